@@ -1,0 +1,51 @@
+# How every target is compiled and where it lands. The build tree has the layout of an
+# installation, so the program finds its parts in one way: relative to itself.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_program(KERNDIFF_CCACHE ccache)
+if(KERNDIFF_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base folder, a second checkout reuses the first one's objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${KERNDIFF_CCACHE}")
+endif()
+
+include_directories("${PROJECT_SOURCE_DIR}")
+# Contraction is off so that no verdict depends on whether this host has fused multiply-add.
+add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -Wshadow
+                    -Wno-missing-field-initializers -ffp-contract=off
+                    $<$<BOOL:${KERNDIFF_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 and 13 raise these inside libstdc++ on valid code (GCC bugs 105329 and 80635).
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+# A program that kerndiff starts by itself, in libexec/kerndiff.
+function(kerndiff_add_worker name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/kerndiff")
+  install(TARGETS ${name} RUNTIME DESTINATION libexec/kerndiff)
+endfunction()
+
+# A file or folder read at run time, in share/kerndiff. The build tree links to the source, so an
+# edit needs no rebuild.
+function(kerndiff_add_data path)
+  get_filename_component(name "${path}" NAME)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/kerndiff")
+  file(CREATE_LINK "${source}" "${PROJECT_BINARY_DIR}/share/kerndiff/${name}" SYMBOLIC)
+  if(IS_DIRECTORY "${source}")
+    install(DIRECTORY "${source}" DESTINATION share/kerndiff)
+  else()
+    install(FILES "${source}" DESTINATION share/kerndiff)
+  endif()
+endfunction()
