@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "harness/case/buffer.hpp"
+#include "harness/support/files.hpp"
+
+namespace kerndiff {
+
+enum class Language { cuda, nvvm_ir, ptx };
+
+/// Who turns the front end's output into machine code.
+enum class Route { ptx, cubin, lto };
+
+constexpr auto names_of(Route /*tag*/) {
+  return std::to_array<std::string_view>({"ptx", "cubin", "lto"});
+}
+
+enum class ErrorClass {
+  compile,
+  link,
+  load,
+  launch,
+  assertion,
+  trap,
+  illegal_address,
+  misaligned_address,
+};
+
+constexpr auto names_of(ErrorClass /*tag*/) {
+  return std::to_array<std::string_view>({"compile", "link", "load", "launch", "assert", "trap",
+                                          "illegal-address", "misaligned-address"});
+}
+
+struct ExpectedError {
+  ErrorClass error_class = ErrorClass::compile;
+  /// An RE2 pattern to find in the error's text. Empty if any text will do.
+  std::string message;
+};
+
+struct Launch {
+  std::array<std::uint32_t, 3> grid{1, 1, 1};
+  std::array<std::uint32_t, 3> block{1, 1, 1};
+  std::uint32_t shared_bytes = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(grid, block, shared_bytes);
+  }
+};
+
+/// How far an output may be from its expected value.
+struct Tolerance {
+  enum class Kind { equal_bits, ulp, absolute_relative };
+
+  Kind kind = Kind::equal_bits;
+  std::uint64_t ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+};
+
+/// A recipe for a buffer's contents. It gives the same elements on every machine.
+struct Generator {
+  enum class Kind { fill, iota, uniform, bits, edges };
+
+  Kind kind = Kind::fill;
+  /// Elements of the buffer's type: fill's value, iota's start and step, or uniform's two ends.
+  Bits first = 0;
+  Bits second = 0;
+  std::uint64_t seed = 0;
+};
+
+struct Argument {
+  std::string name;
+  ScalarType type = ScalarType::u8;
+  /// Passed as its elements, rather than as a pointer to them.
+  bool by_value = false;
+  std::size_t count = 0;
+  /// The contents at launch. A buffer that has none starts poisoned.
+  std::variant<std::monostate, Buffer, Generator> input;
+  std::optional<Buffer> expected;
+  /// An expression for the exact value of each element, or empty.
+  std::string reference;
+  Tolerance tolerance;
+
+  bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
+  bool states_result() const { return expected || !reference.empty(); }
+};
+
+/// A validated manifest with its source.
+struct Case {
+  std::string name;
+  /// As the user would write it, for messages.
+  Path manifest;
+  /// What to pass to `kerndiff run` to select this case again.
+  std::string selector;
+  /// Identifies all that decides the results: manifest, source and the headers beside it.
+  std::string hash;
+  std::string description;
+
+  /// Absolute. Quoted includes and relative paths in options start from its folder.
+  Path source_path;
+  std::string source;
+  Language language = Language::cuda;
+  /// Empty if the source has only one.
+  std::string kernel;
+  std::vector<std::string> options;
+  /// The added options of each compile that runs first in the same process.
+  std::vector<std::vector<std::string>> after;
+
+  /// Empty where the manifest leaves the choice to the run.
+  std::vector<std::string> archs;
+  std::vector<Route> routes;
+  std::optional<double> timeout_seconds;
+
+  std::optional<Launch> launch;
+  std::vector<Argument> arguments;
+  std::optional<ExpectedError> expect;
+};
+
+}  // namespace kerndiff

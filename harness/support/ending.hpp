@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace kerndiff {
+
+/// What a child may use for one job. Zero means no limit.
+struct Limits {
+  double seconds = 0;
+  /// Resident memory of the child itself, sampled a few times a second.
+  std::size_t memory_bytes = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(seconds, memory_bytes);
+  }
+};
+
+/// How a process ended.
+struct Ending {
+  enum class Kind { exited, signalled, timed_out, out_of_memory };
+
+  Kind kind = Kind::exited;
+  /// The exit status or the signal's number.
+  int code = 0;
+  Limits limits;
+
+  bool succeeded() const { return kind == Kind::exited && code == 0; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, code, limits);
+  }
+};
+
+/// Completes "the compiler ...": "died of SIGSEGV", "exited with status 1".
+std::string describe(const Ending& ending);
+
+/// A short name that stays the same from run to run: "SIGSEGV", "exit 1", "timeout", "memory".
+std::string code_of(const Ending& ending);
+
+/// What came of one job in a child process.
+struct Outcome {
+  /// The child's answer. If there is none, the child is gone and `ending` says how.
+  std::optional<std::string> reply;
+  Ending ending;
+  /// The first mebibyte of what it printed during the job.
+  std::string out;
+  std::string err;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(reply, ending, out, err);
+  }
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,64 @@
+#include "harness/support/fork_server.hpp"
+
+#include <csignal>
+
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Answer = std::function<std::string(std::string)>;
+
+constexpr Limits start_limits{.seconds = 120};
+
+/// Only a process's parent learns how it ended, so each request has a supervisor of its own.
+void supervise(const Channel& client, const Answer& answer) {
+  const std::optional<std::string> limits = client.receive();
+  const std::optional<std::string> request = client.receive();
+  if (limits && request) {
+    Child worker([&] { Channel::to_parent().send(answer(*request)); });
+    client.send(to_wire(worker.receive(from_wire<Limits>(*limits))));
+  }
+}
+
+}  // namespace
+
+ForkServer::ForkServer(const Command& command) : server_(command) {
+  const Outcome greeting = server_.receive(start_limits);
+  if (!greeting.reply) {
+    const std::string_view said = trim(greeting.err);
+    throw said.empty() ? Error("{} {}", command.arguments[0], describe(greeting.ending))
+                       : Error("{}", said);
+  }
+}
+
+Outcome ForkServer::call(std::string_view request, const Limits& limits) const {
+  auto [ours, theirs] = Channel::make_pair();
+  const bool connected = server_.channel().send_channel(theirs);
+  theirs = {};
+  if (connected && ours.send(to_wire(limits)) && ours.send(request)) {
+    if (std::optional<std::string> outcome = ours.receive()) {
+      return from_wire<Outcome>(std::move(*outcome));
+    }
+  }
+  throw Error("a fork server of kerndiff was killed from outside");
+}
+
+void serve_forks(const Answer& answer) {
+  const Channel parent = Channel::to_parent();
+  parent.send("ready");
+  std::signal(SIGCHLD, SIG_IGN);  // The kernel reaps the supervisors.
+  const pid_t server = getpid();
+  while (const std::optional<Channel> client = parent.receive_channel()) {
+    if (checked(fork(), "start a process") == 0) {
+      die_with(server);
+      std::signal(SIGCHLD, SIG_DFL);
+      supervise(*client, answer);
+      _exit(0);
+    }
+  }
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,256 @@
+#include "harness/support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <fstream>
+
+#include "harness/support/error.hpp"
+#include "harness/support/interrupt.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::size_t capture_limit = mebibyte;
+constexpr int could_not_run = 127;
+
+struct Pipe {
+  Pipe() {
+    std::array<int, 2> ends{};
+    checked(pipe2(ends.data(), O_CLOEXEC), "open a pipe");
+    reader = Descriptor(ends[0]);
+    writer = Descriptor(ends[1]);
+    fcntl(reader.get(), F_SETFL, O_NONBLOCK);
+  }
+  Descriptor reader;
+  Descriptor writer;
+};
+
+/// Takes what the pipe holds now, and closes it at its end. One read empties a pipe of the default
+/// size, and a child that prints without end cannot keep the caller here.
+void drain(Descriptor& pipe, std::string& captured) {
+  if (!pipe.is_open()) {
+    return;
+  }
+  std::array<char, 65536> chunk;
+  const ssize_t count = read(pipe.get(), chunk.data(), chunk.size());
+  if (count == 0) {
+    pipe.close();
+  } else if (count > 0) {
+    captured.append(chunk.data(), std::min<std::size_t>(count, capture_limit - captured.size()));
+  }
+}
+
+std::size_t resident_bytes(pid_t process) {
+  std::size_t total_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> total_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+std::vector<std::string> full_environment(const std::vector<std::string>& settings) {
+  std::vector<std::string> all = settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view inherited = *entry;
+    const std::string_view key = inherited.substr(0, inherited.find('=') + 1);
+    if (std::ranges::none_of(settings, [&](const auto& set) { return set.starts_with(key); })) {
+      all.emplace_back(inherited);
+    }
+  }
+  return all;
+}
+
+std::vector<char*> null_terminated(const std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(),
+                         [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
+}
+
+}  // namespace
+
+/// Supervises one job: collects the child's output and holds it to its limits.
+class Child::Watch {
+ public:
+  Watch(Child& child, const Limits& limits) : child_(child), limits_(limits) {}
+
+  /// Sleeps until `descriptor` is ready or a moment has passed. False once a limit is broken.
+  bool wait(int descriptor, short events) {
+    std::array<pollfd, 3> watched{
+        {{descriptor, events, 0}, {child_.out_.get(), POLLIN, 0}, {child_.err_.get(), POLLIN, 0}}};
+    // With everything closed the child is about to end, and nothing would wake us for that.
+    const bool any_open = std::ranges::any_of(watched, [](pollfd one) { return one.fd >= 0; });
+    poll(watched.data(), watched.size(), any_open ? poll_interval_ms : 1);
+    throw_if_interrupted();
+    collect_output();
+    const std::chrono::duration<double> elapsed = Clock::now() - start_;
+    if (limits_.seconds > 0 && elapsed.count() > limits_.seconds) {
+      broken_ = Ending::Kind::timed_out;
+    } else if (limits_.memory_bytes > 0 && resident_bytes(child_.id_) > limits_.memory_bytes) {
+      broken_ = Ending::Kind::out_of_memory;
+    }
+    return !broken_;
+  }
+
+  Channel::Wait waiter() {
+    return [this](int descriptor, short events) { return wait(descriptor, events); };
+  }
+
+  /// Without a reply, this waits for the child's end.
+  Outcome conclude(std::optional<std::string> reply) {
+    if (!reply) {
+      while (!broken_ && !child_.has_ended()) {
+        wait(-1, 0);
+      }
+      outcome_.ending = child_.kill_and_reap();
+      if (broken_) {
+        outcome_.ending = {*broken_, 0, limits_};
+      }
+    }
+    collect_output();
+    outcome_.reply = std::move(reply);
+    return std::move(outcome_);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void collect_output() {
+    drain(child_.out_, outcome_.out);
+    drain(child_.err_, outcome_.err);
+  }
+
+  Child& child_;
+  Limits limits_;
+  Clock::time_point start_ = Clock::now();
+  std::optional<Ending::Kind> broken_;
+  Outcome outcome_;
+};
+
+Child::Child(const Command& command) {
+  const std::optional<Path> program = find_program(command.arguments.at(0));
+  if (!program) {
+    throw Error("cannot run {}: there is no such program", command.arguments[0]);
+  }
+  // Other threads may hold the allocator's lock at the fork, so everything is prepared before it.
+  const std::vector<std::string> settings = full_environment(command.environment);
+  const std::vector<char*> arguments = null_terminated(command.arguments);
+  const std::vector<char*> variables = null_terminated(settings);
+  start(true, [&] {
+    execve(program->c_str(), arguments.data(), variables.data());
+    _exit(could_not_run);
+  });
+}
+
+Child::Child(const std::function<void()>& body) {
+  start(false, body);
+}
+
+void Child::start(bool own_group, const std::function<void()>& body) {
+  auto [ours, theirs] = Channel::make_pair();
+  Pipe out;
+  Pipe err;
+  const pid_t parent = getpid();
+  id_ = checked(fork(), "start a process");
+  if (id_ == 0) {
+    die_with(parent);
+    if (own_group) {
+      setpgid(0, 0);
+    }
+    const rlimit no_core_files{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core_files);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(out.writer.get(), STDOUT_FILENO);
+    dup2(err.writer.get(), STDERR_FILENO);
+    dup2(theirs.descriptor(), Channel::child_descriptor);
+    try {
+      body();
+    } catch (const std::exception& failure) {
+      std::fputs(failure.what(), stderr);
+      std::abort();
+    }
+    _exit(0);
+  }
+  own_group_ = own_group;
+  channel_ = std::move(ours);
+  out_ = std::move(out.reader);
+  err_ = std::move(err.reader);
+}
+
+Child::~Child() {
+  kill_and_reap();
+}
+
+bool Child::has_ended() const {
+  siginfo_t state{};
+  // The child is left unreaped, so that its id cannot be reused before its group is killed.
+  return waitid(P_PID, id_, &state, WEXITED | WNOHANG | WNOWAIT) < 0 || state.si_pid != 0;
+}
+
+Ending Child::kill_and_reap() {
+  if (id_ == 0) {
+    return {};
+  }
+  kill(id_, SIGKILL);
+  if (own_group_) {
+    kill(-id_, SIGKILL);
+  }
+  int status = 0;
+  waitpid(std::exchange(id_, 0), &status, 0);
+  if (WIFSIGNALED(status)) {
+    return {Ending::Kind::signalled, WTERMSIG(status)};
+  }
+  return {Ending::Kind::exited, WEXITSTATUS(status)};
+}
+
+Outcome Child::call(std::string_view request, const Limits& limits) {
+  Watch watch(*this, limits);
+  const bool sent = channel_.send(request, watch.waiter());
+  return watch.conclude(sent ? channel_.receive(watch.waiter()) : std::nullopt);
+}
+
+Outcome Child::receive(const Limits& limits) {
+  Watch watch(*this, limits);
+  return watch.conclude(channel_.receive(watch.waiter()));
+}
+
+Outcome Child::finish(const Limits& limits) {
+  return Watch(*this, limits).conclude(std::nullopt);
+}
+
+void die_with(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) {
+    _exit(could_not_run);
+  }
+}
+
+Outcome run_program(const Command& command, const Limits& limits) {
+  return Child(command).finish(limits);
+}
+
+std::optional<Path> find_program(std::string_view name) {
+  const auto is_program = [](const Path& path) {
+    return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
+  };
+  if (name.find('/') != std::string_view::npos) {
+    return is_program(name) ? std::optional<Path>(name) : std::nullopt;
+  }
+  const std::string folders = environment("PATH").value_or("/usr/bin:/bin");
+  for (const std::string_view folder : split(folders, ':')) {
+    if (const Path candidate = Path(folder) / name; is_program(candidate)) {
+      return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace kerndiff

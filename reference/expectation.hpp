@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+/// Where an exact value lies, seen from the float that it rounds to. A float `x` is
+/// |(x - rounded) / 2^ulp_exponent - offset| ULPs from it, with infinity counted as the power of
+/// two after the largest finite number.
+struct ExactValue {
+  /// (exact - rounded) / 2^ulp_exponent: within ±0.5, unless the exact value overflows the type.
+  /// Then it may be anything up to infinity. Zero for a NaN.
+  double offset = 0;
+  /// The ULP of the exact value: never below the subnormal step, nor above the largest number's.
+  int ulp_exponent = 0;
+};
+
+/// What one argument must hold after the kernel.
+struct ExpectedBuffer {
+  Buffer values;
+  /// False for an argument that must merely stay as it was.
+  bool is_output = false;
+  /// For each element, whether the host build left its poison in place. Empty if it left none.
+  std::vector<bool> unwritten;
+  /// For each element of a float buffer that has a `reference` expression. Otherwise empty.
+  std::vector<ExactValue> exact;
+};
+
+/// What a kernel should do, for the judge.
+struct Expectation {
+  /// Why there is no expectation, in one line that says what to change. The case or kerndiff is
+  /// at fault then, and the other fields are empty.
+  std::string problem;
+  /// Set if the host build asserted, trapped or made a bad access. `buffers` is empty then.
+  std::optional<ErrorClass> fault;
+  std::string fault_message;
+  /// One for each argument, by-value ones included.
+  std::vector<ExpectedBuffer> buffers;
+};
+
+}  // namespace kerndiff
