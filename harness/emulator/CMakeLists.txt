@@ -1,0 +1,46 @@
+add_library(kerndiff_emulator SHARED
+  decode/decoder.cpp
+  decode/function_scope.cpp
+  decode/linker.cpp
+  decode/module.cpp
+  driver/api.cpp
+  driver/context.cpp
+  isa/atomic.cpp
+  isa/bits.cpp
+  isa/collective.cpp
+  isa/comparison.cpp
+  isa/control.cpp
+  isa/conversion.cpp
+  isa/device_runtime.cpp
+  isa/float.cpp
+  isa/half.cpp
+  isa/integer.cpp
+  isa/memory.cpp
+  isa/table.cpp
+  isa/video.cpp
+  machine/access.cpp
+  machine/address_space.cpp
+  machine/batch.cpp
+  machine/collectives.cpp
+  machine/registers.cpp
+  machine/scheduler.cpp
+  machine/simd.cpp
+  numeric/float_format.cpp
+  ptx/lexer.cpp
+  ptx/operand_parser.cpp
+  ptx/parser.cpp)
+target_link_libraries(kerndiff_emulator PUBLIC cuda_headers PRIVATE Boost::headers fmt::fmt)
+
+# These let the compiler vectorise square roots and selections, and change no result. A loop that
+# clang cannot vectorise for some target is still right.
+target_compile_options(kerndiff_emulator PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math
+                       -fno-semantic-interposition $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map")
+target_link_options(kerndiff_emulator PRIVATE "LINKER:--version-script=${exports}"
+                    LINKER:--no-undefined LINKER:-Bsymbolic)
+set_target_properties(kerndiff_emulator PROPERTIES
+                      OUTPUT_NAME kerndiff-emulator
+                      LINK_DEPENDS "${exports}"
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/kerndiff")
+install(TARGETS kerndiff_emulator LIBRARY DESTINATION lib/kerndiff)

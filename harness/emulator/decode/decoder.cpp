@@ -1,0 +1,343 @@
+#include "harness/emulator/decode/decoder.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <cfenv>
+
+#include "harness/emulator/decode/function_scope.hpp"
+#include "harness/emulator/decode/special_registers.hpp"
+#include "harness/emulator/error.hpp"
+#include "harness/emulator/isa/primitives.hpp"
+#include "harness/emulator/machine/batch.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+using Form = syntax::Operand::Form;
+
+Word sign_word(std::int32_t value) {
+  return value >> 31;
+}
+
+/// Runs an Operation on the active lanes.
+struct SimdStep {
+  void (*loop)(const OperandRows&);
+  Register result;
+  std::array<Register, max_inputs> inputs;
+  int host_rounding;
+
+  void operator()(Batch& batch) const {
+    const ActiveLanes& active = batch.active();
+    RegisterFile& registers = batch.registers;
+    const Lane first = active.first_lane();
+    OperandRows rows{.result = registers.row(active.exclusive ? result : unmasked_result) + first,
+                     .row_length = registers.lanes(),
+                     .warps = active.warp_count()};
+    for (std::size_t index = 0; index < max_inputs; ++index) {
+      rows.inputs[index] = registers.row(inputs[index]) + first;
+    }
+    // The loop is behind a pointer, so the compiler cannot move its arithmetic past these calls.
+    if (host_rounding == FE_TONEAREST) {
+      loop(rows);
+    } else {
+      std::fesetround(host_rounding);
+      loop(rows);
+      std::fesetround(FE_TONEAREST);
+    }
+    if (!active.exclusive) {
+      registers.copy(result, unmasked_result, active);
+    }
+  }
+};
+
+}  // namespace
+
+bool Decoder::has(std::string_view modifier) const {
+  return std::ranges::count(instruction_.modifiers, modifier) != 0;
+}
+
+Type Decoder::type(std::size_t index) const {
+  for (const std::string_view modifier : modifiers()) {
+    if (const auto found = find_type(modifier); found && index-- == 0) {
+      return *found;
+    }
+  }
+  refuse();
+}
+
+Space Decoder::space() const {
+  for (const std::string_view modifier : modifiers()) {
+    if (const auto found = find_space(modifier)) {
+      return *found;
+    }
+  }
+  return Space::generic;
+}
+
+Rounding Decoder::rounding() const {
+  if (has("rz") || has("rzi")) {
+    return Rounding::toward_zero;
+  }
+  if (has("rm") || has("rmi")) {
+    return Rounding::down;
+  }
+  if (has("rp") || has("rpi")) {
+    return Rounding::up;
+  }
+  return has("rna") ? Rounding::nearest_away : Rounding::nearest_even;
+}
+
+std::size_t Decoder::vector_length() const {
+  if (has("v8")) {
+    return 8;
+  }
+  if (has("v4")) {
+    return 4;
+  }
+  return has("v2") ? 2 : 1;
+}
+
+std::string Decoder::mnemonic() const {
+  std::string text(opcode());
+  for (const std::string_view modifier : modifiers()) {
+    text.append(".").append(modifier);
+  }
+  return text;
+}
+
+const syntax::Operand& Decoder::operand(std::size_t index) {
+  if (index >= operand_count()) {
+    reject("too few operands");
+  }
+  operands_used_ = std::max(operands_used_, index + 1);
+  return instruction_.operands[index];
+}
+
+std::span<const syntax::Operand> Decoder::elements(std::size_t index, std::size_t count) {
+  const syntax::Operand& whole = operand(index);
+  if (whole.form != Form::vector && count != 1) {
+    refuse();
+  }
+  if (whole.form == Form::vector && whole.parts.size() != count) {
+    reject(fmt::format("expected a vector of {}", count));
+  }
+  return whole.form == Form::vector ? std::span(whole.parts) : std::span(&whole, 1);
+}
+
+Register Decoder::input(const syntax::Operand& operand, unsigned words) {
+  switch (operand.form) {
+    case Form::integer:
+    case Form::float32:
+    case Form::float64:
+      return constant(operand.literal(words * sizeof(Word)), words);
+    case Form::name:
+      return named_input(operand, words);
+    default:
+      refuse();
+  }
+}
+
+Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
+  const auto plus = [&](Register base, std::uint64_t offset) {
+    if (offset == 0) {
+      return base;
+    }
+    const Operation& sum = words == 1 ? operation<add<Word>> : operation<add<std::uint64_t>>;
+    return computed(sum, {base, constant(offset, words)}).slice(0, words);
+  };
+  if (const auto found = scope_.register_to_read(operand.name)) {
+    if (!operand.selector.empty()) {
+      refuse();
+    }
+    const Register value = at_least(*found, words, operand.name).slice(0, words);
+    return operand.negated ? computed(operation<logical_not>, {value}) : plus(value, operand.value);
+  }
+  if (const Symbol* symbol = scope_.find_symbol(operand.name)) {
+    if (words > frame_pointer.words || operand.negated || !operand.selector.empty()) {
+      refuse();
+    }
+    const Address address = symbol->address + operand.value;
+    return symbol->in_frame ? plus(frame_pointer.slice(0, words), address)
+                            : constant(address, words);
+  }
+  return special_input(operand, words);
+}
+
+Register Decoder::special_input(const syntax::Operand& operand, unsigned words) {
+  std::string name(operand.name);
+  if (!operand.selector.empty()) {
+    name.append(".").append(operand.selector);
+  }
+  if (operand.value == 0 && !operand.negated) {
+    if (const auto found = scope_.linker().special_register(name)) {
+      return at_least(*found, words, name);
+    }
+    if (std::ranges::count(special::clocks, name) != 0) {
+      const Register time = temporary(words);
+      emit([time](Batch& batch) {
+        batch.note_unspecified("a read of the clock");
+        batch.registers.fill(time, batch.steps_executed(), batch.active());
+      });
+      return time;
+    }
+  }
+  const auto starts_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
+  if (std::ranges::any_of(special::unmodelled, starts_name) || scope_.find_label(name)) {
+    throw Unsupported("the value of " + name);
+  }
+  reject(name + " is not declared");
+}
+
+Register Decoder::output(const syntax::Operand& operand, unsigned words) {
+  if (operand.form == Form::name && operand.name == "_") {
+    return temporary(words);
+  }
+  if (operand.form == Form::vector || operand.form == Form::pair || !operand.selector.empty()) {
+    refuse();
+  }
+  const auto found = scope_.register_to_write(operand.name);
+  if (!found || operand.negated || operand.value != 0) {
+    reject(operand.name.empty() || found
+               ? "the result must go to a register"
+               : fmt::format("{} is not a declared register", operand.name));
+  }
+  return at_least(*found, words, operand.name);
+}
+
+Register Decoder::at_least(Register found, unsigned words, std::string_view name) const {
+  if (found.words < words) {
+    reject(fmt::format("{} is too narrow", name));
+  }
+  return found;
+}
+
+MemoryOperand Decoder::memory(std::size_t index, Space space) {
+  const syntax::Operand& whole = operand(index);
+  if (whole.form != Form::address || whole.parts.size() != 1 || !whole.selector.empty()) {
+    refuse();
+  }
+  const syntax::Operand& address = whole.parts.front();
+  if (address.form == Form::integer) {
+    return {space, constant(0, 2), address.value};
+  }
+  if (address.form != Form::name || address.negated || !address.selector.empty()) {
+    refuse();
+  }
+  if (const auto base = scope_.register_to_read(address.name)) {
+    return {space, *base, address.value};
+  }
+  const Symbol* symbol = scope_.find_symbol(address.name);
+  if (symbol == nullptr) {
+    reject(fmt::format("{} is not declared", address.name));
+  }
+  const Space home = symbol->in_frame ? Space::local : symbol->space;
+  const Address window = space == Space::generic ? window_of(home) : 0;
+  return {space, symbol->in_frame ? frame_pointer : constant(0, 2),
+          window + symbol->address + address.value};
+}
+
+bool Decoder::is_predicate(const syntax::Operand& operand) const {
+  return scope_.is_predicate(operand.name);
+}
+
+Label Decoder::label(const syntax::Operand& operand) const {
+  const auto found = scope_.find_label(operand.name);
+  if (!found) {
+    reject(fmt::format("there is no label '{}'", operand.name));
+  }
+  return *found;
+}
+
+Register Decoder::constant(std::uint64_t value, unsigned words) {
+  return scope_.linker().constant(words == 1 ? static_cast<Word>(value) : value, words);
+}
+
+Register Decoder::temporary(unsigned words) {
+  temporary_words_ += words;
+  if (temporary_words_ > temporaries.words) {
+    refuse();
+  }
+  return temporaries.slice(temporary_words_ - words, words);
+}
+
+Register Decoder::lane_in_warp() {
+  return *scope_.linker().special_register("%laneid");
+}
+
+void Decoder::emit(Step step) {
+  scope_.linker().program().steps.push_back(std::move(step));
+}
+
+void Decoder::copy(Register to, Register from) {
+  if (to.words > from.words) {
+    reject("the operands differ in width");
+  }
+  emit([to, from](Batch& batch) { batch.registers.copy(to, from, batch.active()); });
+}
+
+void Decoder::compute(const Operation& operation, Register result, std::span<const Register> inputs,
+                      Rounding rounding) {
+  constexpr std::array host_modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  const Signature& signature = operation.signature;
+  SimdStep step{.loop = operation.loop[scope_.linker().program().simd_target],
+                .result = result.slice(0, signature.result_words),
+                .host_rounding = host_modes.at(static_cast<std::size_t>(rounding))};
+  std::ranges::copy(inputs, step.inputs.begin());
+  emit(step);
+
+  if (result.words == 2 && signature.result_words == 1) {
+    if (signature.result_is_signed) {
+      compute(emulator::operation<sign_word>, result.slice(1, 1), {step.result});
+    } else {
+      copy(result.slice(1, 1), constant(0));
+    }
+  } else if (result.words != signature.result_words) {
+    refuse();
+  }
+}
+
+Register Decoder::computed(const Operation& operation, std::initializer_list<Register> inputs) {
+  const Register result = temporary(operation.signature.result_words);
+  compute(operation, result, inputs);
+  return result;
+}
+
+void Decoder::compute_each(LaneFunction function, Register result, std::vector<Register> inputs) {
+  inputs.resize(max_inputs);
+  emit([function = std::move(function), result, inputs = std::move(inputs)](Batch& batch) {
+    RegisterFile& registers = batch.registers;
+    const RegisterView output = registers.view(result);
+    const std::array views{registers.view(inputs[0]), registers.view(inputs[1]),
+                           registers.view(inputs[2]), registers.view(inputs[3])};
+    batch.active().for_each([&](Lane lane) {
+      output.set(lane, function({views[0][lane], views[1][lane], views[2][lane], views[3][lane]}));
+    });
+  });
+}
+
+std::vector<Register> Decoder::inputs_for(const Signature& signature, std::size_t first) {
+  std::vector<Register> inputs;
+  inputs.reserve(signature.arity);
+  for (std::size_t index = 0; index < signature.arity; ++index) {
+    inputs.push_back(input(first + index, signature.input_words[index]));
+  }
+  return inputs;
+}
+
+void Decoder::mark_approximate() {
+  emit([](Batch& batch) { batch.outcome.approximated = true; });
+}
+
+void Decoder::mark_polling() {
+  emit([](Batch& batch) { batch.scheduler.note_polling(); });
+}
+
+void Decoder::reject(const std::string& cause) const {
+  throw InvalidPtx(instruction_.line, fmt::format("{}: {}", mnemonic(), cause));
+}
+
+void Decoder::refuse() const {
+  throw Unsupported(mnemonic() + " with these operands");
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,162 @@
+#include "harness/emulator/decode/linker.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <cstring>
+
+#include "harness/emulator/decode/special_registers.hpp"
+#include "harness/emulator/error.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 32;
+
+}  // namespace
+
+void Linker::link(const syntax::Module& module) {
+  for (const syntax::Function& function : module.functions) {
+    declare(function);
+  }
+  for (const auto& [alias, target] : module.aliases) {
+    if (const Symbol* symbol = find(target)) {
+      symbols_[alias] = *symbol;
+    }
+  }
+  for (const syntax::Variable& variable : module.variables) {
+    const Symbol* earlier = find(variable.name);
+    if (earlier == nullptr || earlier->is_unresolved) {
+      symbols_[variable.name] = place(variable);
+    } else if (!variable.is_extern) {
+      throw InvalidPtx(variable.line, fmt::format("{} is defined twice", variable.name));
+    }
+  }
+  for (const syntax::Variable& variable : module.variables) {
+    initialize(variable, symbols_.at(variable.name));
+  }
+}
+
+Symbol Linker::define_private(const syntax::Variable& variable) {
+  const Symbol symbol = place(variable);
+  initialize(variable, symbol);
+  return symbol;
+}
+
+const Symbol* Linker::find(std::string_view name) const {
+  const auto found = symbols_.find(name);
+  return found == symbols_.end() ? nullptr : &found->second;
+}
+
+Register Linker::constant(std::uint64_t value, unsigned words) {
+  const Register next = Register{.row = program_.fixed_rows}.slice(0, words);
+  const auto [entry, is_new] = constants_.try_emplace({value, words}, next);
+  for (unsigned word = 0; is_new && word < words; ++word) {
+    const Word part = word < 2 ? static_cast<Word>(value >> (word * 32)) : 0;
+    program_.presets.push_back(
+        {.row = {.row = program_.fixed_rows++},
+         .value = [part](const LaunchShape&, std::uint64_t) { return part; }});
+  }
+  return entry->second;
+}
+
+std::optional<Register> Linker::special_register(const std::string& name) {
+  const auto* found = std::ranges::find(special::registers, name, &SpecialRegister::name);
+  if (found == special::registers.end()) {
+    return std::nullopt;
+  }
+  const auto [entry, is_new] = special_registers_.try_emplace(name, Register{program_.fixed_rows});
+  if (is_new) {
+    program_.presets.push_back({{.row = program_.fixed_rows++}, found->varies, found->value});
+  }
+  return entry->second;
+}
+
+void Linker::declare(const syntax::Function& function) {
+  const std::size_t index = program_.functions.size();
+  const Symbol symbol{.address = first_function_address + index * function_spacing,
+                      .function = index};
+  const auto [entry, is_new] = symbols_.try_emplace(function.name, symbol);
+  if (is_new) {
+    program_.functions.push_back({.name = std::string(function.name)});
+  }
+  Function& declared = program_.functions[*entry->second.function];
+  if (!function.scopes.empty() && std::exchange(declared.is_defined, true)) {
+    throw InvalidPtx(function.line, fmt::format("{} is defined twice", function.name));
+  }
+  declared.is_kernel = function.is_kernel;
+}
+
+Symbol Linker::place(const syntax::Variable& variable) {
+  if (variable.space == Space::shared) {
+    return place_shared(variable);
+  }
+  const bool is_storable = variable.space == Space::global || variable.space == Space::constant;
+  if (variable.is_extern || !is_storable || variable.range) {
+    return {.space = variable.space, .is_unresolved = true};
+  }
+  if (variable.bytes() > max_variable_bytes) {
+    throw Unsupported(fmt::format("room for the array {}", variable.name));
+  }
+  AddressSpace& storage = storage_of(variable.space);
+  const Region& region = storage.allocate(
+      variable.bytes(), fmt::format("variable {}", variable.name), AddressSpace::Owner::module);
+  placements_.push_back({&storage, region.address});
+  std::fill_n(region.data, region.size, std::byte{0});
+  return {.space = variable.space, .address = region.address, .size = region.size};
+}
+
+Symbol Linker::place_shared(const syntax::Variable& variable) {
+  if (variable.is_extern) {
+    return {.space = Space::shared, .address = first_dynamic_shared_address};
+  }
+  const Symbol symbol{.space = Space::shared,
+                      .address = next_shared_address_,
+                      .size = variable.bytes(),
+                      .shared_variable = program_.shared_variables.size()};
+  program_.shared_variables.push_back(
+      {symbol.address, symbol.size, fmt::format("variable {}", variable.name)});
+  next_shared_address_ = round_up(symbol.address + symbol.size, variable_gap) + variable_gap;
+  return symbol;
+}
+
+void Linker::initialize(const syntax::Variable& variable, const Symbol& symbol) {
+  if (variable.initializers.empty()) {
+    return;
+  }
+  if (symbol.is_unresolved || variable.is_extern || symbol.space == Space::shared) {
+    throw InvalidPtx(variable.line, fmt::format("{} cannot have an initial value", variable.name));
+  }
+  std::byte* next = storage_of(symbol.space).nearest(symbol.address)->data;
+  for (const syntax::Initializer& initializer : variable.initializers) {
+    const std::uint64_t value = evaluate(initializer, variable);
+    std::memcpy(next, &value, std::min<std::size_t>(variable.type.bytes(), sizeof value));
+    next += variable.type.bytes();
+  }
+}
+
+std::uint64_t Linker::evaluate(const syntax::Initializer& initializer,
+                               const syntax::Variable& variable) {
+  const syntax::Operand& operand = initializer.operand;
+  std::uint64_t value = operand.literal(variable.type.bytes());
+  if (operand.form == syntax::Operand::Form::name) {
+    const Symbol* symbol = find(operand.name);
+    if (symbol == nullptr) {
+      throw InvalidPtx(variable.line, fmt::format("{} is not declared", operand.name));
+    }
+    if (symbol->is_unresolved) {
+      throw Unsupported(fmt::format("the external variable {}", operand.name));
+    }
+    if (symbol->function) {
+      program_.escaped_functions.insert(*symbol->function);
+    }
+    value += symbol->address + (initializer.generic ? window_of(symbol->space) : 0);
+  }
+  return initializer.mask == 0 ? 0
+                               : (value & initializer.mask) >> std::countr_zero(initializer.mask);
+}
+
+AddressSpace& Linker::storage_of(Space space) {
+  return space == Space::global ? memory_.global : memory_.constant;
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,146 @@
+#include "harness/emulator/decode/module.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/emulator/decode/decoder.hpp"
+#include "harness/emulator/decode/function_scope.hpp"
+#include "harness/emulator/error.hpp"
+#include "harness/emulator/isa/table.hpp"
+#include "harness/emulator/machine/batch.hpp"
+#include "harness/emulator/ptx/parser.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+/// The first step of every function.
+void prepare_frame(Batch& batch) {
+  const Frame& frame = batch.scheduler.frame();
+  const Function& function = *frame.function;
+  if (!function.missing_feature.empty()) {
+    throw Unsupported(function.missing_feature);
+  }
+  batch.registers.fill(frame_pointer, first_local_address + frame.local_offset, batch.active());
+  for (const Register doubtful : function.doubtful_registers) {
+    batch.registers.fill(doubtful, unwritten_word * 0x1'0000'0001U, batch.active());
+  }
+  batch.local_memory.clear(batch.active(), frame.local_offset + function.signature_end,
+                           frame.local_offset + function.variables_end);
+}
+
+/// Sends to `target` the lanes whose guard is true, or those whose guard is false.
+void decode_guard(Decoder& decoder, syntax::Operand guard, Label target, bool jumps_if_true) {
+  const bool jumps_if_set = std::exchange(guard.negated, false) != jumps_if_true;
+  decoder.emit([predicate = decoder.input(guard), jumps_if_set, target](Batch& batch) {
+    const LaneSet set = batch.registers.true_lanes(predicate, batch.active());
+    batch.scheduler.branch(jumps_if_set ? set : batch.active().set - set,
+                           batch.program().labels[target]);
+  });
+}
+
+void decode_instruction(FunctionScope& scope, const syntax::Instruction& instruction, Label next) {
+  Decoder decoder(scope, instruction);
+  const Decode decode = find_decode(instruction);
+  if (instruction.guard) {
+    // A guarded branch is the usual way to branch, so it gets one step and not two.
+    if (decode != nullptr && instruction.opcode == "bra" && decoder.operand_count() == 1) {
+      return decode_guard(decoder, *instruction.guard, decoder.label(decoder.operand(0)), true);
+    }
+    decode_guard(decoder, *instruction.guard, next, false);
+  }
+  std::vector<Step>& steps = scope.linker().program().steps;
+  const std::size_t first_step = steps.size();
+  try {
+    if (decode == nullptr) {
+      throw Unsupported("the instruction " + decoder.mnemonic());
+    }
+    decode(decoder);
+    if (!decoder.used_all_operands()) {
+      decoder.refuse();
+    }
+  } catch (const Unsupported& unsupported) {
+    steps.resize(first_step);
+    steps.emplace_back([unsupported](Batch&) { throw Unsupported(unsupported); });
+  }
+}
+
+Dimensions dimensions_from(std::vector<std::uint64_t> extents) {
+  extents.resize(3, 1);
+  return {static_cast<Word>(extents[0]), static_cast<Word>(extents[1]),
+          static_cast<Word>(extents[2])};
+}
+
+void apply_directives(const syntax::Function& source, Function& function) {
+  static const std::set<std::string_view> hints{
+      "minnctapersm",   "maxnctapersm",        "maxnreg", "noreturn", "abi_preserve",
+      "maxclusterrank", "abi_preserve_control"};
+  for (const auto& [name, values] : source.directives) {
+    if (name == "maxntid") {
+      function.max_threads = dimensions_from(values).volume();
+    } else if (name == "reqntid") {
+      function.required_block = dimensions_from(values);
+    } else if (!hints.contains(name)) {
+      function.missing_feature = fmt::format("the directive .{}", name);
+    }
+  }
+}
+
+void decode_function(Linker& linker, const syntax::Module& module, const syntax::Function& source) {
+  Program& program = linker.program();
+  Function& function = program.functions[*linker.find(source.name)->function];
+  FunctionScope scope(linker, source, function);
+  apply_directives(source, function);
+  function.entry = program.steps.size();
+  program.source_lines[function.entry] = {};
+  program.steps.emplace_back(prepare_frame);
+
+  for (std::size_t index = 0; index < source.instructions.size(); ++index) {
+    const syntax::Instruction& instruction = source.instructions[index];
+    if (const auto file = module.source_files.find(instruction.source_file);
+        file != module.source_files.end()) {
+      program.source_lines[program.steps.size()] = {std::string(file->second),
+                                                    instruction.source_line};
+    }
+    scope.move_to(index);
+    decode_instruction(scope, instruction, scope.label_of(index + 1));
+  }
+  scope.move_to(source.instructions.size());
+  program.steps.emplace_back(&Batch::return_from_function);
+}
+
+}  // namespace
+
+Module::Module(std::string_view ptx, DeviceMemory& memory) {
+  const syntax::Module module = parse_module(ptx);
+  program_.simd_target = choose_simd_target();
+  Linker linker(program_, memory, placements_);
+  linker.link(module);
+  for (const syntax::Function& source : module.functions) {
+    if (!source.scopes.empty()) {
+      decode_function(linker, module, source);
+    }
+  }
+  for (const syntax::Function& source : module.functions) {
+    const Function& function = program_.functions[*linker.find(source.name)->function];
+    if (function.is_kernel && static_shared_bytes(program_, function) > default_shared_limit) {
+      throw InvalidPtx(source.line,
+                       fmt::format("{} uses more than {} bytes of static shared memory",
+                                   source.name, default_shared_limit));
+    }
+  }
+}
+
+Module::Placements::~Placements() {
+  for (const Placement& placement : *this) {
+    placement.space->release(placement.address, AddressSpace::Owner::module);
+  }
+}
+
+std::uint64_t static_shared_bytes(const Program& program, const Function& kernel) {
+  std::uint64_t bytes = 0;
+  for (const Region& variable : shared_variables_of(program, kernel)) {
+    bytes += variable.size;
+  }
+  return bytes;
+}
+
+}  // namespace kerndiff::emulator

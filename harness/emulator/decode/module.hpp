@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "harness/emulator/decode/linker.hpp"
+
+namespace kerndiff::emulator {
+
+inline constexpr std::uint64_t default_shared_limit = 48 << 10;
+
+/// A loaded module: its program, and its variables in `memory`, which must outlive it.
+class Module {
+ public:
+  /// Throws Error. An instruction that the emulator lacks throws only when it is executed.
+  Module(std::string_view ptx, DeviceMemory& memory);
+
+  const Program& program() const { return program_; }
+
+ private:
+  /// A member of its own, so that a load that fails half-way releases them too.
+  struct Placements : std::vector<Placement> {
+    Placements() = default;
+    Placements(const Placements&) = delete;
+    Placements& operator=(const Placements&) = delete;
+    ~Placements();
+  };
+
+  Placements placements_;
+  Program program_;
+};
+
+/// The static shared memory that a launch of `kernel` takes.
+std::uint64_t static_shared_bytes(const Program& program, const Function& kernel);
+
+}  // namespace kerndiff::emulator

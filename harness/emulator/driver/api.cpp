@@ -1,0 +1,274 @@
+// The library's exports. cuda.h renames each to its versioned name, and no exception gets past
+// them. They are for one thread at a time.
+
+#include <cuda.h>
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <map>
+#include <memory>
+#include <new>
+
+#include "harness/emulator/driver/context.hpp"
+#include "harness/emulator/driver/result_names.hpp"
+#include "harness/emulator/error.hpp"
+#include "harness/emulator/extension.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+/// No PTX is too new for the emulator, so it claims the newest release that it is meant for.
+constexpr int driver_version = 13050;
+
+struct Driver {
+  bool is_initialized = false;
+  std::unique_ptr<Context> primary;
+  unsigned retain_count = 0;
+  bool is_current = false;
+  Outcome latest;
+
+  CUcontext handle() const { return reinterpret_cast<CUcontext>(primary.get()); }
+};
+
+Driver driver;
+
+template <class T>
+T* not_null(T* pointer) {
+  if (pointer == nullptr) {
+    throw Error(CUDA_ERROR_INVALID_VALUE, "a pointer argument is null");
+  }
+  return pointer;
+}
+
+/// Turns a failure into its code, and makes it the report.
+CUresult guarded(const std::function<void()>& action) {
+  try {
+    action();
+    return CUDA_SUCCESS;
+  } catch (const Error& error) {
+    driver.latest = {error.code(), error.what()};
+  } catch (const std::bad_alloc&) {
+    driver.latest = {CUDA_ERROR_OUT_OF_MEMORY, "out of memory"};
+  } catch (const std::exception& error) {
+    driver.latest = {CUDA_ERROR_UNKNOWN, error.what()};
+  }
+  return driver.latest.code;
+}
+
+CUresult on_device(CUdevice device, const std::function<void()>& action) {
+  if (!driver.is_initialized) {
+    return CUDA_ERROR_NOT_INITIALIZED;
+  }
+  return device == 0 ? guarded(action) : CUDA_ERROR_INVALID_DEVICE;
+}
+
+/// An error from an earlier launch comes first, and leaves that launch's report as it is.
+CUresult in_context(const std::function<void(Context&)>& action) {
+  if (!driver.is_current) {
+    return driver.is_initialized ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_NOT_INITIALIZED;
+  }
+  const CUresult deferred = driver.primary->take_deferred_error();
+  return deferred != CUDA_SUCCESS ? deferred : guarded([&] { action(*driver.primary); });
+}
+
+std::uint64_t attribute_value(CUdevice_attribute attribute) {
+  static const std::map<CUdevice_attribute, std::uint64_t> values{
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 8},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 1},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, warp_size},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, max_lanes},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, max_block.x},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, max_block.y},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, max_block.z},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, max_grid.x},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, max_grid.y},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, max_grid.z},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, default_shared_limit},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, max_shared_bytes},
+  };
+  const auto found = values.find(attribute);
+  if (found == values.end()) {
+    throw Unsupported("the device attribute " + std::to_string(attribute));
+  }
+  return found->second;
+}
+
+/// As the driver does, this replaces the size option with the length of the log.
+void write_error_log(std::span<const CUjit_option> options, void** values, const std::string& log) {
+  const auto buffer = std::ranges::find(options, CU_JIT_ERROR_LOG_BUFFER);
+  const auto size = std::ranges::find(options, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+  if (buffer == options.end() || size == options.end() || values == nullptr) {
+    return;
+  }
+  auto* const text = static_cast<char*>(values[buffer - options.begin()]);
+  void*& size_value = values[size - options.begin()];
+  const auto capacity = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(size_value));
+  if (text != nullptr && capacity > 0) {
+    const std::size_t length = log.copy(text, capacity - 1);
+    text[length] = '\0';
+    size_value = reinterpret_cast<void*>(length);
+  }
+}
+
+CUresult describe_result(CUresult code, const char* ResultName::* field, const char** text) {
+  if (text == nullptr) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  const auto* found = std::ranges::find(result_names, code, &ResultName::code);
+  *text = found == result_names.end() ? nullptr : found->*field;
+  return *text == nullptr ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
+
+}  // namespace
+}  // namespace kerndiff::emulator
+
+using namespace kerndiff::emulator;
+
+void kerndiff_emulator_report(KerndiffEmulatorReport* report) {
+  const Outcome& latest = driver.latest;
+  *report = {latest.message.c_str(), latest.unspecified.c_str(), latest.faulting_threads,
+             latest.approximated};
+}
+
+CUresult cuGetErrorName(CUresult code, const char** name) {
+  return describe_result(code, &ResultName::name, name);
+}
+
+CUresult cuGetErrorString(CUresult code, const char** description) {
+  return describe_result(code, &ResultName::description, description);
+}
+
+CUresult cuInit(unsigned flags) {
+  driver.is_initialized |= flags == 0;
+  return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  return guarded([&] { *not_null(version) = driver_version; });
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  return on_device(0, [&] { *not_null(count) = 1; });
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  return on_device(ordinal, [&] { *not_null(device) = ordinal; });
+}
+
+CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
+  return on_device(device,
+                   [&] { std::snprintf(not_null(name), std::max(capacity, 0), "emulator"); });
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  return on_device(device,
+                   [&] { *not_null(value) = static_cast<int>(attribute_value(attribute)); });
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return on_device(device, [&] {
+    not_null(context);
+    if (driver.retain_count++ == 0) {
+      driver.primary = std::make_unique<Context>();
+    }
+    *context = driver.handle();
+  });
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  return on_device(device, [&] {
+    if (driver.retain_count == 0) {
+      throw Error(CUDA_ERROR_INVALID_CONTEXT, "the primary context is not retained");
+    }
+    if (--driver.retain_count == 0) {
+      driver.primary.reset();
+      driver.is_current = false;
+    }
+  });
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return on_device(0, [&] {
+    if (context != nullptr && context != driver.handle()) {
+      throw Error(CUDA_ERROR_INVALID_CONTEXT, "that is not the primary context");
+    }
+    driver.is_current = context != nullptr;
+  });
+}
+
+CUresult cuCtxSynchronize() {
+  return in_context([](Context&) {});
+}
+
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned option_count,
+                            CUjit_option* options, void** option_values) {
+  const CUresult result = in_context([&](Context& context) {
+    driver.latest = {};
+    not_null(module);
+    *module = context.load(static_cast<const char*>(not_null(image)));
+  });
+  if (options != nullptr) {
+    write_error_log({options, option_count}, option_values, driver.latest.message);
+  }
+  return result;
+}
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  return cuModuleLoadDataEx(module, image, 0, nullptr, nullptr);
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  return in_context([&](Context& context) { context.unload(module); });
+}
+
+CUresult cuModuleGetFunction(CUfunction* kernel, CUmodule module, const char* name) {
+  return in_context(
+      [&](Context& context) { *not_null(kernel) = context.find_kernel(module, not_null(name)); });
+}
+
+CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, int value) {
+  return in_context([&](Context& context) {
+    if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
+      throw Unsupported("the function attribute " + std::to_string(attribute));
+    }
+    context.allow_dynamic_shared(kernel, value);
+  });
+}
+
+CUresult cuMemAlloc(CUdeviceptr* address, std::size_t size) {
+  return in_context([&](Context& context) {
+    not_null(address);
+    *address = context.allocate(size);
+  });
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+  return in_context([&](Context& context) { context.release(address); });
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, std::size_t size) {
+  return in_context([&](Context& context) {
+    std::copy_n(static_cast<const std::byte*>(size == 0 ? from : not_null(from)), size,
+                context.bytes_at(to, size).begin());
+  });
+}
+
+CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t size) {
+  return in_context([&](Context& context) {
+    std::ranges::copy(context.bytes_at(from, size),
+                      static_cast<std::byte*>(size == 0 ? to : not_null(to)));
+  });
+}
+
+CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream, void** arguments, void** extra) {
+  return in_context([&](Context& context) {
+    if (extra != nullptr) {
+      throw Unsupported("kernel arguments packed in `extra`");
+    }
+    driver.latest = context.launch(
+        kernel, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes}, arguments);
+  });
+}

@@ -1,0 +1,291 @@
+// Logic, shifts, bit fields, and moves between registers.
+
+#include <algorithm>
+#include <bit>
+
+#include "harness/emulator/isa/primitives.hpp"
+#include "harness/emulator/isa/table.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+template <class T>
+T bit_and(T a, T b) {
+  return a & b;
+}
+
+template <class T>
+T bit_or(T a, T b) {
+  return a | b;
+}
+
+template <class T>
+T bit_xor(T a, T b) {
+  return a ^ b;
+}
+
+template <auto function>
+U32 on_truth(U32 a, U32 b) {
+  return function(a != 0 ? 1 : 0, b != 0 ? 1 : 0);
+}
+
+template <class T>
+U32 is_zero(T a) {
+  return a == 0 ? 1 : 0;
+}
+
+U32 look_up_truth_table(U32 a, U32 b, U32 c, U32 table) {
+  U32 result = 0;
+  for (unsigned row = 0; row < 8; ++row) {
+    const U32 term =
+        ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+    result |= (table >> row & 1) != 0 ? term : 0;
+  }
+  return result;
+}
+
+// A count past the width shifts everything out. It does not wrap.
+
+template <class T>
+T shift_left(T a, U32 count) {
+  return count < bits_in<T> ? a << (T{count} % bits_in<T>) : 0;
+}
+
+template <class T>
+BitsOf<T> shift_right(T a, U32 count) {
+  using Bits = BitsOf<T>;
+  constexpr U32 top = bits_in<Bits> - 1;
+  const Bits limited = count < top ? count : top;
+  if constexpr (std::is_signed_v<T>) {
+    return static_cast<std::make_signed_t<Bits>>(a) >> limited;
+  } else {
+    return count <= top ? Bits{a} >> limited : 0;
+  }
+}
+
+template <bool left, bool clamps>
+U32 funnel_shift(U32 low, U32 high, U32 count) {
+  const U64 both = U64{high} << 32 | low;
+  const U64 limited = clamps ? std::min(count, 32U) : count % 32;
+  return static_cast<U32>(left ? both << limited >> 32 : both >> limited);
+}
+
+template <class T>
+U32 count_ones(T a) {
+  return std::popcount(a);
+}
+
+template <class T>
+U32 count_leading_zeros(T a) {
+  return std::countl_zero(a);
+}
+
+template <class T>
+T reverse(T a) {
+  T result = 0;
+  for (unsigned bit = 0; bit < bits_in<T>; ++bit) {
+    result = result << 1 | (a >> bit & 1);
+  }
+  return result;
+}
+
+template <class T, bool as_shift>
+U32 find_top_bit(T a) {
+  const BitsOf<T> magnitude = std::cmp_less(a, 0) ? ~a : a;
+  if (magnitude == 0) {
+    return ~U32{0};
+  }
+  const U32 zeros = std::countl_zero(magnitude);
+  return as_shift ? zeros : bits_in<T> - 1 - zeros;
+}
+
+U32 find_nth_set_bit(U32 mask, U32 base, S32 offset) {
+  if (offset == 0) {
+    return base < 32 && (mask >> base & 1) != 0 ? base : ~U32{0};
+  }
+  S64 remaining = std::abs(S64{offset});
+  for (U32 position = base; position < 32; position += offset > 0 ? 1 : -1) {
+    if ((mask >> position & 1) != 0 && --remaining == 0) {
+      return position;
+    }
+  }
+  return ~U32{0};
+}
+
+/// The manual says 8 bits for every width, but cards use all 32 in the 64-bit forms.
+template <class T>
+U32 field_argument(U32 value) {
+  return bits_in<T> == 32 ? value & 0xff : value;
+}
+
+template <class T>
+T extract_field(T a, U32 position_argument, U32 length_argument) {
+  const U32 position = field_argument<T>(position_argument);
+  const U32 length = std::min(field_argument<T>(length_argument), bits_in<T>);
+  return length == 0
+             ? 0
+             : static_cast<T>(extend(shift_right(a, position), length, std::is_signed_v<T>));
+}
+
+template <class T>
+T insert_field(T field, T base, U32 position_argument, U32 length_argument) {
+  const U32 position = field_argument<T>(position_argument);
+  const T mask = shift_left(static_cast<T>(low_bits(field_argument<T>(length_argument))), position);
+  return (base & ~mask) | (shift_left(field, position) & mask);
+}
+
+template <bool clamps>
+U32 make_mask(U32 position, U32 width) {
+  const auto ones = static_cast<U32>(low_bits(clamps ? width : width % 32));
+  return shift_left(ones, clamps ? position : position % 32);
+}
+
+template <class T, bool clamps>
+T extend_from(T a, U32 width) {
+  return extract_field(a, 0, clamps ? std::min(width, 32U) : width % 32);
+}
+
+U32 permute_bytes(U32 a, U32 b, U32 selectors) {
+  const U64 bytes = U64{b} << 32 | a;
+  U32 result = 0;
+  for (unsigned index = 0; index < 4; ++index) {
+    const U32 selector = selectors >> (index * 4);
+    const auto byte = static_cast<S8>(bytes >> ((selector & 7) * 8));
+    result |= U32{static_cast<U8>((selector & 8) != 0 ? byte >> 7 : byte)} << (index * 8);
+  }
+  return result;
+}
+
+/// A named mode is four fixed selectors, of which the operand picks one.
+template <U32... selectors>
+U32 permute_in_mode(U32 a, U32 b, U32 choice) {
+  return permute_bytes(a, b, std::array{selectors...}[choice % 4]);
+}
+
+U32 append_part(U32 low_parts, U32 part, U32 shift) {
+  return (low_parts & ((U32{1} << (shift % 32)) - 1)) | part << (shift % 32);
+}
+
+void pack(Decoder& decoder, Register whole, std::span<const syntax::Operand> parts, unsigned bits) {
+  for (unsigned index = 0; index < parts.size(); ++index) {
+    const Register part = decoder.input(parts[index], (bits + 31) / 32);
+    const Register place = whole.slice(index * bits / 32, part.words);
+    if (const unsigned shift = index * bits % 32; shift == 0) {
+      decoder.copy(place, part);
+    } else {
+      decoder.compute(operation<append_part>, place, {place, part, decoder.constant(shift)});
+    }
+  }
+}
+
+void unpack(Decoder& decoder, Register whole, std::span<const syntax::Operand> parts,
+            unsigned bits) {
+  const unsigned words = (bits + 31) / 32;
+  for (unsigned index = 0; index < parts.size(); ++index) {
+    const Register part = decoder.output(parts[index], words);
+    const Register place = whole.slice(index * bits / 32, words);
+    if (const unsigned shift = index * bits % 32; shift == 0) {
+      decoder.copy(part, place);
+    } else {
+      decoder.compute(operation<shift_right<U32>>, part, {place, decoder.constant(shift)});
+    }
+  }
+}
+
+void move(Decoder& decoder) {
+  const Type type = decoder.type();
+  const syntax::Operand& to = decoder.operand(0);
+  const syntax::Operand& from = decoder.operand(1);
+  const bool packs = from.form == syntax::Operand::Form::vector;
+  if (!packs && to.form != syntax::Operand::Form::vector) {
+    return decoder.copy(decoder.output(to, type.words()), decoder.input(from, type.words()));
+  }
+  const auto& parts = packs ? from.parts : to.parts;
+  if (!std::has_single_bit(parts.size()) || parts.size() > type.bytes()) {
+    decoder.reject("the vector does not divide the type");
+  }
+  const auto bits = static_cast<unsigned>(type.bits / parts.size());
+  if (packs) {
+    pack(decoder, decoder.output(to, type.words()), parts, bits);
+  } else {
+    unpack(decoder, decoder.input(from, type.words()), parts, bits);
+  }
+}
+
+constexpr auto forms = std::to_array<InstructionForm>({
+    {"mov pred|<word>|<long>|b128", move},
+
+    {"and pred", simd<on_truth<bit_and<U32>>>},
+    {"and b16|b32", simd<bit_and<U32>>},
+    {"and b64", simd<bit_and<U64>>},
+    {"or pred|b16|b32", simd<bit_or<U32>>},
+    {"or b64", simd<bit_or<U64>>},
+    {"xor pred", simd<on_truth<bit_xor<U32>>>},
+    {"xor b16|b32", simd<bit_xor<U32>>},
+    {"xor b64", simd<bit_xor<U64>>},
+    {"not pred", simd<logical_not>},
+    {"not b16|b32", simd<complement<U32>>},
+    {"not b64", simd<complement<U64>>},
+    {"cnot b16", scalar<is_zero<U16>>},
+    {"cnot b32", scalar<is_zero<U32>>},
+    {"cnot b64", scalar<is_zero<U64>>},
+    {"lop3 b32", scalar<look_up_truth_table>},
+
+    {"shl b16|b32", simd<shift_left<U32>>},
+    {"shl b64", simd<shift_left<U64>>},
+    {"shr s16", simd<shift_right<S16>>},
+    {"shr b16|u16", simd<shift_right<U16>>},
+    {"shr s32", simd<shift_right<S32>>},
+    {"shr b32|u32", simd<shift_right<U32>>},
+    {"shr s64", simd<shift_right<S64>>},
+    {"shr b64|u64", simd<shift_right<U64>>},
+    {"shf l wrap b32", simd<funnel_shift<true, false>>},
+    {"shf l clamp b32", scalar<funnel_shift<true, true>>},
+    {"shf r wrap b32", simd<funnel_shift<false, false>>},
+    {"shf r clamp b32", scalar<funnel_shift<false, true>>},
+
+    {"popc b32", scalar<count_ones<U32>>},
+    {"popc b64", scalar<count_ones<U64>>},
+    {"clz b32", scalar<count_leading_zeros<U32>>},
+    {"clz b64", scalar<count_leading_zeros<U64>>},
+    {"brev b32", scalar<reverse<U32>>},
+    {"brev b64", scalar<reverse<U64>>},
+    {"bfind s32", scalar<find_top_bit<S32, false>>},
+    {"bfind u32", scalar<find_top_bit<U32, false>>},
+    {"bfind s64", scalar<find_top_bit<S64, false>>},
+    {"bfind u64", scalar<find_top_bit<U64, false>>},
+    {"bfind shiftamt s32", scalar<find_top_bit<S32, true>>},
+    {"bfind shiftamt u32", scalar<find_top_bit<U32, true>>},
+    {"bfind shiftamt s64", scalar<find_top_bit<S64, true>>},
+    {"bfind shiftamt u64", scalar<find_top_bit<U64, true>>},
+    {"fns b32", scalar<find_nth_set_bit>},
+
+    {"bfe s32", scalar<extract_field<S32>>},
+    {"bfe u32", scalar<extract_field<U32>>},
+    {"bfe s64", scalar<extract_field<S64>>},
+    {"bfe u64", scalar<extract_field<U64>>},
+    {"bfi b32", scalar<insert_field<U32>>},
+    {"bfi b64", scalar<insert_field<U64>>},
+    {"bmsk clamp b32", scalar<make_mask<true>>},
+    {"bmsk wrap b32", scalar<make_mask<false>>},
+    {"szext clamp s32", scalar<extend_from<S32, true>>},
+    {"szext clamp u32", scalar<extend_from<U32, true>>},
+    {"szext wrap s32", scalar<extend_from<S32, false>>},
+    {"szext wrap u32", scalar<extend_from<U32, false>>},
+
+    {"prmt b32", scalar<permute_bytes>},
+    {"prmt b32 f4e", scalar<permute_in_mode<0x3210, 0x4321, 0x5432, 0x6543>>},
+    {"prmt b32 b4e", scalar<permute_in_mode<0x5670, 0x6701, 0x7012, 0x0123>>},
+    {"prmt b32 rc8", scalar<permute_in_mode<0x0000, 0x1111, 0x2222, 0x3333>>},
+    {"prmt b32 ecl", scalar<permute_in_mode<0x3210, 0x3211, 0x3222, 0x3333>>},
+    {"prmt b32 ecr", scalar<permute_in_mode<0x0000, 0x1110, 0x2210, 0x3210>>},
+    {"prmt b32 rc16", scalar<permute_in_mode<0x1010, 0x3232, 0x1010, 0x3232>>},
+});
+
+}  // namespace
+
+Forms bit_forms() {
+  return forms;
+}
+
+}  // namespace kerndiff::emulator

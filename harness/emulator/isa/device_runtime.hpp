@@ -1,0 +1,24 @@
+#pragma once
+
+// The external functions that the driver links into every module: assert, printf and the heap.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "harness/emulator/machine/lanes.hpp"
+
+namespace kerndiff::emulator {
+
+class Batch;
+
+struct RuntimeFunction {
+  std::string_view name;
+  std::size_t arity;
+  /// Runs for one lane, which may fault.
+  std::uint64_t (*run)(Batch& batch, Lane lane, std::span<const std::uint64_t> arguments);
+};
+
+const RuntimeFunction* find_runtime_function(std::string_view name);
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,274 @@
+// Integer arithmetic. Where the low bits of a result depend only on the low bits of the inputs,
+// one unsigned 32-bit function serves the 16-bit and the signed types too.
+
+#include "harness/emulator/isa/primitives.hpp"
+#include "harness/emulator/isa/table.hpp"
+#include "harness/emulator/machine/batch.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+template <class T>
+T negate(T a) {
+  return -a;
+}
+
+template <class T>
+BitsOf<T> absolute(T a) {
+  return a < 0 ? -to_bits(a) : to_bits(a);
+}
+
+template <class T>
+T minimum(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+T maximum(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <auto function, class T>
+T rectified(T a, T b) {
+  return maximum<T>(function(a, b), 0);
+}
+
+template <auto function, class T>
+U32 on_both_halves(U32 a, U32 b) {
+  const auto half = [&](unsigned shift) {
+    return U32{static_cast<U16>(function(static_cast<T>(a >> shift), static_cast<T>(b >> shift)))};
+  };
+  return half(0) | half(16) << 16;
+}
+
+S32 add_saturating(S32 a, S32 b) {
+  return static_cast<S32>(clamp_to(S64{a} + b, 32, true));
+}
+
+S32 subtract_saturating(S32 a, S32 b) {
+  return static_cast<S32>(clamp_to(S64{a} - b, 32, true));
+}
+
+template <class T>
+T multiply(T a, T b) {
+  return a * b;
+}
+
+template <class T>
+T multiply_add(T a, T b, T c) {
+  return a * b + c;
+}
+
+template <class T, class Wide>
+Wide multiply_wide(T a, T b) {
+  return Wide{a} * Wide{b};
+}
+
+template <class T, class Wide>
+T multiply_high(T a, T b) {
+  return static_cast<T>(multiply_wide<T, Wide>(a, b) >> bits_in<T>);
+}
+
+template <class T, unsigned shift>
+U32 multiply_24(T a, T b) {
+  return static_cast<U32>(S64{static_cast<T>(a << 8) >> 8} * (static_cast<T>(b << 8) >> 8) >>
+                          shift);
+}
+
+template <class T>
+BitsOf<T> absolute_difference(T a, T b) {
+  return a < b ? to_bits(b) - to_bits(a) : to_bits(a) - to_bits(b);
+}
+
+/// Decodes `d, a, b, c` as `d = function(a, b) + c`.
+void decode_accumulation(Decoder& decoder, const Signature& signature,
+                         std::uint64_t (*function)(const Inputs&)) {
+  const unsigned words = signature.result_words;
+  const bool saturates = decoder.has("sat");
+  std::vector<Register> inputs = decoder.inputs_for(signature);
+  inputs.push_back(decoder.input(3, words));
+  const auto accumulate = [function, saturates](const Inputs& in) -> U64 {
+    return saturates ? add_saturating(static_cast<S32>(function(in)), static_cast<S32>(in[2]))
+                     : function(in) + in[2];
+  };
+  decoder.compute_each(accumulate, decoder.output(0, words), std::move(inputs));
+}
+
+template <auto function>
+void accumulating(Decoder& decoder) {
+  decode_accumulation(decoder, signature_of<function>, on_bits<function>);
+}
+
+template <class T, class Wide>
+BitsOf<Wide> multiply_add_wide(T a, T b, BitsOf<Wide> c) {
+  return to_bits(multiply_wide<T, Wide>(a, b)) + c;
+}
+
+/// Division by zero gives all ones, as it was seen to on a card.
+void division(Decoder& decoder) {
+  const Type type = decoder.type();
+  const bool wants_remainder = decoder.opcode() == "rem";
+  const Register dividend = decoder.input(1, type.words());
+  const Register divisor = decoder.input(2, type.words());
+  const Register result = decoder.output(0, type.words());
+  decoder.emit([=](Batch& batch) {
+    const RegisterView dividends = batch.registers.view(dividend);
+    const RegisterView divisors = batch.registers.view(divisor);
+    const RegisterView results = batch.registers.view(result);
+    const bool is_signed = type.is_signed();
+    batch.active().for_each([&](Lane lane) {
+      const U64 a = extend(dividends[lane], type.bits, is_signed);
+      const U64 b = extend(divisors[lane], type.bits, is_signed);
+      U64 quotient = 0;
+      if (b == 0) {
+        batch.note_unspecified("an integer division by zero");
+        return results.set(lane, ~U64{0});
+      }
+      if (!is_signed) {
+        quotient = a / b;
+      } else if (b != ~U64{0}) {
+        quotient = static_cast<S64>(a) / static_cast<S64>(b);
+      } else {
+        quotient = -a;
+        if (a == ~low_bits(type.bits - 1)) {
+          batch.note_unspecified("a division of the most negative integer by -1");
+        }
+      }
+      results.set(lane, wants_remainder ? a - quotient * b : quotient);
+    });
+  });
+}
+
+template <class T>
+T sum_with_carry(T a, T b, U32 carry) {
+  return a + b + carry;
+}
+
+template <class T>
+U32 carry_out(T a, T b, U32 carry) {
+  const T sum = a + b + carry;
+  return static_cast<U32>(((a & b) | ((a | b) & ~sum)) >> (bits_in<T> - 1));
+}
+
+/// Every link of a carry chain is one addition. A subtraction adds the complement, so the flag
+/// means "no borrow", as it does on a card.
+template <class T, class Signed, class Wide, class SignedWide>
+void carry_chain(Decoder& decoder) {
+  const std::string_view opcode = decoder.opcode();
+  const bool subtracts = opcode.starts_with("sub");
+  Register a = decoder.input(1, words_in<T>);
+  Register b = decoder.input(2, words_in<T>);
+  if (subtracts) {
+    b = decoder.computed(operation<complement<T>>, {b});
+  } else if (opcode.starts_with("mad")) {
+    const Operation& high = decoder.type().is_signed()
+                                ? operation<multiply_high<Signed, SignedWide>>
+                                : operation<multiply_high<T, Wide>>;
+    a = decoder.computed(decoder.has("hi") ? high : operation<multiply<T>>, {a, b});
+    b = decoder.input(3, words_in<T>);
+  }
+  const Register carry = opcode.ends_with('c') ? carry_flag : decoder.constant(subtracts ? 1 : 0);
+  const Register next_carry = decoder.computed(operation<carry_out<T>>, {a, b, carry});
+  decoder.compute(operation<sum_with_carry<T>>, decoder.output(0, words_in<T>), {a, b, carry});
+  if (decoder.has("cc")) {
+    decoder.copy(carry_flag, next_carry);
+  }
+}
+
+constexpr Decode carry_chain_32 = carry_chain<U32, S32, U64, S64>;
+constexpr Decode carry_chain_64 = carry_chain<U64, S64, U128, S128>;
+
+constexpr auto forms = std::to_array<InstructionForm>({
+    {"add s16|u16|s32|u32", simd<add<U32>>},
+    {"add s64|u64", simd<add<U64>>},
+    {"add s16x2|u16x2", scalar<on_both_halves<add<U32>, U16>>},
+    {"add sat s32", scalar<add_saturating>},
+    {"sub s16|u16|s32|u32", simd<subtract<U32>>},
+    {"sub s64|u64", simd<subtract<U64>>},
+    {"sub sat s32", scalar<subtract_saturating>},
+    {"neg s16|s32", simd<negate<U32>>},
+    {"neg s64", simd<negate<U64>>},
+    {"abs s16", scalar<absolute<S16>>},
+    {"abs s32", simd<absolute<S32>>},
+    {"abs s64", scalar<absolute<S64>>},
+
+    {"mul lo s16|u16|s32|u32", simd<multiply<U32>>},
+    {"mul lo s64|u64", simd<multiply<U64>>},
+    {"mul hi s16", scalar<multiply_high<S16, S32>>},
+    {"mul hi u16", scalar<multiply_high<U16, U32>>},
+    {"mul hi s32", simd<multiply_high<S32, S64>>},
+    {"mul hi u32", simd<multiply_high<U32, U64>>},
+    {"mul hi s64", simd<multiply_high<S64, S128>>},
+    {"mul hi u64", simd<multiply_high<U64, U128>>},
+    {"mul wide s16", simd<multiply_wide<S16, S32>>},
+    {"mul wide u16", simd<multiply_wide<U16, U32>>},
+    {"mul wide s32", simd<multiply_wide<S32, S64>>},
+    {"mul wide u32", simd<multiply_wide<U32, U64>>},
+    {"mul24 lo s32", scalar<multiply_24<S32, 0>>},
+    {"mul24 lo u32", scalar<multiply_24<U32, 0>>},
+    {"mul24 hi s32", scalar<multiply_24<S32, 16>>},
+    {"mul24 hi u32", scalar<multiply_24<U32, 16>>},
+
+    {"mad lo s16|u16|s32|u32", simd<multiply_add<U32>>},
+    {"mad lo s64|u64", simd<multiply_add<U64>>},
+    {"mad hi s16", accumulating<multiply_high<S16, S32>>},
+    {"mad hi u16", accumulating<multiply_high<U16, U32>>},
+    {"mad hi sat? s32", accumulating<multiply_high<S32, S64>>},
+    {"mad hi u32", accumulating<multiply_high<U32, U64>>},
+    {"mad hi s64", accumulating<multiply_high<S64, S128>>},
+    {"mad hi u64", accumulating<multiply_high<U64, U128>>},
+    {"mad wide s16", accumulating<multiply_wide<S16, S32>>},
+    {"mad wide u16", accumulating<multiply_wide<U16, U32>>},
+    {"mad wide s32", simd<multiply_add_wide<S32, S64>>},
+    {"mad wide u32", simd<multiply_add_wide<U32, U64>>},
+    {"mad24 lo s32", accumulating<multiply_24<S32, 0>>},
+    {"mad24 lo u32", accumulating<multiply_24<U32, 0>>},
+    {"mad24 hi sat? s32", accumulating<multiply_24<S32, 16>>},
+    {"mad24 hi u32", accumulating<multiply_24<U32, 16>>},
+    {"sad s16", accumulating<absolute_difference<S16>>},
+    {"sad u16", accumulating<absolute_difference<U16>>},
+    {"sad s32", accumulating<absolute_difference<S32>>},
+    {"sad u32", accumulating<absolute_difference<U32>>},
+    {"sad s64", accumulating<absolute_difference<S64>>},
+    {"sad u64", accumulating<absolute_difference<U64>>},
+
+    {"div|rem s16|u16|s32|u32|s64|u64", division},
+
+    {"min s16", scalar<minimum<S16>>},
+    {"min u16", scalar<minimum<U16>>},
+    {"min s32", simd<minimum<S32>>},
+    {"min u32", simd<minimum<U32>>},
+    {"min s64", scalar<minimum<S64>>},
+    {"min u64", scalar<minimum<U64>>},
+    {"min s16x2", scalar<on_both_halves<minimum<S16>, S16>>},
+    {"min u16x2", scalar<on_both_halves<minimum<U16>, U16>>},
+    {"min relu s32", scalar<rectified<minimum<S32>, S32>>},
+    {"min relu s16x2", scalar<on_both_halves<rectified<minimum<S16>, S16>, S16>>},
+    {"max s16", scalar<maximum<S16>>},
+    {"max u16", scalar<maximum<U16>>},
+    {"max s32", simd<maximum<S32>>},
+    {"max u32", simd<maximum<U32>>},
+    {"max s64", scalar<maximum<S64>>},
+    {"max u64", scalar<maximum<U64>>},
+    {"max s16x2", scalar<on_both_halves<maximum<S16>, S16>>},
+    {"max u16x2", scalar<on_both_halves<maximum<U16>, U16>>},
+    {"max relu s32", scalar<rectified<maximum<S32>, S32>>},
+    {"max relu s16x2", scalar<on_both_halves<rectified<maximum<S16>, S16>, S16>>},
+
+    {"add|sub cc s32|u32", carry_chain_32},
+    {"add|sub cc s64|u64", carry_chain_64},
+    {"addc|subc cc? s32|u32", carry_chain_32},
+    {"addc|subc cc? s64|u64", carry_chain_64},
+    {"mad lo|hi cc s32|u32", carry_chain_32},
+    {"mad lo|hi cc s64|u64", carry_chain_64},
+    {"madc lo|hi cc? s32|u32", carry_chain_32},
+    {"madc lo|hi cc? s64|u64", carry_chain_64},
+});
+
+}  // namespace
+
+Forms integer_forms() {
+  return forms;
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,93 @@
+#pragma once
+
+// Functions of one lane that several families of instructions are built from.
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "harness/emulator/machine/operation.hpp"
+
+namespace kerndiff::emulator {
+
+// PTX's own names for the types keep each row of an instruction table on one line.
+using S8 = std::int8_t;
+using U8 = std::uint8_t;
+using S16 = std::int16_t;
+using U16 = std::uint16_t;
+using S32 = std::int32_t;
+using U32 = std::uint32_t;
+using S64 = std::int64_t;
+using U64 = std::uint64_t;
+using S128 = __int128_t;
+using U128 = __uint128_t;
+
+template <class T>
+inline constexpr unsigned bits_in = sizeof(T) * 8;
+
+template <class T>
+inline constexpr BitsOf<T> sign_bit = BitsOf<T>{1} << (bits_in<T> - 1);
+
+inline constexpr U32 canonical_nan = 0x7fffffff;
+
+constexpr U64 low_bits(U64 count) {
+  return count >= 64 ? ~U64{0} : (U64{1} << count) - 1;
+}
+
+/// The low `bits` bits of `value`, extended by sign or by zero.
+constexpr U64 extend(U64 value, unsigned bits, bool is_signed) {
+  const bool is_negative = is_signed && (value >> (bits - 1) & 1) != 0;
+  return is_negative ? value | ~low_bits(bits) : value & low_bits(bits);
+}
+
+/// The nearest value that an integer of `bits` bits can hold, extended to 64.
+constexpr U64 clamp_to(S128 value, unsigned bits, bool is_signed) {
+  const S128 highest = low_bits(is_signed ? bits - 1 : bits);
+  const S128 lowest = is_signed ? -highest - 1 : 0;
+  if (value < lowest) {
+    return static_cast<U64>(lowest);
+  }
+  return static_cast<U64>(value > highest ? highest : value);
+}
+
+template <class T>
+T add(T a, T b) {
+  return a + b;
+}
+
+template <class T>
+T subtract(T a, T b) {
+  return a - b;
+}
+
+template <class T>
+T complement(T a) {
+  return ~a;
+}
+
+inline U32 logical_not(U32 a) {
+  return a == 0 ? 1 : 0;
+}
+
+template <class T>
+T select(T if_true, T if_false, U32 predicate) {
+  return predicate != 0 ? if_true : if_false;
+}
+
+/// What `.ftz` does to each input and to the result.
+inline U32 flush_subnormal(U32 bits) {
+  return (bits & 0x7f800000) == 0 ? bits & sign_bit<float> : bits;
+}
+
+/// What `.sat` does to a float. NaN and -0 give +0.
+template <class T>
+T clamp_to_unit(T value) {
+  const T positive = value > 0 ? value : 0;
+  return positive < 1 ? positive : 1;
+}
+
+inline float canonical(float value) {
+  return std::isnan(value) ? from_bits<float>(canonical_nan) : value;
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,66 @@
+#pragma once
+
+// The instruction set, as tables of forms: one table for each family, in a file of its own.
+//
+// A pattern lists an opcode and then its modifiers, without dots:
+//
+//     add|sub <rounding>? ftz? f32
+//
+// `|` separates alternatives, `?` marks what may be absent, and `<name>` is a list of alternatives
+// from table.cpp. Types must come in the order given, and other modifiers in any. An instruction
+// matches only if the pattern accounts for all of its modifiers. The first match wins.
+
+#include <span>
+#include <string_view>
+
+#include "harness/emulator/decode/decoder.hpp"
+
+namespace kerndiff::emulator {
+
+using Decode = void (*)(Decoder&);
+
+struct InstructionForm {
+  std::string_view pattern;
+  Decode decode;
+};
+
+using Forms = std::span<const InstructionForm>;
+
+Forms integer_forms();
+Forms bit_forms();
+Forms float_forms();
+Forms half_forms();
+Forms comparison_forms();
+Forms conversion_forms();
+Forms memory_forms();
+Forms atomic_forms();
+Forms control_forms();
+Forms collective_forms();
+Forms video_forms();
+
+/// Null if no form matches.
+Decode find_decode(const syntax::Instruction& instruction);
+
+/// Decodes `d, a, b...` as `d = function(a, b...)`, in SIMD.
+template <auto function>
+void simd(Decoder& decoder) {
+  const std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
+  decoder.compute(operation<function>, decoder.output(0, signature_of<function>.result_words),
+                  inputs);
+}
+
+/// The same, lane by lane.
+template <auto function>
+void scalar(Decoder& decoder) {
+  decoder.compute_each(on_bits<function>, decoder.output(0, signature_of<function>.result_words),
+                       decoder.inputs_for(signature_of<function>));
+}
+
+/// For hints, and for ordering that one host thread gives anyway.
+inline void no_effect(Decoder& decoder) {
+  if (decoder.operand_count() > 0) {
+    decoder.operand(decoder.operand_count() - 1);
+  }
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/emulator/machine/address_map.hpp"
+
+namespace kerndiff::emulator {
+
+/// Fills whole words and a tail with the unwritten pattern.
+void fill_unwritten(std::byte* data, std::size_t size);
+
+/// The regions of one state space, with their bytes.
+class AddressSpace {
+ public:
+  /// Who may release a region.
+  enum class Owner { host, module, device_heap };
+
+  AddressSpace(Address first_address, Address gap) : first_address_(first_address), gap_(gap) {}
+
+  /// Places a region after the highest one, so addresses depend only on what is still allocated.
+  /// It starts with the unwritten pattern.
+  const Region& allocate(std::uint64_t size, std::string name, Owner owner);
+  /// Returns its size, or nothing if `owner` has no region that starts there.
+  std::optional<std::uint64_t> release(Address address, Owner owner);
+
+  /// The region that holds `address`, or else the closest one. Null if there is none at all.
+  const Region* nearest(Address address) const;
+
+ private:
+  struct Allocation {
+    Region region;
+    Owner owner;
+    std::vector<std::byte> bytes;
+  };
+
+  Address first_address_;
+  Address gap_;
+  std::map<Address, Allocation> allocations_;
+};
+
+/// What outlives a launch.
+struct DeviceMemory {
+  AddressSpace global{first_global_address, buffer_gap};
+  AddressSpace constant{first_constant_address, variable_gap};
+  std::uint64_t heap_bytes_in_use = 0;
+};
+
+/// How far `address` is from the nearest byte of `region`.
+constexpr std::uint64_t distance(const Region& region, Address address) {
+  if (address < region.address) {
+    return region.address - address;
+  }
+  return address - region.address < region.size ? 0 : address - region.address - region.size + 1;
+}
+
+}  // namespace kerndiff::emulator

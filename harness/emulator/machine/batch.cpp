@@ -1,0 +1,279 @@
+#include "harness/emulator/machine/batch.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <cfenv>
+#include <utility>
+
+#include "harness/emulator/error.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+/// Enough to hide the cost of dispatch, and few enough that registers stay in the cache.
+constexpr std::size_t preferred_lanes = 256;
+
+constexpr std::size_t max_call_depth = 1024;
+constexpr std::uint64_t max_local_bytes = 512 << 10;
+constexpr std::size_t max_stack_rows = 1 << 18;
+
+/// A thread that faulted may have held a lock, so the survivors do not get forever.
+constexpr std::uint64_t max_loops_after_fault = 1 << 16;
+
+/// Gives the launch IEEE defaults, whatever the caller has set, and restores the caller's after.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
+}  // namespace
+
+std::vector<Region> shared_variables_of(const Program& program, const Function& kernel) {
+  std::set<std::size_t> variables = kernel.shared_variables_used;
+  std::set<std::size_t> visited;
+  std::vector<std::size_t> pending(kernel.functions_used.begin(), kernel.functions_used.end());
+  pending.insert(pending.end(), program.escaped_functions.begin(), program.escaped_functions.end());
+  while (!pending.empty()) {
+    const std::size_t index = pending.back();
+    pending.pop_back();
+    if (const Function& next = program.functions[index]; visited.insert(index).second) {
+      variables.insert(next.shared_variables_used.begin(), next.shared_variables_used.end());
+      pending.insert(pending.end(), next.functions_used.begin(), next.functions_used.end());
+    }
+  }
+  std::vector<Region> regions;
+  regions.reserve(variables.size());
+  for (const std::size_t index : variables) {
+    regions.push_back(program.shared_variables[index]);
+  }
+  return regions;
+}
+
+Outcome run(Launch launch, DeviceMemory& memory) {
+  const DefaultFloatEnvironment environment;
+  Outcome outcome;
+  try {
+    Batch(launch, memory, outcome).run_grid();
+  } catch (const Error& error) {
+    if (outcome.code == CUDA_SUCCESS) {
+      outcome.code = error.code();
+      outcome.message = error.what();
+    }
+  }
+  return outcome;
+}
+
+Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
+    : launch_(launch),
+      lanes_per_block_(round_up(launch.shape.block.volume(), warp_size)),
+      block_capacity_(std::clamp<std::uint64_t>(preferred_lanes / lanes_per_block_, 1,
+                                                launch.shape.grid.volume())),
+      device_memory(memory),
+      outcome(result),
+      registers(block_capacity_ * lanes_per_block_, program().fixed_rows, program().simd_target),
+      local_memory(registers.lanes()),
+      barriers(scheduler, registers, lanes_per_block_ / warp_size),
+      warp_meetings(scheduler, registers),
+      parameters_{first_parameter_address, launch.parameters.size(), "parameter list",
+                  launch.parameters.data()},
+      kernel_frame_(std::make_shared<Frame>(Frame{.function = &launch.kernel})) {
+  map_shared_memory();
+  fill_presets(false);
+}
+
+void Batch::map_shared_memory() {
+  shared_regions_ = shared_variables_of(program(), launch_.kernel);
+  shared_regions_.push_back(
+      {first_dynamic_shared_address, launch_.shape.dynamic_shared_bytes, "dynamic shared memory"});
+  std::size_t bytes_per_block = 0;
+  for (const Region& region : shared_regions_) {
+    bytes_per_block += round_up(region.size, sizeof(Word));
+  }
+  shared_bytes_.resize(bytes_per_block * block_capacity_);
+  std::byte* next = shared_bytes_.data();
+  for (Region& region : shared_regions_) {
+    region.data = next;
+    next += round_up(region.size, sizeof(Word));
+  }
+  for (std::size_t warp = 0; warp < max_warps; ++warp) {
+    shared_offsets_[warp] = warp * warp_size / lanes_per_block_ * bytes_per_block;
+  }
+}
+
+void Batch::fill_presets(bool for_blocks) {
+  for (const Preset& preset : program().presets) {
+    if (for_blocks != (preset.varies == Preset::Varies::by_block)) {
+      continue;
+    }
+    for (std::size_t block = 0; block < block_capacity_; ++block) {
+      Word* const row = registers.row(preset.row) + block * lanes_per_block_;
+      if (preset.varies == Preset::Varies::by_thread) {
+        for (std::size_t thread = 0; thread < lanes_per_block_; ++thread) {
+          row[thread] = preset.value(launch_.shape, thread);
+        }
+      } else {
+        std::fill_n(row, lanes_per_block_, preset.value(launch_.shape, first_block_ + block));
+      }
+    }
+  }
+}
+
+void Batch::run_grid() {
+  if (launch_.kernel.frame_end > max_local_bytes || launch_.kernel.rows > max_stack_rows) {
+    throw Unsupported("room for this kernel's local memory and registers");
+  }
+  for (; first_block_ < launch_.shape.grid.volume(); first_block_ += block_capacity_) {
+    start_blocks();
+    run_to_completion();
+  }
+}
+
+void Batch::start_blocks() {
+  const std::size_t blocks = std::min(block_capacity_, launch_.shape.grid.volume() - first_block_);
+  LaneSet lanes;
+  for (std::size_t warp = 0; warp < blocks * lanes_per_block_ / warp_size; ++warp) {
+    const std::size_t threads = launch_.shape.block.volume() - warp * warp_size % lanes_per_block_;
+    lanes.warps[warp] = threads >= warp_size ? ~Word{0} : (Word{1} << threads) - 1;
+  }
+  fill_presets(true);
+  fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
+  barriers.reset();
+  scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry});
+}
+
+void Batch::run_to_completion() {
+  const std::vector<Step>& steps = program().steps;
+  while (scheduler.switch_strand()) {
+    enter_frame();
+    do {
+      ++steps_executed_;
+      steps[scheduler.advance()](*this);
+    } while (scheduler.may_continue());
+
+    if (std::exchange(threads_exited_, false)) {
+      barriers.notice_exits();
+    }
+    warp_meetings.hold_meetings();
+    if (warp_meetings.missed_a_lane()) {
+      note_unspecified("a shuffle from a lane that does not take part");
+    }
+    if (outcome.code != CUDA_SUCCESS &&
+        scheduler.loops_taken() - loops_at_fault_ > max_loops_after_fault) {
+      throw Error(outcome.code, outcome.message);
+    }
+  }
+  const auto& stuck = scheduler.live().warps;
+  if (const auto* warp = std::ranges::find_if(stuck, [](Word bits) { return bits != 0; });
+      warp != stuck.end()) {
+    const Lane lane = (warp - stuck.begin()) * warp_size + std::countr_zero(*warp);
+    throw Error(CUDA_ERROR_LAUNCH_TIMEOUT,
+                "deadlock: every thread waits at a barrier or a warp operation that cannot "
+                "complete, first " +
+                    describe_thread(lane));
+  }
+}
+
+void Batch::enter_frame() {
+  const Frame& frame = scheduler.frame();
+  registers.select_frame(frame.first_row, frame.function->rows);
+  local_memory.reserve(frame.local_offset + frame.function->frame_end);
+}
+
+std::uint64_t Batch::callee_offset() const {
+  const Frame& frame = scheduler.frame();
+  return round_up(frame.local_offset + frame.function->frame_end,
+                  std::max(program().frame_alignment, LocalMemory::chunk_size));
+}
+
+bool Batch::call(const LaneSet& lanes, const Function& function) {
+  const Frame& caller = scheduler.frame();
+  const Frame callee{.function = &function,
+                     .call_site = {scheduler.position().frame, scheduler.position().step - 1},
+                     .depth = caller.depth + 1,
+                     .first_row = caller.first_row + caller.function->rows,
+                     .local_offset = callee_offset()};
+  if (callee.depth > max_call_depth || callee.first_row + function.rows > max_stack_rows ||
+      callee.local_offset + function.frame_end > max_local_bytes) {
+    ActiveLanes{lanes, 0, max_warps}.for_each([&](Lane lane) {
+      fault_at(lane, CUDA_ERROR_ILLEGAL_ADDRESS,
+               [&] { return "stack overflow in a call of " + function.name; });
+    });
+    return false;
+  }
+  local_memory.reserve(callee.local_offset + function.frame_end);
+  scheduler.transfer(lanes, {std::make_shared<Frame>(callee), function.entry});
+  return true;
+}
+
+void Batch::return_from_function() {
+  const LaneSet lanes = active().set;
+  const Position& call_site = scheduler.frame().call_site;
+  if (call_site.frame == nullptr) {
+    exit(lanes);
+  } else {
+    scheduler.transfer(lanes, {call_site.frame, call_site.step + 1});
+  }
+}
+
+void Batch::exit(const LaneSet& lanes) {
+  scheduler.retire(lanes);
+  threads_exited_ = true;
+}
+
+const Region* Batch::nearest_region(Space space, Address address) const {
+  switch (space) {
+    case Space::constant:
+      return device_memory.constant.nearest(address);
+    case Space::parameter:
+      return &parameters_;
+    case Space::shared:
+      return &*std::ranges::min_element(
+          shared_regions_, {}, [&](const Region& region) { return distance(region, address); });
+    default:
+      return device_memory.global.nearest(address);
+  }
+}
+
+void Batch::fault(Lane lane, CUresult code, const std::function<std::string()>& describe) {
+  if (outcome.code == CUDA_SUCCESS) {
+    outcome.code = code;
+    outcome.message = describe();
+    loops_at_fault_ = scheduler.loops_taken();
+  }
+  outcome.faulting_threads += code == outcome.code ? 1 : 0;
+  exit(LaneSet::of(lane));
+}
+
+void Batch::fault_at(Lane lane, CUresult code, const std::function<std::string()>& cause) {
+  fault(lane, code, [&] {
+    const SourceLine& source =
+        std::prev(program().source_lines.lower_bound(scheduler.position().step))->second;
+    const std::string place =
+        source.line == 0 ? "" : fmt::format("{}:{}: ", source.file, source.line);
+    return fmt::format("{}{}; {}", place, cause(), describe_thread(lane));
+  });
+}
+
+std::string Batch::describe_thread(Lane lane) const {
+  const Dimensions block = launch_.shape.grid.coordinates(first_block_ + lane / lanes_per_block_);
+  const Dimensions thread = launch_.shape.block.coordinates(lane % lanes_per_block_);
+  return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block.x, block.y, block.z, thread.x,
+                     thread.y, thread.z);
+}
+
+void Batch::note_unspecified(std::string_view operation) {
+  if (outcome.unspecified.empty()) {
+    outcome.unspecified = operation;
+  }
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/emulator/machine/collectives.hpp"
+#include "harness/emulator/machine/launch.hpp"
+#include "harness/emulator/machine/local_memory.hpp"
+#include "harness/emulator/machine/registers.hpp"
+#include "harness/emulator/machine/scheduler.hpp"
+
+namespace kerndiff::emulator {
+
+/// The machine that steps act on: one or more whole blocks, run together. A launch has one, and
+/// reuses it until the grid is done, so its memory does not grow with the grid.
+class Batch {
+ public:
+  Batch(Launch& launch, DeviceMemory& memory, Outcome& result);
+
+  /// Throws Error if the launch cannot go on.
+  void run_grid();
+
+  const ActiveLanes& active() const { return scheduler.active(); }
+  const Program& program() const { return launch_.program; }
+  /// Counts steps, and so stands in for a clock.
+  std::uint64_t steps_executed() const { return steps_executed_; }
+
+  /// Makes these active lanes enter `function`. False if they fault because their stack is full.
+  bool call(const LaneSet& lanes, const Function& function);
+  /// Where the local memory of a function called from the current frame starts.
+  std::uint64_t callee_offset() const;
+  void return_from_function();
+  void exit(const LaneSet& lanes);
+
+  /// The region of a space other than local that is closest to `address`, or null. For shared
+  /// memory its data is that of the first block.
+  const Region* nearest_region(Space space, Address address) const;
+  /// How far the shared memory of this warp's block is from that of the first block.
+  std::size_t shared_offset(std::size_t warp) const { return shared_offsets_[warp]; }
+
+  /// Ends one thread. The others run on, so that all who meet the fault are counted. Only the
+  /// first fault is described.
+  void fault(Lane lane, CUresult code, const std::function<std::string()>& describe);
+  /// The same, with the thread and the source line added to `cause`.
+  void fault_at(Lane lane, CUresult code, const std::function<std::string()>& cause);
+  /// As the driver writes it: "block: [0,0,0], thread: [1,0,0]".
+  std::string describe_thread(Lane lane) const;
+  void note_unspecified(std::string_view operation);
+
+ private:
+  void map_shared_memory();
+  void fill_presets(bool for_blocks);
+  void start_blocks();
+  void run_to_completion();
+  void enter_frame();
+
+  Launch& launch_;
+  std::size_t lanes_per_block_;
+  std::size_t block_capacity_;
+
+ public:
+  DeviceMemory& device_memory;
+  Outcome& outcome;
+  Scheduler scheduler;
+  RegisterFile registers;
+  LocalMemory local_memory;
+  Barriers barriers;
+  WarpMeetings warp_meetings;
+
+ private:
+  Region parameters_;
+  std::vector<Region> shared_regions_;
+  std::vector<std::byte> shared_bytes_;
+  std::array<std::size_t, max_warps> shared_offsets_{};
+  std::shared_ptr<const Frame> kernel_frame_;
+  std::uint64_t first_block_ = 0;
+  std::uint64_t steps_executed_ = 0;
+  std::uint64_t loops_at_fault_ = 0;
+  bool threads_exited_ = false;
+};
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,104 @@
+#include "harness/emulator/machine/collectives.hpp"
+
+namespace kerndiff::emulator {
+
+Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, std::size_t warps_per_block)
+    : scheduler_(scheduler),
+      registers_(registers),
+      warps_per_block_(warps_per_block),
+      barriers_(registers.lanes() / warp_size / warps_per_block * per_block) {}
+
+void Barriers::reset() {
+  for (Barrier& barrier : barriers_) {
+    if (barrier.in_use) {
+      barrier = {};
+    }
+  }
+}
+
+void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
+  const std::size_t index = warp / warps_per_block_ * per_block + arrival.barrier;
+  Barrier& barrier = barriers_[index];
+  barrier.in_use = true;
+  barrier.expected_threads = arrival.expected_threads;
+  barrier.votes += static_cast<Word>(std::popcount(arrival.votes));
+  barrier.arrived.warps[warp] |= arrival.lanes;
+  if (arrival.waits) {
+    barrier.waiting.warps[warp] |= arrival.lanes;
+    scheduler_.block(warp, arrival.lanes);
+  }
+  open_if_complete(index);
+}
+
+void Barriers::notice_exits() {
+  for (std::size_t index = 0; index < barriers_.size(); ++index) {
+    if (barriers_[index].in_use) {
+      open_if_complete(index);
+    }
+  }
+}
+
+void Barriers::open_if_complete(std::size_t index) {
+  Barrier& barrier = barriers_[index];
+  const std::size_t first_warp = index / per_block * warps_per_block_;
+  const std::size_t end_warp = first_warp + warps_per_block_;
+
+  // A warp arrives as a whole, and counts as 32 threads however many it has.
+  std::size_t arrived_threads = 0;
+  bool anyone_missing = false;
+  for (std::size_t warp = first_warp; warp < end_warp; ++warp) {
+    const Word arrived = barrier.arrived.warps[warp];
+    const bool is_missing = (scheduler_.live().warps[warp] & ~arrived) != 0;
+    anyone_missing |= is_missing;
+    arrived_threads += arrived != 0 && !is_missing ? warp_size : 0;
+  }
+  if (barrier.expected_threads == 0 ? anyone_missing : arrived_threads < barrier.expected_threads) {
+    return;
+  }
+  registers_.fill(collective_result, barrier.votes, {barrier.waiting, first_warp, end_warp});
+  for (std::size_t warp = first_warp; warp < end_warp; ++warp) {
+    scheduler_.release(warp, barrier.waiting.warps[warp]);
+  }
+  barrier = {};
+}
+
+WarpMeetings::WarpMeetings(Scheduler& scheduler, RegisterFile& registers)
+    : scheduler_(scheduler), registers_(registers), offers_(registers.lanes()) {}
+
+void WarpMeetings::offer(Lane lane, const Offer& offer) {
+  offers_[lane] = offer;
+  waiting_.insert(lane);
+  scheduler_.block(lane / warp_size, Word{1} << (lane % warp_size));
+}
+
+void WarpMeetings::hold_meetings() {
+  for (std::size_t warp = 0; warp < offers_.size() / warp_size; ++warp) {
+    if (waiting_.warps[warp] != 0) {
+      hold_meetings(warp);
+    }
+  }
+}
+
+void WarpMeetings::hold_meetings(std::size_t warp) {
+  const std::span<const Offer, warp_size> offers(&offers_[warp * warp_size], warp_size);
+  Word* const results = registers_.row(collective_result) + warp * warp_size;
+  for (Word unseen = waiting_.warps[warp]; unseen != 0;) {
+    const Offer& first = offers[std::countr_zero(unseen)];
+    Meeting meeting{offers};
+    for_each_bit(unseen, [&](std::size_t lane) {
+      if (offers[lane].members == first.members && offers[lane].answer == first.answer) {
+        meeting.present |= Word{1} << lane;
+      }
+    });
+    unseen &= ~meeting.present;
+    if ((first.members & scheduler_.live().warps[warp] & ~meeting.present) == 0) {
+      for_each_bit(meeting.present,
+                   [&](std::size_t lane) { results[lane] = first.answer(meeting, lane); });
+      missed_a_lane_ |= meeting.missed_a_lane;
+      waiting_.warps[warp] &= ~meeting.present;
+      scheduler_.release(warp, meeting.present);
+    }
+  }
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,92 @@
+#pragma once
+
+// Where threads wait for each other. They need not be at the same instruction, and those that have
+// exited are not waited for.
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "harness/emulator/machine/registers.hpp"
+#include "harness/emulator/machine/scheduler.hpp"
+
+namespace kerndiff::emulator {
+
+/// The named barriers of each block in a batch.
+class Barriers {
+ public:
+  static constexpr std::size_t per_block = 16;
+
+  struct Arrival {
+    std::size_t barrier = 0;
+    Word expected_threads = 0;  ///< 0 for the whole block.
+    Word lanes = 0;
+    Word votes = 0;  ///< Those who wait are told how many votes there were in all.
+    bool waits = true;
+  };
+
+  Barriers(Scheduler& scheduler, RegisterFile& registers, std::size_t warps_per_block);
+
+  void reset();
+  void arrive(std::size_t warp, const Arrival& arrival);
+  /// Opens the barriers that only waited for threads that have since exited.
+  void notice_exits();
+
+ private:
+  struct Barrier {
+    LaneSet arrived;
+    LaneSet waiting;
+    Word expected_threads = 0;
+    Word votes = 0;
+    bool in_use = false;
+  };
+
+  void open_if_complete(std::size_t index);
+
+  Scheduler& scheduler_;
+  RegisterFile& registers_;
+  std::size_t warps_per_block_;
+  std::vector<Barrier> barriers_;
+};
+
+/// Shuffles, votes and the like: lanes of a warp each bring a value, and each get an answer.
+class WarpMeetings {
+ public:
+  struct Offer;
+
+  struct Meeting {
+    std::span<const Offer, warp_size> offers;
+    Word present = 0;
+    /// Set by an answer that needed a lane that is not present.
+    bool missed_a_lane = false;
+  };
+
+  using Answer = Word (*)(Meeting& meeting, std::size_t lane_in_warp);
+
+  /// Lanes meet when they agree on `members` and `answer`.
+  struct Offer {
+    Word members = 0;
+    Answer answer = nullptr;
+    std::uint64_t value = 0;
+    Word source_lane = 0;
+  };
+
+  WarpMeetings(Scheduler& scheduler, RegisterFile& registers);
+
+  void offer(Lane lane, const Offer& offer);
+  /// Answers and releases every group that is complete.
+  void hold_meetings();
+  bool missed_a_lane() const { return missed_a_lane_; }
+
+ private:
+  void hold_meetings(std::size_t warp);
+
+  Scheduler& scheduler_;
+  RegisterFile& registers_;
+  std::vector<Offer> offers_;
+  LaneSet waiting_;
+  bool missed_a_lane_ = false;
+};
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cuda.h>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/emulator/machine/address_space.hpp"
+#include "harness/emulator/machine/program.hpp"
+
+namespace kerndiff::emulator {
+
+struct Launch {
+  const Program& program;
+  const Function& kernel;
+  LaunchShape shape;
+  std::vector<std::byte> parameters;
+};
+
+/// How a launch or a load ended. The fields are those of KerndiffEmulatorReport.
+struct Outcome {
+  CUresult code = CUDA_SUCCESS;
+  std::string message;
+  std::string unspecified;
+  std::uint64_t faulting_threads = 0;
+  bool approximated = false;
+};
+
+/// The static shared variables that `kernel` or anything that it may call uses.
+std::vector<Region> shared_variables_of(const Program& program, const Function& kernel);
+
+/// Runs the whole grid, blocks in order.
+Outcome run(Launch launch, DeviceMemory& memory);
+
+}  // namespace kerndiff::emulator

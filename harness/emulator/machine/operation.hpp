@@ -1,0 +1,133 @@
+#pragma once
+
+// Turns a plain function of numbers into a loop over register rows. The function's signature says
+// how wide each operand is and how its bits are read.
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "harness/emulator/machine/lanes.hpp"
+#include "harness/emulator/machine/simd.hpp"
+
+namespace kerndiff::emulator {
+
+inline constexpr std::size_t max_inputs = 4;
+
+template <class T>
+inline constexpr unsigned words_in = sizeof(T) > sizeof(Word) ? 2 : 1;
+
+template <class T>
+using BitsOf = std::conditional_t<words_in<T> == 2, std::uint64_t, Word>;
+
+template <class T>
+constexpr T from_bits(BitsOf<T> bits) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::bit_cast<T>(bits);
+  } else {
+    return static_cast<T>(bits);
+  }
+}
+
+/// Extends a narrow integer by its sign.
+template <class T>
+constexpr BitsOf<T> to_bits(T value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::bit_cast<BitsOf<T>>(value);
+  } else {
+    return static_cast<BitsOf<T>>(value);
+  }
+}
+
+/// The first active warp of each operand. The result may be one of the inputs.
+struct OperandRows {
+  Word* result;
+  std::array<const Word*, max_inputs> inputs;
+  std::size_t row_length;
+  std::size_t warps;
+};
+
+struct Signature {
+  unsigned result_words;
+  bool result_is_signed;
+  std::size_t arity;
+  std::array<unsigned, max_inputs> input_words;
+};
+
+/// Runs on whole warps, inactive lanes too, so its function must be defined for any bits.
+struct Operation {
+  Signature signature;
+  SimdVersions<void(const OperandRows&)> loop;
+};
+
+namespace detail {
+
+template <auto function, class Pointer = decltype(function)>
+struct Lifted;
+
+template <auto function, class Result, class... Inputs>
+struct Lifted<function, Result (*)(Inputs...)> {
+  static constexpr Signature signature{words_in<Result>,
+                                       std::is_integral_v<Result>&& std::is_signed_v<Result>,
+                                       sizeof...(Inputs),
+                                       {words_in<Inputs>...}};
+
+  template <class T>
+  static T read(const Word* row, std::size_t row_length, Lane lane) {
+    if constexpr (words_in<T> == 2) {
+      return from_bits<T>(row[lane] | std::uint64_t{row[row_length + lane]} << 32);
+    } else {
+      return from_bits<T>(row[lane]);
+    }
+  }
+
+  template <std::size_t... index>
+  static void over_rows(const OperandRows rows, std::index_sequence<index...>) {
+    for (Lane first = 0; first < rows.warps * warp_size; first += warp_size) {
+#pragma omp simd
+      for (Lane offset = 0; offset < warp_size; ++offset) {
+        const Lane lane = first + offset;
+        const auto bits =
+            to_bits(function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
+        rows.result[lane] = static_cast<Word>(bits);
+        if constexpr (words_in<Result> == 2) {
+          rows.result[rows.row_length + lane] = static_cast<Word>(bits >> 32);
+        }
+      }
+    }
+  }
+
+  static void loop(const OperandRows& rows) {
+    over_rows(rows, std::index_sequence_for<Inputs...>{});
+  }
+
+  template <std::size_t... index>
+  static std::uint64_t apply(const std::array<std::uint64_t, max_inputs>& bits,
+                             std::index_sequence<index...>) {
+    return to_bits(function(from_bits<Inputs>(static_cast<BitsOf<Inputs>>(bits[index]))...));
+  }
+
+  static std::uint64_t one_lane(const std::array<std::uint64_t, max_inputs>& bits) {
+    return apply(bits, std::index_sequence_for<Inputs...>{});
+  }
+};
+
+}  // namespace detail
+
+/// The bits of one lane's inputs.
+using Inputs = std::array<std::uint64_t, max_inputs>;
+
+template <auto function>
+inline constexpr Signature signature_of = detail::Lifted<function>::signature;
+
+template <auto function>
+inline constexpr Operation operation{signature_of<function>,
+                                     simd_versions<&detail::Lifted<function>::loop>};
+
+/// `function` for one lane, from bits to bits.
+template <auto function>
+inline constexpr auto on_bits = &detail::Lifted<function>::one_lane;
+
+}  // namespace kerndiff::emulator

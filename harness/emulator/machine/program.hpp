@@ -1,0 +1,115 @@
+#pragma once
+
+// A module after decoding: all that a launch needs, and no text.
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/emulator/machine/address_map.hpp"
+#include "harness/emulator/machine/registers.hpp"
+#include "harness/emulator/machine/simd.hpp"
+
+namespace kerndiff::emulator {
+
+class Batch;
+
+/// Does one thing for all active lanes. An instruction decodes to one step or a few.
+using Step = std::function<void(Batch&)>;
+
+/// An index into Program::labels. Steps name their targets this way because a target may not have
+/// been decoded yet.
+using Label = std::size_t;
+
+struct Dimensions {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+
+  /// The coordinates of the element with this linear index.
+  Dimensions coordinates(std::uint64_t index) const {
+    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+            static_cast<std::uint32_t>(index / x / y)};
+  }
+
+  bool operator==(const Dimensions&) const = default;
+};
+
+struct LaunchShape {
+  Dimensions grid;
+  Dimensions block;
+  std::uint32_t dynamic_shared_bytes = 0;
+};
+
+/// A row of the fixed bank that is filled before the threads start.
+struct Preset {
+  /// The index of a thread in its block, or of a block in its grid.
+  enum class Varies { never, by_thread, by_block };
+
+  Register row;
+  Varies varies = Varies::never;
+  std::function<Word(const LaunchShape&, std::uint64_t index)> value;
+};
+
+struct Slot {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+struct Function {
+  std::string name;
+  bool is_kernel = false;
+  bool is_defined = false;
+  std::size_t entry = 0;
+  /// What it needs that the emulator lacks, or "".
+  std::string missing_feature;
+
+  std::uint32_t rows = frame_pointer.words;
+  /// Those that a thread might read before it writes them.
+  std::vector<Register> doubtful_registers;
+
+  /// A frame's local memory holds results and parameters, then variables, then the arguments of
+  /// its own calls. These are where the three parts end.
+  std::uint64_t signature_end = 0;
+  std::uint64_t variables_end = 0;
+  std::uint64_t frame_end = 0;
+
+  std::vector<Slot> kernel_parameters;
+  std::optional<std::uint64_t> max_threads;
+  std::optional<Dimensions> required_block;
+
+  /// What it names, as indices into the program's lists.
+  std::set<std::size_t> functions_used;
+  std::set<std::size_t> shared_variables_used;
+};
+
+struct SourceLine {
+  std::string file;
+  std::uint64_t line = 0;
+};
+
+struct Program {
+  SimdTarget simd_target = SimdTarget::portable;
+  std::vector<Step> steps;
+  std::vector<std::size_t> labels;
+  /// From a step to the source of it and of those that follow. Line 0 means that it is unknown.
+  std::map<std::size_t, SourceLine> source_lines;
+
+  std::vector<Function> functions;
+  /// Those whose address is in a variable, so that any kernel might call them.
+  std::set<std::size_t> escaped_functions;
+  /// Without data, which each block has its own copy of.
+  std::vector<Region> shared_variables;
+
+  std::uint32_t fixed_rows = reserved_rows;
+  std::vector<Preset> presets;
+  std::uint64_t frame_alignment = 1;
+};
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,139 @@
+#include "harness/emulator/machine/scheduler.hpp"
+
+#include <algorithm>
+#include <compare>
+#include <limits>
+
+namespace kerndiff::emulator {
+namespace {
+
+/// How many times lanes may loop before they step aside. That costs convergence, so it is rare
+/// unless the loop looks as if it is waiting.
+constexpr std::uint64_t patience = 4096;
+constexpr std::uint64_t polling_cost = patience / 4;
+
+/// Orders call chains as a dictionary orders words: a thread inside a call is ahead of one that is
+/// about to make that call, and behind one that has returned from it.
+std::strong_ordering compare(const Position& left, const Position& right) {
+  if (left.frame == right.frame) {
+    return left.step <=> right.step;
+  }
+  if (left.frame->depth < right.frame->depth) {
+    return 0 <=> compare(right, left);
+  }
+  if (left.frame->depth > right.frame->depth) {
+    const auto order = compare(left.frame->call_site, right);
+    return std::is_eq(order) ? std::strong_ordering::greater : order;
+  }
+  const auto order = compare(left.frame->call_site, right.frame->call_site);
+  return std::is_eq(order) ? left.step <=> right.step : order;
+}
+
+}  // namespace
+
+void Scheduler::start(const LaneSet& lanes, Position position) {
+  live_ = lanes;
+  stepped_aside_ = {};
+  impatience_ = 0;
+  enqueue(lanes, std::move(position));
+}
+
+bool Scheduler::switch_strand() {
+  enqueue(active_.set, std::move(position_));
+  active_ = {};
+  interrupted_ = false;
+  if (activate_first_runnable()) {
+    return true;
+  }
+  stepped_aside_ = {};
+  return activate_first_runnable();
+}
+
+void Scheduler::branch(const LaneSet& lanes, std::size_t step) {
+  if (lanes.empty()) {
+    return;
+  }
+  if (step < position_.step) {
+    ++loops_taken_;
+    if (++impatience_ >= patience) {
+      impatience_ = 0;
+      stepped_aside_ |= lanes;
+    }
+  }
+  transfer(lanes, {position_.frame, step});
+}
+
+void Scheduler::transfer(const LaneSet& lanes, Position position) {
+  enqueue(lanes, std::move(position));
+  active_.set -= lanes;
+  interrupted_ = true;
+}
+
+void Scheduler::retire(const LaneSet& lanes) {
+  live_ -= lanes;
+  active_.set -= lanes;
+  interrupted_ = true;
+}
+
+void Scheduler::block(std::size_t warp, Word lanes) {
+  blocked_.warps[warp] |= lanes;
+  interrupted_ = true;
+}
+
+void Scheduler::release(std::size_t warp, Word lanes) {
+  blocked_.warps[warp] &= ~lanes;
+}
+
+void Scheduler::note_polling() {
+  impatience_ += polling_cost;
+}
+
+void Scheduler::enqueue(const LaneSet& lanes, Position position) {
+  if (lanes.empty()) {
+    return;
+  }
+  const auto place = std::ranges::partition_point(strands_, [&](const Strand& strand) {
+    return std::is_lt(compare(strand.position, position));
+  });
+  if (place != strands_.end() && std::is_eq(compare(place->position, position))) {
+    place->lanes |= lanes;
+  } else {
+    strands_.insert(place, {std::move(position), lanes});
+  }
+}
+
+bool Scheduler::activate_first_runnable() {
+  for (auto strand = strands_.begin(); strand != strands_.end(); ++strand) {
+    const LaneSet runnable = strand->lanes - blocked_ - stepped_aside_;
+    if (runnable.empty()) {
+      continue;
+    }
+    const auto next = std::next(strand);
+    next_meeting_ = next == strands_.end() || next->position.step == strand->position.step
+                        ? std::numeric_limits<std::size_t>::max()
+                        : next->position.step;
+    position_ = strand->position;
+    strand->lanes -= runnable;
+    if (strand->lanes.empty()) {
+      strands_.erase(strand);
+    }
+    activate(runnable);
+    return true;
+  }
+  return false;
+}
+
+void Scheduler::activate(const LaneSet& lanes) {
+  active_ = {.set = lanes, .first_warp = 0, .end_warp = max_warps, .exclusive = true};
+  while (lanes.warps[active_.first_warp] == 0) {
+    ++active_.first_warp;
+  }
+  while (lanes.warps[active_.end_warp - 1] == 0) {
+    --active_.end_warp;
+  }
+  for (std::size_t warp = active_.first_warp; warp < active_.end_warp; ++warp) {
+    active_.exclusive &= lanes.warps[warp] == live_.warps[warp];
+  }
+}
+
+}  // namespace kerndiff::emulator

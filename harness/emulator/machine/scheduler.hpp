@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "harness/emulator/machine/lanes.hpp"
+#include "harness/emulator/machine/program.hpp"
+
+namespace kerndiff::emulator {
+
+struct Frame;
+
+/// A step, and the chain of calls that led to it.
+struct Position {
+  std::shared_ptr<const Frame> frame;
+  std::size_t step = 0;
+};
+
+/// One call of a function, shared by the threads that made it together.
+struct Frame {
+  const Function* function = nullptr;
+  Position call_site;  ///< With no frame for the kernel.
+  std::size_t depth = 0;
+  std::size_t first_row = 0;
+  std::uint64_t local_offset = 0;
+};
+
+/// Decides which lanes run next. Threads at the same position form a strand. The strand that is
+/// furthest behind runs first, so those that diverged meet again; one that keeps looping steps
+/// aside now and then, so a thread that it waits for gets its turn.
+class Scheduler {
+ public:
+  void start(const LaneSet& lanes, Position position);
+
+  /// Puts the active lanes back and picks others. False if no lane can run.
+  bool switch_strand();
+  /// Whether the active lanes should execute the step at `position()`.
+  bool may_continue() const { return !interrupted_ && position_.step != next_meeting_; }
+  /// Moves on, and returns the step to execute.
+  std::size_t advance() { return position_.step++; }
+
+  const ActiveLanes& active() const { return active_; }
+  const LaneSet& live() const { return live_; }
+  /// While a step executes, this is already the next one.
+  const Position& position() const { return position_; }
+  const Frame& frame() const { return *position_.frame; }
+  std::uint64_t loops_taken() const { return loops_taken_; }
+
+  /// Each of these takes some of the active lanes.
+  void branch(const LaneSet& lanes, std::size_t step);
+  void transfer(const LaneSet& lanes, Position position);
+  void retire(const LaneSet& lanes);
+
+  /// Blocked lanes stay at their position until they are released.
+  void block(std::size_t warp, Word lanes);
+  void release(std::size_t warp, Word lanes);
+
+  /// Says that the active lanes may be waiting for another thread, so should step aside sooner.
+  void note_polling();
+
+ private:
+  struct Strand {
+    Position position;
+    LaneSet lanes;
+  };
+
+  void enqueue(const LaneSet& lanes, Position position);
+  bool activate_first_runnable();
+  void activate(const LaneSet& lanes);
+
+  std::vector<Strand> strands_;  ///< In order of position. The active lanes are in none.
+  Position position_;
+  ActiveLanes active_;
+  LaneSet live_;
+  LaneSet blocked_;
+  LaneSet stepped_aside_;
+  bool interrupted_ = false;
+  std::size_t next_meeting_ = 0;
+  std::uint64_t loops_taken_ = 0;
+  std::uint64_t impatience_ = 0;
+};
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,59 @@
+#pragma once
+
+// Run-time dispatch. A loop is written once, in plain C++, and compiled for each instruction set.
+// Every copy comes from the same scalar source, which is why all give the same bits.
+
+#include <array>
+#include <cstddef>
+
+namespace kerndiff::emulator {
+
+enum class SimdTarget { portable, avx2, avx512 };
+
+/// The widest target that this CPU has and that KERNDIFF_EMULATOR_SIMD allows. Throws Error if
+/// that variable names no target.
+SimdTarget choose_simd_target();
+
+template <class Signature>
+struct SimdVersions {
+  std::array<Signature*, 3> versions;
+
+  Signature* operator[](SimdTarget target) const {
+    return versions[static_cast<std::size_t>(target)];
+  }
+};
+
+namespace detail {
+
+template <auto function, class Signature = decltype(function)>
+struct SimdCompiler;
+
+template <auto function, class Result, class... Arguments>
+struct SimdCompiler<function, Result (*)(Arguments...)> {
+  using Versions = SimdVersions<Result(Arguments...)>;
+
+  [[gnu::flatten]] static Result portable(Arguments... arguments) { return function(arguments...); }
+
+#ifdef __x86_64__
+  [[gnu::flatten, gnu::target("avx2,fma")]] static Result avx2(Arguments... arguments) {
+    return function(arguments...);
+  }
+
+  [[gnu::flatten, gnu::target("avx2,fma,avx512f,avx512vl,avx512dq,avx512bw")]] static Result avx512(
+      Arguments... arguments) {
+    return function(arguments...);
+  }
+
+  static constexpr Versions versions{{ portable, avx2, avx512 }};
+#else
+  static constexpr Versions versions{{portable, portable, portable}};
+#endif
+};
+
+}  // namespace detail
+
+/// `function` and all that it calls, compiled for each target.
+template <auto function>
+inline constexpr auto simd_versions = detail::SimdCompiler<function>::versions;
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,329 @@
+#include "harness/emulator/ptx/parser.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <bit>
+
+#include "harness/emulator/error.hpp"
+#include "harness/emulator/ptx/lexer.hpp"
+#include "harness/emulator/ptx/operand_parser.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+using Kind = Token::Kind;
+using syntax::Function;
+using syntax::Variable;
+
+constexpr std::uint64_t max_elements = std::uint64_t{1} << 32;
+constexpr std::uint64_t max_alignment = 1 << 16;
+constexpr std::size_t max_dimensions = 32;
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : lexer_(text) {}
+
+  syntax::Module parse() {
+    if (!lexer_.accept(".version")) {
+      throw Error(CUDA_ERROR_INVALID_IMAGE,
+                  fmt::format("line {}: PTX must start with .version", lexer_.peek().line));
+    }
+    lexer_.expect(Kind::number, "a version");
+    lexer_.expect(".target");
+    do {
+      lexer_.expect(Kind::name, "a target");
+    } while (lexer_.accept(","));
+    const bool has_long_addresses = lexer_.accept(".address_size") && parse_integer(lexer_) == 64;
+    while (!lexer_.at(Kind::end)) {
+      parse_module_statement();
+    }
+    if (!has_long_addresses) {
+      throw Unsupported("32-bit addresses");
+    }
+    return std::move(module_);
+  }
+
+ private:
+  void parse_module_statement() {
+    if (accept_annotation()) {
+      return;
+    }
+    if (lexer_.accept(".alias")) {
+      const std::string_view alias = lexer_.expect(Kind::name, "a name");
+      lexer_.expect(",");
+      module_.aliases[alias] = lexer_.expect(Kind::name, "a name");
+      return lexer_.expect(";");
+    }
+    const bool is_extern = lexer_.accept(".extern");
+    if (lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) {
+      lexer_.take();
+    }
+    if (lexer_.at(".entry") || lexer_.at(".func")) {
+      module_.functions.push_back(parse_function());
+    } else {
+      parse_declaration({.is_extern = is_extern}, module_.variables);
+    }
+  }
+
+  /// Debug information and hints, which change no result.
+  bool accept_annotation() {
+    const unsigned line = lexer_.peek().line;
+    if (lexer_.accept(".file")) {
+      const std::uint64_t index = parse_integer(lexer_);
+      const std::string_view quoted = lexer_.expect(Kind::string, "a file name");
+      module_.source_files[index] = quoted.substr(1, quoted.size() - 2);
+      lexer_.skip_line(line);
+    } else if (lexer_.accept(".loc")) {
+      source_file_ = parse_integer(lexer_);
+      source_line_ = parse_integer(lexer_);
+      parse_integer(lexer_);
+      if (lexer_.at(",")) {
+        lexer_.skip_line(line);
+      }
+    } else if (lexer_.accept(".section")) {
+      lexer_.skip_past("}");
+    } else if (lexer_.accept(".pragma")) {
+      lexer_.skip_past(";");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// A directive may be newer than the emulator, unless the text was cut off in the middle of it.
+  [[noreturn]] void refuse_directive() {
+    if (!lexer_.at(Kind::dotted)) {
+      lexer_.fail_expecting("a directive");
+    }
+    const Token directive = lexer_.take();
+    lexer_.take();
+    throw Unsupported(fmt::format("the directive {} on line {}", directive.text, directive.line));
+  }
+
+  void skip_attribute() {
+    lexer_.expect("(");
+    for (unsigned depth = 1; depth > 0;) {
+      const std::string_view text = lexer_.take().text;
+      depth += text == "(" ? 1 : 0;
+      depth -= text == ")" ? 1 : 0;
+    }
+  }
+
+  std::uint64_t parse_alignment() {
+    const unsigned line = lexer_.peek().line;
+    const std::uint64_t alignment = parse_integer(lexer_);
+    if (!std::has_single_bit(alignment)) {
+      throw InvalidPtx(line, "an alignment must be a power of two");
+    }
+    if (alignment > max_alignment) {
+      throw Unsupported(fmt::format("an alignment of {}", alignment));
+    }
+    return alignment;
+  }
+
+  /// Everything before a variable's name.
+  void parse_storage(Variable& variable) {
+    variable.line = lexer_.peek().line;
+    const auto space = lexer_.at(Kind::dotted) ? find_space(next_word()) : std::nullopt;
+    if (!space) {
+      refuse_directive();
+    }
+    variable.space = *space;
+    lexer_.take();
+    while (lexer_.at(Kind::dotted)) {
+      if (lexer_.accept(".align")) {
+        variable.alignment = parse_alignment();
+      } else if (lexer_.accept(".attribute")) {
+        skip_attribute();
+      } else if (lexer_.accept(".ptr")) {
+        skip_pointee();
+      } else if (lexer_.at(".v2") || lexer_.at(".v4")) {
+        variable.elements = lexer_.take().text == ".v2" ? 2 : 4;
+      } else if (const auto type = find_type(next_word())) {
+        variable.type = *type;
+        lexer_.take();
+      } else {
+        refuse_directive();
+      }
+    }
+    if (variable.type.bits == 0) {
+      lexer_.fail_expecting("a type");
+    }
+    variable.alignment = std::max(variable.alignment, variable.bytes());
+  }
+
+  void skip_pointee() {
+    if (lexer_.at(Kind::dotted) && find_space(next_word())) {
+      lexer_.take();
+    }
+    if (lexer_.accept(".align")) {
+      parse_alignment();
+    }
+  }
+
+  std::string_view next_word() const { return lexer_.peek().text.substr(1); }
+
+  /// A variable's name, shape and initial value.
+  Variable parse_declarator(Variable variable) {
+    variable.name = lexer_.expect(Kind::name, "a name");
+    if (lexer_.accept("<")) {
+      variable.range = parse_integer(lexer_);
+      lexer_.expect(">");
+    }
+    std::vector<std::uint64_t> extents;
+    while (lexer_.accept("[")) {
+      extents.push_back(lexer_.at("]") ? 0 : parse_scalar(lexer_).value);
+      lexer_.expect("]");
+    }
+    if (variable.elements > 1) {
+      extents.push_back(variable.elements);
+    }
+    // How many elements lie within a pair of braces at each depth.
+    std::vector<std::uint64_t> spans(extents.size() + 1, 1);
+    for (std::size_t depth = extents.size(); depth-- > 0;) {
+      if (extents[depth] >= max_elements / std::max<std::uint64_t>(spans[depth + 1], 1) ||
+          depth > max_dimensions) {
+        throw Unsupported(fmt::format("room for the array {}", variable.name));
+      }
+      spans[depth] = extents[depth] * spans[depth + 1];
+    }
+    variable.elements = spans.front();
+    if (lexer_.accept("=")) {
+      parse_initial_value(variable, spans, 0);
+      variable.elements = std::max<std::uint64_t>(variable.elements, variable.initializers.size());
+    }
+    return variable;
+  }
+
+  void parse_initial_value(Variable& variable, const std::vector<std::uint64_t>& spans,
+                           std::size_t depth) {
+    auto& values = variable.initializers;
+    if (depth + 1 == spans.size() || !lexer_.accept("{")) {
+      return values.push_back(parse_initializer(lexer_));
+    }
+    const std::size_t start = values.size();
+    do {
+      parse_initial_value(variable, spans, depth + 1);
+    } while (lexer_.accept(","));
+    if (spans[depth] != 0 && values.size() - start > spans[depth]) {
+      throw InvalidPtx(variable.line, fmt::format("too many values for {}", variable.name));
+    }
+    lexer_.expect("}");
+    if (depth > 0) {
+      values.resize(start + spans[depth]);
+    }
+  }
+
+  void parse_declaration(Variable storage, std::vector<Variable>& variables) {
+    parse_storage(storage);
+    do {
+      variables.push_back(parse_declarator(storage));
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+  }
+
+  std::vector<Variable> parse_parameters() {
+    std::vector<Variable> parameters;
+    if (!lexer_.accept("(") || lexer_.accept(")")) {
+      return parameters;
+    }
+    do {
+      Variable storage;
+      parse_storage(storage);
+      parameters.push_back(parse_declarator(storage));
+    } while (lexer_.accept(","));
+    lexer_.expect(")");
+    return parameters;
+  }
+
+  Function parse_function() {
+    Function function{.line = lexer_.peek().line};
+    function.is_kernel = lexer_.take().text == ".entry";
+    if (lexer_.accept(".attribute")) {
+      skip_attribute();
+    }
+    function.results = parse_parameters();
+    function.name = lexer_.expect(Kind::name, "a function's name");
+    function.parameters = parse_parameters();
+    while (lexer_.at(Kind::dotted)) {
+      if (!accept_annotation()) {
+        auto& values = function.directives[lexer_.take().text.substr(1)];
+        while (lexer_.at(Kind::number) || lexer_.accept(",")) {
+          values.push_back(parse_integer(lexer_));
+        }
+      }
+    }
+    if (!lexer_.accept(";")) {
+      parse_body(function);
+    }
+    return function;
+  }
+
+  void parse_body(Function& function) {
+    lexer_.expect("{");
+    function.scopes.emplace_back();
+    source_line_ = 0;
+    for (std::optional<std::size_t> scope = 0; scope;) {
+      if (lexer_.accept("{")) {
+        function.scopes.push_back({.parent = scope});
+        scope = function.scopes.size() - 1;
+      } else if (lexer_.accept("}")) {
+        scope = function.scopes[*scope].parent;
+      } else if (!lexer_.at(Kind::dotted)) {
+        parse_statement(function, *scope);
+      } else if (!accept_annotation()) {
+        parse_declaration({.visible_from = function.instructions.size()},
+                          function.scopes[*scope].variables);
+      }
+    }
+  }
+
+  void parse_statement(Function& function, std::size_t scope) {
+    if (lexer_.accept(";")) {
+      return;
+    }
+    syntax::Instruction instruction{.scope = scope,
+                                    .line = lexer_.peek().line,
+                                    .source_file = source_file_,
+                                    .source_line = source_line_};
+    if (lexer_.accept("@")) {
+      const bool negated = lexer_.accept("!");
+      instruction.guard = syntax::Operand{.form = syntax::Operand::Form::name,
+                                          .name = lexer_.expect(Kind::name, "a predicate"),
+                                          .negated = negated};
+    }
+    instruction.opcode = lexer_.expect(Kind::name, "an instruction");
+    if (!instruction.guard && lexer_.accept(":")) {
+      return parse_labelled(instruction.opcode, function.scopes[scope],
+                            function.instructions.size());
+    }
+    while (lexer_.at(Kind::dotted)) {
+      instruction.modifiers.push_back(lexer_.take().text.substr(1));
+    }
+    instruction.operands = parse_operands(lexer_, instruction.opcode == "call");
+    function.instructions.push_back(std::move(instruction));
+  }
+
+  void parse_labelled(std::string_view label, syntax::Scope& scope, std::size_t next_instruction) {
+    if (lexer_.accept(".branchtargets")) {
+      scope.branch_tables[label] = parse_operands(lexer_, false);
+    } else if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
+      lexer_.skip_past(";");
+    } else if (!scope.labels.emplace(label, next_instruction).second) {
+      throw InvalidPtx(lexer_.peek().line, fmt::format("the label {} is defined twice", label));
+    }
+  }
+
+  Lexer lexer_;
+  syntax::Module module_;
+  std::uint64_t source_file_ = 0;
+  std::uint64_t source_line_ = 0;
+};
+
+}  // namespace
+
+syntax::Module parse_module(std::string_view text) {
+  return Parser(text).parse();
+}
+
+}  // namespace kerndiff::emulator
