@@ -28,6 +28,11 @@ struct ExpectedBuffer {
   std::vector<bool> unwritten;
   /// For each element of a float buffer that has a `reference` expression. Otherwise empty.
   std::vector<ExactValue> exact;
+
+  bool is_written(std::size_t index) const { return unwritten.empty() || !unwritten[index]; }
+  const ExactValue* exact_at(std::size_t index) const {
+    return exact.empty() ? nullptr : &exact[index];
+  }
 };
 
 /// What a kernel should do, for the judge.
