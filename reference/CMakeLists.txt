@@ -1,0 +1,21 @@
+add_library(kerndiff_exact STATIC
+  exact/composites.cpp exact/enclosure.cpp exact/functions.cpp exact/rounding.cpp)
+target_link_libraries(kerndiff_exact PUBLIC kerndiff_case PkgConfig::mpfr PRIVATE Boost::headers)
+# MPFR's macros look inside their operands, which a Real would not survive.
+target_compile_definitions(kerndiff_exact PUBLIC MPFR_USE_NO_MACRO)
+
+kerndiff_add_worker(kerndiff-host
+  worker/main.cpp worker/math.cpp worker/memory.cpp worker/scheduler.cpp)
+target_link_libraries(kerndiff-host PRIVATE kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
+# The kernels that it loads call the functions of shim/runtime.hpp.
+set_target_properties(kerndiff-host PROPERTIES ENABLE_EXPORTS ON)
+
+kerndiff_add_data(shim)
+
+add_library(kerndiff_reference STATIC
+  reference.cpp exact/evaluate.cpp exact/parse.cpp
+  host/build.cpp host/host.cpp host/rewrite.cpp host/unit.cpp)
+target_link_libraries(kerndiff_reference
+  PUBLIC kerndiff_case
+  PRIVATE kerndiff_exact Boost::headers PkgConfig::re2)
+add_dependencies(kerndiff_reference kerndiff-host)

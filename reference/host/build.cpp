@@ -1,0 +1,130 @@
+#include "reference/host/build.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "harness/support/error.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+#include "reference/host/rewrite.hpp"
+#include "reference/host/unit.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Limits compiler_limits{.seconds = 120};
+
+constexpr auto code_flags = std::to_array<std::string_view>(
+    {"-O1", "-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics",
+     // Every operation is the source's own, rounded as written.
+     "-ffp-contract=off", "-fno-builtin", "-fno-math-errno",
+     // What GPU code gets away with must work here too.
+     "-fno-strict-aliasing", "-fwrapv", "-fno-delete-null-pointer-checks", "-fpermissive",
+     "-Wno-narrowing", "-w",
+     // What it does not get away with must fault. The worker supplies the sanitizer's handler.
+     "-fsanitize=alignment", "-fno-sanitize-recover=alignment", "-fstack-clash-protection"});
+
+constexpr auto link_flags =
+    std::to_array<std::string_view>({"-shared", "-nodefaultlibs", "-lm", "-lc", "-lgcc"});
+
+Path find_compiler() {
+  if (const auto chosen = environment("KERNDIFF_HOST_CXX")) {
+    if (const auto program = find_program(*chosen)) {
+      return *program;
+    }
+    throw Error("KERNDIFF_HOST_CXX is '{}', but there is no such program", *chosen);
+  }
+  for (const char* name : {"g++", "clang++"}) {
+    if (const auto program = find_program(name)) {
+      return *program;
+    }
+  }
+  throw Error("the host reference needs a C++ compiler: install g++, or set KERNDIFF_HOST_CXX");
+}
+
+/// Changes when the program is replaced. Its version is in the preprocessed text.
+std::string identity_of(const Path& program) {
+  return fmt::format("{} {} {}", fs::canonical(program).string(), fs::file_size(program),
+                     fs::last_write_time(program).time_since_epoch().count());
+}
+
+std::string root_cause(const Outcome& outcome) {
+  static const RE2 error_line(R"((?m)^.*\b[eE]rror: .*$)", RE2::Latin1);
+  // Only the assembler writes "Error" with a capital.
+  static const RE2 about_assembly(R"(\basm\b|: Error: )", RE2::Latin1);
+  re2::StringPiece found;
+  if (!error_line.Match(outcome.err, 0, outcome.err.size(), RE2::UNANCHORED, &found, 1)) {
+    return "the host compiler " + describe(outcome.ending);
+  }
+  // The diagnostic speaks of the host's registers and instructions, which would only mislead.
+  if (RE2::PartialMatch(found, about_assembly)) {
+    return "the host cannot build inline PTX";
+  }
+  return "the host cannot build this source: " +
+         printable(shortened({found.data(), found.size()}, 300));
+}
+
+/// The compiler with the flags for one case. All its files are in a scratch folder in the cache.
+class Compiler {
+ public:
+  Compiler(std::vector<std::string> flags, const Path& cache)
+      : program_(find_compiler()), flags_(std::move(flags)), scratch_(cache) {
+    flags_.insert(flags_.end(), code_flags.begin(), code_flags.end());
+  }
+
+  Path file(std::string_view name) const { return scratch_.path() / name; }
+
+  std::string identity() const { return identity_of(program_) + join(flags_, "\n"); }
+
+  Outcome run(const std::vector<std::string>& more) const {
+    Command command{{program_}, {"LC_ALL=C", "TMPDIR=" + scratch_.path().string()}};
+    command.arguments.insert(command.arguments.end(), flags_.begin(), flags_.end());
+    command.arguments.insert(command.arguments.end(), more.begin(), more.end());
+    return run_program(command, compiler_limits);
+  }
+
+ private:
+  Path program_;
+  std::vector<std::string> flags_;
+  ScratchFolder scratch_;
+};
+
+}  // namespace
+
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings) {
+  const Path cache = cache_folder() / "host";
+  const Unit unit = make_unit(test_case, settings.arch, installed_path("share/kerndiff/shim"));
+  const Compiler compiler({unit.standard}, cache);
+
+  write_file(compiler.file("unit.cpp"), unit.text);
+  std::vector<std::string> arguments = unit.search_flags;
+  arguments.insert(arguments.end(),
+                   {"-E", compiler.file("unit.cpp"), "-o", compiler.file("preprocessed.ii")});
+  if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
+    return {.failure = root_cause(outcome)};
+  }
+
+  // The lines before the unit's own first line name the scratch folder.
+  const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
+  const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
+  const std::string text = "# 1 " + rewrite_for_host(preprocessed.substr(start), settings.entry);
+  const Path library = cache / (digest(compiler.identity() + text) + ".so");
+  if (fs::exists(library)) {
+    return {library};
+  }
+
+  write_file(compiler.file("kernel.ii"), text);
+  arguments = {compiler.file("kernel.ii"), "-o", compiler.file("kernel.so")};
+  arguments.insert(arguments.end(), link_flags.begin(), link_flags.end());
+  if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
+    return {.failure = root_cause(outcome)};
+  }
+  // A rename is atomic, so nobody sees half a file, and of two equal builds either may win.
+  fs::rename(compiler.file("kernel.so"), library);
+  return {library};
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "reference/reference.hpp"
+
+namespace kerndiff {
+
+struct HostBuild {
+  /// A shared object in the cache.
+  Path library;
+  /// Or the root cause, in one line, of why there is none.
+  std::string failure;
+};
+
+/// Builds the kernel against the shim, unless the cache has it. Throws if there is no compiler.
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings);
+
+}  // namespace kerndiff

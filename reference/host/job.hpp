@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+struct HostArgument {
+  std::string name;
+  bool by_value = false;
+  Buffer contents;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, by_value, contents);
+  }
+};
+
+/// One launch for the worker.
+struct HostJob {
+  /// The path of the kernel's shared object.
+  std::string library;
+  Launch launch;
+  std::vector<HostArgument> arguments;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(library, launch, arguments);
+  }
+};
+
+/// How that launch ended. The fields mean what they do in an Expectation.
+struct HostResult {
+  std::string problem;
+  std::optional<ErrorClass> fault;
+  std::string fault_message;
+  std::vector<Buffer> buffers;
+
+  bool completed() const { return problem.empty() && !fault; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(problem, fault, fault_message, buffers);
+  }
+};
+
+/// The problem to report when the case may be sound, but the host build cannot decide it.
+inline std::string beyond_host(const std::string& cause) {
+  return cause + "; state the result with `expected` or `reference`";
+}
+
+}  // namespace kerndiff

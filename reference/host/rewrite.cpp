@@ -1,0 +1,182 @@
+#include "reference/host/rewrite.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+struct Token {
+  /// The white space and directives before it.
+  std::string_view gap;
+  std::string text;
+};
+
+using Tokens = std::span<Token>;
+
+std::string_view consume(std::string_view& text, const RE2& pattern) {
+  re2::StringPiece rest(text.data(), text.size());
+  RE2::Consume(&rest, pattern);
+  const std::string_view consumed = text.substr(0, text.size() - rest.size());
+  text.remove_prefix(consumed.size());
+  return consumed;
+}
+
+/// Fine enough to tell names and brackets from the insides of literals. The last token is empty.
+std::vector<Token> tokenize(std::string_view text) {
+  static const RE2 gap(R"((?:\s|#.*)*)", RE2::Latin1);
+  static const RE2 raw_opening(R"((?:u8|[uUL])?R"[^(]*\()", RE2::Latin1);
+  static const RE2 token(R"("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:'?\w)*|\w+|\S)",
+                         RE2::Latin1);
+  std::vector<Token> tokens;
+  do {
+    Token& next = tokens.emplace_back(Token{consume(text, gap)});
+    next.text = consume(text, raw_opening);
+    if (next.text.empty()) {
+      next.text = consume(text, token);
+      continue;
+    }
+    const std::size_t start = next.text.find('"') + 1;
+    const std::string closing = ")" + next.text.substr(start, next.text.size() - start - 1) + '"';
+    const std::size_t length = std::min(text.find(closing) + closing.size(), text.size());
+    next.text += text.substr(0, length);
+    text.remove_prefix(length);
+  } while (!tokens.back().text.empty());
+  return tokens;
+}
+
+Token* find(Tokens tokens, std::string_view text) {
+  const auto found = std::ranges::find(tokens, text, &Token::text);
+  return found == tokens.end() ? nullptr : &*found;
+}
+
+/// Makes each `name[]` a reference to the launch's dynamic shared memory. False if there is none.
+bool bind_dynamic_arrays(Tokens declaration) {
+  bool found = false;
+  bool needs_initializer = false;
+  for (std::size_t index = 1; index < declaration.size(); ++index) {
+    std::string& text = declaration[index].text;
+    if (text == "]" && index >= 2 && declaration[index - 1].text == "[") {
+      declaration[index - 2].text = fmt::format("(&{})", declaration[index - 2].text);
+      found = needs_initializer = true;
+    } else if (needs_initializer && (text == "," || text == ";")) {
+      text.insert(0, " = ::kerndiff::shim::DynamicShared{}");
+      needs_initializer = false;
+    }
+  }
+  return found;
+}
+
+/// Blocks run one after another, so one copy of a shared variable serves them all. It is
+/// thread-local only so that its address tells it from a global one.
+void rewrite_shared(Tokens declaration, Token& keyword) {
+  keyword.text = "thread_local __attribute__((aligned(128)))";
+  Token* storage = find(declaration, "extern");
+  if (storage == nullptr) {
+    return;
+  }
+  if (bind_dynamic_arrays(declaration)) {
+    keyword.text.clear();
+  }
+  storage->text = "static";
+  if (Token* linkage = find(declaration, "\"C\"")) {
+    linkage->text.clear();
+  }
+}
+
+/// What the brace that ends `head` adds to the qualified names inside it.
+std::string scope_opened_by(Tokens head) {
+  std::string scope;
+  if (Token* keyword = find(head, "namespace")) {
+    for (const Token& token : Tokens(keyword + 1, &head.back())) {
+      scope += token.text;
+    }
+  }
+  return scope.empty() ? "" : scope + "::";
+}
+
+/// Where the demangled signature has `wanted` outside all brackets, for the last time.
+std::size_t find_last_outside_brackets(std::string_view text, char wanted) {
+  int depth = 0;
+  for (std::size_t index = text.size(); index-- > 0;) {
+    depth += text[index] == ')' || text[index] == '>' ? 1 : 0;
+    depth -= text[index] == '(' || text[index] == '<' ? 1 : 0;
+    if (depth == 0 && text[index] == wanted) {
+      return index;
+    }
+  }
+  return std::string_view::npos;
+}
+
+/// An expression for the address of a kernel with a mangled name. Going through the source's own
+/// names, rather than the symbol, reveals the parameters' types and reaches static kernels too.
+std::string address_of_mangled(const std::string& entry) {
+  static const RE2 unspeakable(R"(\(anonymous namespace\)::|_INTERNAL_\w+::)");
+  std::string signature = boost::core::demangle(entry.c_str());
+  RE2::GlobalReplace(&signature, unspeakable, "");
+  const std::size_t parameters = find_last_outside_brackets(signature, '(');
+  if (parameters == std::string_view::npos) {
+    return "&::" + entry;
+  }
+  // A template's signature starts with its return type.
+  std::string name = signature.substr(0, parameters);
+  name.erase(0, find_last_outside_brackets(name, ' ') + 1);
+  return fmt::format("static_cast<void (*){}>(&::{})", signature.substr(parameters), name);
+}
+
+std::string launcher(const std::string& address) {
+  return fmt::format(R"(
+# 1 "<launcher>"
+extern "C" __attribute__((visibility("default"))) kerndiff::runtime::Kernel kerndiff_kernel() {{
+  return kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({0})), {0}>::describe();
+}}
+)",
+                     address);
+}
+
+}  // namespace
+
+std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry) {
+  std::vector<Token> tokens = tokenize(preprocessed);
+  std::vector<std::string> scopes;
+  // The symbol of an extern "C" kernel does not say which namespace it is in.
+  std::string entry_scope;
+  auto start = tokens.begin();
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    const std::string last = token->text;
+    if (last != ";" && last != "{" && last != "}") {
+      continue;
+    }
+    const Tokens declaration(std::exchange(start, token + 1), token + 1);
+    if (Token* keyword = find(declaration, "__shared__")) {
+      rewrite_shared(declaration, *keyword);
+    }
+    if (Token* keyword = find(declaration, "__global__")) {
+      keyword->text.clear();
+      const Token* name = find(declaration, entry);
+      entry_scope = name != nullptr && name[1].text == "(" ? join(scopes, "") : entry_scope;
+    }
+    if (last == "{") {
+      scopes.push_back(scope_opened_by(declaration));
+    } else if (last == "}" && !scopes.empty()) {
+      scopes.pop_back();
+    }
+  }
+
+  std::string text;
+  for (const Token& token : tokens) {
+    text.append(token.gap).append(token.text);
+  }
+  return text + launcher(entry.starts_with("_Z") ? address_of_mangled(entry)
+                                                 : "&::" + entry_scope + entry);
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kerndiff {
+
+/// Does to preprocessed CUDA what no macro can: turns `__shared__` declarations into C++, and adds
+/// the function `kerndiff_kernel`, which describes the kernel whose PTX symbol is `entry`.
+std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry);
+
+}  // namespace kerndiff

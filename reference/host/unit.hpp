@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+/// The file name that a unit gives its first lines, in quotes.
+inline constexpr std::string_view unit_marker = "\"<kerndiff>\"";
+
+/// A case's source and NVRTC options, as a host compiler takes them.
+struct Unit {
+  /// The shim, the options' macros and pre-includes, and then the source.
+  std::string text;
+  /// The -std flag.
+  std::string standard;
+  std::vector<std::string> search_flags;
+};
+
+Unit make_unit(const Case& test_case, std::string_view arch, const Path& shim_folder);
+
+}  // namespace kerndiff

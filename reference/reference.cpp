@@ -1,0 +1,68 @@
+#include "reference/reference.hpp"
+
+#include <algorithm>
+
+#include "harness/support/error.hpp"
+#include "reference/exact/expression.hpp"
+#include "reference/host/host.hpp"
+
+namespace kerndiff {
+namespace {
+
+std::string with_place(const Case& test_case, std::size_t index, const ExpressionError& error) {
+  return fmt::format("{}: args[{}].reference: {}", test_case.manifest.string(), index,
+                     error.message);
+}
+
+Expression parse_reference(const Case& test_case, const Argument& argument) {
+  return parse_expression(argument.reference, test_case.arguments, argument.count);
+}
+
+ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inputs,
+                             std::size_t index) {
+  const Argument& argument = test_case.arguments[index];
+  if (argument.expected) {
+    return {.values = *argument.expected, .is_output = true};
+  }
+  if (!argument.reference.empty()) {
+    return evaluate_expression(parse_reference(test_case, argument), inputs, argument.type,
+                               argument.count);
+  }
+  return {.values = inputs[index]};
+}
+
+}  // namespace
+
+void check_references(const Case& test_case) {
+  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
+    try {
+      if (const Argument& argument = test_case.arguments[index]; !argument.reference.empty()) {
+        parse_reference(test_case, argument);
+      }
+    } catch (const ExpressionError& error) {
+      throw Error("{}", with_place(test_case, index, error));
+    }
+  }
+}
+
+bool needs_host_build(const Case& test_case) {
+  return std::ranges::none_of(test_case.arguments, &Argument::states_result);
+}
+
+Expectation make_expectation(const Case& test_case, std::span<const Buffer> inputs,
+                             const HostSettings& settings) {
+  if (needs_host_build(test_case)) {
+    return run_on_host(test_case, inputs, settings);
+  }
+  Expectation expectation;
+  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
+    try {
+      expectation.buffers.push_back(stated_result(test_case, inputs, index));
+    } catch (const ExpressionError& error) {
+      return {.problem = with_place(test_case, index, error)};
+    }
+  }
+  return expectation;
+}
+
+}  // namespace kerndiff

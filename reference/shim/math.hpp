@@ -1,0 +1,349 @@
+#pragma once
+
+// The math API, correctly rounded. The fast intrinsics are too: a case that uses them states how
+// far off they may be.
+
+#include "traits.hpp"
+
+namespace kerndiff {
+namespace shim {
+
+template <class Float, class... Operands>
+Float rounded(Rounding rounding, const char* function, Operands... operands) {
+  const double values[] = {static_cast<double>(operands)...};
+  return static_cast<Float>(
+      runtime::evaluate(function, values, sizeof...(operands), format_of<Float>(), rounding));
+}
+
+template <class Float, class... Operands>
+Float nearest(const char* function, Operands... operands) {
+  return rounded<Float>(Rounding::rn, function, operands...);
+}
+
+/// x * y + z. Rounding down mirrors rounding up, which gives an exact zero its minus sign.
+template <class Float>
+Float fused(Rounding rounding, Float x, Float y, Float z) {
+  return rounding == Rounding::rd ? -rounded<Float>(Rounding::ru, "fma", -x, y, -z)
+                                  : rounded<Float>(rounding, "fma", x, y, z);
+}
+
+template <class Float>
+Float length(const char* function, int count, const Float* coordinates) {
+  auto* values = static_cast<double*>(__builtin_alloca(sizeof(double) * (count + 1)));
+  values[count] = 0;
+  for (int index = 0; index < count; ++index) {
+    values[index] = coordinates[index];
+  }
+  return static_cast<Float>(
+      runtime::evaluate(function, values, count + 1, format_of<Float>(), Rounding::rn));
+}
+
+// Unlike the host's, these promise that -0 is below +0.
+
+template <class Float>
+Float minimum(Float x, Float y) {
+  return __builtin_isnan(y) || x < y || (x == y && __builtin_signbit(x)) ? x : y;
+}
+
+template <class Float>
+Float maximum(Float x, Float y) {
+  return __builtin_isnan(y) || x > y || (x == y && !__builtin_signbit(x)) ? x : y;
+}
+
+/// Clamps to [0, 1]. NaN and -0 give +0.
+inline float saturated(float x) {
+  return x > 0 ? minimum(x, 1.0F) : 0;
+}
+
+}  // namespace shim
+}  // namespace kerndiff
+
+// KERNDIFF_MATH(NAME, ROW) defines NAME for doubles, and NAMEf and its overload for floats. ROW is
+// a macro that defines one of them, given its name, its type and the builtins' suffix for that.
+#define KERNDIFF_MATH(name, ROW) \
+  ROW(name, name, double, )      \
+  ROW(name, name##f, float, f)   \
+  ROW(name, name, float, f)
+
+// C++ takes an integer argument as a double.
+#define KERNDIFF_UNARY(name, ROW)                                                         \
+  KERNDIFF_MATH(name, ROW)                                                                \
+  template <class Integer, kerndiff::shim::If<kerndiff::shim::is_integer<Integer>()> = 0> \
+  double name(Integer x) {                                                                \
+    return name(static_cast<double>(x));                                                  \
+  }
+
+// It also takes a mixed pair as doubles.
+#define KERNDIFF_BINARY(name, ROW)                                       \
+  KERNDIFF_MATH(name, ROW)                                               \
+  template <class First, class Second,                                   \
+            kerndiff::shim::If<kerndiff::shim::is_number<First>() &&     \
+                               kerndiff::shim::is_number<Second>()> = 0> \
+  double name(First x, Second y) {                                       \
+    return name(static_cast<double>(x), static_cast<double>(y));         \
+  }
+
+#define KERNDIFF_EXACT_1(function, name, Float, suffix)  \
+  inline Float name(Float x) {                           \
+    return kerndiff::shim::nearest<Float>(#function, x); \
+  }
+#define KERNDIFF_EXACT_2(function, name, Float, suffix)     \
+  inline Float name(Float x, Float y) {                     \
+    return kerndiff::shim::nearest<Float>(#function, x, y); \
+  }
+#define KERNDIFF_EXACT_3(function, name, Float, suffix)        \
+  inline Float name(Float x, Float y, Float z) {               \
+    return kerndiff::shim::nearest<Float>(#function, x, y, z); \
+  }
+#define KERNDIFF_EXACT_4(function, name, Float, suffix)           \
+  inline Float name(Float x, Float y, Float z, Float w) {         \
+    return kerndiff::shim::nearest<Float>(#function, x, y, z, w); \
+  }
+#define KERNDIFF_BESSEL(function, name, Float, suffix)                      \
+  inline Float name(int order, Float x) {                                   \
+    return order < 0 ? static_cast<Float>(__builtin_nan(""))                \
+                     : kerndiff::shim::nearest<Float>(#function, order, x); \
+  }
+#define KERNDIFF_LENGTH(function, name, Float, suffix)            \
+  inline Float name(int count, const Float* coordinates) {        \
+    return kerndiff::shim::length(#function, count, coordinates); \
+  }
+
+KERNDIFF_UNARY(acos, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(acosh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(asin, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(asinh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(atan, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(atanh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cbrt, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cos, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cosh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cospi, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cyl_bessel_i0, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(cyl_bessel_i1, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(erf, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(erfc, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(erfcinv, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(erfcx, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(erfinv, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(exp, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(exp10, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(exp2, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(expm1, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(j0, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(j1, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(lgamma, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(log, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(log10, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(log1p, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(log2, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(normcdf, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(normcdfinv, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(rcbrt, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(rsqrt, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(sin, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(sinh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(sinpi, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(tan, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(tanh, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(tgamma, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(y0, KERNDIFF_EXACT_1)
+KERNDIFF_UNARY(y1, KERNDIFF_EXACT_1)
+KERNDIFF_BINARY(atan2, KERNDIFF_EXACT_2)
+KERNDIFF_BINARY(hypot, KERNDIFF_EXACT_2)
+KERNDIFF_BINARY(pow, KERNDIFF_EXACT_2)
+KERNDIFF_BINARY(rhypot, KERNDIFF_EXACT_2)
+KERNDIFF_MATH(norm3d, KERNDIFF_EXACT_3)
+KERNDIFF_MATH(rnorm3d, KERNDIFF_EXACT_3)
+KERNDIFF_MATH(norm4d, KERNDIFF_EXACT_4)
+KERNDIFF_MATH(rnorm4d, KERNDIFF_EXACT_4)
+KERNDIFF_MATH(norm, KERNDIFF_LENGTH)
+KERNDIFF_MATH(rnorm, KERNDIFF_LENGTH)
+KERNDIFF_MATH(jn, KERNDIFF_BESSEL)
+KERNDIFF_MATH(yn, KERNDIFF_BESSEL)
+
+KERNDIFF_EXACT_1(cos, __cosf, float, f)
+KERNDIFF_EXACT_1(exp, __expf, float, f)
+KERNDIFF_EXACT_1(exp10, __exp10f, float, f)
+KERNDIFF_EXACT_1(log, __logf, float, f)
+KERNDIFF_EXACT_1(log10, __log10f, float, f)
+KERNDIFF_EXACT_1(log2, __log2f, float, f)
+KERNDIFF_EXACT_1(rsqrt, __frsqrt_rn, float, f)
+KERNDIFF_EXACT_1(sin, __sinf, float, f)
+KERNDIFF_EXACT_1(tan, __tanf, float, f)
+KERNDIFF_EXACT_1(tanh, __tanhf, float, f)
+KERNDIFF_EXACT_2(pow, __powf, float, f)
+
+// IEEE 754 leaves these functions no freedom, so the host's own serve.
+
+#define KERNDIFF_HOST_1(function, name, Float, suffix) \
+  inline Float name(Float x) {                         \
+    return __builtin_##function##suffix(x);            \
+  }
+#define KERNDIFF_HOST_2(function, name, Float, suffix) \
+  inline Float name(Float x, Float y) {                \
+    return __builtin_##function##suffix(x, y);         \
+  }
+#define KERNDIFF_HOST_3(function, name, Float, suffix) \
+  inline Float name(Float x, Float y, Float z) {       \
+    return __builtin_##function##suffix(x, y, z);      \
+  }
+
+KERNDIFF_UNARY(ceil, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(fabs, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(floor, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(logb, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(nearbyint, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(rint, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(round, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(sqrt, KERNDIFF_HOST_1)
+KERNDIFF_UNARY(trunc, KERNDIFF_HOST_1)
+KERNDIFF_BINARY(copysign, KERNDIFF_HOST_2)
+KERNDIFF_BINARY(fdim, KERNDIFF_HOST_2)
+KERNDIFF_BINARY(fmod, KERNDIFF_HOST_2)
+KERNDIFF_BINARY(nextafter, KERNDIFF_HOST_2)
+KERNDIFF_BINARY(remainder, KERNDIFF_HOST_2)
+KERNDIFF_MATH(fma, KERNDIFF_HOST_3)
+
+// The functions with a shape of their own. `suffix` ends their names and `f` the builtins' names.
+#define KERNDIFF_IRREGULAR(Float, suffix, f)                                  \
+  inline Float fmin##suffix(Float x, Float y) {                               \
+    return kerndiff::shim::minimum(x, y);                                     \
+  }                                                                           \
+  inline Float fmax##suffix(Float x, Float y) {                               \
+    return kerndiff::shim::maximum(x, y);                                     \
+  }                                                                           \
+  inline Float ldexp##suffix(Float x, int exponent) {                         \
+    return __builtin_ldexp##f(x, exponent);                                   \
+  }                                                                           \
+  inline Float scalbn##suffix(Float x, int exponent) {                        \
+    return __builtin_scalbn##f(x, exponent);                                  \
+  }                                                                           \
+  inline Float scalbln##suffix(Float x, long exponent) {                      \
+    return __builtin_scalbln##f(x, exponent);                                 \
+  }                                                                           \
+  inline Float frexp##suffix(Float x, int* exponent) {                        \
+    return __builtin_frexp##f(x, exponent);                                   \
+  }                                                                           \
+  inline Float modf##suffix(Float x, kerndiff::shim::Exactly<Float>* whole) { \
+    return __builtin_modf##f(x, whole);                                       \
+  }                                                                           \
+  inline Float remquo##suffix(Float x, Float y, int* quotient) {              \
+    return __builtin_remquo##f(x, y, quotient);                               \
+  }                                                                           \
+  inline int ilogb##suffix(Float x) {                                         \
+    return static_cast<int>(kerndiff::shim::nearest<double>("ilogb", x));     \
+  }                                                                           \
+  inline void sincos##suffix(Float x, kerndiff::shim::Exactly<Float>* sine,   \
+                             kerndiff::shim::Exactly<Float>* cosine) {        \
+    *sine = sin(x);                                                           \
+    *cosine = cos(x);                                                         \
+  }                                                                           \
+  inline void sincospi##suffix(Float x, kerndiff::shim::Exactly<Float>* sine, \
+                               kerndiff::shim::Exactly<Float>* cosine) {      \
+    *sine = sinpi(x);                                                         \
+    *cosine = cospi(x);                                                       \
+  }
+
+KERNDIFF_IRREGULAR(double, , )
+KERNDIFF_IRREGULAR(float, f, f)
+KERNDIFF_IRREGULAR(float, , f)
+
+#define KERNDIFF_CLASSIFY(name, double_name, float_name) \
+  inline bool name(double x) {                           \
+    return __builtin_##name(x) != 0;                     \
+  }                                                      \
+  inline bool name(float x) {                            \
+    return __builtin_##name(x) != 0;                     \
+  }                                                      \
+  inline int double_name(double x) {                     \
+    return name(x);                                      \
+  }                                                      \
+  inline int float_name(float x) {                       \
+    return name(x);                                      \
+  }
+
+KERNDIFF_CLASSIFY(isfinite, __finite, __finitef)
+KERNDIFF_CLASSIFY(isinf, __isinf, __isinff)
+KERNDIFF_CLASSIFY(isnan, __isnan, __isnanf)
+KERNDIFF_CLASSIFY(signbit, __signbit, __signbitf)
+
+#define KERNDIFF_EXTREMES(Result, First, Second)  \
+  inline Result min(First x, Second y) {          \
+    return kerndiff::shim::minimum<Result>(x, y); \
+  }                                               \
+  inline Result max(First x, Second y) {          \
+    return kerndiff::shim::maximum<Result>(x, y); \
+  }
+
+KERNDIFF_EXTREMES(float, float, float)
+KERNDIFF_EXTREMES(double, double, double)
+KERNDIFF_EXTREMES(double, float, double)
+KERNDIFF_EXTREMES(double, double, float)
+
+KERNDIFF_HOST_1(fabs, abs, double, )
+KERNDIFF_HOST_1(fabs, abs, float, f)
+
+inline float pow(float x, int exponent) {
+  return kerndiff::shim::nearest<float>("pow", x, exponent);
+}
+
+inline double nan(const char* /*tag*/) {
+  return __builtin_nan("");
+}
+
+inline float nanf(const char* /*tag*/) {
+  return __builtin_nanf("");
+}
+
+inline float fdividef(float x, float y) {
+  return x / y;
+}
+
+/// It multiplies by a reciprocal, which is flushed to zero past 2^126.
+inline float __fdividef(float x, float y) {
+  return fabsf(y) > 1 / __FLT_MIN__ ? x * copysignf(0, y) : x / y;
+}
+
+inline float __saturatef(float x) {
+  return kerndiff::shim::saturated(x);
+}
+
+inline void __sincosf(float x, float* sine, float* cosine) {
+  sincosf(x, sine, cosine);
+}
+
+#define KERNDIFF_DIRECTED(Float, letter, fma_name, mode)                              \
+  inline Float fma_name##_##mode(Float x, Float y, Float z) {                         \
+    return kerndiff::shim::fused(kerndiff::shim::Rounding::mode, x, y, z);            \
+  }                                                                                   \
+  inline Float __##letter##add_##mode(Float x, Float y) {                             \
+    return fma_name##_##mode(x, 1, y);                                                \
+  }                                                                                   \
+  inline Float __##letter##sub_##mode(Float x, Float y) {                             \
+    return fma_name##_##mode(x, 1, -y);                                               \
+  }                                                                                   \
+  inline Float __##letter##mul_##mode(Float x, Float y) {                             \
+    return kerndiff::shim::rounded<Float>(kerndiff::shim::Rounding::mode, "*", x, y); \
+  }                                                                                   \
+  inline Float __##letter##div_##mode(Float x, Float y) {                             \
+    return kerndiff::shim::rounded<Float>(kerndiff::shim::Rounding::mode, "/", x, y); \
+  }                                                                                   \
+  inline Float __##letter##rcp_##mode(Float x) {                                      \
+    return __##letter##div_##mode(1, x);                                              \
+  }                                                                                   \
+  inline Float __##letter##sqrt_##mode(Float x) {                                     \
+    return kerndiff::shim::rounded<Float>(kerndiff::shim::Rounding::mode, "sqrt", x); \
+  }
+
+#define KERNDIFF_ARITHMETIC(mode)                              \
+  KERNDIFF_DIRECTED(float, f, __fmaf, mode)                    \
+  KERNDIFF_DIRECTED(double, d, __fma, mode)                    \
+  inline float __fmaf_ieee_##mode(float x, float y, float z) { \
+    return __fmaf_##mode(x, y, z);                             \
+  }
+
+KERNDIFF_ARITHMETIC(rn)
+KERNDIFF_ARITHMETIC(rz)
+KERNDIFF_ARITHMETIC(ru)
+KERNDIFF_ARITHMETIC(rd)

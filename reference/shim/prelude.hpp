@@ -1,0 +1,14 @@
+#pragma once
+
+// All that NVRTC declares before a source's first line, for a host compiler. The shim is installed
+// on its own, so its headers include each other by their bare names.
+
+#include "atomics.hpp"
+#include "conversions.hpp"
+#include "integers.hpp"
+#include "language.hpp"
+#include "launcher.hpp"
+#include "math.hpp"
+#include "simd.hpp"
+#include "threads.hpp"
+#include "vectors.hpp"

@@ -1,0 +1,77 @@
+#pragma once
+
+// What a kernel's shared object and the worker that loads it know of each other. Like the whole
+// shim it keeps to C++11, since the case chooses the standard.
+
+#pragma GCC visibility push(default)
+
+namespace kerndiff {
+namespace runtime {
+
+enum class ParameterKind { pointer, integer, floating, object };
+
+struct Parameter {
+  ParameterKind kind;
+  unsigned long size;
+};
+
+/// The shared object's one export, `kerndiff_kernel`, returns this.
+struct Kernel {
+  /// Runs one thread. Each argument points to the bytes of a parameter.
+  void (*run)(void* const* arguments);
+  const Parameter* parameters;
+  unsigned long parameter_count;
+};
+
+enum class Format { f16, bf16, f32, f64 };
+
+/// Named after the intrinsics' suffixes: to nearest, toward zero, up and down.
+enum class Rounding { rn, rz, ru, rd };
+
+/// The named row of the exact function table, rounded once.
+double evaluate(const char* function, const double* operands, int count, Format format,
+                Rounding rounding);
+
+/// Rounds once. A long double holds any 64-bit integer.
+double narrow(long double value, Format format, Rounding rounding);
+
+/// Between the bits of a 16-bit float and its value. Neither rounds.
+unsigned short encode(double value, Format format);
+float decode(unsigned short bits, Format format);
+
+struct Tally {
+  int threads;
+  int votes;
+};
+
+/// Waits for all threads of the block that have not ended.
+Tally barrier(bool vote);
+
+struct Exchange {
+  /// The lanes that took part.
+  unsigned lanes;
+  unsigned long long values[32];
+};
+
+/// Waits for the lanes in `mask` that have not ended, and returns what each brought. The answer
+/// lasts until this thread's next exchange.
+const Exchange& exchange(unsigned mask, unsigned long long value);
+
+/// Waits until no thread can run, and returns the lanes that wait at the same source line.
+unsigned converge(int line);
+
+/// Called by what a spin loop is made of. Now and then it lets the other threads run.
+void pause();
+
+unsigned lane();
+void* dynamic_shared_memory();
+bool is_shared(const volatile void* address);
+
+[[noreturn]] void trap();
+[[noreturn]] void fail_assertion(const char* expression, const char* file, int line,
+                                 const char* function);
+
+}  // namespace runtime
+}  // namespace kerndiff
+
+#pragma GCC visibility pop

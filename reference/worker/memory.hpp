@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kerndiff {
+
+/// Memory as a kernel gets it: aligned to 256 bytes, with nothing valid on either side. Guard pages
+/// stop an access that is well outside. The slack up to those pages shows a write afterwards.
+/// The mapping lasts as long as the process.
+class GuardedMemory {
+ public:
+  /// `label` names it in messages.
+  GuardedMemory(std::string label, std::string_view contents);
+
+  std::span<char> bytes() const { return bytes_; }
+
+  /// Such as "byte 16 of 'out', which has 16 bytes", for an address in or near this memory.
+  std::optional<std::string> describe(const void* address) const;
+
+  /// The byte of slack nearest to this memory that was overwritten, or null.
+  const char* find_stray_write() const;
+
+ private:
+  char slack_byte(const char* address) const;
+
+  std::string label_;
+  std::span<char> mapping_;
+  std::span<char> accessible_;
+  std::span<char> bytes_;
+  std::uint64_t seed_;
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "reference/host/job.hpp"
+
+namespace kerndiff {
+
+/// Sends the result and ends the process, so it may be called from any depth of a kernel.
+[[noreturn]] void report(const HostResult& result);
+
+[[noreturn]] inline void report_problem(const std::string& problem) {
+  report({.problem = problem});
+}
+
+[[noreturn]] inline void report_fault(ErrorClass fault, const std::string& message) {
+  report({.fault = fault, .fault_message = message});
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,327 @@
+#include "reference/worker/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "reference/shim/runtime.hpp"
+#include "reference/worker/report.hpp"
+
+using Index = std::array<std::uint32_t, 3>;
+
+// The shim declares these as threadIdx, blockIdx, blockDim and gridDim.
+extern "C" {
+Index kerndiff_thread_index;
+Index kerndiff_block_index;
+Index kerndiff_block_size;
+Index kerndiff_grid_size;
+}
+
+namespace kerndiff {
+namespace {
+
+using Fiber = boost::context::fiber;
+
+constexpr unsigned warp_size = 32;
+/// A GPU thread has at most half of this. Pages that stay untouched cost nothing.
+constexpr std::size_t stack_bytes = mebibyte;
+constexpr unsigned pauses_in_a_turn = 256;
+
+enum class Wait { nothing, barrier, exchange, convergence, turn };
+
+struct Thread {
+  Index index{};
+  unsigned warp = 0;
+  unsigned lane = 0;
+
+  Wait wait = Wait::nothing;
+  /// What it waits with: the lanes of an exchange, or the source line of a convergence.
+  unsigned key = 0;
+  /// What it brings to an exchange, or its vote at a barrier.
+  unsigned long long value = 0;
+  /// Its stack, while it is not running.
+  Fiber fiber;
+
+  runtime::Exchange answer{};
+  runtime::Tally tally{};
+};
+
+struct Warp {
+  std::span<Thread> threads;
+  /// The lanes that have not ended, and those of them that wait for an exchange.
+  unsigned live = 0;
+  unsigned exchanging = 0;
+
+  unsigned lanes_waiting(Wait wait, unsigned key) const {
+    unsigned lanes = 0;
+    for (const Thread& thread : threads) {
+      lanes |= thread.wait == wait && thread.key == key ? 1U << thread.lane : 0;
+    }
+    return lanes;
+  }
+};
+
+/// Runs the threads of a block. A fiber runs one thread after another until one has to wait, so a
+/// kernel that never waits needs one fiber, and no switch between its threads.
+class Scheduler {
+ public:
+  Scheduler(const Index& size, const std::function<void()>& kernel)
+      : kernel_(kernel), threads_(std::size_t{size[0]} * size[1] * size[2]) {
+    for (unsigned rank = 0; rank < threads_.size(); ++rank) {
+      threads_[rank].index = {rank % size[0], rank / size[0] % size[1], rank / size[0] / size[1]};
+      threads_[rank].warp = rank / warp_size;
+      threads_[rank].lane = rank % warp_size;
+    }
+    for (std::size_t first = 0; first < threads_.size(); first += warp_size) {
+      const std::size_t count = std::min<std::size_t>(warp_size, threads_.size() - first);
+      warps_.push_back({std::span(threads_).subspan(first, count)});
+    }
+  }
+
+  void run_block() {
+    started_ = 0;
+    live_ = threads_.size();
+    for (Warp& warp : warps_) {
+      warp.live = ~0U >> (warp_size - warp.threads.size());
+    }
+    while (live_ > 0) {
+      if (!ready_.empty()) {
+        switch_to(*ready_.front());
+        ready_.pop_front();
+        resume(std::move(running_->fiber));
+      } else if (started_ < threads_.size()) {
+        resume(idle_fiber());
+      } else if (!wake_converged() && !wake_paused()) {
+        report_deadlock();
+      }
+    }
+  }
+
+  Thread& running() const { return *running_; }
+
+  /// Suspends the running thread until what it waits for has happened.
+  const Thread& wait(Wait what, unsigned key = 0, unsigned long long value = 0) {
+    Thread& thread = *running_;
+    thread.wait = what;
+    thread.key = key;
+    thread.value = value;
+    if (what == Wait::barrier) {
+      ++at_barrier_;
+      try_barrier();
+    } else if (what == Wait::exchange) {
+      warps_[thread.warp].exchanging |= 1U << thread.lane;
+      try_exchange(warps_[thread.warp], key);
+    }
+    main_ = std::move(main_).resume();
+    return thread;
+  }
+
+  void pause() {
+    if (++pauses_ == pauses_in_a_turn) {
+      wait(Wait::turn);
+    }
+  }
+
+ private:
+  void switch_to(Thread& thread) {
+    running_ = &thread;
+    pauses_ = 0;
+    kerndiff_thread_index = thread.index;
+  }
+
+  void resume(Fiber fiber) {
+    fiber = std::move(fiber).resume();
+    if (running_ != nullptr) {
+      running_->fiber = std::move(fiber);
+    } else {
+      idle_.push_back(std::move(fiber));
+    }
+  }
+
+  Fiber idle_fiber() {
+    if (idle_.empty()) {
+      return {std::allocator_arg, boost::context::protected_fixedsize_stack(stack_bytes),
+              [this](Fiber&& main) -> Fiber { start_threads(std::move(main)); }};
+    }
+    Fiber fiber = std::move(idle_.back());
+    idle_.pop_back();
+    return fiber;
+  }
+
+  [[noreturn]] void start_threads(Fiber main) {
+    main_ = std::move(main);
+    while (true) {
+      while (started_ < threads_.size() && ready_.empty()) {
+        switch_to(threads_[started_++]);
+        kernel_();
+        end_thread();
+      }
+      running_ = nullptr;
+      main_ = std::move(main_).resume();
+    }
+  }
+
+  /// Nobody waits for a thread that has ended.
+  void end_thread() {
+    Warp& warp = warps_[running_->warp];
+    warp.live &= ~(1U << running_->lane);
+    --live_;
+    try_barrier();
+    for (unsigned lanes = warp.exchanging; lanes != 0; lanes &= (lanes - 1) & warp.exchanging) {
+      try_exchange(warp, warp.threads[std::countr_zero(lanes)].key);
+    }
+  }
+
+  void wake(Thread& thread) {
+    thread.wait = Wait::nothing;
+    ready_.push_back(&thread);
+  }
+
+  void wake_lanes(Warp& warp, const runtime::Exchange& answer) {
+    for (Thread& thread : warp.threads) {
+      if ((answer.lanes >> thread.lane & 1) != 0) {
+        thread.answer = answer;
+        wake(thread);
+      }
+    }
+  }
+
+  void try_barrier() {
+    if (at_barrier_ == 0 || at_barrier_ < live_) {
+      return;
+    }
+    const auto votes = std::ranges::count_if(threads_, [](const Thread& thread) {
+      return thread.wait == Wait::barrier && thread.value != 0;
+    });
+    const runtime::Tally tally{static_cast<int>(at_barrier_), static_cast<int>(votes)};
+    at_barrier_ = 0;
+    for (Thread& thread : threads_) {
+      if (thread.wait == Wait::barrier) {
+        thread.tally = tally;
+        wake(thread);
+      }
+    }
+  }
+
+  void try_exchange(Warp& warp, unsigned mask) {
+    const unsigned lanes = mask & warp.live;
+    if ((warp.exchanging & lanes) != lanes || warp.lanes_waiting(Wait::exchange, mask) != lanes) {
+      return;
+    }
+    runtime::Exchange answer{.lanes = lanes};
+    for (const Thread& thread : warp.threads) {
+      answer.values[thread.lane] = thread.value;
+    }
+    warp.exchanging &= ~lanes;
+    wake_lanes(warp, answer);
+  }
+
+  /// Wakes the lanes at each warp's earliest line, which may yet catch up with those further on.
+  bool wake_converged() {
+    for (Warp& warp : warps_) {
+      unsigned line = ~0U;
+      for (const Thread& thread : warp.threads) {
+        line = thread.wait == Wait::convergence ? std::min(line, thread.key) : line;
+      }
+      wake_lanes(warp, {.lanes = warp.lanes_waiting(Wait::convergence, line)});
+    }
+    return !ready_.empty();
+  }
+
+  bool wake_paused() {
+    for (Thread& thread : threads_) {
+      if (thread.wait == Wait::turn) {
+        wake(thread);
+      }
+    }
+    return !ready_.empty();
+  }
+
+  /// Threads at the barrier alone would have passed it, so some thread waits for an exchange.
+  [[noreturn]] void report_deadlock() {
+    Thread& stuck = *std::ranges::find(threads_, Wait::exchange, &Thread::wait);
+    const Warp& warp = warps_[stuck.warp];
+    const unsigned absent = stuck.key & warp.live & ~warp.lanes_waiting(Wait::exchange, stuck.key);
+    const Thread& other = warp.threads[std::countr_zero(absent)];
+    switch_to(stuck);
+    report_problem(beyond_host(fmt::format(
+        "the kernel deadlocks: {} waits in a warp operation with mask {:#010x}, and lane {} {}",
+        running_thread(), stuck.key, other.lane,
+        other.wait == Wait::barrier ? "at __syncthreads"
+                                    : fmt::format("in one with mask {:#010x}", other.key))));
+  }
+
+  const std::function<void()>& kernel_;
+  std::vector<Thread> threads_;
+  std::vector<Warp> warps_;
+  std::deque<Thread*> ready_;
+  /// Fibers that are between threads.
+  std::vector<Fiber> idle_;
+  /// Where a fiber returns to run_block.
+  Fiber main_;
+  Thread* running_ = nullptr;
+  std::size_t started_ = 0;
+  std::size_t live_ = 0;
+  std::size_t at_barrier_ = 0;
+  unsigned pauses_ = 0;
+};
+
+/// The process ends in `report`, so its fibers are never unwound.
+std::optional<Scheduler> scheduler;
+
+}  // namespace
+
+void run_grid(const Launch& launch, const std::function<void()>& kernel) {
+  kerndiff_grid_size = launch.grid;
+  kerndiff_block_size = launch.block;
+  scheduler.emplace(launch.block, kernel);
+  auto& [x, y, z] = kerndiff_block_index;
+  for (z = 0; z < launch.grid[2]; ++z) {
+    for (y = 0; y < launch.grid[1]; ++y) {
+      for (x = 0; x < launch.grid[0]; ++x) {
+        scheduler->run_block();
+      }
+    }
+  }
+}
+
+std::string running_thread() {
+  const Index& block = kerndiff_block_index;
+  const Index& thread = kerndiff_thread_index;
+  return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block[0], block[1], block[2],
+                     thread[0], thread[1], thread[2]);
+}
+
+runtime::Tally runtime::barrier(bool vote) {
+  return scheduler->wait(Wait::barrier, 0, vote ? 1 : 0).tally;
+}
+
+const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long value) {
+  if ((mask >> lane() & 1) == 0) {
+    report_problem(
+        fmt::format("{} is not in the mask {:#010x} of its own warp operation, which "
+                    "CUDA leaves undefined; correct the mask",
+                    running_thread(), mask));
+  }
+  return scheduler->wait(Wait::exchange, mask, value).answer;
+}
+
+unsigned runtime::converge(int line) {
+  return scheduler->wait(Wait::convergence, line).answer.lanes;
+}
+
+void runtime::pause() {
+  scheduler->pause();
+}
+
+unsigned runtime::lane() {
+  return scheduler->running().lane;
+}
+
+}  // namespace kerndiff

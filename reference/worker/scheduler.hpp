@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+/// Calls `kernel` once for each thread of the launch: one at a time, block by block, always in the
+/// same order. It implements the runtime's barriers and warp operations, and reports a deadlock.
+void run_grid(const Launch& launch, const std::function<void()>& kernel);
+
+/// The running thread in the driver's words: "block: [1,0,0], thread: [5,0,0]".
+std::string running_thread();
+
+}  // namespace kerndiff

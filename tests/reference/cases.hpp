@@ -1,0 +1,102 @@
+#pragma once
+
+// Builds cases without a manifest.
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/case/inputs.hpp"
+#include "reference/reference.hpp"
+
+namespace kerndiff {
+
+using enum ScalarType;
+using Numbers = std::vector<double>;
+
+inline Buffer buffer_of(ScalarType type, const Numbers& numbers) {
+  Buffer buffer = Buffer::filled(type, numbers.size());
+  for (std::size_t index = 0; index < numbers.size(); ++index) {
+    const double number = numbers[index];
+    buffer.set(index, is_float(type) ? from_double(type, number)
+                                     : from_integer(type, static_cast<WideInteger>(number)));
+  }
+  return buffer;
+}
+
+inline Numbers numbers_in(const Buffer& buffer) {
+  Numbers numbers;
+  for (std::size_t index = 0; index < buffer.size(); ++index) {
+    numbers.push_back(to_double(buffer.type, buffer[index]));
+  }
+  return numbers;
+}
+
+inline Argument input(std::string name, ScalarType type, const Numbers& numbers) {
+  return {std::move(name), type, false, numbers.size(), buffer_of(type, numbers)};
+}
+
+inline Argument by_value(std::string name, ScalarType type, const Numbers& numbers) {
+  return {std::move(name), type, true, numbers.size(), buffer_of(type, numbers)};
+}
+
+inline Argument output(ScalarType type, std::size_t count, std::string name = "out") {
+  return {std::move(name), type, false, count};
+}
+
+inline Launch threads(std::uint32_t in_block, std::uint32_t blocks = 1) {
+  return {{blocks, 1, 1}, {in_block, 1, 1}};
+}
+
+/// Sets an environment variable for as long as it lives.
+class ScopedVariable {
+ public:
+  ScopedVariable(const char* name, const std::string& value)
+      : name_(name), before_(environment(name)) {
+    setenv(name, value.c_str(), 1);
+  }
+  ScopedVariable(const ScopedVariable&) = delete;
+  ScopedVariable& operator=(const ScopedVariable&) = delete;
+  ~ScopedVariable() { setenv(name_, before_.value_or("").c_str(), 1); }
+
+ private:
+  const char* name_;
+  std::optional<std::string> before_;
+};
+
+/// Runs sources through the host build, with a cache of their own.
+class HostFixture : public testing::Test {
+ protected:
+  HostFixture() {
+    test_case.source_path = scratch.path() / "case" / "test.cu";
+    test_case.launch = Launch{};
+  }
+
+  Expectation run_source(std::string source, std::vector<Argument> arguments) {
+    test_case.source = std::move(source);
+    test_case.arguments = std::move(arguments);
+    return make_expectation(test_case, make_inputs(test_case), settings);
+  }
+
+  /// `definition` is a kernel from its parameters on.
+  Expectation run(const std::string& definition, std::vector<Argument> arguments) {
+    return run_source("extern \"C\" __global__ void k" + definition, std::move(arguments));
+  }
+
+  /// The first buffer of a run that must complete.
+  static Numbers first_buffer(const Expectation& expectation) {
+    EXPECT_EQ(expectation.problem, "");
+    EXPECT_EQ(expectation.fault_message, "");
+    return expectation.buffers.empty() ? Numbers{} : numbers_in(expectation.buffers[0].values);
+  }
+
+  ScratchFolder scratch;
+  ScopedVariable cache{"KERNDIFF_CACHE", scratch.path() / "cache"};
+  Case test_case;
+  HostSettings settings{"k", "sm_80", {.seconds = 60}};
+};
+
+}  // namespace kerndiff
