@@ -145,7 +145,7 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
     const Operation& sum = words == 1 ? operation<add<Word>> : operation<add<std::uint64_t>>;
     return computed(sum, {base, constant(offset, words)}).slice(0, words);
   };
-  if (const auto found = scope_.register_to_read(operand.name)) {
+  if (const auto found = scope_.find_register(operand.name)) {
     if (!operand.selector.empty()) {
       refuse();
     }
@@ -195,7 +195,7 @@ Register Decoder::output(const syntax::Operand& operand, unsigned words) {
   if (operand.form == Form::vector || operand.form == Form::pair || !operand.selector.empty()) {
     refuse();
   }
-  const auto found = scope_.register_to_write(operand.name);
+  const auto found = scope_.find_register(operand.name);
   if (!found || operand.negated || operand.value != 0) {
     reject(operand.name.empty() || found
                ? "the result must go to a register"
@@ -223,7 +223,7 @@ MemoryOperand Decoder::memory(std::size_t index, Space space) {
   if (address.form != Form::name || address.negated || !address.selector.empty()) {
     refuse();
   }
-  if (const auto base = scope_.register_to_read(address.name)) {
+  if (const auto base = scope_.find_register(address.name)) {
     return {space, *base, address.value};
   }
   const Symbol* symbol = scope_.find_symbol(address.name);
@@ -284,15 +284,16 @@ void Decoder::compute(const Operation& operation, Register result, std::span<con
                 .host_rounding = host_modes.at(static_cast<std::size_t>(rounding))};
   std::ranges::copy(inputs, step.inputs.begin());
   emit(step);
+  extend(result, signature.result_words, signature.result_is_signed);
+}
 
-  if (result.words == 2 && signature.result_words == 1) {
-    if (signature.result_is_signed) {
-      compute(emulator::operation<sign_word>, result.slice(1, 1), {step.result});
+void Decoder::extend(Register whole, unsigned words, bool is_signed) {
+  for (unsigned word = words; word < whole.words; ++word) {
+    if (is_signed) {
+      compute(operation<sign_word>, whole.slice(word, 1), {whole.slice(words - 1, 1)});
     } else {
-      copy(result.slice(1, 1), constant(0));
+      copy(whole.slice(word, 1), constant(0));
     }
-  } else if (result.words != signature.result_words) {
-    refuse();
   }
 }
 

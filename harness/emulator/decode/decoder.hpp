@@ -18,18 +18,6 @@ namespace kerndiff::emulator {
 class FunctionScope;
 struct Symbol;
 
-/// `[base + offset]`, in `space`.
-struct MemoryOperand {
-  Space space = Space::generic;
-  Register base;
-  std::uint64_t offset = 0;
-
-  /// A 32-bit base wraps around at 32 bits.
-  Address at(std::uint64_t base_value) const {
-    return base.words == 1 ? static_cast<Word>(base_value + offset) : base_value + offset;
-  }
-};
-
 using LaneFunction = std::function<std::uint64_t(const Inputs&)>;
 
 /// One instruction, as its row in the instruction table sees it: operands come out as registers,
@@ -86,6 +74,8 @@ class Decoder {
 
   void emit(Step step);
   void copy(Register to, Register from);
+  /// Fills what lies above the low `words` words.
+  void extend(Register whole, unsigned words, bool is_signed);
   /// In SIMD. A result register that is wider than the operation's result gets it extended.
   void compute(const Operation& operation, Register result, std::span<const Register> inputs,
                Rounding rounding = Rounding::nearest_even);

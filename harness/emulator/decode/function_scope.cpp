@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "harness/emulator/decode/row_allocator.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/machine/local_memory.hpp"
 
@@ -30,21 +31,11 @@ FunctionScope::FunctionScope(Linker& linker, const syntax::Function& source, Fun
     : linker_(linker),
       source_(source),
       function_(function),
-      first_label_(linker.program().labels.size()),
-      starts_run_(source.instructions.size() + 1) {
-  linker.program().labels.resize(first_label_ + starts_run_.size());
+      first_label_(linker.program().labels.size()) {
+  linker.program().labels.resize(first_label_ + source.instructions.size() + 1);
   lay_out_signature();
   lay_out_variables();
-  for (const syntax::Scope& scope : source.scopes) {
-    for (const auto& [name, instruction] : scope.labels) {
-      starts_run_[instruction] = instruction != 0;
-    }
-  }
-  for (std::size_t index = 0; index < source.instructions.size(); ++index) {
-    if (source.instructions[index].opcode.starts_with("br")) {
-      starts_run_[index + 1] = true;
-    }
-  }
+  lay_out_registers();
 }
 
 void FunctionScope::lay_out_signature() {
@@ -104,40 +95,38 @@ void FunctionScope::place_in_frame(const syntax::Variable& variable, std::uint64
   program.frame_alignment = std::max(program.frame_alignment, variable.alignment);
 }
 
-void FunctionScope::move_to(std::size_t instruction) {
-  for (RegisterState* state : just_written_) {
-    state->written_in = run_;
-    // Every path goes through the first run.
-    state->needs_no_more_watching |= run_ == 0;
+void FunctionScope::lay_out_registers() {
+  RowAllocator allocator(source_);
+  for (std::size_t index = 0; index < source_.instructions.size(); ++index) {
+    move_to(index);
+    for_each_name(source_.instructions[index], [&](std::string_view name, bool is_surely_written) {
+      const auto declaration = find_declaration(name);
+      if (declaration && declaration->variable->space == Space::registers) {
+        const auto entry =
+            register_numbers_.try_emplace(*declaration, register_numbers_.size()).first;
+        allocator.note_use(entry->second, declaration->variable->type.words(), index,
+                           is_surely_written);
+      }
+    });
   }
-  just_written_.clear();
+  registers_ = allocator.allocate(function_);
+}
+
+void FunctionScope::move_to(std::size_t instruction) {
   instruction_ = instruction;
   scope_ = instruction < source_.instructions.size() ? source_.instructions[instruction].scope : 0;
-  run_ += starts_run_[instruction] ? 1 : 0;
   linker_.program().labels[label_of(instruction)] = linker_.program().steps.size();
 }
 
-std::optional<Register> FunctionScope::register_to_read(std::string_view name) {
-  RegisterState* state = find_register(name);
-  if (state == nullptr) {
+std::optional<Register> FunctionScope::find_register(std::string_view name) const {
+  const auto declaration = find_declaration(name);
+  if (!declaration || declaration->variable->space != Space::registers) {
     return std::nullopt;
   }
-  if (!state->needs_no_more_watching && state->written_in != run_) {
-    function_.doubtful_registers.push_back(state->rows);
-    state->needs_no_more_watching = true;
+  if (declaration->variable->elements != 1) {
+    throw Unsupported("vector registers");
   }
-  return state->rows;
-}
-
-std::optional<Register> FunctionScope::register_to_write(std::string_view name) {
-  RegisterState* state = find_register(name);
-  if (state == nullptr) {
-    return std::nullopt;
-  }
-  if (!source_.instructions[instruction_].guard) {
-    just_written_.push_back(state);
-  }
-  return state->rows;
+  return registers_[register_numbers_.at(*declaration)];
 }
 
 bool FunctionScope::is_predicate(std::string_view name) const {
@@ -203,23 +192,6 @@ std::optional<FunctionScope::Declaration> FunctionScope::find_declaration(
   }
   const auto parameter = search(source_.parameters);
   return parameter ? parameter : search(source_.results);
-}
-
-FunctionScope::RegisterState* FunctionScope::find_register(std::string_view name) {
-  const auto declaration = find_declaration(name);
-  if (!declaration || declaration->variable->space != Space::registers) {
-    return nullptr;
-  }
-  if (declaration->variable->elements != 1) {
-    throw Unsupported("vector registers");
-  }
-  const auto [entry, is_new] = registers_.try_emplace(*declaration);
-  if (is_new) {
-    const unsigned words = declaration->variable->type.words();
-    entry->second.rows = frame_pointer.slice(function_.rows, words);
-    function_.rows += words;
-  }
-  return &entry->second;
 }
 
 }  // namespace kerndiff::emulator

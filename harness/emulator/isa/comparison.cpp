@@ -212,6 +212,16 @@ struct Extremum {
   }
 };
 
+/// The same with no modifiers, in a form that has SIMD code.
+template <class T, bool is_maximum>
+BitsOf<T> plain_extremum(T a, T b) {
+  const BitsOf<T> of_equals = is_maximum ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b);
+  BitsOf<T> result = (is_maximum ? a < b : b < a) ? to_bits(b) : to_bits(a);
+  result = a == b ? of_equals : result;
+  const BitsOf<T> after_nan = std::isnan(b) ? ~sign_bit<T> : to_bits(b);
+  return std::isnan(a) ? after_nan : result;
+}
+
 void extremum(Decoder& decoder) {
   const Type type = decoder.type();
   const LaneFunction function = elementwise(
@@ -227,6 +237,12 @@ void extremum(Decoder& decoder) {
                        {a, decoder.input(2, type.words())});
 }
 
+template <bool is_maximum>
+void float_extremum(Decoder& decoder) {
+  return decoder.operand_count() == 3 ? simd<plain_extremum<float, is_maximum>>(decoder)
+                                      : extremum(decoder);
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"setp <relation> and|or|xor? ftz? <word>|<long>|<half>", set_predicate},
     {"set <relation> and|or|xor? ftz? s16|u16|s32|u32|f32|<half> <word>|<long>|<half>", set_value},
@@ -234,8 +250,11 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"selp <long>", simd<select<U64>>},
     {"slct ftz? <word>|<long> s32|f32", select_by_sign},
     {"testp finite|infinite|number|notanumber|normal|subnormal f32|f64", test_class},
+    {"min f32", float_extremum<false>},
+    {"max f32", float_extremum<true>},
+    {"min f64", simd<plain_extremum<double, false>>},
+    {"max f64", simd<plain_extremum<double, true>>},
     {"min|max ftz? NaN? xorsign? abs? f32|<half>", extremum},
-    {"min|max f64", extremum},
 });
 
 }  // namespace

@@ -14,6 +14,32 @@ To cast(From value) {
   return static_cast<To>(value);
 }
 
+template <class T>
+T nearest(T value) {
+  return std::rint(value);
+}
+
+template <class T>
+T unchanged(T value) {
+  return value;
+}
+
+float nearest_integral(float value) {
+  return canonical(std::rint(value));
+}
+
+/// The cast truncates, and never sees a value that is out of its range.
+template <class T, T (*round)(T)>
+S32 to_word(T unrounded) {
+  constexpr T limit = 0x1p31;
+  using Limits = std::numeric_limits<S32>;
+  const T value = round(unrounded);
+  S32 result = static_cast<S32>(std::abs(value) < limit ? value : 0);
+  result = value >= limit ? Limits::max() : result;
+  const bool is_lowest = std::is_same_v<T, double> ? !(value > -limit) : value <= -limit;
+  return is_lowest ? Limits::min() : result;
+}
+
 /// Reads the low bits of a register as `type`, and writes them extended.
 const Operation& extension_of(Type type) {
   switch (type.bits) {
@@ -182,6 +208,12 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cvt rn f64 s32", simd<cast<double, S32>>},
     {"cvt rn f32 f64", simd<cast<float, double>>},
     {"cvt f64 f32", simd<cast<double, float>>},
+    {"cvt sat f32 f32", simd<clamp_to_unit<float>>},
+    {"cvt rni f32 f32", simd<nearest_integral>},
+    {"cvt rni s32 f32", simd<to_word<float, nearest>>},
+    {"cvt rzi s32 f32", simd<to_word<float, unchanged>>},
+    {"cvt rni s32 f64", simd<to_word<double, nearest>>},
+    {"cvt rzi s32 f64", simd<to_word<double, unchanged>>},
 
     {"cvt <integer> <integer>", integer_to_integer},
     {"cvt sat <integer> <integer>", saturate_integer},

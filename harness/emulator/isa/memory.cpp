@@ -1,5 +1,6 @@
 // Loads, stores, copies, and conversions between address spaces.
 
+#include <algorithm>
 #include <cstring>
 
 #include "harness/emulator/isa/primitives.hpp"
@@ -11,65 +12,103 @@ namespace {
 
 using Kind = Access::Kind;
 
-/// Moves consecutive elements of type T between memory and one register each.
+/// Moves a word, or less, between each lane's place and its part of a row.
+using MoveRow = void (*)(const Places& places, std::size_t offset, Word* row);
+
 template <class T, Kind kind>
+void move_row(const Places& places, std::size_t offset, Word* __restrict row) {
+  const auto move = [&](std::size_t lane) {
+    std::byte* const place = places.of(lane) + offset;
+    if constexpr (kind == Kind::read) {
+      T value;
+      std::memcpy(&value, place, sizeof value);
+      row[lane] = to_bits(value);
+    } else {
+      const auto value = static_cast<T>(row[lane]);
+      std::memcpy(place, &value, sizeof value);
+    }
+  };
+  if (places.lanes != ~Word{0}) {
+    for_each_bit(places.lanes, move);
+  } else if (kind == Kind::read && places.pattern == Places::Pattern::same) {
+    move(0);
+    std::fill_n(row, warp_size, Word{row[0]});
+  } else {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < warp_size; ++lane) {
+      move(lane);
+    }
+  }
+}
+
+template <Kind kind>
+MoveRow mover_of(Type type) {
+  switch (type.bits) {
+    case 8:
+      return type.is_signed() ? move_row<S8, kind> : move_row<U8, kind>;
+    case 16:
+      return type.is_signed() ? move_row<S16, kind> : move_row<U16, kind>;
+    default:
+      return move_row<U32, kind>;
+  }
+}
+
+/// A load or a store, of rows that lie one after another in memory.
 struct Transfer {
+  Kind kind;
   MemoryOperand memory;
-  std::vector<Register> elements;
+  MoveRow move;
+  std::size_t bytes_per_row;
+  std::vector<Register> rows;
 
   void operator()(Batch& batch) const {
-    Access access(batch, memory.space, elements.size() * sizeof(T), kind);
-    const RegisterView base = batch.registers.view(memory.base);
+    Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
+    Places places;
     batch.active().for_each_warp([&](std::size_t warp, Word lanes) {
-      // All addresses come first, since a load may overwrite its own base.
-      std::array<std::byte*, warp_size> places;
-      const Lane first = warp * warp_size;
-      for_each_bit(lanes, [&](std::size_t lane) {
-        places[lane] = access.locate(first + lane, memory.at(base[first + lane]));
-      });
-      const Word survivors = batch.active().set.warps[warp];
-      for (std::size_t index = 0; index < elements.size(); ++index) {
-        const RegisterView element = batch.registers.view(elements[index]);
-        for_each_bit(survivors, [&](std::size_t lane) {
-          move(places[lane] + index * sizeof(T), element, first + lane);
-        });
+      for (; lanes != 0; lanes &= ~places.lanes) {
+        access.locate_together(memory, warp, lanes, places);
+        if (places.base != nullptr) {
+          move_all(batch.registers, warp, places);
+        }
       }
     });
   }
 
-  static void move(std::byte* place, RegisterView element, Lane lane) {
-    if constexpr (kind == Kind::read) {
-      T value;
-      std::memcpy(&value, place, sizeof value);
-      element.set(lane, static_cast<U64>(value));
-    } else {
-      const auto value = static_cast<T>(element[lane]);
-      std::memcpy(place, &value, sizeof value);
+  void move_all(RegisterFile& registers, std::size_t warp, const Places& places) const {
+    const bool is_one_word = rows.size() == 1 && bytes_per_row == sizeof(Word);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      Word* const row = registers.row(rows[index]) + warp * warp_size;
+      if (!is_one_word || places.pattern != Places::Pattern::consecutive) {
+        move(places, index * bytes_per_row, row);
+      } else if (kind == Kind::read) {
+        std::memcpy(row, places.of(0), warp_size * sizeof(Word));
+      } else {
+        std::memcpy(places.of(0), row, warp_size * sizeof(Word));
+      }
     }
   }
 };
 
-template <class T, Kind kind>
-Step transfer(bool is_signed, const MemoryOperand& memory, const std::vector<Register>& elements) {
-  if (kind == Kind::read && is_signed) {
-    return Transfer<std::make_signed_t<T>, Kind::read>{memory, elements};
-  }
-  return Transfer<T, kind>{memory, elements};
-}
+/// A load from a named kernel parameter or constant is the same for every lane.
+struct Broadcast {
+  Transfer load;
 
-template <Kind kind>
-Step transfer(Type type, const MemoryOperand& memory, const std::vector<Register>& elements) {
-  switch (type.bits) {
-    case 8:
-      return transfer<U8, kind>(type.is_signed(), memory, elements);
-    case 16:
-      return transfer<U16, kind>(type.is_signed(), memory, elements);
-    case 32:
-      return transfer<U32, kind>(type.is_signed(), memory, elements);
-    default:
-      return Transfer<U64, kind>{memory, elements};
+  void operator()(Batch& batch) const {
+    const ActiveLanes& active = batch.active();
+    Access access(batch, load.memory.space, load.rows.size() * sizeof(Word), Kind::read);
+    // If that lane faults then so will the rest, and each is counted.
+    const std::byte* place = access.locate(active.leader(), load.memory.offset);
+    if (place == nullptr) {
+      return load(batch);
+    }
+    for (const Register row : load.rows) {
+      Word value = 0;
+      std::memcpy(&value, place, sizeof value);
+      batch.registers.fill(row, value, active);
+      place += sizeof value;
+    }
   }
-}
+};
 
 template <Kind kind>
 void load_or_store(Decoder& decoder) {
@@ -78,25 +117,34 @@ void load_or_store(Decoder& decoder) {
   if (count * type.bytes() > LocalMemory::chunk_size) {
     decoder.refuse();
   }
-  const MemoryOperand memory = decoder.memory(kind == Kind::read ? 1 : 0, decoder.space());
+  Transfer transfer{.kind = kind,
+                    .memory = decoder.memory(kind == Kind::read ? 1 : 0, decoder.space()),
+                    .move = mover_of<kind>(type),
+                    .bytes_per_row = type.bytes() / type.words()};
   std::vector<Register> elements;
   for (const syntax::Operand& operand : decoder.elements(kind == Kind::read ? 0 : 1, count)) {
-    const Register element = kind == Kind::read ? decoder.output(operand, type.words())
-                                                : decoder.input(operand, type.words());
-    if (type.bits == 128) {
-      elements.insert(elements.end(), {element.slice(0, 2), element.slice(2, 2)});
-    } else {
-      elements.push_back(element);
+    elements.push_back(kind == Kind::read ? decoder.output(operand, type.words())
+                                          : decoder.input(operand, type.words()));
+    for (unsigned word = 0; word < type.words(); ++word) {
+      transfer.rows.push_back(elements.back().slice(word, 1));
     }
   }
   if (decoder.has("L2::cache_hint")) {
     decoder.operand(2);
   }
-  if (kind == Kind::read &&
-      (decoder.has("volatile") || decoder.has("relaxed") || decoder.has("acquire"))) {
+  if (kind == Kind::write) {
+    return decoder.emit(transfer);
+  }
+  if (decoder.has("volatile") || decoder.has("relaxed") || decoder.has("acquire")) {
     decoder.mark_polling();
   }
-  decoder.emit(transfer<kind>(type, memory, elements));
+  const bool is_uniform =
+      transfer.memory.base.bank == Register::Bank::fixed &&
+      (decoder.space() == Space::parameter || decoder.space() == Space::constant);
+  decoder.emit(is_uniform && type.bits >= 32 ? Step(Broadcast{transfer}) : Step(transfer));
+  for (const Register element : elements) {
+    decoder.extend(element, type.words(), type.is_signed());
+  }
 }
 
 /// The copy is done at once, which is one of the orders that PTX allows. What the source does not

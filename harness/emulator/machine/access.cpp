@@ -1,6 +1,7 @@
 #include "harness/emulator/machine/access.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 namespace kerndiff::emulator {
 namespace {
@@ -18,7 +19,86 @@ std::string describe_place(const Region* region, Address address) {
                      which);
 }
 
+/// The values of a base register that lead into one region.
+struct Reach {
+  Word high;
+  Word high_mask;
+  Word lowest;
+  Word range;
+  Word size;
+};
+
+constexpr Word some_outside = 1;
+constexpr Word not_consecutive = 2;
+constexpr Word not_same = 4;
+
+bool is_outside(const Reach& reach, Word low, Word high) {
+  const Word offset = low - reach.lowest;
+  const Word wrong_bits = ((high ^ reach.high) & reach.high_mask) | (offset & (reach.size - 1));
+  return (wrong_bits | (offset > reach.range ? 1 : 0)) != 0;
+}
+
+/// Writes each lane's offset from the lowest value, and returns what holds for the whole warp.
+Word survey(const Word* low, const Word* high, Reach reach, Word* __restrict offsets) {
+  Word findings = 0;
+  Word next = low[0];
+  for (std::size_t lane = 0; lane < warp_size; ++lane) {
+    offsets[lane] = low[lane] - reach.lowest;
+    findings |= (is_outside(reach, low[lane], high[lane]) ? some_outside : 0) |
+                (low[lane] != next ? not_consecutive : 0) | (low[lane] != low[0] ? not_same : 0);
+    next += reach.size;
+  }
+  return findings;
+}
+
 }  // namespace
+
+void Access::locate_together(const MemoryOperand& memory, std::size_t warp, Word lanes,
+                             Places& places) {
+  const Lane first = warp * warp_size;
+  const std::size_t leader = std::countr_zero(lanes);
+  const Address address = memory.at(batch_.registers.view(memory.base)[first + leader]);
+  places.lanes = Word{1} << leader;
+  places.base = locate(first + leader, address);
+  if (places.base == nullptr) {
+    return;
+  }
+
+  // The others are compared with the leader by the low words of their bases.
+  const bool is_long = memory.base.words > 1;
+  const Word* const low = batch_.registers.row(memory.base) + first;
+  const Word* const high = is_long ? low + batch_.registers.lanes() : low;
+  const std::uint64_t before = address - first_;
+  const auto below = static_cast<Word>(std::min<std::uint64_t>(before, low[leader]) & -size_);
+  const auto above = static_cast<Word>(std::min<std::uint64_t>(span_ - 1 - before, ~low[leader]));
+  const Reach reach{high[leader], is_long ? ~Word{0} : 0, low[leader] - below, below + above,
+                    static_cast<Word>(size_)};
+  const Word findings =
+      simd_versions<survey>[batch_.program().simd_target](low, high, reach, places.offsets.data());
+
+  places.lanes = lanes;
+  if ((findings & some_outside) != 0) {
+    for_each_bit(lanes, [&](std::size_t lane) {
+      places.lanes ^= is_outside(reach, low[lane], high[lane]) ? Word{1} << lane : 0;
+    });
+  }
+  places.pattern = Places::Pattern::scattered;
+  if (found_in_ == Space::local) {
+    places.base = batch_.local_memory.at(0, 0);
+    for_each_bit(places.lanes, [&](std::size_t lane) {
+      const std::uint64_t offset = local_offset_ + before - below + places.offsets[lane];
+      places.offsets[lane] =
+          static_cast<Word>(batch_.local_memory.at(first + lane, offset) - places.base);
+    });
+    return;
+  }
+  places.base -= below;
+  if (places.lanes == ~Word{0} && (findings & not_same) == 0) {
+    places.pattern = Places::Pattern::same;
+  } else if (places.lanes == ~Word{0} && (findings & not_consecutive) == 0) {
+    places.pattern = Places::Pattern::consecutive;
+  }
+}
 
 bool Access::admit(Lane lane, Address address) {
   Space space = space_ == Space::generic ? space_of(address) : space_;

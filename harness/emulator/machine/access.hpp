@@ -1,11 +1,24 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "harness/emulator/machine/batch.hpp"
 
 namespace kerndiff::emulator {
+
+/// Where some lanes of one warp have their bytes.
+struct Places {
+  enum class Pattern { scattered, consecutive, same };
+
+  Word lanes = 0;
+  Pattern pattern = Pattern::scattered;  ///< Anything else only for a whole warp.
+  std::byte* base = nullptr;
+  std::array<Word, warp_size> offsets;
+
+  std::byte* of(std::size_t lane_in_warp) const { return base + offsets[lane_in_warp]; }
+};
 
 /// The one gate between device addresses and host memory, for the length of one step. It remembers
 /// the last region, since neighbouring threads mostly use the same one.
@@ -29,6 +42,10 @@ class Access {
         found_in_ == Space::shared ? batch_.shared_offset(lane / warp_size) : 0;
     return data_ + block + (address - first_);
   }
+
+  /// Locates the first of a warp's `lanes`, and with it all that use the same region. If that one
+  /// faults, `places.base` is null.
+  void locate_together(const MemoryOperand& memory, std::size_t warp, Word lanes, Places& places);
 
   /// The space that the last address turned out to be in.
   Space found_in() const { return found_in_; }

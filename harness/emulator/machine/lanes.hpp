@@ -78,6 +78,7 @@ struct ActiveLanes {
   bool exclusive = false;
 
   Lane first_lane() const { return first_warp * warp_size; }
+  Lane leader() const { return first_lane() + std::countr_zero(set.warps[first_warp]); }
   std::size_t warp_count() const { return end_warp - first_warp; }
 
   /// Calls `visit(warp, bits)` for each warp that has an active lane.

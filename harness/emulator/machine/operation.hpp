@@ -85,18 +85,14 @@ struct Lifted<function, Result (*)(Inputs...)> {
 
   template <std::size_t... index>
   static void over_rows(const OperandRows rows, std::index_sequence<index...>) {
-    for (Lane first = 0; first < rows.warps * warp_size; first += warp_size) {
-#pragma omp simd
-      for (Lane offset = 0; offset < warp_size; ++offset) {
-        const Lane lane = first + offset;
-        const auto bits =
-            to_bits(function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
-        rows.result[lane] = static_cast<Word>(bits);
-        if constexpr (words_in<Result> == 2) {
-          rows.result[rows.row_length + lane] = static_cast<Word>(bits >> 32);
-        }
+    for_each_lane_in_simd(0, rows.warps, [&rows](Lane lane) {
+      const auto bits =
+          to_bits(function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
+      rows.result[lane] = static_cast<Word>(bits);
+      if constexpr (words_in<Result> == 2) {
+        rows.result[rows.row_length + lane] = static_cast<Word>(bits >> 32);
       }
-    }
+    });
   }
 
   static void loop(const OperandRows& rows) {

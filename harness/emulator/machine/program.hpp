@@ -25,6 +25,18 @@ using Step = std::function<void(Batch&)>;
 /// been decoded yet.
 using Label = std::size_t;
 
+/// `[base + offset]`, in `space`.
+struct MemoryOperand {
+  Space space = Space::generic;
+  Register base;
+  std::uint64_t offset = 0;
+
+  /// A 32-bit base wraps around at 32 bits.
+  Address at(std::uint64_t base_value) const {
+    return base.words == 1 ? static_cast<Word>(base_value + offset) : base_value + offset;
+  }
+};
+
 struct Dimensions {
   std::uint32_t x = 1;
   std::uint32_t y = 1;

@@ -14,13 +14,15 @@ constexpr auto lane_bits = [] {
 
 template <class Source>
 void blend(Word* to, const ActiveLanes& active, Source source) {
+  if (active.exclusive) {
+    return for_each_lane_in_simd(active.first_warp, active.end_warp,
+                                 [=](Lane lane) { to[lane] = source(lane); });
+  }
   active.for_each_warp([&](std::size_t warp, Word bits) {
-    const Lane first = warp * warp_size;
-#pragma omp simd
-    for (std::size_t lane = 0; lane < warp_size; ++lane) {
-      const Word mask = (bits & lane_bits[lane]) != 0 ? ~Word{0} : 0;
-      to[first + lane] = (source(first + lane) & mask) | (to[first + lane] & ~mask);
-    }
+    for_each_lane_in_simd(warp, warp + 1, [=](Lane lane) {
+      const Word mask = (bits & lane_bits[lane - warp * warp_size]) != 0 ? ~Word{0} : 0;
+      to[lane] = (source(lane) & mask) | (to[lane] & ~mask);
+    });
   });
 }
 

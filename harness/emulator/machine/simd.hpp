@@ -6,6 +6,8 @@
 #include <array>
 #include <cstddef>
 
+#include "harness/emulator/machine/lanes.hpp"
+
 namespace kerndiff::emulator {
 
 enum class SimdTarget { portable, avx2, avx512 };
@@ -13,6 +15,17 @@ enum class SimdTarget { portable, avx2, avx512 };
 /// The widest target that this CPU has and that KERNDIFF_EMULATOR_SIMD allows. Throws Error if
 /// that variable names no target.
 SimdTarget choose_simd_target();
+
+/// Visits every lane of some whole warps. No visit may depend on another.
+template <class Visit>
+void for_each_lane_in_simd(std::size_t first_warp, std::size_t end_warp, Visit visit) {
+  for (Lane first = first_warp * warp_size; first < end_warp * warp_size; first += warp_size) {
+#pragma omp simd simdlen(warp_size)
+    for (Lane offset = 0; offset < warp_size; ++offset) {
+      visit(first + offset);
+    }
+  }
+}
 
 template <class Signature>
 struct SimdVersions {

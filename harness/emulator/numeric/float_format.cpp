@@ -49,9 +49,13 @@ double FloatFormat::decode(std::uint64_t value) const {
     const std::uint64_t payload = value % smallest_normal()
                                   << (float64.fraction_bits - fraction_bits);
     result = std::bit_cast<double>(0x7ff8'0000'0000'0000 | payload);
+  } else if (*this == float64) {
+    result = std::bit_cast<double>(value);
   } else if (magnitude(value) <= largest()) {
     const Scaled scaled = split(*this, magnitude(value));
-    result = std::ldexp(static_cast<double>(scaled.significand), scaled.exponent);
+    const auto scale =
+        std::bit_cast<double>(float64.one() + scaled.exponent * float64.smallest_normal());
+    result = static_cast<double>(scaled.significand) * scale;
   }
   return std::copysign(result, (value & sign()) != 0 ? -1.0 : 1.0);
 }

@@ -24,10 +24,7 @@ class Parser {
   explicit Parser(std::string_view text) : lexer_(text) {}
 
   syntax::Module parse() {
-    if (!lexer_.accept(".version")) {
-      throw Error(CUDA_ERROR_INVALID_IMAGE,
-                  fmt::format("line {}: PTX must start with .version", lexer_.peek().line));
-    }
+    lexer_.expect(".version");
     lexer_.expect(Kind::number, "a version");
     lexer_.expect(".target");
     do {
@@ -320,9 +317,20 @@ class Parser {
   std::uint64_t source_line_ = 0;
 };
 
+bool looks_like_ptx(std::string_view text) {
+  try {
+    return Lexer(text).at(".version");
+  } catch (const InvalidPtx&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 syntax::Module parse_module(std::string_view text) {
+  if (!looks_like_ptx(text)) {
+    throw Error(CUDA_ERROR_INVALID_IMAGE, "line 1: PTX must start with .version");
+  }
   return Parser(text).parse();
 }
 

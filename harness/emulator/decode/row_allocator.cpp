@@ -1,0 +1,99 @@
+#include "harness/emulator/decode/row_allocator.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace kerndiff::emulator {
+namespace {
+
+using Visit = std::function<void(std::string_view, bool)>;
+
+void visit_operand(const syntax::Operand& operand, bool is_written, const Visit& visit) {
+  if (operand.form == syntax::Operand::Form::name) {
+    visit(operand.name, is_written);
+  }
+  for (const syntax::Operand& part : operand.parts) {
+    visit_operand(part, is_written && operand.form != syntax::Operand::Form::address, visit);
+  }
+}
+
+/// Every other instruction's first operand is its result, or an address.
+bool may_read_first_operand(std::string_view opcode) {
+  constexpr auto opcodes = std::to_array<std::string_view>(
+      {"bar", "barrier", "brx", "call", "nanosleep", "stackrestore"});
+  return std::ranges::count(opcodes, opcode) != 0;
+}
+
+}  // namespace
+
+void for_each_name(const syntax::Instruction& instruction, const Visit& visit) {
+  if (instruction.guard) {
+    visit_operand(*instruction.guard, false, visit);
+  }
+  const bool writes_first = !instruction.guard && !may_read_first_operand(instruction.opcode);
+  for (std::size_t index = instruction.operands.size(); index-- > 0;) {
+    visit_operand(instruction.operands[index], index == 0 && writes_first, visit);
+  }
+}
+
+RowAllocator::RowAllocator(const syntax::Function& function)
+    : run_of_(function.instructions.size() + 1) {
+  // Each start of a run is marked with 1, and the sum of the marks so far numbers the runs.
+  for (const syntax::Scope& scope : function.scopes) {
+    for (const auto& [name, instruction] : scope.labels) {
+      run_of_[instruction] = instruction == 0 ? 0 : 1;
+    }
+  }
+  for (std::size_t index = 0; index < function.instructions.size(); ++index) {
+    if (const std::string_view opcode = function.instructions[index].opcode;
+        opcode == "bra" || opcode == "brx") {
+      run_of_[index + 1] = 1;
+    }
+  }
+  std::partial_sum(run_of_.begin(), run_of_.end(), run_of_.begin());
+}
+
+void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t instruction,
+                            bool is_surely_written) {
+  if (number == lives_.size()) {
+    lives_.push_back({.words = words, .first = instruction});
+  }
+  Life& life = lives_[number];
+  life.last = instruction;
+  if (life.written_in == 0U) {
+    return;
+  }
+  if (is_surely_written) {
+    life.written_in = run_of_[instruction];
+  }
+  life.may_be_read_unwritten |= life.written_in != run_of_[instruction];
+}
+
+std::vector<Register> RowAllocator::allocate(Function& function) const {
+  std::vector<Register> registers;
+  std::multimap<std::size_t, Register> in_use_until;
+  std::multimap<unsigned, Register> free_by_width;
+  for (const Life& life : lives_) {
+    while (!in_use_until.empty() && in_use_until.begin()->first < life.first) {
+      const Register freed = in_use_until.extract(in_use_until.begin()).mapped();
+      free_by_width.emplace_hint(free_by_width.lower_bound(freed.words), freed.words, freed);
+    }
+    const bool is_brief = !life.may_be_read_unwritten && run_of_[life.first] == run_of_[life.last];
+    const auto free = free_by_width.lower_bound(life.words);
+    if (is_brief && free != free_by_width.end() && free->first == life.words) {
+      registers.push_back(free_by_width.extract(free).mapped());
+    } else {
+      registers.push_back(frame_pointer.slice(function.rows, life.words));
+      function.rows += life.words;
+    }
+    if (is_brief) {
+      in_use_until.emplace(life.last, registers.back());
+    } else if (life.may_be_read_unwritten) {
+      function.doubtful_registers.push_back(registers.back());
+    }
+  }
+  return registers;
+}
+
+}  // namespace kerndiff::emulator

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "harness/emulator/machine/program.hpp"
+#include "harness/emulator/ptx/syntax.hpp"
+
+namespace kerndiff::emulator {
+
+/// Visits each name in an instruction's guard and operands, with those that it is sure to write
+/// last.
+void for_each_name(const syntax::Instruction& instruction,
+                   const std::function<void(std::string_view, bool is_surely_written)>& visit);
+
+/// Gives a function's registers their rows. Compilers use a new register for nearly every result,
+/// and most are dead a few instructions later. Those share rows, so the frame stays in the cache.
+///
+/// All it knows of control flow is the runs: stretches of code with no label or branch inside.
+class RowAllocator {
+ public:
+  explicit RowAllocator(const syntax::Function& function);
+
+  /// Uses must come in order, and a new register must have the next number.
+  void note_use(std::size_t number, unsigned words, std::size_t instruction,
+                bool is_surely_written);
+
+  /// The rows of each register, by number. Also sets the function's rows and doubtful registers.
+  std::vector<Register> allocate(Function& function) const;
+
+ private:
+  struct Life {
+    unsigned words;
+    std::size_t first;
+    std::size_t last;
+    /// The latest run that surely wrote it, unless the first run did, which every path takes.
+    std::optional<std::size_t> written_in;
+    bool may_be_read_unwritten = false;
+  };
+
+  std::vector<std::size_t> run_of_;
+  std::vector<Life> lives_;
+};
+
+}  // namespace kerndiff::emulator
