@@ -11,10 +11,13 @@ target_link_libraries(kerndiff-host PRIVATE kerndiff_exact Boost::context ${CMAK
 set_target_properties(kerndiff-host PROPERTIES ENABLE_EXPORTS ON)
 
 kerndiff_add_data(shim)
+add_library(kerndiff_shim_check OBJECT shim/all.cpp)
+set_target_properties(kerndiff_shim_check PROPERTIES CXX_STANDARD 11)
+target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 
 add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/parse.cpp
-  host/build.cpp host/host.cpp host/rewrite.cpp host/unit.cpp)
+  host/build.cpp host/host.cpp host/observe.cpp host/rewrite.cpp host/unit.cpp)
 target_link_libraries(kerndiff_reference
   PUBLIC kerndiff_case
   PRIVATE kerndiff_exact Boost::headers PkgConfig::re2)

@@ -46,15 +46,15 @@ Side composite(const Call& call) {
   return mpfr_regular_p(call.result) ? Side::either : Side::exact;
 }
 
-/// The order converts to an integer as it would in C.
+/// The order converts to an integer as it would in C. CUDA has no negative orders.
 template <auto Function>
 Side bessel(const Call& call) {
-  if (mpfr_nan_p(call.operands[0])) {
+  const long order = mpfr_get_si(call.operands[0], MPFR_RNDZ);
+  if (mpfr_nan_p(call.operands[0]) || order < 0) {
     mpfr_set_nan(call.result);
     return Side::exact;
   }
-  const long order = mpfr_get_si(call.operands[0], MPFR_RNDZ);
-  if (order > highest_bessel_order || order < -highest_bessel_order) {
+  if (order > highest_bessel_order) {
     throw Undecided{};
   }
   return side_of(Function(call.result, order, call.operands[1], nearest));

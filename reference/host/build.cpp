@@ -19,7 +19,10 @@ constexpr Limits compiler_limits{.seconds = 120};
 
 constexpr auto code_flags = std::to_array<std::string_view>(
     {"-O1", "-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics",
-     // Every operation is the source's own, rounded as written.
+     // g++ then drops what the kernel does not reach, inline PTX and all.
+     "-fwhole-program",
+     // Every operation is the source's own, rounded as written. -frounding-math must not join
+     // these: with it g++ 12 garbles constant float arrays.
      "-ffp-contract=off", "-fno-builtin", "-fno-math-errno",
      // What GPU code gets away with must work here too.
      "-fno-strict-aliasing", "-fwrapv", "-fno-delete-null-pointer-checks", "-fpermissive",

@@ -12,10 +12,12 @@ struct HostArgument {
   std::string name;
   bool by_value = false;
   Buffer contents;
+  /// Fills the slack around the buffer with the complement of its usual pattern.
+  bool other_slack = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, by_value, contents);
+    archive(name, by_value, contents, other_slack);
   }
 };
 

@@ -75,21 +75,37 @@ bool bind_dynamic_arrays(Tokens declaration) {
   return found;
 }
 
+/// CUDA lets `alignas` follow `__shared__`, where C++ wants it before any storage class.
+void move_alignment_to_front(Tokens declaration) {
+  Token* token = find(declaration.subspan(1), "alignas");
+  if (token == nullptr || declaration.back().text == "{") {
+    return;
+  }
+  std::string alignment = std::exchange(token->text, "");
+  int depth = 0;
+  do {
+    ++token;
+    depth += token->text == "(" ? 1 : 0;
+    depth -= token->text == ")" ? 1 : 0;
+    alignment.append(token->gap.empty() ? "" : " ").append(std::exchange(token->text, ""));
+  } while (depth > 0 && token != &declaration.back());
+  declaration.front().text.insert(0, alignment);
+}
+
 /// Blocks run one after another, so one copy of a shared variable serves them all. It is
 /// thread-local only so that its address tells it from a global one.
 void rewrite_shared(Tokens declaration, Token& keyword) {
   keyword.text = "thread_local __attribute__((aligned(128)))";
-  Token* storage = find(declaration, "extern");
-  if (storage == nullptr) {
-    return;
+  if (Token* storage = find(declaration, "extern")) {
+    storage->text = "static";
+    if (Token* linkage = find(declaration, "\"C\"")) {
+      linkage->text.clear();
+    }
+    if (bind_dynamic_arrays(declaration)) {
+      keyword.text.clear();
+    }
   }
-  if (bind_dynamic_arrays(declaration)) {
-    keyword.text.clear();
-  }
-  storage->text = "static";
-  if (Token* linkage = find(declaration, "\"C\"")) {
-    linkage->text.clear();
-  }
+  move_alignment_to_front(declaration);
 }
 
 /// What the brace that ends `head` adds to the qualified names inside it.
@@ -135,7 +151,8 @@ std::string address_of_mangled(const std::string& entry) {
 std::string launcher(const std::string& address) {
   return fmt::format(R"(
 # 1 "<launcher>"
-extern "C" __attribute__((visibility("default"))) kerndiff::runtime::Kernel kerndiff_kernel() {{
+extern "C" __attribute__((visibility("default"), externally_visible))
+kerndiff::runtime::Kernel kerndiff_kernel() {{
   return kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({0})), {0}>::describe();
 }}
 )",

@@ -19,10 +19,12 @@
 #define __launch_bounds__(...)
 #define __maxnreg__(...)
 #define __inline_hint__
-#define __forceinline__ inline
+#define __forceinline__
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+
+#define alloca(bytes) __builtin_alloca(bytes)
 
 #ifndef NULL
 #define NULL __null

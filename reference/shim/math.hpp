@@ -99,10 +99,9 @@ inline float saturated(float x) {
   inline Float name(Float x, Float y, Float z, Float w) {         \
     return kerndiff::shim::nearest<Float>(#function, x, y, z, w); \
   }
-#define KERNDIFF_BESSEL(function, name, Float, suffix)                      \
-  inline Float name(int order, Float x) {                                   \
-    return order < 0 ? static_cast<Float>(__builtin_nan(""))                \
-                     : kerndiff::shim::nearest<Float>(#function, order, x); \
+#define KERNDIFF_BESSEL(function, name, Float, suffix)          \
+  inline Float name(int order, Float x) {                       \
+    return kerndiff::shim::nearest<Float>(#function, order, x); \
   }
 #define KERNDIFF_LENGTH(function, name, Float, suffix)            \
   inline Float name(int count, const Float* coordinates) {        \
@@ -206,43 +205,41 @@ KERNDIFF_BINARY(remainder, KERNDIFF_HOST_2)
 KERNDIFF_MATH(fma, KERNDIFF_HOST_3)
 
 // The functions with a shape of their own. `suffix` ends their names and `f` the builtins' names.
-#define KERNDIFF_IRREGULAR(Float, suffix, f)                                  \
-  inline Float fmin##suffix(Float x, Float y) {                               \
-    return kerndiff::shim::minimum(x, y);                                     \
-  }                                                                           \
-  inline Float fmax##suffix(Float x, Float y) {                               \
-    return kerndiff::shim::maximum(x, y);                                     \
-  }                                                                           \
-  inline Float ldexp##suffix(Float x, int exponent) {                         \
-    return __builtin_ldexp##f(x, exponent);                                   \
-  }                                                                           \
-  inline Float scalbn##suffix(Float x, int exponent) {                        \
-    return __builtin_scalbn##f(x, exponent);                                  \
-  }                                                                           \
-  inline Float scalbln##suffix(Float x, long exponent) {                      \
-    return __builtin_scalbln##f(x, exponent);                                 \
-  }                                                                           \
-  inline Float frexp##suffix(Float x, int* exponent) {                        \
-    return __builtin_frexp##f(x, exponent);                                   \
-  }                                                                           \
-  inline Float modf##suffix(Float x, kerndiff::shim::Exactly<Float>* whole) { \
-    return __builtin_modf##f(x, whole);                                       \
-  }                                                                           \
-  inline Float remquo##suffix(Float x, Float y, int* quotient) {              \
-    return __builtin_remquo##f(x, y, quotient);                               \
-  }                                                                           \
-  inline int ilogb##suffix(Float x) {                                         \
-    return static_cast<int>(kerndiff::shim::nearest<double>("ilogb", x));     \
-  }                                                                           \
-  inline void sincos##suffix(Float x, kerndiff::shim::Exactly<Float>* sine,   \
-                             kerndiff::shim::Exactly<Float>* cosine) {        \
-    *sine = sin(x);                                                           \
-    *cosine = cos(x);                                                         \
-  }                                                                           \
-  inline void sincospi##suffix(Float x, kerndiff::shim::Exactly<Float>* sine, \
-                               kerndiff::shim::Exactly<Float>* cosine) {      \
-    *sine = sinpi(x);                                                         \
-    *cosine = cospi(x);                                                       \
+#define KERNDIFF_IRREGULAR(Float, suffix, f)                              \
+  inline Float fmin##suffix(Float x, Float y) {                           \
+    return kerndiff::shim::minimum(x, y);                                 \
+  }                                                                       \
+  inline Float fmax##suffix(Float x, Float y) {                           \
+    return kerndiff::shim::maximum(x, y);                                 \
+  }                                                                       \
+  inline Float ldexp##suffix(Float x, int exponent) {                     \
+    return __builtin_ldexp##f(x, exponent);                               \
+  }                                                                       \
+  inline Float scalbn##suffix(Float x, int exponent) {                    \
+    return __builtin_scalbn##f(x, exponent);                              \
+  }                                                                       \
+  inline Float scalbln##suffix(Float x, long exponent) {                  \
+    return __builtin_scalbln##f(x, exponent);                             \
+  }                                                                       \
+  inline Float frexp##suffix(Float x, int* exponent) {                    \
+    return __builtin_frexp##f(x, exponent);                               \
+  }                                                                       \
+  inline Float modf##suffix(Float x, Float* whole) {                      \
+    return __builtin_modf##f(x, whole);                                   \
+  }                                                                       \
+  inline Float remquo##suffix(Float x, Float y, int* quotient) {          \
+    return __builtin_remquo##f(x, y, quotient);                           \
+  }                                                                       \
+  inline int ilogb##suffix(Float x) {                                     \
+    return static_cast<int>(kerndiff::shim::nearest<double>("ilogb", x)); \
+  }                                                                       \
+  inline void sincos##suffix(Float x, Float* sine, Float* cosine) {       \
+    *sine = sin(x);                                                       \
+    *cosine = cos(x);                                                     \
+  }                                                                       \
+  inline void sincospi##suffix(Float x, Float* sine, Float* cosine) {     \
+    *sine = sinpi(x);                                                     \
+    *cosine = cospi(x);                                                   \
   }
 
 KERNDIFF_IRREGULAR(double, , )

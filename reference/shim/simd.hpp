@@ -112,3 +112,25 @@ KERNDIFF_DOTS(int, int, int)
 KERNDIFF_DOTS(int, short2, char4)
 KERNDIFF_DOTS(unsigned, unsigned, unsigned)
 KERNDIFF_DOTS(unsigned, ushort2, uchar4)
+
+// The dynamic-programming intrinsics, as compositions of a minimum or maximum and an addition.
+
+#define KERNDIFF_DPX(extreme, suffix, Word, pick, add)                                    \
+  KERNDIFF_IS(Word __vi##extreme##3##suffix(Word a, Word b, Word c), pick(pick(a, b), c)) \
+  KERNDIFF_IS(Word __viadd##extreme##suffix(Word a, Word b, Word c), pick(add, c))
+
+#define KERNDIFF_DPX_SIGNED(extreme, suffix, Word, pick, add, larger)                   \
+  KERNDIFF_DPX(extreme, suffix, Word, pick, add)                                        \
+  KERNDIFF_IS(Word __vi##extreme##suffix##_relu(Word a, Word b), larger(pick(a, b), 0)) \
+  KERNDIFF_IS(Word __vi##extreme##3##suffix##_relu(Word a, Word b, Word c),             \
+              larger(pick(pick(a, b), c), 0))                                           \
+  KERNDIFF_IS(Word __viadd##extreme##suffix##_relu(Word a, Word b, Word c), larger(pick(add, c), 0))
+
+#define KERNDIFF_DPX_EXTREME(extreme)                                      \
+  KERNDIFF_DPX(extreme, _u32, unsigned, extreme, a + b)                    \
+  KERNDIFF_DPX(extreme, _u16x2, unsigned, __v##extreme##u2, __vadd2(a, b)) \
+  KERNDIFF_DPX_SIGNED(extreme, _s32, int, extreme, a + b, max)             \
+  KERNDIFF_DPX_SIGNED(extreme, _s16x2, unsigned, __v##extreme##s2, __vadd2(a, b), __vmaxs2)
+
+KERNDIFF_DPX_EXTREME(min)
+KERNDIFF_DPX_EXTREME(max)

@@ -5,6 +5,12 @@
 
 #include "runtime.hpp"
 
+/// A row of a table: the function with this signature returns the expression that follows.
+#define KERNDIFF_IS(signature, ...) \
+  inline signature {                \
+    return __VA_ARGS__;             \
+  }
+
 namespace kerndiff {
 namespace shim {
 

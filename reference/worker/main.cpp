@@ -118,7 +118,8 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
 
 [[noreturn]] void launch(HostJob job) {
   for (const HostArgument& argument : job.arguments) {
-    memories.emplace_back(fmt::format("'{}'", argument.name), argument.contents.bytes);
+    memories.emplace_back(fmt::format("'{}'", argument.name), argument.contents.bytes,
+                          argument.other_slack);
   }
   memories.emplace_back("dynamic shared memory", std::string(job.launch.shared_bytes, '\0'));
   catch_signals();

@@ -21,8 +21,8 @@ std::size_t round_up(std::size_t size, std::size_t step) {
 
 }  // namespace
 
-GuardedMemory::GuardedMemory(std::string label, std::string_view contents)
-    : label_(std::move(label)), seed_(short_digest(label_)) {
+GuardedMemory::GuardedMemory(std::string label, std::string_view contents, bool other_slack)
+    : label_(std::move(label)), seed_(short_digest(label_)), other_slack_(other_slack) {
   const std::size_t padded = round_up(contents.size(), alignment);
   const std::size_t paged = round_up(padded, sysconf(_SC_PAGESIZE));
   const std::size_t total = guard_bytes + paged + guard_bytes;
@@ -69,10 +69,11 @@ const char* GuardedMemory::find_stray_write() const {
 }
 
 /// It varies by place and by buffer, so that neither a constant nor a copy of other slack passes
-/// for it, and avoids the commonest bytes, 0x00 and 0xff.
+/// for it, and avoids 0x00, 0xff and the poison.
 char GuardedMemory::slack_byte(const char* address) const {
   const std::uint64_t mixed = (seed_ + (address - accessible_.data())) * 0x9e3779b97f4a7c15;
-  return static_cast<char>(0x81 + (mixed >> 32) % 0x7e);
+  const std::uint64_t byte = 0x81 + (mixed >> 32) % 0x50;
+  return static_cast<char>(other_slack_ ? ~byte : byte);
 }
 
 }  // namespace kerndiff

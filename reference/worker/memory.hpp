@@ -14,8 +14,8 @@ namespace kerndiff {
 /// The mapping lasts as long as the process.
 class GuardedMemory {
  public:
-  /// `label` names it in messages.
-  GuardedMemory(std::string label, std::string_view contents);
+  /// `label` names it in messages. `other_slack` complements the slack's pattern.
+  GuardedMemory(std::string label, std::string_view contents, bool other_slack = false);
 
   std::span<char> bytes() const { return bytes_; }
 
@@ -33,6 +33,7 @@ class GuardedMemory {
   std::span<char> accessible_;
   std::span<char> bytes_;
   std::uint64_t seed_;
+  bool other_slack_;
 };
 
 }  // namespace kerndiff

@@ -164,6 +164,7 @@ TEST(Functions, HaveTheSpecialValuesThatCudaDocuments) {
       {"ilogb", {NAN}, INT_MIN},
       {"ilogb", {-infinity}, INT_MAX},
       {"yn", {2, 0}, -infinity},
+      {"jn", {-1, 1}, NAN},
   };
   for (const Row& row : rows) {
     EXPECT_TRUE(gives(row.name, row.operands, row.value));

@@ -77,6 +77,13 @@ TEST_F(HostBuild, FindsEveryKindOfKernel) {
   }
 }
 
+TEST_F(HostBuild, IgnoresInlinePtxThatTheKernelDoesNotReach) {
+  EXPECT_THAT(one_int_from(R"(
+    __global__ void other(int* out) { asm("mov.u32 %0, %%laneid;" : "=r"(*out)); }
+    extern "C" __global__ void k(int* out) { *out = 1; })"),
+              ElementsAre(1));
+}
+
 TEST_F(HostBuild, TakesOddFilesAndFolders) {
   test_case.source_path = scratch.path() / "it's \"odd\" $here" / "a \"b\".cu";
   write_beside("seven.h", "#define SEVEN 7\r\n");
@@ -293,6 +300,8 @@ TEST_F(HostFault, AnAccessOutsideABufferNamesIt) {
   EXPECT_EQ(fault_of("out[3] = in[3]; assert((size_t)out % 256 == 0);"), "");
   EXPECT_EQ(fault_of("out[4] = in[4];"),
             "illegal-address: the kernel writes byte 16 of 'out', which has 16 bytes");
+  EXPECT_EQ(fault_of("*out = in[4];"),
+            "illegal-address: the kernel reads outside 'in', which has 16 bytes");
   EXPECT_THAT(fault_of("in[-1] = 0;"), EndsWith("writes byte -1 of 'in', which has 16 bytes"));
   EXPECT_EQ(fault_of("*out = in[1000];"),
             "illegal-address: block: [0,0,0], thread: [0,0,0] accesses byte 4000 of 'in', which "
@@ -346,6 +355,11 @@ TEST_F(Poison, ShowsWhichBufferIsReadBeforeItIsWritten) {
   }
   EXPECT_THAT(run("(float* out) { *out = fabsf(*out); }", {output(f32, 1)}).problem,
               HasSubstr("reads 'out'"));
+}
+
+TEST_F(Poison, IsNotBlamedForAResultThatVariesByItself) {
+  EXPECT_THAT(run("(int* out) { int getpid(); *out = getpid(); }", {output(i32, 1)}).problem,
+              HasSubstr("differs from run to run"));
 }
 
 TEST_F(Poison, TheSecondRunHasFreshGlobals) {

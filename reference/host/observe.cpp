@@ -1,0 +1,170 @@
+#include "reference/host/observe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+
+/// The arguments whose poison, and whose slack, a run complements.
+struct Variation {
+  Indices poison;
+  Indices slack;
+};
+
+/// Each run has a process of its own, and so fresh globals.
+HostResult run(HostJob job, const Limits& limits, const Variation& variation) {
+  for (const std::size_t index : variation.poison) {
+    std::ranges::fill(job.arguments[index].contents.bytes, static_cast<char>(~poison_byte));
+  }
+  for (const std::size_t index : variation.slack) {
+    job.arguments[index].other_slack = true;
+  }
+  Child worker(Command{{installed_path("libexec/kerndiff/kerndiff-host")}});
+  Outcome outcome = worker.call(to_wire(job), limits);
+  if (outcome.reply) {
+    return from_wire<HostResult>(std::move(*outcome.reply));
+  }
+  std::string cause = "the kernel's host build " + describe(outcome.ending);
+  if (const std::string_view said = trim(outcome.err); !said.empty()) {
+    cause += fmt::format(" ({})", printable(shortened(split(said, '\n').front(), 200)));
+  }
+  return {.problem = beyond_host(cause)};
+}
+
+/// Whether two results differ only in bits that each kept from its poison, as after a write to a
+/// bit-field. Arithmetic on a float can flip single bits too, so there only whole bytes count.
+bool differs_by_kept_poison(const Buffer& first, const Buffer& second) {
+  const bool whole_bytes = is_float(first.type);
+  return std::ranges::equal(first.bytes, second.bytes, [&](unsigned char one, unsigned char other) {
+    const int kept = one ^ other;
+    return ((one ^ poison_byte) & kept) == 0 && (!whole_bytes || kept == 0 || kept == 0xff);
+  });
+}
+
+/// Whether a variation did more than leave its poison where it was.
+bool had_effect(const Variation& variation, const HostResult& first, const HostResult& varied) {
+  if (!varied.completed()) {
+    return true;
+  }
+  for (std::size_t index = 0; index < first.buffers.size(); ++index) {
+    const Buffer& before = first.buffers[index];
+    const Buffer& after = varied.buffers[index];
+    const bool repoisoned = std::ranges::count(variation.poison, index) != 0;
+    if (before != after && !(repoisoned && differs_by_kept_poison(before, after))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Finds the cause of a difference by varying one thing at a time.
+struct Inquiry {
+  const HostJob& job;
+  const Limits& limits;
+  const HostResult& first;
+
+  bool matters(const Variation& variation) const {
+    return had_effect(variation, first, run(job, limits, variation));
+  }
+
+  std::optional<Expectation> blame_poison(const Indices& poisoned) const {
+    for (const std::size_t index : poisoned) {
+      if (matters({.poison = {index}})) {
+        return Expectation{
+            fmt::format("the kernel reads '{}' before it writes it; give that buffer an `input`",
+                        job.arguments[index].name)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  Expectation blame(const Variation& everything) const {
+    if (matters({})) {
+      return {
+          beyond_host("the result differs from run to run, as it does if it depends on an "
+                      "address or an uninitialised variable")};
+    }
+    for (const std::size_t index : everything.slack) {
+      if (matters({.slack = {index}})) {
+        const HostArgument& argument = job.arguments[index];
+        return {.fault = ErrorClass::illegal_address,
+                .fault_message =
+                    fmt::format("the kernel reads outside '{}', which has {}", argument.name,
+                                counted(argument.contents.bytes.size(), "byte"))};
+      }
+    }
+    return blame_poison(everything.poison)
+        .value_or(Expectation{
+            "the kernel reads buffers before it writes them; give each of them an `input`"});
+  }
+};
+
+std::vector<bool> find_unwritten(const Buffer& first, const Buffer& second) {
+  std::vector<bool> unwritten;
+  for (std::size_t element = 0; element < first.size(); ++element) {
+    if ((first[element] ^ second[element]) == all_bits(first.type)) {
+      unwritten.resize(first.size());
+      unwritten[element] = true;
+    }
+  }
+  return unwritten;
+}
+
+Variation vary_everything(const std::vector<Argument>& arguments) {
+  Variation everything;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (!arguments[index].has_input()) {
+      everything.poison.push_back(index);
+    }
+    if (!arguments[index].by_value) {
+      everything.slack.push_back(index);
+    }
+  }
+  return everything;
+}
+
+}  // namespace
+
+Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits) {
+  const HostResult first = run(job, limits, {});
+  if (!first.completed()) {
+    return {first.problem, first.fault, first.fault_message};
+  }
+  const Variation everything = vary_everything(test_case.arguments);
+  const HostResult second = run(job, limits, everything);
+  if (!second.problem.empty()) {
+    return {second.problem};
+  }
+  const Inquiry inquiry{job, limits, first};
+  if (had_effect(everything, first, second)) {
+    return inquiry.blame(everything);
+  }
+  // Poison that is copied from one buffer to another looks as if it was left alone.
+  if (everything.poison.size() > 1 && first.buffers != second.buffers) {
+    if (const auto verdict = inquiry.blame_poison(everything.poison)) {
+      return *verdict;
+    }
+  }
+
+  Expectation expectation;
+  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
+    const Argument& argument = test_case.arguments[index];
+    const Buffer& values = first.buffers[index];
+    const bool is_output = !argument.has_input() ||
+                           argument.tolerance.kind != Tolerance::Kind::equal_bits ||
+                           values != job.arguments[index].contents;
+    expectation.buffers.push_back(
+        {values, is_output && !argument.by_value, find_unwritten(values, second.buffers[index])});
+  }
+  return expectation;
+}
+
+}  // namespace kerndiff

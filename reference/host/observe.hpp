@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/support/ending.hpp"
+#include "reference/expectation.hpp"
+#include "reference/host/job.hpp"
+
+namespace kerndiff {
+
+/// Runs the job, and again with other bytes wherever the kernel has no business reading: in
+/// poisoned buffers and in the slack around every buffer. The differences show what it left
+/// unwritten, and what it should not have read.
+Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits);
+
+}  // namespace kerndiff

@@ -1,0 +1,13 @@
+// Puts the whole shim before the project's warnings and lint. Nothing links to it.
+
+#include "prelude.hpp"
+
+#include "assert.hpp"
+#include "cooperative_groups/scan.h"
+#include "cuda_fp8.h"
+#include "cuda_runtime.h"
+#include "math_constants.h"
+
+template class kerndiff::shim::Half<kerndiff::shim::Format::f16>;
+template struct kerndiff::shim::Pair<kerndiff::shim::Format::f16>;
+template struct kerndiff::shim::Fp8<__NV_E4M3>;

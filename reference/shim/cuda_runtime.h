@@ -1,0 +1,3 @@
+#pragma once
+
+// All of it that a kernel can use is in the prelude.
