@@ -1,2 +1,3 @@
-add_library(kerndiff_case STATIC inputs.cpp scalar.cpp)
+add_library(kerndiff_case STATIC
+  arch.cpp arguments.cpp failure.cpp inputs.cpp manifest.cpp numeral.cpp scalar.cpp suite.cpp)
 target_link_libraries(kerndiff_case PUBLIC kerndiff_support)

@@ -1,6 +1,7 @@
 #include "harness/support/files.hpp"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <sys/file.h>
 
@@ -41,6 +42,18 @@ void write_file(const Path& path, std::string_view contents) {
     throw Error("cannot write {}: {}", path.string(), std::strerror(errno));
   }
   fs::rename(draft, path);
+}
+
+std::vector<Path> find_paths(const Path& folder, std::string_view pattern) {
+  std::string literal_folder;
+  for (const char letter : folder.string()) {
+    literal_folder += letter == '/' ? std::string{letter} : std::string{'\\', letter};
+  }
+  glob_t matches{};
+  glob(fmt::format("{}/{}", literal_folder, pattern).c_str(), GLOB_BRACE, nullptr, &matches);
+  std::vector<Path> paths(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  globfree(&matches);
+  return paths;
 }
 
 Path installed_path(std::string_view relative) {

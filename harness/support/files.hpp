@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness/support/descriptor.hpp"
 
@@ -19,6 +20,9 @@ std::string read_file(const Path& path, std::size_t limit = 256 * mebibyte);
 
 /// Creates or replaces a file, and its folder. A reader sees the old contents or the new ones.
 void write_file(const Path& path, std::string_view contents);
+
+/// The paths below `folder` that match a shell pattern, braces included.
+std::vector<Path> find_paths(const Path& folder, std::string_view pattern);
 
 /// A part of this installation, such as "share/kerndiff/cases", found relative to the program.
 Path installed_path(std::string_view relative);

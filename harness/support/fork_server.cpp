@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "harness/support/error.hpp"
-#include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
+#include "harness/support/worker_main.hpp"
 
 namespace kerndiff {
 namespace {
@@ -28,9 +28,8 @@ void supervise(const Channel& client, const Answer& answer) {
 ForkServer::ForkServer(const Command& command) : server_(command) {
   const Outcome greeting = server_.receive(start_limits);
   if (!greeting.reply) {
-    const std::string_view said = trim(greeting.err);
-    throw said.empty() ? Error("{} {}", command.arguments[0], describe(greeting.ending))
-                       : Error("{}", said);
+    const std::string ended = "while loading, its process " + describe(greeting.ending);
+    throw Error("{}", worker_complaint(greeting).value_or(ended));
   }
 }
 

@@ -44,6 +44,7 @@ class Child {
   /// Waits for the child to end.
   Outcome finish(const Limits& limits);
 
+  pid_t id() const { return id_; }
   const Channel& channel() const { return channel_; }
 
  private:

@@ -1,0 +1,3 @@
+extern "C" __global__ void k(int* out, long long offset) {
+  out[offset + threadIdx.x] = 1;
+}

@@ -1,0 +1,12 @@
+extern "C" __global__ void k(float* out, const float* xs, const float* ys) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float x = xs[i];
+  float y = ys[i];
+  out += 6 * i;
+  out[0] = x + y;
+  out[1] = x - y;
+  out[2] = x * y;
+  out[3] = x / y;
+  out[4] = sqrtf(x);
+  out[5] = fmaf(x, y, x);
+}

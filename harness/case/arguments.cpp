@@ -1,0 +1,225 @@
+#include "harness/case/arguments.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "harness/case/numeral.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::uint64_t any_number = std::numeric_limits<std::uint64_t>::max();
+
+Bits read_element(const JsonField& field, ScalarType type) {
+  const std::string numeral = field.numeral();
+  try {
+    return parse_numeral(type, numeral);
+  } catch (const Error& error) {
+    field.fail(error.what());
+  }
+}
+
+Buffer read_elements(const std::vector<JsonField>& fields, ScalarType type) {
+  Buffer buffer = Buffer::filled(type, fields.size());
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    buffer.set(index, read_element(fields[index], type));
+  }
+  return buffer;
+}
+
+/// Reads a list that also gives the argument's length, or must agree with it.
+Buffer read_list(const JsonField& field, Argument& argument) {
+  Buffer buffer = read_elements(field.items(), argument.type);
+  if (buffer.size() == 0) {
+    field.fail("the list is empty");
+  }
+  if (argument.count != 0 && argument.count != buffer.size()) {
+    field.fail(fmt::format("the list has {}, but the buffer's length is {}",
+                           counted(buffer.size(), "element"), argument.count));
+  }
+  argument.count = buffer.size();
+  return buffer;
+}
+
+std::vector<JsonField> two_items(const JsonField& field, std::string_view shape) {
+  if (!field.is_list() || field.items().size() != 2) {
+    field.fail(fmt::format("must be {}", shape));
+  }
+  return field.items();
+}
+
+void read_uniform(const JsonField& field, ScalarType type, Generator& generator) {
+  const Buffer ends = read_elements(two_items(field, "[LOW, HIGH]"), type);
+  const double low = to_double(type, ends[0]);
+  const double high = to_double(type, ends[1]);
+  const bool ordered =
+      is_float(type) ? low <= high : to_integer(type, ends[0]) <= to_integer(type, ends[1]);
+  if (!ordered || !std::isfinite(low) || !std::isfinite(high)) {
+    field.fail("the two ends must be finite, and the low one first");
+  }
+  generator.kind = Generator::Kind::uniform;
+  generator.first = ends[0];
+  generator.second = ends[1];
+}
+
+Generator read_generator(const JsonField& field, const Argument& argument) {
+  field.allow_keys({"fill", "iota", "uniform", "random", "seed"});
+  // The default seed is the argument's name: buffers differ, and moving a case changes nothing.
+  Generator generator{.seed = short_digest(argument.name)};
+  if (const auto seed = field.find("seed")) {
+    generator.seed = seed->whole_number(0, any_number);
+  }
+  const auto is_given = [&](std::string_view key) { return field.find(key).has_value(); };
+  if (std::ranges::count_if(std::array{"fill", "iota", "uniform", "random"}, is_given) != 1) {
+    field.fail("a generator has exactly one of fill, iota, uniform and random");
+  }
+  if (const auto fill = field.find("fill")) {
+    generator.first = read_element(*fill, argument.type);
+  } else if (const auto iota = field.find("iota")) {
+    const std::vector<JsonField> items = two_items(*iota, "[START, STEP]");
+    generator.kind = Generator::Kind::iota;
+    generator.first = read_element(items[0], argument.type);
+    generator.second = read_element(items[1], argument.type);
+  } else if (const auto uniform = field.find("uniform")) {
+    read_uniform(*uniform, argument.type, generator);
+  } else {
+    constexpr std::array<std::string_view, 2> kinds{"bits", "edges"};
+    const bool is_bits = field.at("random").choice(kinds) == 0;
+    generator.kind = is_bits ? Generator::Kind::bits : Generator::Kind::edges;
+  }
+  return generator;
+}
+
+double read_margin(const std::optional<JsonField>& field) {
+  if (!field) {
+    return 0;
+  }
+  const double margin = to_double(ScalarType::f64, read_element(*field, ScalarType::f64));
+  if (!std::isfinite(margin) || margin < 0) {
+    field->fail("must be finite and not negative");
+  }
+  return margin;
+}
+
+Tolerance read_tolerance(const JsonField& field) {
+  field.allow_keys({"ulp", "abs", "rel"});
+  const auto ulp = field.find("ulp");
+  if (ulp.has_value() == (field.find("abs") || field.find("rel"))) {
+    field.fail("a tolerance has either ulp, or one or both of abs and rel");
+  }
+  if (ulp) {
+    return {.kind = Tolerance::Kind::ulp, .ulp = ulp->whole_number(0, any_number)};
+  }
+  return {.kind = Tolerance::Kind::absolute_relative,
+          .absolute = read_margin(field.find("abs")),
+          .relative = read_margin(field.find("rel"))};
+}
+
+void read_value(const JsonField& field, Argument& argument) {
+  for (const char* key : {"count", "input", "expected", "reference", "tolerance"}) {
+    if (const auto stray = field.find(key)) {
+      stray->fail("only a buffer has this key, and 'value' makes the argument no buffer");
+    }
+  }
+  const JsonField value = field.at("value");
+  argument.by_value = true;
+  if (value.is_list()) {
+    argument.input = read_list(value, argument);
+  } else {
+    argument.input = read_elements({value}, argument.type);
+    argument.count = 1;
+  }
+}
+
+void read_buffer(const JsonField& field, Argument& argument) {
+  const std::size_t longest = buffer_size_limit / size_of(argument.type);
+  if (const auto count = field.find("count")) {
+    if (count->number() > static_cast<double>(longest)) {
+      count->fail(fmt::format("{} elements of {} are past the limit of {} MiB for a buffer",
+                              count->numeral(), name_of(argument.type),
+                              buffer_size_limit / mebibyte));
+    }
+    argument.count = count->whole_number(1, longest);
+  }
+  if (const auto input = field.find("input"); input && input->is_object()) {
+    argument.input = read_generator(*input, argument);
+  } else if (input) {
+    argument.input = read_list(*input, argument);
+  }
+  if (const auto expected = field.find("expected")) {
+    argument.expected = read_list(*expected, argument);
+  }
+  if (const auto reference = field.find("reference")) {
+    argument.reference = reference->text();
+    if (argument.expected) {
+      reference->fail("a buffer has 'expected' or 'reference', not both");
+    }
+    if (trim(argument.reference).empty()) {
+      reference->fail("the expression is empty");
+    }
+  }
+  if (const auto tolerance = field.find("tolerance")) {
+    argument.tolerance = read_tolerance(*tolerance);
+  }
+  if (argument.count == 0) {
+    field.fail(
+        "a buffer needs 'count', or a list in 'input' or 'expected'; a scalar needs 'value'");
+  }
+}
+
+Argument read_argument(const JsonField& field) {
+  field.allow_keys(
+      {"name", "type", "value", "count", "input", "expected", "reference", "tolerance"});
+  Argument argument;
+  argument.name = field.at("name").text();
+  static const RE2 identifier(R"([A-Za-z_]\w*)");
+  if (!RE2::FullMatch(argument.name, identifier)) {
+    field.at("name").fail("a name is letters, digits and underscores, and starts with no digit");
+  }
+  argument.type = field.at("type").named<ScalarType>();
+  if (field.find("value")) {
+    read_value(field, argument);
+  } else {
+    read_buffer(field, argument);
+  }
+  return argument;
+}
+
+}  // namespace
+
+std::vector<Argument> read_arguments(const JsonField& list) {
+  const std::vector<JsonField> fields = list.items();
+  std::vector<Argument> arguments;
+  std::set<std::string> names;
+  std::size_t total_size = 0;
+  for (const JsonField& field : fields) {
+    const Argument& argument = arguments.emplace_back(read_argument(field));
+    if (!names.insert(argument.name).second) {
+      field.at("name").fail(fmt::format("an earlier argument is named '{}' too", argument.name));
+    }
+    total_size += argument.count * size_of(argument.type);
+    if (total_size > case_size_limit) {
+      field.fail(fmt::format("the buffers so far are past the limit of {} MiB for a case",
+                             case_size_limit / mebibyte));
+    }
+  }
+  if (std::ranges::any_of(arguments, &Argument::states_result)) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      const auto tolerance = fields[index].find("tolerance");
+      if (tolerance && !arguments[index].states_result()) {
+        tolerance->fail(
+            "another buffer states its result, so this one must stay as it was; "
+            "give it 'expected' or 'reference' too");
+      }
+    }
+  }
+  return arguments;
+}
+
+}  // namespace kerndiff

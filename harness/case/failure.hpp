@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/case/case.hpp"
+#include "harness/support/ending.hpp"
+
+namespace kerndiff {
+
+enum class Stage { compile, link, load, launch, execute };
+
+constexpr auto names_of(Stage /*tag*/) {
+  return std::to_array<std::string_view>({"compile", "link", "load", "launch", "execute"});
+}
+
+/// What stopped a kernel on its way through the compiler and the device.
+struct Failure {
+  enum class Kind {
+    /// The compiler or the driver said no in an orderly way. Only this kind can be expected.
+    reported,
+    crash,
+    timeout,
+    /// It cannot be tried here: the toolkit lacks the arch, say, or the device the code.
+    not_applicable,
+    /// The emulator lacks something that the kernel needs.
+    unsupported,
+  };
+
+  Kind kind = Kind::reported;
+  Stage stage = Stage::compile;
+  ErrorClass error_class = ErrorClass::compile;
+  /// The library's status. For a crash it is what a shell would show: the exit status, or 128 plus
+  /// the signal.
+  int code = 0;
+  /// The code in words, such as "CUDA_ERROR_ILLEGAL_ADDRESS" or "SIGSEGV".
+  std::string code_name;
+  /// The root cause, in one line.
+  std::string message;
+  /// How often it was said; for a device fault, by how many threads.
+  std::uint64_t count = 1;
+  /// The other errors, in order.
+  std::vector<std::string> further_messages;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, stage, error_class, code, code_name, message, count, further_messages);
+  }
+};
+
+/// The crash or timeout of `subject`, such as "the compiler", whose last words may be empty.
+Failure failure_of(const Ending& ending, Stage stage, std::string_view subject,
+                   std::string_view last_words);
+
+}  // namespace kerndiff

@@ -1,0 +1,200 @@
+#include "harness/case/manifest.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <set>
+
+#include "harness/case/arch.hpp"
+#include "harness/case/arguments.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+void read_source(const JsonField& field, Case& test_case) {
+  const Path path = test_case.manifest.parent_path() / field.text();
+  if (path.extension() == ".ll") {
+    test_case.language = Language::nvvm_ir;
+  } else if (path.extension() == ".ptx") {
+    test_case.language = Language::ptx;
+  } else if (path.extension() != ".cu") {
+    field.fail(fmt::format("'{}' is not a .cu, .ll or .ptx file", field.text()));
+  }
+  try {
+    test_case.source = read_file(path, source_size_limit);
+  } catch (const Error& error) {
+    field.fail(error.what());
+  }
+  // The compilers take C strings, and would silently stop there.
+  if (const std::size_t null = test_case.source.find('\0'); null != std::string::npos) {
+    field.fail(
+        fmt::format("{} has a null byte at offset {}; save it as UTF-8", path.string(), null));
+  }
+  if (test_case.source.starts_with("\xef\xbb\xbf")) {
+    test_case.source.erase(0, 3);
+  }
+  test_case.source_path = fs::absolute(path);
+}
+
+/// Appends the digest of each header that `text` includes in quotes from `folder`, and of theirs.
+void digest_headers(const std::string& text, const Path& folder, std::set<Path>& seen,
+                    std::string& digests) {
+  static const RE2 include(R"re(#[ \t]*include[ \t]*"([^"\n]+)")re", RE2::Latin1);
+  re2::StringPiece rest(text);
+  for (std::string name; RE2::FindAndConsume(&rest, include, &name);) {
+    std::error_code absent;
+    const Path header = fs::canonical(folder / name, absent);
+    if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
+      const std::string contents = read_file(header, source_size_limit);
+      digests += digest(contents);
+      digest_headers(contents, header.parent_path(), seen, digests);
+    }
+  }
+}
+
+std::string hash_of(const JsonField& root, const Case& test_case) {
+  std::string digests = digest(root.canonical()) + digest(test_case.source);
+  std::set<Path> seen;
+  digest_headers(test_case.source, test_case.source_path.parent_path(), seen, digests);
+  return digest(digests);
+}
+
+std::vector<std::string> read_options(const JsonField& field) {
+  static const RE2 sets_arch("(-arch|--gpu-architecture)([= ].*)?");
+  for (const JsonField& option : field.items()) {
+    if (RE2::FullMatch(option.text(), sets_arch)) {
+      option.fail("kerndiff sets the arch itself; list it under 'archs'");
+    }
+  }
+  return field.texts();
+}
+
+std::string read_arch(const JsonField& field) {
+  if (!arch_number(field.text())) {
+    field.fail(fmt::format("'{}' is not an arch such as sm_80 or sm_90a", field.text()));
+  }
+  return field.text();
+}
+
+/// A list of where a case applies: not empty, and without repeats.
+template <class Read>
+auto read_scope(const JsonField& field, Read read) {
+  std::vector<std::invoke_result_t<Read, JsonField>> values;
+  for (const JsonField& item : field.items()) {
+    auto value = std::invoke(read, item);
+    if (std::ranges::find(values, value) != values.end()) {
+      item.fail("it is listed twice");
+    }
+    values.push_back(std::move(value));
+  }
+  if (values.empty()) {
+    field.fail("the list is empty, so the case would never run; leave the key out for the default");
+  }
+  return values;
+}
+
+/// Shapes that no GPU takes are let through, because a case may expect the launch to be refused.
+std::uint32_t read_extent(const JsonField& field) {
+  return static_cast<std::uint32_t>(
+      field.whole_number(0, std::numeric_limits<std::uint32_t>::max()));
+}
+
+std::array<std::uint32_t, 3> read_shape(const JsonField& field) {
+  const std::vector<JsonField> items = field.is_list() ? field.items() : std::vector{field};
+  std::array<std::uint32_t, 3> shape{1, 1, 1};
+  if (items.empty() || items.size() > shape.size()) {
+    field.fail("must list one to three extents");
+  }
+  std::ranges::transform(items, shape.begin(), read_extent);
+  return shape;
+}
+
+Launch read_launch(const JsonField& field) {
+  field.allow_keys({"grid", "block", "shared_bytes"});
+  Launch launch{.grid = read_shape(field.at("grid")), .block = read_shape(field.at("block"))};
+  if (const auto shared_bytes = field.find("shared_bytes")) {
+    launch.shared_bytes = read_extent(*shared_bytes);
+  }
+  return launch;
+}
+
+ExpectedError read_expect(const JsonField& field, bool launches) {
+  field.allow_keys({"error", "message"});
+  ExpectedError expect{.error_class = field.at("error").named<ErrorClass>()};
+  if (expect.error_class >= ErrorClass::launch && !launches) {
+    field.at("error").fail("only a case with 'launch' can meet this error");
+  }
+  if (const auto message = field.find("message")) {
+    expect.message = message->text();
+    if (const RE2 pattern(expect.message, RE2::Quiet); !pattern.ok()) {
+      message->fail("not a regular expression: " + pattern.error());
+    }
+  }
+  return expect;
+}
+
+double read_timeout(const JsonField& field) {
+  if (field.number() <= 0) {
+    field.fail("must be above zero");
+  }
+  return field.number();
+}
+
+}  // namespace
+
+Case read_case(const Path& manifest) {
+  const JsonFile file(manifest, manifest_size_limit);
+  const JsonField root = file.root();
+  root.allow_keys({"description", "source", "kernel", "options", "archs", "routes", "launch",
+                   "args", "after", "timeout_s", "expect"});
+  Case test_case{
+      .name = manifest.stem().string(), .manifest = manifest, .selector = manifest.string()};
+  read_source(root.at("source"), test_case);
+  if (const auto field = root.find("description")) {
+    test_case.description = field->text();
+  }
+  if (const auto field = root.find("kernel")) {
+    test_case.kernel = field->text();
+  }
+  if (const auto field = root.find("options")) {
+    test_case.options = read_options(*field);
+  }
+  if (const auto field = root.find("after")) {
+    for (const JsonField& earlier : field->items()) {
+      earlier.allow_keys({"options"});
+      const auto options = earlier.find("options");
+      test_case.after.push_back(options ? read_options(*options) : std::vector<std::string>{});
+    }
+  }
+  if (const auto field = root.find("archs")) {
+    test_case.archs = read_scope(*field, read_arch);
+  }
+  if (const auto field = root.find("routes")) {
+    test_case.routes = read_scope(*field, &JsonField::named<Route>);
+  }
+  if (const auto field = root.find("timeout_s")) {
+    test_case.timeout_seconds = read_timeout(*field);
+  }
+  if (const auto field = root.find("launch")) {
+    test_case.launch = read_launch(*field);
+  }
+  if (const auto field = root.find("args")) {
+    test_case.arguments = read_arguments(*field);
+    if (!test_case.launch && !test_case.arguments.empty()) {
+      field->fail("without 'launch' the case only compiles, so these would never be checked");
+    }
+  }
+  if (const auto field = root.find("expect")) {
+    test_case.expect = read_expect(*field, test_case.launch.has_value());
+  }
+  test_case.hash = hash_of(root, test_case);
+  return test_case;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+/// The folder of the cases that come with kerndiff.
+Path built_in_suite();
+
+/// The cases that the selectors name, sorted by name. A selector is a manifest, a folder, or a
+/// name, group or glob within `suite`; none at all means the whole suite.
+/// Throws if one matches nothing, and lists the faults of all bad manifests at once.
+std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite);
+
+}  // namespace kerndiff

@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "harness/cli/commands.hpp"
+#include "harness/support/interrupt.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolkit/install.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr const char* selector_help =
+    "Manifests, folders, or names and globs in the built-in suite (default: all of it)";
+
+template <class Enum>
+CLI::Validator one_of() {
+  const auto names = names_of(Enum{});
+  return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+}
+
+CLI::Validator not_empty() {
+  return {[](const std::string& value) { return trim(value).empty() ? "the value is empty" : ""; },
+          ""};
+}
+
+void add_run_flags(CLI::App& run, RunFlags& flags) {
+  const auto add_set = [&](const char* name, std::vector<std::string>& values, const char* help) {
+    run.add_option(name, values, help)
+        ->allow_extra_args(false)
+        ->type_name("SET")
+        ->check(not_empty());
+  };
+  run.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
+  add_set("--toolkit", flags.toolkits,
+          "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)");
+  add_set("--driver", flags.drivers,
+          "emulator, system or a library's path (default: the GPU, else the emulator)");
+  add_set("--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
+  add_set("--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
+  run.add_option("--depth", flags.depth, "How many inputs a sweep takes")
+      ->check(one_of<Depth>())
+      ->capture_default_str();
+  run.add_option("--out", flags.out, "Where results go (default: a new one in kerndiff-results)")
+      ->type_name("DIR")
+      ->check(not_empty());
+  run.add_flag("--overwrite", flags.overwrite, "Replace the results that --out holds");
+  run.add_option("-j,--jobs", flags.jobs, "Jobs at a time (default: one for each core)")
+      ->check(CLI::Range(1, 4096).description(""));
+  run.add_option("--timeout", flags.timeout_seconds,
+                 "Limit for each stage, unless the case sets one")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->capture_default_str();
+  run.add_option("--compile-memory", flags.compile_mebibytes, "Limit for each compile")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 24).description(""))
+      ->capture_default_str();
+  run.add_option("--max-inconclusive", flags.inconclusive_limit,
+                 "The share of inconclusive results that still exits 0")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0.0, 100.0).description(""))
+      ->capture_default_str();
+}
+
+ExitStatus dispatch(int count, char** arguments) {
+  CLI::App app("Differential conformance tests for CUDA's JIT path", "kerndiff");
+  app.set_version_flag("--version", "kerndiff " KERNDIFF_VERSION);
+  ExitStatus status = ExitStatus::fine;
+
+  RunFlags flags;
+  CLI::App* run = app.add_subcommand("run", "Run cases over toolkits and drivers, and judge them");
+  add_run_flags(*run, flags);
+  run->callback([&] { status = run_command(flags); });
+
+  std::vector<std::string> words;
+  CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");
+  list->add_option("cases", words, selector_help)->type_name("");
+  list->callback([&] { list_command(words); });
+
+  CLI::App* toolkits = app.add_subcommand("toolkits", "List, install and remove CUDA releases");
+  toolkits->require_subcommand(1);
+  toolkits->add_subcommand("list", "Show the catalogue, and what is on this machine")
+      ->callback(toolkits_list_command);
+  std::string client;
+  CLI::App* install = toolkits->add_subcommand("install", "Download releases into the cache");
+  install->add_option("--client", client, "Use only this package client")->check(one_of<Client>());
+  install->callback([&] { toolkits_install_command(join(words, ","), client); });
+  CLI::App* remove = toolkits->add_subcommand("remove", "Delete releases from the cache");
+  remove->callback([&] { toolkits_remove_command(join(words, ",")); });
+  for (CLI::App* command : {install, remove}) {
+    command->add_option("SET", words, "Versions (12.9, 12.9.86) and ranges (12.0..13.4)")
+        ->type_name("")
+        ->required();
+  }
+
+  app.require_subcommand(0, 1);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return ExitStatus::fine;
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(fmt::format("{}; see --help", error.what()));
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return ExitStatus::broken;
+  }
+  return status;
+}
+
+void complain(std::string_view message) {
+  std::fflush(stdout);
+  for (const std::string_view line : split(message, '\n')) {
+    const std::string text = (line.starts_with(' ') ? "" : "kerndiff: ") + printable(line) + '\n';
+    std::fputs(text.c_str(), stderr);
+  }
+}
+
+}  // namespace
+}  // namespace kerndiff
+
+int main(int count, char** arguments) {
+  using namespace kerndiff;
+  catch_interrupts();
+  try {
+    return static_cast<int>(dispatch(count, arguments));
+  } catch (const Interrupted& interrupted) {
+    complain("interrupted");
+    // Dying of the signal is what tells a calling shell to stop too.
+    std::signal(interrupted.signal, SIG_DFL);
+    std::raise(interrupted.signal);
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+  return static_cast<int>(ExitStatus::broken);
+}

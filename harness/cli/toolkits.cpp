@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/cli/commands.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolkit/discovery.hpp"
+#include "harness/toolkit/install.hpp"
+#include "reports/terminal.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr unsigned parallel_downloads = 3;
+
+std::string describe_place(const Toolkit& toolkit) {
+  return toolkit.root.string() + (toolkit.include_folders.empty() ? " (no headers)" : "");
+}
+
+void say(const Version& version, const std::string& what) {
+  fmt::print("{}: {}\n", version.text(), printable(what));
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void toolkits_list_command() {
+  std::vector<Toolkit> present = ToolkitCache().list();
+  std::ranges::move(discover_toolkits(), std::back_inserter(present));
+  std::multimap<Version, std::vector<Cell>> lines;
+  for (const Toolkit& toolkit : present) {
+    const std::string state = toolkit.origin == Origin::cache
+                                  ? "installed"
+                                  : fmt::format("found ({})", name_of(toolkit.origin));
+    lines.insert({toolkit.version,
+                  {{toolkit.version.text()}, {state, Colour::green}, {describe_place(toolkit)}}});
+  }
+  for (const Release& release : built_in_catalogue()) {
+    if (!lines.contains(release.version)) {
+      lines.insert({release.version, {{release.version.text()}, {"available", Colour::faint}}});
+    }
+  }
+  std::vector<std::vector<Cell>> rows;
+  for (auto& [version, cells] : lines) {
+    rows.push_back(std::move(cells));
+  }
+  fmt::print("{}", format_table(rows, Terminal::detect(STDOUT_FILENO), ""));
+}
+
+void toolkits_install_command(const std::string& set, const std::string& client) {
+  const ToolkitCache cache;
+  const std::vector<Release> releases = select_releases(set, built_in_catalogue());
+  // One release that cannot be had does not hold up the others.
+  std::vector<std::string> failures(releases.size());
+  parallel_for(releases.size(), parallel_downloads, [&](std::size_t index, unsigned /*thread*/) {
+    const Release& release = releases[index];
+    if (const std::optional<Toolkit> present = cache.find(release.version)) {
+      say(release.version, "already installed in " + describe_place(*present));
+      return;
+    }
+    say(release.version, "downloading");
+    try {
+      const Toolkit toolkit = cache.install(release, from_name<Client>(client));
+      say(release.version, "installed in " + describe_place(toolkit));
+    } catch (const Error& error) {
+      failures[index] = error.what();
+    }
+  });
+  std::erase(failures, "");
+  if (!failures.empty()) {
+    throw Error("{}", join(failures, "\n"));
+  }
+}
+
+void toolkits_remove_command(const std::string& set) {
+  const ToolkitCache cache;
+  // What an older catalogue installed can be removed too.
+  std::vector<Release> known = built_in_catalogue();
+  for (const Toolkit& toolkit : cache.list()) {
+    if (std::ranges::count(known, toolkit.version, &Release::version) == 0) {
+      known.push_back({toolkit.version});
+    }
+  }
+  for (const Release& release : select_releases(set, known)) {
+    say(release.version, cache.remove(release.version) ? "removed" : "not in the cache");
+  }
+}
+
+}  // namespace kerndiff

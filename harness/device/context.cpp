@@ -1,0 +1,244 @@
+#include "harness/device/context.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "harness/support/text.hpp"
+
+// cuda.h renames some calls to their current version by macro. Those are spelled out below, so
+// that the symbol looked up is the one whose type is used.
+#define KERNDIFF_DRIVER(function) KERNDIFF_IMPORT(library_, function)
+
+namespace kerndiff {
+namespace {
+
+constexpr const char* report_symbol = "kerndiff_emulator_report";
+constexpr char guard_byte = '\xc5';
+constexpr std::size_t log_size = 16384;
+constexpr unsigned default_shared_limit = 48 * 1024;
+
+std::string explain_start(CUresult status) {
+  switch (status) {
+    case CUDA_ERROR_STUB_LIBRARY:
+      return "it is the toolkit's stub, which is only for linking; take its folder out of "
+             "LD_LIBRARY_PATH, or install NVIDIA's driver";
+    case CUDA_ERROR_NO_DEVICE:
+      return "the driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+      return "the library and the kernel module are of different versions; a reboot often mends it";
+    default:
+      return {};
+  }
+}
+
+ErrorClass class_of(CUresult status, Stage stage) {
+  switch (status) {
+    case CUDA_ERROR_ASSERT:
+      return ErrorClass::assertion;
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:  // What older drivers make of a trap.
+      return ErrorClass::trap;
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+      return ErrorClass::illegal_address;
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+      return ErrorClass::misaligned_address;
+    default:
+      return stage == Stage::load ? ErrorClass::load : ErrorClass::launch;
+  }
+}
+
+}  // namespace
+
+Context::Context(const std::string& library) : library_(library) {
+  const CUresult status = KERNDIFF_DRIVER(cuInit)(0);
+  if (const std::string cause = explain_start(status); !cause.empty()) {
+    throw Error("{} (cuInit gave {})", cause, static_cast<int>(status));
+  }
+  require(status, "start the driver");
+  require(KERNDIFF_DRIVER(cuDeviceGet)(&device_, 0), "open the first device");
+  CUcontext context = nullptr;
+  require(KERNDIFF_DRIVER(cuDevicePrimaryCtxRetain)(&context, device_), "create a context");
+  require(KERNDIFF_DRIVER(cuCtxSetCurrent)(context), "enter the context");
+}
+
+std::string Context::name_of(CUresult status) const {
+  const char* name = nullptr;
+  KERNDIFF_DRIVER(cuGetErrorName)(status, &name);
+  return name != nullptr ? name : fmt::format("status {}", static_cast<int>(status));
+}
+
+void Context::require(CUresult status, std::string_view what) const {
+  if (status != CUDA_SUCCESS) {
+    throw Error("cannot {}: {}", what, name_of(status));
+  }
+}
+
+KerndiffEmulatorReport Context::report() const {
+  KerndiffEmulatorReport story{.message = "", .unspecified = ""};
+  if (const auto tell = library_.find<decltype(kerndiff_emulator_report)>(report_symbol)) {
+    tell(&story);
+  }
+  return story;
+}
+
+DeviceDescription Context::describe() const {
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    require(KERNDIFF_DRIVER(cuDeviceGetAttribute)(&value, which, device_), "query the device");
+    return value;
+  };
+  std::array<char, 256> name{};
+  require(KERNDIFF_DRIVER(cuDeviceGetName)(name.data(), name.size() - 1, device_),
+          "query the device");
+  Dl_info place{};
+  dladdr(reinterpret_cast<void*>(KERNDIFF_DRIVER(cuInit)), &place);
+  DeviceDescription description{
+      .name = name.data(),
+      .arch = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+              attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .is_emulator = is_emulator(),
+      .loaded_file = std::filesystem::weakly_canonical(place.dli_fname),
+  };
+  require(KERNDIFF_DRIVER(cuDriverGetVersion)(&description.cuda_version), "query the driver");
+  return description;
+}
+
+bool Context::is_emulator() const {
+  return library_.find<decltype(kerndiff_emulator_report)>(report_symbol) != nullptr;
+}
+
+Failure Context::failure(CUresult status, Stage stage, std::string_view log) const {
+  const KerndiffEmulatorReport story = report();
+  Failure failure{.stage = stage,
+                  .error_class = class_of(status, stage),
+                  .code = status,
+                  .message = story.message,
+                  .count = std::max<std::uint64_t>(story.faulting_threads, 1)};
+  failure.code_name = name_of(status);
+  for (const std::string_view line : split(log, '\n')) {
+    if (!line.empty()) {
+      (failure.message.empty() ? failure.message : failure.further_messages.emplace_back()) = line;
+    }
+  }
+  if (failure.message.empty()) {
+    const char* text = "the driver gave no reason";
+    KERNDIFF_DRIVER(cuGetErrorString)(status, &text);
+    failure.message = text != nullptr ? text : failure.code_name;
+  }
+  if (status == CUDA_ERROR_NOT_SUPPORTED && is_emulator()) {
+    failure.kind = Failure::Kind::unsupported;
+  } else if (status == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+    failure.kind = Failure::Kind::not_applicable;
+    failure.message = is_emulator() ? "the emulator cannot run a cubin"
+                                    : "the cubin is for another arch than the GPU's";
+  } else if (status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
+    failure.kind = Failure::Kind::not_applicable;
+    failure.further_messages.push_back(std::move(failure.message));
+    failure.message = "the PTX is newer than the driver";
+  }
+  return failure;
+}
+
+Execution Context::load(const ModuleLoad& request) {
+  if (module_ != nullptr) {
+    require(KERNDIFF_DRIVER(cuModuleUnload)(std::exchange(module_, nullptr)), "unload a module");
+  }
+  std::array<char, log_size> log{};
+  std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log_size - 1)};
+  CUmodule loaded = nullptr;
+  CUresult status = KERNDIFF_DRIVER(cuModuleLoadDataEx)(
+      &loaded, request.image.c_str(), options.size(), options.data(), values.data());
+  if (status == CUDA_SUCCESS) {
+    module_ = loaded;
+    if (!request.kernel.empty()) {
+      status = KERNDIFF_DRIVER(cuModuleGetFunction)(&kernel_, module_, request.kernel.c_str());
+    }
+  }
+  if (status != CUDA_SUCCESS) {
+    return {.failure = failure(status, Stage::load, log.data())};
+  }
+  return {};
+}
+
+CUdeviceptr Context::upload(const Buffer& contents, std::size_t guard_bytes) const {
+  const std::string guard(guard_bytes, guard_byte);
+  const std::string bytes = guard + contents.bytes + guard;
+  CUdeviceptr start = 0;
+  require(KERNDIFF_DRIVER(cuMemAlloc_v2)(&start, bytes.size()), "allocate a buffer");
+  require(KERNDIFF_DRIVER(cuMemcpyHtoD_v2)(start, bytes.data(), bytes.size()), "fill a buffer");
+  return start + guard_bytes;
+}
+
+std::optional<Failure> Context::download(CUdeviceptr address, LaunchArgument& argument,
+                                         std::size_t guard_bytes) const {
+  const std::size_t size = argument.contents.bytes.size();
+  std::string bytes(size + 2 * guard_bytes, '\0');
+  const CUdeviceptr start = address - guard_bytes;
+  require(KERNDIFF_DRIVER(cuMemcpyDtoH_v2)(bytes.data(), start, bytes.size()), "read a buffer");
+  require(KERNDIFF_DRIVER(cuMemFree_v2)(start), "free a buffer");
+  argument.contents.bytes.assign(bytes, guard_bytes, size);
+
+  std::size_t damaged = bytes.find_first_not_of(guard_byte);
+  if (damaged >= guard_bytes) {
+    damaged = bytes.find_first_not_of(guard_byte, guard_bytes + size);
+  }
+  if (damaged == std::string::npos) {
+    return std::nullopt;
+  }
+  return Failure{
+      .stage = Stage::execute,
+      .error_class = ErrorClass::illegal_address,
+      .message = fmt::format("the kernel wrote to byte {} of '{}', which has {}",
+                             static_cast<std::ptrdiff_t>(damaged - guard_bytes), argument.name,
+                             counted(size, "byte")),
+  };
+}
+
+std::optional<Failure> Context::run_kernel(const Launch& shape, void** parameters) const {
+  if (shape.shared_bytes > default_shared_limit) {
+    // If the device has less, it is the launch that reports it.
+    KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                        static_cast<int>(shape.shared_bytes));
+  }
+  CUresult status = KERNDIFF_DRIVER(cuLaunchKernel)(
+      kernel_, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
+      shape.block[2], shape.shared_bytes, nullptr, parameters, nullptr);
+  if (status != CUDA_SUCCESS) {
+    return failure(status, Stage::launch);
+  }
+  status = KERNDIFF_DRIVER(cuCtxSynchronize)();
+  return status == CUDA_SUCCESS ? std::nullopt : std::optional(failure(status, Stage::execute));
+}
+
+Execution Context::launch(KernelLaunch request) const {
+  std::vector<CUdeviceptr> addresses(request.arguments.size());
+  std::vector<void*> parameters;
+  for (std::size_t index = 0; index < addresses.size(); ++index) {
+    LaunchArgument& argument = request.arguments[index];
+    if (argument.by_value) {
+      parameters.push_back(argument.contents.bytes.data());
+    } else {
+      addresses[index] = upload(argument.contents, request.guard_bytes);
+      parameters.push_back(&addresses[index]);
+    }
+  }
+  Execution execution{.failure = run_kernel(request.shape, parameters.data())};
+  const KerndiffEmulatorReport story = report();
+  execution.approximated = story.approximated;
+  execution.unspecified = story.unspecified;
+  for (std::size_t index = 0; index < addresses.size() && !execution.failure; ++index) {
+    LaunchArgument& argument = request.arguments[index];
+    if (!argument.by_value) {
+      execution.failure = download(addresses[index], argument, request.guard_bytes);
+    }
+    execution.buffers.push_back(std::move(argument.contents));
+  }
+  if (execution.failure) {
+    execution.buffers.clear();
+  }
+  return execution;
+}
+
+}  // namespace kerndiff

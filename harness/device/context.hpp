@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <string>
+
+#include "harness/device/execution.hpp"
+#include "harness/emulator/extension.hpp"
+#include "harness/support/shared_library.hpp"
+
+namespace kerndiff {
+
+/// The first device of one driver library, inside the worker process. A GPU and the emulator take
+/// the same path through it.
+class Context {
+ public:
+  /// Throws a plain explanation if the library is missing, is a stub, or has no device.
+  explicit Context(const std::string& library);
+
+  DeviceDescription describe() const;
+
+  /// Replaces the module that was loaded before.
+  Execution load(const ModuleLoad& request);
+
+  /// Runs the loaded kernel. After a failure the context is of no more use.
+  Execution launch(KernelLaunch request) const;
+
+ private:
+  /// Throws if a call that no case can make fail has failed.
+  void require(CUresult status, std::string_view what) const;
+  std::string name_of(CUresult status) const;
+  bool is_emulator() const;
+  KerndiffEmulatorReport report() const;
+  Failure failure(CUresult status, Stage stage, std::string_view log = {}) const;
+
+  CUdeviceptr upload(const Buffer& contents, std::size_t guard_bytes) const;
+  /// Reads a buffer back and frees it. Returns the damage to its guards, if there is any.
+  std::optional<Failure> download(CUdeviceptr address, LaunchArgument& argument,
+                                  std::size_t guard_bytes) const;
+  std::optional<Failure> run_kernel(const Launch& shape, void** parameters) const;
+
+  SharedLibrary library_;
+  CUdevice device_ = 0;
+  CUmodule module_ = nullptr;
+  CUfunction kernel_ = nullptr;
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "harness/device/execution.hpp"
+#include "harness/support/process.hpp"
+
+namespace kerndiff {
+
+/// Runs kernels through one driver library, in a worker process. The worker starts on first use,
+/// and is replaced after a fault because CUDA's errors are sticky. Use it from one thread only.
+///
+/// A crash or hang of the driver comes back as a Failure. Only a device that cannot be set up at
+/// all, for want of memory say, throws.
+class Device {
+ public:
+  explicit Device(std::string library) : library_(std::move(library)) {}
+
+  /// Starts a new worker.
+  DeviceDescription start();
+
+  /// Only loads the code, which makes the driver compile it.
+  Execution load(const std::string& image, const Limits& limits);
+
+  /// Loading and launching each get the whole of `limits`.
+  Execution run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits);
+
+ private:
+  Execution call(const std::string& request, Stage stage, const Limits& limits);
+
+  std::string library_;
+  std::unique_ptr<Child> worker_;
+};
+
+}  // namespace kerndiff

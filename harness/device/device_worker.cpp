@@ -1,0 +1,33 @@
+// kerndiff-device LIBRARY: opens a driver, describes its device, and then loads and launches
+// kernels until its parent is gone.
+
+#include "harness/device/context.hpp"
+#include "harness/support/channel.hpp"
+#include "harness/support/wire.hpp"
+#include "harness/support/worker_main.hpp"
+
+namespace kerndiff {
+namespace {
+
+void serve(const char* library) {
+  const Channel parent = Channel::to_parent();
+  Context context(library);
+  parent.send(to_wire(context.describe()));
+  while (std::optional<std::string> message = parent.receive()) {
+    const auto request = from_wire<ModuleLoad>(std::move(*message));
+    const Execution loaded = context.load(request);
+    parent.send(to_wire(loaded));
+    if (!loaded.failure && !request.kernel.empty()) {
+      const Execution launched = context.launch(from_wire<KernelLaunch>(parent.receive().value()));
+      std::fflush(stdout);
+      parent.send(to_wire(launched));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kerndiff
+
+int main(int count, char** arguments) {
+  return kerndiff::worker_main(count, 2, [&] { kerndiff::serve(arguments[1]); });
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/device/execution.hpp"
+
+namespace kerndiff {
+
+/// A driver library that has been seen to work.
+struct Driver {
+  /// As results name it: "emulator", "system" or the path given.
+  std::string name;
+  /// For the loader.
+  std::string library;
+  DeviceDescription device;
+
+  /// The arch of a case that names none: the GPU's own, and sm_80 on the emulator.
+  std::string default_arch() const;
+};
+
+/// Opens "emulator", "system" or a library's path once. Throws a plain explanation if it is
+/// missing, is a stub or has no device.
+Driver open_driver(std::string_view name);
+
+struct DriverSelection {
+  std::vector<Driver> drivers;
+  /// Why the GPU was passed over, if the default fell to the emulator.
+  std::string fallback_reason;
+};
+
+/// The drivers of a comma-separated SET. An empty one means the GPU where there is one, else the
+/// emulator.
+DriverSelection select_drivers(std::string_view set);
+
+}  // namespace kerndiff

@@ -1,0 +1,85 @@
+#pragma once
+
+// The plain values that go into and come out of a device.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/case/failure.hpp"
+
+namespace kerndiff {
+
+struct DeviceDescription {
+  std::string name;
+  /// 90 for compute capability 9.0.
+  int arch = 0;
+  /// The newest CUDA that the driver supports: 13000 for 13.0.
+  int cuda_version = 0;
+  bool is_emulator = false;
+  /// The library that the loader really picked.
+  std::string loaded_file;
+
+  /// "13.0".
+  std::string cuda_release() const {
+    return std::to_string(cuda_version / 1000) + "." + std::to_string(cuda_version % 1000 / 10);
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, arch, cuda_version, is_emulator, loaded_file);
+  }
+};
+
+struct LaunchArgument {
+  std::string name;
+  bool by_value = false;
+  Buffer contents;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, by_value, contents);
+  }
+};
+
+struct KernelLaunch {
+  Launch shape;
+  std::vector<LaunchArgument> arguments;
+  /// Bytes on each side of every buffer that must come back unchanged. A GPU lets a small overrun
+  /// go unnoticed; the emulator checks every access, and guards would only blunt that.
+  std::size_t guard_bytes = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(shape, arguments, guard_bytes);
+  }
+};
+
+struct Execution {
+  std::optional<Failure> failure;
+  /// Each argument's contents afterwards. Empty after a failure.
+  std::vector<Buffer> buffers;
+  /// Whether the emulator ran an approximate instruction, for which a GPU may give other bits.
+  bool approximated = false;
+  /// An operation that the emulator met whose result PTX leaves open, or empty.
+  std::string unspecified;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(failure, buffers, approximated, unspecified);
+  }
+};
+
+/// The first message to a device's worker. If it names a kernel and loads, a KernelLaunch follows.
+struct ModuleLoad {
+  std::string image;
+  std::string kernel;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(image, kernel);
+  }
+};
+
+}  // namespace kerndiff

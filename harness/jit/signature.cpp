@@ -1,0 +1,145 @@
+#include "harness/jit/signature.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::size_t pointer_size = 8;
+
+Parameter read_parameter(const std::string& declaration) {
+  static const RE2 type(R"(\.([bsuf](\d+))\b)");
+  static const RE2 length(R"(\[\s*(\d+)\s*\])");
+  Parameter parameter{.is_pointer = declaration.find(".ptr") != std::string::npos};
+  std::size_t bits = 0;
+  std::size_t count = 1;
+  RE2::PartialMatch(declaration, type, &parameter.ptx_type, &bits);
+  RE2::PartialMatch(declaration, length, &count);
+  parameter.size = bits / 8 * count;
+  return parameter;
+}
+
+std::string without_spaces(std::string name) {
+  std::erase(name, ' ');
+  return name;
+}
+
+/// "scale<float>" for the symbol of `void scale<float>(float*)`.
+std::string source_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) {
+    return symbol;
+  }
+  std::string name = boost::core::demangle(symbol.c_str());
+  int depth = 0;
+  while (!name.empty() && (name.back() == ')' || depth > 0)) {
+    depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
+    name.pop_back();
+  }
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+std::string names_of_all(const std::vector<Kernel>& kernels, bool as_symbols) {
+  std::vector<std::string> names;
+  names.reserve(kernels.size());
+  for (const Kernel& kernel : kernels) {
+    names.push_back(as_symbols ? kernel.symbol : source_name(kernel.symbol));
+  }
+  return shortened(join(names, ", "), 300);
+}
+
+std::string describe(const Parameter& parameter) {
+  if (parameter.is_pointer) {
+    return "a pointer";
+  }
+  return parameter.ptx_type == "b8"
+             ? "a struct of " + counted(parameter.size, "byte")
+             : fmt::format("a .{} of {}", parameter.ptx_type, counted(parameter.size, "byte"));
+}
+
+std::string describe(const Argument& argument) {
+  if (!argument.by_value) {
+    return "a buffer";
+  }
+  return fmt::format("{} of type {} ({})", counted(argument.count, "value"), name_of(argument.type),
+                     counted(argument.count * size_of(argument.type), "byte"));
+}
+
+bool fits(const Argument& argument, const Parameter& parameter) {
+  // A .b type may be anything. Signs are not compared, since compilers write .u32 for int.
+  const bool is_untyped = parameter.ptx_type.starts_with('b');
+  const bool wants_float = parameter.ptx_type.starts_with('f');
+  if (!argument.by_value) {
+    return parameter.size == pointer_size && !wants_float;
+  }
+  return parameter.size == argument.count * size_of(argument.type) &&
+         (is_untyped || wants_float == is_float(argument.type));
+}
+
+std::string misfit(const std::vector<Argument>& arguments, const Kernel& kernel) {
+  const std::string name = source_name(kernel.symbol);
+  if (arguments.size() != kernel.parameters.size()) {
+    return fmt::format("kernel '{}' takes {}, but 'args' lists {}", name,
+                       counted(kernel.parameters.size(), "parameter"), arguments.size());
+  }
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (!fits(arguments[index], kernel.parameters[index])) {
+      return fmt::format("args[{}] '{}' is {}, but kernel '{}' takes {} there", index,
+                         arguments[index].name, describe(arguments[index]), name,
+                         describe(kernel.parameters[index]));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Kernel> kernels_in(std::string_view ptx) {
+  static const RE2 comment_or_string(R"re("[^"\n]*"|//[^\n]*|(?s:/\*.*?\*/))re", RE2::Latin1);
+  static const RE2 entry(R"(\.entry\s+([\w$%]+)\s*(?:\(([^)]*)\))?)", RE2::Latin1);
+  std::string code(ptx);
+  RE2::GlobalReplace(&code, comment_or_string, " ");
+  re2::StringPiece rest(code);
+  std::vector<Kernel> kernels;
+  std::string symbol;
+  std::string declarations;
+  while (RE2::FindAndConsume(&rest, entry, &symbol, &declarations)) {
+    if (std::ranges::find(kernels, symbol, &Kernel::symbol) != kernels.end()) {
+      continue;  // Declared before it was defined.
+    }
+    Kernel& kernel = kernels.emplace_back(Kernel{symbol});
+    for (const std::string_view declaration : split(declarations, ',')) {
+      if (!trim(declaration).empty()) {
+        kernel.parameters.push_back(read_parameter(std::string(declaration)));
+      }
+    }
+  }
+  return kernels;
+}
+
+KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels) {
+  if (kernels.empty()) {
+    return {.problem = "the source has no kernel to launch; a template needs an instantiation"};
+  }
+  std::vector<Kernel> named;
+  std::ranges::copy_if(kernels, std::back_inserter(named), [&](const Kernel& kernel) {
+    return test_case.kernel.empty() || kernel.symbol == test_case.kernel ||
+           without_spaces(source_name(kernel.symbol)) == without_spaces(test_case.kernel);
+  });
+  if (named.empty()) {
+    return {.problem = fmt::format("there is no kernel '{}'; the source has {}", test_case.kernel,
+                                   names_of_all(kernels, false))};
+  }
+  if (named.size() > 1) {
+    const bool overloaded = !test_case.kernel.empty();
+    return {.problem = "'kernel' must name one of " + names_of_all(named, overloaded)};
+  }
+  return {named[0].symbol, misfit(test_case.arguments, named[0])};
+}
+
+}  // namespace kerndiff

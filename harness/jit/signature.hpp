@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/case/case.hpp"
+
+namespace kerndiff {
+
+struct Parameter {
+  /// Without its dot: "u64", "f32", or "b8" for a struct.
+  std::string ptx_type;
+  std::size_t size = 0;
+  /// Set only where the PTX says so, which older compilers never do.
+  bool is_pointer = false;
+};
+
+struct Kernel {
+  std::string symbol;
+  std::vector<Parameter> parameters;
+};
+
+std::vector<Kernel> kernels_in(std::string_view ptx);
+
+/// The kernel that a case launches, or why the case does not fit the code.
+struct KernelChoice {
+  std::string symbol;
+  std::string problem;
+};
+
+/// Finds the case's kernel, by symbol or C++ name, and checks the arguments against it.
+KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels);
+
+}  // namespace kerndiff

@@ -1,0 +1,77 @@
+#include "harness/judge/distance.hpp"
+
+#include <cmath>
+
+namespace kerndiff {
+namespace {
+
+/// Numbers the values of a type in order.
+WideInteger rank(ScalarType type, Bits bits) {
+  if (!is_float(type)) {
+    return to_integer(type, bits);
+  }
+  const WideInteger magnitude = bits & ~top_bit(type);
+  return (bits & top_bit(type)) != 0 ? -magnitude : magnitude;
+}
+
+bool is_infinite(ScalarType type, Bits bits) {
+  return is_float(type) && (bits & ~top_bit(type)) == format_of(type).infinity();
+}
+
+/// A float divided by 2^exponent, with infinity counted as the next power of two.
+double scaled(ScalarType type, Bits bits, int exponent) {
+  const double value = to_double(type, bits);
+  return std::isinf(value)
+             ? std::ldexp(std::copysign(1.0, value), format_of(type).max_exponent + 1 - exponent)
+             : std::ldexp(value, -exponent);
+}
+
+}  // namespace
+
+bool same_value(ScalarType type, Bits first, Bits second) {
+  return first == second || (is_nan(type, first) && is_nan(type, second));
+}
+
+std::optional<std::uint64_t> ulp_distance(ScalarType type, Bits first, Bits second) {
+  if (is_nan(type, first) || is_nan(type, second)) {
+    return same_value(type, first, second) ? std::optional<std::uint64_t>(0) : std::nullopt;
+  }
+  const WideInteger difference = rank(type, first) - rank(type, second);
+  return static_cast<std::uint64_t>(difference < 0 ? -difference : difference);
+}
+
+double exact_ulp_error(ScalarType type, Bits got, Bits want, const ExactValue& exact) {
+  if (got == want && is_infinite(type, want)) {
+    return 0;
+  }
+  return std::fabs(scaled(type, got, exact.ulp_exponent) - scaled(type, want, exact.ulp_exponent) -
+                   exact.offset);
+}
+
+double absolute_error(ScalarType type, Bits got, Bits want) {
+  return is_float(type) ? std::fabs(to_double(type, got) - to_double(type, want))
+                        : static_cast<double>(*ulp_distance(type, got, want));
+}
+
+bool accepts(const Tolerance& rule, ScalarType type, Bits got, Bits want, const ExactValue* exact) {
+  if (same_value(type, got, want)) {
+    return true;
+  }
+  const std::optional<std::uint64_t> steps = ulp_distance(type, got, want);
+  if (!steps || rule.kind == Tolerance::Kind::equal_bits) {
+    return false;
+  }
+  if (rule.kind == Tolerance::Kind::absolute_relative) {
+    const double allowed = rule.absolute + rule.relative * std::fabs(to_double(type, want));
+    return !is_infinite(type, got) && !is_infinite(type, want) &&
+           absolute_error(type, got, want) <= allowed;
+  }
+  if (is_infinite(type, want)) {
+    // The largest number is one step from infinity, but may be any distance from the true value.
+    return *steps <= rule.ulp && exact != nullptr &&
+           exact_ulp_error(type, got, want, *exact) <= static_cast<double>(rule.ulp) + 0.5;
+  }
+  return *steps <= rule.ulp;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "harness/case/case.hpp"
+#include "reference/expectation.hpp"
+
+namespace kerndiff {
+
+/// Equal bits, with all NaNs alike.
+bool same_value(ScalarType type, Bits first, Bits second);
+
+/// The number of steps between two values of a type. The two zeros are one point, and an infinity
+/// lies one step past the largest number. Nothing if only one is a NaN.
+std::optional<std::uint64_t> ulp_distance(ScalarType type, Bits first, Bits second);
+
+/// The error of `got` in ULPs of the exact value that rounds to `want`. Neither may be a NaN.
+double exact_ulp_error(ScalarType type, Bits got, Bits want, const ExactValue& exact);
+
+/// |got - want| as a number.
+double absolute_error(ScalarType type, Bits got, Bits want);
+
+/// Whether `got` is good enough. `exact` may be null; it is what can excuse a finite number in
+/// place of an infinity.
+bool accepts(const Tolerance& rule, ScalarType type, Bits got, Bits want, const ExactValue* exact);
+
+}  // namespace kerndiff

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "harness/judge/result.hpp"
+#include "reference/expectation.hpp"
+
+namespace kerndiff {
+
+/// Compares what argument number `position` holds after the kernel with what it should hold.
+/// `inputs` are the contents of all arguments at launch.
+Output judge_output(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
+                    const Buffer& got, std::span<const Buffer> inputs);
+
+/// One line on an output that has mismatches.
+std::string describe_mismatch(const Output& output);
+
+/// "equal bits", "2 ulp", "abs 1e-06 + rel 0.001".
+std::string describe(const Tolerance& rule);
+
+}  // namespace kerndiff

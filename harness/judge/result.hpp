@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/case/failure.hpp"
+
+namespace kerndiff {
+
+enum class Status { pass, fail, crash, timeout, skip, inconclusive, error };
+
+constexpr auto names_of(Status /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"pass", "fail", "crash", "timeout", "skip", "inconclusive", "error"});
+}
+
+/// Whether the status counts against the toolkit or the driver.
+constexpr bool is_fault(Status status) {
+  return status == Status::fail || status == Status::crash || status == Status::timeout;
+}
+
+/// How far the check went.
+enum class Verified { compile, run };
+
+constexpr auto names_of(Verified /*tag*/) {
+  return std::to_array<std::string_view>({"compile", "run"});
+}
+
+enum class Depth { quick, full, exhaustive };
+
+constexpr auto names_of(Depth /*tag*/) {
+  return std::to_array<std::string_view>({"quick", "full", "exhaustive"});
+}
+
+/// Some of an argument's contents at launch, named like "x[3]".
+struct InputExcerpt {
+  std::string label;
+  Buffer values;
+};
+
+/// One element of an output beside its expected value.
+struct Element {
+  std::size_t index = 0;
+  Bits got = 0;
+  Bits want = 0;
+  /// Nothing if only one of the two is a NaN.
+  std::optional<std::uint64_t> ulp;
+  bool never_written = false;
+};
+
+struct Output {
+  std::string name;
+  ScalarType type = ScalarType::u8;
+  /// False for a buffer that had to stay as it was, which is listed only if it did not.
+  bool is_output = true;
+  Tolerance rule;
+  std::uint64_t checked = 0;
+  std::uint64_t mismatches = 0;
+  /// Steps from the expected value: NVIDIA's measure. Nothing if a NaN stands against a number.
+  std::optional<std::uint64_t> max_ulp = 0;
+  /// ULPs from the exact value, where that is known.
+  std::optional<double> max_ulp_exact;
+  /// The mismatch that is furthest off, or else the element that is. Nothing if all are equal.
+  std::optional<Element> worst;
+  std::vector<InputExcerpt> inputs_of_worst;
+  std::vector<Element> first_mismatches;
+  /// After a near miss, the tolerance that would accept it, as a manifest spells it.
+  std::string suggestion;
+  std::string digest;
+};
+
+/// The judge's conclusion.
+struct Verdict {
+  Status status = Status::error;
+  /// One line, cause first. Empty for a pass with nothing to add.
+  std::string reason;
+  /// Nothing if not even the compile was checked.
+  std::optional<Verified> verified;
+  bool approximated = false;
+  std::optional<Failure> error;
+  std::vector<Output> outputs;
+};
+
+/// What a result is about.
+struct ResultKey {
+  std::string case_name;
+  std::string toolkit;
+  std::string driver;
+  std::string device;
+  std::string arch;
+  Route route = Route::ptx;
+  std::string option_set = "default";
+
+  auto operator<=>(const ResultKey&) const = default;
+
+  /// What results share if they differ only in their toolkit.
+  ResultKey without_toolkit() const {
+    ResultKey rest = *this;
+    rest.toolkit.clear();
+    return rest;
+  }
+};
+
+struct Result {
+  ResultKey key;
+  Depth depth = Depth::quick;
+  std::string case_hash;
+  Verdict verdict;
+  /// The command that gives this result again.
+  std::vector<std::string> repeat;
+  /// The code and log that were kept, relative to the output folder.
+  std::vector<std::string> artifacts;
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+
+#include "harness/judge/result.hpp"
+
+namespace kerndiff {
+
+/// The counts of a run.
+class Tally {
+ public:
+  Tally() = default;
+  explicit Tally(std::span<const Result> results);
+
+  void add(const Verdict& verdict);
+
+  std::size_t count(Status status) const { return counts_[static_cast<std::size_t>(status)]; }
+  std::size_t total() const { return total_; }
+  std::size_t faults() const;
+  /// The results for which at least the compile was judged.
+  std::size_t verified() const { return verified_; }
+  const std::map<std::string, std::size_t>& skips_by_reason() const { return skips_; }
+
+ private:
+  std::array<std::size_t, names_of(Status{}).size()> counts_{};
+  std::size_t total_ = 0;
+  std::size_t verified_ = 0;
+  std::map<std::string, std::size_t> skips_;
+};
+
+enum class ExitStatus { fine = 0, unexpected = 1, broken = 2 };
+
+struct Conclusion {
+  ExitStatus exit_status = ExitStatus::fine;
+  /// Why, in a few words.
+  std::string reason;
+};
+
+/// What a run comes to. `inconclusive_limit` is a percentage of the results that are no skips.
+Conclusion conclude(const Tally& tally, double inconclusive_limit);
+
+}  // namespace kerndiff

@@ -1,0 +1,218 @@
+#include "harness/judge/verdict.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "harness/judge/output.hpp"
+#include "harness/judge/rounding.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+bool has_message(const Failure& failure, const std::string& pattern) {
+  const RE2 regex(pattern);
+  const auto matches = [&](const std::string& text) {
+    return RE2::PartialMatch(printable(text), regex);
+  };
+  return matches(failure.message) || matches(failure.code_name) ||
+         std::ranges::any_of(failure.further_messages, matches);
+}
+
+bool is_expected(const Case& test_case, const Failure& failure) {
+  return test_case.expect && test_case.expect->error_class == failure.error_class &&
+         has_message(failure, test_case.expect->message);
+}
+
+/// A missing arch must not satisfy a case that expects some other error of the same class. So it
+/// takes a message that names it, or a source that states its PTX version itself.
+bool expects_refusal(const Case& test_case, const Failure& failure) {
+  return failure.code != 0 && is_expected(test_case, failure) &&
+         (!test_case.expect->message.empty() || test_case.language == Language::ptx);
+}
+
+std::string describe(const ExpectedError& expect) {
+  return fmt::format("error '{}'{}", name_of(expect.error_class),
+                     expect.message.empty() ? "" : fmt::format(" matching /{}/", expect.message));
+}
+
+std::string describe(const Failure& failure) {
+  const std::string repeats =
+      failure.count == 1 ? ""
+                         : fmt::format(" ({} {})", failure.count,
+                                       failure.stage == Stage::execute ? "threads" : "times");
+  // A compiler's line says by itself that it is an error.
+  return failure.stage == Stage::compile
+             ? failure.message + repeats
+             : fmt::format("{}: {}{}", name_of(failure.error_class), failure.message, repeats);
+}
+
+Verdict missing_error(const ExpectedError& expect, Verified verified) {
+  return {Status::fail, fmt::format("expected {}, but there was none", describe(expect)), verified};
+}
+
+Verdict judge_reported(const Case& test_case, const Failure& failure) {
+  if (is_expected(test_case, failure)) {
+    return {Status::pass, "as expected: " + describe(failure)};
+  }
+  const std::string instead =
+      test_case.expect ? fmt::format("; expected {}", describe(*test_case.expect)) : "";
+  return {Status::fail, describe(failure) + instead};
+}
+
+/// Compares how the kernel ended on the device with how it ended on the host, where it faulted.
+Verdict judge_against_fault(const Expectation& expectation, const std::optional<Failure>& failure) {
+  const ErrorClass fault = *expectation.fault;
+  const bool agree = failure && failure->error_class == fault;
+  Verdict verdict{.verified = Verified::run, .error = failure};
+  if (fault != ErrorClass::assertion && fault != ErrorClass::trap) {
+    // Such a kernel has no defined result for a toolkit to get wrong.
+    verdict.reason = agree ? describe(*failure) +
+                                 "; the kernel is at fault, as the host build "
+                                 "makes a bad access too"
+                           : "the host build makes a bad access: " + expectation.fault_message;
+  } else if (agree) {
+    verdict.status = Status::pass;
+    verdict.reason = "ends as the host build does: " + describe(*failure);
+  } else {
+    verdict.status = Status::fail;
+    verdict.reason = fmt::format("{}, but the host build ends with {}: {}",
+                                 failure ? describe(*failure) : "the kernel ran to its end",
+                                 name_of(fault), expectation.fault_message);
+  }
+  return verdict;
+}
+
+Verdict judge_buffers(const Trial& trial, const Execution& execution) {
+  Verdict verdict{.status = Status::pass, .verified = Verified::run};
+  std::uint64_t checked = 0;
+  std::uint64_t unwritten = 0;
+  for (std::size_t position = 0; position < execution.buffers.size(); ++position) {
+    const ExpectedBuffer& expected = trial.expectation.buffers[position];
+    const Buffer& got = execution.buffers[position];
+    if (!expected.is_output && got == expected.values) {
+      continue;
+    }
+    const Output& output = verdict.outputs.emplace_back(
+        judge_output(trial.test_case, position, expected, got, trial.inputs));
+    checked += output.checked;
+    unwritten += got.size() - output.checked;
+    if (output.mismatches > 0 && verdict.status == Status::pass) {
+      verdict.status = Status::fail;
+      verdict.reason = describe_mismatch(output);
+    }
+  }
+  if (verdict.status == Status::fail && !execution.unspecified.empty()) {
+    verdict.status = Status::inconclusive;
+    verdict.reason = fmt::format("{}, and then {}", execution.unspecified, verdict.reason);
+  } else if (verdict.status == Status::pass && checked == 0) {
+    verdict.status = Status::error;
+    verdict.reason =
+        "nothing was checked: the kernel writes to none of its buffers, here or on "
+        "the host";
+  } else if (verdict.status == Status::pass && unwritten > 0) {
+    verdict.reason =
+        fmt::format("{} went unwritten, on the host too", counted(unwritten, "element"));
+  }
+  return verdict;
+}
+
+Verdict judge_ending(const Trial& trial, const Execution& execution) {
+  const std::optional<Failure>& failure = execution.failure;
+  const bool faulted =
+      failure && failure->kind == Failure::Kind::reported && failure->stage == Stage::execute;
+  if (trial.expectation.fault && (faulted || !failure)) {
+    return judge_against_fault(trial.expectation, failure);
+  }
+  if (failure) {
+    return judge_failure(trial.test_case, *failure);
+  }
+  if (trial.test_case.expect) {
+    return missing_error(*trial.test_case.expect, Verified::run);
+  }
+  if (!trial.expectation.problem.empty()) {
+    return {Status::error, trial.expectation.problem, Verified::compile};
+  }
+  return judge_buffers(trial, execution);
+}
+
+}  // namespace
+
+Verdict judge_failure(const Case& test_case, const Failure& failure) {
+  Verdict verdict{.reason = failure.message};
+  switch (failure.kind) {
+    case Failure::Kind::reported:
+      verdict = judge_reported(test_case, failure);
+      break;
+    case Failure::Kind::crash:
+      verdict.status = Status::crash;
+      break;
+    case Failure::Kind::timeout:
+      verdict.status = Status::timeout;
+      break;
+    case Failure::Kind::unsupported:
+      return {Status::inconclusive, failure.message, Verified::compile};
+    case Failure::Kind::not_applicable:
+      if (!expects_refusal(test_case, failure)) {
+        const bool compiled = failure.stage >= Stage::load && test_case.language != Language::ptx;
+        return {Status::skip, failure.message,
+                compiled ? std::optional(Verified::compile) : std::nullopt};
+      }
+      verdict = judge_reported(test_case, failure);
+      break;
+  }
+  verdict.verified = failure.stage >= Stage::launch ? Verified::run : Verified::compile;
+  verdict.error = failure;
+  return verdict;
+}
+
+Verdict judge_compiled(const Case& test_case) {
+  return test_case.expect ? missing_error(*test_case.expect, Verified::compile)
+                          : Verdict{.status = Status::pass, .verified = Verified::compile};
+}
+
+Verdict judge_execution(const Trial& trial, const Execution& execution) {
+  Verdict verdict = judge_ending(trial, execution);
+  verdict.approximated = execution.approximated;
+  return verdict;
+}
+
+bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict) {
+  if (verdict.status != Status::fail || verdict.outputs.empty() ||
+      trial.test_case.language == Language::ptx) {
+    return false;
+  }
+  const std::vector<Argument>& arguments = trial.test_case.arguments;
+  std::vector<Buffer> given;
+  for (std::size_t position = 0; position < arguments.size(); ++position) {
+    if (arguments[position].has_input() && is_float(arguments[position].type)) {
+      given.push_back(trial.inputs[position]);
+    }
+  }
+  return std::ranges::all_of(verdict.outputs, [&](const Output& output) {
+    const auto position =
+        std::ranges::find(arguments, output.name, &Argument::name) - arguments.begin();
+    return output.mismatches == 0 ||
+           (output.is_output && output.rule.kind == Tolerance::Kind::equal_bits &&
+            !output.worst->never_written &&
+            is_off_by_rounding(execution.buffers[position], trial.expectation.buffers[position],
+                               given));
+  });
+}
+
+Verdict excuse_contraction(Verdict verdict) {
+  std::uint64_t differing = 0;
+  for (Output& output : verdict.outputs) {
+    differing += std::exchange(output.mismatches, 0);
+    output.first_mismatches.clear();
+    output.suggestion.clear();
+  }
+  verdict.status = Status::pass;
+  verdict.reason = fmt::format("matches with --fmad=false; contraction rounds {} differently",
+                               counted(differing, "element"));
+  return verdict;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "harness/device/execution.hpp"
+#include "harness/judge/result.hpp"
+#include "reference/expectation.hpp"
+
+namespace kerndiff {
+
+/// For a case that was stopped before its kernel could start.
+Verdict judge_failure(const Case& test_case, const Failure& failure);
+
+/// For a case without a launch, which got through all the stages that it has.
+Verdict judge_compiled(const Case& test_case);
+
+/// Everything that a launch is judged against.
+struct Trial {
+  const Case& test_case;
+  /// The contents of each argument at launch.
+  std::span<const Buffer> inputs;
+  const Expectation& expectation;
+};
+
+Verdict judge_execution(const Trial& trial, const Execution& execution);
+
+/// Whether a failed execution is worth repeating without contraction: all that is wrong are float
+/// outputs without a tolerance, and they are off only by rounding.
+bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict);
+
+/// The pass that such a failure becomes once that repeat has passed. It keeps the figures and
+/// digests of the case's own build.
+Verdict excuse_contraction(Verdict verdict);
+
+}  // namespace kerndiff

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "harness/case/case.hpp"
+#include "harness/device/driver.hpp"
+#include "harness/jit/compiler.hpp"
+#include "harness/judge/result.hpp"
+
+namespace kerndiff {
+
+inline constexpr double default_timeout_seconds = 60;
+inline constexpr std::size_t default_compile_mebibytes = 4096;
+
+/// What a run is asked to cover.
+struct Matrix {
+  std::vector<Case> cases;
+  /// Oldest first.
+  std::vector<Toolkit> toolkits;
+  std::vector<Driver> drivers;
+  /// These narrow a case's own list, and stand in for it where it has none.
+  std::vector<std::string> archs;
+  std::vector<Route> routes;
+  Depth depth = Depth::quick;
+  /// For a case that sets no limit of its own.
+  double timeout_seconds = default_timeout_seconds;
+  std::size_t compile_mebibytes = default_compile_mebibytes;
+};
+
+/// One compile, and the drivers that run it. The numbers are positions in the matrix's lists.
+struct Job {
+  std::size_t test_case = 0;
+  std::size_t toolkit = 0;
+  Target target;
+  std::vector<std::size_t> drivers;
+  /// Why the case does not apply to what was asked for, or empty.
+  std::string skip_reason;
+};
+
+/// The jobs by case, then target, then toolkit.
+std::vector<Job> plan_jobs(const Matrix& matrix);
+
+/// The order in which to start them. It takes `width` cases at a time and goes round them, so that
+/// threads seldom wait for the same case's reference, and few references are held at once.
+std::vector<std::size_t> schedule(const std::vector<Job>& jobs, std::size_t width);
+
+/// A result's key, hash and repeat command.
+Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver);
+
+}  // namespace kerndiff

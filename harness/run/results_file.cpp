@@ -1,0 +1,145 @@
+#include "harness/run/results_file.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/judge/output.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+template <class Value, class Convert = std::identity>
+Json or_null(const std::optional<Value>& value, Convert convert = {}) {
+  return value ? Json(convert(*value)) : Json(nullptr);
+}
+
+Json key_record(const ResultKey& key) {
+  return {{"case", key.case_name},       {"toolkit", key.toolkit}, {"driver", key.driver},
+          {"device", key.device},        {"arch", key.arch},       {"route", name_of(key.route)},
+          {"option_set", key.option_set}};
+}
+
+Json error_record(const Failure& failure) {
+  return {{"stage", name_of(failure.stage)},
+          {"class", name_of(failure.error_class)},
+          {"code", failure.code},
+          {"code_name", failure.code_name},
+          {"message", failure.message},
+          {"count", failure.count}};
+}
+
+/// Values are strings, as a manifest takes them, since JSON has no NaN and loses large integers.
+Json element_record(ScalarType type, const Element& element) {
+  return {{"index", element.index},
+          {"got", to_decimal(type, element.got)},
+          {"got_hex", to_hex(type, element.got)},
+          {"want", to_decimal(type, element.want)},
+          {"want_hex", to_hex(type, element.want)},
+          {"ulp", or_null(element.ulp)},
+          {"never_written", element.never_written}};
+}
+
+Json input_record(const InputExcerpt& input) {
+  Json record{{"name", input.label}, {"type", name_of(input.values.type)}};
+  for (std::size_t index = 0; index < input.values.size(); ++index) {
+    record["values"].push_back(to_decimal(input.values.type, input.values[index]));
+    record["hex"].push_back(to_hex(input.values.type, input.values[index]));
+  }
+  return record;
+}
+
+template <class Item, class Convert>
+Json list_of(const std::vector<Item>& items, Convert convert) {
+  Json list = Json::array();
+  for (const Item& item : items) {
+    list.push_back(convert(item));
+  }
+  return list;
+}
+
+Json output_record(const Output& output) {
+  const auto element = [&](const Element& one) { return element_record(output.type, one); };
+  Json worst = or_null(output.worst, element);
+  if (output.worst) {
+    worst["inputs"] = list_of(output.inputs_of_worst, input_record);
+  }
+  return {{"name", output.name},
+          {"type", name_of(output.type)},
+          {"rule", output.is_output ? describe(output.rule) : "unchanged"},
+          {"checked", output.checked},
+          {"mismatches", output.mismatches},
+          {"max_ulp", or_null(output.max_ulp)},
+          {"max_ulp_exact", or_null(output.max_ulp_exact)},
+          {"worst", worst},
+          {"first_mismatches", list_of(output.first_mismatches, element)},
+          {"suggested_tolerance",
+           output.suggestion.empty() ? Json(nullptr) : Json::parse(output.suggestion)},
+          {"digest", output.digest}};
+}
+
+Json result_record(const Result& result) {
+  const Verdict& verdict = result.verdict;
+  Json record = key_record(result.key);
+  record.update({{"depth", name_of(result.depth)},
+                 {"case_hash", result.case_hash},
+                 {"status", name_of(verdict.status)},
+                 {"reason", printable(verdict.reason)},
+                 {"verified", or_null(verdict.verified, name_of<Verified>)},
+                 {"approximated", verdict.approximated},
+                 {"known", nullptr},
+                 {"error", or_null(verdict.error, error_record)},
+                 {"outputs", list_of(verdict.outputs, output_record)},
+                 {"repeat", result.repeat},
+                 {"artifacts", result.artifacts}});
+  return record;
+}
+
+Json change_record(const Change& change) {
+  Json record = key_record(change.key);
+  record.update({{"from", change.from}, {"to", change.to}, {"change", name_of(change.kind)}});
+  return record;
+}
+
+Json toolkit_record(const ToolkitRecord& toolkit) {
+  return {{"version", toolkit.version},
+          {"origin", toolkit.origin},
+          {"loaded_files", toolkit.loaded_files},
+          {"include_folders", toolkit.include_folders}};
+}
+
+Json driver_record(const Driver& driver) {
+  return {{"name", driver.name},
+          {"device", driver.device.name},
+          {"emulated", driver.device.is_emulator},
+          {"cuda_version", driver.device.cuda_release()},
+          {"loaded_file", driver.device.loaded_file}};
+}
+
+template <class Item, class Convert>
+std::string lines_of(const std::vector<Item>& items, Convert convert) {
+  std::string text = "[";
+  for (const Item& item : items) {
+    text += &item == items.data() ? "\n    " : ",\n    ";
+    text += convert(item).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+  return text + (items.empty() ? "]" : "\n  ]");
+}
+
+}  // namespace
+
+std::string to_json(const RunRecord& run) {
+  return fmt::format(
+      "{{\n  \"format\": {},\n  \"kerndiff\": \"{}\",\n  \"toolkits\": {},\n  \"drivers\": {},\n"
+      "  \"results\": {},\n  \"changes\": {}\n}}\n",
+      format_version, KERNDIFF_VERSION, lines_of(run.toolkits, toolkit_record),
+      lines_of(run.drivers, driver_record), lines_of(run.results, result_record),
+      lines_of(run.changes, change_record));
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace kerndiff {
+
+/// The cores that this process may use, which under Slurm or taskset are fewer than the machine's.
+unsigned usable_cores();
+
+/// Calls `work(index, thread)` for each index below `count`, in rising order, on up to `threads`
+/// threads numbered from 0. The first exception stops new calls and is thrown again here.
+void parallel_for(std::size_t count, unsigned threads,
+                  const std::function<void(std::size_t index, unsigned thread)>& work);
+
+}  // namespace kerndiff

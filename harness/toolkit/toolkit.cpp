@@ -1,0 +1,93 @@
+#include "harness/toolkit/toolkit.hpp"
+
+#include <set>
+
+#include "harness/support/error.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t library_size_limit = 1024 * mebibyte;
+
+}  // namespace
+
+Path Toolkit::builtins() const {
+  return nvrtc.parent_path() /
+         fmt::format("libnvrtc-builtins.so.{}.{}", version.parts.at(0), version.parts.at(1));
+}
+
+std::vector<Path> find_nvrtc(const Path& root) {
+  std::error_code absent;
+  if (fs::is_regular_file(root, absent)) {
+    return {fs::canonical(root)};
+  }
+  std::set<Path> libraries;
+  for (const Path& found : find_paths(
+           root,
+           "{.,lib,lib64,lib/*-linux-gnu,targets/*/lib,{.,nvidia}/{cuda_nvrtc,cu[0-9][0-9]}/lib}"
+           "/libnvrtc.so.*")) {
+    if (Path library = fs::canonical(found, absent); !absent) {
+      libraries.insert(std::move(library));
+    }
+  }
+  return {libraries.begin(), libraries.end()};
+}
+
+std::optional<Version> read_version(const Path& nvrtc) {
+  // "Cuda compilation tools, release 12.9, V12.9.86". Some copies of it are only a format string.
+  constexpr std::string_view banner = "Cuda compilation tools, release ";
+  const std::string bytes = read_file(nvrtc, library_size_limit);
+  for (std::size_t at = bytes.find(banner); at != std::string::npos;
+       at = bytes.find(banner, at + 1)) {
+    std::string_view rest = std::string_view(bytes).substr(at + banner.size(), 32);
+    rest = rest.substr(0, rest.find_first_not_of("0123456789., V"));
+    const auto version = Version::parse(rest.substr(rest.find('V') + 1));
+    if (version && version->parts.size() == 3) {
+      return version;
+    }
+  }
+  return std::nullopt;
+}
+
+Toolkit make_toolkit(const Version& version, Origin origin, const Path& root, const Path& nvrtc) {
+  Toolkit toolkit{version, origin, root, nvrtc};
+  // Headers stand beside the library's folder; in sibling packages, for the wheels up to CUDA 12;
+  // or one level up, for Debian. From CUDA 13 the C++ library has a folder of its own.
+  const Path prefix = nvrtc.parent_path().parent_path();
+  const bool is_multiarch = nvrtc.parent_path().string().ends_with("-linux-gnu");
+  const std::vector<Path> headers = find_paths(is_multiarch ? prefix.parent_path() : prefix,
+                                               "{.,../cuda_runtime}/include/cuda_fp16.h");
+  if (!headers.empty()) {
+    const Path folder = fs::canonical(headers[0].parent_path());
+    toolkit.include_folders = {folder};
+    for (const Path& more : find_paths(folder, "{cccl,../../cuda_{cccl,nvcc}/include}")) {
+      toolkit.include_folders.push_back(fs::canonical(more));
+    }
+  }
+  return toolkit;
+}
+
+Toolkit toolkit_at(const Path& root) {
+  if (!fs::exists(root)) {
+    throw Error("toolkit {}: there is no such file or folder", root.string());
+  }
+  const std::vector<Path> libraries = find_nvrtc(root);
+  if (libraries.empty()) {
+    throw Error("toolkit {}: there is no libnvrtc.so.* in it, nor in its lib or lib64",
+                root.string());
+  }
+  if (libraries.size() > 1) {
+    throw Error("toolkit {}: it holds both {} and {}; give the path of one", root.string(),
+                libraries[0].string(), libraries[1].string());
+  }
+  const std::optional<Version> version = read_version(libraries[0]);
+  if (!version) {
+    throw Error("toolkit {}: {} names no CUDA release, so it is damaged or is not NVRTC",
+                root.string(), libraries[0].string());
+  }
+  return make_toolkit(*version, Origin::path, root, libraries[0]);
+}
+
+}  // namespace kerndiff

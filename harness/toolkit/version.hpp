@@ -1,0 +1,24 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kerndiff {
+
+/// A release of NVRTC, such as 12.9.86, or the start of one, such as 12.9.
+struct Version {
+  std::vector<int> parts;
+
+  /// One to three numbers between dots.
+  static std::optional<Version> parse(std::string_view text);
+
+  std::string text() const;
+  bool starts_with(const Version& prefix) const;
+
+  auto operator<=>(const Version&) const = default;
+};
+
+}  // namespace kerndiff

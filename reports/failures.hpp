@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reports/terminal.hpp"
+
+namespace kerndiff {
+
+/// Each failure, error and inconclusive result once, however many toolkits share it: its cause, its
+/// values and the command that repeats it. `folder` is where the run's artifacts are.
+std::string format_failures(std::span<const Result> results, const Path& folder,
+                            const Terminal& terminal);
+
+}  // namespace kerndiff

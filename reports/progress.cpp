@@ -1,0 +1,67 @@
+#include "reports/progress.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::string_view clear_line = "\r\x1b[K";
+constexpr std::size_t bar_width = 24;
+constexpr std::chrono::seconds log_interval{15};
+
+}  // namespace
+
+Progress::Progress(std::FILE* stream, const Terminal& terminal, std::size_t total)
+    : stream_(stream), terminal_(terminal), total_(total) {
+  if (terminal_.interactive) {
+    draw_bar("");
+  }
+}
+
+Progress::~Progress() {
+  if (terminal_.interactive) {
+    write(clear_line);
+  }
+}
+
+void Progress::write(std::string_view text) const {
+  std::fwrite(text.data(), 1, text.size(), stream_);
+  std::fflush(stream_);
+}
+
+std::string Progress::counts() const {
+  return fmt::format("{}/{}", tally_.total(), total_);
+}
+
+void Progress::draw_bar(std::string_view latest) const {
+  const std::size_t filled = bar_width * tally_.total() / std::max<std::size_t>(total_, 1);
+  const std::size_t bad = tally_.faults() + tally_.count(Status::error);
+  const std::string line =
+      fmt::format("[{:<{}}] {}{}  {}", std::string(filled, '#'), bar_width, counts(),
+                  bad > 0 ? fmt::format(", {} failed", bad) : "", printable(latest));
+  // A line that wraps could not be drawn over.
+  write(std::string(clear_line) + shortened(line, std::max<std::size_t>(terminal_.width, 5) - 1));
+}
+
+void Progress::add(const Result& result) {
+  tally_.add(result.verdict);
+  const Status status = result.verdict.status;
+  if (terminal_.interactive) {
+    draw_bar(result.key.case_name);
+  } else if (status != Status::pass && status != Status::skip) {
+    write(printable(fmt::format("[{}] {} {} ({}, {})", counts(), name_of(status),
+                                result.key.case_name, result.key.toolkit,
+                                describe_setting(result.key))) +
+          '\n');
+    last_line_ = Clock::now();
+  } else if (Clock::now() - last_line_ >= log_interval) {
+    write(fmt::format("[{}]\n", counts()));
+    last_line_ = Clock::now();
+  }
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,30 @@
+#include "reports/summary.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+
+std::string format_summary(const Tally& tally, const Conclusion& conclusion,
+                           const Path& results_file, const Terminal& terminal) {
+  std::string text;
+  for (const auto& [reason, count] : tally.skips_by_reason()) {
+    text += terminal.paint(fmt::format("Skipped {}: {}", count, reason), Colour::faint) + '\n';
+  }
+  std::vector<std::string> counts;
+  for (const std::string_view name : names_of(Status{})) {
+    const Status status = *from_name<Status>(name);
+    if (tally.count(status) > 0) {
+      counts.push_back(
+          terminal.paint(fmt::format("{} {}", tally.count(status), name), colour_of(status)));
+    }
+  }
+  constexpr std::array labels{"OK", "FAILED", "ERROR"};
+  const char* label = labels[static_cast<std::size_t>(conclusion.exit_status)];
+  const Colour colour = conclusion.exit_status == ExitStatus::fine ? Colour::green : Colour::red;
+  return text + fmt::format("Results: {}\n{}: {} ({})\n", terminal.paint(results_file.string()),
+                            terminal.paint(label, colour), conclusion.reason, join(counts, ", "));
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "harness/judge/tally.hpp"
+#include "reports/terminal.hpp"
+
+namespace kerndiff {
+
+/// The closing lines of a run: the skips by reason, the counts, and the conclusion.
+std::string format_summary(const Tally& tally, const Conclusion& conclusion,
+                           const Path& results_file, const Terminal& terminal);
+
+}  // namespace kerndiff

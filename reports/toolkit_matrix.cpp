@@ -1,0 +1,119 @@
+#include "reports/toolkit_matrix.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/judge/changes.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Row = std::vector<const Result*>;
+
+/// A row's cells. One whose bits differ from the previous toolkit's is marked as drifted.
+std::vector<Cell> cells_of(const Row& row) {
+  std::vector<Cell> cells;
+  for (std::size_t index = 0; index < row.size(); ++index) {
+    const Verdict& verdict = row[index]->verdict;
+    const bool drifted =
+        index > 0 && classify(row[index - 1]->verdict, verdict) == ChangeKind::drifted;
+    cells.push_back(
+        {std::string(name_of(verdict.status)) + (drifted ? "*" : ""),
+         drifted && verdict.status == Status::pass ? Colour::yellow : colour_of(verdict.status)});
+  }
+  return cells;
+}
+
+bool differs(const Row& row) {
+  Row ran = row;
+  std::erase_if(ran, [](const Result* result) { return result->verdict.status == Status::skip; });
+  return std::ranges::adjacent_find(ran, [](const Result* older, const Result* newer) {
+           return older->verdict.status != newer->verdict.status ||
+                  classify(older->verdict, newer->verdict);
+         }) != ran.end();
+}
+
+/// Toolkits `first` to `last`, by position.
+struct Column {
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
+
+std::vector<Column> merged_columns(const std::vector<Row>& rows) {
+  std::vector<Column> columns{{}};
+  for (std::size_t toolkit = 1; toolkit < rows[0].size(); ++toolkit) {
+    const bool is_edge = std::ranges::any_of(rows, [&](const Row& row) {
+      const Verdict& older = row[toolkit - 1]->verdict;
+      const Verdict& newer = row[toolkit]->verdict;
+      return older.status != newer.status || classify(older, newer);
+    });
+    (is_edge ? columns.emplace_back(Column{toolkit}) : columns.back()).last = toolkit;
+  }
+  return columns;
+}
+
+/// Leaves out what all the rows have in common.
+std::string label_of(const Row& row, const std::vector<Row>& rows) {
+  const ResultKey& key = row[0]->key;
+  const bool one_driver = std::ranges::all_of(
+      rows, [&](const Row& other) { return other[0]->key.driver == key.driver; });
+  return fmt::format("{} ({}{}{})", key.case_name, key.arch,
+                     key.route == Route::ptx ? "" : fmt::format(", {}", name_of(key.route)),
+                     one_driver ? "" : ", " + key.driver);
+}
+
+std::string format_block(const std::vector<Row>& rows, const std::vector<std::string>& labels,
+                         std::span<const Column> columns, const Terminal& terminal) {
+  std::vector<std::vector<Cell>> table{{{}}, {{}}};
+  for (const Column& column : columns) {
+    table[0].push_back({rows[0][column.first]->key.toolkit, Colour::bold});
+    const std::string& last = rows[0][column.last]->key.toolkit;
+    table[1].push_back({column.first == column.last ? "" : ".." + last, Colour::bold});
+  }
+  if (std::ranges::all_of(table[1], [](const Cell& cell) { return cell.text.empty(); })) {
+    table.pop_back();
+  }
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const std::vector<Cell> cells = cells_of(rows[index]);
+    std::vector<Cell>& line = table.emplace_back(std::vector<Cell>{{labels[index]}});
+    for (const Column& column : columns) {
+      line.push_back(cells[column.first]);
+    }
+  }
+  return format_table(table, terminal);
+}
+
+}  // namespace
+
+std::string format_toolkit_matrix(std::span<const Result> results, const Terminal& terminal) {
+  std::vector<Row> rows = rows_by_toolkit(results);
+  std::erase_if(rows, [](const Row& row) { return !differs(row); });
+  if (rows.empty()) {
+    return {};
+  }
+  std::vector<std::string> labels;
+  std::size_t label_width = 0;
+  for (const Row& row : rows) {
+    label_width = std::max(label_width, labels.emplace_back(label_of(row, rows)).size() + 2);
+  }
+  // Too many columns for the width go on in another block.
+  constexpr std::size_t column_width = 12;
+  const std::size_t room = terminal.width - std::min(terminal.width, label_width);
+  const std::size_t per_block = std::max<std::size_t>(room / column_width, 3);
+  const std::vector<Column> columns = merged_columns(rows);
+  std::string blocks;
+  for (std::span rest(columns); !rest.empty();) {
+    const std::span block = rest.first(std::min(per_block, rest.size()));
+    blocks += format_block(rows, labels, block, terminal) + '\n';
+    rest = rest.subspan(block.size());
+  }
+  const bool any_drift = std::ranges::any_of(rows, [](const Row& row) {
+    return std::ranges::any_of(cells_of(row),
+                               [](const Cell& cell) { return cell.text.ends_with('*'); });
+  });
+  return terminal.paint("What differs by toolkit", Colour::bold) +
+         (any_drift ? " (* drifted: other bits than the toolkit before)\n" : "\n") + blocks;
+}
+
+}  // namespace kerndiff
