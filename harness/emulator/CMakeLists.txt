@@ -1,6 +1,7 @@
 add_library(kerndiff_emulator SHARED
   decode/decoder.cpp
   decode/function_scope.cpp
+  decode/fusion.cpp
   decode/linker.cpp
   decode/module.cpp
   decode/row_allocator.cpp
@@ -25,11 +26,11 @@ add_library(kerndiff_emulator SHARED
   machine/collectives.cpp
   machine/registers.cpp
   machine/scheduler.cpp
-  machine/simd.cpp
   numeric/float_format.cpp
   ptx/lexer.cpp
   ptx/operand_parser.cpp
-  ptx/parser.cpp)
+  ptx/parser.cpp
+  settings.cpp)
 target_link_libraries(kerndiff_emulator PUBLIC cuda_headers PRIVATE Boost::headers fmt::fmt)
 
 # These let the compiler vectorise square roots and selections, and change no result. A loop that

@@ -4,6 +4,22 @@
 // `kerndiff_emulator_report` is the emulator. This header has no code behind it, so the device
 // layer may include it without linking the emulator.
 
+/// Environment variables, read at each module load. An empty one counts as unset.
+namespace kerndiff::emulator::variable {
+
+/// `low` or `high` moves every approximate result to that end of its documented limit.
+inline constexpr const char* unit = "KERNDIFF_EMULATOR_UNIT";
+/// `1` fuses each multiply and add that an assembler may fuse.
+inline constexpr const char* fuse = "KERNDIFF_EMULATOR_FUSE";
+/// `1` looks for hazards, which slows shared memory down.
+inline constexpr const char* hazards = "KERNDIFF_EMULATOR_HAZARDS";
+/// A CUDA release such as `12.4`, whose driver the emulator then stands for.
+inline constexpr const char* driver = "KERNDIFF_EMULATOR_DRIVER";
+/// `portable`, `avx2` or `avx512`: the widest instructions to use.
+inline constexpr const char* simd = "KERNDIFF_EMULATOR_SIMD";
+
+}  // namespace kerndiff::emulator::variable
+
 extern "C" {
 
 /// The story of the latest module load or kernel launch in this process.
@@ -18,6 +34,11 @@ struct KerndiffEmulatorReport {
   unsigned long long faulting_threads;
   /// Whether an approximate instruction ran, so that a GPU may give other bits.
   bool approximated;
+  /// Whether a multiply and an add ran that a GPU's assembler may fuse.
+  bool fusable;
+  /// With `variable::hazards`: one line on the first shared-memory race, read of unwritten shared
+  /// memory or divergent barrier, or "". Valid until the next driver call.
+  const char* hazard;
 };
 
 void kerndiff_emulator_report(KerndiffEmulatorReport* report);

@@ -94,6 +94,85 @@ TEST(Barriers, ADeadlockIsReportedAndNotWaitedFor) {
   EXPECT_THAT(result.message, HasSubstr("deadlock"));
 }
 
+TEST(Barriers, InSharedMemoryGoThroughPhases) {
+  const Words results = results_of(R"(
+      .shared .b64 gate;
+      .shared .u32 count;
+      setp.eq.u32 %p0, %tid.x, 0;
+      @%p0 mbarrier.init.shared.b64 [gate], 70;
+      @%p0 st.shared.u32 [count], 0;
+      bar.sync 0;
+      setp.lt.u32 %p0, %tid.x, 60;
+      @%p0 bra stay;
+      red.shared.add.u32 [count], 1;
+      mbarrier.arrive_drop.shared.b64 _, [gate];
+      mov.u32 %r0, 0;
+      bra done;
+    stay:
+      mbarrier.arrive.shared.b64 %rd0, [gate];
+    first:
+      mbarrier.test_wait.shared.b64 %p1, [gate], %rd0;
+      @!%p1 bra first;
+      ld.shared.u32 %r0, [count];
+      cp.async.mbarrier.arrive.noinc.shared.b64 [gate];
+    second:
+      mbarrier.try_wait.parity.shared::cta.b64 %p1, [gate], 1;
+      @!%p1 bra second;
+    done:)",
+                                   {70});
+  EXPECT_EQ(results, tabulate(70, [](unsigned thread) { return thread < 60 ? 10 : 0; }));
+}
+
+/// Each thread has a word of `words` at %r1, and that of thread number `%tid.x ^ partner` at %r2.
+std::string hazard_in(const std::string& code, unsigned partner) {
+  const ScopedVariable looks(variable::hazards, "1");
+  const Result result = run(kernel(fmt::format(R"(
+      .shared .u32 words[64];
+      mad.lo.u32 %r1, %tid.x, 4, words;
+      xor.b32 %r2, %tid.x, {};
+      mad.lo.u32 %r2, %r2, 4, words;
+      {})",
+                                               partner, code)),
+                            {0}, {64, 6});
+  EXPECT_EQ(result.code, CUDA_SUCCESS) << result.message;
+  return result.hazard;
+}
+
+TEST(Hazards, ARaceIsFoundUnlessABarrierOrdersIt) {
+  const std::string write = "st.shared.u32 [%r1], %thread;";
+  const std::string read = "ld.shared.u32 %r0, [%r2];";
+  const std::string rewrite = "st.shared.u32 [%r1], -1;";
+  EXPECT_EQ(
+      hazard_in(write + read, 32),
+      "a read from shared memory, offset 128 of the 256-byte variable words at 0x100000, races "
+      "with block: [0,0,0], thread: [32,0,0]; block: [0,0,0], thread: [0,0,0]");
+  EXPECT_EQ(hazard_in(write + read + rewrite, 0), "");
+  EXPECT_EQ(hazard_in(write + "bar.sync 0;" + read, 32), "");
+  EXPECT_EQ(hazard_in(write + "bar.warp.sync -1;" + read, 1), "");
+  EXPECT_THAT(hazard_in(write + "bar.warp.sync -1;" + read, 32), HasSubstr("races"));
+  EXPECT_THAT(hazard_in(write + "bar.sync 0;" + read + rewrite, 1), HasSubstr("a write to"));
+  EXPECT_THAT(hazard_in("st.shared.u32 [words], %thread;", 0), HasSubstr("races"));
+  EXPECT_EQ(hazard_in("st.shared.u32 [words], 1;", 0), "");
+  EXPECT_EQ(hazard_in("st.volatile.shared.u32 [%r1], 1; ld.volatile.shared.u32 %r0, [%r2];", 1),
+            "");
+}
+
+TEST(Hazards, AReadOfUnwrittenSharedMemoryIsFoundInAnyBlock) {
+  EXPECT_THAT(hazard_in("setp.ne.u32 %p0, %thread, 323; @%p0 st.shared.u32 [%r1], 1; bar.sync 0;"
+                        "ld.shared.u32 %r0, [%r2];",
+                        1),
+              HasSubstr("comes before any write; block: [5,0,0], thread: [2,0,0]"));
+}
+
+TEST(Hazards, ADivergentBarrierIsFound) {
+  const auto split = [](const std::string& barrier) {
+    return fmt::format("setp.lt.u32 %p0, %tid.x, 5; @%p0 {0}; @!%p0 {0};", barrier);
+  };
+  EXPECT_THAT(hazard_in(split("bar.sync 0"), 0),
+              HasSubstr("wait at different barrier instructions"));
+  EXPECT_EQ(hazard_in(split("barrier.sync 0"), 0), "");
+}
+
 TEST(Shuffles, EachModeFindsItsSourceWithinASegment) {
   struct Case {
     std::string mode;

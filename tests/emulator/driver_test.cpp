@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "harness/emulator/extension.hpp"
 #include "tests/emulator/support.hpp"
 
 namespace kerndiff::emulator::test {
@@ -217,9 +216,23 @@ TEST_F(Driver, TellsOtherImagesFromPtx) {
   EXPECT_EQ(try_loading("").first, CUDA_ERROR_INVALID_IMAGE);
 }
 
-TEST_F(Driver, RefusesAnUnknownSimdTarget) {
-  const ScopedVariable limit("KERNDIFF_EMULATOR_SIMD", "mmx");
-  EXPECT_THAT(try_loading(kernel("")).second, HasSubstr("must be portable, avx2 or avx512"));
+TEST_F(Driver, RefusesASettingThatMeansNothing) {
+  const ScopedVariable limit(variable::simd, "mmx");
+  EXPECT_EQ(try_loading(kernel("")).second,
+            "KERNDIFF_EMULATOR_SIMD is mmx, and must be one of portable, avx2, avx512");
+}
+
+TEST_F(Driver, CanStandForAnOlderOne) {
+  const std::string rest = " .target sm_80 .address_size 64";
+  EXPECT_EQ(try_loading(".version 9.9" + rest).first, CUDA_SUCCESS);
+  const ScopedVariable release(variable::driver, "12.4");
+  int version = 0;
+  ASSERT_EQ(cuDriverGetVersion(&version), CUDA_SUCCESS);
+  EXPECT_EQ(version, 12040);
+  EXPECT_EQ(try_loading(".version 8.4" + rest).first, CUDA_SUCCESS);
+  EXPECT_EQ(try_loading(".version 8.5" + rest),
+            std::pair(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                      std::string("line 1: PTX 8.5 is newer than this driver's 8.4")));
 }
 
 const std::string varied_module = kernel(R"(

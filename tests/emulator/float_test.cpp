@@ -339,6 +339,51 @@ TEST(Approximations, HandleSpecialInputs) {
   });
 }
 
+TEST(Approximations, CanBeMovedToEitherEndOfTheirLimits) {
+  {
+    const ScopedVariable end(variable::unit, "high");
+    expect_examples({
+        {"rcp.approx.f32 d32, a32", {0x4040'0000}, 0x3eaa'aaac},
+        {"ex2.approx.f32 d32, a32", {0x3f00'0000}, 0x3fb5'04f5},
+        {"lg2.approx.f32 d32, a32", {0x3f80'0000}, 0x3480'0000},
+        {"cos.approx.f32 d32, a32", {0}, 0x3f80'0000},
+        {"ex2.approx.f16 d16, a16", {0x3c00}, 0x4001},
+        {"add.f16 d16, a16, a16", {0x3c00}, 0x4000},
+    });
+  }
+  const ScopedVariable end(variable::unit, "low");
+  expect_examples({
+      {"rcp.approx.f32 d32, a32", {0x4040'0000}, 0x3eaa'aaaa},
+      {"lg2.approx.f32 d32, a32", {0x3f00'0000}, 0xbf80'0002},
+      {"ex2.approx.f32 d32, a32", {0xff80'0000}, 0},
+      {"rcp.approx.ftz.f64 d64, a64", {0x4009'21fb'5444'2d18}, 0x3fd4'5f2f'0000'0000},
+  });
+}
+
+TEST(Fusion, HappensOnRequestWhereAnAssemblerMayDoIt) {
+  // The square is 1 + 2^-11 + 2^-24, and rounding it loses the last term.
+  const Operands operands{0x3f80'0800, 0x3f80'1000};
+  const std::string square = "mul.f32 %r1, a32, a32;";
+  expect_examples({{square + "sub.f32 d32, %r1, b32", operands, 0}});
+  const ScopedVariable fuse(variable::fuse, "1");
+  expect_examples({
+      {square + "sub.f32 d32, %r1, b32", operands, 0x3380'0000},
+      {square + "sub.f32 d32, b32, %r1", operands, 0xb380'0000},
+      {square + "add.f32 d32, %r1, 0fBF801000", operands, 0x3380'0000},
+      {square + "sub.rn.f32 d32, %r1, b32", operands, 0},
+      {square + "next: sub.f32 d32, %r1, b32", operands, 0},
+      {square + "mov.b32 a32, 0; sub.f32 d32, %r1, b32", operands, 0},
+      {"{ mul.f16x2 %r1, a32, a32; } { sub.f16x2 d32, %r1, b32; }",
+       {0x3c01'3c01, 0x3c02'3c02},
+       0x0010'0010},
+  });
+}
+
+TEST(Fusion, IsReportedAsPossible) {
+  EXPECT_TRUE(run(kernel("mul.f64 %rd1, %rd2, %rd2; add.f64 %rd0, %rd1, %rd3;"), {0}).fusable);
+  EXPECT_FALSE(run(kernel("mul.rn.f64 %rd1, %rd2, %rd2; add.f64 %rd0, %rd1, %rd3;"), {0}).fusable);
+}
+
 TEST(Approximations, AreReportedOnlyWhenExecuted) {
   const auto approximated = [](const std::string& guard) {
     return run(kernel("setp.eq.u32 %p0, 0, 0; " + guard + " ex2.approx.f32 %r0, 0f3f800000;"), {0})

@@ -93,6 +93,34 @@ TEST(Memory, WhatWasNeverWrittenHoldsAPatternInEveryBlock) {
       Each(unwritten));
 }
 
+TEST(Memory, TheDriversReservedSharedMemoryDoesNotCountAgainstTheKernel) {
+  EXPECT_THAT(results_of(R"(
+      .shared .b8 all[49152];
+      st.shared.u8 [all], 0;
+      mov.u32 %r1, %reserved_smem_offset_1;
+      st.shared.u32 [%r1+1020], 6;
+      ld.shared.u32 %r0, [%r1+1020];)"),
+              Each(6));
+}
+
+TEST(Memory, OneWarpMayUseSeveralSpacesAtOnce) {
+  const Words results = results_of(R"(
+      .shared .u32 near[32];
+      .local .u32 own[32];
+      cvta.shared.u64 %rd0, near;
+      cvta.local.u64 %rd1, own;
+      rem.u32 %r1, %thread, 3;
+      setp.eq.u32 %p0, %r1, 1;
+      selp.b64 %rd0, %rd1, %rd0, %p0;
+      setp.eq.u32 %p0, %r1, 2;
+      selp.b64 %rd0, %data, %rd0, %p0;
+      mad.wide.u32 %rd0, %thread, 4, %rd0;
+      st.u32 [%rd0], %thread;
+      ld.u32 %r0, [%rd0];)",
+                                   {32});
+  EXPECT_EQ(results, tabulate(32, std::identity()));
+}
+
 TEST(Memory, GenericAddressesKnowTheirSpace) {
   for (const std::string space : {"global", "const", "shared", "local"}) {
     const std::string body = fmt::format(R"(

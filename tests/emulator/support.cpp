@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "harness/emulator/extension.hpp"
-
 namespace kerndiff::emulator::test {
 namespace {
 
@@ -112,8 +110,13 @@ Result run(const std::string& ptx, Words data, Shape shape) {
 
   KerndiffEmulatorReport report{};
   kerndiff_emulator_report(&report);
-  Result result{code, report.message, report.unspecified, report.faulting_threads,
-                report.approximated};
+  Result result{code,
+                report.message,
+                report.unspecified,
+                report.faulting_threads,
+                report.approximated,
+                report.fusable,
+                report.hazard};
   if (code == CUDA_SUCCESS) {
     EXPECT_EQ(cuMemcpyDtoH(data.data(), buffer, bytes), CUDA_SUCCESS);
     result.data = std::move(data);
@@ -140,7 +143,7 @@ std::vector<std::uint64_t> evaluate(const std::string& code,
                                     const std::vector<Operands>& operands) {
   std::vector<std::uint64_t> values = evaluate_once(code, operands, false);
   for (const char* target : {"portable", "avx2", "avx512"}) {
-    const ScopedVariable limit("KERNDIFF_EMULATOR_SIMD", target);
+    const ScopedVariable limit(variable::simd, target);
     EXPECT_EQ(evaluate_once(code, operands, true), values) << code << " on " << target;
   }
   return values;

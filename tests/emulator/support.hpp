@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/emulator/extension.hpp"
+
 namespace kerndiff::emulator::test {
 
 using Words = std::vector<std::uint32_t>;
@@ -48,6 +50,8 @@ struct Result {
   std::string unspecified;
   std::uint64_t faulting_threads = 0;
   bool approximated = false;
+  bool fusable = false;
+  std::string hazard;
   Words data;  ///< Empty after a failure.
 };
 

@@ -150,7 +150,7 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
       refuse();
     }
     const Register value = at_least(*found, words, operand.name).slice(0, words);
-    return operand.negated ? computed(operation<logical_not>, {value}) : plus(value, operand.value);
+    return operand.negated ? negated(operand, value) : plus(value, operand.value);
   }
   if (const Symbol* symbol = scope_.find_symbol(operand.name)) {
     if (words > frame_pointer.words || operand.negated || !operand.selector.empty()) {
@@ -161,6 +161,20 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
                             : constant(address, words);
   }
   return special_input(operand, words);
+}
+
+Register Decoder::negated(const syntax::Operand& operand, Register value) {
+  if (is_predicate(operand)) {
+    return computed(operation<logical_not>, {value});
+  }
+  // Only fusion writes a negated number: see fusion.hpp.
+  if (opcode() != "fma") {
+    refuse();
+  }
+  const U64 top = U64{1} << (type().bits - 1);
+  const U64 signs = type().is_pair() ? top | top >> (type().bits / 2) : top;
+  return computed(value.words == 1 ? operation<bit_xor<U32>> : operation<bit_xor<U64>>,
+                  {value, constant(signs, value.words)});
 }
 
 Register Decoder::special_input(const syntax::Operand& operand, unsigned words) {
@@ -264,6 +278,10 @@ Register Decoder::lane_in_warp() {
   return *scope_.linker().special_register("%laneid");
 }
 
+const Settings& Decoder::settings() const {
+  return scope_.linker().program().settings;
+}
+
 void Decoder::emit(Step step) {
   scope_.linker().program().steps.push_back(std::move(step));
 }
@@ -279,7 +297,7 @@ void Decoder::compute(const Operation& operation, Register result, std::span<con
                       Rounding rounding) {
   constexpr std::array host_modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   const Signature& signature = operation.signature;
-  SimdStep step{.loop = operation.loop[scope_.linker().program().simd_target],
+  SimdStep step{.loop = operation.loop[settings().simd_target],
                 .result = result.slice(0, signature.result_words),
                 .host_rounding = host_modes.at(static_cast<std::size_t>(rounding))};
   std::ranges::copy(inputs, step.inputs.begin());
@@ -329,8 +347,14 @@ void Decoder::mark_approximate() {
   emit([](Batch& batch) { batch.outcome.approximated = true; });
 }
 
-void Decoder::mark_polling() {
-  emit([](Batch& batch) { batch.scheduler.note_polling(); });
+void Decoder::mark_synchronizing() {
+  emit([](Batch& batch) {
+    batch.scheduler.note_polling();
+    if (batch.watch) {
+      batch.active().for_each_warp(
+          [&](std::size_t warp, Word) { batch.watch->synchronize_block(warp); });
+    }
+  });
 }
 
 void Decoder::reject(const std::string& cause) const {

@@ -70,6 +70,7 @@ class Decoder {
   /// Lasts until the end of this instruction, but not across a call.
   Register temporary(unsigned words = 1);
   Register lane_in_warp();
+  const Settings& settings() const;
   FunctionScope& scope() { return scope_; }
 
   void emit(Step step);
@@ -90,14 +91,15 @@ class Decoder {
   /// The operands from `first` on, as wide as `signature` needs them.
   std::vector<Register> inputs_for(const Signature& signature, std::size_t first = 1);
   void mark_approximate();
-  /// For an instruction that a thread might repeat while it waits for another.
-  void mark_polling();
+  /// For an instruction by which a thread might signal another, or wait for one.
+  void mark_synchronizing();
 
   [[noreturn]] void reject(const std::string& cause) const;
   [[noreturn]] void refuse() const;
 
  private:
   Register named_input(const syntax::Operand& operand, unsigned words);
+  Register negated(const syntax::Operand& operand, Register value);
   Register special_input(const syntax::Operand& operand, unsigned words);
   Register at_least(Register found, unsigned words, std::string_view name) const;
 

@@ -15,6 +15,11 @@ constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 32;
 }  // namespace
 
 void Linker::link(const syntax::Module& module) {
+  symbols_["%reserved_smem_offset_1"] = {.space = Space::shared,
+                                         .address = reserved_shared_address,
+                                         .shared_variable = program_.shared_variables.size()};
+  program_.shared_variables.push_back(
+      {reserved_shared_address, reserved_shared_size, "reserved area"});
   for (const syntax::Function& function : module.functions) {
     declare(function);
   }

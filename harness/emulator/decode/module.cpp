@@ -4,6 +4,7 @@
 
 #include "harness/emulator/decode/decoder.hpp"
 #include "harness/emulator/decode/function_scope.hpp"
+#include "harness/emulator/decode/fusion.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
@@ -84,8 +85,14 @@ void apply_directives(const syntax::Function& source, Function& function) {
   }
 }
 
-void decode_function(Linker& linker, const syntax::Module& module, const syntax::Function& source) {
+void decode_function(Linker& linker, const syntax::Module& module, syntax::Function& source) {
   Program& program = linker.program();
+  const auto fusions = find_fusions(source);
+  if (program.settings.fuses) {
+    for (const auto& [index, fused] : fusions) {
+      source.instructions[index] = fused;
+    }
+  }
   Function& function = program.functions[*linker.find(source.name)->function];
   FunctionScope scope(linker, source, function);
   apply_directives(source, function);
@@ -101,6 +108,9 @@ void decode_function(Linker& linker, const syntax::Module& module, const syntax:
                                                     instruction.source_line};
     }
     scope.move_to(index);
+    if (fusions.contains(index)) {
+      program.steps.emplace_back([](Batch& batch) { batch.outcome.fusable = true; });
+    }
     decode_instruction(scope, instruction, scope.label_of(index + 1));
   }
   scope.move_to(source.instructions.size());
@@ -110,11 +120,11 @@ void decode_function(Linker& linker, const syntax::Module& module, const syntax:
 }  // namespace
 
 Module::Module(std::string_view ptx, DeviceMemory& memory) {
-  const syntax::Module module = parse_module(ptx);
-  program_.simd_target = choose_simd_target();
+  program_.settings = Settings::from_environment();
+  syntax::Module module = parse_module(ptx, program_.settings.newest_ptx);
   Linker linker(program_, memory, placements_);
   linker.link(module);
-  for (const syntax::Function& source : module.functions) {
+  for (syntax::Function& source : module.functions) {
     if (!source.scopes.empty()) {
       decode_function(linker, module, source);
     }
@@ -138,7 +148,7 @@ Module::Placements::~Placements() {
 std::uint64_t static_shared_bytes(const Program& program, const Function& kernel) {
   std::uint64_t bytes = 0;
   for (const Region& variable : shared_variables_of(program, kernel)) {
-    bytes += variable.size;
+    bytes += variable.address == reserved_shared_address ? 0 : variable.size;
   }
   return bytes;
 }

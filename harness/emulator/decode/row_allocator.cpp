@@ -37,21 +37,23 @@ void for_each_name(const syntax::Instruction& instruction, const Visit& visit) {
   }
 }
 
-RowAllocator::RowAllocator(const syntax::Function& function)
-    : run_of_(function.instructions.size() + 1) {
-  // Each start of a run is marked with 1, and the sum of the marks so far numbers the runs.
+std::vector<std::size_t> number_runs(const syntax::Function& function) {
+  // Each start of a run is marked with 1, and the sum of the marks so far is its number.
+  std::vector<std::size_t> runs(function.instructions.size() + 1);
   for (const syntax::Scope& scope : function.scopes) {
     for (const auto& [name, instruction] : scope.labels) {
-      run_of_[instruction] = instruction == 0 ? 0 : 1;
+      runs[instruction] = 1;
     }
   }
   for (std::size_t index = 0; index < function.instructions.size(); ++index) {
     if (const std::string_view opcode = function.instructions[index].opcode;
         opcode == "bra" || opcode == "brx") {
-      run_of_[index + 1] = 1;
+      runs[index + 1] = 1;
     }
   }
-  std::partial_sum(run_of_.begin(), run_of_.end(), run_of_.begin());
+  runs.front() = 0;
+  std::partial_sum(runs.begin(), runs.end(), runs.begin());
+  return runs;
 }
 
 void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t instruction,

@@ -16,13 +16,14 @@ namespace kerndiff::emulator {
 void for_each_name(const syntax::Instruction& instruction,
                    const std::function<void(std::string_view, bool is_surely_written)>& visit);
 
+/// For each instruction, the number of its run: a stretch of code with no label or branch inside.
+std::vector<std::size_t> number_runs(const syntax::Function& function);
+
 /// Gives a function's registers their rows. Compilers use a new register for nearly every result,
 /// and most are dead a few instructions later. Those share rows, so the frame stays in the cache.
-///
-/// All it knows of control flow is the runs: stretches of code with no label or branch inside.
 class RowAllocator {
  public:
-  explicit RowAllocator(const syntax::Function& function);
+  explicit RowAllocator(const syntax::Function& function) : run_of_(number_runs(function)) {}
 
   /// Uses must come in order, and a new register must have the next number.
   void note_use(std::size_t number, unsigned words, std::size_t instruction,

@@ -17,9 +17,6 @@
 namespace kerndiff::emulator {
 namespace {
 
-/// No PTX is too new for the emulator, so it claims the newest release that it is meant for.
-constexpr int driver_version = 13050;
-
 struct Driver {
   bool is_initialized = false;
   std::unique_ptr<Context> primary;
@@ -127,8 +124,9 @@ using namespace kerndiff::emulator;
 
 void kerndiff_emulator_report(KerndiffEmulatorReport* report) {
   const Outcome& latest = driver.latest;
-  *report = {latest.message.c_str(), latest.unspecified.c_str(), latest.faulting_threads,
-             latest.approximated};
+  *report = {latest.message.c_str(),  latest.unspecified.c_str(),
+             latest.faulting_threads, latest.approximated,
+             latest.fusable,          latest.hazard.c_str()};
 }
 
 CUresult cuGetErrorName(CUresult code, const char** name) {
@@ -145,7 +143,7 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuDriverGetVersion(int* version) {
-  return guarded([&] { *not_null(version) = driver_version; });
+  return guarded([&] { *not_null(version) = Settings::from_environment().cuda_version; });
 }
 
 CUresult cuDeviceGetCount(int* count) {

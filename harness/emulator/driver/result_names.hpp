@@ -24,6 +24,7 @@ inline constexpr auto result_names = std::to_array<ResultName>({
     KERNDIFF_RESULT(CUDA_ERROR_INVALID_CONTEXT, "no valid context"),
     KERNDIFF_RESULT(CUDA_ERROR_NO_BINARY_FOR_GPU, "the image has no code for this device"),
     KERNDIFF_RESULT(CUDA_ERROR_INVALID_PTX, "the PTX is not valid"),
+    KERNDIFF_RESULT(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "the PTX is newer than the driver"),
     KERNDIFF_RESULT(CUDA_ERROR_INVALID_HANDLE, "invalid handle"),
     KERNDIFF_RESULT(CUDA_ERROR_NOT_FOUND, "no such symbol"),
     KERNDIFF_RESULT(CUDA_ERROR_ILLEGAL_ADDRESS, "a thread used an illegal address"),

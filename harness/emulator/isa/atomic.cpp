@@ -1,5 +1,5 @@
-// atom and red. Lanes take their turns in order on one host thread, so each update is atomic and
-// every memory order holds.
+// atom, red and mbarrier. Lanes take their turns in order on one host thread, so each update is
+// atomic and every memory order holds.
 
 #include <algorithm>
 #include <cstring>
@@ -81,19 +81,14 @@ std::vector<Element> decode_elements(Decoder& decoder, std::size_t first_input) 
   return elements;
 }
 
-template <LaneFunction (*make_update)(const Decoder&)>
-void atomic(Decoder& decoder) {
-  const bool returns_old_value = decoder.opcode() == "atom";
-  const MemoryOperand memory = decoder.memory(returns_old_value ? 1 : 0, decoder.space());
-  const std::vector<Element> elements = decode_elements(decoder, returns_old_value ? 2 : 1);
-  if (elements.size() * decoder.type().bytes() > LocalMemory::chunk_size) {
+void emit_update(Decoder& decoder, const MemoryOperand& memory, Type type,
+                 std::vector<Element> elements, LaneFunction update) {
+  if (elements.size() * type.bytes() > LocalMemory::chunk_size) {
     decoder.refuse();
   }
-  if (returns_old_value) {
-    decoder.mark_polling();
-  }
-  decoder.emit([memory, elements, type = decoder.type(),
-                update = make_update(decoder)](Batch& batch) {
+  decoder.mark_synchronizing();
+  decoder.emit([memory, type, elements = std::move(elements),
+                update = std::move(update)](Batch& batch) {
     Access access(batch, memory.space, elements.size() * type.bytes(), Access::Kind::write);
     batch.active().for_each([&](Lane lane) {
       const auto read = [&](Register which) { return batch.registers.view(which)[lane]; };
@@ -101,6 +96,7 @@ void atomic(Decoder& decoder) {
       if (place == nullptr) {
         return;
       }
+      access.watch_synchronized(place);
       for (const Element& element : elements) {
         U64 before = 0;
         std::memcpy(&before, place, type.bytes());
@@ -114,6 +110,82 @@ void atomic(Decoder& decoder) {
   });
 }
 
+template <LaneFunction (*make_update)(const Decoder&)>
+void atomic(Decoder& decoder) {
+  const std::size_t address = decoder.opcode() == "atom" ? 1 : 0;
+  emit_update(decoder, decoder.memory(address, decoder.space()), decoder.type(),
+              decode_elements(decoder, address + 1), make_update(decoder));
+}
+
+/// A barrier in shared memory. PTX leaves its layout open, and that of the token for an arrival,
+/// which here is the state just before.
+struct MemoryBarrier {
+  U32 pending;
+  /// Twice the arrivals that each phase takes, plus the parity of the current one.
+  U32 expected_and_phase;
+};
+
+U64 initialized(const Inputs& in) {
+  const auto count = static_cast<U32>(in[operand]);
+  return std::bit_cast<U64>(MemoryBarrier{count, count * 2});
+}
+
+template <bool drops>
+U64 after_arrival(const Inputs& in) {
+  auto barrier = std::bit_cast<MemoryBarrier>(in[old]);
+  const auto count = static_cast<U32>(in[operand]);
+  barrier.expected_and_phase -= drops ? count * 2 : 0;
+  barrier.pending -= count;
+  if (barrier.pending == 0) {
+    barrier = {barrier.expected_and_phase / 2, barrier.expected_and_phase ^ 1};
+  }
+  return std::bit_cast<U64>(barrier);
+}
+
+U32 pending_count(U64 token) {
+  return std::bit_cast<MemoryBarrier>(token).pending;
+}
+
+U32 phase_of(U64 state) {
+  return std::bit_cast<MemoryBarrier>(state).expected_and_phase & 1;
+}
+
+U32 phase_is_over(U64 state, U32 parity) {
+  return phase_of(state) ^ (parity & 1);
+}
+
+void update_barrier(Decoder& decoder, std::size_t address, Register token, Register count,
+                    U64 (*update)(const Inputs&)) {
+  emit_update(decoder, decoder.memory(address, decoder.space()), decoder.type(), {{token, count}},
+              update);
+}
+
+void initialize_barrier(Decoder& decoder) {
+  update_barrier(decoder, 0, decoder.temporary(2), decoder.input(1), initialized);
+}
+
+template <bool drops>
+void arrive(Decoder& decoder) {
+  const Register count = decoder.operand_count() > 2 ? decoder.input(2) : decoder.constant(1);
+  update_barrier(decoder, 1, decoder.output(0, 2), count, after_arrival<drops>);
+}
+
+/// The copies that it would wait for are done already.
+void arrive_after_copies(Decoder& decoder) {
+  update_barrier(decoder, 0, decoder.temporary(2), decoder.constant(1), after_arrival<false>);
+}
+
+/// Never blocks, which PTX allows `try_wait` too.
+void test_barrier(Decoder& decoder) {
+  const Register parity = decoder.has("parity")
+                              ? decoder.input(2)
+                              : decoder.computed(operation<phase_of>, {decoder.input(2, 2)});
+  const Register state = decoder.temporary(2);
+  update_barrier(decoder, 1, state, {}, [](const Inputs& in) { return in[old]; });
+  decoder.compute(operation<phase_is_over>, decoder.output(0), {state, parity});
+  no_effect(decoder);  // A time limit may follow.
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"atom|red <order>? <scope>? global|<shared>? add|min|max|inc|dec|and|or|xor|exch|cas "
      "L2::cache_hint? b16|b32|s32|u32|b64|s64|u64",
@@ -122,6 +194,15 @@ constexpr auto forms = std::to_array<InstructionForm>({
      atomic<float_update>},
     {"atom|red <order>? <scope>? global|<shared>? add noftz L2::cache_hint? v2|v4|v8? <half>",
      atomic<float_update>},
+
+    {"mbarrier init <shared>? b64", initialize_barrier},
+    {"mbarrier inval <shared>? b64", no_effect},
+    {"mbarrier arrive noComplete? <order>? <scope>? <shared>? b64", arrive<false>},
+    {"mbarrier arrive_drop noComplete? <order>? <scope>? <shared>? b64", arrive<true>},
+    {"mbarrier test_wait|try_wait parity? <order>? <scope>? <shared>? b64", test_barrier},
+    {"mbarrier pending_count b64", scalar<pending_count>},
+    {"cp async mbarrier arrive <shared>? b64", no_effect},
+    {"cp async mbarrier arrive noinc <shared>? b64", arrive_after_copies},
 });
 
 }  // namespace

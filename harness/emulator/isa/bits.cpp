@@ -19,11 +19,6 @@ T bit_or(T a, T b) {
   return a | b;
 }
 
-template <class T>
-T bit_xor(T a, T b) {
-  return a ^ b;
-}
-
 template <auto function>
 U32 on_truth(U32 a, U32 b) {
   return function(a != 0 ? 1 : 0, b != 0 ? 1 : 0);

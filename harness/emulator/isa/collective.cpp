@@ -26,18 +26,27 @@ void barrier(Decoder& decoder) {
   if (decoder.has("and")) {
     vote = decoder.computed(operation<logical_not>, {vote});
   }
-  decoder.emit([name, count, vote, reduces, waits = !decoder.has("arrive")](Batch& batch) {
+  const bool must_converge = !has_count && (decoder.opcode() == "bar" || decoder.has("aligned"));
+  decoder.emit([=, waits = !decoder.has("arrive")](Batch& batch) {
     const LaneSet votes = reduces ? batch.registers.true_lanes(vote, batch.active()) : LaneSet{};
     batch.active().for_each_warp([&](std::size_t warp, Word lanes) {
       const Lane leader = warp * warp_size + std::countr_zero(lanes);
-      batch.barriers.arrive(warp,
-                            {.barrier = batch.registers.row(name)[leader] % Barriers::per_block,
-                             .expected_threads = batch.registers.row(count)[leader],
-                             .lanes = lanes,
-                             .votes = votes.warps[warp],
-                             .waits = waits});
+      const Barriers::Arrival arrival{
+          .barrier = batch.registers.row(name)[leader] % Barriers::per_block,
+          .expected_threads = batch.registers.row(count)[leader],
+          .lanes = lanes,
+          .votes = votes.warps[warp],
+          .waits = waits};
+      if (batch.watch && must_converge &&
+          batch.barriers.is_awaited_elsewhere(warp, arrival.barrier)) {
+        batch.note_hazard(leader, "threads of one block wait at different barrier instructions");
+      }
+      batch.barriers.arrive(warp, arrival);
     });
   });
+  if (decoder.settings().finds_hazards) {
+    decoder.mark_synchronizing();
+  }
   if (decoder.has("popc")) {
     decoder.copy(decoder.output(0), collective_result);
   } else if (reduces) {
@@ -82,6 +91,14 @@ void meet(Decoder& decoder, WarpMeetings::Answer answer, Register members, Regis
       batch.warp_meetings.offer(lane, {masks[lane] | own_bit, answer, values[lane], sources[lane]});
     });
   });
+  if (decoder.settings().finds_hazards) {
+    decoder.emit([](Batch& batch) {
+      if (batch.watch) {
+        batch.active().for_each_warp(
+            [&](std::size_t warp, Word) { batch.watch->synchronize_warp(warp); });
+      }
+    });
+  }
 }
 
 /// Writes the answer to `d`, and for `d|p` writes `truth` to `p`.

@@ -5,6 +5,7 @@
 
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
+#include "harness/emulator/numeric/error_limit.hpp"
 #include "harness/emulator/numeric/float_format.hpp"
 #include "harness/emulator/numeric/special_function_unit.hpp"
 
@@ -178,26 +179,32 @@ double refined_reciprocal_root(double x) {
 }
 
 void decode_approximate(Decoder& decoder, const Signature& signature,
-                        U64 (*function)(const Inputs&)) {
-  const auto canonically = [function](const Inputs& inputs) -> U64 {
+                        U64 (*function)(const Inputs&), const ErrorLimit& limit) {
+  const bool is_single = signature.result_words == 1;
+  const auto compute = [function, is_single, limit,
+                        lean = decoder.settings().lean](const Inputs& inputs) -> U64 {
     const U64 result = function(inputs);
-    return float32.is_nan(result) ? canonical_nan : result;
+    if (is_single && float32.is_nan(result)) {
+      return canonical_nan;
+    }
+    const FloatFormat& format = is_single ? float32 : float64;
+    return lean == Lean::nearest ? result
+                                 : limit.lean(lean, format, result, format.decode(inputs[0]));
   };
+  const Register result = decoder.output(0, signature.result_words);
   decoder.mark_approximate();
-  with_modifiers(decoder, decoder.output(0), decoder.inputs_for(signature),
-                 [&](Register result, const std::vector<Register>& inputs) {
-                   decoder.compute_each(canonically, result, inputs);
+  if (!is_single) {
+    return decoder.compute_each(compute, result, decoder.inputs_for(signature));
+  }
+  with_modifiers(decoder, result, decoder.inputs_for(signature),
+                 [&](Register to, const std::vector<Register>& inputs) {
+                   decoder.compute_each(compute, to, inputs);
                  });
 }
 
-template <auto function>
+template <auto function, const ErrorLimit& limit>
 void approximate(Decoder& decoder) {
-  if constexpr (signature_of<function>.result_words == 1) {
-    decode_approximate(decoder, signature_of<function>, on_bits<function>);
-  } else {
-    decoder.mark_approximate();
-    scalar<function>(decoder);
-  }
+  decode_approximate(decoder, signature_of<function>, on_bits<function>, limit);
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
@@ -222,19 +229,19 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"copysign f32", exact<copy_sign<float>>},
     {"copysign f64", exact<copy_sign<double>>},
 
-    {"div approx ftz? f32", approximate<approximate_quotient>},
-    {"div full ftz? f32", approximate<full_range_quotient>},
-    {"rcp approx ftz? f32", approximate<approximate_reciprocal>},
-    {"sqrt approx ftz? f32", approximate<approximate_square_root>},
-    {"rsqrt approx ftz? f32", approximate<approximate_reciprocal_root>},
-    {"lg2 approx ftz? f32", approximate<approximate_log2>},
-    {"ex2 approx ftz? f32", approximate<approximate_exp2>},
-    {"sin approx ftz? f32", approximate<of_radians<unit::sine>>},
-    {"cos approx ftz? f32", approximate<of_radians<unit::cosine>>},
-    {"tanh approx f32", approximate<unit::tanh>},
-    {"rcp approx ftz f64", approximate<seed<unit::reciprocal, 1>>},
-    {"rsqrt approx ftz f64", approximate<seed<unit::reciprocal_square_root, 2>>},
-    {"rsqrt approx f64", approximate<refined_reciprocal_root>},
+    {"div approx ftz? f32", approximate<approximate_quotient, limit::two_ulps>},
+    {"div full ftz? f32", approximate<full_range_quotient, limit::two_ulps>},
+    {"rcp approx ftz? f32", approximate<approximate_reciprocal, limit::one_ulp>},
+    {"sqrt approx ftz? f32", approximate<approximate_square_root, limit::square_root>},
+    {"rsqrt approx ftz? f32", approximate<approximate_reciprocal_root, limit::reciprocal_root>},
+    {"lg2 approx ftz? f32", approximate<approximate_log2, limit::logarithm>},
+    {"ex2 approx ftz? f32", approximate<approximate_exp2, limit::two_ulps>},
+    {"sin approx ftz? f32", approximate<of_radians<unit::sine>, limit::sine>},
+    {"cos approx ftz? f32", approximate<of_radians<unit::cosine>, limit::sine>},
+    {"tanh approx f32", approximate<unit::tanh, limit::tanh>},
+    {"rcp approx ftz f64", approximate<seed<unit::reciprocal, 1>, limit::seed>},
+    {"rsqrt approx ftz f64", approximate<seed<unit::reciprocal_square_root, 2>, limit::seed>},
+    {"rsqrt approx f64", approximate<refined_reciprocal_root, limit::one_ulp>},
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "harness/emulator/isa/pairs.hpp"
 #include "harness/emulator/isa/table.hpp"
+#include "harness/emulator/numeric/error_limit.hpp"
 #include "harness/emulator/numeric/float_format.hpp"
 #include "harness/emulator/numeric/special_function_unit.hpp"
 
@@ -42,9 +43,11 @@ double hyperbolic_tangent(double a, double, double) {
   return unit::tanh(static_cast<float>(a));
 }
 
-void decode_half(Decoder& decoder, Arithmetic arithmetic, std::size_t arity) {
+void decode_half(Decoder& decoder, Arithmetic arithmetic, std::size_t arity,
+                 const ErrorLimit& limit) {
   const bool is_approximate = decoder.has("approx");
-  const auto compute = [arithmetic, format = format_of(decoder.type().name),
+  const auto compute = [arithmetic, limit, lean = decoder.settings().lean,
+                        format = format_of(decoder.type().name),
                         rounding = is_approximate ? Rounding::toward_zero : Rounding::nearest_even,
                         flushes = decoder.has("ftz"), saturates = decoder.has("sat"),
                         rectifies = decoder.has("relu")](const Inputs& inputs) {
@@ -53,7 +56,7 @@ void decode_half(Decoder& decoder, Arithmetic arithmetic, std::size_t arity) {
     double value = arithmetic(read(0), read(1), read(2));
     value = saturates ? clamp_to_unit(value) : value;
     value = rectifies && value <= 0 ? 0 : value;
-    return flush(format.encode(value, rounding));
+    return flush(limit.lean(lean, format, format.encode(value, rounding), read(0)));
   };
   if (is_approximate) {
     decoder.mark_approximate();
@@ -64,7 +67,12 @@ void decode_half(Decoder& decoder, Arithmetic arithmetic, std::size_t arity) {
 
 template <Arithmetic arithmetic, std::size_t arity>
 void half(Decoder& decoder) {
-  decode_half(decoder, arithmetic, arity);
+  decode_half(decoder, arithmetic, arity, {});
+}
+
+template <Arithmetic arithmetic, const ErrorLimit& limit>
+void approximate(Decoder& decoder) {
+  decode_half(decoder, arithmetic, 1, limit);
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
@@ -74,9 +82,10 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"fma rn ftz? sat|relu? <half>", half<fused_to_odd, 3>},
     {"abs ftz? <half>", half<absolute, 1>},
     {"neg ftz? <half>", half<negation, 1>},
-    {"ex2 approx f16|f16x2", half<power_of_two<16>, 1>},
-    {"ex2 approx ftz bf16|bf16x2", half<power_of_two<128>, 1>},
-    {"tanh approx <half>", half<hyperbolic_tangent, 1>},
+    {"ex2 approx f16|f16x2", approximate<power_of_two<16>, limit::f16_exp2>},
+    {"ex2 approx ftz bf16|bf16x2", approximate<power_of_two<128>, limit::bf16_exp2>},
+    {"tanh approx f16|f16x2", approximate<hyperbolic_tangent, limit::f16_tanh>},
+    {"tanh approx bf16|bf16x2", approximate<hyperbolic_tangent, limit::bf16_tanh>},
 });
 
 }  // namespace

@@ -60,6 +60,7 @@ struct Transfer {
   MoveRow move;
   std::size_t bytes_per_row;
   std::vector<Register> rows;
+  bool synchronizes;
 
   void operator()(Batch& batch) const {
     Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
@@ -68,8 +69,31 @@ struct Transfer {
       for (; lanes != 0; lanes &= ~places.lanes) {
         access.locate_together(memory, warp, lanes, places);
         if (places.base != nullptr) {
+          if (batch.watch) {
+            watch(batch.registers, access, warp, places);
+          }
           move_all(batch.registers, warp, places);
         }
+      }
+    });
+  }
+
+  void watch(RegisterFile& registers, const Access& access, std::size_t warp,
+             const Places& places) const {
+    for_each_bit(places.lanes, [&](std::size_t lane_in_warp) {
+      const Lane lane = warp * warp_size + lane_in_warp;
+      if (synchronizes) {
+        return access.watch_synchronized(places.of(lane_in_warp));
+      }
+      if (kind == Kind::read) {
+        return access.watch(lane, places.of(lane_in_warp), rows.size() * bytes_per_row, 0);
+      }
+      for (std::size_t index = 0; index < rows.size(); ++index) {
+        std::byte* const place = places.of(lane_in_warp) + index * bytes_per_row;
+        const Word value = registers.row(rows[index])[lane];
+        access.watch(lane, place, bytes_per_row, value);
+        // The next lane's value is compared with this one's.
+        std::memcpy(place, &value, bytes_per_row);
       }
     });
   }
@@ -120,7 +144,9 @@ void load_or_store(Decoder& decoder) {
   Transfer transfer{.kind = kind,
                     .memory = decoder.memory(kind == Kind::read ? 1 : 0, decoder.space()),
                     .move = mover_of<kind>(type),
-                    .bytes_per_row = type.bytes() / type.words()};
+                    .bytes_per_row = type.bytes() / type.words(),
+                    .synchronizes = decoder.has("volatile") || decoder.has("relaxed") ||
+                                    decoder.has("acquire") || decoder.has("release")};
   std::vector<Register> elements;
   for (const syntax::Operand& operand : decoder.elements(kind == Kind::read ? 0 : 1, count)) {
     elements.push_back(kind == Kind::read ? decoder.output(operand, type.words())
@@ -132,11 +158,11 @@ void load_or_store(Decoder& decoder) {
   if (decoder.has("L2::cache_hint")) {
     decoder.operand(2);
   }
+  if (transfer.synchronizes) {
+    decoder.mark_synchronizing();
+  }
   if (kind == Kind::write) {
     return decoder.emit(transfer);
-  }
-  if (decoder.has("volatile") || decoder.has("relaxed") || decoder.has("acquire")) {
-    decoder.mark_polling();
   }
   const bool is_uniform =
       transfer.memory.base.bank == Register::Bank::fixed &&
@@ -182,10 +208,16 @@ void copy_asynchronously(Decoder& decoder) {
         bytes[index] = *byte;
       }
       if (std::byte* place = writer.locate(lane, to.at(batch.registers.view(to.base)[lane]))) {
+        writer.watch_synchronized(place);
         std::memcpy(place, bytes.data(), size);
       }
     });
   });
+}
+
+/// One host thread needs no help to keep its accesses in order.
+void fence(Decoder& decoder) {
+  decoder.mark_synchronizing();
 }
 
 void convert_address(Decoder& decoder) {
@@ -217,8 +249,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cp async ca|cg <shared> global L2::cache_hint? <prefetch>?", copy_asynchronously},
     {"cp async commit_group|wait_group|wait_all", no_effect},
 
-    {"membar cta|gl|sys", no_effect},
-    {"fence <order>? <scope>", no_effect},
+    {"membar cta|gl|sys", fence},
+    {"fence <order>? <scope>", fence},
     {"prefetch|prefetchu global|local? L1|L2|<L2>", no_effect},
 });
 

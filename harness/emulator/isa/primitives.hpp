@@ -65,6 +65,11 @@ T complement(T a) {
   return ~a;
 }
 
+template <class T>
+T bit_xor(T a, T b) {
+  return a ^ b;
+}
+
 inline U32 logical_not(U32 a) {
   return a == 0 ? 1 : 0;
 }

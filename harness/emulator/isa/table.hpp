@@ -56,7 +56,7 @@ void scalar(Decoder& decoder) {
                        decoder.inputs_for(signature_of<function>));
 }
 
-/// For hints, and for ordering that one host thread gives anyway.
+/// For hints, and for waits that are always over.
 inline void no_effect(Decoder& decoder) {
   if (decoder.operand_count() > 0) {
     decoder.operand(decoder.operand_count() - 1);

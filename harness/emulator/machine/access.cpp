@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <cstring>
 
 namespace kerndiff::emulator {
 namespace {
@@ -73,8 +74,8 @@ void Access::locate_together(const MemoryOperand& memory, std::size_t warp, Word
   const auto above = static_cast<Word>(std::min<std::uint64_t>(span_ - 1 - before, ~low[leader]));
   const Reach reach{high[leader], is_long ? ~Word{0} : 0, low[leader] - below, below + above,
                     static_cast<Word>(size_)};
-  const Word findings =
-      simd_versions<survey>[batch_.program().simd_target](low, high, reach, places.offsets.data());
+  const Word findings = simd_versions<survey>[batch_.program().settings.simd_target](
+      low, high, reach, places.offsets.data());
 
   places.lanes = lanes;
   if ((findings & some_outside) != 0) {
@@ -97,6 +98,36 @@ void Access::locate_together(const MemoryOperand& memory, std::size_t warp, Word
     places.pattern = Places::Pattern::same;
   } else if (places.lanes == ~Word{0} && (findings & not_consecutive) == 0) {
     places.pattern = Places::Pattern::consecutive;
+  }
+}
+
+void Access::watch(Lane lane, const std::byte* place, std::size_t size, Word value) const {
+  if (!batch_.watch || found_in_ != Space::shared) {
+    return;
+  }
+  const std::size_t index = batch_.shared_index(place);
+  const bool reads = kind_ == Kind::read;
+  // Many threads may set a flag to the same value, and nothing depends on their order.
+  if (!reads && batch_.watch->is_written(index) && std::memcmp(place, &value, size) == 0) {
+    return;
+  }
+  const auto finding =
+      reads ? batch_.watch->read(lane, index, size) : batch_.watch->write(lane, index, size);
+  if (finding) {
+    const Address address =
+        region_->address + (place - data_) - batch_.shared_offset(lane / warp_size);
+    const std::string verdict = finding->rival
+                                    ? "races with " + batch_.describe_thread(*finding->rival)
+                                    : "comes before any write";
+    batch_.note_hazard(lane,
+                       fmt::format("a {} shared memory, {}, {}", reads ? "read from" : "write to",
+                                   describe_place(region_, address), verdict));
+  }
+}
+
+void Access::watch_synchronized(const std::byte* place) const {
+  if (batch_.watch && found_in_ == Space::shared && kind_ == Kind::write) {
+    batch_.watch->mark_written(batch_.shared_index(place), size_);
   }
 }
 
@@ -128,6 +159,7 @@ bool Access::admit(Lane lane, Address address) {
   first_ = window + region->address;
   span_ = region->size - size_ + 1;
   found_in_ = space;
+  region_ = space == Space::local ? nullptr : region;
   data_ = region->data;
   local_offset_ = region->address - first_local_address;
   return true;

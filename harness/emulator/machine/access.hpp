@@ -47,6 +47,12 @@ class Access {
   /// faults, `places.base` is null.
   void locate_together(const MemoryOperand& memory, std::size_t warp, Word lanes, Places& places);
 
+  /// Tells the batch's watch of a plain access to `size` bytes that have been located. It must
+  /// come before a write, which brings its `value`.
+  void watch(Lane lane, const std::byte* place, std::size_t size, Word value) const;
+  /// The same for an atomic, volatile or asynchronous access, which is never said to race.
+  void watch_synchronized(const std::byte* place) const;
+
   /// The space that the last address turned out to be in.
   Space found_in() const { return found_in_; }
 
@@ -63,6 +69,7 @@ class Access {
   Address first_ = 0;
   std::uint64_t span_ = 0;
   Space found_in_ = Space::global;
+  const Region* region_ = nullptr;  ///< Unless it is local.
   std::byte* data_ = nullptr;
   std::uint64_t local_offset_ = 0;
 };

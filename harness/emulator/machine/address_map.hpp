@@ -13,6 +13,10 @@ namespace kerndiff::emulator {
 
 using Address = std::uint64_t;
 
+/// What the driver sets aside in each block from sm_80 on, and cooperative groups use.
+inline constexpr Address reserved_shared_address = 0x400;
+inline constexpr Address reserved_shared_size = 1 << 10;
+
 inline constexpr Address first_dynamic_shared_address = 0x0001'0000;
 inline constexpr Address first_static_shared_address = 0x0010'0000;
 inline constexpr Address first_constant_address = 0x4000'0000;

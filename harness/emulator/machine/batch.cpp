@@ -79,7 +79,8 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
                                                 launch.shape.grid.volume())),
       device_memory(memory),
       outcome(result),
-      registers(block_capacity_ * lanes_per_block_, program().fixed_rows, program().simd_target),
+      registers(block_capacity_ * lanes_per_block_, program().fixed_rows,
+                program().settings.simd_target),
       local_memory(registers.lanes()),
       barriers(scheduler, registers, lanes_per_block_ / warp_size),
       warp_meetings(scheduler, registers),
@@ -147,6 +148,9 @@ void Batch::start_blocks() {
   fill_presets(true);
   fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
   barriers.reset();
+  if (program().settings.finds_hazards && outcome.hazard.empty()) {
+    watch.emplace(shared_bytes_.size(), lanes_per_block_ / warp_size);
+  }
   scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry});
 }
 
@@ -254,13 +258,14 @@ void Batch::fault(Lane lane, CUresult code, const std::function<std::string()>& 
 }
 
 void Batch::fault_at(Lane lane, CUresult code, const std::function<std::string()>& cause) {
-  fault(lane, code, [&] {
-    const SourceLine& source =
-        std::prev(program().source_lines.lower_bound(scheduler.position().step))->second;
-    const std::string place =
-        source.line == 0 ? "" : fmt::format("{}:{}: ", source.file, source.line);
-    return fmt::format("{}{}; {}", place, cause(), describe_thread(lane));
-  });
+  fault(lane, code, [&] { return with_place(lane, cause()); });
+}
+
+std::string Batch::with_place(Lane lane, const std::string& event) const {
+  const SourceLine& source =
+      std::prev(program().source_lines.lower_bound(scheduler.position().step))->second;
+  const std::string line = source.line == 0 ? "" : fmt::format("{}:{}: ", source.file, source.line);
+  return fmt::format("{}{}; {}", line, event, describe_thread(lane));
 }
 
 std::string Batch::describe_thread(Lane lane) const {
@@ -268,6 +273,11 @@ std::string Batch::describe_thread(Lane lane) const {
   const Dimensions thread = launch_.shape.block.coordinates(lane % lanes_per_block_);
   return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block.x, block.y, block.z, thread.x,
                      thread.y, thread.z);
+}
+
+void Batch::note_hazard(Lane lane, const std::string& hazard) {
+  outcome.hazard = with_place(lane, hazard);
+  watch.reset();
 }
 
 void Batch::note_unspecified(std::string_view operation) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "harness/emulator/machine/local_memory.hpp"
 #include "harness/emulator/machine/registers.hpp"
 #include "harness/emulator/machine/scheduler.hpp"
+#include "harness/emulator/machine/shared_memory_watch.hpp"
 
 namespace kerndiff::emulator {
 
@@ -40,6 +42,9 @@ class Batch {
   /// How far the shared memory of this warp's block is from that of the first block.
   std::size_t shared_offset(std::size_t warp) const { return shared_offsets_[warp]; }
 
+  /// The index of a byte within the shared memory of all the batch's blocks.
+  std::size_t shared_index(const std::byte* byte) const { return byte - shared_bytes_.data(); }
+
   /// Ends one thread. The others run on, so that all who meet the fault are counted. Only the
   /// first fault is described.
   void fault(Lane lane, CUresult code, const std::function<std::string()>& describe);
@@ -48,6 +53,8 @@ class Batch {
   /// As the driver writes it: "block: [0,0,0], thread: [1,0,0]".
   std::string describe_thread(Lane lane) const;
   void note_unspecified(std::string_view operation);
+  /// Keeps the first, and stops looking for more.
+  void note_hazard(Lane lane, const std::string& hazard);
 
  private:
   void map_shared_memory();
@@ -55,6 +62,7 @@ class Batch {
   void start_blocks();
   void run_to_completion();
   void enter_frame();
+  std::string with_place(Lane lane, const std::string& event) const;
 
   Launch& launch_;
   std::size_t lanes_per_block_;
@@ -68,6 +76,8 @@ class Batch {
   LocalMemory local_memory;
   Barriers barriers;
   WarpMeetings warp_meetings;
+  /// Only while hazards are being looked for.
+  std::optional<SharedMemoryWatch> watch;
 
  private:
   Region parameters_;

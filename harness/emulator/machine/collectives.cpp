@@ -20,6 +20,7 @@ void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
   const std::size_t index = warp / warps_per_block_ * per_block + arrival.barrier;
   Barrier& barrier = barriers_[index];
   barrier.in_use = true;
+  barrier.step = scheduler_.position().step;
   barrier.expected_threads = arrival.expected_threads;
   barrier.votes += static_cast<Word>(std::popcount(arrival.votes));
   barrier.arrived.warps[warp] |= arrival.lanes;
@@ -28,6 +29,11 @@ void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
     scheduler_.block(warp, arrival.lanes);
   }
   open_if_complete(index);
+}
+
+bool Barriers::is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const {
+  const Barrier& state = barriers_[warp / warps_per_block_ * per_block + barrier];
+  return state.in_use && state.step != scheduler_.position().step;
 }
 
 void Barriers::notice_exits() {

@@ -30,6 +30,8 @@ class Barriers {
 
   void reset();
   void arrive(std::size_t warp, const Arrival& arrival);
+  /// Whether threads came to this barrier through a step other than the current one.
+  bool is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const;
   /// Opens the barriers that only waited for threads that have since exited.
   void notice_exits();
 
@@ -39,6 +41,7 @@ class Barriers {
     LaneSet waiting;
     Word expected_threads = 0;
     Word votes = 0;
+    std::size_t step = 0;
     bool in_use = false;
   };
 

@@ -24,6 +24,8 @@ struct Outcome {
   std::string unspecified;
   std::uint64_t faulting_threads = 0;
   bool approximated = false;
+  bool fusable = false;
+  std::string hazard;
 };
 
 /// The static shared variables that `kernel` or anything that it may call uses.

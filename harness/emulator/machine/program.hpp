@@ -12,7 +12,7 @@
 
 #include "harness/emulator/machine/address_map.hpp"
 #include "harness/emulator/machine/registers.hpp"
-#include "harness/emulator/machine/simd.hpp"
+#include "harness/emulator/settings.hpp"
 
 namespace kerndiff::emulator {
 
@@ -107,7 +107,7 @@ struct SourceLine {
 };
 
 struct Program {
-  SimdTarget simd_target = SimdTarget::portable;
+  Settings settings;
   std::vector<Step> steps;
   std::vector<std::size_t> labels;
   /// From a step to the source of it and of those that follow. Line 0 means that it is unknown.

@@ -12,10 +12,6 @@ namespace kerndiff::emulator {
 
 enum class SimdTarget { portable, avx2, avx512 };
 
-/// The widest target that this CPU has and that KERNDIFF_EMULATOR_SIMD allows. Throws Error if
-/// that variable names no target.
-SimdTarget choose_simd_target();
-
 /// Visits every lane of some whole warps. No visit may depend on another.
 template <class Visit>
 void for_each_lane_in_simd(std::size_t first_warp, std::size_t end_warp, Visit visit) {

@@ -75,13 +75,7 @@ Operand parse_number(Lexer& lexer) {
 }
 
 Operand negate(Operand operand) {
-  if (operand.form == Form::name) {
-    operand.negated = !operand.negated;
-  } else if (operand.form == Form::integer) {
-    operand.value = -operand.value;
-  } else {
-    operand.value ^= Bits{1} << (operand.form == Form::float32 ? 31 : 63);
-  }
+  operand.negate();
   return operand;
 }
 
@@ -192,6 +186,16 @@ Operand parse_operand(Lexer& lexer, bool is_call, unsigned depth) {
 }
 
 }  // namespace
+
+void syntax::Operand::negate() {
+  if (form == Form::name) {
+    negated = !negated;
+  } else if (form == Form::integer) {
+    value = -value;
+  } else {
+    value ^= Bits{1} << (form == Form::float32 ? 31 : 63);
+  }
+}
 
 std::uint64_t syntax::Operand::literal(unsigned bytes) const {
   if (form == Form::float32 && bytes == 8) {

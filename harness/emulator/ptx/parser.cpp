@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/ptx/lexer.hpp"
@@ -23,9 +24,8 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : lexer_(text) {}
 
-  syntax::Module parse() {
-    lexer_.expect(".version");
-    lexer_.expect(Kind::number, "a version");
+  syntax::Module parse(int newest_version) {
+    parse_version(newest_version);
     lexer_.expect(".target");
     do {
       lexer_.expect(Kind::name, "a target");
@@ -41,6 +41,20 @@ class Parser {
   }
 
  private:
+  void parse_version(int newest) {
+    lexer_.expect(".version");
+    const Token version = lexer_.peek();
+    if (!lexer_.at(Kind::number) || version.text.find('.') == std::string_view::npos) {
+      lexer_.fail_expecting("a version");
+    }
+    const auto number = std::bit_cast<double>(parse_scalar(lexer_).literal(sizeof(double)));
+    if (std::round(number * 10) > newest) {
+      throw Error(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                  fmt::format("line {}: PTX {} is newer than this driver's {}.{}", version.line,
+                              version.text, newest / 10, newest % 10));
+    }
+  }
+
   void parse_module_statement() {
     if (accept_annotation()) {
       return;
@@ -327,11 +341,11 @@ bool looks_like_ptx(std::string_view text) {
 
 }  // namespace
 
-syntax::Module parse_module(std::string_view text) {
+syntax::Module parse_module(std::string_view text, int newest_version) {
   if (!looks_like_ptx(text)) {
     throw Error(CUDA_ERROR_INVALID_IMAGE, "line 1: PTX must start with .version");
   }
-  return Parser(text).parse();
+  return Parser(text).parse(newest_version);
 }
 
 }  // namespace kerndiff::emulator

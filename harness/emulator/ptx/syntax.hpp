@@ -31,6 +31,7 @@ struct Operand {
   bool negated = false;
   std::vector<Operand> parts;
 
+  void negate();
   /// A literal's bits, with a real number converted to the precision that has this size.
   std::uint64_t literal(unsigned bytes) const;
 };

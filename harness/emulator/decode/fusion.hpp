@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+
+#include "harness/emulator/ptx/syntax.hpp"
+
+namespace kerndiff::emulator {
+
+/// PTX lets the assembler fuse a multiplication with the addition or subtraction that uses it, if
+/// neither names a rounding mode. This finds those within straight-line code, and gives the fma
+/// that could replace each, by instruction index. Of two products the first is fused.
+std::map<std::size_t, syntax::Instruction> find_fusions(const syntax::Function& function);
+
+}  // namespace kerndiff::emulator

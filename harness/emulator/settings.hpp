@@ -1,0 +1,25 @@
+#pragma once
+
+#include "harness/emulator/machine/simd.hpp"
+
+namespace kerndiff::emulator {
+
+/// Where approximate results lie within their limits.
+enum class Lean { nearest, low, high };
+
+/// The environment variables of extension.hpp.
+struct Settings {
+  SimdTarget simd_target = SimdTarget::portable;
+  Lean lean = Lean::nearest;
+  bool fuses = false;
+  bool finds_hazards = false;
+  /// As cuDriverGetVersion gives it. The default is the newest release that the emulator is for.
+  int cuda_version = 13050;
+  /// Ten times the major version plus the minor. The default takes anything.
+  int newest_ptx = 1000;
+
+  /// Throws Error if a variable has a value that means nothing.
+  static Settings from_environment();
+};
+
+}  // namespace kerndiff::emulator
