@@ -4,9 +4,9 @@ include(GoogleTest)
 
 # One test program for each folder, linked to that folder's target alone, so that a dependency
 # that runs the wrong way fails to link. It sits one level below the build root, as the program
-# does, and so finds the same workers and data.
+# does, and so finds the same workers and data. TOOLKITS says that it compiles with real releases.
 function(kerndiff_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LINK;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "TOOLKITS" "" "SOURCES;LINK;NEEDS")
   add_executable(${name} ${test_SOURCES})
   # Optimising assertion macros doubles their compile time and gains nothing.
   target_compile_options(${name} PRIVATE -O0)
@@ -15,8 +15,16 @@ function(kerndiff_add_test name)
   if(test_NEEDS)
     add_dependencies(${name} ${test_NEEDS})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  if(test_TOOLKITS)
+    set(properties PROPERTIES FIXTURES_REQUIRED toolkits)
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 ${properties})
 endfunction()
 
-add_subdirectory(emulator)
-add_subdirectory(reference)
+file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)
+add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_releases}")
+set_tests_properties(install_toolkits PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
+
+foreach(folder helpers support case toolkit jit device emulator reference judge run reports cli)
+  add_subdirectory(${folder})
+endforeach()

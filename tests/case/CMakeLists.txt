@@ -1,0 +1,2 @@
+kerndiff_add_test(case_test SOURCES inputs_test.cpp manifest_test.cpp scalar_test.cpp suite_test.cpp
+                  LINK kerndiff_case test_helpers)

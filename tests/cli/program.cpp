@@ -1,0 +1,44 @@
+#include "tests/cli/program.hpp"
+
+#include <fmt/core.h>
+
+namespace kerndiff {
+
+Command Program::command(const Words& arguments) {
+  Command whole{{installed_path("bin/kerndiff")}};
+  whole.arguments.insert(whole.arguments.end(), arguments.begin(), arguments.end());
+  return whole;
+}
+
+Program::Run Program::run(Words arguments) {
+  const Path out = folder() / fmt::format("out{}", ++runs_);
+  for (const auto& [flag, value] :
+       {std::pair{"--toolkit", "13.0.88"}, {"--driver", "emulator"}, {"--out", out.c_str()}}) {
+    if (std::ranges::count(arguments, flag) == 0) {
+      arguments.insert(arguments.end(), {flag, value});
+    }
+  }
+  arguments.insert(arguments.begin(), "run");
+  const Outcome outcome = run_program(command(arguments));
+  EXPECT_EQ(outcome.ending.kind, Ending::Kind::exited) << outcome.err;
+  const Path results = out / "results.json";
+  return {outcome.ending.code, outcome.out, outcome.err,
+          exists(results) ? Json::parse(read_file(results)) : Json()};
+}
+
+std::string Program::write_case(const std::string& source, const std::string& keys) {
+  write("case/k.cu", source);
+  return write("case/k.json", R"({"source": "k.cu", )" + keys + "}");
+}
+
+Program::Run Program::run_kernel(const std::string& parameters, const std::string& body,
+                                 const std::string& args, Words flags) {
+  flags.insert(
+      flags.begin(),
+      write_case(fmt::format("__global__ void k({}) {{\n  int i = threadIdx.x;\n  {}\n}}\n",
+                             parameters, body),
+                 R"("launch": {"grid": [1], "block": [4]}, "args": [)" + args + "]"));
+  return run(flags);
+}
+
+}  // namespace kerndiff

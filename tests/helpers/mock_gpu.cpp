@@ -1,0 +1,100 @@
+// An sm_86 "GPU": the emulator behind nothing but the driver API, so without its reports.
+// MOCK_GPU=crash makes it die while loading a module, and MOCK_GPU=old refuse all PTX as too new.
+
+#include <cuda.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "harness/support/files.hpp"
+#include "harness/support/shared_library.hpp"
+
+#define EMULATED(function) KERNDIFF_IMPORT(kerndiff::SharedLibrary(EMULATOR), function)
+
+CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
+  std::snprintf(name, size, "Mock GPU");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
+  *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 8 : 6;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleLoadDataEx(CUmodule* loaded, const void* image, unsigned count,
+                            CUjit_option* options, void** values) {
+  if (kerndiff::environment("MOCK_GPU") == "crash") {
+    std::raise(SIGSEGV);
+  }
+  if (kerndiff::environment("MOCK_GPU") == "old") {
+    return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+  }
+  return EMULATED(cuModuleLoadDataEx)(loaded, image, count, options, values);
+}
+
+CUresult cuInit(unsigned flags) {
+  return EMULATED(cuInit)(flags);
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  return EMULATED(cuDriverGetVersion)(version);
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  return EMULATED(cuDeviceGet)(device, ordinal);
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return EMULATED(cuDevicePrimaryCtxRetain)(context, device);
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return EMULATED(cuCtxSetCurrent)(context);
+}
+
+CUresult cuCtxSynchronize() {
+  return EMULATED(cuCtxSynchronize)();
+}
+
+CUresult cuGetErrorName(CUresult status, const char** name) {
+  return EMULATED(cuGetErrorName)(status, name);
+}
+
+CUresult cuGetErrorString(CUresult status, const char** text) {
+  return EMULATED(cuGetErrorString)(status, text);
+}
+
+CUresult cuModuleUnload(CUmodule loaded) {
+  return EMULATED(cuModuleUnload)(loaded);
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule loaded, const char* name) {
+  return EMULATED(cuModuleGetFunction)(function, loaded, name);
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  return EMULATED(cuFuncSetAttribute)(function, attribute, value);
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr* address, size_t size) {
+  return EMULATED(cuMemAlloc_v2)(address, size);
+}
+
+CUresult cuMemFree_v2(CUdeviceptr address) {
+  return EMULATED(cuMemFree_v2)(address);
+}
+
+CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void* from, size_t size) {
+  return EMULATED(cuMemcpyHtoD_v2)(to, from, size);
+}
+
+CUresult cuMemcpyDtoH_v2(void* to, CUdeviceptr from, size_t size) {
+  return EMULATED(cuMemcpyDtoH_v2)(to, from, size);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void** parameters, void** extra) {
+  return EMULATED(cuLaunchKernel)(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
+                                  shared_bytes, stream, parameters, extra);
+}

@@ -1,0 +1,53 @@
+#include "harness/jit/signature.hpp"
+
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+using enum ScalarType;
+
+constexpr std::string_view ptx = R"(
+  // .entry commented_out(.param .u32 a)
+  .file 1 "/folder/*/k.cu"
+  .visible .entry plain(.param .u64 .ptr .align 1 a, .param .f32 b, .param .align 4 .b8 c[12]) {}
+  .visible .entry _ZN2ns3boxIiLi5EEEvPT_(.param .u64 a) {}
+  /* the end */ .visible .entry bare {})";
+
+const Argument buffer{"out", f32, false, 4};
+const Argument number{"scale", f32, true, 1};
+const Argument triple{"triple", i32, true, 3};
+
+KernelChoice choose(const std::string& kernel, const std::vector<Argument>& arguments) {
+  return choose_kernel({.kernel = kernel, .arguments = arguments}, kernels_in(ptx));
+}
+
+TEST(Signature, FindsAKernelBySymbolOrSourceName) {
+  EXPECT_EQ(choose("plain", {buffer, number, triple}).problem, "");
+  EXPECT_EQ(choose("ns::box<int,5>", {buffer}).symbol, "_ZN2ns3boxIiLi5EEEvPT_");
+  EXPECT_EQ(choose("_ZN2ns3boxIiLi5EEEvPT_", {buffer}).problem, "");
+  EXPECT_EQ(choose_kernel({}, kernels_in(".entry only() {}")).symbol, "only");
+}
+
+TEST(Signature, ListsTheKernelsIfTheChoiceIsUnclear) {
+  EXPECT_EQ(choose("", {}).problem, "'kernel' must name one of plain, ns::box<int, 5>, bare");
+  EXPECT_THAT(choose("other", {}).problem,
+              StartsWith("there is no kernel 'other'; the source has"));
+  EXPECT_THAT(choose_kernel({}, {}).problem, StartsWith("the source has no kernel"));
+}
+
+TEST(Signature, SaysHowTheArgumentsDoNotFit) {
+  EXPECT_EQ(choose("plain", {buffer}).problem,
+            "kernel 'plain' takes 3 parameters, but 'args' lists 1");
+  EXPECT_EQ(choose("plain", {buffer, buffer, triple}).problem,
+            "args[1] 'out' is a buffer, but kernel 'plain' takes a .f32 of 4 bytes there");
+  EXPECT_EQ(choose("plain", {number, number, triple}).problem,
+            "args[0] 'scale' is 1 value of type f32 (4 bytes), but kernel 'plain' takes a pointer "
+            "there");
+  EXPECT_THAT(choose("plain", {buffer, {"n", i32, true, 1}, triple}).problem,
+              StartsWith("args[1] 'n' is 1 value of type i32"));
+  EXPECT_THAT(choose("plain", {buffer, number, number}).problem, HasSubstr("a struct of 12 bytes"));
+}
+
+}  // namespace
+}  // namespace kerndiff

@@ -1,0 +1,1 @@
+kerndiff_add_test(reports_test SOURCES terminal_test.cpp LINK kerndiff_reports test_helpers)

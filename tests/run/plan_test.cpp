@@ -1,0 +1,60 @@
+#include "harness/run/plan.hpp"
+
+#include <fmt/format.h>
+
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+const Driver emulator{"emulator", "", {.is_emulator = true}};
+const Driver gpu{"system", "", {.arch = 90}};
+
+std::vector<std::string> targets(Matrix matrix) {
+  matrix.toolkits.resize(1);
+  std::vector<std::string> lines;
+  for (const Job& job : plan_jobs(matrix)) {
+    lines.push_back(fmt::format("{} {} {}{}", job.target.arch, name_of(job.target.route),
+                                fmt::join(job.drivers, "+"),
+                                job.skip_reason.empty() ? "" : " skip"));
+  }
+  return lines;
+}
+
+TEST(Plan, EachDriverHasItsOwnDefaultArch) {
+  EXPECT_THAT(targets({.cases = {{}}, .drivers = {emulator, gpu}}),
+              ElementsAre("sm_80 ptx 0", "sm_90 ptx 1"));
+}
+
+TEST(Plan, DriversShareACompile) {
+  EXPECT_THAT(targets({.cases = {{}}, .drivers = {emulator, gpu}, .archs = {"sm_75"}}),
+              ElementsAre("sm_75 ptx 0+1"));
+}
+
+TEST(Plan, FlagsNarrowACasesOwnLists) {
+  Matrix matrix{.cases = {{.archs = {"sm_80", "sm_100"}, .routes = {Route::cubin}}},
+                .drivers = {emulator}};
+  EXPECT_THAT(targets(matrix), ElementsAre("sm_80 cubin 0", "sm_100 cubin 0"));
+  matrix.archs = {"sm_100", "sm_120"};
+  EXPECT_THAT(targets(matrix), ElementsAre("sm_100 cubin 0"));
+  matrix.routes = {Route::ptx};
+  EXPECT_THAT(targets(matrix), ElementsAre("sm_100 ptx 0 skip"));
+}
+
+TEST(Plan, TheScheduleGoesRoundAFewCasesAtATime) {
+  const Matrix matrix{.cases = {{}, {}, {}}, .toolkits = {{}, {}}, .drivers = {emulator}};
+  EXPECT_THAT(schedule(plan_jobs(matrix), 2), ElementsAre(0, 2, 1, 3, 4, 5));
+}
+
+TEST(Plan, TheRepeatCommandKeepsAToolkitsPathAndTheLimits) {
+  const Matrix matrix{.cases = {{.selector = "mine.json"}},
+                      .toolkits = {{.version = {{13, 0, 88}}, .root = "/opt/cuda"}},
+                      .drivers = {emulator},
+                      .timeout_seconds = 2};
+  EXPECT_THAT(blank_result(matrix, plan_jobs(matrix).at(0), 0).repeat,
+              ElementsAre("kerndiff", "run", "mine.json", "--toolkit", "/opt/cuda", "--driver",
+                          "emulator", "--arch", "sm_80", "--route", "ptx", "--timeout", "2"));
+}
+
+}  // namespace
+}  // namespace kerndiff

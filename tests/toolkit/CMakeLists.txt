@@ -1,0 +1,2 @@
+kerndiff_add_test(toolkit_test SOURCES catalogue_test.cpp install_test.cpp selection_test.cpp
+                  LINK kerndiff_toolkit test_helpers)
