@@ -12,6 +12,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# A packed folder carries its shared libraries in lib/kerndiff. An RPATH, unlike a RUNPATH, also
+# serves the libraries that those load.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/kerndiff;$ORIGIN/../../lib/kerndiff")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+add_link_options(LINKER:--disable-new-dtags)
+
 find_program(KERNDIFF_CCACHE ccache)
 if(KERNDIFF_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base folder, a second checkout reuses the first one's objects.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "harness/support/text.hpp"
 
@@ -48,6 +49,13 @@ ErrorClass class_of(CUresult status, Stage stage) {
   }
 }
 
+void apply(const Emulation& emulation) {
+  constexpr std::array units{"", "low", "high"};
+  setenv(emulator::variable::unit, units[static_cast<std::size_t>(emulation.unit)], 1);
+  setenv(emulator::variable::fuse, emulation.fused ? "1" : "", 1);
+  setenv(emulator::variable::hazards, emulation.finds_hazards ? "1" : "", 1);
+}
+
 }  // namespace
 
 Context::Context(const std::string& library) : library_(library) {
@@ -75,7 +83,7 @@ void Context::require(CUresult status, std::string_view what) const {
 }
 
 KerndiffEmulatorReport Context::report() const {
-  KerndiffEmulatorReport story{.message = "", .unspecified = ""};
+  KerndiffEmulatorReport story{.message = "", .unspecified = "", .hazard = ""};
   if (const auto tell = library_.find<decltype(kerndiff_emulator_report)>(report_symbol)) {
     tell(&story);
   }
@@ -143,6 +151,9 @@ Failure Context::failure(CUresult status, Stage stage, std::string_view log) con
 Execution Context::load(const ModuleLoad& request) {
   if (module_ != nullptr) {
     require(KERNDIFF_DRIVER(cuModuleUnload)(std::exchange(module_, nullptr)), "unload a module");
+  }
+  if (is_emulator()) {
+    apply(request.emulation);
   }
   std::array<char, log_size> log{};
   std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
@@ -228,6 +239,8 @@ Execution Context::launch(KernelLaunch request) const {
   const KerndiffEmulatorReport story = report();
   execution.approximated = story.approximated;
   execution.unspecified = story.unspecified;
+  execution.fusable = story.fusable;
+  execution.hazard = story.hazard;
   for (std::size_t index = 0; index < addresses.size() && !execution.failure; ++index) {
     LaunchArgument& argument = request.arguments[index];
     if (!argument.by_value) {

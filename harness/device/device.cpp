@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/emulator/extension.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
@@ -30,7 +31,8 @@ DeviceDescription Device::start() {
   // With eager loading, whatever the driver's compiler objects to surfaces at the load.
   worker_ = std::make_unique<Child>(
       Command{{installed_path("libexec/kerndiff/kerndiff-device"), library_},
-              {"CUDA_CACHE_DISABLE=1", "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0"}});
+              {"CUDA_CACHE_DISABLE=1", "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0",
+               fmt::format("{}={}", emulator::variable::driver, emulated_release_)}});
   Outcome greeting = worker_->receive(start_limits);
   if (!greeting.reply) {
     worker_.reset();

@@ -15,7 +15,9 @@ namespace kerndiff {
 /// all, for want of memory say, throws.
 class Device {
  public:
-  explicit Device(std::string library) : library_(std::move(library)) {}
+  /// `emulated_release` makes the emulator stand for that CUDA release's driver.
+  explicit Device(std::string library, std::string emulated_release = {})
+      : library_(std::move(library)), emulated_release_(std::move(emulated_release)) {}
 
   /// Starts a new worker.
   DeviceDescription start();
@@ -30,6 +32,7 @@ class Device {
   Execution call(const std::string& request, Stage stage, const Limits& limits);
 
   std::string library_;
+  std::string emulated_release_;
   std::unique_ptr<Child> worker_;
 };
 

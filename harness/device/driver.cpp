@@ -1,8 +1,9 @@
 #include "harness/device/driver.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
-#include "harness/device/device.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -11,22 +12,33 @@ namespace {
 
 constexpr std::string_view system_library = "libcuda.so.1";
 
+/// "12.4" for "emulator:12.4", "" for "emulator", and nothing for any other driver.
+std::optional<std::string> emulated_release(std::string_view name) {
+  static const RE2 pattern(R"(emulator(?::(\d{1,2}\.\d))?)");
+  std::string release;
+  return RE2::FullMatch(std::string(name), pattern, &release) ? std::optional(release)
+                                                              : std::nullopt;
+}
+
 std::string library_of(std::string_view name) {
-  if (name == "emulator") {
+  if (emulated_release(name)) {
     return installed_path("lib/kerndiff/libkerndiff-emulator.so");
   }
   if (name == "system") {
     return std::string(system_library);
   }
   if (!std::filesystem::is_regular_file(name)) {
-    throw Error("unknown driver '{}': give emulator, system or the path of a library file", name);
+    throw Error("unknown driver '{}': give emulator, emulator:12.4, system or a library's path",
+                name);
   }
   return std::filesystem::absolute(name);
 }
 
 Driver probe(std::string_view name, const std::string& library) {
   try {
-    return {std::string(name), library, Device(library).start()};
+    Driver driver{std::string(name), library};
+    driver.device = driver.make_device().start();
+    return driver;
   } catch (const Error& error) {
     if (std::string_view(error.what())
             .starts_with(fmt::format("{}: cannot open", system_library))) {
@@ -38,6 +50,10 @@ Driver probe(std::string_view name, const std::string& library) {
 
 }  // namespace
 
+Device Driver::make_device() const {
+  return Device(library, emulated_release(name).value_or(""));
+}
+
 std::string Driver::default_arch() const {
   return fmt::format("sm_{}", device.is_emulator ? 80 : device.arch);
 }
@@ -48,7 +64,7 @@ Driver open_driver(std::string_view name) {
     return probe(name, library);
   } catch (const Error& error) {
     throw Error("driver '{}' cannot be used: {}{}", name, error.what(),
-                name == "emulator" ? "" : "; --driver emulator needs no GPU");
+                emulated_release(name) ? "" : "; --driver emulator needs no GPU");
   }
 }
 

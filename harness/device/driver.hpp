@@ -4,23 +4,25 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/device/execution.hpp"
+#include "harness/device/device.hpp"
 
 namespace kerndiff {
 
 /// A driver library that has been seen to work.
 struct Driver {
-  /// As results name it: "emulator", "system" or the path given.
+  /// As results name it: "emulator", "emulator:12.4", "system" or the path given.
   std::string name;
   /// For the loader.
   std::string library;
   DeviceDescription device;
 
+  Device make_device() const;
+
   /// The arch of a case that names none: the GPU's own, and sm_80 on the emulator.
   std::string default_arch() const;
 };
 
-/// Opens "emulator", "system" or a library's path once. Throws a plain explanation if it is
+/// Opens a driver once, by any name that results give it. Throws a plain explanation if it is
 /// missing, is a stub or has no device.
 Driver open_driver(std::string_view name);
 

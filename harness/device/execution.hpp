@@ -32,6 +32,22 @@ struct DeviceDescription {
   }
 };
 
+/// How the emulator treats what PTX leaves open. Other drivers ignore it.
+struct Emulation {
+  /// Where approximate results lie within their documented limits.
+  enum class Unit { nearest, low, high };
+
+  Unit unit = Unit::nearest;
+  /// Whether to fuse each multiply and add that an assembler may.
+  bool fused = false;
+  bool finds_hazards = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(unit, fused, finds_hazards);
+  }
+};
+
 struct LaunchArgument {
   std::string name;
   bool by_value = false;
@@ -64,10 +80,14 @@ struct Execution {
   bool approximated = false;
   /// An operation that the emulator met whose result PTX leaves open, or empty.
   std::string unspecified;
+  /// Whether the emulator ran a multiply and an add that a GPU's assembler may fuse.
+  bool fusable = false;
+  /// The first race, divergent barrier or read of unwritten shared memory that it found, or empty.
+  std::string hazard;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(failure, buffers, approximated, unspecified);
+    archive(failure, buffers, approximated, unspecified, fusable, hazard);
   }
 };
 
@@ -75,10 +95,11 @@ struct Execution {
 struct ModuleLoad {
   std::string image;
   std::string kernel;
+  Emulation emulation;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(image, kernel);
+    archive(image, kernel, emulation);
   }
 };
 

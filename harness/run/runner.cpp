@@ -71,7 +71,7 @@ std::vector<Result> Runner::run(unsigned threads, const OutputFolder& folder,
   std::vector<std::vector<Device>> devices(threads);
   for (std::vector<Device>& own : devices) {
     for (const Driver& driver : matrix_.drivers) {
-      own.emplace_back(driver.library);
+      own.push_back(driver.make_device());
     }
   }
 
