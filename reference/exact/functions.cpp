@@ -10,8 +10,8 @@ namespace {
 
 constexpr mpfr_rnd_t nearest = MPFR_RNDN;
 
-/// Past this order MPFR can take minutes over a Bessel function.
-constexpr long highest_bessel_order = 256;
+/// The time for a Bessel function grows with its order.
+constexpr long highest_bessel_order = 1024;
 
 /// MPFR returns the sign of its rounding error.
 Side side_of(int error) {
@@ -46,6 +46,24 @@ Side composite(const Call& call) {
   return mpfr_regular_p(call.result) ? Side::either : Side::exact;
 }
 
+/// Steps up from orders 0 and 1, which is stable while the order is below |x|. There MPFR would sum
+/// a series that is as long as x is large. Twice the bits cover cancellation next to a zero.
+template <auto Function>
+Side bessel_by_recurrence(mpfr_ptr result, long order, mpfr_srcptr x) {
+  Real previous(2 * mpfr_get_prec(result));
+  Real current = previous;
+  Real factor = previous;
+  Function(previous, 0, x, nearest);
+  Function(current, 1, x, nearest);
+  for (long k = 1; k < order; ++k) {
+    mpfr_si_div(factor, 2 * k, x, nearest);
+    mpfr_fms(previous, factor, current, previous, nearest);
+    mpfr_swap(previous, current);
+  }
+  mpfr_set(result, current, nearest);
+  return mpfr_nan_p(result) ? Side::exact : Side::either;
+}
+
 /// The order converts to an integer as it would in C. CUDA has no negative orders.
 template <auto Function>
 Side bessel(const Call& call) {
@@ -57,7 +75,11 @@ Side bessel(const Call& call) {
   if (order > highest_bessel_order) {
     throw Undecided{};
   }
-  return side_of(Function(call.result, order, call.operands[1], nearest));
+  const mpfr_srcptr x = call.operands[1];
+  if (order > 1 && mpfr_number_p(x) && mpfr_cmpabs_ui(x, order) > 0) {
+    return bessel_by_recurrence<Function>(call.result, order, x);
+  }
+  return side_of(Function(call.result, order, x, nearest));
 }
 
 /// It is odd, even at the infinities, where MPFR gives +0 for both.

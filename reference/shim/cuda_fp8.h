@@ -30,8 +30,9 @@ struct ByteFormat {
       return 0x7f;
     }
     // Past 2^20 everything overflows alike.
-    const double size = minimum(__builtin_fabs(x), 1048576.0);
-    const auto exponent = static_cast<int>(maximum<double>(__builtin_logb(size), min_exponent));
+    const double size = ordered_fmin(__builtin_fabs(x), 1048576.0);
+    const auto exponent =
+        static_cast<int>(ordered_fmax<double>(__builtin_logb(size), min_exponent));
     const auto steps =
         static_cast<int>(__builtin_rint(__builtin_ldexp(size, fraction_bits - exponent)));
     const int code = ((exponent - min_exponent) << fraction_bits) + steps;

@@ -155,8 +155,8 @@ class alignas(2) Half {
   friend Half __hfma(Half a, Half b, Half c) { return exact("fma", a, b, c); }
   friend Half __hfma_sat(Half a, Half b, Half c) { return saturated(__hfma(a, b, c)); }
   friend Half __hfma_relu(Half a, Half b, Half c) { return __hmax_nan(__hfma(a, b, c), Half{}); }
-  friend Half __hmin(Half a, Half b) { return minimum(a.wide(), b.wide()); }
-  friend Half __hmax(Half a, Half b) { return maximum(a.wide(), b.wide()); }
+  friend Half __hmin(Half a, Half b) { return ordered_fmin(a.wide(), b.wide()); }
+  friend Half __hmax(Half a, Half b) { return ordered_fmax(a.wide(), b.wide()); }
   friend Half __hmin_nan(Half a, Half b) { return either_nan(a, b) ? a + b : __hmin(a, b); }
   friend Half __hmax_nan(Half a, Half b) { return either_nan(a, b) ? a + b : __hmax(a, b); }
   friend bool __hisnan(Half a) { return either_nan(a, a); }

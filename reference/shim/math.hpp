@@ -41,18 +41,18 @@ Float length(const char* function, int count, const Float* coordinates) {
 // Unlike the host's, these promise that -0 is below +0.
 
 template <class Float>
-Float minimum(Float x, Float y) {
+Float ordered_fmin(Float x, Float y) {
   return __builtin_isnan(y) || x < y || (x == y && __builtin_signbit(x)) ? x : y;
 }
 
 template <class Float>
-Float maximum(Float x, Float y) {
+Float ordered_fmax(Float x, Float y) {
   return __builtin_isnan(y) || x > y || (x == y && !__builtin_signbit(x)) ? x : y;
 }
 
 /// Clamps to [0, 1]. NaN and -0 give +0.
 inline float saturated(float x) {
-  return x > 0 ? minimum(x, 1.0F) : 0;
+  return x > 0 ? ordered_fmin(x, 1.0F) : 0;
 }
 
 }  // namespace shim
@@ -65,15 +65,7 @@ inline float saturated(float x) {
   ROW(name, name##f, float, f)   \
   ROW(name, name, float, f)
 
-// C++ takes an integer argument as a double.
-#define KERNDIFF_UNARY(name, ROW)                                                         \
-  KERNDIFF_MATH(name, ROW)                                                                \
-  template <class Integer, kerndiff::shim::If<kerndiff::shim::is_integer<Integer>()> = 0> \
-  double name(Integer x) {                                                                \
-    return name(static_cast<double>(x));                                                  \
-  }
-
-// It also takes a mixed pair as doubles.
+// A mixed pair of operands is taken as doubles.
 #define KERNDIFF_BINARY(name, ROW)                                       \
   KERNDIFF_MATH(name, ROW)                                               \
   template <class First, class Second,                                   \
@@ -108,46 +100,46 @@ inline float saturated(float x) {
     return kerndiff::shim::length(#function, count, coordinates); \
   }
 
-KERNDIFF_UNARY(acos, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(acosh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(asin, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(asinh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(atan, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(atanh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cbrt, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cos, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cosh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cospi, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cyl_bessel_i0, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(cyl_bessel_i1, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(erf, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(erfc, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(erfcinv, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(erfcx, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(erfinv, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(exp, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(exp10, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(exp2, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(expm1, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(j0, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(j1, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(lgamma, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(log, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(log10, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(log1p, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(log2, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(normcdf, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(normcdfinv, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(rcbrt, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(rsqrt, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(sin, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(sinh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(sinpi, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(tan, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(tanh, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(tgamma, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(y0, KERNDIFF_EXACT_1)
-KERNDIFF_UNARY(y1, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(acos, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(acosh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(asin, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(asinh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(atan, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(atanh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cbrt, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cos, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cosh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cospi, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cyl_bessel_i0, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(cyl_bessel_i1, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(erf, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(erfc, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(erfcinv, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(erfcx, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(erfinv, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(exp, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(exp10, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(exp2, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(expm1, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(j0, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(j1, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(lgamma, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(log, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(log10, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(log1p, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(log2, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(normcdf, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(normcdfinv, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(rcbrt, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(rsqrt, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(sin, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(sinh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(sinpi, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(tan, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(tanh, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(tgamma, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(y0, KERNDIFF_EXACT_1)
+KERNDIFF_MATH(y1, KERNDIFF_EXACT_1)
 KERNDIFF_BINARY(atan2, KERNDIFF_EXACT_2)
 KERNDIFF_BINARY(hypot, KERNDIFF_EXACT_2)
 KERNDIFF_BINARY(pow, KERNDIFF_EXACT_2)
@@ -188,15 +180,15 @@ KERNDIFF_EXACT_2(pow, __powf, float, f)
     return __builtin_##function##suffix(x, y, z);      \
   }
 
-KERNDIFF_UNARY(ceil, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(fabs, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(floor, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(logb, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(nearbyint, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(rint, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(round, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(sqrt, KERNDIFF_HOST_1)
-KERNDIFF_UNARY(trunc, KERNDIFF_HOST_1)
+KERNDIFF_MATH(ceil, KERNDIFF_HOST_1)
+KERNDIFF_MATH(fabs, KERNDIFF_HOST_1)
+KERNDIFF_MATH(floor, KERNDIFF_HOST_1)
+KERNDIFF_MATH(logb, KERNDIFF_HOST_1)
+KERNDIFF_MATH(nearbyint, KERNDIFF_HOST_1)
+KERNDIFF_MATH(rint, KERNDIFF_HOST_1)
+KERNDIFF_MATH(round, KERNDIFF_HOST_1)
+KERNDIFF_MATH(sqrt, KERNDIFF_HOST_1)
+KERNDIFF_MATH(trunc, KERNDIFF_HOST_1)
 KERNDIFF_BINARY(copysign, KERNDIFF_HOST_2)
 KERNDIFF_BINARY(fdim, KERNDIFF_HOST_2)
 KERNDIFF_BINARY(fmod, KERNDIFF_HOST_2)
@@ -204,14 +196,16 @@ KERNDIFF_BINARY(nextafter, KERNDIFF_HOST_2)
 KERNDIFF_BINARY(remainder, KERNDIFF_HOST_2)
 KERNDIFF_MATH(fma, KERNDIFF_HOST_3)
 
+#define KERNDIFF_ORDERED(function, name, Float, suffix) \
+  inline Float name(Float x, Float y) {                 \
+    return kerndiff::shim::ordered_##function(x, y);    \
+  }
+
+KERNDIFF_BINARY(fmax, KERNDIFF_ORDERED)
+KERNDIFF_BINARY(fmin, KERNDIFF_ORDERED)
+
 // The functions with a shape of their own. `suffix` ends their names and `f` the builtins' names.
 #define KERNDIFF_IRREGULAR(Float, suffix, f)                              \
-  inline Float fmin##suffix(Float x, Float y) {                           \
-    return kerndiff::shim::minimum(x, y);                                 \
-  }                                                                       \
-  inline Float fmax##suffix(Float x, Float y) {                           \
-    return kerndiff::shim::maximum(x, y);                                 \
-  }                                                                       \
   inline Float ldexp##suffix(Float x, int exponent) {                     \
     return __builtin_ldexp##f(x, exponent);                               \
   }                                                                       \
@@ -265,12 +259,12 @@ KERNDIFF_CLASSIFY(isinf, __isinf, __isinff)
 KERNDIFF_CLASSIFY(isnan, __isnan, __isnanf)
 KERNDIFF_CLASSIFY(signbit, __signbit, __signbitf)
 
-#define KERNDIFF_EXTREMES(Result, First, Second)  \
-  inline Result min(First x, Second y) {          \
-    return kerndiff::shim::minimum<Result>(x, y); \
-  }                                               \
-  inline Result max(First x, Second y) {          \
-    return kerndiff::shim::maximum<Result>(x, y); \
+#define KERNDIFF_EXTREMES(Result, First, Second)       \
+  inline Result min(First x, Second y) {               \
+    return kerndiff::shim::ordered_fmin<Result>(x, y); \
+  }                                                    \
+  inline Result max(First x, Second y) {               \
+    return kerndiff::shim::ordered_fmax<Result>(x, y); \
   }
 
 KERNDIFF_EXTREMES(float, float, float)

@@ -68,7 +68,10 @@ runtime::Kernel load_kernel(const std::string& path) {
       report_problem(beyond_host("the host has no definition of " +
                                  boost::core::demangle(&cause[start + undefined.size()])));
     }
-    report_problem(fmt::format("cannot load the host build: {}; delete it", printable(cause)));
+    report_problem(
+        fmt::format("cannot load the host build: {}; delete that file, or set KERNDIFF_CACHE to a "
+                    "folder that allows programs",
+                    printable(cause)));
   }
   return reinterpret_cast<runtime::Kernel (*)()>(describe)();
 }
@@ -122,9 +125,9 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
                           argument.other_slack);
   }
   memories.emplace_back("dynamic shared memory", std::string(job.launch.shared_bytes, '\0'));
-  catch_signals();
   const runtime::Kernel kernel = load_kernel(job.library);
   check_arguments(job.arguments, kernel);
+  catch_signals();
 
   std::vector<void*> addresses(job.arguments.size());
   std::vector<void*> parameters(job.arguments.size());

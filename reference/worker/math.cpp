@@ -13,49 +13,32 @@
 namespace kerndiff {
 namespace {
 
-using Estimate = double (*)(double);
-
 /// The relative error that the host's double functions are trusted to stay within: some thousand
 /// times what they document.
 constexpr double estimate_margin = 0x1p-40;
 
-/// Common functions that the host computes a hundred times faster than MPFR.
-Estimate estimate_of(std::string_view name) {
-  static const std::unordered_map<std::string_view, Estimate> estimates{
-      {"acos", std::acos},
-      {"acosh", std::acosh},
-      {"asin", std::asin},
-      {"asinh", std::asinh},
-      {"atan", std::atan},
-      {"atanh", std::atanh},
-      {"cbrt", std::cbrt},
-      {"cos", std::cos},
-      {"cosh", std::cosh},
-      {"erf", std::erf},
-      {"erfc", std::erfc},
-      {"exp", std::exp},
-      {"exp2", std::exp2},
-      {"expm1", std::expm1},
-      {"log", std::log},
-      {"log10", std::log10},
-      {"log1p", std::log1p},
-      {"log2", std::log2},
-      {"sin", std::sin},
-      {"sinh", std::sinh},
-      {"tan", std::tan},
-      {"tanh", std::tanh},
-      {"rsqrt", [](double x) { return 1 / std::sqrt(x); }}};
-  const auto found = estimates.find(name);
-  return found == estimates.end() ? nullptr : found->second;
+/// The host's value of a common function, which costs a hundredth of MPFR's. NaN for any other.
+double estimate(std::string_view name, const double* operands) {
+  static const std::unordered_map<std::string_view, double (*)(double)> unary{
+      {"acos", std::acos},   {"acosh", std::acosh}, {"asin", std::asin},   {"asinh", std::asinh},
+      {"atan", std::atan},   {"atanh", std::atanh}, {"cbrt", std::cbrt},   {"cos", std::cos},
+      {"cosh", std::cosh},   {"erf", std::erf},     {"erfc", std::erfc},   {"exp", std::exp},
+      {"exp10", ::exp10},    {"exp2", std::exp2},   {"expm1", std::expm1}, {"log", std::log},
+      {"log10", std::log10}, {"log1p", std::log1p}, {"log2", std::log2},   {"sin", std::sin},
+      {"sinh", std::sinh},   {"sqrt", std::sqrt},   {"tan", std::tan},     {"tanh", std::tanh}};
+  static const std::unordered_map<std::string_view, double (*)(double, double)> binary{
+      {"atan2", std::atan2}, {"hypot", std::hypot}, {"pow", std::pow}};
+  if (const auto row = unary.find(name); row != unary.end()) {
+    return row->second(operands[0]);
+  }
+  if (const auto row = binary.find(name); row != binary.end()) {
+    return row->second(operands[0], operands[1]);
+  }
+  return name == "rsqrt" ? 1 / std::sqrt(operands[0]) : NAN;
 }
 
 /// The correctly rounded float, if the estimate's error cannot change it.
-std::optional<float> round_estimate(std::string_view name, double operand) {
-  const Estimate estimate = estimate_of(name);
-  if (estimate == nullptr) {
-    return std::nullopt;
-  }
-  const double value = estimate(operand);
+std::optional<float> round_estimate(double value) {
   const auto inner = static_cast<float>(value * (1 - estimate_margin));
   const auto outer = static_cast<float>(value * (1 + estimate_margin));
   return inner == outer ? std::optional(inner) : std::nullopt;
@@ -76,7 +59,7 @@ mpfr_rnd_t direction_of(runtime::Rounding rounding) {
 double runtime::evaluate(const char* function, const double* operands, int count, Format format,
                          Rounding rounding) {
   if (format == Format::f32 && rounding == Rounding::rn) {
-    if (const std::optional<float> quick = round_estimate(function, operands[0])) {
+    if (const std::optional<float> quick = round_estimate(estimate(function, operands))) {
       return *quick;
     }
   }

@@ -104,6 +104,20 @@ TEST(Functions, OfTwoOperandsAgreeWithTheCLibrary) {
   }
 }
 
+TEST(Functions, BesselFunctionsOfAnyOrderAgreeWithMpfr) {
+  Real wanted(DBL_MANT_DIG);
+  for (const int order : {0, 1, 2, 7, 128}) {
+    for (const double x : {-200.5, 0.5, 7.25, 128.5, 1000.0, 1e300}) {
+      const Enclosure point = Enclosure::of_double(x);
+      mpfr_jn(wanted, order, point.low(), MPFR_RNDN);
+      EXPECT_TRUE(gives("jn", {static_cast<double>(order), x}, mpfr_get_d(wanted, MPFR_RNDN)));
+      mpfr_yn(wanted, order, point.low(), MPFR_RNDN);
+      EXPECT_TRUE(gives("yn", {static_cast<double>(order), x}, mpfr_get_d(wanted, MPFR_RNDN)));
+    }
+  }
+  EXPECT_TRUE(gives("yn", {1024, 1e5}, static_cast<double>(ynl(1024, 1e5)), 8));
+}
+
 TEST(Functions, ThatTakeANumberApartAgreeWithTheCLibrary) {
   for (const double x : samples(100)) {
     int exponent = 0;

@@ -159,6 +159,13 @@ TEST_F(HostBuild, CachesByContent) {
   EXPECT_EQ(files_in_cache(), 2);
 }
 
+TEST_F(HostBuild, NamesADamagedFileInTheCache) {
+  EXPECT_EQ(run("() {}", {}).problem, "");
+  const Path library = *std::filesystem::directory_iterator(cache_folder() / "host");
+  write_file(library, "");
+  EXPECT_THAT(run("() {}", {}).problem, AllOf(HasSubstr(library.string()), HasSubstr("delete")));
+}
+
 TEST_F(HostBuild, MayRunInSeveralThreadsAtOnce) {
   test_case.source = "extern \"C\" __global__ void k(int* out) { *out = 5; }";
   test_case.arguments = {output(i32, 1)};

@@ -87,7 +87,7 @@ TEST_F(Shim, HasCudasTypesAndKeywords) {
 TEST_F(Shim, MathHasItsOverloadsAndSpecialValues) {
   expect_values({
       {"sin(1e300)", -0.8178819121159085},
-      {"sizeof(sin(1.f)) + sizeof(sin(1)) + sizeof(pow(2.f, 3)) + sizeof(fmax(1.f, 2.0))", 24},
+      {"sizeof(sin(1.f)) + sizeof(sin(1.)) + sizeof(pow(2.f, 3)) + sizeof(fmax(1.f, 2.0))", 24},
       {"powf(2, -149)", 0x1p-149},
       {"rsqrtf(-0.f)", -INFINITY},
       {"fminf(0.f, -0.f)", -0.0},
@@ -112,29 +112,35 @@ TEST_F(Shim, MathAgreesWithExpressions) {
   const Argument x{"x", f32, false, count,
                    Generator{Generator::Kind::uniform, from_double(f32, -3), from_double(f32, 3)}};
   const Argument bits{"x", f32, false, count, Generator{Generator::Kind::bits}};
-  const std::vector<std::string> names{"acos", "acosh", "asin",  "asinh", "atan",  "atanh",
-                                       "cbrt", "cos",   "cosh",  "erf",   "erfc",  "exp",
-                                       "exp2", "expm1", "log",   "log10", "log1p", "log2",
-                                       "sin",  "sinh",  "rsqrt", "tan",   "tanh",  "sinpi"};
+  const std::vector<std::string> calls{
+      "acos(x)",  "acosh(x)",    "asin(x)",     "asinh(x)",  "atan(x)",  "atanh(x)",
+      "cbrt(x)",  "cos(x)",      "cosh(x)",     "erf(x)",    "erfc(x)",  "exp(x)",
+      "exp10(x)", "exp2(x)",     "expm1(x)",    "log(x)",    "log10(x)", "log1p(x)",
+      "log2(x)",  "sin(x)",      "sinh(x)",     "rsqrt(x)",  "tan(x)",   "tanh(x)",
+      "sinpi(x)", "atan2(x, 3)", "hypot(x, 3)", "pow(x, 3)", "pow(3, x)"};
+  std::string parameters = "(const float* all";
+  std::string body = "const float x = all[blockIdx.x];";
+  std::vector<Argument> outputs;
+  for (const std::string& call : calls) {
+    const std::string name = fmt::format("out{}", outputs.size());
+    parameters += ", float* " + name;
+    body +=
+        fmt::format("{}[blockIdx.x] = {};", name, std::string(call).insert(call.find('('), "f"));
+    outputs.push_back(output(f32, count, name));
+  }
   test_case.launch = threads(1, count);
   for (const Argument& operand : {x, bits}) {
-    std::string parameters = "(const float* x";
-    std::string body;
-    std::vector<Argument> arguments{operand};
-    for (const std::string& name : names) {
-      parameters += fmt::format(", float* {}_out", name);
-      body += fmt::format("{0}_out[blockIdx.x] = {0}f(x[blockIdx.x]);", name);
-      arguments.push_back(output(f32, count, name + "_out"));
-    }
+    std::vector<Argument> arguments = outputs;
+    arguments.insert(arguments.begin(), operand);
     const Expectation built = run(fmt::format("{}) {{ {} }}", parameters, body), arguments);
-    for (std::size_t index = 0; index < names.size(); ++index) {
-      arguments[index + 1].reference = names[index] + "(x)";
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+      arguments[index + 1].reference = calls[index];
     }
     const Expectation exact = run("", arguments);
-    for (std::size_t index = 1; index <= names.size(); ++index) {
-      EXPECT_TRUE(spelled(numbers_in(built.buffers.at(index).values)) ==
-                  spelled(numbers_in(exact.buffers.at(index).values)))
-          << names[index - 1];
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+      EXPECT_TRUE(spelled(numbers_in(built.buffers.at(index + 1).values)) ==
+                  spelled(numbers_in(exact.buffers.at(index + 1).values)))
+          << calls[index];
     }
   }
 }
@@ -198,7 +204,7 @@ TEST_F(Shim, AtomicsReturnTheOldValue) {
           {"long long x = -1; atomicMax(&x, 4); atomicXor_system(&x, 1); return x", 5},
           {"int x = 1; atomicCAS(&x, 2, 9); atomicCAS(&x, 1, 4); return x", 4},
           {"global = 0; atomicAdd(&global, 0x1p-149f); return global", 0},
-          {"__shared__ float x; x = 0; atomicAdd(&x, 0x1p-149f); return x", 0x1p-149},
+          {"static __shared__ float x; x = 0; atomicAdd(&x, 0x1p-149f); return x", 0x1p-149},
       },
       "__device__ float global;");
 }
@@ -264,7 +270,7 @@ TEST_F(Shim, EveryThreadOfALargeGridRunsOnce) {
 TEST_F(Shim, BarriersOrderSharedMemory) {
   test_case.launch = {{3, 1, 1}, {}, 1024 * 4};
   EXPECT_THAT(per_thread(1024, R"(
-      static __shared__ alignas(1024) int fixed[1024];
+      __shared__ alignas(128 * sizeof(int2)) int fixed[1024];
       assert((size_t)fixed % 1024 == 0);
       fixed[t] = t;
       __syncthreads();
@@ -272,7 +278,7 @@ TEST_F(Shim, BarriersOrderSharedMemory) {
       __syncthreads();
       return rows[(1023 - t) / 2][(1023 - t) % 2];)",
                          R"(
-      extern __shared__ alignas(sizeof(int2)) volatile int rows[][2];
+      extern __shared__ volatile int rows[][2];
       template <class T> __device__ T* dynamic() {
         __shared__ extern __align__(16) T all[];
         return all;
