@@ -65,6 +65,15 @@ Enclosure Enclosure::of_element(ScalarType type, Bits bits) {
   return Enclosure(std::move(point));
 }
 
+bool Enclosure::may_be_whole() const {
+  if (is_point()) {
+    return false;
+  }
+  Real ceiling = low_;
+  mpfr_ceil(ceiling, ceiling);
+  return mpfr_lessequal_p(ceiling, high()) != 0;
+}
+
 Enclosure Arithmetic::literal(const std::string& text) const {
   Real value(precision_);
   const int error = mpfr_strtofr(value, text.c_str(), nullptr, 0, MPFR_RNDD);
@@ -99,6 +108,10 @@ Enclosure Arithmetic::apply(const MathFunction& function,
   Enclosure result = apply_at(function, corner);
   while (next_corner()) {
     result = hull(result, apply_at(function, corner), precision_);
+  }
+  // A negative number has powers only at whole exponents, which lie between the corners.
+  if (is_nan(result) && !is_last_resort() && operands.back().may_be_whole()) {
+    throw Undecided{};
   }
   return settle(std::move(result));
 }

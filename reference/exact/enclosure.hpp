@@ -23,6 +23,8 @@ class Enclosure {
   static Enclosure of_element(ScalarType type, Bits bits);
 
   bool is_point() const { return !high_; }
+  /// Whether it takes more precision to tell if the number is whole.
+  bool may_be_whole() const;
   mpfr_srcptr low() const { return low_; }
   mpfr_srcptr high() const { return high_ ? *high_ : low_; }
 

@@ -98,13 +98,8 @@ ExactValue locate(const Enclosure& value, ScalarType type, double rounded) {
 }
 
 std::optional<Bits> to_whole_number(const Enclosure& value, bool saturate) {
-  Real whole(mpfr_get_prec(value.low()));
-  if (!value.is_point()) {
-    mpfr_ceil(whole, value.low());
-    if (mpfr_lessequal_p(whole, value.high()) != 0) {
-      throw Undecided{};
-    }
-    return std::nullopt;
+  if (value.may_be_whole()) {
+    throw Undecided{};
   }
   if (mpfr_integer_p(value.low()) == 0) {
     return std::nullopt;
@@ -113,6 +108,7 @@ std::optional<Bits> to_whole_number(const Enclosure& value, bool saturate) {
     return mpfr_get_sj(value.low(), MPFR_RNDZ);
   }
   // The fraction of |value| / 2^64 holds the low 64 bits.
+  Real whole(mpfr_get_prec(value.low()));
   mpfr_abs(whole, value.low(), MPFR_RNDN);
   mpfr_div_2ui(whole, whole, 64, MPFR_RNDN);
   mpfr_frac(whole, whole, MPFR_RNDN);

@@ -63,7 +63,8 @@ std::string root_cause(const Outcome& outcome) {
     return "the host compiler " + describe(outcome.ending);
   }
   // The diagnostic speaks of the host's registers and instructions, which would only mislead.
-  if (RE2::PartialMatch(found, about_assembly)) {
+  if (RE2::PartialMatch(found, about_assembly) ||
+      outcome.err.find("<inline asm>") != std::string::npos) {
     return "the host cannot build inline PTX";
   }
   return "the host cannot build this source: " +

@@ -8,6 +8,6 @@
 #include "cuda_runtime.h"
 #include "math_constants.h"
 
-template class kerndiff::shim::Half<kerndiff::shim::Format::f16>;
-template struct kerndiff::shim::Pair<kerndiff::shim::Format::f16>;
+template class kerndiff::shim::halves::Half<kerndiff::shim::Format::f16>;
+template struct kerndiff::shim::halves::Pair<kerndiff::shim::Format::f16>;
 template struct kerndiff::shim::Fp8<__NV_E4M3>;

@@ -10,6 +10,8 @@
 
 namespace kerndiff {
 namespace shim {
+// A namespace of their own keeps argument-dependent lookup from finding the shim's helpers.
+namespace halves {
 
 template <Format>
 struct alignas(2) RawHalf {
@@ -90,13 +92,6 @@ struct alignas(4) RawPair {
   friend Type operator+(Type a) {            \
     return a;                                \
   }
-
-template <class Value>
-Value replace(Value& variable, Value value) {
-  const Value old = variable;
-  variable = value;
-  return old;
-}
 
 template <Format Kind>
 class alignas(2) Half {
@@ -251,6 +246,7 @@ struct alignas(4) Pair {
   static Pair one() { return {1, 1}; }
 };
 
+}  // namespace halves
 }  // namespace shim
 }  // namespace kerndiff
 

@@ -79,6 +79,14 @@ To bits_as(const From& from) {
   return to;
 }
 
+/// Returns the old value.
+template <class Value>
+Value replace(Value& variable, Value value) {
+  const Value old = variable;
+  variable = value;
+  return old;
+}
+
 template <class Number>
 constexpr Number clamp(Number value, Exactly<Number> low, Exactly<Number> high) {
   return value < low ? low : value > high ? high : value;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
+#include <cctype>
 #include <csignal>
 #include <vector>
 
@@ -133,7 +134,8 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   std::vector<void*> parameters(job.arguments.size());
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     addresses[index] = memories[index].bytes().data();
-    parameters[index] = job.arguments[index].by_value ? addresses[index] : &addresses[index];
+    parameters[index] =
+        job.arguments[index].by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
   run_grid(job.launch, [&] { kernel.run(parameters.data()); });
 
@@ -164,6 +166,20 @@ int holds_thread_local(dl_phdr_info* library, std::size_t /*size*/, void* addres
   });
 }
 
+/// NVRTC writes a parameter as "int *", where g++ writes "int*".
+std::string spaced_like_nvrtc(std::string_view signature) {
+  std::string spaced;
+  for (const char character : signature) {
+    const bool follows_type =
+        !spaced.empty() && (std::isalnum(spaced.back()) != 0 || spaced.back() == '>');
+    if (follows_type && (character == '*' || character == '&')) {
+      spaced += ' ';
+    }
+    spaced += character;
+  }
+  return spaced;
+}
+
 const Channel& parent() {
   static const Channel channel = Channel::to_parent();
   return channel;
@@ -191,8 +207,9 @@ void runtime::trap() {
 
 void runtime::fail_assertion(const char* expression, const char* file, int line,
                              const char* function) {
-  report_fault(ErrorClass::assertion, fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file,
-                                                  line, function, running_thread(), expression));
+  report_fault(ErrorClass::assertion,
+               fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, line,
+                           spaced_like_nvrtc(function), running_thread(), expression));
 }
 
 /// Code built with -fsanitize=alignment calls this, by the name that the sanitizer gives it.

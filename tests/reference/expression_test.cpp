@@ -55,10 +55,6 @@ bool same(double one, double other) {
                          : std::bit_cast<Bits>(one) == std::bit_cast<Bits>(other);
 }
 
-MATCHER_P(Is, wanted, "") {
-  return same(arg, wanted);
-}
-
 /// Runs a property on the same samples every time, unless RC_PARAMS asks for others.
 void check(const auto& property) {
   setenv("RC_PARAMS", "seed=1 max_success=500", /*replace=*/0);
@@ -100,7 +96,7 @@ TEST(Syntax, HasDecimalAndHexLiterals) {
   EXPECT_EQ(value("0x1e+0x1.8p-1"), 30.75);
   EXPECT_EQ(value("0.1"), 0.1);
   EXPECT_EQ(value("pi", f32), static_cast<float>(M_PI));
-  EXPECT_THAT(value("-0"), Is(-0.0));
+  EXPECT_PRED2(same, value("-0"), -0.0);
 }
 
 TEST(Syntax, NanIsUnorderedButTrue) {
@@ -179,19 +175,21 @@ TEST(Rounding, KnowsTheEndsOfEachType) {
   EXPECT_EQ(value("-0x1.ffp127", bf16), -INFINITY);
   EXPECT_EQ(value("0x1.fffffffffffff7ffp1023"), DBL_MAX);
   EXPECT_EQ(value("0x1.fffffffffffff8p1023"), INFINITY);
-  EXPECT_THAT(value("-0x1p-25", f16), Is(-0.0));
+  EXPECT_PRED2(same, value("-0x1p-25", f16), -0.0);
   EXPECT_EQ(value("0x1.000001p-25", f16), 0x1p-24);
   EXPECT_EQ(value("0x3p-150", f32), 0x1p-148);
   EXPECT_EQ(value("0x1.00000000000000001p-1075"), DBL_TRUE_MIN);
 }
 
 TEST(Rounding, SettlesWhatNoPrecisionProves) {
-  EXPECT_THAT(value("sin(pi)"), Is(0.0));
-  EXPECT_THAT(value("0.1 * 10 - 1"), Is(0.0));
+  EXPECT_PRED2(same, value("sin(pi)"), 0.0);
+  EXPECT_PRED2(same, value("0.1 * 10 - 1"), 0.0);
   EXPECT_EQ(value("floor(1 / 3 * 3)"), 1);
   EXPECT_EQ(value("0.1 + 0.2 == 0.3"), 1);
+  EXPECT_EQ(value("pow(-2, 1 / 3 * 9)"), -8);
+  EXPECT_PRED2(same, value("pow(-8, 1 / 3)"), NAN);
   EXPECT_EQ(value("tanh(1e6) < 1"), 1);
-  EXPECT_THAT(value("tanh(1e6) - 1"), Is(-0.0));
+  EXPECT_PRED2(same, value("tanh(1e6) - 1"), -0.0);
 }
 
 TEST(Rounding, IsNotFooledByEqualEndsOfAWideInterval) {

@@ -12,6 +12,7 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 using testing::StartsWith;
 using testing::ThrowsMessage;
 
@@ -195,7 +196,7 @@ using HostProblem = HostFixture;
 TEST_F(HostProblem, GivesTheFirstCompileError) {
   EXPECT_THAT(run("() {\n  tex2D(); other(); }", {}).problem,
               AllOf(StartsWith("the host cannot build this source: test.cu:2:"), HasSubstr("tex2D"),
-                    testing::Not(HasSubstr("other")), EndsWith(advice)));
+                    Not(HasSubstr("other")), EndsWith(advice)));
   EXPECT_THAT(run_source("#include <absent.h>", {}).problem,
               HasSubstr("test.cu:1:10: fatal error"));
   EXPECT_EQ(run("() { void elsewhere(int); elsewhere(1); }", {}).problem,
@@ -293,7 +294,7 @@ class HostFault : public HostFixture {
 TEST_F(HostFault, AssertGivesTheDriversLine) {
   test_case.launch = threads(8, 2);
   EXPECT_EQ(fault_of("assert(blockIdx.x * threadIdx.x < 5);"),
-            "assert: test.cu:2: void k(int*, int*): block: [1,0,0], thread: [5,0,0] Assertion "
+            "assert: test.cu:2: void k(int *, int *): block: [1,0,0], thread: [5,0,0] Assertion "
             "`blockIdx.x * threadIdx.x < 5` failed.");
   test_case.options = {"-DNDEBUG"};
   EXPECT_EQ(fault_of("assert(false);"), "");
@@ -365,8 +366,9 @@ TEST_F(Poison, ShowsWhichBufferIsReadBeforeItIsWritten) {
 }
 
 TEST_F(Poison, IsNotBlamedForAResultThatVariesByItself) {
-  EXPECT_THAT(run("(int* out) { int getpid(); *out = getpid(); }", {output(i32, 1)}).problem,
-              HasSubstr("differs from run to run"));
+  EXPECT_THAT(
+      run("(int* out) { int getpid(); *out = getpid(); }", {input("out", i32, {0})}).problem,
+      HasSubstr("differs from run to run"));
 }
 
 TEST_F(Poison, TheSecondRunHasFreshGlobals) {
@@ -385,11 +387,9 @@ TEST_F(Poison, OutputsAreUninitialisedChangedOrGivenATolerance) {
       run("(int* out, int* changed, float* loose, int* same, int n) { ++*changed; }",
           {output(i32, 1), input("changed", i32, {1}), loose, input("same", i32, {1}),
            by_value("n", i32, {1})});
-  std::vector<bool> outputs;
-  for (const ExpectedBuffer& buffer : expectation.buffers) {
-    outputs.push_back(buffer.is_output);
-  }
-  EXPECT_THAT(outputs, ElementsAre(true, true, true, false, false));
+  const auto is_output = testing::Field(&ExpectedBuffer::is_output, true);
+  EXPECT_THAT(expectation.buffers,
+              ElementsAre(is_output, is_output, is_output, Not(is_output), Not(is_output)));
 }
 
 }  // namespace

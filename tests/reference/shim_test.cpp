@@ -235,8 +235,19 @@ TEST_F(Shim, HasHalvesAndTheirPairs) {
           {"half2 z = __hcmadd(half2(1, 2), half2(3, 4), half2(1, 1)); return z.x * z.y", -44},
           {"half2 sum(1, 2); atomicAdd(&sum, half2(3, 4)); return __hge2(sum, half2(4, 7)).x", 1},
           {"__shfl_sync(1, half(7), 0)", 7},
+          {"clamp(half(7), half(0), half(1))", 1},
       },
-      "#include <cuda_bf16.h>");
+      R"(#include <cuda_bf16.h>
+         template <class T> T clamp(T x, T low, T high) { return __hmin(__hmax(x, low), high); })");
+}
+
+TEST_F(Shim, AHalfMayBeAParameterOfAMangledKernel) {
+  settings.entry = "_Z1kP7__half26__half";
+  EXPECT_THAT(first_buffer(run_source(R"(
+    #include <cuda_fp16.h>
+    __global__ void k(half2* out, half x) { *out = {x, -x}; })",
+                                      {output(f16, 2), by_value("x", f16, {1.5})})),
+              ElementsAre(1.5, -1.5));
 }
 
 TEST_F(Shim, HasEightBitFloats) {
@@ -289,7 +300,8 @@ TEST_F(Shim, BarriersOrderSharedMemory) {
 TEST_F(Shim, BarriersCountVotesAndIgnoreThreadsThatEnded) {
   EXPECT_THAT(per_thread(5, R"(
       if (t % 4 == 0) return 0;
-      return 100 * __syncthreads_count(t > 1) + 10 * __syncthreads_and(t) + __syncthreads_or(!t);)"),
+      const int count = __syncthreads_count(t > 1);
+      return 100 * count + 10 * __syncthreads_and(t) + __syncthreads_or(!t);)"),
               ElementsAre(0, 210, 210, 210, 0));
 }
 
