@@ -36,8 +36,7 @@ target_link_libraries(kerndiff_emulator PUBLIC cuda_headers PRIVATE Boost::heade
 # These let the compiler vectorise square roots and selections, and change no result. A loop that
 # clang cannot vectorise for some target is still right.
 target_compile_options(kerndiff_emulator PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math
-                       -fno-semantic-interposition $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>
-                       $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+                       -fno-semantic-interposition $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map")
 target_link_options(kerndiff_emulator PRIVATE "LINKER:--version-script=${exports}"

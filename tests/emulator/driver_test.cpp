@@ -63,6 +63,20 @@ TEST_F(Driver, DescribesOneDevice) {
   EXPECT_STREQ(text, "CUDA_ERROR_ASSERT");
 }
 
+TEST_F(Driver, FindsEntryPointsByBareNameAndVersion) {
+  const auto find = [](const char* name, int version) {
+    void* function = &version;
+    CUdriverProcAddressQueryResult status{};
+    EXPECT_EQ(cuGetProcAddress(name, &function, version, 0, &status), CUDA_SUCCESS);
+    return std::pair(function, status);
+  };
+  void* const null = nullptr;
+  EXPECT_EQ(find("cuMemAlloc", 13000),
+            std::pair(reinterpret_cast<void*>(&cuMemAlloc_v2), CU_GET_PROC_ADDRESS_SUCCESS));
+  EXPECT_EQ(find("cuMemAlloc", 2000), std::pair(null, CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT));
+  EXPECT_EQ(find("cuGraphLaunch", 13000), std::pair(null, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND));
+}
+
 TEST_F(Driver, RefusesBadHandlesAndRanges) {
   CUfunction function = load(kernel(""));
   CUfunction other = nullptr;
@@ -88,6 +102,11 @@ TEST_F(Driver, AddressesDoNotDependOnEarlierModules) {
   ASSERT_EQ(cuMemFree(buffer), CUDA_SUCCESS);
   EXPECT_EQ(try_loading(kernel("", ".global .u32 x;")).first, CUDA_SUCCESS);
   EXPECT_EQ(try_loading(kernel("bra nowhere;", ".global .u32 x;")).first, CUDA_ERROR_INVALID_PTX);
+  CUfunction leaks =
+      load(kernel("{ .param .b64 size; st.param.b64 [size], 8; call malloc, (size); }",
+                  ".extern .func malloc();"));
+  ASSERT_EQ(launch(leaks), CUDA_SUCCESS);
+  ASSERT_EQ(cuModuleUnload(module), CUDA_SUCCESS);
   ASSERT_EQ(cuMemAlloc(&again, 8), CUDA_SUCCESS);
   EXPECT_EQ(again, buffer);
 }
@@ -178,7 +197,7 @@ TEST_F(Driver, SyntaxThatIsNotModelledDoesNotBlameThePtx) {
 TEST(Literals, HaveEveryBaseAndSimpleExpressions) {
   expect_examples({
       {"add.u32 d32, 010, 0b11U", {}, 11},
-      {"mov.u32 d32, (1 << 4) + 2 * 3 - WARP_SZ | 1", {}, -9U},
+      {"mov.u32 d32, (1 << 4) + 2 * 3 - WARP_SZ | 1", {}, 0xffff'fff7},
       {"mov.b64 d64, ~0XFF", {}, ~0xffULL},
       {"mov.f64 d64, 0f3FC00000", {}, 0x3ff8'0000'0000'0000},
       {"/* a comment */ mov.f32 d32, -0d4000000000000000 // another\n", {}, 0xc000'0000},

@@ -222,7 +222,7 @@ TEST(Integers, BitCounting) {
       {"bfind.shiftamt.u64 d32, a64", {0x50}, 57},
       {"bfind.shiftamt.s32 d32, a32", {0xffff'ffff}, 0xffff'ffff},
       {"fns.b32 d32, a32, b32, c32", {0xaaaa'aaaa, 2, 2}, 5},
-      {"fns.b32 d32, a32, b32, c32", {0xaaaa'aaaa, 2, -1U}, 1},
+      {"fns.b32 d32, a32, b32, c32", {0xaaaa'aaaa, 2, 0xffff'ffff}, 1},
       {"fns.b32 d32, a32, b32, c32", {0xaaaa'aaaa, 2, 0}, 0xffff'ffff},
   });
 }
@@ -268,8 +268,8 @@ TEST(Integers, NarrowSaturatingAndPackedArithmetic) {
       {"vavrg4.s32.s32.s32 d32, a32, b32, c32", {0x0000'ff01, 0x0000'fe02}, 0x0000'fe02},
       {"vabsdiff4.u32.u32.u32.add d32, a32, b32, c32", {0x0110'ff00, 0x0201'00ff, 4}, 530},
       {"vset4.s32.s32.lt d32, a32, b32, c32", {0xff01'0080, 0x0000'007f}, 0x0100'0001},
-      {"cvt.pack.sat.u8.s32.b32 d32, a32, b32, c32", {300, -5U, 0x1234'5678}, 0x5678'ff00},
-      {"cvt.pack.sat.s16.s32 d32, a32, b32", {40000, -5U}, 0x7fff'fffb},
+      {"cvt.pack.sat.u8.s32.b32 d32, a32, b32, c32", {300, 0xffff'fffb, 0x1234'5678}, 0x5678'ff00},
+      {"cvt.pack.sat.s16.s32 d32, a32, b32", {40000, 0xffff'fffb}, 0x7fff'fffb},
   });
 }
 

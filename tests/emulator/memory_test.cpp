@@ -221,8 +221,8 @@ TEST(Atomics, UpdatesFollowTheirRules) {
         space, update, bits, place, update.starts_with("cas") ? ", c32" : "");
   };
   expect_examples({
-      {updated("global", "min.s32", 32), {5, -3U}, -3U},
-      {updated("global", "min.u32", 32), {5, -3U}, 5},
+      {updated("global", "min.s32", 32), {5, 0xffff'fffd}, 0xffff'fffd},
+      {updated("global", "min.u32", 32), {5, 0xffff'fffd}, 5},
       {updated("shared", "max.s64", 64), {-7ULL, 2}, 2},
       {updated("global", "inc.u32", 32), {4, 5}, 5},
       {updated("global", "inc.u32", 32), {5, 5}, 0},

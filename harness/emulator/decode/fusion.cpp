@@ -29,35 +29,44 @@ bool may_write(const Instruction& instruction, std::string_view name) {
                                 std::ranges::count(first.parts, name, &syntax::Operand::name) != 0);
 }
 
+/// Inline assembly has a scope of its own, which matters only if it declares something.
+bool see_the_same_names(const syntax::Function& function, std::size_t first, std::size_t second) {
+  const auto declaring_scope = [&](std::size_t scope) {
+    while (function.scopes[scope].variables.empty() && function.scopes[scope].parent) {
+      scope = *function.scopes[scope].parent;
+    }
+    return scope;
+  };
+  return declaring_scope(function.instructions[first].scope) ==
+         declaring_scope(function.instructions[second].scope);
+}
+
+bool is_fusable(const Instruction& product, const Instruction& sum) {
+  return product.opcode == "mul" && !product.guard && is_unrounded_float(product) &&
+         std::ranges::count(product.modifiers, "sat") == 0 &&
+         product.modifiers.back() == sum.modifiers.back();
+}
+
 /// The multiplication whose result `name` holds at `use`, if its factors are still in their
 /// registers there.
 const Instruction* find_product(const syntax::Function& function,
                                 const std::vector<std::size_t>& runs, std::size_t use,
                                 std::string_view name) {
   const std::vector<Instruction>& code = function.instructions;
-  for (std::size_t index = use;
-       index-- > 0 && runs[index] == runs[use] && use - index < max_distance;) {
+  for (std::size_t distance = 1; distance <= std::min(use, max_distance); ++distance) {
+    const std::size_t index = use - distance;
     const Instruction& product = code[index];
     if (!may_write(product, name)) {
       continue;
-    }
-    if (product.opcode != "mul" || product.guard || !is_unrounded_float(product) ||
-        std::ranges::count(product.modifiers, "sat") != 0 ||
-        product.modifiers.back() != code[use].modifiers.back()) {
-      return nullptr;
     }
     const auto changes_a_factor = [&](const Instruction& between) {
       return may_write(between, product.operands[1].name) ||
              may_write(between, product.operands[2].name);
     };
-    // Inline assembly has a scope of its own, which matters only if it declares something.
-    const bool names_agree =
-        product.scope == code[use].scope ||
-        (function.scopes[product.scope].variables.empty() &&
-         function.scopes[code[use].scope].variables.empty() &&
-         function.scopes[product.scope].parent == function.scopes[code[use].scope].parent);
-    return names_agree && std::none_of(&code[index], &code[use], changes_a_factor) ? &product
-                                                                                   : nullptr;
+    const bool fuses = runs[index] == runs[use] && is_fusable(product, code[use]) &&
+                       see_the_same_names(function, index, use) &&
+                       std::none_of(&product, &code[use], changes_a_factor);
+    return fuses ? &product : nullptr;
   }
   return nullptr;
 }

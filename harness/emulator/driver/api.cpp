@@ -10,6 +10,7 @@
 #include <new>
 
 #include "harness/emulator/driver/context.hpp"
+#include "harness/emulator/driver/entry_points.hpp"
 #include "harness/emulator/driver/result_names.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/extension.hpp"
@@ -135,6 +136,21 @@ CUresult cuGetErrorName(CUresult code, const char** name) {
 
 CUresult cuGetErrorString(CUresult code, const char** description) {
   return describe_result(code, &ResultName::description, description);
+}
+
+/// As with the driver, a name that is not found gives success and a null pointer.
+CUresult cuGetProcAddress(const char* name, void** function, int cuda_version, cuuint64_t,
+                          CUdriverProcAddressQueryResult* status) {
+  return guarded([&] {
+    const auto* found = std::ranges::find(entry_points, not_null(name), &EntryPoint::name);
+    const bool is_known = found != entry_points.end();
+    *not_null(function) = is_known && cuda_version >= found->since ? found->function : nullptr;
+    if (status != nullptr) {
+      const auto failure = is_known ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
+                                    : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+      *status = *function != nullptr ? CU_GET_PROC_ADDRESS_SUCCESS : failure;
+    }
+  });
 }
 
 CUresult cuInit(unsigned flags) {

@@ -69,6 +69,11 @@ CUmodule Context::load(std::string_view image) {
 
 void Context::unload(CUmodule module) {
   modules_.erase(find(module));
+  // What one module's kernels leaked must not change the addresses or the room that the next gets.
+  if (modules_.empty()) {
+    memory_.global.release_all(AddressSpace::Owner::device_heap);
+    memory_.heap_bytes_in_use = 0;
+  }
 }
 
 CUfunction Context::find_kernel(CUmodule module, std::string_view name) {

@@ -39,6 +39,10 @@ std::optional<std::uint64_t> AddressSpace::release(Address address, Owner owner)
   return size;
 }
 
+void AddressSpace::release_all(Owner owner) {
+  std::erase_if(allocations_, [&](const auto& entry) { return entry.second.owner == owner; });
+}
+
 const Region* AddressSpace::nearest(Address address) const {
   const auto next = allocations_.upper_bound(address);
   const Region* above = next == allocations_.end() ? nullptr : &next->second.region;

@@ -25,6 +25,7 @@ class AddressSpace {
   const Region& allocate(std::uint64_t size, std::string name, Owner owner);
   /// Returns its size, or nothing if `owner` has no region that starts there.
   std::optional<std::uint64_t> release(Address address, Owner owner);
+  void release_all(Owner owner);
 
   /// The region that holds `address`, or else the closest one. Null if there is none at all.
   const Region* nearest(Address address) const;

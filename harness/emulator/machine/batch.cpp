@@ -20,6 +20,15 @@ constexpr std::size_t max_stack_rows = 1 << 18;
 /// A thread that faulted may have held a lock, so the survivors do not get forever.
 constexpr std::uint64_t max_loops_after_fault = 1 << 16;
 
+std::size_t lanes_per_block(const LaunchShape& shape) {
+  return round_up(shape.block.volume(), warp_size);
+}
+
+std::size_t blocks_per_batch(const LaunchShape& shape) {
+  return std::clamp<std::uint64_t>(preferred_lanes / lanes_per_block(shape), 1,
+                                   shape.grid.volume());
+}
+
 /// Gives the launch IEEE defaults, whatever the caller has set, and restores the caller's after.
 class DefaultFloatEnvironment {
  public:
@@ -73,17 +82,16 @@ Outcome run(Launch launch, DeviceMemory& memory) {
 }
 
 Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
-    : launch_(launch),
-      lanes_per_block_(round_up(launch.shape.block.volume(), warp_size)),
-      block_capacity_(std::clamp<std::uint64_t>(preferred_lanes / lanes_per_block_, 1,
-                                                launch.shape.grid.volume())),
-      device_memory(memory),
+    : device_memory(memory),
       outcome(result),
-      registers(block_capacity_ * lanes_per_block_, program().fixed_rows,
-                program().settings.simd_target),
+      registers(blocks_per_batch(launch.shape) * lanes_per_block(launch.shape),
+                launch.program.fixed_rows, launch.program.settings.simd_target),
       local_memory(registers.lanes()),
-      barriers(scheduler, registers, lanes_per_block_ / warp_size),
+      barriers(scheduler, registers, lanes_per_block(launch.shape) / warp_size),
       warp_meetings(scheduler, registers),
+      launch_(launch),
+      lanes_per_block_(lanes_per_block(launch.shape)),
+      block_capacity_(blocks_per_batch(launch.shape)),
       parameters_{first_parameter_address, launch.parameters.size(), "parameter list",
                   launch.parameters.data()},
       kernel_frame_(std::make_shared<Frame>(Frame{.function = &launch.kernel})) {

@@ -56,19 +56,6 @@ class Batch {
   /// Keeps the first, and stops looking for more.
   void note_hazard(Lane lane, const std::string& hazard);
 
- private:
-  void map_shared_memory();
-  void fill_presets(bool for_blocks);
-  void start_blocks();
-  void run_to_completion();
-  void enter_frame();
-  std::string with_place(Lane lane, const std::string& event) const;
-
-  Launch& launch_;
-  std::size_t lanes_per_block_;
-  std::size_t block_capacity_;
-
- public:
   DeviceMemory& device_memory;
   Outcome& outcome;
   Scheduler scheduler;
@@ -80,6 +67,16 @@ class Batch {
   std::optional<SharedMemoryWatch> watch;
 
  private:
+  void map_shared_memory();
+  void fill_presets(bool for_blocks);
+  void start_blocks();
+  void run_to_completion();
+  void enter_frame();
+  std::string with_place(Lane lane, const std::string& event) const;
+
+  Launch& launch_;
+  std::size_t lanes_per_block_;
+  std::size_t block_capacity_;
   Region parameters_;
   std::vector<Region> shared_regions_;
   std::vector<std::byte> shared_bytes_;

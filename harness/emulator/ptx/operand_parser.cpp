@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <memory>
 
 #include "harness/emulator/error.hpp"
 
@@ -43,8 +44,8 @@ constexpr auto other_operators =
 template <class Number, class... Base>
 Number convert(const Token& token, std::string_view digits, Base... base) {
   Number number{};
-  const char* const end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, number, base...);
+  const char* const end = std::to_address(digits.end());
+  const auto result = std::from_chars(std::to_address(digits.begin()), end, number, base...);
   if (result.ec != std::errc{} || result.ptr != end) {
     throw InvalidPtx(token.line, fmt::format("'{}' is not a number", token.text));
   }

@@ -17,6 +17,8 @@ using syntax::Function;
 using syntax::Variable;
 
 constexpr std::uint64_t max_elements = std::uint64_t{1} << 32;
+/// For nested braces, whose missing values are filled in. Compilers write flat lists.
+constexpr std::uint64_t max_padded_elements = 1 << 20;
 constexpr std::uint64_t max_alignment = 1 << 16;
 constexpr std::size_t max_dimensions = 32;
 
@@ -221,6 +223,9 @@ class Parser {
     }
     lexer_.expect("}");
     if (depth > 0) {
+      if (start + spans[depth] > max_padded_elements) {
+        throw Unsupported(fmt::format("room for the initial value of {}", variable.name));
+      }
       values.resize(start + spans[depth]);
     }
   }
