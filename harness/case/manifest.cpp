@@ -39,7 +39,7 @@ void read_source(const JsonField& field, Case& test_case) {
   if (test_case.source.starts_with("\xef\xbb\xbf")) {
     test_case.source.erase(0, 3);
   }
-  test_case.source_path = fs::absolute(path);
+  test_case.source_path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
 }
 
 /// Appends the digest of each header that `text` includes in quotes from `folder`, and of theirs.

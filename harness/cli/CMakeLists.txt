@@ -1,4 +1,4 @@
-add_executable(kerndiff list.cpp main.cpp run.cpp toolkits.cpp)
+add_executable(kerndiff execute.cpp finish.cpp list.cpp main.cpp run.cpp toolkits.cpp)
 target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_reports kerndiff_run)
 target_compile_definitions(kerndiff PRIVATE KERNDIFF_VERSION="${PROJECT_VERSION}")
 set_target_properties(kerndiff PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

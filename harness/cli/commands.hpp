@@ -11,23 +11,30 @@
 
 namespace kerndiff {
 
-struct RunFlags {
-  std::vector<std::string> selectors;
-  // A SET flag may be given several times.
-  std::vector<std::string> toolkits;
+/// What `run` and `finish` share. A SET flag may be given several times.
+struct ExecutionFlags {
   std::vector<std::string> drivers;
-  std::vector<std::string> archs;
-  std::vector<std::string> routes;
-  std::string depth = "quick";
   std::string out;
   bool overwrite = false;
   unsigned jobs = 0;
-  double timeout_seconds = default_timeout_seconds;
-  std::size_t compile_mebibytes = default_compile_mebibytes;
   double inconclusive_limit = 5;
 };
 
+struct RunFlags {
+  std::vector<std::string> selectors;
+  std::vector<std::string> toolkits;
+  std::vector<std::string> archs;
+  std::vector<std::string> routes;
+  std::string depth = "quick";
+  double timeout_seconds = default_timeout_seconds;
+  std::size_t compile_mebibytes = default_compile_mebibytes;
+  bool compile_only = false;
+  ExecutionFlags execution;
+};
+
 ExitStatus run_command(const RunFlags& flags);
+
+ExitStatus finish_command(const std::string& folder, const ExecutionFlags& flags);
 
 void list_command(const std::vector<std::string>& selectors);
 

@@ -25,29 +25,40 @@ CLI::Validator not_empty() {
           ""};
 }
 
-void add_run_flags(CLI::App& run, RunFlags& flags) {
-  const auto add_set = [&](const char* name, std::vector<std::string>& values, const char* help) {
-    run.add_option(name, values, help)
-        ->allow_extra_args(false)
-        ->type_name("SET")
-        ->check(not_empty());
-  };
-  run.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
-  add_set("--toolkit", flags.toolkits,
-          "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)");
-  add_set("--driver", flags.drivers,
-          "emulator, system or a library's path (default: the GPU, else the emulator)");
-  add_set("--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
-  add_set("--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
-  run.add_option("--depth", flags.depth, "How many inputs a sweep takes")
-      ->check(one_of<Depth>())
-      ->capture_default_str();
-  run.add_option("--out", flags.out, "Where results go (default: a new one in kerndiff-results)")
+void add_set(CLI::App& command, const char* name, std::vector<std::string>& values,
+             const char* help) {
+  command.add_option(name, values, help)
+      ->allow_extra_args(false)
+      ->type_name("SET")
+      ->check(not_empty());
+}
+
+void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::string& default_out) {
+  add_set(command, "--driver", flags.drivers,
+          "emulator, emulator:12.4, system or a path (default: the GPU, else the emulator)");
+  command.add_option("--out", flags.out, "Where results go (default: " + default_out + ")")
       ->type_name("DIR")
       ->check(not_empty());
-  run.add_flag("--overwrite", flags.overwrite, "Replace the results that --out holds");
-  run.add_option("-j,--jobs", flags.jobs, "Jobs at a time (default: one for each core)")
+  command.add_flag("--overwrite", flags.overwrite, "Replace the results that --out holds");
+  command.add_option("-j,--jobs", flags.jobs, "Jobs at a time (default: one for each core)")
       ->check(CLI::Range(1, 4096).description(""));
+  command
+      .add_option("--max-inconclusive", flags.inconclusive_limit,
+                  "The share of inconclusive results that still exits 0")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0.0, 100.0).description(""))
+      ->capture_default_str();
+}
+
+void add_run_flags(CLI::App& run, RunFlags& flags) {
+  run.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
+  add_set(run, "--toolkit", flags.toolkits,
+          "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)");
+  add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
+  add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
+  run.add_option("--depth", flags.depth, "Recorded with each result")
+      ->check(one_of<Depth>())
+      ->capture_default_str();
   run.add_option("--timeout", flags.timeout_seconds,
                  "Limit for each stage, unless the case sets one")
       ->type_name("SECONDS")
@@ -57,11 +68,11 @@ void add_run_flags(CLI::App& run, RunFlags& flags) {
       ->type_name("MIB")
       ->check(CLI::Range(1, 1 << 24).description(""))
       ->capture_default_str();
-  run.add_option("--max-inconclusive", flags.inconclusive_limit,
-                 "The share of inconclusive results that still exits 0")
-      ->type_name("PERCENT")
-      ->check(CLI::Range(0.0, 100.0).description(""))
-      ->capture_default_str();
+  add_execution_flags(run, flags.execution, "a new one in kerndiff-results");
+  run.add_flag("--compile-only", flags.compile_only,
+               "Stop after compiling, and make --out a folder that `finish` runs anywhere")
+      ->needs("--out")
+      ->excludes("--driver", "--overwrite", "--max-inconclusive");
 }
 
 ExitStatus dispatch(int count, char** arguments) {
@@ -73,6 +84,12 @@ ExitStatus dispatch(int count, char** arguments) {
   CLI::App* run = app.add_subcommand("run", "Run cases over toolkits and drivers, and judge them");
   add_run_flags(*run, flags);
   run->callback([&] { status = run_command(flags); });
+
+  std::string folder;
+  CLI::App* finish = app.add_subcommand("finish", "Run and judge what `run --compile-only` stored");
+  finish->add_option("DIR", folder, "The compiled run")->type_name("")->required();
+  add_execution_flags(*finish, flags.execution, "the compiled run's folder");
+  finish->callback([&] { status = finish_command(folder, flags.execution); });
 
   std::vector<std::string> words;
   CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");

@@ -4,17 +4,12 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/case/suite.hpp"
-#include "harness/cli/commands.hpp"
-#include "harness/run/results_file.hpp"
-#include "harness/run/runner.hpp"
+#include "harness/cli/execute.hpp"
+#include "harness/run/live_supplier.hpp"
+#include "harness/run/staged_run.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "reports/failures.hpp"
-#include "reports/progress.hpp"
-#include "reports/summary.hpp"
-#include "reports/toolkit_matrix.hpp"
 
 namespace kerndiff {
 namespace {
@@ -55,64 +50,27 @@ Matrix read_flags(const RunFlags& flags) {
   return matrix;
 }
 
-std::string format_heading(const Matrix& matrix, const std::string& fallback_reason,
-                           const Terminal& terminal) {
-  std::vector<std::string> versions;
-  for (const Toolkit& toolkit : matrix.toolkits) {
-    versions.push_back(toolkit.version.text());
-  }
-  std::vector<std::vector<Cell>> rows{
-      {{"Cases", Colour::faint}, {std::to_string(matrix.cases.size())}},
-      {{"Toolkits", Colour::faint}, {join(versions, ", ")}}};
-  for (const Driver& driver : matrix.drivers) {
-    std::string about = driver.device.is_emulator
-                            ? "PTX runs on the CPU"
-                            : fmt::format("{}, {}, CUDA {}", driver.device.name,
-                                          driver.default_arch(), driver.device.cuda_release());
-    about += fallback_reason.empty() ? "" : "; no GPU is used, as " + fallback_reason;
-    rows.push_back({{"Driver", Colour::faint}, {driver.name + ": " + about}});
-  }
-  return format_table(rows, terminal, "");
-}
-
-ToolkitRecord record_of(const Compiler& compiler) {
-  const Toolkit& toolkit = compiler.toolkit();
-  return {toolkit.version.text(),
-          std::string(name_of(toolkit.origin)),
-          compiler.loaded_files(),
-          {toolkit.include_folders.begin(), toolkit.include_folders.end()}};
+void compile_only(const Matrix& matrix, const Supplier& supplier, const ExecutionFlags& flags) {
+  const Path folder = flags.out;
+  const StagingCounts counts = stage_run(matrix, supplier, threads_for(flags), folder);
+  fmt::print(
+      "Stored {}, of which {} gave no code. Nothing is judged until you run, here or on a "
+      "copy:\n  {} finish {}\n",
+      counted(counts.compiles, "compile"), counts.failed,
+      printable(shell_word((folder / "bin/kerndiff").string())),
+      printable(shell_word(folder.string())));
 }
 
 }  // namespace
 
 ExitStatus run_command(const RunFlags& flags) {
-  Matrix matrix = read_flags(flags);
-  DriverSelection selection = select_drivers(join(flags.drivers, ","));
-  matrix.drivers = std::move(selection.drivers);
-  const Runner runner(matrix);
-  const OutputFolder folder(flags.out.empty() ? OutputFolder::fresh_path() : Path(flags.out),
-                            flags.overwrite);
-
-  const Terminal terminal = Terminal::detect(STDOUT_FILENO);
-  fmt::print("{}", format_heading(matrix, selection.fallback_reason, terminal));
-  std::fflush(stdout);
-
-  RunRecord record{.drivers = matrix.drivers};
-  std::ranges::transform(runner.compilers(), std::back_inserter(record.toolkits), record_of);
-  {
-    Progress progress(stderr, Terminal::detect(STDERR_FILENO), runner.result_count());
-    record.results = runner.run(flags.jobs != 0 ? flags.jobs : usable_cores(), folder,
-                                [&](const Result& result) { progress.add(result); });
+  const Matrix matrix = read_flags(flags);
+  const LiveSupplier supplier(matrix);
+  if (flags.compile_only) {
+    compile_only(matrix, supplier, flags.execution);
+    return ExitStatus::fine;
   }
-  record.changes = changes_within(record.results);
-  folder.publish(to_json(record));
-
-  const Tally tally(record.results);
-  const Conclusion conclusion = conclude(tally, flags.inconclusive_limit);
-  fmt::print("\n{}{}{}", format_toolkit_matrix(record.results, terminal),
-             format_failures(record.results, folder.path(), terminal),
-             format_summary(tally, conclusion, folder.results_path(), terminal));
-  return conclusion.exit_status;
+  return execute_matrix(matrix, supplier, flags.execution, flags.execution.out);
 }
 
 }  // namespace kerndiff

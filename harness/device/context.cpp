@@ -241,6 +241,12 @@ Execution Context::launch(KernelLaunch request) const {
   execution.unspecified = story.unspecified;
   execution.fusable = story.fusable;
   execution.hazard = story.hazard;
+  // The emulator knows a buffer only by its address.
+  for (std::size_t index = 0; index < addresses.size() && execution.failure; ++index) {
+    std::string& message = execution.failure->message;
+    message = replaced(message, fmt::format("buffer at {:#x}", addresses[index]),
+                       fmt::format("buffer '{}'", request.arguments[index].name));
+  }
   for (std::size_t index = 0; index < addresses.size() && !execution.failure; ++index) {
     LaunchArgument& argument = request.arguments[index];
     if (!argument.by_value) {

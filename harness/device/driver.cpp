@@ -55,7 +55,7 @@ Device Driver::make_device() const {
 }
 
 std::string Driver::default_arch() const {
-  return fmt::format("sm_{}", device.is_emulator ? 80 : device.arch);
+  return device.is_emulator ? std::string(portable_arch) : fmt::format("sm_{}", device.arch);
 }
 
 Driver open_driver(std::string_view name) {

@@ -8,6 +8,9 @@
 
 namespace kerndiff {
 
+/// The arch for code that is not meant for one GPU.
+inline constexpr std::string_view portable_arch = "sm_80";
+
 /// A driver library that has been seen to work.
 struct Driver {
   /// As results name it: "emulator", "emulator:12.4", "system" or the path given.

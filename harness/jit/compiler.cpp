@@ -42,13 +42,20 @@ Options joined(Options first, const Options& second) {
   return first;
 }
 
-Options case_options(const Case& test_case, const Target& target) {
+Options case_options(const Case& test_case, const Target& target, Build build) {
   Options options = test_case.options;
-  if (target.without_contraction) {
-    std::erase_if(options, [](const std::string& option) {
-      return option.starts_with("--fmad") || option.starts_with("-fmad");
-    });
-    options.emplace_back("--fmad=false");
+  // NVRTC refuses an option that is given twice.
+  const auto replace = [&](const char* spellings, const char* option) {
+    const RE2 pattern(spellings);
+    std::erase_if(options, [&](const std::string& own) { return RE2::FullMatch(own, pattern); });
+    options.emplace_back(option);
+  };
+  if (build == Build::uncontracted) {
+    replace("--?fmad.*", "--fmad=false");
+  } else if (build == Build::debug) {
+    replace("-G|--device-debug|--?dopt.*", "-G");
+  } else if (build == Build::with_lines) {
+    replace("-lineinfo|--generate-line-info", "-lineinfo");
   }
   // For a virtual arch NVRTC stops at PTX; for a real one it also runs its ptxas.
   const std::string_view family = target.route == Route::cubin ? "sm" : "compute";
@@ -101,8 +108,8 @@ Options Compiler::common_options() const {
   return options;
 }
 
-Compilation Compiler::compile(const Case& test_case, const Target& target,
-                              const Limits& limits) const {
+Compilation Compiler::compile(const Case& test_case, const Target& target, const Limits& limits,
+                              Build build) const {
   if (test_case.language == Language::ptx && target.route == Route::ptx) {
     return {.ptx = test_case.source};
   }
@@ -112,15 +119,15 @@ Compilation Compiler::compile(const Case& test_case, const Target& target,
   if (test_case.language == Language::ptx || target.route == Route::lto) {
     return not_applicable("this route needs nvJitLink, which kerndiff does not drive");
   }
-  return compile_cuda(test_case, target, limits);
+  return compile_cuda(test_case, target, limits, build);
 }
 
 Compilation Compiler::compile_cuda(const Case& test_case, const Target& target,
-                                   const Limits& limits) const {
+                                   const Limits& limits, Build build) const {
   NvrtcRequest request{.folder = test_case.source_path.parent_path(),
                        .file_name = test_case.source_path.filename(),
                        .source = test_case.source};
-  const Options options = joined(case_options(test_case, target), common_options());
+  const Options options = joined(case_options(test_case, target, build), common_options());
   for (const Options& added : test_case.after) {
     request.compiles.push_back(joined(options, added));
   }

@@ -14,10 +14,19 @@ namespace kerndiff {
 struct Target {
   std::string arch;
   Route route = Route::ptx;
-  /// Forbids fusing a multiply and an add, whatever the case's options say.
-  bool without_contraction = false;
 
   bool operator==(const Target&) const = default;
+};
+
+/// The case's own options, or a variation of them that helps to explain a result.
+enum class Build {
+  own,
+  /// No multiply and add are fused.
+  uncontracted,
+  /// Not optimised, so that the code does just what the source says.
+  debug,
+  /// With source lines.
+  with_lines,
 };
 
 /// Code, or why there is none.
@@ -41,7 +50,8 @@ class Compiler {
   explicit Compiler(Toolkit toolkit);
 
   /// Several threads may call this at once.
-  Compilation compile(const Case& test_case, const Target& target, const Limits& limits) const;
+  Compilation compile(const Case& test_case, const Target& target, const Limits& limits,
+                      Build build = Build::own) const;
 
   const Toolkit& toolkit() const { return toolkit_; }
   /// The NVIDIA libraries that a compile really had mapped.
@@ -50,7 +60,8 @@ class Compiler {
  private:
   void probe();
   std::vector<std::string> common_options() const;
-  Compilation compile_cuda(const Case& test_case, const Target& target, const Limits& limits) const;
+  Compilation compile_cuda(const Case& test_case, const Target& target, const Limits& limits,
+                           Build build) const;
   /// A toolkit that failed for want of the arch or of its headers has done nothing wrong.
   void mark_if_lacking(Failure& failure, const Target& target) const;
 

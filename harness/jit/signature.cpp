@@ -122,6 +122,13 @@ std::vector<Kernel> kernels_in(std::string_view ptx) {
   return kernels;
 }
 
+std::string target_of(std::string_view ptx) {
+  static const RE2 directive(R"((?m)^[^/\n]*\.target\s+(sm_\w+))", RE2::Latin1);
+  std::string arch;
+  RE2::PartialMatch({ptx.data(), ptx.size()}, directive, &arch);
+  return arch;
+}
+
 KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels) {
   if (kernels.empty()) {
     return {.problem = "the source has no kernel to launch; a template needs an instantiation"};

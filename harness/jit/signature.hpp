@@ -24,6 +24,9 @@ struct Kernel {
 
 std::vector<Kernel> kernels_in(std::string_view ptx);
 
+/// The arch that PTX says it is for, or "" if it does not say.
+std::string target_of(std::string_view ptx);
+
 /// The kernel that a case launches, or why the case does not fit the code.
 struct KernelChoice {
   std::string symbol;

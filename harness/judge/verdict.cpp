@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "harness/judge/output.hpp"
-#include "harness/judge/rounding.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -60,6 +59,17 @@ Verdict judge_reported(const Case& test_case, const Failure& failure) {
   const std::string instead =
       test_case.expect ? fmt::format("; expected {}", describe(*test_case.expect)) : "";
   return {Status::fail, describe(failure) + instead};
+}
+
+Verdict judge_skipped(const Case& test_case, const Failure& failure) {
+  Verdict verdict{Status::skip, failure.message};
+  if (failure.stage == Stage::load && test_case.language != Language::ptx) {
+    verdict.verified = Verified::compile;
+  }
+  if (failure.code != 0) {
+    verdict.error = failure;
+  }
+  return verdict;
 }
 
 /// Compares how the kernel ended on the device with how it ended on the host, where it faulted.
@@ -156,9 +166,7 @@ Verdict judge_failure(const Case& test_case, const Failure& failure) {
       return {Status::inconclusive, failure.message, Verified::compile};
     case Failure::Kind::not_applicable:
       if (!expects_refusal(test_case, failure)) {
-        const bool compiled = failure.stage >= Stage::load && test_case.language != Language::ptx;
-        return {Status::skip, failure.message,
-                compiled ? std::optional(Verified::compile) : std::nullopt};
+        return judge_skipped(test_case, failure);
       }
       verdict = judge_reported(test_case, failure);
       break;
@@ -176,42 +184,6 @@ Verdict judge_compiled(const Case& test_case) {
 Verdict judge_execution(const Trial& trial, const Execution& execution) {
   Verdict verdict = judge_ending(trial, execution);
   verdict.approximated = execution.approximated;
-  return verdict;
-}
-
-bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict) {
-  if (verdict.status != Status::fail || verdict.outputs.empty() ||
-      trial.test_case.language == Language::ptx) {
-    return false;
-  }
-  const std::vector<Argument>& arguments = trial.test_case.arguments;
-  std::vector<Buffer> given;
-  for (std::size_t position = 0; position < arguments.size(); ++position) {
-    if (arguments[position].has_input() && is_float(arguments[position].type)) {
-      given.push_back(trial.inputs[position]);
-    }
-  }
-  return std::ranges::all_of(verdict.outputs, [&](const Output& output) {
-    const auto position =
-        std::ranges::find(arguments, output.name, &Argument::name) - arguments.begin();
-    return output.mismatches == 0 ||
-           (output.is_output && output.rule.kind == Tolerance::Kind::equal_bits &&
-            !output.worst->never_written &&
-            is_off_by_rounding(execution.buffers[position], trial.expectation.buffers[position],
-                               given));
-  });
-}
-
-Verdict excuse_contraction(Verdict verdict) {
-  std::uint64_t differing = 0;
-  for (Output& output : verdict.outputs) {
-    differing += std::exchange(output.mismatches, 0);
-    output.first_mismatches.clear();
-    output.suggestion.clear();
-  }
-  verdict.status = Status::pass;
-  verdict.reason = fmt::format("matches with --fmad=false; contraction rounds {} differently",
-                               counted(differing, "element"));
   return verdict;
 }
 

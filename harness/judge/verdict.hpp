@@ -24,12 +24,4 @@ struct Trial {
 
 Verdict judge_execution(const Trial& trial, const Execution& execution);
 
-/// Whether a failed execution is worth repeating without contraction: all that is wrong are float
-/// outputs without a tolerance, and they are off only by rounding.
-bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict);
-
-/// The pass that such a failure becomes once that repeat has passed. It keeps the figures and
-/// digests of the case's own build.
-Verdict excuse_contraction(Verdict verdict);
-
 }  // namespace kerndiff

@@ -10,6 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view results_name = "results.json";
 constexpr std::string_view artifacts_name = "kerndiff-artifacts";
 
 Descriptor claim(const Path& folder, bool overwrite) {
@@ -22,7 +23,7 @@ Descriptor claim(const Path& folder, bool overwrite) {
   if (!lock.is_open()) {
     throw Error("another run is writing to {}", folder.string());
   }
-  if (!overwrite && fs::exists(folder / "results.json")) {
+  if (!overwrite && fs::exists(folder / results_name)) {
     throw Error("{} already holds results; give another --out, or add --overwrite",
                 folder.string());
   }
@@ -33,6 +34,10 @@ Descriptor claim(const Path& folder, bool overwrite) {
 
 OutputFolder::OutputFolder(Path path, bool overwrite)
     : path_(std::move(path)), lock_(claim(path_, overwrite)), pending_(path_) {}
+
+Path OutputFolder::results_path() const {
+  return path_ / results_name;
+}
 
 Path OutputFolder::fresh_path() {
   const Path parent = "kerndiff-results";

@@ -19,7 +19,7 @@ class OutputFolder {
   static Path fresh_path();
 
   const Path& path() const { return path_; }
-  Path results_path() const { return path_ / "results.json"; }
+  Path results_path() const;
 
   /// Sets the PTX and the log aside, and returns the paths that they will have in the folder.
   /// Several threads may call it at once.

@@ -4,7 +4,8 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/jit/signature.hpp"
-#include "harness/judge/verdict.hpp"
+#include "harness/run/trial_run.hpp"
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
@@ -13,20 +14,20 @@ namespace {
 constexpr std::size_t gpu_guard_bytes = 4096;
 
 /// A driver answers PTX for a later arch as it answers bad PTX, so this is decided beforehand.
-std::optional<Failure> arch_refusal(const Target& target, const DeviceDescription& device) {
-  const int arch = arch_number(target.arch).value();
-  const bool fits = target.arch.ends_with('a') ? arch == device.arch
-                    : target.arch.ends_with('f')
-                        ? arch / 10 == device.arch / 10 && arch <= device.arch
-                        : arch <= device.arch;
+std::optional<Failure> arch_refusal(const std::string& arch, const DeviceDescription& device) {
+  const int number = arch_number(arch).value_or(0);
+  const bool same_family = number / 10 == device.arch / 10;
+  const bool fits = arch.ends_with('a')
+                        ? number == device.arch
+                        : number <= device.arch && (same_family || !arch.ends_with('f'));
   if (fits || device.is_emulator) {
     return std::nullopt;
   }
-  return Failure{.kind = Failure::Kind::not_applicable,
-                 .stage = Stage::load,
-                 .error_class = ErrorClass::load,
-                 .message = fmt::format("the GPU is sm_{}, and cannot run code for {}", device.arch,
-                                        target.arch)};
+  return Failure{
+      .kind = Failure::Kind::not_applicable,
+      .stage = Stage::load,
+      .error_class = ErrorClass::load,
+      .message = fmt::format("the GPU is sm_{}, and cannot run code for {}", device.arch, arch)};
 }
 
 KernelLaunch launch_of(const Case& test_case, const Prepared& prepared, const Driver& driver) {
@@ -39,54 +40,70 @@ KernelLaunch launch_of(const Case& test_case, const Prepared& prepared, const Dr
   return launch;
 }
 
+/// Line tables hold absolute paths, but a result should read the same wherever its case lies.
+Execution without_folder(Execution execution, const Case& test_case) {
+  const std::string folder = test_case.source_path.parent_path() / "";
+  execution.hazard = replaced(execution.hazard, folder, "");
+  if (execution.failure) {
+    execution.failure->message = replaced(execution.failure->message, folder, "");
+  }
+  return execution;
+}
+
 bool expects(const Case& test_case, ErrorClass error_class) {
   return test_case.expect && test_case.expect->error_class == error_class;
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Compiler& compiler,
+Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplier,
                    ReferenceCache& references)
     : case_(matrix.cases[job.test_case]),
-      target_(job.target),
-      compiler_(compiler),
+      job_(job),
+      supplier_(supplier),
       references_(references),
-      compile_limits_{case_.timeout_seconds.value_or(matrix.timeout_seconds),
-                      matrix.compile_mebibytes * mebibyte},
-      run_limits_{compile_limits_.seconds},
-      compilation_(compile(target_)) {}
+      limits_{matrix.seconds_for(case_)},
+      compilation_(supplier.compile(job, Build::own).value()) {}
 
-Compilation Pipeline::compile(const Target& target) const {
-  return compiler_.compile(case_, target, compile_limits_);
+const Compilation* Pipeline::code_of(Build build) {
+  if (build == Build::own || case_.language == Language::ptx) {
+    return &compilation_;
+  }
+  if (!other_builds_.contains(build)) {
+    other_builds_[build] = supplier_.compile(job_, build);
+  }
+  const std::optional<Compilation>& code = other_builds_[build];
+  return code && !code->failure ? &*code : nullptr;
 }
 
-const Compilation& Pipeline::uncontracted() {
-  if (!uncontracted_) {
-    uncontracted_ = compile({target_.arch, target_.route, true});
-  }
-  return *uncontracted_;
+bool Pipeline::reaches_launch() const {
+  return case_.launch && !expects(case_, ErrorClass::compile) && !expects(case_, ErrorClass::load);
+}
+
+bool Pipeline::reaches_device() const {
+  // For PTX, the driver is the only compiler that there is.
+  return reaches_launch() || expects(case_, ErrorClass::load) || case_.language == Language::ptx;
 }
 
 Verdict Pipeline::run_on(const Driver& driver, Device& device) {
   if (compilation_.failure) {
     return judge_failure(case_, *compilation_.failure);
   }
-  // For PTX, the driver is the only compiler that there is.
-  const bool is_ptx = case_.language == Language::ptx;
-  const bool ends_at_load = !case_.launch || expects(case_, ErrorClass::load);
-  if (!is_ptx && (expects(case_, ErrorClass::compile) ||
-                  (!case_.launch && !expects(case_, ErrorClass::load)))) {
+  if (!reaches_device()) {
     return judge_compiled(case_);
   }
-  if (const auto refusal = is_ptx ? std::nullopt : arch_refusal(target_, driver.device)) {
+  const bool is_ptx = case_.language == Language::ptx;
+  if (const auto refusal =
+          arch_refusal(is_ptx ? target_of(compilation_.ptx) : job_.target.arch, driver.device)) {
     return judge_failure(case_, *refusal);
   }
-  if (ends_at_load || is_ptx) {
-    if (const auto failure = device.load(compilation_.image(), run_limits_).failure) {
+  // PTX that does not load has no signature to check.
+  if (!reaches_launch() || is_ptx) {
+    if (const auto failure = device.load(compilation_.image(), limits_).failure) {
       return judge_failure(case_, *failure);
     }
   }
-  return ends_at_load ? judge_compiled(case_) : launch(driver, device);
+  return reaches_launch() ? launch(driver, device) : judge_compiled(case_);
 }
 
 Verdict Pipeline::launch(const Driver& driver, Device& device) {
@@ -94,20 +111,31 @@ Verdict Pipeline::launch(const Driver& driver, Device& device) {
   if (!kernel.problem.empty()) {
     return {Status::error, kernel.problem, Verified::compile};
   }
-  const Prepared& prepared = references_.get(case_, {kernel.symbol, target_.arch, run_limits_});
-  const Trial trial{case_, prepared.inputs, prepared.expectation};
+  const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
   const KernelLaunch request = launch_of(case_, prepared, driver);
-  const auto execute = [&](const Compilation& code) {
-    return device.run({code.image(), kernel.symbol}, request, run_limits_);
+  const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
+    const Compilation* code = code_of(build);
+    if (code == nullptr) {
+      return std::nullopt;
+    }
+    return without_folder(device.run({code->image(), kernel.symbol, emulation}, request, limits_),
+                          case_);
   };
+  return run_trial({case_, prepared.inputs, prepared.expectation}, execute,
+                   driver.device.is_emulator);
+}
 
-  const Execution execution = execute(compilation_);
-  Verdict verdict = judge_execution(trial, execution);
-  if (may_be_contraction(trial, execution, verdict) && !uncontracted().failure &&
-      judge_execution(trial, execute(uncontracted())).status == Status::pass) {
-    return excuse_contraction(std::move(verdict));
+void Pipeline::rehearse() {
+  if (compilation_.failure || !reaches_launch()) {
+    return;
   }
-  return verdict;
+  const KernelChoice kernel = choose_kernel(case_, kernels_in(compilation_.ptx));
+  if (kernel.problem.empty()) {
+    references_.get(supplier_, case_, job_, kernel.symbol);
+    for (const Build build : deciding_builds(case_, compilation_)) {
+      code_of(build);
+    }
+  }
 }
 
 }  // namespace kerndiff

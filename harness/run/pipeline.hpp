@@ -1,9 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
-#include "harness/device/device.hpp"
-#include "harness/run/plan.hpp"
 #include "harness/run/reference_cache.hpp"
 
 namespace kerndiff {
@@ -11,26 +10,31 @@ namespace kerndiff {
 /// Takes one job through the stages: compiles it once, and then runs and judges it on each driver.
 class Pipeline {
  public:
-  Pipeline(const Matrix& matrix, const Job& job, const Compiler& compiler,
+  Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplier,
            ReferenceCache& references);
 
   const Compilation& compilation() const { return compilation_; }
 
   Verdict run_on(const Driver& driver, Device& device);
 
+  /// Asks the supplier for all that run_on may need to reach a status, and uses no device.
+  void rehearse();
+
  private:
-  Compilation compile(const Target& target) const;
+  /// Whether the case needs a device at all.
+  bool reaches_device() const;
+  bool reaches_launch() const;
   Verdict launch(const Driver& driver, Device& device);
-  const Compilation& uncontracted();
+  /// Null if that build is not to be had.
+  const Compilation* code_of(Build build);
 
   const Case& case_;
-  const Target& target_;
-  const Compiler& compiler_;
+  const Job& job_;
+  const Supplier& supplier_;
   ReferenceCache& references_;
-  Limits compile_limits_;
-  Limits run_limits_;
+  Limits limits_;
   Compilation compilation_;
-  std::optional<Compilation> uncontracted_;
+  std::map<Build, std::optional<Compilation>> other_builds_;
 };
 
 }  // namespace kerndiff

@@ -33,8 +33,9 @@ std::vector<Job> targets_of(const Matrix& matrix, const Case& test_case) {
   std::vector<Job> jobs;
   const Scope routes = narrow(test_case.routes, matrix.routes, Route::ptx);
   for (std::size_t driver = 0; driver < matrix.drivers.size(); ++driver) {
-    const Scope archs =
-        narrow(test_case.archs, matrix.archs, matrix.drivers[driver].default_arch());
+    const Scope archs = narrow(
+        test_case.archs, matrix.archs,
+        matrix.default_arch.empty() ? matrix.drivers[driver].default_arch() : matrix.default_arch);
     const std::string skip_reason = !archs.applies    ? "the case is for other archs"
                                     : !routes.applies ? "the case is for other routes"
                                                       : "";

@@ -23,10 +23,17 @@ struct Matrix {
   /// These narrow a case's own list, and stand in for it where it has none.
   std::vector<std::string> archs;
   std::vector<Route> routes;
+  /// For a case that gets none from these or its own list. If empty, each driver has its own.
+  std::string default_arch;
   Depth depth = Depth::quick;
   /// For a case that sets no limit of its own.
   double timeout_seconds = default_timeout_seconds;
   std::size_t compile_mebibytes = default_compile_mebibytes;
+
+  /// The limit for each stage of a case.
+  double seconds_for(const Case& test_case) const {
+    return test_case.timeout_seconds.value_or(timeout_seconds);
+  }
 };
 
 /// One compile, and the drivers that run it. The numbers are positions in the matrix's lists.

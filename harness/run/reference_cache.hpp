@@ -1,13 +1,11 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <mutex>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "reference/reference.hpp"
+#include "harness/run/supplier.hpp"
 
 namespace kerndiff {
 
@@ -17,23 +15,27 @@ struct Prepared {
   Expectation expectation;
 };
 
+/// What tells one case's expectations apart. A host build depends on the arch and the entry, and
+/// stated results on nothing.
+std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry);
+
 /// Prepares one case once for all its toolkits and drivers. Several threads may use it at once.
 class ReferenceCache {
  public:
-  const Prepared& get(const Case& test_case, const HostSettings& settings);
+  const Prepared& get(const Supplier& supplier, const Case& test_case, const Job& job,
+                      const std::string& entry);
 
   /// Frees everything. No `get` may be in use.
-  void clear() { entries_.clear(); }
+  void clear() { slots_.clear(); }
 
  private:
-  struct Entry {
+  struct Slot {
     std::mutex mutex;
     std::optional<Prepared> prepared;
   };
 
   std::mutex mutex_;
-  /// By arch and entry, since a host build depends on both.
-  std::map<std::pair<std::string, std::string>, Entry> entries_;
+  std::map<std::string, Slot> slots_;
 };
 
 }  // namespace kerndiff

@@ -5,16 +5,9 @@
 
 #include "harness/device/driver.hpp"
 #include "harness/judge/changes.hpp"
+#include "harness/run/supplier.hpp"
 
 namespace kerndiff {
-
-/// A toolkit as it was really used.
-struct ToolkitRecord {
-  std::string version;
-  std::string origin;
-  std::vector<std::string> loaded_files;
-  std::vector<std::string> include_folders;
-};
 
 /// All that a run stores.
 struct RunRecord {

@@ -26,12 +26,29 @@ Verdict run_guarded(Pipeline& pipeline, const Driver& driver, Device& device) {
   }
 }
 
-std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Compiler& compiler,
+/// Calls `work(job's position, its case's references, thread)` for each job.
+void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned threads,
+                  const std::function<void(std::size_t, ReferenceCache&, unsigned)>& work) {
+  std::vector<CaseState> cases(matrix.cases.size());
+  for (const Job& job : jobs) {
+    ++cases[job.test_case].jobs_left;
+  }
+  const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * threads);
+  parallel_for(order.size(), threads, [&](std::size_t turn, unsigned thread) {
+    CaseState& state = cases[jobs[order[turn]].test_case];
+    work(order[turn], state.references, thread);
+    if (--state.jobs_left == 0) {
+      state.references.clear();
+    }
+  });
+}
+
+std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
                             ReferenceCache& references, std::vector<Device>& devices,
                             const OutputFolder& folder) {
   std::optional<Pipeline> pipeline;
   if (job.skip_reason.empty()) {
-    pipeline.emplace(matrix, job, compiler, references);
+    pipeline.emplace(matrix, job, supplier, references);
   }
   std::vector<Result> results;
   for (const std::size_t driver : job.drivers) {
@@ -47,49 +64,39 @@ std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Compiler
 
 }  // namespace
 
-Runner::Runner(const Matrix& matrix) : matrix_(matrix), jobs_(plan_jobs(matrix)) {
-  std::ranges::for_each(matrix.cases, check_references);
-  for (const Toolkit& toolkit : matrix.toolkits) {
-    compilers_.emplace_back(toolkit);
-  }
-}
-
-std::size_t Runner::result_count() const {
+std::size_t count_results(const Matrix& matrix) {
   std::size_t count = 0;
-  for (const Job& job : jobs_) {
+  for (const Job& job : plan_jobs(matrix)) {
     count += job.drivers.size();
   }
   return count;
 }
 
-std::vector<Result> Runner::run(unsigned threads, const OutputFolder& folder,
-                                const Listener& listener) const {
-  std::vector<CaseState> cases(matrix_.cases.size());
-  for (const Job& job : jobs_) {
-    ++cases[job.test_case].jobs_left;
-  }
+void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
+  const std::vector<Job> jobs = plan_jobs(matrix);
+  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references, unsigned) {
+    if (jobs[job].skip_reason.empty()) {
+      Pipeline(matrix, jobs[job], supplier, references).rehearse();
+    }
+  });
+}
+
+std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
+                               const OutputFolder& folder,
+                               const std::function<void(const Result&)>& listener) {
   std::vector<std::vector<Device>> devices(threads);
   for (std::vector<Device>& own : devices) {
-    for (const Driver& driver : matrix_.drivers) {
-      own.push_back(driver.make_device());
-    }
+    std::ranges::transform(matrix.drivers, std::back_inserter(own), &Driver::make_device);
   }
-
-  const std::vector<std::size_t> order = schedule(jobs_, std::size_t{2} * threads);
-  std::vector<std::vector<Result>> by_job(jobs_.size());
+  const std::vector<Job> jobs = plan_jobs(matrix);
+  std::vector<std::vector<Result>> by_job(jobs.size());
   std::mutex listening;
-  parallel_for(order.size(), threads, [&](std::size_t turn, unsigned thread) {
-    const Job& job = jobs_[order[turn]];
-    CaseState& state = cases[job.test_case];
-    std::vector<Result>& results = by_job[order[turn]];
-    results =
-        run_job(matrix_, job, compilers_[job.toolkit], state.references, devices[thread], folder);
-    if (--state.jobs_left == 0) {
-      state.references.clear();
-    }
-    const std::lock_guard lock(listening);
-    std::ranges::for_each(results, listener);
-  });
+  for_each_job(
+      matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references, unsigned thread) {
+        by_job[job] = run_job(matrix, jobs[job], supplier, references, devices[thread], folder);
+        const std::lock_guard lock(listening);
+        std::ranges::for_each(by_job[job], listener);
+      });
 
   std::vector<Result> all;
   for (std::vector<Result>& results : by_job) {

@@ -1,35 +1,23 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <vector>
 
 #include "harness/run/output_folder.hpp"
-#include "harness/run/plan.hpp"
+#include "harness/run/supplier.hpp"
 
 namespace kerndiff {
 
-/// Runs a matrix on several threads, each with device workers of its own.
-class Runner {
- public:
-  using Listener = std::function<void(const Result&)>;
+std::size_t count_results(const Matrix& matrix);
 
-  /// Plans the jobs and starts each toolkit. Throws if a case's expressions or a toolkit are bad.
-  explicit Runner(const Matrix& matrix);
+/// Runs a matrix on several threads, each with device workers of its own. Returns the results in
+/// the plan's order, and keeps in `folder` the code and log behind each that needs a look.
+/// `listener` hears of each as it arrives, from one thread at a time.
+std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
+                               const OutputFolder& folder,
+                               const std::function<void(const Result&)>& listener);
 
-  std::size_t result_count() const;
-  /// In the order of the matrix's toolkits.
-  const std::deque<Compiler>& compilers() const { return compilers_; }
-
-  /// Returns the results in the plan's order, and keeps in `folder` the code and log behind each
-  /// that needs a look. `listener` hears of each as it arrives, from one thread at a time.
-  std::vector<Result> run(unsigned threads, const OutputFolder& folder,
-                          const Listener& listener) const;
-
- private:
-  const Matrix& matrix_;
-  std::vector<Job> jobs_;
-  std::deque<Compiler> compilers_;
-};
+/// Asks `supplier` for all that run_matrix may need, and uses no device.
+void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads);
 
 }  // namespace kerndiff

@@ -36,7 +36,7 @@ void write_file(const Path& path, std::string_view contents) {
   const ScratchFolder scratch(folder);
   const Path draft = scratch.path() / path.filename();
   std::ofstream stream(draft, std::ios::binary);
-  stream.write(contents.data(), std::ssize(contents));
+  stream << contents;
   stream.close();
   if (!stream) {
     throw Error("cannot write {}: {}", path.string(), std::strerror(errno));

@@ -246,7 +246,7 @@ std::optional<Path> find_program(std::string_view name) {
   }
   const std::string folders = environment("PATH").value_or("/usr/bin:/bin");
   for (const std::string_view folder : split(folders, ':')) {
-    if (const Path candidate = Path(folder) / name; is_program(candidate)) {
+    if (Path candidate = Path(folder) / name; is_program(candidate)) {
       return candidate;
     }
   }

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 
 namespace kerndiff {
@@ -24,6 +25,11 @@ std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
+  boost::algorithm::replace_all(text, old_part, new_part);
+  return text;
 }
 
 std::string join(std::span<const std::string> words, std::string_view separator) {

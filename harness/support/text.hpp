@@ -14,6 +14,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string_view trim(std::string_view text);
 
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part);
+
 std::string join(std::span<const std::string> words, std::string_view separator);
 
 /// Text that is safe to show as one line of a terminal or log: control characters and bytes that

@@ -11,15 +11,21 @@ Command Program::command(const Words& arguments) {
 }
 
 Program::Run Program::run(Words arguments) {
-  const Path out = folder() / fmt::format("out{}", ++runs_);
-  for (const auto& [flag, value] :
-       {std::pair{"--toolkit", "13.0.88"}, {"--driver", "emulator"}, {"--out", out.c_str()}}) {
+  for (const auto& [flag, value] : {std::pair{"--toolkit", "13.0.88"}, {"--driver", "emulator"}}) {
     if (std::ranges::count(arguments, flag) == 0) {
       arguments.insert(arguments.end(), {flag, value});
     }
   }
   arguments.insert(arguments.begin(), "run");
-  const Outcome outcome = run_program(command(arguments));
+  return run_into_new_folder(command(arguments));
+}
+
+Program::Run Program::run_into_new_folder(Command whole) {
+  const Path out = folder() / fmt::format("out{}", ++runs_);
+  if (std::ranges::count(whole.arguments, "--out") == 0) {
+    whole.arguments.insert(whole.arguments.end(), {"--out", out});
+  }
+  const Outcome outcome = run_program(whole);
   EXPECT_EQ(outcome.ending.kind, Ending::Kind::exited) << outcome.err;
   const Path results = out / "results.json";
   return {outcome.ending.code, outcome.out, outcome.err,

@@ -32,6 +32,9 @@ class Program : public InFolder {
   /// the emulator.
   Run run(Words arguments);
 
+  /// Any command that takes --out.
+  Run run_into_new_folder(Command whole);
+
   /// Writes and runs a case: `k(PARAMETERS) { BODY }` on four threads, with `i` as the thread.
   Run run_kernel(const std::string& parameters, const std::string& body, const std::string& args,
                  Words flags = {});

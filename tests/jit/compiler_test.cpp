@@ -54,7 +54,9 @@ TEST_F(Compile, ContractionCanBeForbiddenOverTheCasesOwnOption) {
   Case test_case = source(saxpy);
   test_case.options = {"--fmad=true"};
   EXPECT_THAT(compile("13.0.88", test_case).ptx, HasSubstr("fma.rn.f32"));
-  EXPECT_THAT(compile("13.0.88", test_case, {"sm_80", Route::ptx, true}).ptx,
+  EXPECT_THAT(Compiler(installed("13.0.88"))
+                  .compile(test_case, {"sm_80"}, generous, Build::uncontracted)
+                  .ptx,
               AllOf(HasSubstr("mul.rn.f32"), Not(HasSubstr("fma.rn"))));
 }
 

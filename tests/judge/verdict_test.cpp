@@ -2,6 +2,7 @@
 
 #include "harness/case/inputs.hpp"
 #include "harness/judge/poison.hpp"
+#include "harness/judge/second_opinion.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {

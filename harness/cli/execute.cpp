@@ -1,0 +1,70 @@
+#include "harness/cli/execute.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/run/results_file.hpp"
+#include "harness/run/runner.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/text.hpp"
+#include "reports/failures.hpp"
+#include "reports/progress.hpp"
+#include "reports/summary.hpp"
+#include "reports/toolkit_matrix.hpp"
+
+namespace kerndiff {
+namespace {
+
+std::string format_heading(const Matrix& matrix, const std::string& fallback_reason,
+                           const Terminal& terminal) {
+  std::vector<std::string> versions;
+  for (const Toolkit& toolkit : matrix.toolkits) {
+    versions.push_back(toolkit.version.text());
+  }
+  std::vector<std::vector<Cell>> rows{
+      {{"Cases", Colour::faint}, {std::to_string(matrix.cases.size())}},
+      {{"Toolkits", Colour::faint}, {join(versions, ", ")}}};
+  for (const Driver& driver : matrix.drivers) {
+    std::string about = driver.device.is_emulator
+                            ? "PTX runs on the CPU"
+                            : fmt::format("{}, {}, CUDA {}", driver.device.name,
+                                          driver.default_arch(), driver.device.cuda_release());
+    about += fallback_reason.empty() ? "" : "; no GPU is used, as " + fallback_reason;
+    rows.push_back({{"Driver", Colour::faint}, {driver.name + ": " + about}});
+  }
+  return format_table(rows, terminal, "");
+}
+
+}  // namespace
+
+unsigned threads_for(const ExecutionFlags& flags) {
+  return flags.jobs != 0 ? flags.jobs : usable_cores();
+}
+
+ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
+                          const Path& out) {
+  DriverSelection selection = select_drivers(join(flags.drivers, ","));
+  matrix.drivers = std::move(selection.drivers);
+  const OutputFolder folder(out.empty() ? OutputFolder::fresh_path() : out, flags.overwrite);
+
+  const Terminal terminal = Terminal::detect(STDOUT_FILENO);
+  fmt::print("{}", format_heading(matrix, selection.fallback_reason, terminal));
+  std::fflush(stdout);
+
+  RunRecord record{supplier.toolkits(), matrix.drivers};
+  {
+    Progress progress(stderr, Terminal::detect(STDERR_FILENO), count_results(matrix));
+    record.results = run_matrix(matrix, supplier, threads_for(flags), folder,
+                                [&](const Result& result) { progress.add(result); });
+  }
+  record.changes = changes_within(record.results);
+  folder.publish(to_json(record));
+
+  const Tally tally(record.results);
+  const Conclusion conclusion = conclude(tally, flags.inconclusive_limit);
+  fmt::print("\n{}{}{}", format_toolkit_matrix(record.results, terminal),
+             format_failures(record.results, folder.path(), terminal),
+             format_summary(tally, conclusion, folder.results_path(), terminal));
+  return conclusion.exit_status;
+}
+
+}  // namespace kerndiff

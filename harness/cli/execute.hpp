@@ -1,0 +1,17 @@
+#pragma once
+
+// The second half of a run, which `run` and `finish` share.
+
+#include "harness/cli/commands.hpp"
+#include "harness/run/supplier.hpp"
+
+namespace kerndiff {
+
+unsigned threads_for(const ExecutionFlags& flags);
+
+/// Adds the flags' drivers to the matrix, runs it, stores the results in `out` and prints the
+/// report. An empty `out` means a new folder.
+ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
+                          const Path& out);
+
+}  // namespace kerndiff

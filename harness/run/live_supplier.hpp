@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+
+#include "harness/run/supplier.hpp"
+
+namespace kerndiff {
+
+/// Compiles and computes references on this machine.
+class LiveSupplier : public Supplier {
+ public:
+  /// Starts each toolkit. Throws if one is broken, or if a case has a bad expression.
+  explicit LiveSupplier(const Matrix& matrix);
+
+  std::optional<Compilation> compile(const Job& job, Build build) const override;
+  Expectation expect(const Job& job, const std::string& entry,
+                     std::span<const Buffer> inputs) const override;
+  std::vector<ToolkitRecord> toolkits() const override;
+
+ private:
+  const Matrix& matrix_;
+  std::deque<Compiler> compilers_;
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,183 @@
+#include "harness/run/staged_run.hpp"
+
+#include <atomic>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+
+#include "harness/run/pack.hpp"
+#include "harness/run/reference_cache.hpp"
+#include "harness/run/runner.hpp"
+#include "harness/support/compression.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
+
+namespace cereal {
+
+// Constrained, because a string converts to a path and would match too.
+template <class Archive, std::same_as<kerndiff::Path> Path>
+void save(Archive& archive, const Path& path) {
+  archive(path.string());
+}
+
+template <class Archive>
+void load(Archive& archive, kerndiff::Path& path) {
+  std::string text;
+  archive(text);
+  path = text;
+}
+
+}  // namespace cereal
+
+// The binding names every field, so one that is added to a struct and not here does not compile.
+#define KERNDIFF_STORED(Type, ...)                  \
+  template <class Archive>                          \
+  void serialize(Archive& archive, Type(&stored)) { \
+    auto& [__VA_ARGS__] = stored;                   \
+    archive(__VA_ARGS__);                           \
+  }
+
+namespace kerndiff {
+
+KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative)
+KERNDIFF_STORED(Generator, kind, first, second, seed)
+KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance)
+KERNDIFF_STORED(ExpectedError, error_class, message)
+KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
+                kernel, options, after, archs, routes, timeout, launch, arguments, expect)
+KERNDIFF_STORED(Version, parts)
+KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders)
+KERNDIFF_STORED(Driver, name, library, device)
+KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
+                memory)
+KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders)
+KERNDIFF_STORED(Compilation, failure, ptx, cubin, log)
+KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
+KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact)
+KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers)
+
+namespace {
+
+namespace fs = std::filesystem;
+
+using StoredPlan = std::pair<Matrix, std::vector<ToolkitRecord>>;
+
+constexpr std::string_view plan_file = "staged/plan";
+constexpr std::string_view program_file = "staged/program";
+constexpr std::size_t file_size_limit = 8192 * mebibyte;
+
+/// The encoding is private to one build, which is why the folder carries that build.
+std::string this_program() {
+  return digest(read_file("/proc/self/exe"));
+}
+
+std::string code_file(const Job& job, Build build) {
+  return fmt::format("staged/{}/code-{}-{}-{}-{}", job.test_case, job.toolkit, job.target.arch,
+                     name_of(job.target.route), static_cast<int>(build));
+}
+
+std::string expectation_file(const Matrix& matrix, const Job& job, const std::string& entry) {
+  return fmt::format("staged/{}/expected-{}", job.test_case,
+                     digest(expectation_key(matrix.cases[job.test_case], job, entry)));
+}
+
+template <class Value>
+void store(const Path& file, const Value& value) {
+  write_file(file, compress(to_wire(value)));
+}
+
+template <class Value>
+Value load(const Path& file) {
+  const std::string frame = read_file(file, file_size_limit);
+  try {
+    return from_wire<Value>(decompress(frame));
+  } catch (const Error& error) {
+    throw Error("{}: {}", file.string(), error.what());
+  }
+}
+
+/// Stores what another supplier gives.
+class Recorder : public Supplier {
+ public:
+  Recorder(const Matrix& matrix, const Supplier& source, Path folder)
+      : matrix_(matrix), source_(source), folder_(std::move(folder)) {}
+
+  std::optional<Compilation> compile(const Job& job, Build build) const override {
+    const std::optional<Compilation> code = source_.compile(job, build);
+    store(folder_ / code_file(job, build), code);
+    if (build == Build::own) {
+      ++compiles_;
+      failed_ += code->failure ? 1 : 0;
+    }
+    return code;
+  }
+
+  Expectation expect(const Job& job, const std::string& entry,
+                     std::span<const Buffer> inputs) const override {
+    Expectation expectation = source_.expect(job, entry, inputs);
+    store(folder_ / expectation_file(matrix_, job, entry), expectation);
+    return expectation;
+  }
+
+  std::vector<ToolkitRecord> toolkits() const override { return source_.toolkits(); }
+
+  StagingCounts counts() const { return {compiles_, failed_}; }
+
+ private:
+  const Matrix& matrix_;
+  const Supplier& source_;
+  Path folder_;
+  mutable std::atomic<std::size_t> compiles_ = 0;
+  mutable std::atomic<std::size_t> failed_ = 0;
+};
+
+}  // namespace
+
+StagingCounts stage_run(const Matrix& matrix, const Supplier& supplier, unsigned threads,
+                        const Path& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw Error("{} is not empty; a compiled run needs a folder of its own", folder.string());
+  }
+  const Path destination = fs::weakly_canonical(fs::absolute(folder) / "").parent_path();
+  const ScratchFolder scratch(destination.parent_path());
+  const Path draft = scratch.path() / "draft";
+  pack_program(draft);
+
+  Matrix stored = matrix;
+  stored.default_arch = portable_arch;
+  stored.drivers.resize(1);  // The plan has a job only for code that some driver would run.
+  const Recorder recorder(stored, supplier, draft);
+  rehearse_matrix(stored, recorder, threads);
+  stored.drivers.clear();
+  store(draft / plan_file, StoredPlan{stored, supplier.toolkits()});
+  write_file(draft / program_file, this_program());
+  fs::rename(draft, destination);
+  return recorder.counts();
+}
+
+StagedRun::StagedRun(Path folder) : folder_(std::move(folder)) {
+  if (!fs::exists(folder_ / program_file)) {
+    throw Error("{} holds no compiled run; `kerndiff run --compile-only` makes one",
+                folder_.string());
+  }
+  if (read_file(folder_ / program_file) != this_program()) {
+    throw Error("{} was compiled by another build of kerndiff; finish it with its own, {}",
+                folder_.string(), (folder_ / "bin/kerndiff").string());
+  }
+  std::tie(matrix_, toolkits_) = load<StoredPlan>(folder_ / plan_file);
+}
+
+std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const {
+  const Path file = folder_ / code_file(job, build);
+  if (build != Build::own && !fs::exists(file)) {
+    return std::nullopt;
+  }
+  return load<std::optional<Compilation>>(file);
+}
+
+Expectation StagedRun::expect(const Job& job, const std::string& entry,
+                              std::span<const Buffer> /*inputs*/) const {
+  return load<Expectation>(folder_ / expectation_file(matrix_, job, entry));
+}
+
+}  // namespace kerndiff

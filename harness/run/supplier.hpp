@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/run/plan.hpp"
+#include "reference/expectation.hpp"
+
+namespace kerndiff {
+
+/// A toolkit as it was really used.
+struct ToolkitRecord {
+  std::string version;
+  std::string origin;
+  std::vector<std::string> loaded_files;
+  std::vector<std::string> include_folders;
+};
+
+/// Where a run gets all that needs no device: from the compilers and the reference, or from a
+/// folder that they filled on another machine. Several threads may use it at once.
+class Supplier {
+ public:
+  virtual ~Supplier() = default;
+
+  /// The case's own build is always there. Another may not be.
+  virtual std::optional<Compilation> compile(const Job& job, Build build) const = 0;
+
+  /// What kernel `entry` should make of `inputs`.
+  virtual Expectation expect(const Job& job, const std::string& entry,
+                             std::span<const Buffer> inputs) const = 0;
+
+  virtual std::vector<ToolkitRecord> toolkits() const = 0;
+};
+
+}  // namespace kerndiff

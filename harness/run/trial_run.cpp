@@ -1,0 +1,91 @@
+#include "harness/run/trial_run.hpp"
+
+#include <algorithm>
+
+#include "harness/judge/second_opinion.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr Emulation watchful{.finds_hazards = true};
+
+bool passes(const Trial& trial, const Execution& execution) {
+  return judge_execution(trial, execution).status == Status::pass;
+}
+
+/// Improves `best` with the other legal runs of one build, until it passes.
+bool passes_some_legal_way(const Trial& trial, const Execute& execute, Build build,
+                           const Execution& plain, Execution& best) {
+  return std::ranges::any_of(other_legal_runs(plain), [&](const Emulation& emulation) {
+    adopt_right_elements(trial, best, execute(build, emulation).value());
+    return passes(trial, best);
+  });
+}
+
+Verdict reconsider_failure(const Trial& trial, const Execute& execute, const Execution& execution,
+                           Verdict verdict) {
+  const std::optional<Execution> uncontracted = may_be_contraction(trial, execution, verdict)
+                                                    ? execute(Build::uncontracted, {})
+                                                    : std::nullopt;
+  if (uncontracted && passes(trial, *uncontracted)) {
+    return excuse_contraction(std::move(verdict));
+  }
+  Execution best = execution;
+  if (passes_some_legal_way(trial, execute, Build::own, execution, best)) {
+    return leave_open(std::move(verdict), execution);
+  }
+  if (uncontracted && uncontracted->approximated) {
+    adopt_right_elements(trial, best, *uncontracted);
+    if (passes_some_legal_way(trial, execute, Build::uncontracted, *uncontracted, best)) {
+      return leave_open(std::move(verdict), *uncontracted);
+    }
+  }
+  return verdict;
+}
+
+/// The emulator names a fault's source line if the code has lines, which the case's own lacks.
+void add_source_line(const Execute& execute, Failure& failure) {
+  const std::optional<Execution> with_lines = execute(Build::with_lines, {});
+  if (with_lines && with_lines->failure && with_lines->failure->code == failure.code) {
+    failure.message = with_lines->failure->message;
+  }
+}
+
+bool is_silent_fault(const std::optional<Failure>& failure) {
+  return failure && failure->kind == Failure::Kind::reported && failure->stage == Stage::execute &&
+         failure->error_class != ErrorClass::assertion;
+}
+
+}  // namespace
+
+Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator) {
+  Execution execution = execute(Build::own, watchful).value();
+  if (is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
+    add_source_line(execute, *execution.failure);
+  }
+  Verdict verdict = judge_execution(trial, execution);
+  if (!execution.hazard.empty() && !trial.test_case.expect) {
+    verdict = judge_hazard(std::move(verdict), execution, execute(Build::debug, watchful));
+  }
+  return verdict.status == Status::fail
+             ? reconsider_failure(trial, execute, execution, std::move(verdict))
+             : verdict;
+}
+
+std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own) {
+  const auto has = [&](std::string_view text) { return own.ptx.find(text) != std::string::npos; };
+  const auto is_exact_float = [](const Argument& argument) {
+    return !argument.by_value && is_float(argument.type) &&
+           argument.tolerance.kind == Tolerance::Kind::equal_bits;
+  };
+  std::vector<Build> builds;
+  if (std::ranges::any_of(test_case.arguments, is_exact_float)) {
+    builds.push_back(Build::uncontracted);
+  }
+  if (has(".shared") || has("bar.") || has("barrier.")) {
+    builds.push_back(Build::debug);
+  }
+  return builds;
+}
+
+}  // namespace kerndiff

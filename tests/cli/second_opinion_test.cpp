@@ -1,0 +1,112 @@
+// What the emulator knows beyond a GPU, and what it admits that it does not know.
+
+#include <fmt/core.h>
+
+#include "tests/cli/program.hpp"
+
+namespace kerndiff {
+namespace {
+
+class SecondOpinion : public Program {
+ protected:
+  /// 2^x, which is one approximate instruction, against these values.
+  Run run_exp2(const std::string& expected) {
+    return run_kernel("float* out, float* x", "out[i] = exp2f(x[i]);",
+                      R"({"name": "out", "type": "f32", "expected": [)" + expected + R"(]},
+                         {"name": "x", "type": "f32", "input": [0.5, 1.5, 2.5, 3.5]})");
+  }
+
+  Run run_block(const std::string& body) {
+    return run({write_case(
+        "__global__ void k(int* out) {\n  __shared__ int s[64];\n  int i = threadIdx.x;\n" + body +
+            "}",
+        R"("launch": {"grid": 1, "block": 64}, "args": [{"name": "out", "type": "i32", "count": 64}])")});
+  }
+};
+
+TEST_F(SecondOpinion, AnApproximatePassIsMarked) {
+  const Run ran = run_exp2(R"("0x3fb504f3", "0x403504f3", "0x40b504f3", "0x413504f3")");
+  EXPECT_EQ(ran.result()["status"], "pass");
+  EXPECT_EQ(ran.result()["approximated"], true);
+}
+
+TEST_F(SecondOpinion, MissesWithinTheUnitsLimitAreInconclusiveWhicheverWayEachGoes) {
+  const Run ran = run_exp2(R"("0x3fb504f5", "0x403504f1", "0x40b504f3", "0x413504f3")");
+  EXPECT_EQ(ran.result()["status"], "inconclusive");
+  EXPECT_THAT(ran.reason(), HasSubstr("approximate instruction"));
+}
+
+TEST_F(SecondOpinion, OneMissBeyondThatLimitFails) {
+  const Run ran = run_exp2(R"("0x3fb504f5", "0x403504f1", "0x40b504f3", "0x413504f6")");
+  EXPECT_EQ(ran.result()["status"], "fail");
+}
+
+TEST_F(SecondOpinion, OnlyAProductThatPtxasMayFuseIsInDoubt) {
+  const auto status = [&](const std::string& rounding, const std::string& expected) {
+    write("k.ptx", fmt::format(R"(.version 7.0
+        .target sm_80
+        .address_size 64
+        .entry k(.param .u64 out, .param .f32 x) {{
+          .reg .u64 %out; .reg .f32 %x, %square;
+          ld.param.u64 %out, [out]; ld.param.f32 %x, [x];
+          mul{0}.f32 %square, %x, %x; sub{0}.f32 %x, %square, 0f3f800000;
+          st.f32 [%out], %x;
+        }})",
+                               rounding));
+    return run({write("k.json", R"({"source": "k.ptx", "launch": {"grid": 1, "block": 1}, "args": [
+                   {"name": "out", "type": "f32", "expected": [")" +
+                                    expected + R"("]},
+                   {"name": "x", "type": "f32", "value": "0x1.001p0"}]})")})
+        .result()["status"];
+  };
+  EXPECT_EQ(status("", "0x1p-11"), "pass");
+  EXPECT_EQ(status("", "0x1.0008p-11"), "inconclusive");
+  EXPECT_EQ(status(".rn", "0x1.0008p-11"), "fail");
+  EXPECT_EQ(status("", "0x1.0010p-11"), "fail");
+}
+
+TEST_F(SecondOpinion, AHazardInTheSourceIsTheKernelsFault) {
+  const std::vector<std::pair<std::string, std::string>> rows{
+      {"s[i] = 1; __syncthreads(); s[i] = i;\n out[i] = s[63 - i];", "race"},
+      {"if (i < 60) s[i] = i; __syncthreads();\n out[i] = s[63 - i];", "before any write"},
+      {"if (i < 32) { out[i] = 1; __syncthreads(); }\n else { __syncthreads(); out[i] = 2; }",
+       "barrier"}};
+  for (const auto& [body, kind] : rows) {
+    const Run ran = run_block(body);
+    EXPECT_EQ(ran.result()["status"], "error") << body;
+    EXPECT_THAT(ran.reason(),
+                AllOf(StartsWith("the kernel is at fault"), HasSubstr(kind), HasSubstr("k.cu:")));
+  }
+  EXPECT_EQ(run_block("s[i] = i; __syncthreads(); out[i] = s[63 - i];").status, 0);
+}
+
+TEST_F(SecondOpinion, AFaultNamesItsThreadLineAndBuffer) {
+  const Run ran = run_kernel("int* out", "out[i + 1] = 1;",
+                             R"({"name": "out", "type": "i32", "expected": [1, 1, 1, 1]})");
+  EXPECT_THAT(ran.reason(), AllOf(HasSubstr("thread: [3,0,0]"), HasSubstr(": k.cu:3: "),
+                                  HasSubstr("16-byte buffer 'out'")));
+}
+
+TEST_F(SecondOpinion, AnOlderDriverRefusesNewerPtx) {
+  const Run ran =
+      run({"basics/listed_values", "--toolkit", "12.4.127,12.6.85", "--driver", "emulator:12.4"});
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(ran.file["drivers"][0]["cuda_version"], "12.4");
+  EXPECT_EQ(ran.file["results"][0]["status"], "pass");
+  EXPECT_EQ(ran.file["results"][1]["status"], "skip");
+  EXPECT_EQ(ran.file["results"][1]["verified"], "compile");
+  EXPECT_EQ(ran.file["results"][1]["error"]["code"], 222);
+}
+
+TEST_F(SecondOpinion, RunawayRecursionIsAFault) {
+  const Run ran =
+      run({write_case("__device__ int f(volatile int* x) { return *x ? f(x) / *x : 0; }\n"
+                      "__global__ void k(int* out) { *out = f(out); }",
+                      R"("launch": {"grid": 1, "block": 1},
+         "args": [{"name": "out", "type": "i32", "input": [1], "expected": [0]}])")});
+  EXPECT_EQ(ran.result()["status"], "fail");
+  EXPECT_THAT(ran.reason(), HasSubstr("stack"));
+}
+
+}  // namespace
+}  // namespace kerndiff
