@@ -1,6 +1,6 @@
 kerndiff_add_worker(kerndiff-device context.cpp device_worker.cpp)
 target_link_libraries(kerndiff-device PRIVATE kerndiff_case cuda_headers)
 
-add_library(kerndiff_device STATIC device.cpp driver.cpp)
+add_library(kerndiff_device STATIC device.cpp device_pool.cpp driver.cpp)
 target_link_libraries(kerndiff_device PUBLIC kerndiff_case)
 add_dependencies(kerndiff_device kerndiff-device)

@@ -9,7 +9,7 @@
 namespace kerndiff {
 
 /// Runs kernels through one driver library, in a worker process. The worker starts on first use,
-/// and is replaced after a fault because CUDA's errors are sticky. Use it from one thread only.
+/// and is replaced after a fault because CUDA's errors are sticky. One thread may use it at a time.
 ///
 /// A crash or hang of the driver comes back as a Failure. Only a device that cannot be set up at
 /// all, for want of memory say, throws.

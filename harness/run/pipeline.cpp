@@ -85,7 +85,7 @@ bool Pipeline::reaches_device() const {
   return reaches_launch() || expects(case_, ErrorClass::load) || case_.language == Language::ptx;
 }
 
-Verdict Pipeline::run_on(const Driver& driver, Device& device) {
+Verdict Pipeline::run_on(DevicePool& devices) {
   if (compilation_.failure) {
     return judge_failure(case_, *compilation_.failure);
   }
@@ -93,36 +93,38 @@ Verdict Pipeline::run_on(const Driver& driver, Device& device) {
     return judge_compiled(case_);
   }
   const bool is_ptx = case_.language == Language::ptx;
-  if (const auto refusal =
-          arch_refusal(is_ptx ? target_of(compilation_.ptx) : job_.target.arch, driver.device)) {
+  if (const auto refusal = arch_refusal(is_ptx ? target_of(compilation_.ptx) : job_.target.arch,
+                                        devices.driver().device)) {
     return judge_failure(case_, *refusal);
   }
   // PTX that does not load has no signature to check.
   if (!reaches_launch() || is_ptx) {
-    if (const auto failure = device.load(compilation_.image(), limits_).failure) {
+    const auto load = [&](Device& device) { return device.load(compilation_.image(), limits_); };
+    if (const auto failure = devices.use(load).failure) {
       return judge_failure(case_, *failure);
     }
   }
-  return reaches_launch() ? launch(driver, device) : judge_compiled(case_);
+  return reaches_launch() ? launch(devices) : judge_compiled(case_);
 }
 
-Verdict Pipeline::launch(const Driver& driver, Device& device) {
+Verdict Pipeline::launch(DevicePool& devices) {
   const KernelChoice kernel = choose_kernel(case_, kernels_in(compilation_.ptx));
   if (!kernel.problem.empty()) {
     return {Status::error, kernel.problem, Verified::compile};
   }
   const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
-  const KernelLaunch request = launch_of(case_, prepared, driver);
+  const KernelLaunch request = launch_of(case_, prepared, devices.driver());
   const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
     const Compilation* code = code_of(build);
     if (code == nullptr) {
       return std::nullopt;
     }
-    return without_folder(device.run({code->image(), kernel.symbol, emulation}, request, limits_),
-                          case_);
+    const ModuleLoad load{code->image(), kernel.symbol, emulation};
+    const auto run = [&](Device& device) { return device.run(load, request, limits_); };
+    return without_folder(devices.use(run), case_);
   };
   return run_trial({case_, prepared.inputs, prepared.expectation}, execute,
-                   driver.device.is_emulator);
+                   devices.driver().device.is_emulator);
 }
 
 void Pipeline::rehearse() {

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "harness/device/device_pool.hpp"
 #include "harness/run/reference_cache.hpp"
 
 namespace kerndiff {
@@ -15,7 +16,7 @@ class Pipeline {
 
   const Compilation& compilation() const { return compilation_; }
 
-  Verdict run_on(const Driver& driver, Device& device);
+  Verdict run_on(DevicePool& devices);
 
   /// Asks the supplier for all that run_on may need to reach a status, and uses no device.
   void rehearse();
@@ -24,7 +25,7 @@ class Pipeline {
   /// Whether the case needs a device at all.
   bool reaches_device() const;
   bool reaches_launch() const;
-  Verdict launch(const Driver& driver, Device& device);
+  Verdict launch(DevicePool& devices);
   /// Null if that build is not to be had.
   const Compilation* code_of(Build build);
 

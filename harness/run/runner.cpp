@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <mutex>
 
 #include "harness/run/pipeline.hpp"
@@ -18,25 +19,25 @@ struct CaseState {
 };
 
 /// A failure of kerndiff's own, such as a device without memory, costs one result and not the run.
-Verdict run_guarded(Pipeline& pipeline, const Driver& driver, Device& device) {
+Verdict run_guarded(Pipeline& pipeline, DevicePool& devices) {
   try {
-    return pipeline.run_on(driver, device);
+    return pipeline.run_on(devices);
   } catch (const Error& error) {
     return {Status::error, error.what()};
   }
 }
 
-/// Calls `work(job's position, its case's references, thread)` for each job.
+/// Calls `work(job's position, its case's references)` for each job.
 void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned threads,
-                  const std::function<void(std::size_t, ReferenceCache&, unsigned)>& work) {
+                  const std::function<void(std::size_t, ReferenceCache&)>& work) {
   std::vector<CaseState> cases(matrix.cases.size());
   for (const Job& job : jobs) {
     ++cases[job.test_case].jobs_left;
   }
   const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * threads);
-  parallel_for(order.size(), threads, [&](std::size_t turn, unsigned thread) {
+  parallel_for(order.size(), threads, [&](std::size_t turn, unsigned /*thread*/) {
     CaseState& state = cases[jobs[order[turn]].test_case];
-    work(order[turn], state.references, thread);
+    work(order[turn], state.references);
     if (--state.jobs_left == 0) {
       state.references.clear();
     }
@@ -44,7 +45,7 @@ void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned t
 }
 
 std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
-                            ReferenceCache& references, std::vector<Device>& devices,
+                            ReferenceCache& references, std::deque<DevicePool>& devices,
                             const OutputFolder& folder) {
   std::optional<Pipeline> pipeline;
   if (job.skip_reason.empty()) {
@@ -53,8 +54,8 @@ std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier
   std::vector<Result> results;
   for (const std::size_t driver : job.drivers) {
     Result& result = results.emplace_back(blank_result(matrix, job, driver));
-    result.verdict = pipeline ? run_guarded(*pipeline, matrix.drivers[driver], devices[driver])
-                              : Verdict{Status::skip, job.skip_reason};
+    result.verdict =
+        pipeline ? run_guarded(*pipeline, devices[driver]) : Verdict{Status::skip, job.skip_reason};
     if (result.verdict.status != Status::pass && result.verdict.status != Status::skip) {
       result.artifacts = folder.keep_artifacts(result.key, pipeline->compilation());
     }
@@ -74,7 +75,7 @@ std::size_t count_results(const Matrix& matrix) {
 
 void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
   const std::vector<Job> jobs = plan_jobs(matrix);
-  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references, unsigned) {
+  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
     if (jobs[job].skip_reason.empty()) {
       Pipeline(matrix, jobs[job], supplier, references).rehearse();
     }
@@ -84,19 +85,18 @@ void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned th
 std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
                                const OutputFolder& folder,
                                const std::function<void(const Result&)>& listener) {
-  std::vector<std::vector<Device>> devices(threads);
-  for (std::vector<Device>& own : devices) {
-    std::ranges::transform(matrix.drivers, std::back_inserter(own), &Driver::make_device);
+  std::deque<DevicePool> devices;
+  for (const Driver& driver : matrix.drivers) {
+    devices.emplace_back(driver, threads);
   }
   const std::vector<Job> jobs = plan_jobs(matrix);
   std::vector<std::vector<Result>> by_job(jobs.size());
   std::mutex listening;
-  for_each_job(
-      matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references, unsigned thread) {
-        by_job[job] = run_job(matrix, jobs[job], supplier, references, devices[thread], folder);
-        const std::lock_guard lock(listening);
-        std::ranges::for_each(by_job[job], listener);
-      });
+  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
+    by_job[job] = run_job(matrix, jobs[job], supplier, references, devices, folder);
+    const std::lock_guard lock(listening);
+    std::ranges::for_each(by_job[job], listener);
+  });
 
   std::vector<Result> all;
   for (std::vector<Result>& results : by_job) {

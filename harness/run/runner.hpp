@@ -10,7 +10,7 @@ namespace kerndiff {
 
 std::size_t count_results(const Matrix& matrix);
 
-/// Runs a matrix on several threads, each with device workers of its own. Returns the results in
+/// Runs a matrix on several threads. Returns the results in
 /// the plan's order, and keeps in `folder` the code and log behind each that needs a look.
 /// `listener` hears of each as it arrives, from one thread at a time.
 std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,

@@ -50,7 +50,7 @@ std::vector<Path> find_paths(const Path& folder, std::string_view pattern) {
     literal_folder += letter == '/' ? std::string{letter} : std::string{'\\', letter};
   }
   glob_t matches{};
-  glob(fmt::format("{}/{}", literal_folder, pattern).c_str(), GLOB_BRACE, nullptr, &matches);
+  glob((Path(literal_folder) / pattern).c_str(), GLOB_BRACE, nullptr, &matches);
   std::vector<Path> paths(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
   globfree(&matches);
   return paths;

@@ -47,6 +47,10 @@ class Checker : public nlohmann::json_sax<json> {
     std::string_view cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
+    const std::string_view word = source_.substr(before.size());
+    if (word.starts_with("NaN") || word.starts_with("Infinity")) {
+      cause = R"(write it as a string: "nan", "inf" or "-inf")";
+    }
     return refuse(fmt::format(
         "line {}, column {}: {}: {}", std::ranges::count(before, '\n') + 1, column,
         position > source_.size() ? "the file is cut short" : "not JSON", shortened(cause, 160)));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <latch>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -24,6 +25,8 @@ void parallel_for(std::size_t count, unsigned threads,
   std::atomic<std::size_t> next{0};
   std::once_flag first_failure;
   std::exception_ptr failure;
+  threads = static_cast<unsigned>(std::min<std::size_t>(threads, count));
+  std::latch all_done(threads);
   const auto serve = [&](unsigned thread) {
     try {
       for (std::size_t index = next++; index < count; index = next++) {
@@ -34,10 +37,11 @@ void parallel_for(std::size_t count, unsigned threads,
       next = count;
       std::call_once(first_failure, [&] { failure = std::current_exception(); });
     }
+    all_done.arrive_and_wait();
   };
   {
     std::vector<std::jthread> pool;
-    for (unsigned thread = 0; thread < std::min<std::size_t>(threads, count); ++thread) {
+    for (unsigned thread = 0; thread < threads; ++thread) {
       pool.emplace_back(serve, thread);
     }
   }

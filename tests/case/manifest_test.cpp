@@ -85,6 +85,7 @@ TEST_F(Manifest, NamesThePlaceOfBadJson) {
       {"{\"source\": \"k.cu\",\n}", "line 2, column 1: not JSON"},
       {R"({"source": "k.cu", "source": "j.cu"})", "source: the key stands twice"},
       {std::string(100000, '['), "nested more than 32 levels deep"},
+      {"[1, -Infinity]", "line 1, column 6: not JSON: write it as a string"},
       {"[]", "must be an object, not []"},
       {"{}", "the key 'source' is missing"},
       {R"({"source": "gone.cu"})", "source: cannot read "},

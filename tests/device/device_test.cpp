@@ -1,6 +1,7 @@
 #include "harness/device/device.hpp"
 
-#include "harness/device/driver.hpp"
+#include "harness/device/device_pool.hpp"
+#include "harness/support/parallel.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -79,6 +80,21 @@ TEST(Device, ADriverThatCrashesOrIsTooOldIsAValue) {
   EXPECT_EQ(failure_of_mood("crash").message, "the driver died of SIGSEGV");
   EXPECT_EQ(failure_of_mood("crash").stage, Stage::load);
   EXPECT_EQ(failure_of_mood("old").kind, Failure::Kind::not_applicable);
+}
+
+TEST(DevicePool, ManyThreadsShareAFewGpuWorkers) {
+  const std::string mark = std::to_string(getpid());
+  const ScopedVariable marked("KERNDIFF_TEST_MARK", mark);
+  const Driver gpu = open_driver(mock_gpu());
+  DevicePool pool(gpu, 24);
+  parallel_for(96, 24, [&](std::size_t /*index*/, unsigned /*thread*/) {
+    const auto work = [&](Device& device) {
+      Execution execution = run(device, "st.u8 [%out], %value;");
+      EXPECT_LE(processes_with("KERNDIFF_TEST_MARK=" + mark).size(), 8);
+      return execution;
+    };
+    EXPECT_EQ(pool.use(work).buffers.at(0).bytes, "a!cd");
+  });
 }
 
 using Drivers = InFolder;
