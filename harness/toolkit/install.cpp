@@ -33,16 +33,24 @@ Words pip_command(const Path& prefix) {
 Words conda_command(const Path& prefix) {
   for (const char* program : {"micromamba", "mamba", "conda"}) {
     if (find_program(program)) {
-      return {program,     "create",      "--quiet",  "--yes", "--no-deps", "--override-channels",
+      // With --quiet, micromamba would not even say why it failed.
+      return {program,     "create",      "--yes",    "--no-deps", "--override-channels",
               "--channel", "conda-forge", "--prefix", prefix};
     }
   }
   throw Error("none of micromamba, mamba and conda is installed");
 }
 
-/// Clients end with their conclusion.
-std::string last_line(std::string_view output) {
-  return std::string(trim(split(trim(output), '\n').back()));
+/// Clients end with their conclusion, and name the cause just before it.
+std::string last_words(const Outcome& outcome) {
+  constexpr std::size_t lines_kept = 2;
+  Words lines;
+  for (const std::string_view line : split(outcome.err.empty() ? outcome.out : outcome.err, '\n')) {
+    if (!trim(line).empty()) {
+      lines.push_back(shortened(trim(line), 200));
+    }
+  }
+  return join(std::span(lines).last(std::min(lines_kept, lines.size())), " ");
 }
 
 void download(const Release& release, Client client, const Path& prefix) {
@@ -56,7 +64,7 @@ void download(const Release& release, Client client, const Path& prefix) {
   command.arguments.insert(command.arguments.end(), packages.begin(), packages.end());
   const Outcome outcome = run_program(command);
   if (!outcome.ending.succeeded()) {
-    throw Error("it {}: {}", describe(outcome.ending), last_line(outcome.out + outcome.err));
+    throw Error("it {}: {}", describe(outcome.ending), last_words(outcome));
   }
 }
 
@@ -118,6 +126,9 @@ Toolkit ToolkitCache::install(const Release& release, std::optional<Client> clie
     const ScratchFolder scratch(staging(release.version));
     const Path prefix = scratch.path() / "prefix";
     try {
+      // conda's own package cache is not safe for two clients at once.
+      const Descriptor turn =
+          tried == Client::conda ? wait_for_lock(folder_ / ".locks/conda") : Descriptor();
       download(release, tried, prefix);
       check_and_trim(release, prefix);
     } catch (const Error& error) {

@@ -43,8 +43,8 @@ class Selection {
 
   std::vector<Toolkit> finish() const {
     if (!absent_.empty()) {
-      throw Error("toolkit {} {} not installed; run `kerndiff toolkits install {}`",
-                  join(absent_, ", "), absent_.size() == 1 ? "is" : "are", join(absent_, ","));
+      throw Error("not installed: toolkit {}; run `kerndiff toolkits install {}`",
+                  join(absent_, ", "), join(absent_, ","));
     }
     std::vector<Toolkit> toolkits;
     for (const auto& [version, toolkit] : chosen_) {

@@ -53,7 +53,7 @@ TEST_F(Selection, MixesVersionsAndPathsOldestFirst) {
 TEST_F(Selection, SaysHowToGetWhatIsMissing) {
   add_library("cache/1.1.20/lib/libnvrtc.so.1", "1.1.20");
   EXPECT_EQ(error_of([&] { select("1.1..1.2"); }),
-            "toolkit 1.1.5, 1.2.0 are not installed; run `kerndiff toolkits install 1.1.5,1.2.0`");
+            "not installed: toolkit 1.1.5, 1.2.0; run `kerndiff toolkits install 1.1.5,1.2.0`");
   EXPECT_THAT(error_of([&] { select("1.3"); }), StartsWith("unknown toolkit '1.3'"));
 }
 
