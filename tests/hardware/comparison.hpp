@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/hardware/recording.hpp"
+
+namespace kerndiff::hardware {
+
+enum class Cause { bits, nan_payload, beyond_limit, failure, error_code, status, digest };
+
+constexpr auto names_of(Cause /*tag*/) {
+  return std::to_array<std::string_view>({"other bits", "other NaN payload", "beyond the limit",
+                                          "did not run", "other error code", "other status",
+                                          "other digest"});
+}
+
+struct Disagreement {
+  Cause cause = Cause::bits;
+  /// The probe or the case.
+  std::string subject;
+  std::string detail;
+};
+
+/// A driver beside the emulator.
+struct Comparison {
+  std::size_t compared = 0;
+  /// What is left open, or one side does not take.
+  std::size_t passed_over = 0;
+  std::vector<Disagreement> disagreements;
+};
+
+/// One line, cause first.
+std::string describe(const Disagreement& disagreement);
+
+/// Asks the emulator what the recorded driver was asked. Of a sweep it runs a sample.
+Comparison replay(const Recording& recording);
+
+/// Compares two results.json files of one staged run. A cubin's result is set beside the
+/// emulator's result for the PTX.
+Comparison compare_suites(const Path& driver_results, const Path& emulator_results);
+
+}  // namespace kerndiff::hardware

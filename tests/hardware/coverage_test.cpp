@@ -1,0 +1,84 @@
+// Every row of the emulator's instruction tables must meet a GPU in some probe.
+
+#include <algorithm>
+#include <map>
+
+#include "harness/emulator/isa/table.hpp"
+#include "harness/emulator/ptx/parser.hpp"
+#include "harness/support/text.hpp"
+#include "tests/hardware/kernel.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff::hardware {
+namespace {
+
+using namespace emulator;
+using Words = std::vector<std::string_view>;
+
+constexpr int any_ptx_version = 999;
+
+const std::map<std::string_view, std::string_view> reasons_for_no_probe{
+    {"trap", "it leaves no outputs, so it is one of the error cases"},
+    {"brkpt", "it needs a debugger"},
+};
+
+std::vector<Forms> families() {
+  return {integer_forms(),    bit_forms(),        float_forms(),  half_forms(),
+          comparison_forms(), conversion_forms(), memory_forms(), atomic_forms(),
+          control_forms(),    collective_forms(), video_forms()};
+}
+
+/// Rows can share a decoder, so the instruction must also have what the row spells out.
+bool reaches(const syntax::Instruction& instruction, const InstructionForm& row) {
+  const auto is_present = [&](std::string_view word) {
+    const Words alternatives = split(word, '|');
+    return word.ends_with('?') || word.find('<') != std::string_view::npos ||
+           std::ranges::find_first_of(alternatives, instruction.modifiers) != alternatives.end();
+  };
+  const Words words = split(row.pattern, ' ');
+  return std::all_of(words.begin() + 1, words.end(), is_present) &&
+         find_decode(instruction) == row.decode;
+}
+
+/// Each as "OPCODE, in: PATTERN".
+std::vector<std::string> rows_missed_by(std::span<const Probe> probes) {
+  const std::string text = assemble(built_in_frame(), probes);
+  std::map<std::string_view, std::vector<syntax::Instruction>> by_opcode;
+  for (const syntax::Function& function : parse_module(text, any_ptx_version).functions) {
+    for (const syntax::Instruction& instruction : function.instructions) {
+      by_opcode[instruction.opcode].push_back(instruction);
+    }
+  }
+  std::vector<std::string> missed;
+  for (const Forms family : families()) {
+    for (const InstructionForm& row : family) {
+      for (const std::string_view opcode : split(split(row.pattern, ' ')[0], '|')) {
+        const auto reaches_row = [&](const auto& instruction) { return reaches(instruction, row); };
+        if (!reasons_for_no_probe.contains(opcode) &&
+            std::ranges::none_of(by_opcode[opcode], reaches_row)) {
+          missed.push_back(std::string(opcode).append(", in: ").append(row.pattern));
+        }
+      }
+    }
+  }
+  return missed;
+}
+
+TEST(Coverage, EveryRowOfTheInstructionTablesHasAProbe) {
+  EXPECT_THAT(rows_missed_by(built_in_probes()), IsEmpty()) << "add to tests/hardware/probes/";
+}
+
+TEST(Coverage, ARowWithoutAProbeIsNamed) {
+  std::vector<Probe> probes = built_in_probes();
+  std::erase_if(probes, [](const Probe& probe) { return probe.name.starts_with("prmt.b32.rc8"); });
+  EXPECT_THAT(rows_missed_by(probes), ::testing::Contains("prmt, in: prmt b32 rc8"));
+}
+
+TEST(Coverage, NoFamilyIsLeftOut) {
+  const std::string header = read_file(INSTRUCTION_TABLES_HEADER);
+  const auto declares_family = [](std::string_view line) { return line.ends_with("_forms();"); };
+  EXPECT_EQ(std::ranges::count_if(split(header, '\n'), declares_family), std::ssize(families()));
+}
+
+}  // namespace
+}  // namespace kerndiff::hardware

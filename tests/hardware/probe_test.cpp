@@ -1,0 +1,130 @@
+#include "tests/hardware/probe.hpp"
+
+#include <re2/re2.h>
+
+#include <set>
+
+#include "harness/jit/compiler.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/toolkit/install.hpp"
+#include "tests/hardware/kernel.hpp"
+#include "tests/hardware/sweep.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff::hardware {
+namespace {
+
+using ::testing::Field;
+
+auto named(const std::string& name) {
+  return Field(&Probe::name, name);
+}
+
+TEST(ProbeTable, AVariableTakesOneValueThroughoutAndAlternativesMultiply) {
+  EXPECT_THAT(expand_table("# A comment\nlet t = s16|s32\n\nneg<|.x>.$t %x_$t, %a_$t;\n"),
+              ElementsAre(named("neg.s16 %x_s16, %a_s16;"), named("neg.x.s16 %x_s16, %a_s16;"),
+                          named("neg.s32 %x_s32, %a_s32;"), named("neg.x.s32 %x_s32, %a_s32;")));
+}
+
+TEST(ProbeTable, ATitleNamesALongProbeAndMarksFollowIt) {
+  const Probe probe = expand_table("twice:\n  <a>;\n  b; ~ alone ulp=2 abs=2^-3").at(0);
+  EXPECT_EQ(probe.name, "twice <a>");
+  EXPECT_EQ(probe.statements, "a; b;");
+  EXPECT_TRUE(probe.runs_alone);
+  EXPECT_EQ(probe.rule.ulps, 2);
+  EXPECT_EQ(probe.rule.absolute, 0.125);
+}
+
+TEST(ProbeTable, MistakesAreNamed) {
+  EXPECT_THAT(error_of([] { expand_table("neg.$t;"); }), HasSubstr("no `let` defines $t"));
+  EXPECT_THAT(error_of([] { expand_table("neg %a_f31;"); }), HasSubstr("%a_f31 has an unknown"));
+  EXPECT_THAT(error_of([] { expand_table("neg; ~ loose"); }), HasSubstr("unknown mark 'loose'"));
+}
+
+TEST(ProbeTable, TwoInputsMeetInEveryPairOfEdges) {
+  const Probe probe = expand_table("add.f32 %x_f32, %a_f32, %b_f32;").at(0);
+  std::set<std::pair<Bits, Bits>> pairs;
+  for (std::size_t thread = 0; thread < probe.threads; ++thread) {
+    pairs.emplace(probe.inputs.at(0).values[thread], probe.inputs.at(1).values[thread]);
+  }
+  constexpr std::array<Bits, 6> edges{0, 0x80000000, 1, 0x7f800000, 0xff800000, 0x7fc00000};
+  for (const Bits a : edges) {
+    for (const Bits b : edges) {
+      EXPECT_TRUE(pairs.contains({a, b})) << a << " and " << b;
+    }
+  }
+  EXPECT_GT(pairs.size(), 900);
+}
+
+TEST(Probes, EachOperandReachesItsRegisterAndComesBack) {
+  const std::vector<Probe> probes = expand_table(
+      "mov.b32 %x_b32, %index;\n"
+      "not.pred %y_pred, %c_pred; cvt.u16.u8 %x_b16, %a_b8; mov.b64 %z_b64, %b_b64;");
+  const std::vector<Observation> seen = observe(open_driver("emulator"), built_in_frame(), probes);
+  const std::vector<Operand>& inputs = probes.at(1).inputs;
+  const std::vector<Operand>& outputs = seen.at(1).outputs;
+  for (std::size_t thread = 0; thread < threads_of_a_probe; ++thread) {
+    ASSERT_EQ(seen[0].outputs.at(0).values[thread], thread);
+    ASSERT_EQ(outputs.at(0).values[thread], inputs.at(0).values[thread]);
+    ASSERT_EQ(outputs.at(1).values[thread], 1 - inputs.at(2).values[thread]);
+    ASSERT_EQ(outputs.at(2).values[thread], inputs.at(1).values[thread]);
+  }
+}
+
+TEST(Probes, OneThatFaultsTakesNoOtherDown) {
+  const std::vector<Observation> seen =
+      observe(open_driver("emulator"), built_in_frame(),
+              expand_table("<mov.b32 %t_b32, 0|trap|mov.b32 %t_b32, 1>; mov.b32 %x_b32, 7;"));
+  EXPECT_EQ(seen.at(0).outputs.at(0).values[0], 7);
+  EXPECT_THAT(seen.at(1).failure, HasSubstr("CUDA_ERROR_LAUNCH_FAILED"));
+  EXPECT_EQ(seen.at(2).outputs.at(0).values[0], 7);
+}
+
+TEST(Probes, WhatIsLeftAtTheDeadlineIsReported) {
+  EXPECT_THAT(observe(open_driver("emulator"), built_in_frame(), expand_table("ret;"), 0),
+              ElementsAre(Field(&Observation::failure, HasSubstr("not tried"))));
+}
+
+TEST(Probes, TheEmulatorRunsEachAndEachHasItsOwnName) {
+  const std::vector<Probe> probes = built_in_probes();
+  const std::vector<Observation> seen = observe(open_driver("emulator"), built_in_frame(), probes);
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < probes.size(); ++index) {
+    EXPECT_EQ(seen[index].failure, "") << probes[index].name;
+    EXPECT_FALSE(seen[index].outputs.empty()) << probes[index].name;
+    EXPECT_TRUE(names.insert(probes[index].name).second) << probes[index].name;
+  }
+  EXPECT_GT(names.size(), 2000);
+}
+
+/// Hands a module to the assembler inside NVRTC. The module's text is inline assembly that closes
+/// the kernel around it, and opens another for the compiler to close.
+std::string objections_to(const Compiler& compiler, std::string module) {
+  RE2::GlobalReplace(&module, R"(\.(version|target|address_size) .*)", "");
+  const Case wrapper{
+      .source_path = std::filesystem::temp_directory_path() / "probes.cu",
+      .source = "__global__ void k() { asm volatile(R\"(}\n" + module + ".entry rest() {)\"); }",
+      .options = {"--ptxas-options=--opt-level=1"}};
+  const Compilation compiled = compiler.compile(wrapper, {"sm_90", Route::cubin}, {120});
+  return compiled.failure ? compiled.failure->message + '\n' + compiled.log : "";
+}
+
+TEST(Probes, NvidiasAssemblerAcceptsEach) {
+  const Compiler compiler(ToolkitCache().find(Version::parse("13.0.88").value()).value());
+  const std::string frame = built_in_frame();
+  EXPECT_THAT(objections_to(compiler, assemble(frame, expand_table("neg.u32 %x_u32, %a_u32;"))),
+              HasSubstr("Instruction 'neg'"));
+
+  std::vector<Probe> probes = built_in_probes();
+  for (const Sweep& sweep : unit_sweeps()) {
+    probes.push_back({sweep.name, sweep.statements});
+  }
+  const std::vector<std::span<const Probe>> batches = batches_of(probes);
+  parallel_for(batches.size(), usable_cores(), [&](std::size_t index, unsigned /*thread*/) {
+    EXPECT_EQ(objections_to(compiler, assemble(frame, batches[index])), "")
+        << "in the batch that starts with " << batches[index][0].name;
+  });
+}
+
+}  // namespace
+}  // namespace kerndiff::hardware
