@@ -134,3 +134,29 @@ KERNDIFF_DOTS(unsigned, ushort2, uchar4)
 
 KERNDIFF_DPX_EXTREME(min)
 KERNDIFF_DPX_EXTREME(max)
+
+// These also tell whether the first operand was picked, which it is in a tie.
+
+#define KERNDIFF_DPX_WORD(extreme, suffix, Word)                       \
+  inline Word __vib##extreme##suffix(Word a, Word b, bool* is_first) { \
+    *is_first = extreme(a, b) == a;                                    \
+    return extreme(a, b);                                              \
+  }
+
+#define KERNDIFF_DPX_HALFWORDS(extreme, sign)                                                \
+  inline unsigned __vib##extreme##_##sign##16x2(unsigned a, unsigned b, bool* high_is_first, \
+                                                bool* low_is_first) {                        \
+    const unsigned picked = __v##extreme##sign##2(a, b);                                     \
+    *high_is_first = (picked ^ a) >> 16 == 0;                                                \
+    *low_is_first = (picked ^ a) << 16 == 0;                                                 \
+    return picked;                                                                           \
+  }
+
+#define KERNDIFF_DPX_TELLING(extreme)        \
+  KERNDIFF_DPX_WORD(extreme, _s32, int)      \
+  KERNDIFF_DPX_WORD(extreme, _u32, unsigned) \
+  KERNDIFF_DPX_HALFWORDS(extreme, s)         \
+  KERNDIFF_DPX_HALFWORDS(extreme, u)
+
+KERNDIFF_DPX_TELLING(min)
+KERNDIFF_DPX_TELLING(max)

@@ -1,3 +1,3 @@
 kerndiff_add_test(reference_test
-  SOURCES expression_test.cpp functions_test.cpp host_test.cpp shim_test.cpp
+  SOURCES asynchronous_test.cpp expression_test.cpp functions_test.cpp host_test.cpp shim_test.cpp
   LINK kerndiff_reference kerndiff_exact rapidcheck)

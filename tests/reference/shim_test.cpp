@@ -331,6 +331,15 @@ TEST_F(Shim, VotesMatchesAndReductionsKeepToTheirMask) {
               ElementsAre(4'07'05'01, 10'17'07'10, 4'07'05'01, 10'18'07'10));
 }
 
+TEST_F(Shim, AnExtremeTellsWhichOperandItTook) {
+  expect_values({
+      {"bool first; return __vibmax_s32(-1, 2, &first) + 10 * first", 2},
+      {"bool first; return __vibmin_u32(2, 2, &first) + 10 * first", 12},
+      {"bool high, low; return __vibmin_s16x2(0x50003, 0x5ffff, &high, &low)", 0x5ffff},
+      {"bool high, low; __vibmin_s16x2(0x50003, 0x5ffff, &high, &low); return 10 * high + low", 10},
+  });
+}
+
 TEST_F(Shim, TheActiveMaskFollowsBranches) {
   EXPECT_THAT(per_thread(3, R"(
       unsigned inside = 0;
