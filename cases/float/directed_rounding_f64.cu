@@ -1,0 +1,35 @@
+extern "C" __global__ void k(double* out, const double* xs, const double* ys, const double* zs) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  double x = xs[i];
+  double y = ys[i];
+  double z = zs[i];
+  out += 28 * i;
+  out[0] = __dadd_rn(x, y);
+  out[1] = __dadd_rz(x, y);
+  out[2] = __dadd_ru(x, y);
+  out[3] = __dadd_rd(x, y);
+  out[4] = __dsub_rn(x, y);
+  out[5] = __dsub_rz(x, y);
+  out[6] = __dsub_ru(x, y);
+  out[7] = __dsub_rd(x, y);
+  out[8] = __dmul_rn(x, y);
+  out[9] = __dmul_rz(x, y);
+  out[10] = __dmul_ru(x, y);
+  out[11] = __dmul_rd(x, y);
+  out[12] = __ddiv_rn(x, y);
+  out[13] = __ddiv_rz(x, y);
+  out[14] = __ddiv_ru(x, y);
+  out[15] = __ddiv_rd(x, y);
+  out[16] = __drcp_rn(x);
+  out[17] = __drcp_rz(x);
+  out[18] = __drcp_ru(x);
+  out[19] = __drcp_rd(x);
+  out[20] = __dsqrt_rn(x);
+  out[21] = __dsqrt_rz(x);
+  out[22] = __dsqrt_ru(x);
+  out[23] = __dsqrt_rd(x);
+  out[24] = __fma_rn(x, y, z);
+  out[25] = __fma_rz(x, y, z);
+  out[26] = __fma_ru(x, y, z);
+  out[27] = __fma_rd(x, y, z);
+}
