@@ -1,4 +1,5 @@
 add_library(kerndiff_emulator SHARED
+  decode/clock_use.cpp
   decode/decoder.cpp
   decode/function_scope.cpp
   decode/fusion.cpp
@@ -15,6 +16,7 @@ add_library(kerndiff_emulator SHARED
   isa/conversion.cpp
   isa/device_runtime.cpp
   isa/float.cpp
+  isa/fma_chain.cpp
   isa/half.cpp
   isa/integer.cpp
   isa/memory.cpp
@@ -24,8 +26,11 @@ add_library(kerndiff_emulator SHARED
   machine/address_space.cpp
   machine/batch.cpp
   machine/collectives.cpp
+  machine/places.cpp
   machine/registers.cpp
   machine/scheduler.cpp
+  machine/shared_memory_watch.cpp
+  machine/transfer.cpp
   numeric/float_format.cpp
   ptx/lexer.cpp
   ptx/operand_parser.cpp
@@ -37,6 +42,8 @@ target_link_libraries(kerndiff_emulator PUBLIC cuda_headers PRIVATE Boost::heade
 # clang cannot vectorise for some target is still right.
 target_compile_options(kerndiff_emulator PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math
                        -fno-semantic-interposition $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+# -O2 leaves the short loop over the vectors of a warp rolled up.
+target_compile_options(kerndiff_emulator PRIVATE $<$<CONFIG:Release>:-O3>)
 
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map")
 target_link_options(kerndiff_emulator PRIVATE "LINKER:--version-script=${exports}"

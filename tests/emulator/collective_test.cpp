@@ -157,6 +157,37 @@ TEST(Hazards, ARaceIsFoundUnlessABarrierOrdersIt) {
             "");
 }
 
+TEST(Hazards, AWriteRacesWithAReadHoweverLongAgo) {
+  const std::string reads = R"(st.shared.u32 [%r1], %thread; bar.sync 0;
+      ld.shared.u32 %r0, [%r2];
+      mov.u32 %r3, 0;
+      again: ld.shared.u32 %r0, [%r1]; add.u32 %r3, %r3, 1; setp.lt.u32 %p0, %r3, 1000;
+      @%p0 bra again;)";
+  EXPECT_THAT(hazard_in(reads + "st.shared.u8 [%r1+3], 9;", 32), HasSubstr("a write to"));
+  EXPECT_EQ(hazard_in(reads + "bar.sync 0; st.shared.u8 [%r1+3], 9;", 32), "");
+}
+
+TEST(Hazards, BytesOfOneWordAreToldApart) {
+  const std::string write = "st.shared.u32 [%r1], 0; bar.sync 0; st.shared.u8 [%r1+1], 5;";
+  EXPECT_EQ(hazard_in(write + "st.shared.u16 [%r2+2], 6; ld.shared.u8 %r0, [%r2];", 1), "");
+  EXPECT_THAT(hazard_in(write + "ld.shared.u16 %r0, [%r2];", 1), HasSubstr("races"));
+  EXPECT_EQ(hazard_in("st.shared.u32 [%r1], 0xdeadbeef; bar.sync 0; ld.shared.u32 %r0, [%r2];", 1),
+            "");
+}
+
+TEST(Hazards, OnlyASignalThatIsListenedForOrdersAccesses) {
+  const auto across = [](const std::string& code) {
+    return hazard_in("st.shared.u32 [%r1], %thread;" + code + "ld.shared.u32 %r0, [%r2];", 32);
+  };
+  for (const char* code :
+       {"red.add.u32 [%data], 1;", "atom.add.u32 %r5, [%data], 1;", "st.volatile.u32 [%data], 1;",
+        "ld.volatile.u32 %r5, [%data];", "membar.gl;", "nanosleep.u32 1;"}) {
+    EXPECT_THAT(across(code), HasSubstr("races")) << code;
+  }
+  EXPECT_EQ(across("red.add.u32 [%data], 1; ld.acquire.gpu.u32 %r5, [%data];"), "");
+  EXPECT_EQ(across("atom.add.u32 %r5, [%data], 1; setp.eq.u32 %p0, %r5, 0; @%p0 exit;"), "");
+}
+
 TEST(Hazards, AReadOfUnwrittenSharedMemoryIsFoundInAnyBlock) {
   EXPECT_THAT(hazard_in("setp.ne.u32 %p0, %thread, 323; @%p0 st.shared.u32 [%r1], 1; bar.sync 0;"
                         "ld.shared.u32 %r0, [%r2];",

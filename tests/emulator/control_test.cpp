@@ -252,5 +252,17 @@ TEST(DeviceRuntime, HeapBlocksHaveBoundsAndALifetime) {
               HasSubstr("which is not a heap block"));
 }
 
+TEST(Clock, IsUnspecifiedUnlessItOnlyDecidesHowLongToSleep) {
+  const auto unspecified_after = [](const std::string& code) {
+    return run(kernel("mov.u64 %rd0, %globaltimer; cvt.u32.u64 %r0, %rd0;" + code), {0})
+        .unspecified;
+  };
+  const std::string sleep = "setp.lt.u32 %p0, %r0, 9; @%p0 bra done; nanosleep.u32 %r0; done:";
+  EXPECT_EQ(unspecified_after(sleep), "");
+  EXPECT_EQ(unspecified_after(sleep + "st.u32 [%data], %r0;"), "a read of the clock");
+  EXPECT_EQ(unspecified_after(sleep + "@%p0 st.u32 [%data], 1;"), "a read of the clock");
+  EXPECT_EQ(unspecified_after("nanosleep.u32 5;"), "a read of the clock");
+}
+
 }  // namespace
 }  // namespace kerndiff::emulator::test

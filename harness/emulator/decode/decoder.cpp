@@ -29,24 +29,25 @@ struct SimdStep {
   void operator()(Batch& batch) const {
     const ActiveLanes& active = batch.active();
     RegisterFile& registers = batch.registers;
-    const Lane first = active.first_lane();
-    OperandRows rows{.result = registers.row(active.exclusive ? result : unmasked_result) + first,
-                     .row_length = registers.lanes(),
-                     .warps = active.warp_count()};
-    for (std::size_t index = 0; index < max_inputs; ++index) {
-      rows.inputs[index] = registers.row(inputs[index]) + first;
-    }
-    // The loop is behind a pointer, so the compiler cannot move its arithmetic past these calls.
+    registers.write(result, active, [&](Word* row) {
+      const Lane first = active.first_lane();
+      OperandRows rows{
+          .result = row + first, .row_length = registers.lanes(), .warps = active.warp_count()};
+      for (std::size_t index = 0; index < max_inputs; ++index) {
+        rows.inputs[index] = registers.row(inputs[index]) + first;
+      }
+      run(rows);
+    });
+  }
+
+  /// The loop is behind a pointer, so the compiler cannot move its arithmetic past these calls.
+  void run(const OperandRows& rows) const {
     if (host_rounding == FE_TONEAREST) {
-      loop(rows);
-    } else {
-      std::fesetround(host_rounding);
-      loop(rows);
-      std::fesetround(FE_TONEAREST);
+      return loop(rows);
     }
-    if (!active.exclusive) {
-      registers.copy(result, unmasked_result, active);
-    }
+    std::fesetround(host_rounding);
+    loop(rows);
+    std::fesetround(FE_TONEAREST);
   }
 };
 
@@ -142,7 +143,7 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
     if (offset == 0) {
       return base;
     }
-    const Operation& sum = words == 1 ? operation<add<Word>> : operation<add<std::uint64_t>>;
+    const Operation& sum = words == 1 ? operation<add<Word>> : operation<add_halves>;
     return computed(sum, {base, constant(offset, words)}).slice(0, words);
   };
   if (const auto found = scope_.find_register(operand.name)) {
@@ -188,8 +189,10 @@ Register Decoder::special_input(const syntax::Operand& operand, unsigned words) 
     }
     if (std::ranges::count(special::clocks, name) != 0) {
       const Register time = temporary(words);
-      emit([time](Batch& batch) {
-        batch.note_unspecified("a read of the clock");
+      emit([time, matters = !scope_.clock_only_paces()](Batch& batch) {
+        if (matters) {
+          batch.note_unspecified("a read of the clock");
+        }
         batch.registers.fill(time, batch.steps_executed(), batch.active());
       });
       return time;
@@ -293,6 +296,14 @@ void Decoder::copy(Register to, Register from) {
   emit([to, from](Batch& batch) { batch.registers.copy(to, from, batch.active()); });
 }
 
+void Decoder::assign(Register from) {
+  const Register to = output(0, from.words);
+  const bool is_preset = scope_.linker().program().preset_of(from) != nullptr;
+  if (!is_preset || !scope_.try_alias(operand(0).name, from)) {
+    copy(to, from);
+  }
+}
+
 void Decoder::compute(const Operation& operation, Register result, std::span<const Register> inputs,
                       Rounding rounding) {
   constexpr std::array host_modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
@@ -347,12 +358,14 @@ void Decoder::mark_approximate() {
   emit([](Batch& batch) { batch.outcome.approximated = true; });
 }
 
-void Decoder::mark_synchronizing() {
-  emit([](Batch& batch) {
+void Decoder::mark_synchronizing(Synchronization role) {
+  emit([role](Batch& batch) {
     batch.scheduler.note_polling();
-    if (batch.watch) {
-      batch.active().for_each_warp(
-          [&](std::size_t warp, Word) { batch.watch->synchronize_block(warp); });
+    if (batch.watch && role.signals) {
+      batch.watch->signal();
+    }
+    if (batch.watch && role.listens) {
+      batch.watch->listen(batch.active());
     }
   });
 }

@@ -20,6 +20,13 @@ struct Symbol;
 
 using LaneFunction = std::function<std::uint64_t(const Inputs&)>;
 
+/// One thread's accesses come before another's only if the first then signals, and the second
+/// listens after that.
+struct Synchronization {
+  bool signals = false;
+  bool listens = false;
+};
+
 /// One instruction, as its row in the instruction table sees it: operands come out as registers,
 /// and steps go in. What is wrong throws InvalidPtx, and what is merely unknown Unsupported.
 class Decoder {
@@ -75,6 +82,8 @@ class Decoder {
 
   void emit(Step step);
   void copy(Register to, Register from);
+  /// Copies to the first operand, which takes no step if that can just stand for `from`.
+  void assign(Register from);
   /// Fills what lies above the low `words` words.
   void extend(Register whole, unsigned words, bool is_signed);
   /// In SIMD. A result register that is wider than the operation's result gets it extended.
@@ -92,7 +101,7 @@ class Decoder {
   std::vector<Register> inputs_for(const Signature& signature, std::size_t first = 1);
   void mark_approximate();
   /// For an instruction by which a thread might signal another, or wait for one.
-  void mark_synchronizing();
+  void mark_synchronizing(Synchronization role);
 
   [[noreturn]] void reject(const std::string& cause) const;
   [[noreturn]] void refuse() const;

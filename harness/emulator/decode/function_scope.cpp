@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "harness/emulator/decode/row_allocator.hpp"
+#include "harness/emulator/decode/clock_use.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/machine/local_memory.hpp"
 
@@ -31,11 +31,29 @@ FunctionScope::FunctionScope(Linker& linker, const syntax::Function& source, Fun
     : linker_(linker),
       source_(source),
       function_(function),
-      first_label_(linker.program().labels.size()) {
+      first_label_(linker.program().labels.size()),
+      allocator_(source),
+      clock_only_paces_(reads_clock_to_back_off(source)) {
   linker.program().labels.resize(first_label_ + source.instructions.size() + 1);
+  index_declarations();
   lay_out_signature();
   lay_out_variables();
   lay_out_registers();
+}
+
+void FunctionScope::index_declarations() {
+  const auto add = [&](const std::vector<syntax::Variable>& variables) {
+    for (const syntax::Variable& variable : variables) {
+      declarations_.back().emplace(variable.name, &variable);
+    }
+  };
+  for (const syntax::Scope& scope : source_.scopes) {
+    declarations_.emplace_back();
+    add(scope.variables);
+  }
+  declarations_.emplace_back();
+  add(source_.results);
+  add(source_.parameters);
 }
 
 void FunctionScope::lay_out_signature() {
@@ -96,7 +114,6 @@ void FunctionScope::place_in_frame(const syntax::Variable& variable, std::uint64
 }
 
 void FunctionScope::lay_out_registers() {
-  RowAllocator allocator(source_);
   for (std::size_t index = 0; index < source_.instructions.size(); ++index) {
     move_to(index);
     for_each_name(source_.instructions[index], [&](std::string_view name, bool is_surely_written) {
@@ -104,12 +121,12 @@ void FunctionScope::lay_out_registers() {
       if (declaration && declaration->variable->space == Space::registers) {
         const auto entry =
             register_numbers_.try_emplace(*declaration, register_numbers_.size()).first;
-        allocator.note_use(entry->second, declaration->variable->type.words(), index,
-                           is_surely_written);
+        allocator_.note_use(entry->second, declaration->variable->type.words(), index,
+                            is_surely_written, source_.instructions[index].guard.has_value());
       }
     });
   }
-  registers_ = allocator.allocate(function_);
+  registers_ = allocator_.allocate(function_);
 }
 
 void FunctionScope::move_to(std::size_t instruction) {
@@ -127,6 +144,29 @@ std::optional<Register> FunctionScope::find_register(std::string_view name) cons
     throw Unsupported("vector registers");
   }
   return registers_[register_numbers_.at(*declaration)];
+}
+
+std::optional<std::size_t> FunctionScope::number_of(std::string_view name) const {
+  const auto declaration = find_declaration(name);
+  if (!declaration || declaration->variable->space != Space::registers) {
+    return std::nullopt;
+  }
+  return register_numbers_.at(*declaration);
+}
+
+bool FunctionScope::lives_from(std::size_t first, std::string_view name) const {
+  const auto number = number_of(name);
+  return number && allocator_.lives_only(*number, first, instruction_);
+}
+
+bool FunctionScope::try_alias(std::string_view name, Register preset) {
+  const auto number = number_of(name);
+  const bool can_alias =
+      number && allocator_.has_one_value(*number) && registers_[*number].words == preset.words;
+  if (can_alias) {
+    registers_[*number] = preset;
+  }
+  return can_alias;
 }
 
 bool FunctionScope::is_predicate(std::string_view name) const {
@@ -175,23 +215,31 @@ const std::vector<syntax::Operand>* FunctionScope::find_branch_table(std::string
 
 std::optional<FunctionScope::Declaration> FunctionScope::find_declaration(
     std::string_view name) const {
-  const auto search = [&](const std::vector<syntax::Variable>& variables) {
-    std::optional<Declaration> latest;
-    for (const syntax::Variable& variable : variables) {
-      if (const auto index = match(variable, name);
-          index && variable.visible_from <= instruction_) {
-        latest = Declaration{&variable, *index};
-      }
-    }
-    return latest;
-  };
   for (std::optional scope = scope_; scope; scope = source_.scopes[*scope].parent) {
-    if (const auto found = search(source_.scopes[*scope].variables)) {
+    if (const auto found = find_in(*scope, name)) {
       return found;
     }
   }
-  const auto parameter = search(source_.parameters);
-  return parameter ? parameter : search(source_.results);
+  return find_in(source_.scopes.size(), name);
+}
+
+std::optional<FunctionScope::Declaration> FunctionScope::find_in(std::size_t scope,
+                                                                 std::string_view name) const {
+  constexpr std::size_t max_digits = 20;
+  const std::size_t digits = name.size() - (name.find_last_not_of("0123456789") + 1);
+  std::optional<Declaration> latest;
+  for (std::size_t count = 0; count <= std::min(digits, max_digits); ++count) {
+    const auto [first, end] = declarations_[scope].equal_range(name.substr(0, name.size() - count));
+    for (auto entry = first; entry != end; ++entry) {
+      const syntax::Variable* const variable = entry->second;
+      const auto index = match(*variable, name);
+      if (index && variable->visible_from <= instruction_ &&
+          (!latest || variable->visible_from >= latest->variable->visible_from)) {
+        latest = Declaration{variable, *index};
+      }
+    }
+  }
+  return latest;
 }
 
 }  // namespace kerndiff::emulator

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/emulator/decode/linker.hpp"
+#include "harness/emulator/decode/row_allocator.hpp"
 
 namespace kerndiff::emulator {
 
@@ -22,6 +23,14 @@ class FunctionScope {
 
   std::optional<Register> find_register(std::string_view name) const;
   bool is_predicate(std::string_view name) const;
+  /// Whether this instruction writes a register that nothing reads.
+  bool is_unread(std::string_view name) const { return lives_from(instruction_, name); }
+  /// Whether the instruction before this one writes a register that only this one reads.
+  bool is_handed_over(std::string_view name) const { return lives_from(instruction_ - 1, name); }
+  /// If this instruction alone writes the register, makes it another name for `preset`.
+  bool try_alias(std::string_view name, Register preset);
+  /// Whether the function reads the clock just to choose how long to sleep.
+  bool clock_only_paces() const { return clock_only_paces_; }
   /// Records that the function uses it.
   const Symbol* find_symbol(std::string_view name);
   std::optional<Label> find_label(std::string_view name) const;
@@ -36,20 +45,28 @@ class FunctionScope {
     auto operator<=>(const Declaration&) const = default;
   };
 
+  void index_declarations();
   void lay_out_signature();
   void lay_out_variables();
   void place_in_frame(const syntax::Variable& variable, std::uint64_t& end);
   std::optional<Declaration> find_declaration(std::string_view name) const;
   void lay_out_registers();
+  std::optional<Declaration> find_in(std::size_t scope, std::string_view name) const;
+  std::optional<std::size_t> number_of(std::string_view name) const;
+  bool lives_from(std::size_t first, std::string_view name) const;
 
   Linker& linker_;
   const syntax::Function& source_;
   Function& function_;
   Label first_label_;
+  /// For each scope, and last for the signature. A range of registers is under its stem.
+  std::vector<std::multimap<std::string_view, const syntax::Variable*>> declarations_;
   std::map<const syntax::Variable*, Symbol> symbols_;
   /// Registers are numbered in order of first use.
   std::map<Declaration, std::size_t> register_numbers_;
+  RowAllocator allocator_;
   std::vector<Register> registers_;
+  bool clock_only_paces_;
 
   std::size_t instruction_ = 0;
   std::size_t scope_ = 0;

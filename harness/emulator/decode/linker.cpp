@@ -10,7 +10,8 @@
 namespace kerndiff::emulator {
 namespace {
 
-constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 32;
+/// For all the global and constant variables of a module.
+constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 30;
 
 }  // namespace
 
@@ -64,6 +65,16 @@ Register Linker::constant(std::uint64_t value, unsigned words) {
   return entry->second;
 }
 
+Register Linker::parameter(std::uint64_t offset, unsigned words) {
+  const Register next = Register{.row = program_.fixed_rows}.slice(0, words);
+  const auto [entry, is_new] = parameters_.try_emplace({offset, words}, next);
+  for (unsigned word = 0; is_new && word < words; ++word) {
+    program_.presets.push_back(
+        {.row = {.row = program_.fixed_rows++}, .parameter_offset = offset + word * sizeof(Word)});
+  }
+  return entry->second;
+}
+
 std::optional<Register> Linker::special_register(const std::string& name) {
   const auto* found = std::ranges::find(special::registers, name, &SpecialRegister::name);
   if (found == special::registers.end()) {
@@ -99,14 +110,14 @@ Symbol Linker::place(const syntax::Variable& variable) {
   if (variable.is_extern || !is_storable || variable.range) {
     return {.space = variable.space, .is_unresolved = true};
   }
-  if (variable.bytes() > max_variable_bytes) {
+  variable_bytes_ += variable.bytes();
+  if (variable_bytes_ > max_variable_bytes) {
     throw Unsupported(fmt::format("room for the array {}", variable.name));
   }
   AddressSpace& storage = storage_of(variable.space);
   const Region& region = storage.allocate(
       variable.bytes(), fmt::format("variable {}", variable.name), AddressSpace::Owner::module);
   placements_.push_back({&storage, region.address});
-  std::fill_n(region.data, region.size, std::byte{0});
   return {.space = variable.space, .address = region.address, .size = region.size};
 }
 
@@ -131,11 +142,11 @@ void Linker::initialize(const syntax::Variable& variable, const Symbol& symbol) 
   if (symbol.is_unresolved || variable.is_extern || symbol.space == Space::shared) {
     throw InvalidPtx(variable.line, fmt::format("{} cannot have an initial value", variable.name));
   }
-  std::byte* next = storage_of(symbol.space).nearest(symbol.address)->data;
+  std::byte* const data = storage_of(symbol.space).nearest(symbol.address)->data;
   for (const syntax::Initializer& initializer : variable.initializers) {
     const std::uint64_t value = evaluate(initializer, variable);
-    std::memcpy(next, &value, std::min<std::size_t>(variable.type.bytes(), sizeof value));
-    next += variable.type.bytes();
+    std::memcpy(data + initializer.element * variable.type.bytes(), &value,
+                std::min<std::size_t>(variable.type.bytes(), sizeof value));
   }
 }
 

@@ -45,6 +45,8 @@ class Linker {
   const Symbol* find(std::string_view name) const;
 
   Register constant(std::uint64_t value, unsigned words);
+  /// What the running kernel has at this offset of its parameters.
+  Register parameter(std::uint64_t offset, unsigned words);
   /// One of the special registers that stay the same for a thread's life, such as `%tid.x`.
   std::optional<Register> special_register(const std::string& name);
 
@@ -61,8 +63,10 @@ class Linker {
   std::vector<Placement>& placements_;
   std::map<std::string_view, Symbol> symbols_;
   std::map<std::pair<std::uint64_t, unsigned>, Register> constants_;
+  std::map<std::pair<std::uint64_t, unsigned>, Register> parameters_;
   std::map<std::string, Register> special_registers_;
   Address next_shared_address_ = first_static_shared_address;
+  std::uint64_t variable_bytes_ = 0;
 };
 
 }  // namespace kerndiff::emulator

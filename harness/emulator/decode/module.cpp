@@ -20,7 +20,9 @@ void prepare_frame(Batch& batch) {
   if (!function.missing_feature.empty()) {
     throw Unsupported(function.missing_feature);
   }
-  batch.registers.fill(frame_pointer, first_local_address + frame.local_offset, batch.active());
+  if (function.frame_end > 0) {
+    batch.registers.fill(frame_pointer, first_local_address + frame.local_offset, batch.active());
+  }
   for (const Register doubtful : function.doubtful_registers) {
     batch.registers.fill(doubtful, unwritten_word * 0x1'0000'0001U, batch.active());
   }

@@ -57,12 +57,13 @@ std::vector<std::size_t> number_runs(const syntax::Function& function) {
 }
 
 void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t instruction,
-                            bool is_surely_written) {
+                            bool is_surely_written, bool is_guarded) {
   if (number == lives_.size()) {
     lives_.push_back({.words = words, .first = instruction});
   }
   Life& life = lives_[number];
   life.last = instruction;
+  life.possible_writes += is_surely_written || is_guarded ? 1 : 0;
   if (life.written_in == 0U) {
     return;
   }
@@ -81,15 +82,14 @@ std::vector<Register> RowAllocator::allocate(Function& function) const {
       const Register freed = in_use_until.extract(in_use_until.begin()).mapped();
       free_by_width.emplace_hint(free_by_width.lower_bound(freed.words), freed.words, freed);
     }
-    const bool is_brief = !life.may_be_read_unwritten && run_of_[life.first] == run_of_[life.last];
     const auto free = free_by_width.lower_bound(life.words);
-    if (is_brief && free != free_by_width.end() && free->first == life.words) {
+    if (is_brief(life) && free != free_by_width.end() && free->first == life.words) {
       registers.push_back(free_by_width.extract(free).mapped());
     } else {
       registers.push_back(frame_pointer.slice(function.rows, life.words));
       function.rows += life.words;
     }
-    if (is_brief) {
+    if (is_brief(life)) {
       in_use_until.emplace(life.last, registers.back());
     } else if (life.may_be_read_unwritten) {
       function.doubtful_registers.push_back(registers.back());

@@ -26,11 +26,22 @@ class RowAllocator {
   explicit RowAllocator(const syntax::Function& function) : run_of_(number_runs(function)) {}
 
   /// Uses must come in order, and a new register must have the next number.
-  void note_use(std::size_t number, unsigned words, std::size_t instruction,
-                bool is_surely_written);
+  void note_use(std::size_t number, unsigned words, std::size_t instruction, bool is_surely_written,
+                bool is_guarded);
 
   /// The rows of each register, by number. Also sets the function's rows and doubtful registers.
   std::vector<Register> allocate(Function& function) const;
+
+  /// Whether a register is written by instruction `first`, and nothing after `last` can read that.
+  bool lives_only(std::size_t number, std::size_t first, std::size_t last) const {
+    const Life& life = lives_[number];
+    return is_brief(life) && life.first == first && life.last == last;
+  }
+
+  /// Whether one instruction writes a register, and does so before any other uses it.
+  bool has_one_value(std::size_t number) const {
+    return !lives_[number].may_be_read_unwritten && lives_[number].possible_writes == 1;
+  }
 
  private:
   struct Life {
@@ -40,7 +51,12 @@ class RowAllocator {
     /// The latest run that surely wrote it, unless the first run did, which every path takes.
     std::optional<std::size_t> written_in;
     bool may_be_read_unwritten = false;
+    std::size_t possible_writes = 0;
   };
+
+  bool is_brief(const Life& life) const {
+    return !life.may_be_read_unwritten && run_of_[life.first] == run_of_[life.last];
+  }
 
   std::vector<std::size_t> run_of_;
   std::vector<Life> lives_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/pairs.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/access.hpp"
@@ -86,7 +87,10 @@ void emit_update(Decoder& decoder, const MemoryOperand& memory, Type type,
   if (elements.size() * type.bytes() > LocalMemory::chunk_size) {
     decoder.refuse();
   }
-  decoder.mark_synchronizing();
+  const bool drops_result =
+      decoder.opcode() == "red" ||
+      (decoder.opcode() == "atom" && decoder.scope().is_unread(decoder.operand(0).name));
+  decoder.mark_synchronizing({.signals = true, .listens = !drops_result});
   decoder.emit([memory, type, elements = std::move(elements),
                 update = std::move(update)](Batch& batch) {
     Access access(batch, memory.space, elements.size() * type.bytes(), Access::Kind::write);

@@ -193,7 +193,7 @@ void move(Decoder& decoder) {
   const syntax::Operand& from = decoder.operand(1);
   const bool packs = from.form == syntax::Operand::Form::vector;
   if (!packs && to.form != syntax::Operand::Form::vector) {
-    return decoder.copy(decoder.output(to, type.words()), decoder.input(from, type.words()));
+    return decoder.assign(decoder.input(from, type.words()));
   }
   const auto& parts = packs ? from.parts : to.parts;
   if (!std::has_single_bit(parts.size()) || parts.size() > type.bytes()) {

@@ -45,7 +45,7 @@ void barrier(Decoder& decoder) {
     });
   });
   if (decoder.settings().finds_hazards) {
-    decoder.mark_synchronizing();
+    decoder.mark_synchronizing({.signals = true, .listens = true});
   }
   if (decoder.has("popc")) {
     decoder.copy(decoder.output(0), collective_result);

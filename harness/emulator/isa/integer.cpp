@@ -178,9 +178,29 @@ void carry_chain(Decoder& decoder) {
 constexpr Decode carry_chain_32 = carry_chain<U32, S32, U64, S64>;
 constexpr Decode carry_chain_64 = carry_chain<U64, S64, U128, S128>;
 
+/// `count` is from 1 to 31.
+template <class T>
+Halves shift_wide(T a, U32 count) {
+  return {static_cast<U32>(a) << (count % 32), static_cast<U32>(a >> ((32 - count) % 32))};
+}
+
+/// Mostly this scales an index by the size of an element, and a shift is much quicker in SIMD.
+template <class T, class Wide>
+void multiply_to_64_bits(Decoder& decoder) {
+  const syntax::Operand& factor = decoder.operand(2);
+  if (factor.form != syntax::Operand::Form::integer || !std::has_single_bit(factor.value) ||
+      factor.value == 1 || factor.value >= sign_bit<T>) {
+    return simd<multiply_wide<T, Wide>>(decoder);
+  }
+  const Register whole = decoder.output(0, 2);
+  decoder.compute(operation<shift_wide<T>>, whole.slice(0, 2),
+                  {decoder.input(1), decoder.constant(std::countr_zero(factor.value))});
+  decoder.extend(whole, 2, std::is_signed_v<T>);
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"add s16|u16|s32|u32", simd<add<U32>>},
-    {"add s64|u64", simd<add<U64>>},
+    {"add s64|u64", simd<add_halves>},
     {"add s16x2|u16x2", scalar<on_both_halves<add<U32>, U16>>},
     {"add sat s32", scalar<add_saturating>},
     {"sub s16|u16|s32|u32", simd<subtract<U32>>},
@@ -202,8 +222,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"mul hi u64", simd<multiply_high<U64, U128>>},
     {"mul wide s16", simd<multiply_wide<S16, S32>>},
     {"mul wide u16", simd<multiply_wide<U16, U32>>},
-    {"mul wide s32", simd<multiply_wide<S32, S64>>},
-    {"mul wide u32", simd<multiply_wide<U32, U64>>},
+    {"mul wide s32", multiply_to_64_bits<S32, S64>},
+    {"mul wide u32", multiply_to_64_bits<U32, U64>},
     {"mul24 lo s32", scalar<multiply_24<S32, 0>>},
     {"mul24 lo u32", scalar<multiply_24<U32, 0>>},
     {"mul24 hi s32", scalar<multiply_24<S32, 16>>},

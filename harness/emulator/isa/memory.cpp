@@ -3,136 +3,15 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
-#include "harness/emulator/machine/access.hpp"
+#include "harness/emulator/machine/transfer.hpp"
 
 namespace kerndiff::emulator {
 namespace {
 
 using Kind = Access::Kind;
-
-/// Moves a word, or less, between each lane's place and its part of a row.
-using MoveRow = void (*)(const Places& places, std::size_t offset, Word* row);
-
-template <class T, Kind kind>
-void move_row(const Places& places, std::size_t offset, Word* __restrict row) {
-  const auto move = [&](std::size_t lane) {
-    std::byte* const place = places.of(lane) + offset;
-    if constexpr (kind == Kind::read) {
-      T value;
-      std::memcpy(&value, place, sizeof value);
-      row[lane] = to_bits(value);
-    } else {
-      const auto value = static_cast<T>(row[lane]);
-      std::memcpy(place, &value, sizeof value);
-    }
-  };
-  if (places.lanes != ~Word{0}) {
-    for_each_bit(places.lanes, move);
-  } else if (kind == Kind::read && places.pattern == Places::Pattern::same) {
-    move(0);
-    std::fill_n(row, warp_size, Word{row[0]});
-  } else {
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < warp_size; ++lane) {
-      move(lane);
-    }
-  }
-}
-
-template <Kind kind>
-MoveRow mover_of(Type type) {
-  switch (type.bits) {
-    case 8:
-      return type.is_signed() ? move_row<S8, kind> : move_row<U8, kind>;
-    case 16:
-      return type.is_signed() ? move_row<S16, kind> : move_row<U16, kind>;
-    default:
-      return move_row<U32, kind>;
-  }
-}
-
-/// A load or a store, of rows that lie one after another in memory.
-struct Transfer {
-  Kind kind;
-  MemoryOperand memory;
-  MoveRow move;
-  std::size_t bytes_per_row;
-  std::vector<Register> rows;
-  bool synchronizes;
-
-  void operator()(Batch& batch) const {
-    Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
-    Places places;
-    batch.active().for_each_warp([&](std::size_t warp, Word lanes) {
-      for (; lanes != 0; lanes &= ~places.lanes) {
-        access.locate_together(memory, warp, lanes, places);
-        if (places.base != nullptr) {
-          if (batch.watch) {
-            watch(batch.registers, access, warp, places);
-          }
-          move_all(batch.registers, warp, places);
-        }
-      }
-    });
-  }
-
-  void watch(RegisterFile& registers, const Access& access, std::size_t warp,
-             const Places& places) const {
-    for_each_bit(places.lanes, [&](std::size_t lane_in_warp) {
-      const Lane lane = warp * warp_size + lane_in_warp;
-      if (synchronizes) {
-        return access.watch_synchronized(places.of(lane_in_warp));
-      }
-      if (kind == Kind::read) {
-        return access.watch(lane, places.of(lane_in_warp), rows.size() * bytes_per_row, 0);
-      }
-      for (std::size_t index = 0; index < rows.size(); ++index) {
-        std::byte* const place = places.of(lane_in_warp) + index * bytes_per_row;
-        const Word value = registers.row(rows[index])[lane];
-        access.watch(lane, place, bytes_per_row, value);
-        // The next lane's value is compared with this one's.
-        std::memcpy(place, &value, bytes_per_row);
-      }
-    });
-  }
-
-  void move_all(RegisterFile& registers, std::size_t warp, const Places& places) const {
-    const bool is_one_word = rows.size() == 1 && bytes_per_row == sizeof(Word);
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      Word* const row = registers.row(rows[index]) + warp * warp_size;
-      if (!is_one_word || places.pattern != Places::Pattern::consecutive) {
-        move(places, index * bytes_per_row, row);
-      } else if (kind == Kind::read) {
-        std::memcpy(row, places.of(0), warp_size * sizeof(Word));
-      } else {
-        std::memcpy(places.of(0), row, warp_size * sizeof(Word));
-      }
-    }
-  }
-};
-
-/// A load from a named kernel parameter or constant is the same for every lane.
-struct Broadcast {
-  Transfer load;
-
-  void operator()(Batch& batch) const {
-    const ActiveLanes& active = batch.active();
-    Access access(batch, load.memory.space, load.rows.size() * sizeof(Word), Kind::read);
-    // If that lane faults then so will the rest, and each is counted.
-    const std::byte* place = access.locate(active.leader(), load.memory.offset);
-    if (place == nullptr) {
-      return load(batch);
-    }
-    for (const Register row : load.rows) {
-      Word value = 0;
-      std::memcpy(&value, place, sizeof value);
-      batch.registers.fill(row, value, active);
-      place += sizeof value;
-    }
-  }
-};
 
 template <Kind kind>
 void load_or_store(Decoder& decoder) {
@@ -143,7 +22,7 @@ void load_or_store(Decoder& decoder) {
   }
   Transfer transfer{.kind = kind,
                     .memory = decoder.memory(kind == Kind::read ? 1 : 0, decoder.space()),
-                    .move = mover_of<kind>(type),
+                    .move = mover_of(kind, type, decoder.settings().simd_target),
                     .bytes_per_row = type.bytes() / type.words(),
                     .synchronizes = decoder.has("volatile") || decoder.has("relaxed") ||
                                     decoder.has("acquire") || decoder.has("release")};
@@ -159,18 +38,35 @@ void load_or_store(Decoder& decoder) {
     decoder.operand(2);
   }
   if (transfer.synchronizes) {
-    decoder.mark_synchronizing();
+    decoder.mark_synchronizing({.signals = kind == Kind::write, .listens = kind == Kind::read});
   }
   if (kind == Kind::write) {
     return decoder.emit(transfer);
   }
   const bool is_uniform =
-      transfer.memory.base.bank == Register::Bank::fixed &&
-      (decoder.space() == Space::parameter || decoder.space() == Space::constant);
+      (decoder.space() == Space::parameter || decoder.space() == Space::constant) &&
+      transfer.memory.base == decoder.constant(0, 2);
   decoder.emit(is_uniform && type.bits >= 32 ? Step(Broadcast{transfer}) : Step(transfer));
   for (const Register element : elements) {
     decoder.extend(element, type.words(), type.is_signed());
   }
+}
+
+/// A kernel's parameters do not change, so a whole one that is read by name is a preset.
+void load_parameter(Decoder& decoder) {
+  const Type type = decoder.type();
+  const MemoryOperand memory = decoder.memory(1, Space::parameter);
+  const U64 offset = memory.offset - first_parameter_address;
+  const std::vector<Slot>& slots = decoder.scope().function().kernel_parameters;
+  const auto slot = std::ranges::lower_bound(slots, offset, {}, &Slot::offset);
+  const bool is_whole = slot != slots.end() && slot->offset == offset &&
+                        slot->size == type.bytes() && offset % type.bytes() == 0;
+  if (is_whole && memory.base == decoder.constant(0, 2) &&
+      decoder.operand(0).form == syntax::Operand::Form::name &&
+      decoder.output(0).words == type.words()) {
+    return decoder.assign(decoder.scope().linker().parameter(offset, type.words()));
+  }
+  load_or_store<Kind::read>(decoder);
 }
 
 /// The copy is done at once, which is one of the orders that PTX allows. What the source does not
@@ -217,16 +113,16 @@ void copy_asynchronously(Decoder& decoder) {
 
 /// One host thread needs no help to keep its accesses in order.
 void fence(Decoder& decoder) {
-  decoder.mark_synchronizing();
+  decoder.mark_synchronizing({});
 }
 
 void convert_address(Decoder& decoder) {
   const Address window = window_of(decoder.space());
   const Register result = decoder.output(0, 2);
   if (window == 0) {
-    return decoder.copy(result, decoder.input(1, 2));
+    return decoder.assign(decoder.input(1, 2));
   }
-  decoder.compute(operation<add<U64>>, result,
+  decoder.compute(operation<add_halves>, result,
                   {decoder.input(1, 2), decoder.constant(decoder.has("to") ? -window : window, 2)});
 }
 
@@ -238,6 +134,7 @@ void test_address(Decoder& decoder) {
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
+    {"ld param|param::entry b32|s32|u32|f32|<long>", load_parameter},
     {"ld|ldu <order>? <scope>? <space>? nc? <caching>? <L1>? <L2>? L2::cache_hint? <prefetch>? "
      "v2|v4|v8? <data>",
      load_or_store<Kind::read>},

@@ -55,6 +55,12 @@ T add(T a, T b) {
   return a + b;
 }
 
+/// Nearly every address is made with this.
+inline Halves add_halves(Halves a, Halves b) {
+  const U32 low = a.low + b.low;
+  return {low, a.high + b.high + (low < a.low ? 1 : 0)};
+}
+
 template <class T>
 T subtract(T a, T b) {
   return a - b;

@@ -20,115 +20,112 @@ std::string describe_place(const Region* region, Address address) {
                      which);
 }
 
-/// The values of a base register that lead into one region.
-struct Reach {
-  Word high;
-  Word high_mask;
-  Word lowest;
-  Word range;
-  Word size;
-};
-
-constexpr Word some_outside = 1;
-constexpr Word not_consecutive = 2;
-constexpr Word not_same = 4;
-
-bool is_outside(const Reach& reach, Word low, Word high) {
-  const Word offset = low - reach.lowest;
-  const Word wrong_bits = ((high ^ reach.high) & reach.high_mask) | (offset & (reach.size - 1));
-  return (wrong_bits | (offset > reach.range ? 1 : 0)) != 0;
+/// Turns offsets within a lane's own stack, counted from `start`, into offsets within them all.
+void interleave(const LocalMemory& stacks, Word start, Places& places) {
+  for_each_lane_in_simd(places.lanes.first_warp, places.lanes.end_warp, [&](Lane lane) {
+    places.offsets[lane] = stacks.index_of(static_cast<Word>(lane), start + places.offsets[lane]);
+  });
 }
 
-/// Writes each lane's offset from the lowest value, and returns what holds for the whole warp.
-Word survey(const Word* low, const Word* high, Reach reach, Word* __restrict offsets) {
-  Word findings = 0;
-  Word next = low[0];
-  for (std::size_t lane = 0; lane < warp_size; ++lane) {
-    offsets[lane] = low[lane] - reach.lowest;
-    findings |= (is_outside(reach, low[lane], high[lane]) ? some_outside : 0) |
-                (low[lane] != next ? not_consecutive : 0) | (low[lane] != low[0] ? not_same : 0);
-    next += reach.size;
-  }
-  return findings;
+/// Stores the low `size` bytes of `value`, and tells whether they were there already.
+bool replace(std::byte* place, Word value, std::size_t size) {
+  const auto with_size = [&](std::size_t bytes) {
+    const bool is_same = std::memcmp(place, &value, bytes) == 0;
+    std::memcpy(place, &value, bytes);
+    return is_same;
+  };
+  return size == sizeof(Word) ? with_size(sizeof(Word)) : with_size(size);
 }
 
 }  // namespace
 
-void Access::locate_together(const MemoryOperand& memory, std::size_t warp, Word lanes,
-                             Places& places) {
-  const Lane first = warp * warp_size;
-  const std::size_t leader = std::countr_zero(lanes);
-  const Address address = memory.at(batch_.registers.view(memory.base)[first + leader]);
-  places.lanes = Word{1} << leader;
-  places.base = locate(first + leader, address);
-  if (places.base == nullptr) {
-    return;
+bool Access::locate_together(const MemoryOperand& memory, Places& places) {
+  const Lane leader = places.lanes.leader();
+  const Address address = memory.at(batch_.registers.view(memory.base)[leader]);
+  if (locate(leader, address) == nullptr) {
+    places.lanes.set = LaneSet::of(leader);
+    return false;
   }
 
   // The others are compared with the leader by the low words of their bases.
-  const bool is_long = memory.base.words > 1;
-  const Word* const low = batch_.registers.row(memory.base) + first;
-  const Word* const high = is_long ? low + batch_.registers.lanes() : low;
+  const Word* const low = batch_.registers.row(memory.base);
+  const Word* const high = memory.base.words > 1 ? low + batch_.registers.lanes() : nullptr;
   const std::uint64_t before = address - first_;
-  const auto below = static_cast<Word>(std::min<std::uint64_t>(before, low[leader]) & -size_);
-  const auto above = static_cast<Word>(std::min<std::uint64_t>(span_ - 1 - before, ~low[leader]));
-  const Reach reach{high[leader], is_long ? ~Word{0} : 0, low[leader] - below, below + above,
-                    static_cast<Word>(size_)};
-  const Word findings = simd_versions<survey>[batch_.program().settings.simd_target](
-      low, high, reach, places.offsets.data());
+  const auto limited = [](std::uint64_t bytes, Word until_wrap) {
+    return static_cast<Word>(std::min<std::uint64_t>({bytes, until_wrap, Reach::max_range / 2}));
+  };
+  const Word below = limited(before, low[leader]) & -static_cast<Word>(size_);
+  const Reach reach{.low_row = low,
+                    .high_row = high,
+                    .high = high == nullptr ? 0 : high[leader],
+                    .lowest = low[leader] - below,
+                    .range = below + limited(span_ - 1 - before, ~low[leader]),
+                    .alignment = static_cast<Word>(size_)};
+  const SimdTarget target = batch_.program().settings.simd_target;
+  survey(target, reach, found_in_ == Space::shared ? batch_.shared_offsets() : nullptr, places);
 
-  places.lanes = lanes;
-  if ((findings & some_outside) != 0) {
-    for_each_bit(lanes, [&](std::size_t lane) {
-      places.lanes ^= is_outside(reach, low[lane], high[lane]) ? Word{1} << lane : 0;
-    });
-  }
-  places.pattern = Places::Pattern::scattered;
   if (found_in_ == Space::local) {
+    const auto start = static_cast<Word>(local_offset_ + before - below);
+    simd_versions<interleave>[target](batch_.local_memory, start, places);
     places.base = batch_.local_memory.at(0, 0);
-    for_each_bit(places.lanes, [&](std::size_t lane) {
-      const std::uint64_t offset = local_offset_ + before - below + places.offsets[lane];
-      places.offsets[lane] =
-          static_cast<Word>(batch_.local_memory.at(first + lane, offset) - places.base);
-    });
-    return;
+    places.pattern = Places::Pattern::scattered;
+  } else {
+    places.base = data_ + (before - below);
   }
-  places.base -= below;
-  if (places.lanes == ~Word{0} && (findings & not_same) == 0) {
-    places.pattern = Places::Pattern::same;
-  } else if (places.lanes == ~Word{0} && (findings & not_consecutive) == 0) {
-    places.pattern = Places::Pattern::consecutive;
-  }
+  return true;
 }
 
-void Access::watch(Lane lane, const std::byte* place, std::size_t size, Word value) const {
-  if (!batch_.watch || found_in_ != Space::shared) {
-    return;
+void Access::watch_reads(const Places& places, bool is_written) const {
+  const std::size_t start = batch_.shared_index(places.base);
+  if (is_written && batch_.watch->is_settled(places.lanes)) {
+    return batch_.watch->postpone_reads(places.lanes, start, places.offsets.data(), size_);
   }
-  const std::size_t index = batch_.shared_index(place);
-  const bool reads = kind_ == Kind::read;
-  // Many threads may set a flag to the same value, and nothing depends on their order.
-  if (!reads && batch_.watch->is_written(index) && std::memcmp(place, &value, size) == 0) {
-    return;
+  batch_.watch->prepare(size_);
+  places.lanes.for_each([&](Lane lane) {
+    if (!batch_.watch) {
+      return;
+    }
+    if (const auto finding = batch_.watch->read(lane, start + places.offsets[lane], size_)) {
+      report(lane, places.of(lane), *finding);
+    }
+  });
+}
+
+void Access::watch_writes(const Places& places, std::size_t offset, std::size_t size,
+                          const Word* row) const {
+  if (batch_.watch) {
+    batch_.watch->prepare(size);
   }
-  const auto finding =
-      reads ? batch_.watch->read(lane, index, size) : batch_.watch->write(lane, index, size);
-  if (finding) {
-    const Address address =
-        region_->address + (place - data_) - batch_.shared_offset(lane / warp_size);
-    const std::string verdict = finding->rival
-                                    ? "races with " + batch_.describe_thread(*finding->rival)
-                                    : "comes before any write";
-    batch_.note_hazard(lane,
-                       fmt::format("a {} shared memory, {}, {}", reads ? "read from" : "write to",
-                                   describe_place(region_, address), verdict));
-  }
+  const std::size_t start = batch_.shared_index(places.base) + offset;
+  places.lanes.for_each([&](Lane lane) {
+    // Many threads may set a flag to the same value, and nothing depends on their order.
+    const bool is_same = replace(places.of(lane) + offset, row[lane], size);
+    const std::size_t index = start + places.offsets[lane];
+    if (!batch_.watch || (is_same && batch_.watch->is_written(index))) {
+      return;
+    }
+    if (const auto finding = batch_.watch->write(lane, index, size)) {
+      report(lane, places.of(lane) + offset, *finding);
+    }
+  });
 }
 
 void Access::watch_synchronized(const std::byte* place) const {
   if (batch_.watch && found_in_ == Space::shared && kind_ == Kind::write) {
+    batch_.watch->prepare(size_);
     batch_.watch->mark_written(batch_.shared_index(place), size_);
   }
+}
+
+void Access::report(Lane lane, const std::byte* place,
+                    const SharedMemoryWatch::Finding& finding) const {
+  const Address address =
+      region_->address + (place - data_) - batch_.shared_offsets()[lane / warp_size];
+  const std::string verdict = finding.rival ? "races with " + batch_.describe_thread(*finding.rival)
+                                            : "comes before any write";
+  batch_.note_hazard(lane, fmt::format("a {} shared memory, {}, {}",
+                                       kind_ == Kind::read ? "read from" : "write to",
+                                       describe_place(region_, address), verdict));
 }
 
 bool Access::admit(Lane lane, Address address) {

@@ -1,24 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "harness/emulator/machine/batch.hpp"
+#include "harness/emulator/machine/places.hpp"
 
 namespace kerndiff::emulator {
-
-/// Where some lanes of one warp have their bytes.
-struct Places {
-  enum class Pattern { scattered, consecutive, same };
-
-  Word lanes = 0;
-  Pattern pattern = Pattern::scattered;  ///< Anything else only for a whole warp.
-  std::byte* base = nullptr;
-  std::array<Word, warp_size> offsets;
-
-  std::byte* of(std::size_t lane_in_warp) const { return base + offsets[lane_in_warp]; }
-};
 
 /// The one gate between device addresses and host memory, for the length of one step. It remembers
 /// the last region, since neighbouring threads mostly use the same one.
@@ -39,18 +27,20 @@ class Access {
       return batch_.local_memory.at(lane, local_offset_ + (address - first_));
     }
     const std::size_t block =
-        found_in_ == Space::shared ? batch_.shared_offset(lane / warp_size) : 0;
+        found_in_ == Space::shared ? batch_.shared_offsets()[lane / warp_size] : 0;
     return data_ + block + (address - first_);
   }
 
-  /// Locates the first of a warp's `lanes`, and with it all that use the same region. If that one
-  /// faults, `places.base` is null.
-  void locate_together(const MemoryOperand& memory, std::size_t warp, Word lanes, Places& places);
+  /// Locates the first of `places.lanes`, and keeps with it only those that use the same region.
+  /// If that one faults, it alone is kept and this is false.
+  bool locate_together(const MemoryOperand& memory, Places& places);
 
-  /// Tells the batch's watch of a plain access to `size` bytes that have been located. It must
-  /// come before a write, which brings its `value`.
-  void watch(Lane lane, const std::byte* place, std::size_t size, Word value) const;
-  /// The same for an atomic, volatile or asynchronous access, which is never said to race.
+  /// Tells the batch's watch of plain reads of shared memory, perhaps known to be written.
+  void watch_reads(const Places& places, bool is_written) const;
+  /// The same for writes of `row`, at `offset` from each place. It must come before them.
+  void watch_writes(const Places& places, std::size_t offset, std::size_t size,
+                    const Word* row) const;
+  /// For an atomic, volatile or asynchronous access to any space, which is never said to race.
   void watch_synchronized(const std::byte* place) const;
 
   /// The space that the last address turned out to be in.
@@ -58,6 +48,7 @@ class Access {
 
  private:
   bool admit(Lane lane, Address address);
+  void report(Lane lane, const std::byte* place, const SharedMemoryWatch::Finding& finding) const;
   Region local_region(Address address) const;
 
   Batch& batch_;

@@ -1,6 +1,8 @@
 #include "harness/emulator/machine/address_space.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <new>
 
 #include "harness/emulator/machine/lanes.hpp"
 
@@ -22,10 +24,15 @@ const Region& AddressSpace::allocate(std::uint64_t size, std::string name, Owner
     const Region& highest = allocations_.rbegin()->second.region;
     address = round_up(highest.address + highest.size, gap_) + gap_;
   }
-  std::vector<std::byte> bytes(size);
-  fill_unwritten(bytes.data(), size);
+  Bytes bytes(static_cast<std::byte*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)));
+  if (bytes == nullptr) {
+    throw std::bad_alloc();
+  }
+  if (owner != Owner::module) {
+    fill_unwritten(bytes.get(), size);
+  }
   Allocation& allocation = allocations_[address];
-  allocation = {{address, size, std::move(name), bytes.data()}, owner, std::move(bytes)};
+  allocation = {{address, size, std::move(name), bytes.get()}, owner, std::move(bytes)};
   return allocation.region;
 }
 

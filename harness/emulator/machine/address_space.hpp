@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstdlib>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "harness/emulator/machine/address_map.hpp"
 
@@ -21,7 +22,7 @@ class AddressSpace {
   AddressSpace(Address first_address, Address gap) : first_address_(first_address), gap_(gap) {}
 
   /// Places a region after the highest one, so addresses depend only on what is still allocated.
-  /// It starts with the unwritten pattern.
+  /// A module's starts as zeros, which take no memory until touched, and any other as unwritten.
   const Region& allocate(std::uint64_t size, std::string name, Owner owner);
   /// Returns its size, or nothing if `owner` has no region that starts there.
   std::optional<std::uint64_t> release(Address address, Owner owner);
@@ -31,10 +32,15 @@ class AddressSpace {
   const Region* nearest(Address address) const;
 
  private:
+  struct Free {
+    void operator()(std::byte* bytes) const { std::free(bytes); }
+  };
+  using Bytes = std::unique_ptr<std::byte, Free>;
+
   struct Allocation {
     Region region;
     Owner owner;
-    std::vector<std::byte> bytes;
+    Bytes bytes;
   };
 
   Address first_address_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <cfenv>
+#include <cstring>
 #include <utility>
 
 #include "harness/emulator/error.hpp"
@@ -11,7 +12,7 @@ namespace kerndiff::emulator {
 namespace {
 
 /// Enough to hide the cost of dispatch, and few enough that registers stay in the cache.
-constexpr std::size_t preferred_lanes = 256;
+constexpr std::size_t preferred_lanes = 512;
 
 constexpr std::size_t max_call_depth = 1024;
 constexpr std::uint64_t max_local_bytes = 512 << 10;
@@ -96,7 +97,7 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
                   launch.parameters.data()},
       kernel_frame_(std::make_shared<Frame>(Frame{.function = &launch.kernel})) {
   map_shared_memory();
-  fill_presets(false);
+  fill_presets();
 }
 
 void Batch::map_shared_memory() {
@@ -118,22 +119,31 @@ void Batch::map_shared_memory() {
   }
 }
 
-void Batch::fill_presets(bool for_blocks) {
+void Batch::fill_presets() {
   for (const Preset& preset : program().presets) {
-    if (for_blocks != (preset.varies == Preset::Varies::by_block)) {
-      continue;
-    }
-    for (std::size_t block = 0; block < block_capacity_; ++block) {
-      Word* const row = registers.row(preset.row) + block * lanes_per_block_;
-      if (preset.varies == Preset::Varies::by_thread) {
-        for (std::size_t thread = 0; thread < lanes_per_block_; ++thread) {
-          row[thread] = preset.value(launch_.shape, thread);
-        }
-      } else {
-        std::fill_n(row, lanes_per_block_, preset.value(launch_.shape, first_block_ + block));
+    Word* const row = registers.row(preset.row);
+    if (preset.varies == Preset::Varies::by_block) {
+      block_presets_.push_back(&preset);
+    } else if (preset.varies == Preset::Varies::by_thread) {
+      for (Lane lane = 0; lane < registers.lanes(); ++lane) {
+        row[lane] = value_of(preset, lane % lanes_per_block_);
       }
+    } else {
+      std::fill_n(row, registers.lanes(), value_of(preset, 0));
     }
   }
+}
+
+Word Batch::value_of(const Preset& preset, std::uint64_t index) const {
+  if (!preset.parameter_offset) {
+    return preset.value(launch_.shape, index);
+  }
+  // One that lies beyond this kernel's parameters is for another kernel.
+  Word word = 0;
+  if (*preset.parameter_offset + sizeof word <= parameters_.size) {
+    std::memcpy(&word, parameters_.data + *preset.parameter_offset, sizeof word);
+  }
+  return word;
 }
 
 void Batch::run_grid() {
@@ -148,16 +158,22 @@ void Batch::run_grid() {
 
 void Batch::start_blocks() {
   const std::size_t blocks = std::min(block_capacity_, launch_.shape.grid.volume() - first_block_);
+  const std::size_t warps_per_block = lanes_per_block_ / warp_size;
   LaneSet lanes;
-  for (std::size_t warp = 0; warp < blocks * lanes_per_block_ / warp_size; ++warp) {
-    const std::size_t threads = launch_.shape.block.volume() - warp * warp_size % lanes_per_block_;
-    lanes.warps[warp] = threads >= warp_size ? ~Word{0} : (Word{1} << threads) - 1;
+  ActiveLanes block_lanes{.exclusive = true};
+  for (std::size_t block = 0; block < blocks; ++block) {
+    block_lanes.first_warp = block * warps_per_block;
+    block_lanes.end_warp = block_lanes.first_warp + warps_per_block;
+    for (const Preset* preset : block_presets_) {
+      registers.fill(preset->row, value_of(*preset, first_block_ + block), block_lanes);
+    }
+    std::fill_n(&lanes.warps[block_lanes.first_warp], warps_per_block, ~Word{0});
+    lanes.warps[block_lanes.end_warp - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
   }
-  fill_presets(true);
   fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
   barriers.reset();
   if (program().settings.finds_hazards && outcome.hazard.empty()) {
-    watch.emplace(shared_bytes_.size(), lanes_per_block_ / warp_size);
+    watch.emplace(shared_bytes_.size(), warps_per_block);
   }
   scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry});
 }

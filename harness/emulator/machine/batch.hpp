@@ -39,8 +39,8 @@ class Batch {
   /// The region of a space other than local that is closest to `address`, or null. For shared
   /// memory its data is that of the first block.
   const Region* nearest_region(Space space, Address address) const;
-  /// How far the shared memory of this warp's block is from that of the first block.
-  std::size_t shared_offset(std::size_t warp) const { return shared_offsets_[warp]; }
+  /// For each warp, how far the shared memory of its block is from that of the first block.
+  const std::size_t* shared_offsets() const { return shared_offsets_.data(); }
 
   /// The index of a byte within the shared memory of all the batch's blocks.
   std::size_t shared_index(const std::byte* byte) const { return byte - shared_bytes_.data(); }
@@ -68,7 +68,8 @@ class Batch {
 
  private:
   void map_shared_memory();
-  void fill_presets(bool for_blocks);
+  void fill_presets();
+  Word value_of(const Preset& preset, std::uint64_t index) const;
   void start_blocks();
   void run_to_completion();
   void enter_frame();
@@ -78,6 +79,7 @@ class Batch {
   std::size_t lanes_per_block_;
   std::size_t block_capacity_;
   Region parameters_;
+  std::vector<const Preset*> block_presets_;
   std::vector<Region> shared_regions_;
   std::vector<std::byte> shared_bytes_;
   std::array<std::size_t, max_warps> shared_offsets_{};

@@ -77,6 +77,18 @@ struct ActiveLanes {
   /// Whether those warps hold no other live thread, so that a register write needs no mask.
   bool exclusive = false;
 
+  /// `set` must not be empty.
+  static ActiveLanes of(const LaneSet& set) {
+    ActiveLanes lanes{set, 0, max_warps};
+    while (set.warps[lanes.first_warp] == 0) {
+      ++lanes.first_warp;
+    }
+    while (set.warps[lanes.end_warp - 1] == 0) {
+      --lanes.end_warp;
+    }
+    return lanes;
+  }
+
   Lane first_lane() const { return first_warp * warp_size; }
   Lane leader() const { return first_lane() + std::countr_zero(set.warps[first_warp]); }
   std::size_t warp_count() const { return end_warp - first_warp; }
@@ -84,7 +96,7 @@ struct ActiveLanes {
   /// Calls `visit(warp, bits)` for each warp that has an active lane.
   template <class Visit>
   void for_each_warp(const Visit& visit) const {
-    for (std::size_t warp = first_warp; warp < end_warp; ++warp) {
+    for (std::size_t warp = first_warp, end = end_warp; warp < end; ++warp) {
       if (set.warps[warp] != 0) {
         visit(warp, set.warps[warp]);
       }

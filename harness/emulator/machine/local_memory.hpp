@@ -24,8 +24,14 @@ class LocalMemory {
     }
   }
 
+  /// All the stacks together are smaller than 4 GiB.
+  Word index_of(Word lane, Word offset) const {
+    constexpr Word chunk = chunk_size;
+    return (offset / chunk * static_cast<Word>(lanes_) + lane) * chunk + offset % chunk;
+  }
+
   std::byte* at(Lane lane, std::uint64_t offset) {
-    return &bytes_[(offset / chunk_size * lanes_ + lane) * chunk_size + offset % chunk_size];
+    return &bytes_[index_of(static_cast<Word>(lane), static_cast<Word>(offset))];
   }
 
   /// Gives the chunks from `begin`, where one starts, up to `end` the unwritten pattern.

@@ -16,6 +16,12 @@ namespace kerndiff::emulator {
 
 inline constexpr std::size_t max_inputs = 4;
 
+/// A 64-bit integer as its two rows hold it. An operation on these needs no shuffles to join them.
+struct Halves {
+  Word low;
+  Word high;
+};
+
 template <class T>
 inline constexpr unsigned words_in = sizeof(T) > sizeof(Word) ? 2 : 1;
 
@@ -24,7 +30,7 @@ using BitsOf = std::conditional_t<words_in<T> == 2, std::uint64_t, Word>;
 
 template <class T>
 constexpr T from_bits(BitsOf<T> bits) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (!std::is_integral_v<T>) {
     return std::bit_cast<T>(bits);
   } else {
     return static_cast<T>(bits);
@@ -34,7 +40,7 @@ constexpr T from_bits(BitsOf<T> bits) {
 /// Extends a narrow integer by its sign.
 template <class T>
 constexpr BitsOf<T> to_bits(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (!std::is_integral_v<T>) {
     return std::bit_cast<BitsOf<T>>(value);
   } else {
     return static_cast<BitsOf<T>>(value);
@@ -76,22 +82,32 @@ struct Lifted<function, Result (*)(Inputs...)> {
 
   template <class T>
   static T read(const Word* row, std::size_t row_length, Lane lane) {
-    if constexpr (words_in<T> == 2) {
+    if constexpr (std::is_same_v<T, Halves>) {
+      return {row[lane], row[row_length + lane]};
+    } else if constexpr (words_in<T> == 2) {
       return from_bits<T>(row[lane] | std::uint64_t{row[row_length + lane]} << 32);
     } else {
       return from_bits<T>(row[lane]);
     }
   }
 
+  static void write(Word* row, std::size_t row_length, Lane lane, Result result) {
+    if constexpr (std::is_same_v<Result, Halves>) {
+      row[lane] = result.low;
+      row[row_length + lane] = result.high;
+    } else {
+      row[lane] = static_cast<Word>(to_bits(result));
+      if constexpr (words_in<Result> == 2) {
+        row[row_length + lane] = static_cast<Word>(to_bits(result) >> 32);
+      }
+    }
+  }
+
   template <std::size_t... index>
   static void over_rows(const OperandRows rows, std::index_sequence<index...>) {
     for_each_lane_in_simd(0, rows.warps, [&rows](Lane lane) {
-      const auto bits =
-          to_bits(function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
-      rows.result[lane] = static_cast<Word>(bits);
-      if constexpr (words_in<Result> == 2) {
-        rows.result[rows.row_length + lane] = static_cast<Word>(bits >> 32);
-      }
+      write(rows.result, rows.row_length, lane,
+            function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
     });
   }
 

@@ -67,6 +67,8 @@ struct Preset {
   Register row;
   Varies varies = Varies::never;
   std::function<Word(const LaunchShape&, std::uint64_t index)> value;
+  /// In place of `value`: where the word is among the kernel's parameters.
+  std::optional<std::uint64_t> parameter_offset;
 };
 
 struct Slot {
@@ -120,8 +122,15 @@ struct Program {
   std::vector<Region> shared_variables;
 
   std::uint32_t fixed_rows = reserved_rows;
+  /// One for each fixed row after the reserved ones.
   std::vector<Preset> presets;
   std::uint64_t frame_alignment = 1;
+
+  /// Null for a register that changes while a thread runs.
+  const Preset* preset_of(Register which) const {
+    const bool is_preset = which.bank == Register::Bank::fixed && which.row >= reserved_rows;
+    return is_preset ? &presets[which.row - reserved_rows] : nullptr;
+  }
 };
 
 }  // namespace kerndiff::emulator

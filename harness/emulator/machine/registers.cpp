@@ -3,15 +3,6 @@
 namespace kerndiff::emulator {
 namespace {
 
-/// A table, since the portable target has no shift by a count that varies across a vector.
-constexpr auto lane_bits = [] {
-  std::array<Word, warp_size> bits{};
-  for (std::size_t lane = 0; lane < warp_size; ++lane) {
-    bits[lane] = Word{1} << lane;
-  }
-  return bits;
-}();
-
 template <class Source>
 void blend(Word* to, const ActiveLanes& active, Source source) {
   if (active.exclusive) {
@@ -19,9 +10,10 @@ void blend(Word* to, const ActiveLanes& active, Source source) {
                                  [=](Lane lane) { to[lane] = source(lane); });
   }
   active.for_each_warp([&](std::size_t warp, Word bits) {
-    for_each_lane_in_simd(warp, warp + 1, [=](Lane lane) {
-      const Word mask = (bits & lane_bits[lane - warp * warp_size]) != 0 ? ~Word{0} : 0;
-      to[lane] = (source(lane) & mask) | (to[lane] & ~mask);
+    const Lane first = warp * warp_size;
+    for_lanes_in_simd<warp_size>([=](Lane lane) {
+      const Word mask = (bits & lane_bits[lane]) != 0 ? ~Word{0} : 0;
+      to[first + lane] = (source(first + lane) & mask) | (to[first + lane] & ~mask);
     });
   });
 }
@@ -34,16 +26,8 @@ void fill_row(Word* to, Word value, const ActiveLanes& active) {
   blend(to, active, [value](Lane) { return value; });
 }
 
-LaneSet pack_row(const Word* row, const ActiveLanes& active) {
-  LaneSet set;
-  active.for_each_warp([&](std::size_t warp, Word bits) {
-    Word packed = 0;
-    for (std::size_t lane = 0; lane < warp_size; ++lane) {
-      packed |= lane_bits[lane] & (row[warp * warp_size + lane] != 0 ? ~Word{0} : 0);
-    }
-    set.warps[warp] = packed & bits;
-  });
-  return set;
+LaneSet find_in_row(const Word* row, Word value, const ActiveLanes& active) {
+  return lanes_where(active, [=](Lane lane) { return row[lane] == value; });
 }
 
 }  // namespace
@@ -71,8 +55,8 @@ void RegisterFile::fill(Register to, std::uint64_t value, const ActiveLanes& act
   }
 }
 
-LaneSet RegisterFile::true_lanes(Register predicate, const ActiveLanes& active) {
-  return simd_versions<pack_row>[target_](row(predicate), active);
+LaneSet RegisterFile::lanes_holding(Register which, Word value, const ActiveLanes& active) {
+  return simd_versions<find_in_row>[target_](row(which), value, active);
 }
 
 }  // namespace kerndiff::emulator

@@ -25,6 +25,8 @@ struct Register {
   constexpr Register slice(unsigned first_word, unsigned count) const {
     return {row + first_word, static_cast<std::uint8_t>(count), bank};
   }
+
+  bool operator==(const Register&) const = default;
 };
 
 /// The local address of the current frame.
@@ -83,7 +85,19 @@ class RegisterFile {
   void copy(Register to, Register from, const ActiveLanes& active);
   /// Words above the second repeat the first two.
   void fill(Register to, std::uint64_t value, const ActiveLanes& active);
-  LaneSet true_lanes(Register predicate, const ActiveLanes& active);
+  LaneSet lanes_holding(Register which, Word value, const ActiveLanes& active);
+  LaneSet true_lanes(Register predicate, const ActiveLanes& active) {
+    return active.set - lanes_holding(predicate, 0, active);
+  }
+
+  /// Sets `to` for the active lanes alone, from what `write_warps(row)` writes for whole warps.
+  template <class WriteWarps>
+  void write(Register to, const ActiveLanes& active, const WriteWarps& write_warps) {
+    write_warps(row(active.exclusive ? to : unmasked_result));
+    if (!active.exclusive) {
+      copy(to, unmasked_result, active);
+    }
+  }
 
  private:
   using Rows = std::vector<Word, boost::alignment::aligned_allocator<Word, 64>>;

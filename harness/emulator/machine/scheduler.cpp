@@ -124,13 +124,8 @@ bool Scheduler::activate_first_runnable() {
 }
 
 void Scheduler::activate(const LaneSet& lanes) {
-  active_ = {.set = lanes, .first_warp = 0, .end_warp = max_warps, .exclusive = true};
-  while (lanes.warps[active_.first_warp] == 0) {
-    ++active_.first_warp;
-  }
-  while (lanes.warps[active_.end_warp - 1] == 0) {
-    --active_.end_warp;
-  }
+  active_ = ActiveLanes::of(lanes);
+  active_.exclusive = true;
   for (std::size_t warp = active_.first_warp; warp < active_.end_warp; ++warp) {
     active_.exclusive &= lanes.warps[warp] == live_.warps[warp];
   }

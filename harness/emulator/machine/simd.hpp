@@ -12,15 +12,44 @@ namespace kerndiff::emulator {
 
 enum class SimdTarget { portable, avx2, avx512 };
 
-/// Visits every lane of some whole warps. No visit may depend on another.
+/// Visits the lanes from 0 up to `count`. No visit may depend on another.
+template <std::size_t count, class Visit>
+void for_lanes_in_simd(Visit visit) {
+#pragma omp simd simdlen(warp_size)
+  for (Lane lane = 0; lane < count; ++lane) {
+    visit(lane);
+  }
+}
+
+/// The same for every lane of some whole warps.
 template <class Visit>
 void for_each_lane_in_simd(std::size_t first_warp, std::size_t end_warp, Visit visit) {
   for (Lane first = first_warp * warp_size; first < end_warp * warp_size; first += warp_size) {
-#pragma omp simd simdlen(warp_size)
-    for (Lane offset = 0; offset < warp_size; ++offset) {
-      visit(first + offset);
-    }
+    for_lanes_in_simd<warp_size>([&](Lane lane) { visit(first + lane); });
   }
+}
+
+/// A table, since the portable target has no shift by a count that varies across a vector.
+inline constexpr auto lane_bits = [] {
+  std::array<Word, warp_size> bits{};
+  for (std::size_t lane = 0; lane < warp_size; ++lane) {
+    bits[lane] = Word{1} << lane;
+  }
+  return bits;
+}();
+
+/// The active lanes for which `holds` is true. It is asked about their whole warps.
+template <class Predicate>
+LaneSet lanes_where(const ActiveLanes& active, Predicate holds) {
+  LaneSet set;
+  active.for_each_warp([&](std::size_t warp, Word bits) {
+    Word packed = 0;
+    for (std::size_t lane = 0; lane < warp_size; ++lane) {
+      packed |= lane_bits[lane] & (holds(warp * warp_size + lane) ? ~Word{0} : 0);
+    }
+    set.warps[warp] = packed & bits;
+  });
+  return set;
 }
 
 template <class Signature>

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/ptx/lexer.hpp"
@@ -17,10 +18,10 @@ using syntax::Function;
 using syntax::Variable;
 
 constexpr std::uint64_t max_elements = std::uint64_t{1} << 32;
-/// For nested braces, whose missing values are filled in. Compilers write flat lists.
-constexpr std::uint64_t max_padded_elements = 1 << 20;
 constexpr std::uint64_t max_alignment = 1 << 16;
 constexpr std::size_t max_dimensions = 32;
+/// A name is looked up through every scope around it.
+constexpr std::size_t max_scope_depth = 256;
 
 class Parser {
  public:
@@ -202,32 +203,27 @@ class Parser {
     }
     variable.elements = spans.front();
     if (lexer_.accept("=")) {
-      parse_initial_value(variable, spans, 0);
-      variable.elements = std::max<std::uint64_t>(variable.elements, variable.initializers.size());
+      variable.elements = std::max(variable.elements, parse_initial_value(variable, spans, 0));
     }
     return variable;
   }
 
-  void parse_initial_value(Variable& variable, const std::vector<std::uint64_t>& spans,
-                           std::size_t depth) {
-    auto& values = variable.initializers;
-    if (depth + 1 == spans.size() || !lexer_.accept("{")) {
-      return values.push_back(parse_initializer(lexer_));
+  /// Reads the values from element `first` on, and returns the element that follows them.
+  std::uint64_t parse_initial_value(Variable& variable, std::span<const std::uint64_t> spans,
+                                    std::uint64_t first) {
+    if (spans.size() == 1 || !lexer_.accept("{")) {
+      variable.initializers.emplace_back(parse_initializer(lexer_)).element = first;
+      return first + 1;
     }
-    const std::size_t start = values.size();
+    std::uint64_t next = first;
     do {
-      parse_initial_value(variable, spans, depth + 1);
+      next = parse_initial_value(variable, spans.subspan(1), next);
     } while (lexer_.accept(","));
-    if (spans[depth] != 0 && values.size() - start > spans[depth]) {
+    if (spans.front() != 0 && next - first > spans.front()) {
       throw InvalidPtx(variable.line, fmt::format("too many values for {}", variable.name));
     }
     lexer_.expect("}");
-    if (depth > 0) {
-      if (start + spans[depth] > max_padded_elements) {
-        throw Unsupported(fmt::format("room for the initial value of {}", variable.name));
-      }
-      values.resize(start + spans[depth]);
-    }
+    return std::max(next, first + spans.front());
   }
 
   void parse_declaration(Variable storage, std::vector<Variable>& variables) {
@@ -279,11 +275,17 @@ class Parser {
     lexer_.expect("{");
     function.scopes.emplace_back();
     source_line_ = 0;
+    std::size_t depth = 0;
     for (std::optional<std::size_t> scope = 0; scope;) {
+      const unsigned line = lexer_.peek().line;
       if (lexer_.accept("{")) {
+        if (++depth > max_scope_depth) {
+          throw Unsupported(fmt::format("room for the scopes on line {}", line));
+        }
         function.scopes.push_back({.parent = scope});
         scope = function.scopes.size() - 1;
       } else if (lexer_.accept("}")) {
+        --depth;
         scope = function.scopes[*scope].parent;
       } else if (!lexer_.at(Kind::dotted)) {
         parse_statement(function, *scope);

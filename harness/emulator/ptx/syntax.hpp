@@ -52,6 +52,7 @@ struct Initializer {
   Operand operand;
   bool generic = false;                    ///< `generic(name)`
   std::uint64_t mask = ~std::uint64_t{0};  ///< `0xFF00(name)` picks one byte of an address.
+  std::uint64_t element = 0;               ///< Which one it sets. The others are zero.
 };
 
 struct Variable {
