@@ -29,3 +29,5 @@ foreach(folder helpers support case toolkit jit device emulator reference judge 
                hardware)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(bench)
+add_subdirectory(fuzz)

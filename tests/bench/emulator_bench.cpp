@@ -1,0 +1,201 @@
+// Times the emulator beside PoCL and Oclgrind, and prints how it stands to its targets.
+
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <random>
+
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "tests/bench/runner.hpp"
+
+namespace kerndiff::bench {
+namespace {
+
+using MakeRunner = std::function<std::unique_ptr<Runner>()>;
+
+/// Whole numbers from 1 up to `limit`.
+Words random_integers(std::size_t count, std::uint32_t limit) {
+  std::minstd_rand random(1);
+  Words words(count);
+  std::ranges::generate(words, [&] { return static_cast<std::uint32_t>(random() % limit + 1); });
+  return words;
+}
+
+Words random_floats(std::size_t count) {
+  Words words = random_integers(count, 1 << 24);
+  for (std::uint32_t& word : words) {
+    word = std::bit_cast<std::uint32_t>(static_cast<float>(word) * 0x1p-24F);
+  }
+  return words;
+}
+
+Workload fma_chain(unsigned blocks) {
+  return {"fma_chain", {blocks, 1}, {256, 1}, random_floats(std::size_t{blocks} * 256)};
+}
+
+/// No sequence that starts below 100,000 leaves 32 bits.
+Workload collatz(unsigned blocks) {
+  return {"collatz", {blocks, 1}, {256, 1}, random_integers(std::size_t{blocks} * 256, 99'999)};
+}
+
+Workload matrix_product(unsigned tiles) {
+  return {
+      "matrix_product", {tiles, tiles}, {16, 16}, random_floats(std::size_t{tiles} * tiles * 512)};
+}
+
+benchmark::internal::Benchmark* add(const std::string& name,
+                                    const std::function<void(benchmark::State&)>& body) {
+  return benchmark::RegisterBenchmark(name.c_str(), body)->MeasureProcessCPUTime();
+}
+
+/// The first launch is not timed, since PoCL compiles in it. Oclgrind's is, as it takes seconds.
+void add_launches(const std::string& engine, const Workload& workload, const Words& expected,
+                  const MakeRunner& make_runner) {
+  const bool is_slow = engine == "Oclgrind";
+  auto* const launches = add(workload.kernel + "/" + engine, [=](benchmark::State& state) {
+    const std::unique_ptr<Runner> runner = make_runner();
+    if (!is_slow) {
+      runner->launch();
+    }
+    while (state.KeepRunning()) {
+      runner->launch();
+    }
+    if (runner->output() != expected) {
+      throw Error("{} gives other bits for {} than the emulator", engine, workload.kernel);
+    }
+  });
+  if (is_slow) {
+    launches->Iterations(1)->Repetitions(1);
+  }
+}
+
+void add_engines(const Workload& workload, const std::string& ptx, const std::string& opencl) {
+  const std::unique_ptr<Runner> first = on_emulator(ptx, workload);
+  first->launch();
+  const Words expected = first->output();
+  add_launches("emulator", workload, expected, [&] { return on_emulator(ptx, workload); });
+  add_launches("hazards", workload, expected, [&] { return on_emulator(ptx, workload, true); });
+  add_launches("PoCL", workload, expected,
+               [&] { return on_opencl("Portable Computing Language", opencl, workload); });
+  add_launches("Oclgrind", workload, expected,
+               [&] { return on_opencl("Oclgrind", opencl, workload); });
+}
+
+void add_small_kernel(const std::string& source, const std::string& ptx) {
+  add("small/compile", [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      benchmark::DoNotOptimize(compile_to_ptx(source));
+    }
+  });
+  add("small/load_and_launch", [&, workload = matrix_product(1)](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      on_emulator(ptx, workload, true)->launch();
+    }
+  });
+}
+
+/// The least CPU time of each benchmark, in nanoseconds: other work on the machine only adds to it.
+class BestTimes : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& context) override {
+    PrintBasicContext(&GetOutputStream(), context);
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type == Run::RT_Iteration) {
+        double& best = best_.try_emplace(run.run_name.function_name, HUGE_VAL).first->second;
+        best = std::min(best, run.GetAdjustedCPUTime());
+      }
+    }
+  }
+
+  /// NaN for one that a filter left out.
+  double operator[](const std::string& name) const {
+    return best_.contains(name) ? best_.at(name) : NAN;
+  }
+
+ private:
+  std::map<std::string, double> best_;
+};
+
+void print_ratios(const BestTimes& times, const Workload& workload) {
+  const auto per_thread = [&](const std::string& engine) {
+    return times[workload.kernel + "/" + engine] / static_cast<double>(workload.threads());
+  };
+  for (const std::string engine : {"emulator", "hazards"}) {
+    fmt::print("{:<32}{:>10.1f}{:>10.1f}{:>10.0f}{:>12.2f}{:>16.0f}\n",
+               workload.kernel + (engine == "hazards" ? ", hazard search" : ""), per_thread(engine),
+               per_thread("PoCL"), per_thread("Oclgrind"), per_thread(engine) / per_thread("PoCL"),
+               per_thread("Oclgrind") / per_thread(engine));
+  }
+}
+
+long status_in_kibibytes(const std::string& field) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != field;) {
+  }
+  long value = 0;
+  status >> value;
+  return value;
+}
+
+/// How far resident memory rises during a launch, above what it is with the buffers in place.
+void print_working_set(const std::string& ptx, const Workload& workload) {
+  const std::unique_ptr<Runner> runner = on_emulator(ptx, workload, true);
+  malloc_trim(0);
+  if (!(std::ofstream("/proc/self/clear_refs") << "5" << std::flush)) {
+    throw Error("cannot reset the peak of resident memory");
+  }
+  const long before = status_in_kibibytes("VmRSS:");
+  runner->launch();
+  fmt::print("{} on {} threads takes {} KiB beside its buffers\n", workload.kernel,
+             workload.threads(), status_in_kibibytes("VmHWM:") - before);
+}
+
+void run() {
+  const std::string source = read_file(KERNELS ".cu");
+  const std::string opencl = read_file(KERNELS ".cl");
+  const std::string ptx = compile_to_ptx(source);
+  const std::array workloads{fma_chain(1024), collatz(64), matrix_product(8)};
+  for (const Workload& workload : workloads) {
+    add_engines(workload, ptx, opencl);
+  }
+  add_small_kernel(source, ptx);
+  BestTimes times;
+  benchmark::RunSpecifiedBenchmarks(&times);
+
+  fmt::print("{:<32}{:>10}{:>10}{:>10}{:>12}{:>16}\n", "CPU ns a thread", "emulator", "PoCL",
+             "Oclgrind", "over PoCL", "under Oclgrind");
+  for (const Workload& workload : workloads) {
+    print_ratios(times, workload);
+  }
+  fmt::print("\nLoad and launch take {:.2f} ms, which is {:.3f} of the compile's {:.1f} ms\n",
+             times["small/load_and_launch"] / 1e6,
+             times["small/load_and_launch"] / times["small/compile"], times["small/compile"] / 1e6);
+  for (const Workload& workload :
+       {fma_chain(1024), fma_chain(10240), matrix_product(8), matrix_product(26)}) {
+    print_working_set(ptx, workload);
+  }
+}
+
+}  // namespace
+}  // namespace kerndiff::bench
+
+int main(int count, char** arguments) try {
+  benchmark::Initialize(&count, arguments);
+  if (benchmark::ReportUnrecognizedArguments(count, arguments)) {
+    return 2;
+  }
+  kerndiff::bench::run();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}

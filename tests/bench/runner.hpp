@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace kerndiff::bench {
+
+using Words = std::vector<std::uint32_t>;
+
+/// A launch of a kernel that takes `(out, in)` and writes one word a thread.
+struct Workload {
+  std::string kernel;
+  std::array<unsigned, 2> grid;
+  std::array<unsigned, 2> block;
+  Words input;
+
+  std::size_t threads() const { return std::size_t{grid[0]} * grid[1] * block[0] * block[1]; }
+};
+
+/// A workload with its code loaded and its buffers in place. Any failure throws.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  /// Returns when the kernel has ended.
+  virtual void launch() = 0;
+  virtual Words output() = 0;
+};
+
+/// With the newest installed NVRTC, in this process.
+std::string compile_to_ptx(const std::string& source);
+
+std::unique_ptr<Runner> on_emulator(const std::string& ptx, const Workload& workload,
+                                    bool finds_hazards = false);
+
+std::unique_ptr<Runner> on_opencl(const std::string& platform_name, const std::string& source,
+                                  const Workload& workload);
+
+}  // namespace kerndiff::bench
