@@ -21,8 +21,7 @@ constexpr auto code_flags = std::to_array<std::string_view>(
     {"-O1", "-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics",
      // g++ then drops what the kernel does not reach, inline PTX and all.
      "-fwhole-program",
-     // Every operation is the source's own, rounded as written. -frounding-math must not join
-     // these: with it g++ 12 garbles constant float arrays.
+     // Every operation is the source's own, rounded as written.
      "-ffp-contract=off", "-fno-builtin", "-fno-math-errno",
      // What GPU code gets away with must work here too.
      "-fno-strict-aliasing", "-fwrapv", "-fno-delete-null-pointer-checks", "-fpermissive",
@@ -98,10 +97,13 @@ class Compiler {
 
 }  // namespace
 
-HostBuild build_for_host(const Case& test_case, const HostSettings& settings) {
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
+                         FloatFolding folding) {
   const Path cache = cache_folder() / "host";
   const Unit unit = make_unit(test_case, settings.arch, installed_path("share/kerndiff/shim"));
-  const Compiler compiler({unit.standard}, cache);
+  const char* rounding =
+      folding == FloatFolding::allowed ? "-fno-rounding-math" : "-frounding-math";
+  const Compiler compiler({unit.standard, rounding}, cache);
 
   write_file(compiler.file("unit.cpp"), unit.text);
   std::vector<std::string> arguments = unit.search_flags;

@@ -13,7 +13,11 @@ struct HostBuild {
   std::string failure;
 };
 
+/// With `forbidden`, the compiler may not rewrite a float operation by assuming a rounding mode.
+/// g++ 12 then garbles constant float arrays, so such a build cannot stand on its own.
+enum class FloatFolding { allowed, forbidden };
+
 /// Builds the kernel against the shim, unless the cache has it. Throws if there is no compiler.
-HostBuild build_for_host(const Case& test_case, const HostSettings& settings);
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding);
 
 }  // namespace kerndiff

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "reference/host/build.hpp"
 #include "reference/host/observe.hpp"
 
@@ -35,6 +38,32 @@ std::optional<std::string> why_impossible(const Launch& launch) {
   return std::nullopt;
 }
 
+bool is_negative_zero(const Buffer& buffer, std::size_t index) {
+  return is_float(buffer.type) && buffer[index] == from_double(buffer.type, -0.0);
+}
+
+bool has_negative_zero(const ExpectedBuffer& buffer) {
+  for (std::size_t index = 0; buffer.is_output && index < buffer.values.size(); ++index) {
+    if (is_negative_zero(buffer.values, index)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool alike_but_for_zero_signs(const ExpectedBuffer& first, const ExpectedBuffer& second) {
+  const ScalarType type = first.values.type;
+  for (std::size_t index = 0; index < first.values.size(); ++index) {
+    const double one = to_double(type, first.values[index]);
+    const double other = to_double(type, second.values[index]);
+    const bool same_float = one == other || (std::isnan(one) && std::isnan(other));
+    if (is_float(type) ? !same_float : first.values[index] != second.values[index]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
@@ -49,7 +78,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                     "and state the result with `expected` or `reference`",
                     *reason)};
   }
-  const HostBuild build = build_for_host(test_case, settings);
+  const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);
   if (!build.failure.empty()) {
     return {beyond_host(build.failure)};
   }
@@ -58,7 +87,21 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
     const Argument& argument = test_case.arguments[index];
     job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
   }
-  return observe(test_case, job, settings.limits);
+  Expectation folded = observe(test_case, job, settings.limits);
+  if (std::ranges::none_of(folded.buffers, has_negative_zero)) {
+    return folded;
+  }
+
+  // g++ 12 turns 0 - x into -x, which is wrong when x is 0. A build that folds nothing settles the
+  // signs of zeros, and is trusted only if it agrees about all else.
+  const HostBuild literal = build_for_host(test_case, settings, FloatFolding::forbidden);
+  if (!literal.failure.empty()) {
+    return folded;
+  }
+  job.library = literal.library;
+  const Expectation unfolded = observe(test_case, job, settings.limits);
+  return std::ranges::equal(folded.buffers, unfolded.buffers, alike_but_for_zero_signs) ? unfolded
+                                                                                        : folded;
 }
 
 }  // namespace kerndiff
