@@ -64,6 +64,26 @@ Options case_options(const Case& test_case, const Target& target, Build build) {
   return options;
 }
 
+/// The package of headers that an error is about, if it was not installed. Where it was, a header
+/// that is missing from it is the case's mistake.
+std::optional<std::string> lacking_headers(const Toolkit& toolkit, const std::string& error) {
+  struct Package {
+    const char* name;
+    const char* headers;
+    const char* witness;
+  };
+  for (const Package& package :
+       {Package{"the CUDA headers", "cuda[_.]|cooperative_groups", "cuda_fp16.h"},
+        Package{"libcu++", "cuda/|cub/|nv/", "cuda/atomic"}}) {
+    const auto has_it = [&](const Path& folder) { return exists(folder / package.witness); };
+    if (RE2::PartialMatch(error, fmt::format("open source file \"({})", package.headers)) &&
+        std::ranges::none_of(toolkit.include_folders, has_it)) {
+      return package.name;
+    }
+  }
+  return std::nullopt;
+}
+
 Compilation not_applicable(std::string reason) {
   return {.failure = Failure{.kind = Failure::Kind::not_applicable, .message = std::move(reason)}};
 }
@@ -161,13 +181,12 @@ void Compiler::mark_if_lacking(Failure& failure, const Target& target) const {
   // The list of archs has no suffixes, so for sm_90a and its like only the refusal tells.
   const bool lacks_arch = std::ranges::count(archs_, arch_number(target.arch)) == 0 ||
                           failure.message.find("--gpu-architecture") != std::string::npos;
-  static const RE2 misses_header(R"(open source file "(cuda[_/.]|cooperative_groups|cub/|nv/))");
-  const bool lacks_headers =
-      toolkit_.include_folders.empty() && RE2::PartialMatch(failure.message, misses_header);
-  if (lacks_arch || lacks_headers) {
+  const std::optional<std::string> lacking =
+      lacks_arch ? target.arch : lacking_headers(toolkit_, failure.message);
+  if (lacking) {
     failure.kind = Failure::Kind::not_applicable;
     failure.further_messages.push_back(std::move(failure.message));
-    failure.message = "the toolkit lacks " + (lacks_arch ? target.arch : "the CUDA headers");
+    failure.message = "the toolkit lacks " + *lacking;
   }
 }
 

@@ -137,6 +137,30 @@ TEST(Memory, GenericAddressesKnowTheirSpace) {
   }
 }
 
+TEST(Memory, ABlocksSharedMemoryIsItsClusters) {
+  EXPECT_THAT(results_of(R"(
+      .shared .u32 x;
+      cvta.shared.u64 %rd0, x;
+      isspacep.shared::cluster %p0, %rd0;
+      isspacep.shared::cluster %p1, %data;
+      selp.u32 %r0, 1, 0, %p0;
+      @%p1 add.u32 %r0, %r0, 2;)"),
+              Each(1));
+}
+
+TEST(Memory, ALoadMayBeWidenedIntoAVariablesPadding) {
+  for (const std::string space : {"global", "const", "shared"}) {
+    const auto code = [&](int alignment) {
+      return run(kernel(fmt::format(".{0} .align {1} .b8 x[3]; ld.{0}.u32 %r0, [x];", space,
+                                    alignment)),
+                 Words(1))
+          .code;
+    };
+    EXPECT_EQ(code(4), CUDA_SUCCESS) << space;
+    EXPECT_EQ(code(1), CUDA_ERROR_ILLEGAL_ADDRESS) << space;
+  }
+}
+
 TEST(Memory, AnAsynchronousCopyFillsTheRestWithZeros) {
   const Result result = run(kernel(R"(
       .shared .align 16 .b8 tile[32];

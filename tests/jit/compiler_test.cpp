@@ -136,6 +136,15 @@ TEST_F(Compile, MissingCudaHeadersDoNotApplyButAMissingOwnHeaderFails) {
   EXPECT_EQ(failure("#include \"mine.h\"").kind, Failure::Kind::reported);
 }
 
+TEST_F(Compile, AMisspeltHeaderFailsOnlyWhereItsPackageIsWhole) {
+  const Case misspelt = source("#include <cuda/atomics>");
+  EXPECT_EQ(compile("13.0.88", misspelt).failure.value().kind, Failure::Kind::reported);
+  write("include/cuda_fp16.h", "");
+  const Compiler compiler(bare_copy("13.0.88", true));
+  EXPECT_EQ(compiler.compile(misspelt, {"sm_80"}, generous).failure.value().message,
+            "the toolkit lacks libcu++");
+}
+
 TEST_F(Compile, AToolkitWithoutItsBuiltinsIsRefusedRatherThanGivenAnothers) {
   const Toolkit toolkit = bare_copy("13.0.88", false);
   EXPECT_THAT(error_of([&] { const Compiler compiler(toolkit); }),

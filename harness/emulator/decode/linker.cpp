@@ -13,6 +13,13 @@ namespace {
 /// For all the global and constant variables of a module.
 constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 30;
 
+/// NVVM widens a load as far as a variable's alignment allows: three bytes aligned to 16 are read
+/// as four. So that much padding, up to the widest such load, belongs to the variable.
+std::uint64_t padded_bytes(const syntax::Variable& variable) {
+  constexpr std::uint64_t widest_load = 16;
+  return round_up(variable.bytes(), std::clamp<std::uint64_t>(variable.alignment, 1, widest_load));
+}
+
 }  // namespace
 
 void Linker::link(const syntax::Module& module) {
@@ -115,8 +122,9 @@ Symbol Linker::place(const syntax::Variable& variable) {
     throw Unsupported(fmt::format("room for the array {}", variable.name));
   }
   AddressSpace& storage = storage_of(variable.space);
-  const Region& region = storage.allocate(
-      variable.bytes(), fmt::format("variable {}", variable.name), AddressSpace::Owner::module);
+  const Region& region =
+      storage.allocate(padded_bytes(variable), fmt::format("variable {}", variable.name),
+                       AddressSpace::Owner::module);
   placements_.push_back({&storage, region.address});
   return {.space = variable.space, .address = region.address, .size = region.size};
 }
@@ -127,7 +135,7 @@ Symbol Linker::place_shared(const syntax::Variable& variable) {
   }
   const Symbol symbol{.space = Space::shared,
                       .address = next_shared_address_,
-                      .size = variable.bytes(),
+                      .size = padded_bytes(variable),
                       .shared_variable = program_.shared_variables.size()};
   program_.shared_variables.push_back(
       {symbol.address, symbol.size, fmt::format("variable {}", variable.name)});

@@ -142,6 +142,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
      load_or_store<Kind::write>},
     {"cvta to? <space> u64", convert_address},
     {"isspacep <space>", test_address},
+    {"isspacep shared::cluster", test_address},  // Each block is a cluster of its own.
 
     {"cp async ca|cg <shared> global L2::cache_hint? <prefetch>?", copy_asynchronously},
     {"cp async commit_group|wait_group|wait_all", no_effect},
