@@ -1,5 +1,7 @@
 #include "harness/emulator/machine/collectives.hpp"
 
+#include <utility>
+
 namespace kerndiff::emulator {
 
 Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, std::size_t warps_per_block)
@@ -9,6 +11,9 @@ Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, std::size_t wa
       barriers_(registers.lanes() / warp_size / warps_per_block * per_block) {}
 
 void Barriers::reset() {
+  if (!std::exchange(any_used_, false)) {
+    return;
+  }
   for (Barrier& barrier : barriers_) {
     if (barrier.in_use) {
       barrier = {};
@@ -19,6 +24,7 @@ void Barriers::reset() {
 void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
   const std::size_t index = warp / warps_per_block_ * per_block + arrival.barrier;
   Barrier& barrier = barriers_[index];
+  any_used_ = true;
   barrier.in_use = true;
   barrier.step = scheduler_.position().step;
   barrier.expected_threads = arrival.expected_threads;
@@ -37,7 +43,7 @@ bool Barriers::is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const
 }
 
 void Barriers::notice_exits() {
-  for (std::size_t index = 0; index < barriers_.size(); ++index) {
+  for (std::size_t index = 0; any_used_ && index < barriers_.size(); ++index) {
     if (barriers_[index].in_use) {
       open_if_complete(index);
     }

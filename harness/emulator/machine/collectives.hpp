@@ -51,6 +51,8 @@ class Barriers {
   RegisterFile& registers_;
   std::size_t warps_per_block_;
   std::vector<Barrier> barriers_;
+  /// Spares a kernel that has none the look at each.
+  bool any_used_ = false;
 };
 
 /// Shuffles, votes and the like: lanes of a warp each bring a value, and each get an answer.

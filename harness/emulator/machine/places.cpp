@@ -5,20 +5,10 @@
 namespace kerndiff::emulator {
 namespace {
 
-using Group [[gnu::vector_size(group_size * sizeof(Word))]] = Word;
-
-Word any_bits(const Group& group) {
-  Word bits = 0;
-  for (std::size_t lane = 0; lane < group_size; ++lane) {
-    bits |= group[lane];
-  }
-  return bits;
-}
-
-/// The bits that show an offset to be out of reach. The range is below 2^31, so either the offset
-/// or the room that it leaves is negative. It also works on the union of several lanes' bits.
-Word wrong_bits(const Reach& reach, Word offset, Word room) {
-  return ((offset | room) & ~Reach::max_range) | (offset & (reach.alignment - 1));
+bool is_zero(const Group& group) {
+  std::array<std::uint64_t, sizeof(Group) / sizeof(std::uint64_t)> parts{};
+  std::memcpy(&parts, &group, sizeof group);
+  return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
 }
 
 void drop_lanes_out_of_reach(const Reach& reach, ActiveLanes& lanes) {
@@ -26,8 +16,9 @@ void drop_lanes_out_of_reach(const Reach& reach, ActiveLanes& lanes) {
   const Word high_mask = reach.high_row == nullptr ? 0 : ~Word{0};
   lanes.set = lanes_where(lanes, [&](Lane lane) {
     const Word offset = reach.low_row[lane] - reach.lowest;
-    const Word wrong_high = (high_row[lane] ^ reach.high) & high_mask;
-    return (wrong_bits(reach, offset, reach.range - offset) | wrong_high) == 0;
+    const Word wrong_bits =
+        ((high_row[lane] ^ reach.high) & high_mask) | (offset & (reach.alignment - 1));
+    return (wrong_bits | (offset > reach.range ? 1 : 0)) == 0;
   });
 }
 
@@ -57,18 +48,24 @@ void survey_groups(const Reach reach, const std::size_t* shifts, Places& places)
       std::memcpy(&places.offsets[first], &offsets, sizeof offsets);
     }
   }
-  Word wrong = wrong_bits(reach, any_bits(offset_bits), any_bits(room_bits));
+  // The range is below 2^31, so an offset beyond it is negative, or leaves negative room.
+  Group wrong =
+      ((offset_bits | room_bits) & ~Reach::max_range) | (offset_bits & (reach.alignment - 1));
   if (reach.high_row != nullptr) {
-    for (Lane lane = first_warp * warp_size; lane < end_warp * warp_size; ++lane) {
-      wrong |= reach.high_row[lane] ^ reach.high;
+    for (Lane first = first_warp * warp_size; first < end_warp * warp_size; first += warp_size) {
+      for (std::size_t group = 0; group < warp_size; group += group_size) {
+        Group values;
+        std::memcpy(&values, reach.high_row + first + group, sizeof values);
+        wrong |= values ^ reach.high;
+      }
     }
   }
-  if (wrong != 0) {
+  if (!is_zero(wrong)) {
     drop_lanes_out_of_reach(reach, places.lanes);
   }
   using enum Places::Pattern;
-  const auto unless_same = any_bits(not_consecutive) == 0 ? consecutive : scattered;
-  places.pattern = any_bits(not_same) == 0 ? same : unless_same;
+  const auto unless_same = is_zero(not_consecutive) ? consecutive : scattered;
+  places.pattern = is_zero(not_same) ? same : unless_same;
 }
 
 }  // namespace

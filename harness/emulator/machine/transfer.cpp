@@ -24,7 +24,6 @@ void move_one(std::byte* place, Word& word) {
 
 template <class T, Kind kind>
 void move_warp(Pattern pattern, std::byte* base, const Word* offsets, Word* __restrict words) {
-  using Group [[gnu::vector_size(group_size * sizeof(Word))]] = Word;
   Group group;
   if (pattern == Pattern::consecutive && sizeof(T) == sizeof(Word)) {
     for (Lane first = 0; first < warp_size; first += group_size) {
