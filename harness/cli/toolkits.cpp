@@ -55,7 +55,7 @@ void toolkits_install_command(const std::string& set, const std::string& client)
   const std::vector<Release> releases = select_releases(set, built_in_catalogue());
   // One release that cannot be had does not hold up the others.
   std::vector<std::string> failures(releases.size());
-  parallel_for(releases.size(), parallel_downloads, [&](std::size_t index, unsigned /*thread*/) {
+  parallel_for(releases.size(), parallel_downloads, [&](std::size_t index) {
     const Release& release = releases[index];
     if (const std::optional<Toolkit> present = cache.find(release.version)) {
       say(release.version, "already installed in " + describe_place(*present));

@@ -35,7 +35,7 @@ void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned t
     ++cases[job.test_case].jobs_left;
   }
   const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * threads);
-  parallel_for(order.size(), threads, [&](std::size_t turn, unsigned /*thread*/) {
+  parallel_for(order.size(), threads, [&](std::size_t turn) {
     CaseState& state = cases[jobs[order[turn]].test_case];
     work(order[turn], state.references);
     if (--state.jobs_left == 0) {

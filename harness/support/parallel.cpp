@@ -21,17 +21,17 @@ unsigned usable_cores() {
 }
 
 void parallel_for(std::size_t count, unsigned threads,
-                  const std::function<void(std::size_t, unsigned)>& work) {
+                  const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> next{0};
   std::once_flag first_failure;
   std::exception_ptr failure;
   threads = static_cast<unsigned>(std::min<std::size_t>(threads, count));
   std::latch all_done(threads);
-  const auto serve = [&](unsigned thread) {
+  const auto serve = [&] {
     try {
       for (std::size_t index = next++; index < count; index = next++) {
         throw_if_interrupted();
-        work(index, thread);
+        work(index);
       }
     } catch (...) {
       next = count;
@@ -42,7 +42,7 @@ void parallel_for(std::size_t count, unsigned threads,
   {
     std::vector<std::jthread> pool;
     for (unsigned thread = 0; thread < threads; ++thread) {
-      pool.emplace_back(serve, thread);
+      pool.emplace_back(serve);
     }
   }
   if (failure) {

@@ -8,10 +8,10 @@ namespace kerndiff {
 /// The cores that this process may use, which under Slurm or taskset are fewer than the machine's.
 unsigned usable_cores();
 
-/// Calls `work(index, thread)` for each index below `count`, in rising order, on up to `threads`
-/// threads numbered from 0. The first exception stops new calls and is thrown again here.
-/// No thread ends before all calls have, so a Child that one call starts can serve later ones.
+/// Calls `work(index)` for each index below `count`, in rising order, on up to `threads` threads.
+/// The first exception stops new calls and is thrown again here. No thread ends before all calls
+/// have, so a Child that one call starts can serve later ones.
 void parallel_for(std::size_t count, unsigned threads,
-                  const std::function<void(std::size_t index, unsigned thread)>& work);
+                  const std::function<void(std::size_t)>& work);
 
 }  // namespace kerndiff

@@ -46,6 +46,23 @@ TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
   }
 }
 
+TEST_F(Running, TheSoundCasesPassUnoptimised) {
+  const Path copy = folder() / "suite";
+  std::filesystem::copy(canonical(installed_path("share/kerndiff/cases")), copy,
+                        std::filesystem::copy_options::recursive);
+  remove_all(copy / "faults");
+  for (const Path& path : find_paths(copy, "*/*.json")) {
+    Json manifest = Json::parse(read_file(path));
+    if (std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
+      manifest["options"].push_back("-G");
+    }
+    write_file(path, manifest.dump());
+  }
+  const Run ran = run({copy, "--arch", "sm_80", "--max-inconclusive", "0"});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  EXPECT_THAT(ran.out, Not(HasSubstr("the toolkit lacks")));
+}
+
 TEST_F(Running, ResultsDoNotDependOnTheNumberOfThreads) {
   const Run alone = run({"basics/*", "--jobs", "1"});
   EXPECT_EQ(alone.status, 0);

@@ -87,7 +87,7 @@ TEST(DevicePool, ManyThreadsShareAFewGpuWorkers) {
   const ScopedVariable marked("KERNDIFF_TEST_MARK", mark);
   const Driver gpu = open_driver(mock_gpu());
   DevicePool pool(gpu, 24);
-  parallel_for(96, 24, [&](std::size_t /*index*/, unsigned /*thread*/) {
+  parallel_for(96, 24, [&](std::size_t /*index*/) {
     const auto work = [&](Device& device) {
       Execution execution = run(device, "st.u8 [%out], %value;");
       EXPECT_LE(processes_with("KERNDIFF_TEST_MARK=" + mark).size(), 8);

@@ -145,7 +145,7 @@ std::vector<Observation> observe(const Driver& driver, const std::string& frame,
   const unsigned workers = std::min(usable_cores(), most_workers);
   std::vector<Observation> seen(probes.size());
   // A device's process ends with the thread that started it, so each thread has its own.
-  parallel_for(workers, workers, [&](std::size_t worker, unsigned /*thread*/) {
+  parallel_for(workers, workers, [&](std::size_t worker) {
     Device device = driver.make_device();
     for (std::size_t index = worker; index < batches.size(); index += workers) {
       const std::span<const Probe> batch = batches[index];

@@ -120,7 +120,7 @@ TEST(Probes, NvidiasAssemblerAcceptsEach) {
     probes.push_back({sweep.name, sweep.statements});
   }
   const std::vector<std::span<const Probe>> batches = batches_of(probes);
-  parallel_for(batches.size(), usable_cores(), [&](std::size_t index, unsigned /*thread*/) {
+  parallel_for(batches.size(), usable_cores(), [&](std::size_t index) {
     EXPECT_EQ(objections_to(compiler, assemble(frame, batches[index])), "")
         << "in the batch that starts with " << batches[index][0].name;
   });

@@ -49,7 +49,7 @@ TEST_F(MoodyServer, GivesEachRequestAFreshProcess) {
 }
 
 TEST_F(MoodyServer, CarriesLargeMessagesFromSeveralThreads) {
-  parallel_for(8, 4, [&](std::size_t index, unsigned /*thread*/) {
+  parallel_for(8, 4, [&](std::size_t index) {
     const std::string message(3 * mebibyte, static_cast<char>(index));
     EXPECT_TRUE(call(message).reply == message);
   });
@@ -89,9 +89,9 @@ TEST(ForkServer, ThrowsTheComplaintOfAServerThatCannotStart) {
 
 TEST(Parallel, CallsEachIndexOnceAndPassesOnAFailure) {
   std::atomic<std::size_t> sum = 0;
-  parallel_for(100, 3, [&](std::size_t index, unsigned /*thread*/) { sum += index + 1; });
+  parallel_for(100, 3, [&](std::size_t index) { sum += index + 1; });
   EXPECT_EQ(sum, 5050);
-  const auto fail = [](std::size_t /*index*/, unsigned /*thread*/) { throw Error("broken"); };
+  const auto fail = [](std::size_t /*index*/) { throw Error("broken"); };
   EXPECT_EQ(error_of([&] { parallel_for(100, 3, fail); }), "broken");
 }
 

@@ -82,7 +82,7 @@ TEST_F(Install, AKilledInstallLeavesNoHalfToolkit) {
 
 TEST_F(Install, ConcurrentInstallsDownloadOnce) {
   write_client("python3", "sleep 0.3 && " + deliver("12.6.85"));
-  parallel_for(4, 4, [&](std::size_t /*index*/, unsigned /*thread*/) {
+  parallel_for(4, 4, [&](std::size_t /*index*/) {
     EXPECT_TRUE(std::filesystem::exists(cache.install(release).builtins()));
   });
   EXPECT_EQ(std::ranges::count(calls(), '\n'), 1);
