@@ -22,6 +22,8 @@ struct Disagreement {
   /// The probe or the case.
   std::string subject;
   std::string detail;
+
+  auto operator<=>(const Disagreement&) const = default;
 };
 
 /// A driver beside the emulator.

@@ -27,7 +27,7 @@ void record(const std::string& part, const Driver& driver, const Path& folder) {
 
 /// Returns whether the two sides agree.
 bool report(const std::string& title, Comparison comparison) {
-  std::ranges::stable_sort(comparison.disagreements, {}, &Disagreement::cause);
+  std::ranges::sort(comparison.disagreements);
   for (const Disagreement& disagreement : comparison.disagreements) {
     fmt::print("{}\n", describe(disagreement));
   }
