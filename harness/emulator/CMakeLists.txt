@@ -7,7 +7,10 @@ add_library(kerndiff_emulator SHARED
   decode/module.cpp
   decode/row_allocator.cpp
   driver/api.cpp
+  driver/api_contexts.cpp
+  driver/api_memory.cpp
   driver/context.cpp
+  driver/state.cpp
   isa/atomic.cpp
   isa/bits.cpp
   isa/collective.cpp

@@ -19,7 +19,7 @@ struct Release {
   int newest_ptx;
 };
 
-/// From the release history in NVIDIA's PTX manual, and for 13.4 from what its NVRTC emits.
+/// From the release history in NVIDIA's PTX manual, and from 13.4 on what NVRTC emits.
 constexpr auto releases = std::to_array<Release>({
     {"11.8", 11080, 78},
     {"12.0", 12000, 80},
@@ -37,6 +37,7 @@ constexpr auto releases = std::to_array<Release>({
     {"13.2", 13020, 92},
     {"13.3", 13030, 93},
     {"13.4", 13040, 94},
+    {"13.5", 13050, 95},
 });
 
 /// Which of `values` the variable has, if it is set.

@@ -15,8 +15,8 @@ struct Settings {
   bool finds_hazards = false;
   /// As cuDriverGetVersion gives it. The default is the newest release that the emulator is for.
   int cuda_version = 13050;
-  /// Ten times the major version plus the minor. The default takes anything.
-  int newest_ptx = 1000;
+  /// Ten times the major version plus the minor. The default takes any PTX 9.
+  int newest_ptx = 99;
 
   /// Throws Error if a variable has a value that means nothing.
   static Settings from_environment();

@@ -98,8 +98,8 @@ std::vector<Job> plan_jobs(const Matrix& matrix) {
 std::vector<std::size_t> schedule(const std::vector<Job>& jobs, std::size_t width) {
   std::vector<std::size_t> order(jobs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-    return std::tuple(jobs[index].test_case / width, jobs[index].toolkit);
+  std::ranges::sort(order, {}, [&](std::size_t index) {
+    return std::tuple(jobs[index].test_case / width, jobs[index].toolkit, index);
   });
   return order;
 }

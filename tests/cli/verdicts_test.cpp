@@ -110,6 +110,13 @@ TEST_F(Verdicts, AnAssertOnBothSidesIsAgreement) {
   EXPECT_EQ(ran.result()["error"]["count"], 3);
 }
 
+TEST_F(Verdicts, AGpusAssertIsReadFromWhatItsDriverPrints) {
+  const Run ran = run({"errors/assert", "--driver", installed_path("tests/libmock_gpu.so")});
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.reason(),
+              HasSubstr("thread: [29,0,0] Assertion `i < limit` failed. (3 threads)"));
+}
+
 TEST_F(Verdicts, ArgumentsThatDoNotFitAreAnError) {
   const Run ran = run_kernel("int* out, int n", "out[i] = n;", copies_ints);
   EXPECT_EQ(ran.status, 2);

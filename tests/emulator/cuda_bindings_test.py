@@ -33,22 +33,23 @@ class CudaBindings(unittest.TestCase):
         self.call(driver.cuInit, 0)
         device = self.call(driver.cuDeviceGet, 0)
         self.assertIn(b"emulator", self.call(driver.cuDeviceGetName, 100, device))
-        self.call(driver.cuCtxSetCurrent, self.call(driver.cuDevicePrimaryCtxRetain, device))
-        self.addCleanup(driver.cuDevicePrimaryCtxRelease, device)
+        self.addCleanup(driver.cuCtxDestroy, self.call(driver.cuCtxCreate, None, 0, device))
+        self.stream = self.call(driver.cuStreamCreate, 0)
         module = self.call(driver.cuModuleLoadData, PTX)
         self.kernel = self.call(driver.cuModuleGetFunction, module, b"scale")
         self.data = array.array("f", range(128))
         self.size = len(self.data) * self.data.itemsize
         self.buffer = self.call(driver.cuMemAlloc, self.size)
-        self.call(driver.cuMemcpyHtoD, self.buffer, self.data, self.size)
+        self.call(driver.cuMemcpyHtoDAsync, self.buffer, self.data, self.size, self.stream)
 
     def launch(self, blocks):
         arguments = ((int(self.buffer), 2.5), (ctypes.c_void_p, ctypes.c_float))
-        self.call(driver.cuLaunchKernel, self.kernel, blocks, 1, 1, 64, 1, 1, 0, 0, arguments, 0)
+        shape = (blocks, 1, 1, 64, 1, 1, 0)
+        self.call(driver.cuLaunchKernel, self.kernel, *shape, self.stream, arguments, 0)
 
     def test_a_kernel_runs(self):
         self.launch(blocks=2)
-        self.call(driver.cuCtxSynchronize)
+        self.call(driver.cuStreamSynchronize, self.stream)
         self.call(driver.cuMemcpyDtoH, self.data, self.buffer, self.size)
         self.assertEqual(list(self.data), [index * 2.5 for index in range(128)])
 

@@ -74,7 +74,50 @@ TEST_F(Driver, FindsEntryPointsByBareNameAndVersion) {
   EXPECT_EQ(find("cuMemAlloc", 13000),
             std::pair(reinterpret_cast<void*>(&cuMemAlloc_v2), CU_GET_PROC_ADDRESS_SUCCESS));
   EXPECT_EQ(find("cuMemAlloc", 2000), std::pair(null, CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT));
+  EXPECT_EQ(find("cuCtxCreate", 13000).first, reinterpret_cast<void*>(&cuCtxCreate_v4));
+  EXPECT_NE(find("cuCtxCreate", 12040).first, find("cuCtxCreate", 13000).first);
   EXPECT_EQ(find("cuGraphLaunch", 13000), std::pair(null, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND));
+}
+
+TEST_F(Driver, AFaultStaysInItsOwnContext) {
+  CUcontext first = nullptr;
+  CUcontext second = nullptr;
+  CUcontext current = nullptr;
+  ASSERT_EQ(cuCtxGetCurrent(&first), CUDA_SUCCESS);
+  ASSERT_EQ(cuCtxCreate(&second, nullptr, 0, 0), CUDA_SUCCESS);
+  EXPECT_EQ(launch(load(kernel("trap;"))), CUDA_SUCCESS);
+  CUstream stream = nullptr;
+  CUdevice device = -1;
+  EXPECT_EQ(cuStreamQuery(nullptr), CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(cuStreamCreate(&stream, 0), CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(cuCtxGetDevice(&device), CUDA_SUCCESS);
+
+  EXPECT_EQ(cuCtxPopCurrent(&current), CUDA_SUCCESS);
+  EXPECT_EQ(current, second);
+  EXPECT_EQ(cuCtxSynchronize(), CUDA_SUCCESS);
+  EXPECT_EQ(cuCtxPushCurrent(second), CUDA_SUCCESS);
+  EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(cuCtxDestroy(second), CUDA_SUCCESS);
+  EXPECT_EQ(cuCtxPushCurrent(second), CUDA_ERROR_INVALID_CONTEXT);
+  EXPECT_EQ(cuCtxDestroy(first), CUDA_ERROR_INVALID_CONTEXT);
+  EXPECT_EQ(cuCtxGetCurrent(&current), CUDA_SUCCESS);
+  EXPECT_EQ(current, first);
+}
+
+TEST_F(Driver, ABlockingLaunchReportsItsOwnFault) {
+  const ScopedVariable blocking("CUDA_LAUNCH_BLOCKING", "1");
+  EXPECT_EQ(launch(load(kernel("trap;"))), CUDA_ERROR_LAUNCH_FAILED);
+}
+
+TEST_F(Driver, FillsAndCopiesWithinTheDevice) {
+  std::array<unsigned, 3> words{};
+  ASSERT_EQ(cuMemAlloc(&buffer, sizeof words), CUDA_SUCCESS);
+  EXPECT_EQ(cuMemsetD32(buffer, 0x01020304, 3), CUDA_SUCCESS);
+  EXPECT_EQ(cuMemsetD8(buffer + 1, 0xff, 2), CUDA_SUCCESS);
+  EXPECT_EQ(cuMemcpyDtoD(buffer + 8, buffer, 4), CUDA_SUCCESS);
+  EXPECT_EQ(cuMemsetD32(buffer, 0, 4), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cuMemcpyDtoHAsync(words.data(), buffer, sizeof words, nullptr), CUDA_SUCCESS);
+  EXPECT_THAT(words, testing::ElementsAre(0x01ffff04, 0x01020304, 0x01ffff04));
 }
 
 TEST_F(Driver, RefusesBadHandlesAndRanges) {
@@ -244,6 +287,7 @@ TEST_F(Driver, RefusesASettingThatMeansNothing) {
 TEST_F(Driver, CanStandForAnOlderOne) {
   const std::string rest = " .target sm_80 .address_size 64";
   EXPECT_EQ(try_loading(".version 9.9" + rest).first, CUDA_SUCCESS);
+  EXPECT_EQ(try_loading(".version 10.0" + rest).first, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
   const ScopedVariable release(variable::driver, "12.4");
   int version = 0;
   ASSERT_EQ(cuDriverGetVersion(&version), CUDA_SUCCESS);

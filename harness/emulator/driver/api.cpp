@@ -1,73 +1,18 @@
-// The library's exports. cuda.h renames each to its versioned name, and no exception gets past
-// them. They are for one thread at a time.
+// The exports for the device, modules and launches. cuda.h renames each to its versioned name.
 
 #include <cuda.h>
 #include <algorithm>
 #include <cstdio>
-#include <functional>
+#include <cstdlib>
 #include <map>
-#include <memory>
-#include <new>
 
-#include "harness/emulator/driver/context.hpp"
 #include "harness/emulator/driver/entry_points.hpp"
 #include "harness/emulator/driver/result_names.hpp"
-#include "harness/emulator/error.hpp"
+#include "harness/emulator/driver/state.hpp"
 #include "harness/emulator/extension.hpp"
 
 namespace kerndiff::emulator {
 namespace {
-
-struct Driver {
-  bool is_initialized = false;
-  std::unique_ptr<Context> primary;
-  unsigned retain_count = 0;
-  bool is_current = false;
-  Outcome latest;
-
-  CUcontext handle() const { return reinterpret_cast<CUcontext>(primary.get()); }
-};
-
-Driver driver;
-
-template <class T>
-T* not_null(T* pointer) {
-  if (pointer == nullptr) {
-    throw Error(CUDA_ERROR_INVALID_VALUE, "a pointer argument is null");
-  }
-  return pointer;
-}
-
-/// Turns a failure into its code, and makes it the report.
-CUresult guarded(const std::function<void()>& action) {
-  try {
-    action();
-    return CUDA_SUCCESS;
-  } catch (const Error& error) {
-    driver.latest = {error.code(), error.what()};
-  } catch (const std::bad_alloc&) {
-    driver.latest = {CUDA_ERROR_OUT_OF_MEMORY, "out of memory"};
-  } catch (const std::exception& error) {
-    driver.latest = {CUDA_ERROR_UNKNOWN, error.what()};
-  }
-  return driver.latest.code;
-}
-
-CUresult on_device(CUdevice device, const std::function<void()>& action) {
-  if (!driver.is_initialized) {
-    return CUDA_ERROR_NOT_INITIALIZED;
-  }
-  return device == 0 ? guarded(action) : CUDA_ERROR_INVALID_DEVICE;
-}
-
-/// An error from an earlier launch comes first, and leaves that launch's report as it is.
-CUresult in_context(const std::function<void(Context&)>& action) {
-  if (!driver.is_current) {
-    return driver.is_initialized ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_NOT_INITIALIZED;
-  }
-  const CUresult deferred = driver.primary->take_deferred_error();
-  return deferred != CUDA_SUCCESS ? deferred : guarded([&] { action(*driver.primary); });
-}
 
 std::uint64_t attribute_value(CUdevice_attribute attribute) {
   static const std::map<CUdevice_attribute, std::uint64_t> values{
@@ -142,9 +87,14 @@ CUresult cuGetErrorString(CUresult code, const char** description) {
 CUresult cuGetProcAddress(const char* name, void** function, int cuda_version, cuuint64_t,
                           CUdriverProcAddressQueryResult* status) {
   return guarded([&] {
-    const auto* found = std::ranges::find(entry_points, not_null(name), &EntryPoint::name);
-    const bool is_known = found != entry_points.end();
-    *not_null(function) = is_known && cuda_version >= found->since ? found->function : nullptr;
+    bool is_known = false;
+    *not_null(function) = nullptr;
+    for (const EntryPoint& entry : entry_points) {
+      if (entry.name == not_null(name)) {
+        is_known = true;
+        *function = cuda_version >= entry.since ? entry.function : *function;
+      }
+    }
     if (status != nullptr) {
       const auto failure = is_known ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
                                     : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
@@ -178,41 +128,6 @@ CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
   return on_device(device,
                    [&] { *not_null(value) = static_cast<int>(attribute_value(attribute)); });
-}
-
-CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
-  return on_device(device, [&] {
-    not_null(context);
-    if (driver.retain_count++ == 0) {
-      driver.primary = std::make_unique<Context>();
-    }
-    *context = driver.handle();
-  });
-}
-
-CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
-  return on_device(device, [&] {
-    if (driver.retain_count == 0) {
-      throw Error(CUDA_ERROR_INVALID_CONTEXT, "the primary context is not retained");
-    }
-    if (--driver.retain_count == 0) {
-      driver.primary.reset();
-      driver.is_current = false;
-    }
-  });
-}
-
-CUresult cuCtxSetCurrent(CUcontext context) {
-  return on_device(0, [&] {
-    if (context != nullptr && context != driver.handle()) {
-      throw Error(CUDA_ERROR_INVALID_CONTEXT, "that is not the primary context");
-    }
-    driver.is_current = context != nullptr;
-  });
-}
-
-CUresult cuCtxSynchronize() {
-  return in_context([](Context&) {});
 }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned option_count,
@@ -250,39 +165,17 @@ CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, i
   });
 }
 
-CUresult cuMemAlloc(CUdeviceptr* address, std::size_t size) {
-  return in_context([&](Context& context) {
-    not_null(address);
-    *address = context.allocate(size);
-  });
-}
-
-CUresult cuMemFree(CUdeviceptr address) {
-  return in_context([&](Context& context) { context.release(address); });
-}
-
-CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, std::size_t size) {
-  return in_context([&](Context& context) {
-    std::copy_n(static_cast<const std::byte*>(size == 0 ? from : not_null(from)), size,
-                context.bytes_at(to, size).begin());
-  });
-}
-
-CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t size) {
-  return in_context([&](Context& context) {
-    std::ranges::copy(context.bytes_at(from, size),
-                      static_cast<std::byte*>(size == 0 ? to : not_null(to)));
-  });
-}
-
 CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream, void** arguments, void** extra) {
-  return in_context([&](Context& context) {
+  const CUresult result = in_context([&](Context& context) {
     if (extra != nullptr) {
       throw Unsupported("kernel arguments packed in `extra`");
     }
     driver.latest = context.launch(
         kernel, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes}, arguments);
   });
+  const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
+  const bool waits = blocking != nullptr && std::string_view(blocking) == "1";
+  return waits && result == CUDA_SUCCESS ? cuCtxSynchronize() : result;
 }

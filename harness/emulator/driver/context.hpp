@@ -16,7 +16,7 @@ inline constexpr Dimensions max_grid{0x7fffffff, 0xffff, 0xffff};
 inline constexpr std::uint64_t max_shared_bytes = 227 << 10;
 inline constexpr std::uint64_t max_allocation_bytes = std::uint64_t{16} << 30;
 
-/// The primary context: modules, memory and the deferred error. A failure throws Error, and that
+/// A context: modules, memory and the deferred error. A failure throws Error, and that
 /// includes a handle that is stale or was never one.
 class Context {
  public:

@@ -61,10 +61,10 @@ std::uint64_t fail_assertion(Batch& batch, Lane lane, Arguments arguments) {
   const std::string file = reader.string(arguments[1]);
   const std::string function = reader.string(arguments[3]);
   if (!reader.has_faulted()) {
-    batch.fault(lane, CUDA_ERROR_ASSERT, [&] {
-      return fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, arguments[2], function,
-                         batch.describe_thread(lane), expression);
-    });
+    const std::string line = fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, arguments[2],
+                                         function, batch.describe_thread(lane), expression);
+    std::fputs((line + '\n').c_str(), stderr);
+    batch.fault(lane, CUDA_ERROR_ASSERT, [&] { return std::string(line); });
   }
   return 0;
 }
