@@ -104,8 +104,7 @@ std::string format_failures(std::span<const Result> results, const Path& folder,
   std::string text;
   for (Row& pending : rows_by_toolkit(results)) {
     for (const Result* result : pending) {
-      if (result != nullptr && result->verdict.status != Status::pass &&
-          result->verdict.status != Status::skip) {
+      if (result != nullptr && needs_a_look(result->verdict.status)) {
         text += format_failure(*result, claim_toolkits(*result, pending), folder, terminal);
       }
     }

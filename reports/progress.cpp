@@ -52,7 +52,7 @@ void Progress::add(const Result& result) {
   const Status status = result.verdict.status;
   if (terminal_.interactive) {
     draw_bar(result.key.case_name);
-  } else if (status != Status::pass && status != Status::skip) {
+  } else if (needs_a_look(status)) {
     write(printable(fmt::format("[{}] {} {} ({}, {})", counts(), name_of(status),
                                 result.key.case_name, result.key.toolkit,
                                 describe_setting(result.key))) +

@@ -23,6 +23,11 @@ constexpr bool is_fault(Status status) {
   return status == Status::fail || status == Status::crash || status == Status::timeout;
 }
 
+/// Whether a report shows the result on its own, and the run keeps its code and log.
+constexpr bool needs_a_look(Status status) {
+  return status != Status::pass && status != Status::skip;
+}
+
 /// How far the check went.
 enum class Verified { compile, run };
 

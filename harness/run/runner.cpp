@@ -56,7 +56,7 @@ std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier
     Result& result = results.emplace_back(blank_result(matrix, job, driver));
     result.verdict =
         pipeline ? run_guarded(*pipeline, devices[driver]) : Verdict{Status::skip, job.skip_reason};
-    if (result.verdict.status != Status::pass && result.verdict.status != Status::skip) {
+    if (needs_a_look(result.verdict.status)) {
       result.artifacts = folder.keep_artifacts(result.key, pipeline->compilation());
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/case/arch.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -80,13 +81,6 @@ std::string string_literal(std::string_view text) {
   return literal + '"';
 }
 
-/// "sm_90a" gives "900".
-std::string arch_number(std::string_view arch) {
-  std::string digits(arch);
-  std::erase_if(digits, [](char character) { return character < '0' || character > '9'; });
-  return digits + "0";
-}
-
 std::string_view without_byte_order_mark(std::string_view source) {
   constexpr std::string_view mark = "\xef\xbb\xbf";
   return source.starts_with(mark) ? source.substr(mark.size()) : source;
@@ -133,7 +127,7 @@ static_assert(true, __VERSION__);
 {pre_includes}#line 1 {name}
 {source}
 )",
-                  fmt::arg("marker", unit_marker), fmt::arg("arch", arch_number(arch)),
+                  fmt::arg("marker", unit_marker), fmt::arg("arch", 10 * arch_number(arch).value()),
                   fmt::arg("macros", macros), fmt::arg("removals", removals),
                   fmt::arg("pre_includes", pre_includes),
                   fmt::arg("name", string_literal(test_case.source_path.filename().string())),

@@ -4,13 +4,13 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "harness/case/inputs.hpp"
 #include "reference/reference.hpp"
+#include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
 
@@ -50,22 +50,6 @@ inline Argument output(ScalarType type, std::size_t count, std::string name = "o
 inline Launch threads(std::uint32_t in_block, std::uint32_t blocks = 1) {
   return {{blocks, 1, 1}, {in_block, 1, 1}};
 }
-
-/// Sets an environment variable for as long as it lives.
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value)
-      : name_(name), before_(environment(name)) {
-    setenv(name, value.c_str(), 1);
-  }
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { setenv(name_, before_.value_or("").c_str(), 1); }
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
 
 /// Runs sources through the host build, with a cache of their own.
 class HostFixture : public testing::Test {
