@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -93,6 +94,8 @@ struct Argument {
   bool states_result() const { return expected || !reference.empty(); }
 };
 
+struct Sweep;
+
 /// A validated manifest with its source.
 struct Case {
   std::string name;
@@ -122,6 +125,9 @@ struct Case {
   std::optional<Launch> launch;
   std::vector<Argument> arguments;
   std::optional<ExpectedError> expect;
+
+  /// Set for a row of a function table, which has no `launch` and no `arguments`.
+  std::shared_ptr<const Sweep> sweep;
 };
 
 }  // namespace kerndiff

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
-#include <set>
 
 #include "harness/case/arch.hpp"
 #include "harness/case/arguments.hpp"
+#include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -42,27 +42,9 @@ void read_source(const JsonField& field, Case& test_case) {
   test_case.source_path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
 }
 
-/// Appends the digest of each header that `text` includes in quotes from `folder`, and of theirs.
-void digest_headers(const std::string& text, const Path& folder, std::set<Path>& seen,
-                    std::string& digests) {
-  static const RE2 include(R"re(#[ \t]*include[ \t]*"([^"\n]+)")re", RE2::Latin1);
-  re2::StringPiece rest(text);
-  for (std::string name; RE2::FindAndConsume(&rest, include, &name);) {
-    std::error_code absent;
-    const Path header = fs::canonical(folder / name, absent);
-    if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
-      const std::string contents = read_file(header, source_size_limit);
-      digests += digest(contents);
-      digest_headers(contents, header.parent_path(), seen, digests);
-    }
-  }
-}
-
 std::string hash_of(const JsonField& root, const Case& test_case) {
-  std::string digests = digest(root.canonical()) + digest(test_case.source);
-  std::set<Path> seen;
-  digest_headers(test_case.source, test_case.source_path.parent_path(), seen, digests);
-  return digest(digests);
+  return digest(digest(root.canonical()) + digest(test_case.source) +
+                digest_headers(test_case.source, test_case.source_path.parent_path()));
 }
 
 std::vector<std::string> read_options(const JsonField& field) {
@@ -146,11 +128,7 @@ double read_timeout(const JsonField& field) {
   return field.number();
 }
 
-}  // namespace
-
-Case read_case(const Path& manifest) {
-  const JsonFile file(manifest, manifest_size_limit);
-  const JsonField root = file.root();
+Case read_one(const JsonField& root, const Path& manifest) {
   root.allow_keys({"description", "source", "kernel", "options", "archs", "routes", "launch",
                    "args", "after", "timeout_s", "expect"});
   Case test_case{
@@ -195,6 +173,17 @@ Case read_case(const Path& manifest) {
   }
   test_case.hash = hash_of(root, test_case);
   return test_case;
+}
+
+}  // namespace
+
+std::vector<Case> read_manifest(const JsonField& root, const Path& manifest) {
+  return {read_one(root, manifest)};
+}
+
+Case read_case(const Path& manifest) {
+  const JsonFile file(manifest, manifest_size_limit);
+  return read_manifest(file.root(), manifest).front();
 }
 
 }  // namespace kerndiff

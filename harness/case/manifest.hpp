@@ -1,13 +1,19 @@
 #pragma once
 
+#include <vector>
+
 #include "harness/case/case.hpp"
+#include "harness/support/json_field.hpp"
 
 namespace kerndiff {
 
 inline constexpr std::size_t manifest_size_limit = 64 * mebibyte;
-inline constexpr std::size_t source_size_limit = 64 * mebibyte;
 
-/// Reads a manifest and its source, as a case given by its file. Throws "FILE: KEY: CAUSE".
+/// The cases of a manifest, as given by its file: each name starts with the file's stem.
+/// Throws "FILE: KEY: CAUSE".
+std::vector<Case> read_manifest(const JsonField& root, const Path& manifest);
+
+/// The first of them.
 Case read_case(const Path& manifest);
 
 }  // namespace kerndiff

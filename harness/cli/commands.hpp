@@ -26,6 +26,7 @@ struct RunFlags {
   std::vector<std::string> archs;
   std::vector<std::string> routes;
   std::string depth = "quick";
+  std::vector<std::string> inputs;
   double timeout_seconds = default_timeout_seconds;
   std::size_t compile_mebibytes = default_compile_mebibytes;
   bool compile_only = false;

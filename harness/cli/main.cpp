@@ -56,9 +56,14 @@ void add_run_flags(CLI::App& run, RunFlags& flags) {
           "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)");
   add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
   add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
-  run.add_option("--depth", flags.depth, "Recorded with each result")
+  run.add_option("--depth", flags.depth, "How many inputs each math function gets")
       ->check(one_of<Depth>())
       ->capture_default_str();
+  run.add_option("--input", flags.inputs,
+                 "Give math functions only this input: a value or LOW..HIGH for each operand")
+      ->allow_extra_args(false)
+      ->type_name("X[,Y]...")
+      ->check(not_empty());
   run.add_option("--timeout", flags.timeout_seconds,
                  "Limit for each stage, unless the case sets one")
       ->type_name("SECONDS")

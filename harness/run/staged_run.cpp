@@ -1,9 +1,11 @@
 #include "harness/run/staged_run.hpp"
 
 #include <atomic>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/variant.hpp>
 
+#include "harness/case/sweep.hpp"
 #include "harness/run/pack.hpp"
 #include "harness/run/reference_cache.hpp"
 #include "harness/run/runner.hpp"
@@ -44,7 +46,7 @@ KERNDIFF_STORED(Generator, kind, first, second, seed)
 KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance)
 KERNDIFF_STORED(ExpectedError, error_class, message)
 KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
-                kernel, options, after, archs, routes, timeout, launch, arguments, expect)
+                kernel, options, after, archs, routes, timeout, launch, arguments, expect, sweep)
 KERNDIFF_STORED(Version, parts)
 KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders)
 KERNDIFF_STORED(Driver, name, library, device)
