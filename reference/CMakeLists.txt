@@ -4,6 +4,12 @@ target_link_libraries(kerndiff_exact PUBLIC kerndiff_case PkgConfig::mpfr PRIVAT
 # MPFR's macros look inside their operands, which a Real would not survive.
 target_compile_definitions(kerndiff_exact PUBLIC MPFR_USE_NO_MACRO)
 
+add_library(kerndiff_fast STATIC
+  fast/arithmetic.cpp fast/elementary.cpp fast/estimator.cpp fast/special.cpp)
+target_link_libraries(kerndiff_fast PUBLIC kerndiff_case PRIVATE kerndiff_exact Boost::headers)
+# These let its loops be vectorised, and change no value.
+target_compile_options(kerndiff_fast PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+
 kerndiff_add_worker(kerndiff-host
   worker/main.cpp worker/math.cpp worker/memory.cpp worker/scheduler.cpp)
 target_link_libraries(kerndiff-host PRIVATE kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
@@ -19,6 +25,6 @@ add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/parse.cpp
   host/build.cpp host/host.cpp host/observe.cpp host/rewrite.cpp host/unit.cpp)
 target_link_libraries(kerndiff_reference
-  PUBLIC kerndiff_case
+  PUBLIC kerndiff_case kerndiff_fast
   PRIVATE kerndiff_exact Boost::headers PkgConfig::re2)
 add_dependencies(kerndiff_reference kerndiff-host)

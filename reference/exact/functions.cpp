@@ -115,10 +115,36 @@ Side nearest_integer(const Call& call) {
   return Side::exact;
 }
 
+long bounded_integer(mpfr_srcptr x) {
+  return std::clamp<long>(mpfr_get_si(x, MPFR_RNDZ), INT_MIN, INT_MAX);
+}
+
 Side scale(const Call& call) {
-  const long power = mpfr_get_si(call.operands[1], MPFR_RNDZ);
-  const long bounded = std::clamp<long>(power, INT_MIN, INT_MAX);
-  return side_of(mpfr_mul_2si(call.result, call.operands[0], bounded, nearest));
+  const long power = bounded_integer(call.operands[1]);
+  return side_of(mpfr_mul_2si(call.result, call.operands[0], power, nearest));
+}
+
+/// To nearest, ties to even, in a binary format with subnormals and without a largest number.
+Side quantize(const Call& call) {
+  const mpfr_srcptr x = call.operands[0];
+  const long fraction_bits = bounded_integer(call.operands[1]);
+  if (mpfr_unordered_p(call.operands[1], call.operands[2]) || fraction_bits < 0) {
+    mpfr_set_nan(call.result);
+    return Side::exact;
+  }
+  // Every operand fits the precision, and so does any rounding of it.
+  mpfr_set(call.result, x, nearest);
+  if (!mpfr_regular_p(x)) {
+    return Side::exact;
+  }
+  const long exponent = mpfr_get_exp(x);
+  const long last_place = std::max(exponent - 1, bounded_integer(call.operands[2])) - fraction_bits;
+  if (last_place <= exponent - mpfr_get_prec(x)) {
+    return Side::exact;
+  }
+  mpfr_mul_2si(call.result, x, -last_place, nearest);
+  mpfr_rint(call.result, call.result, nearest);
+  return side_of(mpfr_mul_2si(call.result, call.result, last_place, nearest));
 }
 
 Side significand(const Call& call) {
@@ -242,6 +268,7 @@ constexpr auto table = std::to_array<MathFunction>({
     {"lrint", 1, nearest_integer},
     {"llrint", 1, nearest_integer},
     {"nearbyint", 1, nearest_integer},
+    {"quantize", 3, quantize},
     {"fmod", 2, binary<mpfr_fmod>, wavy},
     {"remainder", 2, binary<mpfr_remainder>, wavy},
     {"remquo", 2, binary<mpfr_remainder>, wavy},

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/exact/expression.hpp"
+#include "reference/exact/functions.hpp"
+#include "reference/fast/estimator.hpp"
+
+namespace kerndiff {
+
+using Numbers = std::vector<double>;
+
+/// An expression over x, y, z and w.
+Expression parse_over_xyzw(std::string_view text);
+
+/// The call of a function on x, y and so on. Any arity is taken as 3.
+Expression call_of(const MathFunction& function);
+
+/// Those that this processor has.
+std::vector<Instructions> usable_instructions();
+
+/// The share of its radius that an estimate uses, by the exact tier. For one that claims to be
+/// exact or rounded to odd, 0 if that is so and infinity if not.
+double share_of_radius(const Expression& call, std::span<const double> operands, double value,
+                       double radius);
+
+/// Whether an estimate leaves open which float is nearest.
+bool needs_exact_tier(double value, double radius);
+
+/// Zeros, poles, edges of domains and thresholds of the functions, with both signs and with their
+/// neighbours among the floats.
+Numbers hard_places();
+
+/// Seeded floats: in turn any bit pattern, one of moderate size, and one of few bits.
+Numbers seeded_floats(std::size_t count, unsigned seed);
+
+/// Consecutive floats, as estimate_run takes them.
+struct FloatRun {
+  double first;
+  double step;
+
+  /// The aligned block of `estimate_block` floats that holds a finite one.
+  static FloatRun around(float number);
+  double operator[](std::size_t index) const;
+};
+
+}  // namespace kerndiff
