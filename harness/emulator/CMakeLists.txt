@@ -11,6 +11,7 @@ add_library(kerndiff_emulator SHARED
   driver/api_memory.cpp
   driver/context.cpp
   driver/state.cpp
+  isa/approximate.cpp
   isa/atomic.cpp
   isa/bits.cpp
   isa/collective.cpp

@@ -23,9 +23,9 @@ const std::map<std::string_view, std::string_view> reasons_for_no_probe{
 };
 
 std::vector<Forms> families() {
-  return {integer_forms(),    bit_forms(),        float_forms(),  half_forms(),
-          comparison_forms(), conversion_forms(), memory_forms(), atomic_forms(),
-          control_forms(),    collective_forms(), video_forms()};
+  return {integer_forms(), bit_forms(),        float_forms(),      approximate_forms(),
+          half_forms(),    comparison_forms(), conversion_forms(), memory_forms(),
+          atomic_forms(),  control_forms(),    collective_forms(), video_forms()};
 }
 
 /// Rows can share a decoder, so the instruction must also have what the row spells out.

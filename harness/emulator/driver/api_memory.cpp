@@ -14,8 +14,10 @@ CUresult fill(CUdeviceptr address, Element value, std::size_t count) {
   return in_context([&](Context& context) {
     const std::size_t size = std::min<std::size_t>(count, max_allocation_bytes + 1) * sizeof value;
     std::byte* const bytes = context.bytes_at(address, size).data();
-    for (std::size_t offset = 0; offset < size; offset += sizeof value) {
-      std::memcpy(bytes + offset, &value, sizeof value);
+    // The stores might change `value`, for all that the compiler knows, but not a copy of it.
+    const Element element = value;
+    for (std::size_t offset = 0; offset < size; offset += sizeof element) {
+      std::memcpy(bytes + offset, &element, sizeof element);
     }
   });
 }

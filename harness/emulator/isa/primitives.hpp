@@ -101,4 +101,35 @@ inline float canonical(float value) {
   return std::isnan(value) ? from_bits<float>(canonical_nan) : value;
 }
 
+/// An f32 NaN is canonical. An f64 NaN is the first NaN among the inputs, made quiet.
+template <class T>
+T with_nan_rule(T result, T a, T b = 0, T c = 0) {
+  if constexpr (std::is_same_v<T, float>) {
+    return canonical(result);
+  } else {
+    U64 nan = std::isnan(c) ? to_bits(c) : 0xfff8'0000'0000'0000;
+    nan = std::isnan(b) ? to_bits(b) : nan;
+    nan = std::isnan(a) ? to_bits(a) : nan;
+    return from_bits<T>(std::isnan(result) ? nan | U64{1} << 51 : to_bits(result));
+  }
+}
+
+namespace detail {
+
+template <auto function, class... Floats>
+U32 flushed(Floats... inputs) {
+  return flush_subnormal(to_bits(function(from_bits<float>(flush_subnormal(to_bits(inputs)))...)));
+}
+
+template <auto function, class... Floats>
+constexpr auto flushing_version(float (*)(Floats...)) {
+  return &flushed<function, Floats...>;
+}
+
+}  // namespace detail
+
+/// A function of floats, with `.ftz`.
+template <auto function>
+inline constexpr auto flushing = detail::flushing_version<function>(function);
+
 }  // namespace kerndiff::emulator

@@ -85,9 +85,9 @@ struct Pattern {
 
 std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
   std::map<std::string_view, std::vector<Pattern>> patterns;
-  for (const Forms family : {integer_forms(), bit_forms(), float_forms(), half_forms(),
-                             comparison_forms(), conversion_forms(), memory_forms(), atomic_forms(),
-                             control_forms(), collective_forms(), video_forms()}) {
+  for (const Forms family : {integer_forms(), bit_forms(), float_forms(), approximate_forms(),
+                             half_forms(), comparison_forms(), conversion_forms(), memory_forms(),
+                             atomic_forms(), control_forms(), collective_forms(), video_forms()}) {
     for (const InstructionForm& form : family) {
       const Names words = split(form.pattern, ' ');
       const Pattern pattern{std::vector<Choice>(words.begin() + 1, words.end()), form.decode};

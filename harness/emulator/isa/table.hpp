@@ -29,6 +29,7 @@ using Forms = std::span<const InstructionForm>;
 Forms integer_forms();
 Forms bit_forms();
 Forms float_forms();
+Forms approximate_forms();
 Forms half_forms();
 Forms comparison_forms();
 Forms conversion_forms();
