@@ -5,10 +5,18 @@ target_link_libraries(kerndiff_exact PUBLIC kerndiff_case PkgConfig::mpfr PRIVAT
 target_compile_definitions(kerndiff_exact PUBLIC MPFR_USE_NO_MACRO)
 
 add_library(kerndiff_fast STATIC
-  fast/arithmetic.cpp fast/elementary.cpp fast/estimator.cpp fast/special.cpp)
-target_link_libraries(kerndiff_fast PUBLIC kerndiff_case PRIVATE kerndiff_exact Boost::headers)
+  fast/arithmetic.cpp fast/bessel.cpp fast/elementary.cpp fast/estimator.cpp fast/formula.cpp
+  fast/node.cpp fast/runs.cpp fast/sleef.cpp fast/special.cpp)
+target_link_libraries(kerndiff_fast
+  PUBLIC kerndiff_case
+  PRIVATE kerndiff_exact Boost::headers PkgConfig::sleef)
 # These let its loops be vectorised, and change no value.
 target_compile_options(kerndiff_fast PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+# Its radii hold with or without fused multiply-adds.
+set_source_files_properties(fast/runs.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(fast/sleef.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+endif()
 
 kerndiff_add_worker(kerndiff-host
   worker/main.cpp worker/math.cpp worker/memory.cpp worker/scheduler.cpp)

@@ -210,9 +210,9 @@ constexpr auto table = std::to_array<Formula>({
     {"modf", stated<fractional_part>},
 
     {"frexp", stated<significand>},
-    {"ldexp", stated<scale>, true},
-    {"scalbn", stated<scale>, true},
-    {"scalbln", stated<scale>, true},
+    {"ldexp", stated<scale>, nullptr, Range::saturating},
+    {"scalbn", stated<scale>, nullptr, Range::saturating},
+    {"scalbln", stated<scale>, nullptr, Range::saturating},
     {"logb", stated<real_exponent>},
     {"ilogb", stated<integer_exponent>},
     {"nextafter", {next_after, next_after}},

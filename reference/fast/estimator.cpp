@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cfloat>
-#include <numbers>
-#include <vector>
 
-#include "reference/exact/expression.hpp"
-#include "reference/exact/functions.hpp"
 #include "reference/fast/loops.hpp"
+#include "reference/fast/node.hpp"
+#include "reference/fast/runs.hpp"
 
 namespace kerndiff {
 namespace fast {
@@ -15,88 +13,7 @@ namespace {
 
 using Kind = Expression::Kind;
 
-/// A block of values and their radii, wherever they are kept.
-struct View {
-  const double* values;
-  const double* radii;
-};
-
 constexpr std::array<double, estimate_block> zeros{};
-
-/// A part of an expression, with the memory to evaluate it.
-struct Node {
-  Kind kind;
-  std::size_t argument;
-  Comparison comparison;
-  /// Whether its value becomes the expression's, but for the sign.
-  bool is_result;
-  /// Whether it is an element or a literal that is known to be exact and tame.
-  bool is_exact = false;
-  const Formula* formula = nullptr;
-  bool keeps_radius = false;
-  std::vector<Node> operands;
-  std::vector<const double*> operand_values;
-  /// A literal's is filled once. An element has none.
-  std::unique_ptr<Estimates> scratch;
-  View view{};
-};
-
-const Formula* find_formula(std::string_view name) {
-  for (const auto table : {arithmetic_formulas(), elementary_formulas(), special_formulas()}) {
-    if (const auto row = std::ranges::find(table, name, &Formula::name); row != table.end()) {
-      return &*row;
-    }
-  }
-  return nullptr;
-}
-
-Estimate constant(const Expression& expression) {
-  if (expression.kind == Kind::pi) {
-    return {std::numbers::pi, std::numbers::pi * DBL_EPSILON};
-  }
-  Real number(DBL_MANT_DIG);
-  const bool exact = mpfr_strtofr(number, expression.text.c_str(), nullptr, 0, MPFR_RNDN) == 0;
-  const double value = mpfr_get_d(number, MPFR_RNDN);
-  if (std::isnormal(value)) {
-    return {value, exact ? 0 : value * DBL_EPSILON};
-  }
-  return {value, exact && mpfr_zero_p(number) ? 0 : infinity};
-}
-
-std::optional<Node> compile(const Expression& expression, bool is_result) {
-  Node node{expression.kind, expression.argument, expression.comparison, is_result};
-  if (node.kind == Kind::index) {
-    return std::nullopt;
-  }
-  if (node.kind == Kind::element) {
-    node.is_exact = true;
-    return node;
-  }
-  node.scratch = std::make_unique<Estimates>();
-  if (node.kind == Kind::literal || node.kind == Kind::pi) {
-    const Estimate estimate = constant(expression);
-    node.scratch->values.fill(estimate.value);
-    node.scratch->radii.fill(estimate.radius);
-    node.is_exact = estimate.radius == 0 && is_tame(estimate.value);
-  } else if (node.kind == Kind::call) {
-    const std::string_view name = expression.function->name;
-    node.formula = find_formula(name);
-    if (node.formula == nullptr) {
-      return std::nullopt;
-    }
-    node.keeps_radius = name == "unary -" || name == "fabs" || name == "abs";
-  }
-  for (const Expression& operand : expression.operands) {
-    const bool is_branch = node.kind == Kind::choice && !node.operands.empty();
-    std::optional<Node> compiled = compile(operand, is_result && (node.keeps_radius || is_branch));
-    if (!compiled) {
-      return std::nullopt;
-    }
-    node.operands.push_back(std::move(*compiled));
-  }
-  node.operand_values.resize(node.operands.size());
-  return node;
-}
 
 /// How far the exact value can be, whatever kind of radius says so.
 double reach(double value, double radius) {
@@ -144,6 +61,14 @@ void require_exact(View operand, std::size_t count, double* radii) {
   }
 }
 
+/// The sign of a NaN that was computed is the exact tier's to choose.
+void require_number(View operand, std::size_t count, double* radii) {
+  for (std::size_t index = 0; index < count; ++index) {
+    const double radius = radii[index];
+    radii[index] = std::isnan(operand.values[index]) ? infinity : radius;
+  }
+}
+
 /// A further step could bring a number from beyond double's range back into it.
 void distrust_extremes(std::size_t count, Estimates* result) {
   for (std::size_t index = 0; index < count; ++index) {
@@ -153,14 +78,34 @@ void distrust_extremes(std::size_t count, Estimates* result) {
   }
 }
 
+/// The operand of a run, which is written out only if a step has no shortcut.
+struct Sequence {
+  double first;
+  double step;
+  double* values;
+  bool is_written = false;
+};
+
+void write_out(Sequence sequence, int count) {
+  for (int index = 0; index < count; ++index) {
+    sequence.values[index] = sequence.first + index * sequence.step;
+  }
+  // The sum loses the sign of a zero.
+  sequence.values[0] = sequence.first;
+}
+
 /// One pass over an expression.
 struct Evaluation {
   ScalarType type;
   Instructions instructions;
   std::span<const double* const> arguments;
   std::size_t count;
+  Sequence* sequence = nullptr;
 
   void into(Node& node, Estimates& result) const {
+    if (take_shortcut(node, result)) {
+      return;
+    }
     for (Node& operand : node.operands) {
       operand.view = view_of(operand);
     }
@@ -180,8 +125,18 @@ struct Evaluation {
     }
   }
 
+  bool take_shortcut(const Node& node, Estimates& result) const {
+    const Shortcut shortcut = node.method ? node.method->formula->shortcut : nullptr;
+    return shortcut != nullptr && sequence != nullptr && count == estimate_block &&
+           node.is_result && node.operands[0].kind == Kind::element &&
+           shortcut({sequence->first, sequence->step, *node.method, result});
+  }
+
   View view_of(Node& node) const {
     if (node.kind == Kind::element) {
+      if (sequence != nullptr && !std::exchange(sequence->is_written, true)) {
+        run_on<write_out>(instructions, *sequence, static_cast<int>(count));
+      }
       return {arguments[node.argument], zeros.data()};
     }
     if (!node.operands.empty()) {
@@ -193,10 +148,9 @@ struct Evaluation {
   void call(Node& node, Estimates& result) const {
     std::ranges::transform(node.operands, node.operand_values.begin(),
                            [](const Node& operand) { return operand.view.values; });
-    node.formula->kernels[static_cast<std::size_t>(instructions)](
-        {node.operand_values, count, result.values.data(), result.radii.data(), type,
-         node.is_result});
-    if (node.formula->saturates && !node.is_result) {
+    (*node.method)({node.operand_values, count, result.values.data(), result.radii.data(), type,
+                    node.is_result});
+    if (node.method->formula->range == Range::saturating && !node.is_result) {
       run_on<distrust_extremes>(instructions, count, &result);
     }
     for (const Node& operand : node.operands) {
@@ -206,16 +160,11 @@ struct Evaluation {
         run_on<require_exact>(instructions, operand.view, count, result.radii.data());
       }
     }
+    if (node.reads_sign && !node.operands.back().is_exact) {
+      run_on<require_number>(instructions, node.operands.back().view, count, result.radii.data());
+    }
   }
 };
-
-std::size_t arguments_of(const Node& node) {
-  std::size_t count = node.kind == Kind::element ? node.argument + 1 : 0;
-  for (const Node& operand : node.operands) {
-    count = std::max(count, arguments_of(operand));
-  }
-  return count;
-}
 
 }  // namespace
 }  // namespace fast
@@ -239,12 +188,12 @@ Instructions best_instructions() {
 
 std::optional<Estimator> Estimator::of(const Expression& expression, ScalarType type,
                                        Instructions instructions) {
-  std::optional<fast::Node> root = fast::compile(expression, /*is_result=*/true);
+  std::optional<fast::Node> root = fast::compile(expression, instructions);
   if (!root) {
     return std::nullopt;
   }
-  auto state = std::make_unique<State>(std::move(*root), is_float(type) ? type : ScalarType::f64,
-                                       instructions);
+  auto state = std::make_unique<State>(
+      State{std::move(*root), is_float(type) ? type : ScalarType::f64, instructions});
   state->run_arguments.assign(fast::arguments_of(state->root), state->run_values.data());
   return Estimator(std::move(state));
 }
@@ -260,11 +209,9 @@ void Estimator::estimate(std::span<const double* const> operands, std::size_t co
 }
 
 void Estimator::estimate_run(double first, double step, std::size_t count, Estimates& result) {
-  for (int index = 0; index < static_cast<int>(count); ++index) {
-    state_->run_values[index] = first + index * step;
-  }
-  state_->run_values[0] = first;
-  estimate(state_->run_arguments, count, result);
+  fast::Sequence sequence{first, step, state_->run_values.data()};
+  fast::Evaluation{state_->type, state_->instructions, state_->run_arguments, count, &sequence}
+      .into(state_->root, result);
 }
 
 }  // namespace kerndiff

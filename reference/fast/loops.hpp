@@ -33,6 +33,18 @@ inline Estimate within_margin(double value) {
   return {kept, size < infinity ? size * margin : 0};
 }
 
+/// Gives the values that a block already holds their radii.
+inline void add_margins(const Block& block) {
+  const std::size_t count = block.count;
+  double* __restrict values = block.values;
+  double* __restrict radii = block.radii;
+  for (std::size_t index = 0; index < count; ++index) {
+    const Estimate estimate = within_margin(values[index]);
+    values[index] = estimate.value;
+    radii[index] = estimate.radius;
+  }
+}
+
 /// Whether products of such numbers, and their rounding errors, stay within double's range.
 inline bool is_tame(double value) {
   const double size = std::fabs(value);
@@ -96,7 +108,11 @@ void with_margin(const Block& block) {
 template <auto Function>
 inline constexpr Kernels stated = Compiled<as_stated<Function>>::versions;
 
-template <auto Function>
-inline constexpr Kernels ordinary = Compiled<with_margin<Function>>::versions;
+/// The function is right to a few last places. The pointer's type picks among overloads.
+template <double (*Function)(double)>
+inline constexpr Kernels unary = Compiled<with_margin<Function>>::versions;
+
+template <double (*Function)(double, double)>
+inline constexpr Kernels binary = Compiled<with_margin<Function>>::versions;
 
 }  // namespace kerndiff::fast

@@ -1,28 +1,17 @@
-#include <algorithm>
 #include <boost/math/special_functions/erf.hpp>
 #include <numbers>
 
 #include "reference/fast/loops.hpp"
+#include "reference/fast/runs.hpp"
+#include "reference/fast/series.hpp"
 
 namespace kerndiff::fast {
 namespace {
 
 using std::numbers::inv_sqrtpi;
-using std::numbers::pi;
 using std::numbers::sqrt2;
 
 using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-
-/// 1 + ratio(1) + ratio(1) ratio(2) + ..., until a term no longer counts.
-double series(const auto& ratio) {
-  double term = 1;
-  double sum = 1;
-  for (double k = 1; std::fabs(term) > sum * 0x1p-55; ++k) {
-    term *= ratio(k);
-    sum += term;
-  }
-  return sum;
-}
 
 double erfcx(double x) {
   const double square = x * x;
@@ -72,65 +61,21 @@ Estimate log_gamma(double x) {
   return x < -2 && std::fabs(value) < 1 ? Estimate{value, estimate.radius + margin / 16} : estimate;
 }
 
-/// Next to a zero, the error follows the height of the waves, which begin where |x| passes the
-/// order.
-Estimate among_waves(double order, double x, double value) {
-  Estimate estimate = within_margin(value);
-  if (std::fabs(x) > std::max(order, 0.5) && estimate.radius > 0) {
-    estimate.radius += margin / 16 * std::sqrt((1 + order) / std::fabs(x));
-  }
-  estimate.radius *= std::max(1.0, order / 64);
-  return estimate;
+/// There is a pole at each negative integer.
+bool gamma_shortcut(const Run& run) {
+  return run.first > 0 ? interpolate(run) : interpolate_periodic<1>(run);
 }
-
-template <auto Function>
-Estimate bessel(double order, double x) {
-  constexpr double highest_order = 1024;
-  order = std::trunc(order);
-  if (!(order >= 0 && order <= highest_order)) {
-    return {not_a_number, order > 0 ? infinity : 0};
-  }
-  const double value = Function(static_cast<int>(order), x);
-  return among_waves(order, x, std::isinf(x) ? std::fabs(value) : value);
-}
-
-double bessel_i(double order, double x) {
-  const double size = std::fabs(x);
-  double value = size > 700 ? infinity : not_a_number;
-  if (size < 25) {
-    const double quarter_square = x * x / 4;
-    value = series([&](double k) { return quarter_square / (k * (k + order)); });
-    value *= order == 1 ? size / 2 : 1;
-  } else if (size <= 700) {
-    const auto ratio = [&](double k) {
-      return ((2 * k - 1) * (2 * k - 1) - 4 * order * order) / (8 * k * size);
-    };
-    value = std::exp(size) / std::sqrt(2 * pi * size) * series(ratio);
-  }
-  return order == 1 ? std::copysign(value, x) : value;
-}
-
-template <double (*Function)(double)>
-constexpr Kernels unary = ordinary<Function>;
 
 constexpr auto table = std::to_array<Formula>({
-    {"erf", unary<erf>},
-    {"erfc", unary<erfc>, true},
-    {"erfcx", unary<erfcx>, true},
-    {"erfinv", unary<erfinv>},
-    {"erfcinv", unary<erfcinv>},
-    {"normcdf", unary<normcdf>, true},
-    {"normcdfinv", unary<normcdfinv>},
-    {"tgamma", unary<tgamma>, true},
-    {"lgamma", stated<log_gamma>},
-    {"j0", stated<+[](double x) { return among_waves(0, x, j0(x)); }>},
-    {"j1", stated<+[](double x) { return among_waves(1, x, j1(x)); }>},
-    {"jn", stated<bessel<jn>>, true},
-    {"y0", stated<+[](double x) { return among_waves(0, x, y0(x)); }>},
-    {"y1", stated<+[](double x) { return among_waves(1, x, y1(x)); }>},
-    {"yn", stated<bessel<yn>>, true},
-    {"cyl_bessel_i0", unary<+[](double x) { return bessel_i(0, x); }>, true},
-    {"cyl_bessel_i1", unary<+[](double x) { return bessel_i(1, x); }>, true},
+    {"erf", unary<erf>, interpolate},
+    {"erfc", unary<erfc>, interpolate, Range::saturating},
+    {"erfcx", unary<erfcx>, interpolate, Range::saturating},
+    {"erfinv", unary<erfinv>, interpolate},
+    {"erfcinv", unary<erfcinv>, interpolate},
+    {"normcdf", unary<normcdf>, interpolate, Range::saturating},
+    {"normcdfinv", unary<normcdfinv>, interpolate},
+    {"tgamma", unary<tgamma>, gamma_shortcut, Range::saturating},
+    {"lgamma", stated<log_gamma>, gamma_shortcut},
 });
 
 }  // namespace

@@ -3,5 +3,5 @@ kerndiff_add_test(reference_test
     zero_sign_test.cpp
   LINK kerndiff_reference kerndiff_exact rapidcheck test_helpers)
 kerndiff_add_test(fast_reference_test
-  SOURCES fast_margin_test.cpp fast_support.cpp
+  SOURCES fast_expression_test.cpp fast_margin_test.cpp fast_run_test.cpp fast_support.cpp
   LINK kerndiff_reference kerndiff_exact)

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -10,21 +9,11 @@
 namespace kerndiff {
 namespace {
 
-/// An error may use this much of its radius.
-constexpr double allowed_share = 0.25;
-
 /// One list for each operand.
 using Columns = std::vector<Numbers>;
 
-testing::AssertionResult has_room(const Expression& call, const Numbers& operands, double value,
-                                  double radius) {
-  const double share = share_of_radius(call, operands, value, radius);
-  if (share <= allowed_share) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure()
-         << fmt::format("{}({}) is given as {} with radius {}, and uses {} of that",
-                        call.function->name, fmt::join(operands, ", "), value, radius, share);
+bool has_limits(const MathFunction& function) {
+  return function.name == "jn" || function.name == "yn" || function.name == "quantize";
 }
 
 void expect_room(const Expression& call, const Columns& columns) {
@@ -44,6 +33,9 @@ void expect_room(const Expression& call, const Columns& columns) {
           row.push_back(operand[index]);
         }
         ASSERT_TRUE(has_room(call, row, result.values[index], result.radii[index]));
+        // Only an order or a format that is out of range may go without an estimate.
+        ASSERT_TRUE(result.radii[index] < INFINITY || has_limits(*call.function))
+            << call.function->name;
       }
     }
   }
@@ -85,6 +77,55 @@ TEST(FastMargin, HoldsOnSeededFloats) {
     }
     expect_room(call, columns);
   }
+}
+
+// An exact product or sum hands a function more bits and a wider range than a float has.
+TEST(FastMargin, HoldsOnProductsOfFloats) {
+  for (const MathFunction& function : math_functions()) {
+    const Expression call = call_of(function);
+    Columns columns;
+    for (unsigned position = 0; position < call.operands.size(); ++position) {
+      Numbers& column = columns.emplace_back(seeded_floats(300, 10 + position));
+      std::ranges::transform(column, seeded_floats(300, 20 + position), column.begin(),
+                             std::multiplies());
+    }
+    expect_room(call, columns);
+  }
+}
+
+TEST(FastMargin, HoldsForBesselFunctionsOfHighOrder) {
+  Columns columns(2);
+  for (const double order : {2, 3, 10, 33, 34, 64, 130, 1024}) {
+    for (const double scale : {1e-11, 1e-3, 0.1, 0.5, 0.9, 0.99, 1.0, 1.01, 1.1, 2.0, -7.0, 1e9}) {
+      columns[0].push_back(order);
+      columns[1].push_back(static_cast<float>(order * scale));
+    }
+  }
+  expect_room(call_of(*find_function("jn")), columns);
+  expect_room(call_of(*find_function("yn")), columns);
+}
+
+TEST(FastMargin, QuantizeIsExactOnAndBetweenTies) {
+  Columns columns(3);
+  for (Bits half = 0; half < 1 << 16; half += 16) {
+    for (const auto& [fraction_bits, min_exponent] : {std::pair{3, -6}, {2, -14}, {0, -126}}) {
+      columns[0].push_back(to_double(ScalarType::f16, half));
+      columns[1].push_back(fraction_bits);
+      columns[2].push_back(min_exponent);
+    }
+  }
+  expect_room(call_of(*find_function("quantize")), columns);
+}
+
+TEST(FastMargin, TheYardstickRejectsWrongEstimates) {
+  const Expression root = call_of(*find_function("sqrt"));
+  const double nearest = std::sqrt(2.0);
+  EXPECT_TRUE(has_room(root, {2}, nearest, rounded_to_odd));
+  EXPECT_FALSE(has_room(root, {2}, std::nextafter(nearest, 0), rounded_to_odd));
+  EXPECT_FALSE(has_room(root, {2}, nearest, 0));
+  EXPECT_FALSE(has_room(root, {2}, nearest, DBL_EPSILON));
+  EXPECT_FALSE(has_room(root, {-0.0}, 0, 0));
+  EXPECT_FALSE(has_room(root, {-1}, 0, 1));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "tests/reference/fast_support.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <cfloat>
 #include <cmath>
@@ -12,11 +14,6 @@ namespace kerndiff {
 namespace {
 
 constexpr double infinity = INFINITY;
-
-bool identical(double one, double other) {
-  return std::isnan(one) ? std::isnan(other)
-                         : one == other && std::signbit(one) == std::signbit(other);
-}
 
 /// Whether an enclosure holds the value, or lies beyond the range where the value may stand for it.
 bool is_exactly(const Enclosure& exact, double value) {
@@ -44,6 +41,11 @@ double distance(mpfr_srcptr exact, double value) {
 }
 
 }  // namespace
+
+bool identical(double one, double other) {
+  return std::isnan(one) ? std::isnan(other)
+                         : one == other && std::signbit(one) == std::signbit(other);
+}
 
 Expression parse_over_xyzw(std::string_view text) {
   std::vector<Argument> arguments;
@@ -88,9 +90,20 @@ double share_of_radius(const Expression& call, std::span<const double> operands,
   return with_enough_precision(ScalarType::f32, share).value_or(infinity);
 }
 
+testing::AssertionResult has_room(const Expression& call, const Numbers& operands, double value,
+                                  double radius) {
+  const double share = share_of_radius(call, operands, value, radius);
+  if (share <= allowed_share) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure()
+         << fmt::format("{}({}) is given as {} with radius {}, and uses {} of that",
+                        call.function->name, fmt::join(operands, ", "), value, radius, share);
+}
+
 bool needs_exact_tier(double value, double radius) {
-  return radius == infinity || (radius > 0 && from_double(ScalarType::f32, value - radius) !=
-                                                  from_double(ScalarType::f32, value + radius));
+  return radius == infinity || (radius > 0 && !identical(static_cast<float>(value - radius),
+                                                         static_cast<float>(value + radius)));
 }
 
 Numbers hard_places() {
@@ -137,14 +150,11 @@ Numbers seeded_floats(std::size_t count, unsigned seed) {
   return numbers;
 }
 
-FloatRun FloatRun::around(float number) {
-  const auto bits = std::bit_cast<std::uint32_t>(number) & ~std::uint32_t{estimate_block - 1};
-  const double first = std::bit_cast<float>(bits);
-  return {first, std::bit_cast<float>(bits + 1) - first};
-}
-
-double FloatRun::operator[](std::size_t index) const {
-  return index == 0 ? first : first + static_cast<double>(index) * step;
+FloatRun::FloatRun(std::uint32_t first_bits)
+    : first(std::bit_cast<float>(first_bits)), step(std::bit_cast<float>(first_bits + 1) - first) {
+  for (std::uint32_t index = 0; index < estimate_block; ++index) {
+    values.push_back(std::bit_cast<float>(first_bits + index));
+  }
 }
 
 }  // namespace kerndiff

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +13,9 @@
 namespace kerndiff {
 
 using Numbers = std::vector<double>;
+
+/// The sign of a zero counts, and that of a NaN does not.
+bool identical(double one, double other);
 
 /// An expression over x, y, z and w.
 Expression parse_over_xyzw(std::string_view text);
@@ -26,6 +31,12 @@ std::vector<Instructions> usable_instructions();
 double share_of_radius(const Expression& call, std::span<const double> operands, double value,
                        double radius);
 
+/// An error may use this much of its radius.
+inline constexpr double allowed_share = 0.25;
+
+testing::AssertionResult has_room(const Expression& call, const Numbers& operands, double value,
+                                  double radius);
+
 /// Whether an estimate leaves open which float is nearest.
 bool needs_exact_tier(double value, double radius);
 
@@ -40,10 +51,10 @@ Numbers seeded_floats(std::size_t count, unsigned seed);
 struct FloatRun {
   double first;
   double step;
+  /// All `estimate_block` of them.
+  Numbers values;
 
-  /// The aligned block of `estimate_block` floats that holds a finite one.
-  static FloatRun around(float number);
-  double operator[](std::size_t index) const;
+  explicit FloatRun(std::uint32_t first_bits);
 };
 
 }  // namespace kerndiff
