@@ -24,14 +24,17 @@ add_library(kerndiff_emulator SHARED
   isa/half.cpp
   isa/integer.cpp
   isa/memory.cpp
+  isa/pipeline.cpp
   isa/table.cpp
   isa/video.cpp
   machine/access.cpp
   machine/address_space.cpp
   machine/batch.cpp
   machine/collectives.cpp
+  machine/computation.cpp
   machine/places.cpp
   machine/registers.cpp
+  machine/rows.cpp
   machine/scheduler.cpp
   machine/shared_memory_watch.cpp
   machine/transfer.cpp

@@ -2,54 +2,23 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <cfenv>
 
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/decode/special_registers.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/machine/batch.hpp"
+#include "harness/emulator/machine/computation.hpp"
 
 namespace kerndiff::emulator {
 namespace {
 
 using Form = syntax::Operand::Form;
 
+/// Linear, since an unbroken progression has one sign.
 Word sign_word(std::int32_t value) {
   return value >> 31;
 }
-
-/// Runs an Operation on the active lanes.
-struct SimdStep {
-  void (*loop)(const OperandRows&);
-  Register result;
-  std::array<Register, max_inputs> inputs;
-  int host_rounding;
-
-  void operator()(Batch& batch) const {
-    const ActiveLanes& active = batch.active();
-    RegisterFile& registers = batch.registers;
-    registers.write(result, active, [&](Word* row) {
-      const Lane first = active.first_lane();
-      OperandRows rows{
-          .result = row + first, .row_length = registers.lanes(), .warps = active.warp_count()};
-      for (std::size_t index = 0; index < max_inputs; ++index) {
-        rows.inputs[index] = registers.row(inputs[index]) + first;
-      }
-      run(rows);
-    });
-  }
-
-  /// The loop is behind a pointer, so the compiler cannot move its arithmetic past these calls.
-  void run(const OperandRows& rows) const {
-    if (host_rounding == FE_TONEAREST) {
-      return loop(rows);
-    }
-    std::fesetround(host_rounding);
-    loop(rows);
-    std::fesetround(FE_TONEAREST);
-  }
-};
 
 }  // namespace
 
@@ -143,7 +112,7 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
     if (offset == 0) {
       return base;
     }
-    const Operation& sum = words == 1 ? operation<add<Word>> : operation<add_halves>;
+    const Operation& sum = words == 1 ? operation<add<Word>, Linearity::in_all> : address_sum;
     return computed(sum, {base, constant(offset, words)}).slice(0, words);
   };
   if (const auto found = scope_.find_register(operand.name)) {
@@ -293,33 +262,31 @@ void Decoder::copy(Register to, Register from) {
   if (to.words > from.words) {
     reject("the operands differ in width");
   }
-  emit([to, from](Batch& batch) { batch.registers.copy(to, from, batch.active()); });
+  if (to != from) {
+    emit([to, from](Batch& batch) { batch.registers.copy(to, from, batch.active()); });
+  }
 }
 
 void Decoder::assign(Register from) {
   const Register to = output(0, from.words);
-  const bool is_preset = scope_.linker().program().preset_of(from) != nullptr;
-  if (!is_preset || !scope_.try_alias(operand(0).name, from)) {
+  if (!from.is_preset() || !scope_.try_alias(operand(0).name, from)) {
     copy(to, from);
   }
 }
 
 void Decoder::compute(const Operation& operation, Register result, std::span<const Register> inputs,
                       Rounding rounding) {
-  constexpr std::array host_modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   const Signature& signature = operation.signature;
-  SimdStep step{.loop = operation.loop[settings().simd_target],
-                .result = result.slice(0, signature.result_words),
-                .host_rounding = host_modes.at(static_cast<std::size_t>(rounding))};
-  std::ranges::copy(inputs, step.inputs.begin());
-  emit(step);
+  emit(Computation(scope_.linker().program(), operation, result.slice(0, signature.result_words),
+                   inputs, rounding));
   extend(result, signature.result_words, signature.result_is_signed);
 }
 
 void Decoder::extend(Register whole, unsigned words, bool is_signed) {
   for (unsigned word = words; word < whole.words; ++word) {
     if (is_signed) {
-      compute(operation<sign_word>, whole.slice(word, 1), {whole.slice(words - 1, 1)});
+      compute(operation<sign_word, Linearity::in_all>, whole.slice(word, 1),
+              {whole.slice(words - 1, 1)});
     } else {
       copy(whole.slice(word, 1), constant(0));
     }

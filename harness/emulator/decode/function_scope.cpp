@@ -122,11 +122,35 @@ void FunctionScope::lay_out_registers() {
         const auto entry =
             register_numbers_.try_emplace(*declaration, register_numbers_.size()).first;
         allocator_.note_use(entry->second, declaration->variable->type.words(), index,
-                            is_surely_written, source_.instructions[index].guard.has_value());
+                            is_surely_written, has_doubtful_result(source_.instructions[index]));
       }
     });
   }
+  merge_copies();
   registers_ = allocator_.allocate(function_);
+}
+
+/// Compilers copy a register each time that they read its bits as another type.
+void FunctionScope::merge_copies() {
+  const auto is_plain_name = [](const syntax::Operand& operand) {
+    return operand.form == syntax::Operand::Form::name && operand.selector.empty() &&
+           operand.value == 0 && !operand.negated;
+  };
+  for (std::size_t index = 0; index < source_.instructions.size(); ++index) {
+    const syntax::Instruction& instruction = source_.instructions[index];
+    const std::vector<syntax::Operand>& operands = instruction.operands;
+    if (instruction.opcode != "mov" || instruction.guard || operands.size() != 2 ||
+        !std::ranges::all_of(operands, is_plain_name)) {
+      continue;
+    }
+    move_to(index);
+    const auto copy = number_of(operands[0].name);
+    const auto original = number_of(operands[1].name);
+    const auto declaration = find_declaration(operands[0].name);
+    if (copy && original && declaration && allocator_.try_merge(*copy, *original)) {
+      register_numbers_[*declaration] = *original;
+    }
+  }
 }
 
 void FunctionScope::move_to(std::size_t instruction) {
@@ -154,9 +178,9 @@ std::optional<std::size_t> FunctionScope::number_of(std::string_view name) const
   return register_numbers_.at(*declaration);
 }
 
-bool FunctionScope::lives_from(std::size_t first, std::string_view name) const {
+bool FunctionScope::ends_here(std::string_view name, std::size_t uses) const {
   const auto number = number_of(name);
-  return number && allocator_.lives_only(*number, first, instruction_);
+  return number && allocator_.ends_at(*number, instruction_, uses);
 }
 
 bool FunctionScope::try_alias(std::string_view name, Register preset) {

@@ -24,9 +24,9 @@ class FunctionScope {
   std::optional<Register> find_register(std::string_view name) const;
   bool is_predicate(std::string_view name) const;
   /// Whether this instruction writes a register that nothing reads.
-  bool is_unread(std::string_view name) const { return lives_from(instruction_, name); }
-  /// Whether the instruction before this one writes a register that only this one reads.
-  bool is_handed_over(std::string_view name) const { return lives_from(instruction_ - 1, name); }
+  bool is_unread(std::string_view name) const { return ends_here(name, 1); }
+  /// Whether a register is written once, earlier in this run, and only this instruction reads it.
+  bool is_handed_over(std::string_view name) const { return ends_here(name, 2); }
   /// If this instruction alone writes the register, makes it another name for `preset`.
   bool try_alias(std::string_view name, Register preset);
   /// Whether the function reads the clock just to choose how long to sleep.
@@ -51,9 +51,10 @@ class FunctionScope {
   void place_in_frame(const syntax::Variable& variable, std::uint64_t& end);
   std::optional<Declaration> find_declaration(std::string_view name) const;
   void lay_out_registers();
+  void merge_copies();
   std::optional<Declaration> find_in(std::size_t scope, std::string_view name) const;
   std::optional<std::size_t> number_of(std::string_view name) const;
-  bool lives_from(std::size_t first, std::string_view name) const;
+  bool ends_here(std::string_view name, std::size_t uses) const;
 
   Linker& linker_;
   const syntax::Function& source_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace kerndiff::emulator {
 namespace {
@@ -27,11 +28,15 @@ bool may_read_first_operand(std::string_view opcode) {
 
 }  // namespace
 
+bool has_doubtful_result(const syntax::Instruction& instruction) {
+  return instruction.guard || may_read_first_operand(instruction.opcode);
+}
+
 void for_each_name(const syntax::Instruction& instruction, const Visit& visit) {
   if (instruction.guard) {
     visit_operand(*instruction.guard, false, visit);
   }
-  const bool writes_first = !instruction.guard && !may_read_first_operand(instruction.opcode);
+  const bool writes_first = !has_doubtful_result(instruction);
   for (std::size_t index = instruction.operands.size(); index-- > 0;) {
     visit_operand(instruction.operands[index], index == 0 && writes_first, visit);
   }
@@ -57,13 +62,14 @@ std::vector<std::size_t> number_runs(const syntax::Function& function) {
 }
 
 void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t instruction,
-                            bool is_surely_written, bool is_guarded) {
+                            bool is_surely_written, bool may_be_written) {
   if (number == lives_.size()) {
     lives_.push_back({.words = words, .first = instruction});
   }
   Life& life = lives_[number];
   life.last = instruction;
-  life.possible_writes += is_surely_written || is_guarded ? 1 : 0;
+  ++life.uses;
+  life.possible_writes += is_surely_written || may_be_written ? 1 : 0;
   if (life.written_in == 0U) {
     return;
   }
@@ -73,11 +79,26 @@ void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t inst
   life.may_be_read_unwritten |= life.written_in != run_of_[instruction];
 }
 
+bool RowAllocator::try_merge(std::size_t copy, std::size_t original) {
+  Life& kept = lives_[original];
+  if (copy == original || !has_one_value(copy) || !has_one_value(original) ||
+      lives_[copy].words != kept.words) {
+    return false;
+  }
+  kept.last = std::max(kept.last, lives_[copy].last);
+  kept.uses += std::exchange(lives_[copy].uses, 0);
+  return true;
+}
+
 std::vector<Register> RowAllocator::allocate(Function& function) const {
   std::vector<Register> registers;
   std::multimap<std::size_t, Register> in_use_until;
   std::multimap<unsigned, Register> free_by_width;
   for (const Life& life : lives_) {
+    if (life.uses == 0) {
+      registers.emplace_back();
+      continue;
+    }
     while (!in_use_until.empty() && in_use_until.begin()->first < life.first) {
       const Register freed = in_use_until.extract(in_use_until.begin()).mapped();
       free_by_width.emplace_hint(free_by_width.lower_bound(freed.words), freed.words, freed);

@@ -16,6 +16,9 @@ namespace kerndiff::emulator {
 void for_each_name(const syntax::Instruction& instruction,
                    const std::function<void(std::string_view, bool is_surely_written)>& visit);
 
+/// Whether an instruction may write a name that `for_each_name` is not sure of.
+bool has_doubtful_result(const syntax::Instruction& instruction);
+
 /// For each instruction, the number of its run: a stretch of code with no label or branch inside.
 std::vector<std::size_t> number_runs(const syntax::Function& function);
 
@@ -27,15 +30,18 @@ class RowAllocator {
 
   /// Uses must come in order, and a new register must have the next number.
   void note_use(std::size_t number, unsigned words, std::size_t instruction, bool is_surely_written,
-                bool is_guarded);
+                bool may_be_written);
+
+  /// Makes `copy` another name for `original` if each has one value, and tells whether it did.
+  bool try_merge(std::size_t copy, std::size_t original);
 
   /// The rows of each register, by number. Also sets the function's rows and doubtful registers.
   std::vector<Register> allocate(Function& function) const;
 
-  /// Whether a register is written by instruction `first`, and nothing after `last` can read that.
-  bool lives_only(std::size_t number, std::size_t first, std::size_t last) const {
+  /// Whether a register has this many uses, all in one run, and the last is by `instruction`.
+  bool ends_at(std::size_t number, std::size_t instruction, std::size_t uses) const {
     const Life& life = lives_[number];
-    return is_brief(life) && life.first == first && life.last == last;
+    return is_brief(life) && life.last == instruction && life.uses == uses;
   }
 
   /// Whether one instruction writes a register, and does so before any other uses it.
@@ -52,6 +58,8 @@ class RowAllocator {
     std::optional<std::size_t> written_in;
     bool may_be_read_unwritten = false;
     std::size_t possible_writes = 0;
+    /// None after it has been merged into another.
+    std::size_t uses = 0;
   };
 
   bool is_brief(const Life& life) const {

@@ -2,7 +2,6 @@
 // atomic and every memory order holds.
 
 #include <algorithm>
-#include <cstring>
 
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/pairs.hpp"
@@ -54,7 +53,7 @@ LaneFunction float_update(const Decoder& decoder) {
     const double a = format.decode(flush(in[old]));
     const double b = format.decode(flush(in[operand]));
     return format == float64 ? to_bits(a + b)
-                             : flush(format.encode(fused_to_odd(a, 1, b), Rounding::nearest_even));
+                             : flush(format.encode(sum_to_odd(a, b), Rounding::nearest_even));
   });
 }
 
@@ -101,14 +100,13 @@ void emit_update(Decoder& decoder, const MemoryOperand& memory, Type type,
         return;
       }
       access.watch_synchronized(place);
-      for (const Element& element : elements) {
-        U64 before = 0;
-        std::memcpy(&before, place, type.bytes());
+      for (std::size_t offset = 0; const Element& element : elements) {
+        const U64 before = access.load(place + access.spread(offset), type.bytes());
         const U64 after = update({before, read(element.operand) & low_bits(type.bits),
                                   read(element.replacement), access.found_in() == Space::global});
-        std::memcpy(place, &after, type.bytes());
+        access.store(place + access.spread(offset), type.bytes(), after);
         batch.registers.view(element.result).set(lane, before);
-        place += type.bytes();
+        offset += type.bytes();
       }
     });
   });

@@ -58,11 +58,35 @@ BitsOf<T> shift_right(T a, U32 count) {
   }
 }
 
+// In halves. A count that goes below zero is past the width too.
+
+Halves shift_halves_left(Halves a, U32 count) {
+  return {shift_left(a.low, count), shift_left(a.high, count) | shift_right(a.low, 32 - count) |
+                                        shift_left(a.low, count - 32)};
+}
+
+Halves shift_halves_right(Halves a, U32 count) {
+  return {
+      shift_right(a.low, count) | shift_left(a.high, 32 - count) | shift_right(a.high, count - 32),
+      shift_right(a.high, count)};
+}
+
+/// Mostly this takes the high word.
+void shift_long_right(Decoder& decoder) {
+  const syntax::Operand& count = decoder.operand(2);
+  if (count.form != syntax::Operand::Form::integer || count.value != 32) {
+    return simd<shift_halves_right>(decoder);
+  }
+  const Register whole = decoder.output(0, 2);
+  decoder.copy(whole.slice(0, 1), decoder.input(1, 2).slice(1, 1));
+  decoder.extend(whole, 1, false);
+}
+
 template <bool left, bool clamps>
 U32 funnel_shift(U32 low, U32 high, U32 count) {
-  const U64 both = U64{high} << 32 | low;
-  const U64 limited = clamps ? std::min(count, 32U) : count % 32;
-  return static_cast<U32>(left ? both << limited >> 32 : both >> limited);
+  const U32 limited = clamps ? std::min(count, 32U) : count % 32;
+  return left ? shift_left(high, limited) | shift_right(low, 32 - limited)
+              : shift_right(low, limited) | shift_left(high, 32 - limited);
 }
 
 template <class T>
@@ -122,11 +146,18 @@ T extract_field(T a, U32 position_argument, U32 length_argument) {
              : static_cast<T>(extend(shift_right(a, position), length, std::is_signed_v<T>));
 }
 
-template <class T>
-T insert_field(T field, T base, U32 position_argument, U32 length_argument) {
-  const U32 position = field_argument<T>(position_argument);
-  const T mask = shift_left(static_cast<T>(low_bits(field_argument<T>(length_argument))), position);
+U32 insert_field(U32 field, U32 base, U32 position_argument, U32 length_argument) {
+  const U32 position = field_argument<U32>(position_argument);
+  const U32 mask = shift_left(~shift_left(~U32{0}, field_argument<U32>(length_argument)), position);
   return (base & ~mask) | (shift_left(field, position) & mask);
+}
+
+Halves insert_long_field(Halves field, Halves base, U32 position, U32 length) {
+  const Halves beyond = shift_halves_left({~U32{0}, ~U32{0}}, length);
+  const Halves mask = shift_halves_left({~beyond.low, ~beyond.high}, position);
+  const Halves moved = shift_halves_left(field, position);
+  return {(base.low & ~mask.low) | (moved.low & mask.low),
+          (base.high & ~mask.high) | (moved.high & mask.high)};
 }
 
 template <bool clamps>
@@ -224,25 +255,25 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cnot b16", scalar<is_zero<U16>>},
     {"cnot b32", scalar<is_zero<U32>>},
     {"cnot b64", scalar<is_zero<U64>>},
-    {"lop3 b32", scalar<look_up_truth_table>},
+    {"lop3 b32", simd<look_up_truth_table>},
 
-    {"shl b16|b32", simd<shift_left<U32>>},
-    {"shl b64", simd<shift_left<U64>>},
+    {"shl b16|b32", simd<shift_left<U32>, Linearity::in_first>},
+    {"shl b64", simd<shift_halves_left, Linearity::in_first>},
     {"shr s16", simd<shift_right<S16>>},
     {"shr b16|u16", simd<shift_right<U16>>},
     {"shr s32", simd<shift_right<S32>>},
     {"shr b32|u32", simd<shift_right<U32>>},
     {"shr s64", simd<shift_right<S64>>},
-    {"shr b64|u64", simd<shift_right<U64>>},
+    {"shr b64|u64", shift_long_right},
     {"shf l wrap b32", simd<funnel_shift<true, false>>},
-    {"shf l clamp b32", scalar<funnel_shift<true, true>>},
+    {"shf l clamp b32", simd<funnel_shift<true, true>>},
     {"shf r wrap b32", simd<funnel_shift<false, false>>},
-    {"shf r clamp b32", scalar<funnel_shift<false, true>>},
+    {"shf r clamp b32", simd<funnel_shift<false, true>>},
 
     {"popc b32", scalar<count_ones<U32>>},
     {"popc b64", scalar<count_ones<U64>>},
-    {"clz b32", scalar<count_leading_zeros<U32>>},
-    {"clz b64", scalar<count_leading_zeros<U64>>},
+    {"clz b32", simd<count_leading_zeros<U32>>},
+    {"clz b64", simd<count_leading_zeros<U64>>},
     {"brev b32", scalar<reverse<U32>>},
     {"brev b64", scalar<reverse<U64>>},
     {"bfind s32", scalar<find_top_bit<S32, false>>},
@@ -259,8 +290,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"bfe u32", scalar<extract_field<U32>>},
     {"bfe s64", scalar<extract_field<S64>>},
     {"bfe u64", scalar<extract_field<U64>>},
-    {"bfi b32", scalar<insert_field<U32>>},
-    {"bfi b64", scalar<insert_field<U64>>},
+    {"bfi b32", simd<insert_field>},
+    {"bfi b64", simd<insert_long_field>},
     {"bmsk clamp b32", scalar<make_mask<true>>},
     {"bmsk wrap b32", scalar<make_mask<false>>},
     {"szext clamp s32", scalar<extend_from<S32, true>>},
@@ -268,7 +299,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"szext wrap s32", scalar<extend_from<S32, false>>},
     {"szext wrap u32", scalar<extend_from<U32, false>>},
 
-    {"prmt b32", scalar<permute_bytes>},
+    {"prmt b32", simd<permute_bytes>},
     {"prmt b32 f4e", scalar<permute_in_mode<0x3210, 0x4321, 0x5432, 0x6543>>},
     {"prmt b32 b4e", scalar<permute_in_mode<0x5670, 0x6701, 0x7012, 0x0123>>},
     {"prmt b32 rc8", scalar<permute_in_mode<0x0000, 0x1111, 0x2222, 0x3333>>},

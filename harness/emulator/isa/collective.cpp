@@ -32,8 +32,8 @@ void barrier(Decoder& decoder) {
     batch.active().for_each_warp([&](std::size_t warp, Word lanes) {
       const Lane leader = warp * warp_size + std::countr_zero(lanes);
       const Barriers::Arrival arrival{
-          .barrier = batch.registers.row(name)[leader] % Barriers::per_block,
-          .expected_threads = batch.registers.row(count)[leader],
+          .barrier = batch.registers.read(name)[leader] % Barriers::per_block,
+          .expected_threads = batch.registers.read(count)[leader],
           .lanes = lanes,
           .votes = votes.warps[warp],
           .waits = waits};
@@ -80,8 +80,8 @@ Register members_from(Decoder& decoder, std::size_t index) {
 void meet(Decoder& decoder, WarpMeetings::Answer answer, Register members, Register value,
           Register source_lane = {}) {
   decoder.emit([=](Batch& batch) {
-    const Word* const masks = batch.registers.row(members);
-    const Word* const sources = batch.registers.row(source_lane);
+    const Word* const masks = batch.registers.read(members);
+    const Word* const sources = batch.registers.read(source_lane);
     const RegisterView values = batch.registers.view(value);
     batch.active().for_each([&](Lane lane) {
       const Word own_bit = Word{1} << (lane % warp_size);

@@ -1,6 +1,7 @@
 // Comparison and selection, with the float minimum and maximum.
 
-#include "harness/emulator/isa/pairs.hpp"
+#include "harness/emulator/isa/pipeline.hpp"
+#include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/numeric/float_format.hpp"
 
@@ -47,43 +48,57 @@ U32 holds(T a, T b, U32 relation) {
   return order & relation;
 }
 
-const Operation& comparison_of(Type type) {
+/// For the commonest types, each relation has a loop of its own, with one comparison.
+template <class T, U32 relation>
+U32 is_related(T a, T b) {
+  if constexpr ((relation & unordered) != 0) {
+    return ~is_related < T, relation ^ (less | equal | greater | unordered) > (a, b);
+  } else {
+    const bool is_below = (relation & less) != 0 && a < b;
+    const bool is_equal = (relation & equal) != 0 && a == b;
+    const bool is_above = (relation & greater) != 0 && a > b;
+    return is_below || is_equal || is_above ? ~U32{0} : 0;
+  }
+}
+
+template <class T, U32... relation>
+const Operation& loop_for(U32 wanted, std::integer_sequence<U32, relation...>) {
+  static constexpr std::array loops{&operation<is_related<T, relation>>...};
+  return *loops[wanted % loops.size()];
+}
+
+/// Takes the relation as a third input, if it needs one.
+const Operation& comparison_of(Type type, U32 relation) {
   if (type.name == "f64") {
     return operation<holds<double>>;
   }
   if (type.name.find('f') != std::string_view::npos) {
-    return operation<holds<float>>;
+    return loop_for<float>(relation, std::make_integer_sequence<U32, 2 * unordered>{});
   }
   if (type.bits == 16) {
     return type.is_signed() ? operation<holds<S16>> : operation<holds<U16>>;
   }
   if (type.bits == 32) {
-    return type.is_signed() ? operation<holds<S32>> : operation<holds<U32>>;
+    constexpr std::make_integer_sequence<U32, unordered> ordered;
+    return type.is_signed() ? loop_for<S32>(relation, ordered) : loop_for<U32>(relation, ordered);
   }
   return type.is_signed() ? operation<holds<S64>> : operation<holds<U64>>;
 }
 
-/// An operand as `comparison_of(type)` takes it: flushed if asked, and as an f32 if it is a half.
+/// An element of an operand: flushed if asked, and as an f32 if it is a half.
 Register comparand(Decoder& decoder, std::size_t index, Type type, unsigned element) {
-  const Register value = decoder.input(index, type.words());
-  const bool flushes = decoder.has("ftz");
-  if (type.name.find("f16") != std::string_view::npos) {
-    const Register widened = decoder.temporary();
-    const auto widen = [format = format_of(type.name), element, flushes](const Inputs& inputs) {
-      const U64 bits = inputs[0] >> (element * 16);
-      return U64{to_bits(static_cast<float>(format.decode(flushes ? format.flush(bits) : bits)))};
-    };
-    decoder.compute_each(widen, widened, {value});
-    return widened;
+  Pipeline value(decoder, decoder.input(index, type.words()));
+  if (type.name.find('f') != std::string_view::npos) {
+    value.widen(format_of(type.name), element, decoder.has("ftz"));
   }
-  return flushes && type.name == "f32" ? decoder.computed(operation<flush_subnormal>, {value})
-                                       : value;
+  return value.value();
 }
 
 void compare(Decoder& decoder, Register result, Type type, unsigned element = 0) {
-  decoder.compute(comparison_of(type), result,
+  const U32 relation = decoder.choose(relations).members;
+  decoder.compute(comparison_of(type, relation), result,
                   {comparand(decoder, 1, type, element), comparand(decoder, 2, type, element),
-                   decoder.constant(decoder.choose(relations).members)});
+                   decoder.constant(relation)});
 }
 
 /// Each is the set of how many of two predicates may be true.
@@ -131,6 +146,10 @@ void set_predicate(Decoder& decoder) {
   decoder.copy(decoder.output(results.parts[1]), second);
 }
 
+U32 encode_truths(U32 low, U32 high, U32 true_value) {
+  return (low != 0 ? true_value : 0) | (high != 0 ? true_value << 16 : 0);
+}
+
 /// True is 1.0 for a float result, and all ones for an integer.
 void set_value(Decoder& decoder) {
   const Type result = decoder.type(0);
@@ -140,19 +159,22 @@ void set_value(Decoder& decoder) {
   const Register low = connected(decoder, compared(decoder, type, 0));
   const Register high =
       type.is_pair() ? connected(decoder, compared(decoder, type, 1)) : decoder.constant(0);
-  const auto encode = [true_value](const Inputs& truths) {
-    return (truths[0] != 0 ? true_value : 0) | (truths[1] != 0 ? true_value << 16 : 0);
-  };
-  decoder.compute_each(encode, decoder.output(0), {low, high});
+  decoder.compute(operation<encode_truths>, decoder.output(0),
+                  {low, high, decoder.constant(true_value)});
+}
+
+Halves select_halves(Halves if_true, Halves if_false, U32 predicate) {
+  return {select(if_true.low, if_false.low, predicate),
+          select(if_true.high, if_false.high, predicate)};
 }
 
 void select_by_sign(Decoder& decoder) {
   const unsigned words = decoder.type(0).words();
   const Type type = decoder.type(1);
   const Register truth = decoder.computed(
-      comparison_of(type),
+      comparison_of(type, greater | equal),
       {comparand(decoder, 3, type, 0), decoder.constant(0), decoder.constant(greater | equal)});
-  decoder.compute(words == 1 ? operation<select<U32>> : operation<select<U64>>,
+  decoder.compute(words == 1 ? operation<select<U32>> : operation<select_halves>,
                   decoder.output(0, words),
                   {decoder.input(1, words), decoder.input(2, words), truth});
 }
@@ -181,38 +203,7 @@ void test_class(Decoder& decoder) {
   decoder.compute_each(test, decoder.output(0), {decoder.input(1, decoder.type().words())});
 }
 
-/// A NaN loses to a number unless `.NaN` is given, and -0 is below +0.
-struct Extremum {
-  FloatFormat format;
-  bool is_maximum;
-  bool flushes;
-  bool nan_wins;
-  bool of_magnitudes;
-  bool multiplies_signs;
-
-  U64 operator()(const Inputs& inputs) const {
-    const U64 a = prepare(inputs[0]);
-    const U64 b = prepare(inputs[1]);
-    if (nan_wins ? format.is_nan(a) || format.is_nan(b) : format.is_nan(a) && format.is_nan(b)) {
-      return format.nan();
-    }
-    const bool takes_b =
-        format.is_nan(a) || (!format.is_nan(b) && (rank(a) < rank(b)) == is_maximum);
-    return (takes_b ? b : a) | (multiplies_signs ? (inputs[0] ^ inputs[1]) & format.sign() : 0);
-  }
-
-  U64 prepare(U64 value) const {
-    value = flushes ? format.flush(value) : value;
-    return of_magnitudes ? format.magnitude(value) : value;
-  }
-
-  S64 rank(U64 value) const {
-    const auto magnitude = static_cast<S64>(format.magnitude(value));
-    return (value & format.sign()) != 0 ? ~magnitude : magnitude;
-  }
-};
-
-/// The same with no modifiers, in a form that has SIMD code.
+/// A NaN loses to a number, and -0 is below +0.
 template <class T, bool is_maximum>
 BitsOf<T> plain_extremum(T a, T b) {
   const BitsOf<T> of_equals = is_maximum ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b);
@@ -222,19 +213,36 @@ BitsOf<T> plain_extremum(T a, T b) {
   return std::isnan(a) ? after_nan : result;
 }
 
+constexpr U32 nan_wins = 1;
+constexpr U32 of_magnitudes = 2;
+constexpr U32 multiplies_signs = 4;
+
+template <bool is_maximum>
+U32 modified_extremum(float a, float b, U32 modifiers) {
+  const U32 kept = (modifiers & of_magnitudes) != 0 ? ~sign_bit<float> : ~U32{0};
+  const U32 plain = plain_extremum<float, is_maximum>(from_bits<float>(to_bits(a) & kept),
+                                                      from_bits<float>(to_bits(b) & kept));
+  const U32 sign = (modifiers & multiplies_signs) != 0 ? sign_bit<float> : 0;
+  const U32 won = std::isunordered(a, b) ? modifiers & nan_wins : 0;
+  const U32 result = won != 0 ? canonical_nan : plain;
+  return result == canonical_nan ? result : result | ((to_bits(a) ^ to_bits(b)) & sign);
+}
+
 void extremum(Decoder& decoder) {
   const Type type = decoder.type();
-  const LaneFunction function = elementwise(
-      type, Extremum{format_of(type.name), decoder.opcode() == "max", decoder.has("ftz"),
-                     decoder.has("NaN"), decoder.has("abs"), decoder.has("xorsign")});
-  Register a = decoder.input(1, type.words());
-  if (decoder.operand_count() == 4) {
-    const Register partial = decoder.temporary(type.words());
-    decoder.compute_each(function, partial, {a, decoder.input(3, type.words())});
-    a = partial;
-  }
-  decoder.compute_each(function, decoder.output(0, type.words()),
-                       {a, decoder.input(2, type.words())});
+  const Operation& choose = decoder.opcode() == "max" ? operation<modified_extremum<true>>
+                                                      : operation<modified_extremum<false>>;
+  const Register modifiers = decoder.constant((decoder.has("NaN") ? nan_wins : 0) |
+                                              (decoder.has("abs") ? of_magnitudes : 0) |
+                                              (decoder.has("xorsign") ? multiplies_signs : 0));
+  finish_elements(decoder, type, [&](unsigned element) {
+    Pipeline value(decoder, comparand(decoder, 1, type, element));
+    if (decoder.operand_count() == 4) {
+      value.then(choose, {comparand(decoder, 3, type, element), modifiers});
+    }
+    value.then(choose, {comparand(decoder, 2, type, element), modifiers});
+    return type.name == "f32" ? value : value.narrow(format_of(type.name), Rounding::nearest_even);
+  });
 }
 
 template <bool is_maximum>
@@ -247,7 +255,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"setp <relation> and|or|xor? ftz? <word>|<long>|<half>", set_predicate},
     {"set <relation> and|or|xor? ftz? s16|u16|s32|u32|f32|<half> <word>|<long>|<half>", set_value},
     {"selp <word>", simd<select<U32>>},
-    {"selp <long>", simd<select<U64>>},
+    {"selp <long>", simd<select_halves>},
     {"slct ftz? <word>|<long> s32|f32", select_by_sign},
     {"testp finite|infinite|number|notanumber|normal|subnormal f32|f64", test_class},
     {"min f32", float_extremum<false>},

@@ -6,6 +6,7 @@
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/device_runtime.hpp"
+#include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
 
@@ -76,7 +77,8 @@ struct CallSite {
       return fault_all(batch, lanes, CUDA_ERROR_ILLEGAL_INSTRUCTION,
                        "a call that does not fit the signature of " + callee.name);
     }
-    const ActiveLanes callers{lanes, batch.active().first_warp, batch.active().end_warp};
+    const ActiveLanes callers =
+        lanes == batch.active().set ? batch.active() : ActiveLanes::of(lanes);
     if (batch.call(callers.set, callee)) {
       for (const Passed& argument : arguments) {
         batch.local_memory.copy(callers, batch.callee_offset() + argument.callee_offset,
@@ -110,18 +112,20 @@ struct CallSite {
   /// The runtime's functions take and return nothing wider than 64 bits.
   void run_in_place(Batch& batch, const RuntimeFunction& function) const {
     batch.active().for_each([&](Lane lane) {
-      const auto place = [&](const Passed& passed) {
-        return batch.local_memory.at(lane,
-                                     batch.scheduler.frame().local_offset + passed.caller.offset);
+      const auto word_of = [&](const Passed& passed, std::uint64_t offset) -> Word& {
+        const std::uint64_t start = batch.scheduler.frame().local_offset + passed.caller.offset;
+        return batch.local_memory.row(start + offset)[lane];
       };
-      std::vector<std::uint64_t> values(arguments.size());
-      for (std::size_t index = 0; index < values.size(); ++index) {
-        std::memcpy(&values[index], place(arguments[index]),
-                    std::min(arguments[index].caller.size, sizeof(std::uint64_t)));
+      std::vector<std::uint64_t> values;
+      values.reserve(arguments.size());
+      for (const Passed& argument : arguments) {
+        const U64 both = word_of(argument, 0) | U64{word_of(argument, sizeof(Word))} << 32;
+        values.push_back(both & low_bits(argument.caller.size * 8));
       }
       const std::uint64_t value = function.run(batch, lane, values);
       for (const Passed& result : results) {
-        std::memcpy(place(result), &value, std::min(result.caller.size, sizeof value));
+        word_of(result, 0) = static_cast<Word>(value);
+        word_of(result, sizeof(Word)) = static_cast<Word>(value >> 32);
       }
     });
   }

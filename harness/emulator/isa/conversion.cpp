@@ -1,10 +1,12 @@
-// cvt. A few common forms have SIMD rows; the general rules below them cover every form.
+// cvt. Every conversion that has a float on either side is a few steps, by way of f32 or f64.
 
 #include <algorithm>
 
+#include "harness/emulator/isa/pipeline.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
-#include "harness/emulator/numeric/float_format.hpp"
+#include "harness/emulator/numeric/integer_conversion.hpp"
+#include "harness/emulator/numeric/narrow_float.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -14,56 +16,33 @@ To cast(From value) {
   return static_cast<To>(value);
 }
 
-template <class T>
-T nearest(T value) {
-  return std::rint(value);
-}
-
-template <class T>
-T unchanged(T value) {
-  return value;
-}
-
-float nearest_integral(float value) {
-  return canonical(std::rint(value));
-}
-
-/// The cast truncates, and never sees a value that is out of its range.
-template <class T, T (*round)(T)>
-S32 to_word(T unrounded) {
-  constexpr T limit = 0x1p31;
-  using Limits = std::numeric_limits<S32>;
-  const T value = round(unrounded);
-  S32 result = static_cast<S32>(std::abs(value) < limit ? value : 0);
-  result = value >= limit ? Limits::max() : result;
-  const bool is_lowest = std::is_same_v<T, double> ? !(value > -limit) : value <= -limit;
-  return is_lowest ? Limits::min() : result;
-}
-
-/// Reads the low bits of a register as `type`, and writes them extended.
-const Operation& extension_of(Type type) {
-  switch (type.bits) {
-    case 8:
-      return type.is_signed() ? operation<cast<S8, S8>> : operation<cast<U8, U8>>;
-    case 16:
-      return type.is_signed() ? operation<cast<S16, S16>> : operation<cast<U16, U16>>;
-    case 32:
-      return type.is_signed() ? operation<cast<S32, S32>> : operation<cast<U32, U32>>;
-    default:
-      return operation<cast<U64, U64>>;
+/// The low bits of `value`, read as `type` and extended to fill `result`.
+void extend_into(Decoder& decoder, Register result, Register value, Type type) {
+  if (type.bits == 8) {
+    decoder.compute(type.is_signed() ? operation<cast<S8, S8>> : operation<cast<U8, U8>>, result,
+                    {value});
+  } else if (type.bits == 16) {
+    decoder.compute(type.is_signed() ? operation<cast<S16, S16>> : operation<cast<U16, U16>>,
+                    result, {value});
+  } else {
+    decoder.copy(result.slice(0, type.words()), value);
+    decoder.extend(result, type.words(), type.is_signed());
   }
 }
 
 void integer_to_integer(Decoder& decoder) {
   const Type to = decoder.type(0);
   const Type from = decoder.type(1);
-  Register value = decoder.input(1, from.words());
-  if (from.bits < to.bits) {
-    const Register extended = decoder.temporary(to.words());
-    decoder.compute(extension_of(from), extended, {value});
-    value = extended;
+  const Register value = decoder.input(1, from.words());
+  const Register result = decoder.output(0, to.words());
+  if (from.bits >= to.bits) {
+    return extend_into(decoder, result, value, to);
   }
-  decoder.compute(extension_of(to), decoder.output(0, to.words()), {value});
+  extend_into(decoder, result.slice(0, to.words()), value, from);
+  if (to.bits == 16) {
+    return extend_into(decoder, result, result, to);
+  }
+  decoder.extend(result, to.words(), to.is_signed());
 }
 
 S128 integer_value(U64 bits, Type type) {
@@ -71,15 +50,13 @@ S128 integer_value(U64 bits, Type type) {
   return type.is_signed() ? S128{static_cast<S64>(extended)} : S128{extended};
 }
 
-void convert_each(Decoder& decoder, LaneFunction function) {
-  decoder.compute_each(std::move(function), decoder.output(0, decoder.type(0).words()),
-                       {decoder.input(1, decoder.type(1).words())});
-}
-
 void saturate_integer(Decoder& decoder) {
-  convert_each(decoder, [to = decoder.type(0), from = decoder.type(1)](const Inputs& inputs) {
+  const Type to = decoder.type(0);
+  const Type from = decoder.type(1);
+  const auto clamp = [to, from](const Inputs& inputs) {
     return clamp_to(integer_value(inputs[0], from), to.bits, to.is_signed());
-  });
+  };
+  decoder.compute_each(clamp, decoder.output(0, to.words()), {decoder.input(1, from.words())});
 }
 
 /// Two clamped values in the low bits. With bytes, the rest of the result comes from `c`.
@@ -95,126 +72,181 @@ void saturate_and_pack(Decoder& decoder) {
   decoder.compute_each(pack, decoder.output(0), {decoder.input(1), decoder.input(2), rest});
 }
 
-void integer_to_float(Decoder& decoder) {
-  convert_each(decoder, [to = format_of(decoder.type(0).name), from = decoder.type(1),
-                         rounding = decoder.rounding(),
-                         saturates = decoder.has("sat")](const Inputs& inputs) {
-    S128 value = integer_value(inputs[0], from);
-    value = saturates ? std::clamp<S128>(value, 0, 1) : value;
-    return to.encode(value < 0, static_cast<U64>(value < 0 ? -value : value), 0, rounding);
-  });
+template <bool is_signed>
+float long_to_float(Halves value) {
+  return static_cast<float>(long_to_sticky_double<is_signed>(value));
 }
 
-/// Clamps. NaN gives 0, except that with 64 bits on either side it gives the top bit alone.
-void float_to_integer(Decoder& decoder) {
+template <bool is_signed>
+float long_to_odd(Halves value) {
+  return rounded_to_odd(long_to_sticky_double<is_signed>(value));
+}
+
+/// To an f64, an f32, or an f32 that is ready to be narrowed.
+template <bool is_signed>
+const Operation& from_long(const FloatFormat& to) {
+  if (to == float64) {
+    return operation<long_to_double<is_signed>>;
+  }
+  return to == float32 ? operation<long_to_float<is_signed>> : operation<long_to_odd<is_signed>>;
+}
+
+void integer_to_float(Decoder& decoder) {
+  const FloatFormat to = format_of(decoder.type(0).name);
+  const Type from = decoder.type(1);
+  const bool is_narrow = to.bits() < float32.bits();
+  const bool is_direct = from.bits < 32 || (from.name == "s32" && !is_narrow);
+  Register integer = decoder.input(1, from.words());
+  if (from.bits < (is_direct ? 32 : 64)) {
+    const Register extended = decoder.temporary(is_direct ? 1 : 2);
+    extend_into(decoder, extended, integer, from);
+    integer = extended;
+  }
+  const Operation& direct =
+      to == float64 ? operation<cast<double, S32>> : operation<cast<float, S32>>;
+  const Operation& general = from.is_signed() ? from_long<true>(to) : from_long<false>(to);
+  Pipeline value(decoder, integer);
+  value.then(is_direct ? direct : general, {},
+             is_narrow ? Rounding::nearest_even : decoder.rounding());
+  value.clamp(to == float64);
+  if (is_narrow) {
+    value.narrow(to, decoder.rounding());
+  }
+  value.finish(decoder.output(0, decoder.type(0).words()));
+}
+
+template <class T, Rounding rounding>
+T integral(T value) {
+  switch (rounding) {
+    case Rounding::toward_zero:
+      return with_nan_rule(std::trunc(value), value);
+    case Rounding::down:
+      return with_nan_rule(std::floor(value), value);
+    case Rounding::up:
+      return with_nan_rule(std::ceil(value), value);
+    default:
+      return with_nan_rule(std::rint(value), value);
+  }
+}
+
+template <class T>
+const Operation& to_integral(Rounding rounding) {
+  using enum Rounding;
+  static constexpr std::array operations{
+      &operation<integral<T, nearest_even>>, &operation<integral<T, toward_zero>>,
+      &operation<integral<T, down>>, &operation<integral<T, up>>};
+  return *operations.at(static_cast<std::size_t>(rounding));
+}
+
+/// NaN gives 0, except that from an f64 it gives the top bit alone.
+template <class T>
+U32 to_clamped_word(T value, S32 lowest, S32 highest) {
+  const S32 result = std::min(std::max(to_signed_word(value), lowest), highest);
+  const S32 top_bit = lowest < 0 ? lowest : highest / 2 + 1;
+  return std::is_same_v<T, double> && std::isnan(value) ? top_bit : result;
+}
+
+template <class T>
+U32 to_u32(T value) {
+  const U32 result = to_unsigned_word(value);
+  return std::is_same_v<T, double> && std::isnan(value) ? sign_bit<U32> : result;
+}
+
+template <class T>
+void round_to_integer(Decoder& decoder, Pipeline& value) {
   const Type to = decoder.type(0);
+  if (decoder.rounding() != Rounding::toward_zero) {
+    value.then(to_integral<T>(decoder.rounding()));
+  }
+  if (to.bits == 64) {
+    value.then(to.is_signed() ? operation<to_long<T, true>> : operation<to_long<T, false>>);
+  } else if (to.name == "u32") {
+    value.then(operation<to_u32<T>>);
+  } else {
+    const U64 highest = low_bits(to.is_signed() ? to.bits - 1 : to.bits);
+    value.then(operation<to_clamped_word<T>>,
+               {decoder.constant(to.is_signed() ? ~highest : 0), decoder.constant(highest)});
+  }
+  value.finish(decoder.output(0, to.words()), to.is_signed());
+}
+
+void float_to_integer(Decoder& decoder) {
   const FloatFormat from = format_of(decoder.type(1).name);
-  const U64 top_bit = extend(U64{1} << (to.bits - 1), to.bits, to.is_signed());
-  convert_each(
-      decoder,
-      [to, from, rounding = decoder.rounding(), flushes = decoder.has("ftz") && from == float32,
-       nan = from == float64 || to.bits == 64 ? top_bit : 0](const Inputs& inputs) {
-        if (from.is_nan(inputs[0])) {
-          return nan;
-        }
-        const double value = from.decode(flushes ? from.flush(inputs[0]) : inputs[0]);
-        const double integral = std::clamp(round_to_integral(value, rounding), -0x1p65, 0x1p65);
-        return clamp_to(static_cast<S128>(integral), to.bits, to.is_signed());
-      });
+  Pipeline value(decoder, decoder.input(1, decoder.type(1).words()));
+  value.widen(from, 0, decoder.has("ftz") && from == float32);
+  (from == float64 ? round_to_integer<double> : round_to_integer<float>)(decoder, value);
+}
+
+/// Every range reduction has this, so it is one step.
+S32 nearest_word(float value) {
+  return to_signed_word(std::rint(value));
+}
+
+double quiet(double value) {
+  return with_nan_rule(value, value);
+}
+
+float double_to_odd(double value) {
+  return rounded_to_odd(value);
 }
 
 /// One element of a conversion between float types.
-class FloatConversion {
- public:
-  explicit FloatConversion(const Decoder& decoder)
-      : to_(format_of(decoder.type(0).name)),
-        from_(format_of(decoder.type(1).name)),
-        rounding_(decoder.rounding()),
-        to_integral_(decoder.has("rni") || decoder.has("rzi") || decoder.has("rmi") ||
-                     decoder.has("rpi")),
-        // Against the manual, cards do not flush on the way to f16.
-        flushes_input_(decoder.has("ftz") && from_ == float32 && to_ != float16),
-        flushes_result_(decoder.has("ftz") && to_ == float32),
-        saturates_(decoder.has("sat")),
-        rectifies_(decoder.has("relu")),
-        stays_finite_(decoder.has("satfinite")) {}
+Pipeline converted(Decoder& decoder, std::size_t operand, unsigned element) {
+  const FloatFormat to = format_of(decoder.type(0).name);
+  const FloatFormat from = format_of(decoder.type(1).name);
+  const Rounding rounding = decoder.rounding();
+  // Against the manual, cards do not flush on the way to f16.
+  const bool flushes_input = decoder.has("ftz") && from == float32 && to != float16;
+  const bool is_double = from == float64;
 
-  U64 operator()(U64 bits) const {
-    if (from_.is_nan(bits) && !saturates_) {
-      return convert_nan(bits);
-    }
-    double value = from_.decode(flushes_input_ ? from_.flush(bits) : bits);
-    value = to_integral_ ? round_to_integral(value, rounding_) : value;
-    value = saturates_ ? clamp_to_unit(value) : value;
-    value = rectifies_ && value <= 0 ? 0 : value;
-    const U64 result = to_.encode(value, rounding_);
-    if (stays_finite_ && to_.magnitude(result) > to_.largest()) {
-      return (result & to_.sign()) | to_.largest();
-    }
-    return flushes_result_ ? to_.flush(result) : result;
+  Pipeline value(decoder, decoder.input(operand, decoder.type(1).words()));
+  value.widen(from, element, flushes_input);
+  if (decoder.has("rni") || decoder.has("rzi") || decoder.has("rmi") || decoder.has("rpi")) {
+    value.then(is_double ? to_integral<double>(rounding) : to_integral<float>(rounding));
   }
-
- private:
-  U64 convert_nan(U64 bits) const {
-    if (to_ == float64) {
-      return to_bits(from_.decode(flushes_input_ ? from_.nan() : bits));
+  value.clamp(is_double);
+  if (to.bits() < float32.bits()) {
+    if (is_double) {
+      value.then(operation<double_to_odd>);
     }
-    if (to_ == float32 && from_ == float64) {
-      return to_bits(static_cast<float>(from_.decode(bits)));
-    }
-    return to_ == float32 && from_ == brain_float16 ? static_cast<U32>(bits << 16) : to_.nan();
+    return value.narrow(to, rounding, decoder.has("satfinite"));
   }
-
-  FloatFormat to_;
-  FloatFormat from_;
-  Rounding rounding_;
-  bool to_integral_;
-  bool flushes_input_;
-  bool flushes_result_;
-  bool saturates_;
-  bool rectifies_;
-  bool stays_finite_;
-};
+  if (decoder.has("satfinite")) {
+    decoder.refuse();
+  }
+  const bool keeps_payload = to == float64 ? !flushes_input : is_double || from == brain_float16;
+  if (!keeps_payload && !decoder.has("sat")) {
+    value.then(operation<canonical>);
+  }
+  if (to == float64) {
+    return value.then(is_double ? operation<quiet> : operation<cast<double, float>>);
+  }
+  if (is_double) {
+    value.then(operation<cast<float, double>>, {}, rounding);
+  }
+  return decoder.has("ftz") ? value.then(operation<flush_subnormal>) : value;
+}
 
 void float_to_float(Decoder& decoder) {
-  // A tf32 is kept in the top bits of a word.
-  const unsigned shift = decoder.type(0).bits - format_of(decoder.type(0).name).bits();
-  convert_each(decoder, [convert = FloatConversion(decoder), shift](const Inputs& inputs) {
-    return convert(inputs[0]) << shift;
-  });
+  finish_elements(decoder, decoder.type(0),
+                  [&](unsigned element) { return converted(decoder, 1, element); });
+}
+
+/// A tf32 is kept in the top bits of a word.
+void float_to_tensor_float(Decoder& decoder) {
+  converted(decoder, 1, 0)
+      .above(decoder.constant(0), float32.bits() - tensor_float32.bits())
+      .finish(decoder.output(0));
 }
 
 /// The first input goes to the upper half.
 void two_floats_to_pair(Decoder& decoder) {
-  const auto pack = [convert = FloatConversion(decoder),
-                     bits = decoder.type(0).bits / 2](const Inputs& inputs) {
-    return convert(inputs[0]) << bits | convert(inputs[1]);
-  };
-  decoder.compute_each(pack, decoder.output(0), {decoder.input(1), decoder.input(2)});
-}
-
-void pair_to_pair(Decoder& decoder) {
-  convert_each(decoder, [convert = FloatConversion(decoder), to_bits = decoder.type(0).bits / 2,
-                         from_bits = decoder.type(1).bits / 2](const Inputs& inputs) {
-    return convert(inputs[0] >> from_bits) << to_bits | convert(inputs[0]);
-  });
+  finish_elements(decoder, decoder.type(0),
+                  [&](unsigned element) { return converted(decoder, 2 - element, 0); });
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
-    {"cvt s64|u64 s32", simd<cast<S64, S32>>},
-    {"cvt s64|u64 u32", simd<cast<U64, U32>>},
-    {"cvt rn f32 s32", simd<cast<float, S32>>},
-    {"cvt rn f32 u32", simd<cast<float, U32>>},
-    {"cvt rn f64 s32", simd<cast<double, S32>>},
-    {"cvt rn f32 f64", simd<cast<float, double>>},
-    {"cvt f64 f32", simd<cast<double, float>>},
-    {"cvt sat f32 f32", simd<clamp_to_unit<float>>},
-    {"cvt rni f32 f32", simd<nearest_integral>},
-    {"cvt rni s32 f32", simd<to_word<float, nearest>>},
-    {"cvt rzi s32 f32", simd<to_word<float, unchanged>>},
-    {"cvt rni s32 f64", simd<to_word<double, nearest>>},
-    {"cvt rzi s32 f64", simd<to_word<double, unchanged>>},
-
+    {"cvt rni s32 f32", simd<nearest_word>},
     {"cvt <integer> <integer>", integer_to_integer},
     {"cvt sat <integer> <integer>", saturate_integer},
     {"cvt pack sat s16|u16 s32", saturate_and_pack},
@@ -222,11 +254,11 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cvt <rounding> ftz? sat? <float> <integer>", integer_to_float},
     {"cvt <integral> ftz? sat? <integer> <float>", float_to_integer},
     {"cvt <rounding>|<integral>? ftz? sat? relu? satfinite? <float> <float>", float_to_float},
-    {"cvt rn|rz|rna relu? satfinite? tf32 f32", float_to_float},
+    {"cvt rn|rz|rna relu? satfinite? tf32 f32", float_to_tensor_float},
     {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", two_floats_to_pair},
     {"cvt rn relu? satfinite e4m3x2|e5m2x2 f32", two_floats_to_pair},
-    {"cvt rn relu? satfinite e4m3x2|e5m2x2 f16x2|bf16x2", pair_to_pair},
-    {"cvt rn relu? f16x2|bf16x2 e4m3x2|e5m2x2", pair_to_pair},
+    {"cvt rn relu? satfinite e4m3x2|e5m2x2 f16x2|bf16x2", float_to_float},
+    {"cvt rn relu? f16x2|bf16x2 e4m3x2|e5m2x2", float_to_float},
 });
 
 }  // namespace

@@ -31,7 +31,8 @@ class Reader {
       const std::byte* place = access.locate(lane_, address);
       has_faulted_ = place == nullptr;
       if (place != nullptr) {
-        std::memcpy(&value, place, sizeof value);
+        const std::uint64_t bits = access.load(place, sizeof value);
+        std::memcpy(&value, &bits, sizeof value);
       }
     }
     return value;

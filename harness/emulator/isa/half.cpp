@@ -1,9 +1,11 @@
-// Arithmetic on f16 and bf16, singly and in pairs. It is done in double, and rounded once.
+// Arithmetic on f16 and bf16, singly and in pairs. It is done in f32, which has more than twice
+// their digits, so rounding a sum or a product twice does no harm.
 
-#include "harness/emulator/isa/pairs.hpp"
+#include "harness/emulator/isa/pipeline.hpp"
+#include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/numeric/error_limit.hpp"
-#include "harness/emulator/numeric/float_format.hpp"
+#include "harness/emulator/numeric/narrow_float.hpp"
 #include "harness/emulator/numeric/special_function_unit.hpp"
 
 namespace kerndiff::emulator {
@@ -11,81 +13,91 @@ namespace {
 
 namespace unit = special_function_unit;
 
-using Arithmetic = double (*)(double, double, double);
-
-double sum(double a, double b, double) {
-  return fused_to_odd(a, 1, b);
-}
-
-double difference(double a, double b, double) {
-  return fused_to_odd(b, -1, a);
-}
-
-double product(double a, double b, double) {
+float product(float a, float b) {
   return a * b;
 }
 
-double absolute(double a, double, double) {
+float fused(float a, float b, float c) {
+  const ExactSum sum = exact_sum(double{a} * b, c);
+  return rounded_to_odd(sum.rounded, sum.error);
+}
+
+float absolute(float a) {
   return std::abs(a);
 }
 
-double negation(double a, double, double) {
+float negation(float a) {
   return -a;
 }
 
 /// The result is about to be truncated, which must not make an overflow finite.
 template <int overflow_exponent>
-double power_of_two(double a, double, double) {
-  return a >= overflow_exponent ? HUGE_VAL : unit::exp2(static_cast<float>(a));
+float power_of_two(float a) {
+  const float power = unit::exp2(a);
+  return a >= overflow_exponent ? HUGE_VALF : power;
 }
 
-double hyperbolic_tangent(double a, double, double) {
-  return unit::tanh(static_cast<float>(a));
+U32 flush_half(U32 bits, U32 smallest_normal) {
+  return (bits & 0x7fff) < smallest_normal ? bits & 0x8000 : bits;
 }
 
-void decode_half(Decoder& decoder, Arithmetic arithmetic, std::size_t arity,
-                 const ErrorLimit& limit) {
-  const bool is_approximate = decoder.has("approx");
-  const auto compute = [arithmetic, limit, lean = decoder.settings().lean,
-                        format = format_of(decoder.type().name),
-                        rounding = is_approximate ? Rounding::toward_zero : Rounding::nearest_even,
-                        flushes = decoder.has("ftz"), saturates = decoder.has("sat"),
-                        rectifies = decoder.has("relu")](const Inputs& inputs) {
-    const auto flush = [&](U64 bits) { return flushes ? format.flush(bits) : bits; };
-    const auto read = [&](std::size_t index) { return format.decode(flush(inputs[index])); };
-    double value = arithmetic(read(0), read(1), read(2));
-    value = saturates ? clamp_to_unit(value) : value;
-    value = rectifies && value <= 0 ? 0 : value;
-    return flush(limit.lean(lean, format, format.encode(value, rounding), read(0)));
+/// `result` is a half, and `input` an f32.
+Register leaned(Decoder& decoder, const ErrorLimit& limit, Register result, Register input) {
+  const auto move = [limit, format = format_of(decoder.type().name),
+                     lean = decoder.settings().lean](const Inputs& bits) {
+    return limit.lean(lean, format, bits[0], float32.decode(bits[1]));
   };
-  if (is_approximate) {
+  decoder.compute_each(move, result, {result, input});
+  return result;
+}
+
+/// Only an approximate instruction has a limit.
+void decode_half(Decoder& decoder, const Operation& arithmetic, const ErrorLimit* limit) {
+  const FloatFormat format = format_of(decoder.type().name);
+  const bool flushes = decoder.has("ftz");
+  const std::vector<Register> operands = decoder.inputs_for(arithmetic.signature);
+  if (limit != nullptr) {
     decoder.mark_approximate();
   }
-  decoder.compute_each(elementwise(decoder.type(), compute), decoder.output(0),
-                       decoder.inputs_for({.arity = arity, .input_words = {1, 1, 1}}));
+  finish_elements(decoder, decoder.type(), [&](unsigned element) {
+    std::array<Register, 3> inputs;
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+      inputs[index] = Pipeline(decoder, operands[index]).widen(format, element, flushes).value();
+    }
+    Pipeline exact(decoder, inputs[0]);
+    exact.then(arithmetic, {inputs[1], inputs[2]}).clamp();
+    exact.narrow(format, limit != nullptr ? Rounding::toward_zero : Rounding::nearest_even);
+    const bool leans = limit != nullptr && decoder.settings().lean != Lean::nearest;
+    Pipeline result =
+        leans ? Pipeline(decoder, leaned(decoder, *limit, exact.value(), inputs[0])) : exact;
+    if (flushes) {
+      result.then(operation<flush_half>, {decoder.constant(format.smallest_normal())});
+    }
+    return result;
+  });
 }
 
-template <Arithmetic arithmetic, std::size_t arity>
+template <auto arithmetic>
 void half(Decoder& decoder) {
-  decode_half(decoder, arithmetic, arity, {});
+  decode_half(decoder, operation<arithmetic>, nullptr);
 }
 
-template <Arithmetic arithmetic, const ErrorLimit& limit>
+template <auto arithmetic, const ErrorLimit& limit>
 void approximate(Decoder& decoder) {
-  decode_half(decoder, arithmetic, 1, limit);
+  decode_half(decoder, operation<arithmetic>, &limit);
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
-    {"add rn? ftz? sat? <half>", half<sum, 2>},
-    {"sub rn? ftz? sat? <half>", half<difference, 2>},
-    {"mul rn? ftz? sat? <half>", half<product, 2>},
-    {"fma rn ftz? sat|relu? <half>", half<fused_to_odd, 3>},
-    {"abs ftz? <half>", half<absolute, 1>},
-    {"neg ftz? <half>", half<negation, 1>},
+    {"add rn? ftz? sat? <half>", half<add<float>>},
+    {"sub rn? ftz? sat? <half>", half<subtract<float>>},
+    {"mul rn? ftz? sat? <half>", half<product>},
+    {"fma rn ftz? sat|relu? <half>", half<fused>},
+    {"abs ftz? <half>", half<absolute>},
+    {"neg ftz? <half>", half<negation>},
     {"ex2 approx f16|f16x2", approximate<power_of_two<16>, limit::f16_exp2>},
     {"ex2 approx ftz bf16|bf16x2", approximate<power_of_two<128>, limit::bf16_exp2>},
-    {"tanh approx f16|f16x2", approximate<hyperbolic_tangent, limit::f16_tanh>},
-    {"tanh approx bf16|bf16x2", approximate<hyperbolic_tangent, limit::bf16_tanh>},
+    {"tanh approx f16|f16x2", approximate<unit::tanh, limit::f16_tanh>},
+    {"tanh approx bf16|bf16x2", approximate<unit::tanh, limit::bf16_tanh>},
 });
 
 }  // namespace

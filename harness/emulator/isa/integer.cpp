@@ -8,6 +8,8 @@
 namespace kerndiff::emulator {
 namespace {
 
+using enum Linearity;
+
 template <class T>
 T negate(T a) {
   return -a;
@@ -104,6 +106,16 @@ BitsOf<Wide> multiply_add_wide(T a, T b, BitsOf<Wide> c) {
   return to_bits(multiply_wide<T, Wide>(a, b)) + c;
 }
 
+/// From products of 16-bit digits, which in SIMD is quicker than to widen and to split again.
+Halves multiply_add_words(U32 a, U32 b, Halves c) {
+  constexpr U32 digit = 0xffff;
+  const U32 lowest = (a & digit) * (b & digit) + (c.low & digit);
+  const U32 first = (a >> 16) * (b & digit) + (lowest >> 16) + (c.low >> 16);
+  const U32 second = (a & digit) * (b >> 16) + (first & digit);
+  return {second << 16 | (lowest & digit),
+          (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16) + c.high};
+}
+
 /// Division by zero gives all ones, as it was seen to on a card.
 void division(Decoder& decoder) {
   const Type type = decoder.type();
@@ -190,30 +202,30 @@ void multiply_to_64_bits(Decoder& decoder) {
   const syntax::Operand& factor = decoder.operand(2);
   if (factor.form != syntax::Operand::Form::integer || !std::has_single_bit(factor.value) ||
       factor.value == 1 || factor.value >= sign_bit<T>) {
-    return simd<multiply_wide<T, Wide>>(decoder);
+    return simd<multiply_wide<T, Wide>, in_either_factor>(decoder);
   }
   const Register whole = decoder.output(0, 2);
-  decoder.compute(operation<shift_wide<T>>, whole.slice(0, 2),
+  decoder.compute(operation<shift_wide<T>, in_first>, whole.slice(0, 2),
                   {decoder.input(1), decoder.constant(std::countr_zero(factor.value))});
   decoder.extend(whole, 2, std::is_signed_v<T>);
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
-    {"add s16|u16|s32|u32", simd<add<U32>>},
-    {"add s64|u64", simd<add_halves>},
+    {"add s16|u16|s32|u32", simd<add<U32>, in_all>},
+    {"add s64|u64", simd<add_halves, in_all>},
     {"add s16x2|u16x2", scalar<on_both_halves<add<U32>, U16>>},
     {"add sat s32", scalar<add_saturating>},
-    {"sub s16|u16|s32|u32", simd<subtract<U32>>},
-    {"sub s64|u64", simd<subtract<U64>>},
+    {"sub s16|u16|s32|u32", simd<subtract<U32>, in_all>},
+    {"sub s64|u64", simd<subtract<U64>, in_all>},
     {"sub sat s32", scalar<subtract_saturating>},
     {"neg s16|s32", simd<negate<U32>>},
     {"neg s64", simd<negate<U64>>},
-    {"abs s16", scalar<absolute<S16>>},
+    {"abs s16", simd<absolute<S16>>},
     {"abs s32", simd<absolute<S32>>},
-    {"abs s64", scalar<absolute<S64>>},
+    {"abs s64", simd<absolute<S64>>},
 
-    {"mul lo s16|u16|s32|u32", simd<multiply<U32>>},
-    {"mul lo s64|u64", simd<multiply<U64>>},
+    {"mul lo s16|u16|s32|u32", simd<multiply<U32>, in_either_factor>},
+    {"mul lo s64|u64", simd<multiply<U64>, in_either_factor>},
     {"mul hi s16", scalar<multiply_high<S16, S32>>},
     {"mul hi u16", scalar<multiply_high<U16, U32>>},
     {"mul hi s32", simd<multiply_high<S32, S64>>},
@@ -229,8 +241,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"mul24 hi s32", scalar<multiply_24<S32, 16>>},
     {"mul24 hi u32", scalar<multiply_24<U32, 16>>},
 
-    {"mad lo s16|u16|s32|u32", simd<multiply_add<U32>>},
-    {"mad lo s64|u64", simd<multiply_add<U64>>},
+    {"mad lo s16|u16|s32|u32", simd<multiply_add<U32>, in_either_factor>},
+    {"mad lo s64|u64", simd<multiply_add<U64>, in_either_factor>},
     {"mad hi s16", accumulating<multiply_high<S16, S32>>},
     {"mad hi u16", accumulating<multiply_high<U16, U32>>},
     {"mad hi sat? s32", accumulating<multiply_high<S32, S64>>},
@@ -239,8 +251,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"mad hi u64", accumulating<multiply_high<U64, U128>>},
     {"mad wide s16", accumulating<multiply_wide<S16, S32>>},
     {"mad wide u16", accumulating<multiply_wide<U16, U32>>},
-    {"mad wide s32", simd<multiply_add_wide<S32, S64>>},
-    {"mad wide u32", simd<multiply_add_wide<U32, U64>>},
+    {"mad wide s32", simd<multiply_add_wide<S32, S64>, in_either_factor>},
+    {"mad wide u32", simd<multiply_add_words, in_either_factor>},
     {"mad24 lo s32", accumulating<multiply_24<S32, 0>>},
     {"mad24 lo u32", accumulating<multiply_24<U32, 0>>},
     {"mad24 hi sat? s32", accumulating<multiply_24<S32, 16>>},
@@ -254,22 +266,22 @@ constexpr auto forms = std::to_array<InstructionForm>({
 
     {"div|rem s16|u16|s32|u32|s64|u64", division},
 
-    {"min s16", scalar<minimum<S16>>},
-    {"min u16", scalar<minimum<U16>>},
+    {"min s16", simd<minimum<S16>>},
+    {"min u16", simd<minimum<U16>>},
     {"min s32", simd<minimum<S32>>},
     {"min u32", simd<minimum<U32>>},
-    {"min s64", scalar<minimum<S64>>},
-    {"min u64", scalar<minimum<U64>>},
+    {"min s64", simd<minimum<S64>>},
+    {"min u64", simd<minimum<U64>>},
     {"min s16x2", scalar<on_both_halves<minimum<S16>, S16>>},
     {"min u16x2", scalar<on_both_halves<minimum<U16>, U16>>},
     {"min relu s32", scalar<rectified<minimum<S32>, S32>>},
     {"min relu s16x2", scalar<on_both_halves<rectified<minimum<S16>, S16>, S16>>},
-    {"max s16", scalar<maximum<S16>>},
-    {"max u16", scalar<maximum<U16>>},
+    {"max s16", simd<maximum<S16>>},
+    {"max u16", simd<maximum<U16>>},
     {"max s32", simd<maximum<S32>>},
     {"max u32", simd<maximum<U32>>},
-    {"max s64", scalar<maximum<S64>>},
-    {"max u64", scalar<maximum<U64>>},
+    {"max s64", simd<maximum<S64>>},
+    {"max u64", simd<maximum<U64>>},
     {"max s16x2", scalar<on_both_halves<maximum<S16>, S16>>},
     {"max u16x2", scalar<on_both_halves<maximum<U16>, U16>>},
     {"max relu s32", scalar<rectified<maximum<S32>, S32>>},

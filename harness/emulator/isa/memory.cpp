@@ -40,13 +40,10 @@ void load_or_store(Decoder& decoder) {
   if (transfer.synchronizes) {
     decoder.mark_synchronizing({.signals = kind == Kind::write, .listens = kind == Kind::read});
   }
+  decoder.emit(transfer);
   if (kind == Kind::write) {
-    return decoder.emit(transfer);
+    return;
   }
-  const bool is_uniform =
-      (decoder.space() == Space::parameter || decoder.space() == Space::constant) &&
-      transfer.memory.base == decoder.constant(0, 2);
-  decoder.emit(is_uniform && type.bits >= 32 ? Step(Broadcast{transfer}) : Step(transfer));
   for (const Register element : elements) {
     decoder.extend(element, type.words(), type.is_signed());
   }
@@ -122,7 +119,7 @@ void convert_address(Decoder& decoder) {
   if (window == 0) {
     return decoder.assign(decoder.input(1, 2));
   }
-  decoder.compute(operation<add_halves>, result,
+  decoder.compute(address_sum, result,
                   {decoder.input(1, 2), decoder.constant(decoder.has("to") ? -window : window, 2)});
 }
 

@@ -61,6 +61,8 @@ inline Halves add_halves(Halves a, Halves b) {
   return {low, a.high + b.high + (low < a.low ? 1 : 0)};
 }
 
+inline constexpr const Operation& address_sum = operation<add_halves, Linearity::in_all>;
+
 template <class T>
 T subtract(T a, T b) {
   return a - b;

@@ -43,11 +43,11 @@ Forms video_forms();
 Decode find_decode(const syntax::Instruction& instruction);
 
 /// Decodes `d, a, b...` as `d = function(a, b...)`, in SIMD.
-template <auto function>
+template <auto function, Linearity linearity = Linearity::none>
 void simd(Decoder& decoder) {
   const std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
-  decoder.compute(operation<function>, decoder.output(0, signature_of<function>.result_words),
-                  inputs);
+  decoder.compute(operation<function, linearity>,
+                  decoder.output(0, signature_of<function>.result_words), inputs);
 }
 
 /// The same, lane by lane.

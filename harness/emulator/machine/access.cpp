@@ -39,17 +39,39 @@ bool replace(std::byte* place, Word value, std::size_t size) {
 
 }  // namespace
 
+std::uint64_t Access::load(const std::byte* place, std::size_t size) const {
+  std::array<Word, 2> words{};
+  if (size < sizeof(Word)) {
+    std::memcpy(words.data(), place, size);
+  }
+  for (std::size_t word = 0; word < size / sizeof(Word); ++word) {
+    std::memcpy(&words[word], place + spread(word * sizeof(Word)), sizeof(Word));
+  }
+  return std::bit_cast<std::uint64_t>(words);
+}
+
+void Access::store(std::byte* place, std::size_t size, std::uint64_t value) const {
+  const auto words = std::bit_cast<std::array<Word, 2>>(value);
+  if (size < sizeof(Word)) {
+    std::memcpy(place, words.data(), size);
+  }
+  for (std::size_t word = 0; word < size / sizeof(Word); ++word) {
+    std::memcpy(place + spread(word * sizeof(Word)), &words[word], sizeof(Word));
+  }
+}
+
 bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   const Lane leader = places.lanes.leader();
-  const Address address = memory.at(batch_.registers.view(memory.base)[leader]);
+  const Word* const low = batch_.registers.read(memory.base);
+  const Word* const high = memory.base.words > 1 ? low + batch_.registers.lanes() : nullptr;
+  const Address address =
+      memory.at(low[leader] | Address{high == nullptr ? 0 : high[leader]} << 32);
   if (locate(leader, address) == nullptr) {
     places.lanes.set = LaneSet::of(leader);
     return false;
   }
 
   // The others are compared with the leader by the low words of their bases.
-  const Word* const low = batch_.registers.row(memory.base);
-  const Word* const high = memory.base.words > 1 ? low + batch_.registers.lanes() : nullptr;
   const std::uint64_t before = address - first_;
   const auto limited = [](std::uint64_t bytes, Word until_wrap) {
     return static_cast<Word>(std::min<std::uint64_t>({bytes, until_wrap, Reach::max_range / 2}));
@@ -68,7 +90,8 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
     const auto start = static_cast<Word>(local_offset_ + before - below);
     simd_versions<interleave>[target](batch_.local_memory, start, places);
     places.base = batch_.local_memory.at(0, 0);
-    places.pattern = Places::Pattern::scattered;
+    using enum Places::Pattern;
+    places.pattern = places.pattern == same ? consecutive : scattered;
   } else {
     places.base = data_ + (before - below);
   }

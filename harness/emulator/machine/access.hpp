@@ -18,9 +18,9 @@ class Access {
   Access(Batch& batch, Space space, std::uint64_t size, Kind kind)
       : batch_(batch), space_(space), size_(size), kind_(kind) {}
 
-  /// The bytes at `address`. If that is not allowed, the lane faults and this is null.
+  /// The first byte at `address`. If that is not allowed, the lane faults and this is null.
   std::byte* locate(Lane lane, Address address) {
-    if ((address - first_ >= span_ || (address & (size_ - 1)) != 0) && !admit(lane, address)) {
+    if (!reaches(address) && !admit(lane, address)) {
       return nullptr;
     }
     if (found_in_ == Space::local) {
@@ -29,6 +29,21 @@ class Access {
     const std::size_t block =
         found_in_ == Space::shared ? batch_.shared_offsets()[lane / warp_size] : 0;
     return data_ + block + (address - first_);
+  }
+
+  /// How far from a located byte the one is that comes `offset` bytes later in the same access.
+  std::size_t spread(std::size_t offset) const {
+    return found_in_ == Space::local ? batch_.local_memory.index_of(0, static_cast<Word>(offset))
+                                     : offset;
+  }
+
+  /// Up to 8 bytes of an access that was located at `place`.
+  std::uint64_t load(const std::byte* place, std::size_t size) const;
+  void store(std::byte* place, std::size_t size, std::uint64_t value) const;
+
+  /// Whether an access may start at `address`, in the region of the last one.
+  bool reaches(Address address) const {
+    return address - first_ < span_ && (address & (size_ - 1)) == 0;
   }
 
   /// Locates the first of `places.lanes`, and keeps with it only those that use the same region.

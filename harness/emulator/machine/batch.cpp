@@ -12,7 +12,7 @@ namespace kerndiff::emulator {
 namespace {
 
 /// Enough to hide the cost of dispatch, and few enough that registers stay in the cache.
-constexpr std::size_t preferred_lanes = 512;
+constexpr std::size_t preferred_lanes = 1024;
 
 constexpr std::size_t max_call_depth = 1024;
 constexpr std::uint64_t max_local_bytes = 512 << 10;
@@ -87,7 +87,7 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
       outcome(result),
       registers(blocks_per_batch(launch.shape) * lanes_per_block(launch.shape),
                 launch.program.fixed_rows, launch.program.settings.simd_target),
-      local_memory(registers.lanes()),
+      local_memory(registers.lanes(), launch.program.settings.simd_target),
       barriers(scheduler, registers, lanes_per_block(launch.shape) / warp_size),
       warp_meetings(scheduler, registers),
       launch_(launch),
@@ -121,15 +121,16 @@ void Batch::map_shared_memory() {
 
 void Batch::fill_presets() {
   for (const Preset& preset : program().presets) {
-    Word* const row = registers.row(preset.row);
     if (preset.varies == Preset::Varies::by_block) {
       block_presets_.push_back(&preset);
     } else if (preset.varies == Preset::Varies::by_thread) {
+      Word* const row = registers.row(preset.row);
       for (Lane lane = 0; lane < registers.lanes(); ++lane) {
         row[lane] = value_of(preset, lane % lanes_per_block_);
       }
+      registers.look_for_progression(preset.row);
     } else {
-      std::fill_n(row, registers.lanes(), value_of(preset, 0));
+      registers.set_progression(preset.row, {value_of(preset, 0), 0});
     }
   }
 }
@@ -164,6 +165,8 @@ void Batch::start_blocks() {
   for (std::size_t block = 0; block < blocks; ++block) {
     block_lanes.first_warp = block * warps_per_block;
     block_lanes.end_warp = block_lanes.first_warp + warps_per_block;
+    // The first block sets whole rows, which stay progressions if the others agree.
+    block_lanes.is_everyone = block == 0;
     for (const Preset* preset : block_presets_) {
       registers.fill(preset->row, value_of(*preset, first_block_ + block), block_lanes);
     }

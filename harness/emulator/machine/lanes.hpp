@@ -65,7 +65,17 @@ struct LaneSet {
     return *this;
   }
 
+  bool operator==(const LaneSet&) const = default;
+
   friend LaneSet operator-(LaneSet left, const LaneSet& right) { return left -= right; }
+};
+
+/// A row to be read a warp at a time. If all its lanes are alike, one warp stands for all.
+struct Source {
+  const Word* words;
+  std::size_t warp_stride;
+
+  const Word* warp(std::size_t index) const { return words + index * warp_stride; }
 };
 
 /// The lanes that execute the current step.
@@ -76,6 +86,10 @@ struct ActiveLanes {
   std::size_t end_warp = 0;
   /// Whether those warps hold no other live thread, so that a register write needs no mask.
   bool exclusive = false;
+  /// Whether every lane of those warps is active.
+  bool is_full = false;
+  /// Whether the batch has no other live thread, so that a write replaces the whole of a row.
+  bool is_everyone = false;
 
   /// `set` must not be empty.
   static ActiveLanes of(const LaneSet& set) {

@@ -2,59 +2,60 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <vector>
 
-#include "harness/emulator/machine/lanes.hpp"
+#include "harness/emulator/machine/rows.hpp"
 
 namespace kerndiff::emulator {
 
-/// Every lane's stack, interleaved in chunks, so that all can grow at once and the same variable
-/// of neighbouring threads is close together. No aligned access crosses a chunk.
+/// Every lane's stack, interleaved word by word as on a GPU, so that all can grow at once and a
+/// variable is a row.
 class LocalMemory {
  public:
+  /// The widest access. Frames and parameters start at multiples of it.
   static constexpr std::uint64_t chunk_size = 32;
 
-  explicit LocalMemory(std::size_t lanes) : lanes_(lanes) {}
+  LocalMemory(std::size_t lanes, SimdTarget target) : lanes_(lanes), target_(target) {}
 
   void reserve(std::uint64_t bytes_per_lane) {
-    if (const std::size_t size = round_up(bytes_per_lane, chunk_size) * lanes_;
-        size > bytes_.size()) {
-      bytes_.resize(size);
+    if (const std::size_t size = round_up(bytes_per_lane, chunk_size) / sizeof(Word) * lanes_;
+        size > words_.size()) {
+      words_.resize(size);
     }
   }
 
   /// All the stacks together are smaller than 4 GiB.
   Word index_of(Word lane, Word offset) const {
-    constexpr Word chunk = chunk_size;
-    return (offset / chunk * static_cast<Word>(lanes_) + lane) * chunk + offset % chunk;
+    constexpr Word word = sizeof(Word);
+    return (offset / word * static_cast<Word>(lanes_) + lane) * word + offset % word;
   }
 
+  /// Only the bytes of one word are together.
   std::byte* at(Lane lane, std::uint64_t offset) {
-    return &bytes_[index_of(static_cast<Word>(lane), static_cast<Word>(offset))];
+    return reinterpret_cast<std::byte*>(words_.data()) +
+           index_of(static_cast<Word>(lane), static_cast<Word>(offset));
   }
 
-  /// Gives the chunks from `begin`, where one starts, up to `end` the unwritten pattern.
+  /// Gives the words from `begin`, where one starts, up to `end` the unwritten pattern.
   void clear(const ActiveLanes& active, std::uint64_t begin, std::uint64_t end) {
-    std::array<Word, chunk_size / sizeof(Word)> pattern{};
-    pattern.fill(unwritten_word);
-    for (std::uint64_t offset = begin; offset < end; offset += chunk_size) {
-      active.for_each([&](Lane lane) { std::memcpy(at(lane, offset), &pattern, chunk_size); });
+    for (std::uint64_t offset = begin; offset < end; offset += sizeof(Word)) {
+      fill_row(target_, row(offset), unwritten_word, active);
     }
   }
 
-  /// Copies whole chunks: enough of them to hold `size` bytes.
+  /// Copies whole words: enough of them to hold `size` bytes.
   void copy(const ActiveLanes& active, std::uint64_t to, std::uint64_t from, std::uint64_t size) {
-    for (std::uint64_t offset = 0; offset < size; offset += chunk_size) {
-      active.for_each([&](Lane lane) {
-        std::memcpy(at(lane, to + offset), at(lane, from + offset), chunk_size);
-      });
+    for (std::uint64_t offset = 0; offset < size; offset += sizeof(Word)) {
+      copy_row(target_, row(to + offset), row(from + offset), active);
     }
   }
+
+  /// The row of the word at `offset`.
+  Word* row(std::uint64_t offset) { return &words_[offset / sizeof(Word) * lanes_]; }
 
  private:
   std::size_t lanes_;
-  std::vector<std::byte> bytes_;
+  SimdTarget target_;
+  Rows words_;
 };
 
 }  // namespace kerndiff::emulator

@@ -15,6 +15,10 @@
 namespace kerndiff::emulator {
 
 inline constexpr std::size_t max_inputs = 4;
+inline constexpr std::size_t max_input_words = 2 * max_inputs;
+
+/// The bits of one lane's inputs.
+using Inputs = std::array<std::uint64_t, max_inputs>;
 
 /// A 64-bit integer as its two rows hold it. An operation on these needs no shuffles to join them.
 struct Halves {
@@ -47,12 +51,22 @@ constexpr BitsOf<T> to_bits(T value) {
   }
 }
 
-/// The first active warp of each operand. The result may be one of the inputs.
+/// The result may be one of the inputs.
 struct OperandRows {
   Word* result;
-  std::array<const Word*, max_inputs> inputs;
+  /// One for each word of each input.
+  std::array<Source, max_input_words> inputs;
   std::size_t row_length;
-  std::size_t warps;
+  std::size_t first_warp;
+  std::size_t end_warp;
+};
+
+/// Which inputs of an integer operation may rise evenly, for the result to do so but for overflow.
+enum class Linearity {
+  none,
+  in_all,
+  in_first,
+  in_either_factor,  ///< Any but the first two together.
 };
 
 struct Signature {
@@ -66,6 +80,8 @@ struct Signature {
 struct Operation {
   Signature signature;
   SimdVersions<void(const OperandRows&)> loop;
+  std::uint64_t (*one_lane)(const Inputs&);
+  Linearity linearity;
 };
 
 namespace detail {
@@ -80,14 +96,18 @@ struct Lifted<function, Result (*)(Inputs...)> {
                                        sizeof...(Inputs),
                                        {words_in<Inputs>...}};
 
+  static constexpr std::size_t first_word_of(std::size_t input) {
+    return input == 0 ? 0 : first_word_of(input - 1) + signature.input_words[input - 1];
+  }
+
   template <class T>
-  static T read(const Word* row, std::size_t row_length, Lane lane) {
+  static T read(const Word* low, const Word* high, Lane lane) {
     if constexpr (std::is_same_v<T, Halves>) {
-      return {row[lane], row[row_length + lane]};
+      return {low[lane], high[lane]};
     } else if constexpr (words_in<T> == 2) {
-      return from_bits<T>(row[lane] | std::uint64_t{row[row_length + lane]} << 32);
+      return from_bits<T>(low[lane] | std::uint64_t{high[lane]} << 32);
     } else {
-      return from_bits<T>(row[lane]);
+      return from_bits<T>(low[lane]);
     }
   }
 
@@ -104,11 +124,17 @@ struct Lifted<function, Result (*)(Inputs...)> {
   }
 
   template <std::size_t... index>
-  static void over_rows(const OperandRows rows, std::index_sequence<index...>) {
-    for_each_lane_in_simd(0, rows.warps, [&rows](Lane lane) {
-      write(rows.result, rows.row_length, lane,
-            function(read<Inputs>(rows.inputs[index], rows.row_length, lane)...));
-    });
+  static void over_rows(const OperandRows& rows, std::index_sequence<index...>) {
+    const std::array<Source, sizeof...(index)> lows{rows.inputs[first_word_of(index)]...};
+    const std::array<Source, sizeof...(index)> highs{rows.inputs[first_word_of(index + 1) - 1]...};
+    Word* const result = rows.result;
+    const std::size_t row_length = rows.row_length;
+    for (std::size_t warp = rows.first_warp, end = rows.end_warp; warp < end; ++warp) {
+      for_lanes_in_simd<warp_size>([&](Lane lane) {
+        write(result, row_length, warp * warp_size + lane,
+              function(read<Inputs>(lows[index].warp(warp), highs[index].warp(warp), lane)...));
+      });
+    }
   }
 
   static void loop(const OperandRows& rows) {
@@ -128,18 +154,16 @@ struct Lifted<function, Result (*)(Inputs...)> {
 
 }  // namespace detail
 
-/// The bits of one lane's inputs.
-using Inputs = std::array<std::uint64_t, max_inputs>;
-
 template <auto function>
 inline constexpr Signature signature_of = detail::Lifted<function>::signature;
-
-template <auto function>
-inline constexpr Operation operation{signature_of<function>,
-                                     simd_versions<&detail::Lifted<function>::loop>};
 
 /// `function` for one lane, from bits to bits.
 template <auto function>
 inline constexpr auto on_bits = &detail::Lifted<function>::one_lane;
+
+template <auto function, Linearity linearity = Linearity::none>
+inline constexpr Operation operation{signature_of<function>,
+                                     simd_versions<&detail::Lifted<function>::loop>,
+                                     on_bits<function>, linearity};
 
 }  // namespace kerndiff::emulator

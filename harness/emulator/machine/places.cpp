@@ -5,12 +5,6 @@
 namespace kerndiff::emulator {
 namespace {
 
-bool is_zero(const Group& group) {
-  std::array<std::uint64_t, sizeof(Group) / sizeof(std::uint64_t)> parts{};
-  std::memcpy(&parts, &group, sizeof group);
-  return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
-}
-
 void drop_lanes_out_of_reach(const Reach& reach, ActiveLanes& lanes) {
   const Word* const high_row = reach.high_row == nullptr ? reach.low_row : reach.high_row;
   const Word high_mask = reach.high_row == nullptr ? 0 : ~Word{0};

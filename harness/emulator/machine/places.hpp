@@ -6,14 +6,9 @@
 #include <cstddef>
 
 #include "harness/emulator/machine/lanes.hpp"
-#include "harness/emulator/machine/simd.hpp"
+#include "harness/emulator/machine/rows.hpp"
 
 namespace kerndiff::emulator {
-
-/// Patterns are looked for in groups of this many neighbouring lanes, and not in whole warps,
-/// because the rows of a two-dimensional block are often narrower than a warp.
-inline constexpr std::size_t group_size = 8;
-using Group [[gnu::vector_size(group_size * sizeof(Word))]] = Word;
 
 /// Where some lanes have their bytes.
 struct Places {

@@ -128,8 +128,7 @@ struct Program {
 
   /// Null for a register that changes while a thread runs.
   const Preset* preset_of(Register which) const {
-    const bool is_preset = which.bank == Register::Bank::fixed && which.row >= reserved_rows;
-    return is_preset ? &presets[which.row - reserved_rows] : nullptr;
+    return which.is_preset() ? &presets[which.row - reserved_rows] : nullptr;
   }
 };
 

@@ -1,62 +1,74 @@
 #include "harness/emulator/machine/registers.hpp"
 
 namespace kerndiff::emulator {
-namespace {
-
-template <class Source>
-void blend(Word* to, const ActiveLanes& active, Source source) {
-  if (active.exclusive) {
-    return for_each_lane_in_simd(active.first_warp, active.end_warp,
-                                 [=](Lane lane) { to[lane] = source(lane); });
-  }
-  active.for_each_warp([&](std::size_t warp, Word bits) {
-    const Lane first = warp * warp_size;
-    for_lanes_in_simd<warp_size>([=](Lane lane) {
-      const Word mask = (bits & lane_bits[lane]) != 0 ? ~Word{0} : 0;
-      to[first + lane] = (source(first + lane) & mask) | (to[first + lane] & ~mask);
-    });
-  });
-}
-
-void copy_row(Word* to, const Word* from, const ActiveLanes& active) {
-  blend(to, active, [from](Lane lane) { return from[lane]; });
-}
-
-void fill_row(Word* to, Word value, const ActiveLanes& active) {
-  blend(to, active, [value](Lane) { return value; });
-}
-
-LaneSet find_in_row(const Word* row, Word value, const ActiveLanes& active) {
-  return lanes_where(active, [=](Lane lane) { return row[lane] == value; });
-}
-
-}  // namespace
 
 RegisterFile::RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target)
-    : lanes_(lanes), target_(target), fixed_(fixed_rows * lanes) {}
+    : lanes_(lanes), target_(target), fixed_(fixed_rows * lanes), fixed_notes_(fixed_rows) {
+  banks_[0] = {fixed_.data(), fixed_notes_.data()};
+}
 
 void RegisterFile::select_frame(std::size_t first_row, std::size_t rows) {
-  if (const std::size_t needed = (first_row + rows) * lanes_; stack_.size() < needed) {
-    stack_.resize(needed, unwritten_word);
+  if (const std::size_t needed = first_row + rows; stack_notes_.size() < needed) {
+    stack_.resize(needed * lanes_, unwritten_word);
+    stack_notes_.resize(needed);
   }
-  frame_ = stack_.data() + first_row * lanes_;
+  banks_[1] = {stack_.data() + first_row * lanes_, stack_notes_.data() + first_row};
+}
+
+void RegisterFile::write_out(Register which) {
+  Note& note = note_of(which);
+  write_progression(target_, storage(which), note.progression, lanes_ / warp_size);
+  note.is_stored = true;
+}
+
+void RegisterFile::write_out_warp(Note& note) {
+  write_progression(target_, note.warp.data(), note.progression, 1);
+  note.has_warp = true;
+}
+
+void RegisterFile::look_for_progression(Register which) {
+  const Word* const words = read(which);
+  const Progression guess{words[0], words[1] - words[0]};
+  if (guess.is_unbroken(lanes_) && guess[lanes_ - 1] == words[lanes_ - 1] &&
+      holds_progression(target_, words, guess, lanes_ / warp_size)) {
+    set_progression(which, guess);
+    note_of(which).is_stored = true;
+  }
 }
 
 void RegisterFile::copy(Register to, Register from, const ActiveLanes& active) {
   for (unsigned word = 0; word < to.words; ++word) {
-    simd_versions<copy_row>[target_](row(to.slice(word, 1)), row(from.slice(word, 1)), active);
+    const Register source = from.slice(word, 1);
+    const Progression* const known = progression(source);
+    if (known != nullptr && active.is_everyone) {
+      set_progression(to.slice(word, 1), *known);
+    } else if (known != nullptr && known->step == 0) {
+      fill(to.slice(word, 1), known->first, active);
+    } else {
+      const Word* const words = read(source);
+      copy_row(target_, overwrite(to.slice(word, 1), active), words, active);
+    }
   }
 }
 
 void RegisterFile::fill(Register to, std::uint64_t value, const ActiveLanes& active) {
   for (unsigned word = 0; word < to.words; ++word) {
+    const Register one = to.slice(word, 1);
     const auto part = static_cast<Word>(value >> (word % 2 * 32));
-    simd_versions<fill_row>[target_](row(to.slice(word, 1)), part, active);
+    const Progression* const known = progression(one);
+    if (active.is_everyone) {
+      set_progression(one, {part, 0});
+    } else if (known == nullptr || known->step != 0 || known->first != part) {
+      fill_row(target_, row(one), part, active);
+    }
   }
 }
 
 LaneSet RegisterFile::lanes_holding(Register which, Word value, const ActiveLanes& active) {
-  return simd_versions<find_in_row>[target_](row(which), value, active);
+  if (const Progression* known = progression(which); known != nullptr && known->step == 0) {
+    return known->first == value ? active.set : LaneSet{};
+  }
+  return find_in_row(target_, read(which), value, active);
 }
 
 }  // namespace kerndiff::emulator

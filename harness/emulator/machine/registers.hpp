@@ -4,12 +4,11 @@
 // As on a GPU, a wider register is several rows, lowest word first. A narrower one has a row to
 // itself, and its readers ignore the upper bits. A predicate is true when it is not zero.
 
-#include <boost/align/aligned_allocator.hpp>
+#include <array>
 #include <cstdint>
 #include <vector>
 
-#include "harness/emulator/machine/lanes.hpp"
-#include "harness/emulator/machine/simd.hpp"
+#include "harness/emulator/machine/rows.hpp"
 
 namespace kerndiff::emulator {
 
@@ -26,6 +25,9 @@ struct Register {
     return {row + first_word, static_cast<std::uint8_t>(count), bank};
   }
 
+  /// Whether it is filled before the threads start, and never changes while they run.
+  constexpr bool is_preset() const;
+
   bool operator==(const Register&) const = default;
 };
 
@@ -41,7 +43,11 @@ inline constexpr Register unmasked_result{.row = 2, .words = 2};
 inline constexpr Register temporaries{.row = 4, .words = 28};
 inline constexpr std::uint32_t reserved_rows = temporaries.row + temporaries.words;
 
-/// The low 64 bits of a register, lane by lane. Valid until the next call or return.
+constexpr bool Register::is_preset() const {
+  return bank == Bank::fixed && row >= reserved_rows;
+}
+
+/// The low 64 bits of a register, lane by lane. Valid until the step ends.
 class RegisterView {
  public:
   RegisterView(Word* low, Word* high) : low_(low), high_(high) {}
@@ -64,6 +70,9 @@ class RegisterView {
 
 /// Frames are stacked. Threads in different functions may use the same rows, since each has its
 /// own lane of them.
+///
+/// Constants, loop counters and most addresses are progressions. Such a row is only noted, and is
+/// written out when something asks for its words. A noted progression is always unbroken.
 class RegisterFile {
  public:
   RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target);
@@ -74,13 +83,64 @@ class RegisterFile {
   /// Makes `rows` rows of the stack, from `first_row` on, the frame bank.
   void select_frame(std::size_t first_row, std::size_t rows);
 
+  /// The rows of a register, for a caller that leaves them as they are.
+  Word* read(Register which) {
+    for (unsigned word = 0; word < which.words; ++word) {
+      if (!note_of(which.slice(word, 1)).is_stored) {
+        write_out(which.slice(word, 1));
+      }
+    }
+    return storage(which);
+  }
+
+  /// The same for a caller that may change them.
   Word* row(Register which) {
-    return (which.bank == Register::Bank::frame ? frame_ : fixed_.data()) + which.row * lanes_;
+    read(which);
+    return forget(which);
+  }
+
+  /// The same for one that will set every active lane.
+  Word* overwrite(Register which, const ActiveLanes& active) {
+    return active.is_everyone ? forget(which) : row(which);
   }
 
   RegisterView view(Register which) {
-    return {row(which), which.words > 1 ? row(which) + lanes_ : nullptr};
+    Word* const low = which.is_preset() ? read(which) : row(which);
+    return {low, which.words > 1 ? low + lanes_ : nullptr};
   }
+
+  /// One row, as an input.
+  Source source(Register which) {
+    Note& note = note_of(which);
+    if (!note.is_progression) {
+      return {storage(which), warp_size};
+    }
+    if (note.progression.step != 0) {
+      return {read(which), warp_size};
+    }
+    if (!note.has_warp) {
+      write_out_warp(note);
+    }
+    return {note.warp.data(), 0};
+  }
+
+  /// Of a register's first row. Null unless it is known to be one.
+  const Progression* progression(Register which) {
+    const Note& note = note_of(which);
+    return note.is_progression ? &note.progression : nullptr;
+  }
+
+  /// Sets every lane of a register's first row.
+  void set_progression(Register which, Progression progression) {
+    Note& note = note_of(which);
+    note.progression = progression;
+    note.is_progression = true;
+    note.is_stored = false;
+    note.has_warp = false;
+  }
+
+  /// Notes it, if this row happens to hold one.
+  void look_for_progression(Register which);
 
   void copy(Register to, Register from, const ActiveLanes& active);
   /// Words above the second repeat the first two.
@@ -93,20 +153,61 @@ class RegisterFile {
   /// Sets `to` for the active lanes alone, from what `write_warps(row)` writes for whole warps.
   template <class WriteWarps>
   void write(Register to, const ActiveLanes& active, const WriteWarps& write_warps) {
-    write_warps(row(active.exclusive ? to : unmasked_result));
+    write_warps(active.exclusive ? overwrite(to, active) : storage(unmasked_result));
     if (!active.exclusive) {
       copy(to, unmasked_result, active);
+    } else if (active.is_everyone && to.words == 1) {
+      look_for_sameness(to);
     }
   }
 
  private:
-  using Rows = std::vector<Word, boost::alignment::aligned_allocator<Word, 64>>;
+  struct Note {
+    /// If `has_warp`, a warp's worth of a progression whose step is 0.
+    alignas(32) std::array<Word, warp_size> warp{};
+    Progression progression;
+    bool is_progression = false;
+    bool is_stored = true;
+    bool has_warp = false;
+  };
+
+  struct Bank {
+    Word* words = nullptr;
+    Note* notes = nullptr;
+  };
+
+  const Bank& bank_of(Register which) const { return banks_[static_cast<std::size_t>(which.bank)]; }
+  Word* storage(Register which) { return bank_of(which).words + which.row * lanes_; }
+  Note& note_of(Register which) { return bank_of(which).notes[which.row]; }
+
+  Word* forget(Register which) {
+    for (unsigned word = 0; word < which.words; ++word) {
+      Note& note = note_of(which.slice(word, 1));
+      note.is_progression = false;
+      note.is_stored = true;
+    }
+    return storage(which);
+  }
+
+  /// Neighbouring threads often agree on a predicate, an exponent or an index.
+  void look_for_sameness(Register which) {
+    const Word* const words = storage(which);
+    const Word first = words[0];
+    if (((words[1] ^ first) | (words[lanes_ / 2] ^ first) | (words[lanes_ - 1] ^ first)) == 0) {
+      look_for_progression(which);
+    }
+  }
+
+  void write_out(Register which);
+  void write_out_warp(Note& note);
 
   std::size_t lanes_;
   SimdTarget target_;
   Rows fixed_;
   Rows stack_;
-  Word* frame_ = nullptr;
+  std::vector<Note> fixed_notes_;
+  std::vector<Note> stack_notes_;
+  std::array<Bank, 2> banks_;
 };
 
 }  // namespace kerndiff::emulator

@@ -58,7 +58,12 @@ void Scheduler::branch(const LaneSet& lanes, std::size_t step) {
     if (++impatience_ >= patience) {
       impatience_ = 0;
       stepped_aside_ |= lanes;
+      interrupted_ = true;
     }
+  }
+  if (active_.is_everyone && !interrupted_ && lanes == active_.set) {
+    position_.step = step;
+    return;
   }
   transfer(lanes, {position_.frame, step});
 }
@@ -125,10 +130,15 @@ bool Scheduler::activate_first_runnable() {
 
 void Scheduler::activate(const LaneSet& lanes) {
   active_ = ActiveLanes::of(lanes);
-  active_.exclusive = true;
+  Word others = 0;
+  Word idle = 0;
   for (std::size_t warp = active_.first_warp; warp < active_.end_warp; ++warp) {
-    active_.exclusive &= lanes.warps[warp] == live_.warps[warp];
+    others |= lanes.warps[warp] ^ live_.warps[warp];
+    idle |= ~lanes.warps[warp];
   }
+  active_.exclusive = others == 0;
+  active_.is_full = idle == 0;
+  active_.is_everyone = strands_.empty();
 }
 
 }  // namespace kerndiff::emulator

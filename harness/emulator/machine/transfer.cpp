@@ -61,24 +61,91 @@ void move_row(const Places& places, std::size_t offset, Word* row) {
   });
 }
 
-template <class Unsigned>
-MoveRow* mover_of_size(Kind kind, bool is_signed, SimdTarget target) {
-  if (kind == Kind::write) {
-    return simd_versions<move_row<Unsigned, Kind::write>>[target];
+/// The strides of arrays get loops of their own, which the compiler can vectorise.
+template <class T, Kind kind>
+void move_evenly(std::byte* first, std::size_t stride, Word* __restrict words, std::size_t count) {
+  const auto with_stride = [&](std::size_t bytes) {
+    for (Lane lane = 0; lane < count; ++lane) {
+      move_one<T, kind>(first + lane * bytes, words[lane]);
+    }
+  };
+  if (stride == sizeof(T)) {
+    with_stride(sizeof(T));
+  } else if (stride == 2 * sizeof(T)) {
+    with_stride(2 * sizeof(T));
+  } else {
+    with_stride(stride);
   }
-  return is_signed ? simd_versions<move_row<std::make_signed_t<Unsigned>, Kind::read>>[target]
-                   : simd_versions<move_row<Unsigned, Kind::read>>[target];
+}
+
+template <class T, Kind kind>
+Mover mover_for(SimdTarget target) {
+  return {simd_versions<move_row<T, kind>>[target], simd_versions<move_evenly<T, kind>>[target]};
+}
+
+template <class Unsigned>
+Mover mover_of_size(Kind kind, bool is_signed, SimdTarget target) {
+  if (kind == Kind::write) {
+    return mover_for<Unsigned, Kind::write>(target);
+  }
+  return is_signed ? mover_for<std::make_signed_t<Unsigned>, Kind::read>(target)
+                   : mover_for<Unsigned, Kind::read>(target);
+}
+
+/// If the addresses are a progression, the first and the last tell whether all are allowed. False
+/// if the transfer is still to be done, perhaps without a first lane that has faulted.
+bool try_progression(const Transfer& transfer, Batch& batch, Access& access) {
+  RegisterFile& registers = batch.registers;
+  const ActiveLanes& active = batch.active();
+  const Register base = transfer.memory.base;
+  constexpr Progression zero;
+  const Progression* const low = registers.progression(base);
+  const Progression* const high = base.words > 1 ? registers.progression(base.slice(1, 1)) : &zero;
+  if (low == nullptr || high == nullptr || high->step != 0) {
+    return false;
+  }
+  const Lane leader = active.leader();
+  const std::size_t count = active.warp_count() * warp_size;
+  const std::size_t step = low->step;
+  const Address address = transfer.memory.at((*low)[leader] | Address{high->first} << 32);
+  std::byte* const place = access.locate(leader, address);
+  if (place == nullptr || access.found_in() == Space::shared) {
+    return false;
+  }
+  const bool is_local = access.found_in() == Space::local;
+  const bool is_read = transfer.kind == Kind::read;
+  const bool is_broadcast = is_read && step == 0 && !is_local;
+  const bool is_even = active.is_full && (step == 0 || !is_local) &&
+                       access.reaches(address + step) &&
+                       access.reaches(address + step * (count - 1));
+  if (!is_broadcast && !is_even) {
+    return false;
+  }
+  for (std::size_t offset = 0; const Register which : transfer.rows) {
+    if (is_broadcast) {
+      Word value = 0;
+      transfer.move.evenly(place + offset, 0, &value, 1);
+      registers.fill(which, value, active);
+    } else {
+      Word* const row = is_read ? registers.overwrite(which, active) : registers.read(which);
+      transfer.move.evenly(place + access.spread(offset), is_local ? sizeof(Word) : step,
+                           row + leader, count);
+    }
+    offset += transfer.bytes_per_row;
+  }
+  return true;
 }
 
 void move_rows(const Transfer& transfer, Batch& batch, const Access& access, const Places& places) {
   const bool is_watched = batch.watch && access.found_in() == Space::shared;
   const bool may_race = is_watched && !transfer.synchronizes;
   for (std::size_t offset = 0; const Register which : transfer.rows) {
-    Word* const row = batch.registers.row(which);
+    Word* const row =
+        transfer.kind == Kind::read ? batch.registers.row(which) : batch.registers.read(which);
     if (may_race && transfer.kind == Kind::write) {
       access.watch_writes(places, offset, transfer.bytes_per_row, row);
     }
-    transfer.move(places, offset, row);
+    transfer.move.anywhere(places, access.spread(offset), row);
     offset += transfer.bytes_per_row;
   }
   if (may_race && transfer.kind == Kind::read) {
@@ -94,7 +161,7 @@ void move_rows(const Transfer& transfer, Batch& batch, const Access& access, con
 
 }  // namespace
 
-MoveRow* mover_of(Kind kind, Type type, SimdTarget target) {
+Mover mover_of(Kind kind, Type type, SimdTarget target) {
   switch (type.bits) {
     case 8:
       return mover_of_size<std::uint8_t>(kind, type.is_signed(), target);
@@ -107,34 +174,15 @@ MoveRow* mover_of(Kind kind, Type type, SimdTarget target) {
 
 void Transfer::operator()(Batch& batch) const {
   Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
+  if (try_progression(*this, batch, access)) {
+    return;
+  }
   Places places;
-  LaneSet pending = batch.active().set;
-  places.lanes = batch.active();
-  while (true) {
+  for (LaneSet pending = batch.active().set; !pending.empty(); pending -= places.lanes.set) {
+    places.lanes = ActiveLanes::of(pending);
     if (access.locate_together(memory, places)) {
       move_rows(*this, batch, access, places);
     }
-    pending -= places.lanes.set;
-    if (pending.empty()) {
-      return;
-    }
-    places.lanes = ActiveLanes::of(pending);
-  }
-}
-
-void Broadcast::operator()(Batch& batch) const {
-  const ActiveLanes& active = batch.active();
-  Access access(batch, load.memory.space, load.rows.size() * sizeof(Word), Kind::read);
-  const std::byte* place = access.locate(active.leader(), load.memory.offset);
-  if (place == nullptr) {
-    // The other lanes will fault too, and each is counted.
-    return active.for_each([&](Lane lane) { access.locate(lane, load.memory.offset); });
-  }
-  for (const Register row : load.rows) {
-    Word value = 0;
-    std::memcpy(&value, place, sizeof value);
-    batch.registers.fill(row, value, active);
-    place += sizeof value;
   }
 }
 

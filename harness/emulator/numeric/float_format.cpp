@@ -104,32 +104,13 @@ FloatFormat format_of(std::string_view type_name) {
   return float64;
 }
 
-double fused_to_odd(double a, double b, double c) {
-  const double product = a * b;
-  const double sum = product + c;
-  // Knuth's two-sum gives the rounding error exactly.
-  const double c_as_added = sum - product;
-  const double error = (product - (sum - c_as_added)) + (c - c_as_added);
+double sum_to_odd(double a, double b) {
+  const auto [sum, error] = exact_sum(a, b);
   const bool is_odd = std::bit_cast<std::uint64_t>(sum) % 2 != 0;
   if (!std::isfinite(sum) || error == 0 || is_odd) {
     return sum;
   }
   return std::nextafter(sum, error * std::numeric_limits<double>::infinity());
-}
-
-double round_to_integral(double value, Rounding rounding) {
-  switch (rounding) {
-    case Rounding::toward_zero:
-      return std::trunc(value);
-    case Rounding::down:
-      return std::floor(value);
-    case Rounding::up:
-      return std::ceil(value);
-    case Rounding::nearest_away:
-      return std::round(value);
-    default:
-      return std::nearbyint(value);
-  }
 }
 
 }  // namespace kerndiff::emulator

@@ -57,10 +57,20 @@ inline constexpr FloatFormat float8_e4m3{4, 3, false};
 /// The format of a PTX float type, or of each half of a pair.
 FloatFormat format_of(std::string_view type_name);
 
-/// `a * b + c` for values of at most 26 significant bits. An inexact sum is rounded to odd, so
-/// that rounding it to a narrower format gives what rounding the exact sum would.
-double fused_to_odd(double a, double b, double c);
+struct ExactSum {
+  double rounded;
+  double error;
+};
 
-double round_to_integral(double value, Rounding rounding);
+/// Knuth's two-sum.
+inline ExactSum exact_sum(double a, double b) {
+  const double sum = a + b;
+  const double b_as_added = sum - a;
+  return {sum, (a - (sum - b_as_added)) + (b - b_as_added)};
+}
+
+/// An inexact sum is rounded to odd, so that rounding it to a narrower format gives what rounding
+/// the exact sum would.
+double sum_to_odd(double a, double b);
 
 }  // namespace kerndiff::emulator
