@@ -46,8 +46,8 @@ Side composite(const Call& call) {
   return mpfr_regular_p(call.result) ? Side::either : Side::exact;
 }
 
-/// Steps up from orders 0 and 1, which is stable while the order is below |x|. There MPFR would sum
-/// a series that is as long as x is large. Twice the bits cover cancellation next to a zero.
+/// Steps up from orders 0 and 1, where MPFR would sum a series as long as x or the order is large.
+/// Twice the bits cover cancellation next to a zero.
 template <auto Function>
 Side bessel_by_recurrence(mpfr_ptr result, long order, mpfr_srcptr x) {
   Real previous(2 * mpfr_get_prec(result));
@@ -65,7 +65,8 @@ Side bessel_by_recurrence(mpfr_ptr result, long order, mpfr_srcptr x) {
 }
 
 /// The order converts to an integer as it would in C. CUDA has no negative orders.
-template <auto Function>
+/// The recurrence is stable while the order is below |x|, and for the second kind always.
+template <auto Function, bool AlwaysStable>
 Side bessel(const Call& call) {
   const long order = mpfr_get_si(call.operands[0], MPFR_RNDZ);
   if (mpfr_nan_p(call.operands[0]) || order < 0) {
@@ -76,7 +77,9 @@ Side bessel(const Call& call) {
     throw Undecided{};
   }
   const mpfr_srcptr x = call.operands[1];
-  if (order > 1 && mpfr_number_p(x) && mpfr_cmpabs_ui(x, order) > 0) {
+  // The limit on the exponent keeps every step within MPFR's range.
+  const bool is_moderate = mpfr_regular_p(x) && mpfr_get_exp(x) > -(1 << 19);
+  if (order > 1 && is_moderate && (AlwaysStable || mpfr_cmpabs_ui(x, order) > 0)) {
     return bessel_by_recurrence<Function>(call.result, order, x);
   }
   return side_of(Function(call.result, order, x, nearest));
@@ -251,10 +254,10 @@ constexpr auto table = std::to_array<MathFunction>({
     {"lgamma", 1, log_gamma, wavy},
     {"j0", 1, unary<mpfr_j0>, wavy},
     {"j1", 1, bessel_j1, wavy},
-    {"jn", 2, bessel<mpfr_jn>, wavy},
+    {"jn", 2, bessel<mpfr_jn, false>, wavy},
     {"y0", 1, unary<mpfr_y0>, wavy},
     {"y1", 1, unary<mpfr_y1>, wavy},
-    {"yn", 2, bessel<mpfr_yn>, wavy},
+    {"yn", 2, bessel<mpfr_yn, true>, wavy},
     {"cyl_bessel_i0", 1, composite<Composite::bessel_i0>},
     {"cyl_bessel_i1", 1, composite<Composite::bessel_i1>},
 

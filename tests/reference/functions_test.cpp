@@ -116,6 +116,7 @@ TEST(Functions, BesselFunctionsOfAnyOrderAgreeWithMpfr) {
     }
   }
   EXPECT_TRUE(gives("yn", {1024, 1e5}, static_cast<double>(ynl(1024, 1e5)), 8));
+  EXPECT_TRUE(gives("yn", {1024, 900}, static_cast<double>(ynl(1024, 900)), 8));
 }
 
 TEST(Functions, ThatTakeANumberApartAgreeWithTheCLibrary) {
@@ -149,6 +150,7 @@ TEST(Functions, HaveTheSpecialValuesThatCudaDocuments) {
       {"erfinv", {-1}, -infinity},
       {"erfinv", {1.5}, NAN},
       {"erfcinv", {0}, infinity},
+      {"erfcinv", {-0.0}, infinity},
       {"erfcinv", {1}, 0},
       {"erfcinv", {2}, -infinity},
       {"erfcinv", {-tiny}, NAN},
@@ -160,6 +162,7 @@ TEST(Functions, HaveTheSpecialValuesThatCudaDocuments) {
       {"normcdf", {0}, 0.5},
       {"normcdf", {1e300}, 1},
       {"normcdfinv", {0}, -infinity},
+      {"normcdfinv", {-0.0}, -infinity},
       {"normcdfinv", {0.5}, 0},
       {"normcdfinv", {1}, infinity},
       {"cyl_bessel_i0", {-0.0}, 1},
@@ -168,6 +171,7 @@ TEST(Functions, HaveTheSpecialValuesThatCudaDocuments) {
       {"cyl_bessel_i1", {-1e300}, -infinity},
       {"norm3d", {NAN, 1, -infinity}, infinity},
       {"norm3d", {2, -3, 6}, 7},
+      {"rnorm3d", {NAN, 1, -infinity}, 0},
       {"rnorm4d", {0, -0.0, 0, 0}, infinity},
       {"rnorm4d", {1, 1, 1, 1}, 0.5},
       {"fmin", {0, -0.0}, -0.0},
@@ -178,6 +182,10 @@ TEST(Functions, HaveTheSpecialValuesThatCudaDocuments) {
       {"ilogb", {NAN}, INT_MIN},
       {"ilogb", {-infinity}, INT_MAX},
       {"yn", {2, 0}, -infinity},
+      {"yn", {3, -0.0}, -infinity},
+      {"yn", {2, -5}, NAN},
+      {"yn", {2, infinity}, 0},
+      {"jn", {3, infinity}, 0},
       {"jn", {-1, 1}, NAN},
   };
   for (const Row& row : rows) {
@@ -193,6 +201,25 @@ TEST(Functions, AllEndOnEveryLandmark) {
       EXPECT_NO_THROW(compute(function.name, operands)) << function.name << " " << x;
     }
   }
+}
+
+TEST(Functions, QuantizeRoundsAsASmallFormatDoes) {
+  // E4M3 steps by 2^-9 at the bottom, by 1/8 from 1, and here goes on past 448.
+  const std::vector<std::pair<double, double>> rows{
+      {1.0625, 1},      {1.1875, 1.25},      {1.0625 + 0x1p-52, 1.125},
+      {-0x1p-10, -0.0}, {0x3p-10, 0x1p-8},   {-0.0, -0.0},
+      {1000, 1024},     {DBL_MAX, infinity}, {-infinity, -infinity},
+      {NAN, NAN}};
+  for (const auto& [x, wanted] : rows) {
+    EXPECT_TRUE(gives("quantize", {x, 3, -6}, wanted));
+  }
+  for (const double x : samples(100)) {
+    if (std::fabs(x) < FLT_MAX) {
+      EXPECT_TRUE(gives("quantize", {x, 23, -126}, static_cast<float>(x)));
+    }
+    EXPECT_TRUE(gives("quantize", {x, 1e300, -1e300}, x));
+  }
+  EXPECT_TRUE(gives("quantize", {1, -1, 0}, NAN));
 }
 
 TEST(Functions, NextafterStepsInTheOutputsType) {
