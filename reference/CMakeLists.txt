@@ -11,7 +11,8 @@ target_link_libraries(kerndiff_fast
   PUBLIC kerndiff_case
   PRIVATE kerndiff_exact Boost::headers PkgConfig::sleef)
 # These let its loops be vectorised, and change no value.
-target_compile_options(kerndiff_fast PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+target_compile_options(kerndiff_fast PRIVATE -O3 -fno-math-errno -fno-trapping-math
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 # Its radii hold with or without fused multiply-adds.
 set_source_files_properties(fast/runs.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

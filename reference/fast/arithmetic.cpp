@@ -93,13 +93,13 @@ Estimate quantize(double x, double fraction_bits, double min_exponent) {
       (binade > lowest ? binade : lowest) * power_of_two(52 - std::trunc(fraction_bits));
   const double value = std::copysign((std::fabs(x) + shift) - shift, x);
   const bool known = (fraction_bits >= 0) & (fraction_bits < 52) & (std::fabs(min_exponent) < 900);
-  return {known & (binade < infinity) ? value : x, known ? 0 : infinity};
+  return {(known & (binade < infinity)) ? value : x, known ? 0 : infinity};
 }
 
 /// Of two zeros, the negative one is the smaller.
 double smaller(double x, double y) {
   const auto either_sign = std::bit_cast<double>(std::bit_cast<Bits>(x) | std::bit_cast<Bits>(y));
-  const double unequal = (x < y) | std::isnan(y) ? x : y;
+  const double unequal = ((x < y) | std::isnan(y)) ? x : y;
   return x == y ? either_sign : unequal;
 }
 
@@ -123,7 +123,7 @@ double fractional_part(double x) {
 double significand(double x) {
   const Bits rest = std::bit_cast<Bits>(x) & ~exponent_field;
   const auto scaled = std::bit_cast<double>(rest | std::bit_cast<Bits>(0.5));
-  return (x != 0) & (std::fabs(x) < infinity) ? scaled : x;
+  return ((x != 0) & (std::fabs(x) < infinity)) ? scaled : x;
 }
 
 double real_exponent(double x) {

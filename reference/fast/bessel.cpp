@@ -27,7 +27,7 @@ template <auto Function>
 Estimate of_any_order(double order, double x) {
   constexpr double highest_order = 1024;
   order = std::trunc(order);
-  if (!(order >= 0 && order <= highest_order)) {
+  if (std::isnan(order) || order < 0 || order > highest_order) {
     return {not_a_number, order > 0 ? infinity : 0};
   }
   const double value = Function(static_cast<int>(order), x);
@@ -69,8 +69,10 @@ Estimate of_order(double x) {
 
 enum class Kind { first, second };
 
-/// Hankel's expansion, from the sines and cosines that `circle` left. A run that is not short
-/// begins at 512, where the first term left out is below 2^-62.
+/// From here on, the first term that `expand` leaves out is about 2^-62.
+constexpr double far_out = 512;
+
+/// Hankel's expansion, from the sines and cosines that `circle` left.
 template <Kind Which, int Order>
 void expand(double first, double step, Estimates* result) {
   constexpr auto terms = [] {
@@ -103,6 +105,9 @@ template <Kind Which, int Order>
 bool wave_shortcut(const Run& run) {
   if (is_short(run) || (Which == Kind::second && run.first < 0)) {
     return interpolate(run);
+  }
+  if (std::fabs(run.first) < far_out) {
+    return false;
   }
   circle(run);
   run_on<expand<Which, Order>>(run.method.instructions, run.first, run.step, &run.result);

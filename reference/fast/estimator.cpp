@@ -35,7 +35,7 @@ void compare(Comparison comparison, View left, View right, std::size_t count, Es
                     (std::isunordered(x, y) ? unordered : 0);
     // Doubling covers the rounding of this test itself.
     const bool close = (doubt > 0) & (std::fabs(x - y) <= 2 * doubt);
-    radii[index] = close | (doubt == infinity) ? infinity : 0;
+    radii[index] = (close | (doubt == infinity)) ? infinity : 0;
   }
 }
 
@@ -49,7 +49,7 @@ void choose(View condition, View chosen, View other, std::size_t count, Estimate
     const Estimate second{other.values[index], other.radii[index]};
     const double radius = test != 0 ? first.radius : second.radius;
     values[index] = test != 0 ? first.value : second.value;
-    radii[index] = (doubt <= 0) | (std::fabs(test) > doubt) ? radius : infinity;
+    radii[index] = ((doubt <= 0) | (std::fabs(test) > doubt)) ? radius : infinity;
   }
 }
 
@@ -74,7 +74,7 @@ void distrust_extremes(std::size_t count, Estimates* result) {
   for (std::size_t index = 0; index < count; ++index) {
     const double size = std::fabs(result->values[index]);
     const double radius = result->radii[index];
-    result->radii[index] = (size == 0) | (size == infinity) ? infinity : radius;
+    result->radii[index] = ((size == 0) | (size == infinity)) ? infinity : radius;
   }
 }
 

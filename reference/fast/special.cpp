@@ -27,7 +27,7 @@ double normcdf(double x) {
   constexpr double root_half_rest = -0x1.bdd3413b26456p-55;
   const double scaled = -x * root_half;
   const double plain = std::erfc(scaled) / 2;
-  if (!(x < -1 && x > -40)) {
+  if (x >= -1 || x <= -40) {
     return plain;
   }
   // The tail falls so steeply that the rounding of its argument counts.

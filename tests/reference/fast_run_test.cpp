@@ -26,7 +26,8 @@ std::size_t most_doubtful(const Estimates& run, const Estimates& alone) {
   for (std::size_t index = 0; index < estimate_block; ++index) {
     const double value = run.values[index];
     const double radius = run.radii[index];
-    if (radius <= 0 && !(radius == alone.radii[index] && identical(value, alone.values[index]))) {
+    const bool agree = radius == alone.radii[index] && identical(value, alone.values[index]);
+    if (radius <= 0 && !agree) {
       return index;
     }
     const double share = radius > 0 ? std::fabs(value - alone.values[index]) / radius : 0;
