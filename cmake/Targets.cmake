@@ -34,6 +34,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+# Sources whose loops run over every input of a sweep. The options change no value.
+function(kerndiff_vectorise)
+  set(options $<$<CONFIG:Release>:-O3> -fopenmp-simd -fno-math-errno -fno-trapping-math
+              $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+
 # A program that kerndiff starts by itself, in libexec/kerndiff.
 function(kerndiff_add_worker name)
   add_executable(${name} ${ARGN})

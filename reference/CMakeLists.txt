@@ -32,7 +32,10 @@ target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 
 add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/parse.cpp
-  host/build.cpp host/host.cpp host/observe.cpp host/rewrite.cpp host/unit.cpp)
+  host/build.cpp host/host.cpp host/observe.cpp host/rewrite.cpp host/unit.cpp
+  oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp
+  sweep/round_estimates.cpp)
+kerndiff_vectorise(oracle.cpp sweep/operand_block.cpp sweep/round_estimates.cpp)
 target_link_libraries(kerndiff_reference
   PUBLIC kerndiff_case kerndiff_fast
   PRIVATE kerndiff_exact Boost::headers PkgConfig::re2)

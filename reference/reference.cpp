@@ -5,6 +5,7 @@
 #include "harness/support/error.hpp"
 #include "reference/exact/expression.hpp"
 #include "reference/host/host.hpp"
+#include "reference/sweep/formulas.hpp"
 
 namespace kerndiff {
 namespace {
@@ -34,6 +35,9 @@ ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inpu
 }  // namespace
 
 void check_references(const Case& test_case) {
+  if (test_case.sweep) {
+    check_formulas(*test_case.sweep);
+  }
   for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
     try {
       if (const Argument& argument = test_case.arguments[index]; !argument.reference.empty()) {

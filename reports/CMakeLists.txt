@@ -1,3 +1,3 @@
 add_library(kerndiff_reports STATIC
-  failures.cpp progress.cpp summary.cpp terminal.cpp toolkit_matrix.cpp)
+  accuracy.cpp failures.cpp progress.cpp summary.cpp terminal.cpp toolkit_matrix.cpp)
 target_link_libraries(kerndiff_reports PUBLIC kerndiff_judge)

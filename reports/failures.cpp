@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/case/replay.hpp"
+#include "harness/judge/accuracy.hpp"
 #include "harness/judge/changes.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/support/text.hpp"
@@ -50,23 +52,34 @@ void add_output(Table& table, const Output& output) {
     table.push_back({{"input", Colour::faint}, {input.label + " = " + both_ways(input.values)}});
   }
   const auto value = [&](Bits bits) {
-    return fmt::format("{}[{}] = {} ({})", output.name, worst.index, to_decimal(output.type, bits),
+    const std::string subscript = output.accuracy ? "" : fmt::format("[{}]", worst.index);
+    return fmt::format("{}{} = {} ({})", output.name, subscript, to_decimal(output.type, bits),
                        to_hex(output.type, bits));
   };
   table.push_back({{"got", Colour::faint},
                    {value(worst.got) + (worst.never_written ? ", the poison" : ""), Colour::red}});
   table.push_back({{"want", Colour::faint}, {value(worst.want), Colour::green}});
 
-  std::string rule = output.is_output ? describe(output.rule) : "unchanged";
+  std::string rule = describe_rule(output);
   if (output.mismatches > 1) {
     std::vector<std::string> places;
     for (const Element& element : output.first_mismatches) {
-      places.push_back(std::to_string(element.index));
+      const Accuracy* accuracy = output.accuracy.get();
+      places.push_back(
+          accuracy == nullptr
+              ? std::to_string(element.index)
+              : spell_input(accuracy->operands, accuracy->inputs_of_mismatches[places.size()]));
     }
-    rule += fmt::format("; broken at {}{}", join(places, ", "),
+    rule += fmt::format("; broken at {}{}", join(places, output.accuracy ? "  " : ", "),
                         output.mismatches > places.size() ? ", ..." : "");
   }
   table.push_back({{"rule", Colour::faint}, {rule}});
+}
+
+std::string command_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
+  return join(quoted, " ");
 }
 
 std::string format_failure(const Result& result, const std::string& toolkits, const Path& folder,
@@ -86,9 +99,15 @@ std::string format_failure(const Result& result, const std::string& toolkits, co
     const Path path = folder / artifact;
     table.push_back({{path.extension().string().substr(1), Colour::faint}, {path.string()}});
   }
-  std::vector<std::string> words;
-  std::ranges::transform(result.repeat, std::back_inserter(words), shell_word);
-  table.push_back({{"repeat", Colour::faint}, {join(words, " ")}});
+  table.push_back({{"repeat", Colour::faint}, {command_line(result.repeat)}});
+  const auto wrong = std::ranges::find_if(verdict.outputs, &Output::mismatches);
+  if (wrong != verdict.outputs.end() && wrong->accuracy && wrong->accuracy->inputs > 1) {
+    std::vector<std::string> words = result.repeat;
+    std::erase_if(words, [](const std::string& word) { return word.starts_with("--input="); });
+    words.push_back("--input=" +
+                    spell_input(wrong->accuracy->operands, wrong->accuracy->input_of_worst));
+    table.push_back({{"replay", Colour::faint}, {command_line(words)}});
+  }
 
   std::string status(name_of(verdict.status));
   std::ranges::transform(status, status.begin(), ::toupper);

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view clear_line = "\r\x1b[K";
 constexpr std::size_t bar_width = 24;
-constexpr std::chrono::seconds log_interval{15};
+constexpr std::chrono::milliseconds log_interval{15'000};
+constexpr std::chrono::milliseconds redraw_interval{200};
 
 }  // namespace
 
@@ -61,6 +62,23 @@ void Progress::add(const Result& result) {
   } else if (Clock::now() - last_line_ >= log_interval) {
     write(fmt::format("[{}]\n", counts()));
     last_line_ = Clock::now();
+  }
+}
+
+void Progress::show(const SweepProgress& sweep) {
+  const Clock::duration interval = terminal_.interactive ? redraw_interval : log_interval;
+  if (sweep.seconds_taken < 1 || Clock::now() - last_line_ < interval) {
+    return;
+  }
+  last_line_ = Clock::now();
+  const auto left =
+      static_cast<long>(sweep.seconds_taken * (1 - sweep.share_done) / sweep.share_done);
+  const std::string state = fmt::format("{} {:.0f}%, {}:{:02} left", sweep.case_name,
+                                        100 * sweep.share_done, left / 60, left % 60);
+  if (terminal_.interactive) {
+    draw_bar(state);
+  } else {
+    write(fmt::format("[{}] {}\n", counts(), printable(state)));
   }
 }
 

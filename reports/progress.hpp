@@ -19,6 +19,8 @@ class Progress {
   ~Progress();
 
   void add(const Result& result);
+  /// Shows how much of a sweep is left, once it has taken long enough to tell.
+  void show(const SweepProgress& sweep);
 
  private:
   using Clock = std::chrono::steady_clock;

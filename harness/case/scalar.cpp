@@ -15,6 +15,9 @@ double to_double(ScalarType type, Bits bits) {
   if (type == ScalarType::f64) {
     return std::bit_cast<double>(bits);
   }
+  if (type == ScalarType::f32 && !is_nan(type, bits)) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  }
   const FloatFormat format = format_of(type);
   const Bits magnitude = bits & ~top_bit(type);
   const double sign = magnitude == bits ? 1 : -1;

@@ -2,9 +2,13 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+#include <functional>
 #include <map>
 
 #include "harness/case/manifest.hpp"
+#include "harness/case/sweep_source.hpp"
+#include "harness/case/table.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -16,9 +20,10 @@ namespace fs = std::filesystem;
 constexpr std::size_t problems_shown = 10;
 
 struct Entry {
+  /// What the names of its cases start with.
   std::string name;
   Path manifest;
-  std::string selector;
+  bool is_in_suite = false;
 };
 
 /// Leaves out hidden files, which editors and archivers scatter, and the results of earlier runs.
@@ -30,75 +35,142 @@ std::vector<Entry> manifests_in(const Path& folder) {
       item.disable_recursion_pending();
     } else if (path.extension() == ".json" && path.filename() != "results.json" &&
                !item->is_directory()) {
-      const Path name = path.lexically_relative(folder).replace_extension();
-      entries.push_back({name.string(), path, path.string()});
+      entries.push_back({path.lexically_relative(folder).replace_extension().string(), path});
     }
   }
+  std::ranges::sort(entries, {}, &Entry::name);
   return entries;
 }
 
-std::vector<Entry> match_in_suite(const std::string& pattern, const Path& suite) {
-  const std::string group = pattern + (pattern.ends_with('/') ? "*" : "/*");
-  std::vector<Entry> matches;
-  for (Entry& entry : manifests_in(suite)) {
-    if (fnmatch(pattern.c_str(), entry.name.c_str(), 0) == 0 ||
-        fnmatch(group.c_str(), entry.name.c_str(), 0) == 0) {
-      entry.selector = entry.name;
-      matches.push_back(std::move(entry));
-    }
-  }
-  return matches;
+bool matches(const std::string& pattern, const std::string& name) {
+  return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
-std::vector<Entry> resolve(const std::string& selector, const Path& suite) {
-  const Path path = selector;
-  const bool is_folder = fs::is_directory(path);
-  if (!is_folder && path.extension() == ".json") {
-    return {{path.stem().string(), path, selector}};
-  }
-  std::vector<Entry> entries = is_folder ? manifests_in(path) : std::vector<Entry>{};
-  if (entries.empty()) {
-    entries = match_in_suite(selector, suite);
-  }
-  if (!entries.empty()) {
-    return entries;
-  }
-  if (is_folder) {
-    throw Error("{}: the folder holds no manifest (*.json)", selector);
-  }
-  if (fs::exists(path)) {
-    throw Error("{}: a case is given by its manifest (*.json), which names the source", selector);
-  }
-  const std::vector<Entry> alike = match_in_suite("*" + selector + "*", suite);
-  throw Error("'{}' matches nothing: it is no file or folder, and no case has that name; {}",
-              selector,
-              alike.size() == 1 ? fmt::format("did you mean '{}'?", alike[0].name)
-                                : "`kerndiff list` shows the names");
+/// What tells a case from the others of its manifest: "expf+ftz" for "f32/expf+ftz".
+std::string own_part(const Entry& entry, const Case& test_case) {
+  return test_case.name.substr(std::min(entry.name.size() + 1, test_case.name.size()));
 }
 
-std::map<std::string, Entry> by_name(std::span<const std::string> selectors, const Path& suite) {
-  std::map<std::string, Entry> named;
-  for (const std::string& selector : selectors) {
-    for (const Entry& entry : resolve(selector, suite)) {
-      const Path& first = named.emplace(entry.name, entry).first->second.manifest;
-      if (fs::weakly_canonical(first) != fs::weakly_canonical(entry.manifest)) {
-        throw Error("{} and {} would both be named '{}'; give a folder above both instead",
-                    first.string(), entry.manifest.string(), entry.name);
-      }
-    }
-  }
-  return named;
-}
-
-Case read_entry(const Entry& entry) {
+std::vector<Case> read_entry(const Entry& entry) {
   if (entry.name.find(',') != std::string::npos) {
     throw Error("{}: a case's name may hold no comma", entry.manifest.string());
   }
-  Case test_case = read_case(entry.manifest);
-  test_case.name = entry.name;
-  test_case.selector = entry.selector;
-  return test_case;
+  const JsonFile file(entry.manifest, manifest_size_limit);
+  std::vector<Case> cases = is_table(file.root()) ? read_table(file.root(), entry.manifest)
+                                                  : read_manifest(file.root(), entry.manifest);
+  for (Case& test_case : cases) {
+    test_case.name.replace(0, entry.manifest.stem().string().size(), entry.name);
+    const std::string part = own_part(entry, test_case);
+    test_case.selector = entry.is_in_suite
+                             ? test_case.name
+                             : entry.manifest.string() + (part.empty() ? "" : ":" + part);
+  }
+  return cases;
 }
+
+/// Gathers what selectors name, and the faults of the manifests on the way.
+class Gatherer {
+ public:
+  explicit Gatherer(Path suite) : suite_(std::move(suite)) {}
+
+  std::vector<Case> resolve(const std::string& selector) {
+    const std::size_t failures_before = failures_;
+    std::vector<Case> cases = find(selector);
+    if (cases.empty() && failures_ == failures_before) {
+      refuse(selector);
+    }
+    return cases;
+  }
+
+  void throw_problems() const {
+    std::vector<std::string> lines;
+    for (const auto& [manifest, problem] : problems_) {
+      lines.push_back(problem);
+    }
+    if (lines.size() > problems_shown) {
+      lines.resize(problems_shown);
+      lines.push_back("and " + counted(problems_.size() - problems_shown, "more bad manifest"));
+    }
+    if (!lines.empty()) {
+      throw Error("{}", join(lines, "\n"));
+    }
+  }
+
+ private:
+  template <class Wanted>
+  void take(const Entry& entry, std::vector<Case>& cases, const Wanted& wanted) {
+    try {
+      for (Case& test_case : read_entry(entry)) {
+        if (wanted(test_case)) {
+          cases.push_back(std::move(test_case));
+        }
+      }
+    } catch (const Error& error) {
+      problems_[entry.manifest] = printable(error.what());
+      ++failures_;
+    }
+  }
+
+  std::vector<Case> find(const std::string& selector) {
+    const auto any = [](const Case& /*test_case*/) { return true; };
+    const Path path = selector;
+    const std::size_t colon = selector.rfind(".json:");
+    std::vector<Case> cases;
+    if (fs::is_directory(path)) {
+      const std::vector<Entry> entries = manifests_in(path);
+      std::ranges::for_each(entries, [&](const Entry& entry) { take(entry, cases, any); });
+      return entries.empty() ? match_in_suite(selector) : cases;
+    }
+    if (path.extension() == ".json") {
+      take({path.stem().string(), path}, cases, any);
+    } else if (colon != std::string::npos) {
+      const Path manifest = selector.substr(0, colon) + ".json";
+      const Entry entry{manifest.stem().string(), manifest};
+      const std::string pattern = selector.substr(manifest.string().size() + 1);
+      take(entry, cases, [&](const Case& one) { return matches(pattern, own_part(entry, one)); });
+    } else {
+      cases = match_in_suite(selector);
+    }
+    return cases;
+  }
+
+  std::vector<Case> match_in_suite(const std::string& pattern) {
+    const std::string group = pattern + (pattern.ends_with('/') ? "*" : "/*");
+    const std::string start = pattern.substr(0, pattern.find_first_of("*?[\\"));
+    std::vector<Case> cases;
+    for (Entry& entry : manifests_in(suite_)) {
+      entry.is_in_suite = true;
+      if (entry.name.starts_with(start) || start.starts_with(entry.name)) {
+        take(entry, cases, [&](const Case& one) {
+          return matches(pattern, entry.name) || matches(pattern, one.name) ||
+                 matches(group, one.name);
+        });
+      }
+    }
+    return cases;
+  }
+
+  [[noreturn]] void refuse(const std::string& selector) {
+    if (fs::is_directory(selector)) {
+      throw Error("{}: the folder holds no manifest (*.json)", selector);
+    }
+    if (fs::exists(selector)) {
+      throw Error("{}: a case is given by its manifest (*.json), which names the source", selector);
+    }
+    std::vector<Case> alike = match_in_suite("*/" + selector);
+    if (alike.size() != 1) {
+      alike = match_in_suite("*" + selector + "*");
+    }
+    throw Error("'{}' matches nothing: it is no file or folder, and no case has that name; {}",
+                selector,
+                alike.size() == 1 ? fmt::format("did you mean '{}'?", alike[0].name)
+                                  : "`kerndiff list` shows the names");
+  }
+
+  Path suite_;
+  std::map<Path, std::string> problems_;
+  std::size_t failures_ = 0;
+};
 
 }  // namespace
 
@@ -106,24 +178,36 @@ Path built_in_suite() {
   return installed_path("share/kerndiff/cases");
 }
 
-std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite) {
+std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite,
+                               Variants variants) {
   const std::vector<std::string> everything{"*"};
-  std::vector<Case> cases;
-  std::vector<std::string> problems;
-  for (const auto& [name, entry] : by_name(selectors.empty() ? everything : selectors, suite)) {
-    try {
-      cases.push_back(read_entry(entry));
-    } catch (const Error& error) {
-      problems.push_back(printable(error.what()));
+  Gatherer gatherer(suite);
+  std::map<std::string, Case> named;
+  for (const std::string& selector : selectors.empty() ? everything : selectors) {
+    std::vector<Case> found = gatherer.resolve(selector);
+    const auto is_quick = [](const Case& one) { return !one.sweep || one.sweep->is_quick; };
+    if (variants == Variants::quick &&
+        Path(selector).filename().string().find('+') == std::string::npos &&
+        std::ranges::any_of(found, is_quick)) {
+      std::erase_if(found, std::not_fn(is_quick));
+    }
+    for (Case& test_case : found) {
+      const std::string name = test_case.name;
+      const Path manifest = test_case.manifest;
+      const Path& first = named.try_emplace(name, std::move(test_case)).first->second.manifest;
+      if (first != manifest && fs::weakly_canonical(first) != fs::weakly_canonical(manifest)) {
+        throw Error("{} and {} would both be named '{}'; give a folder above both instead",
+                    first.string(), manifest.string(), name);
+      }
     }
   }
-  if (problems.size() > problems_shown) {
-    const std::size_t hidden = problems.size() - problems_shown;
-    problems.resize(problems_shown);
-    problems.push_back("and " + counted(hidden, "more bad manifest"));
-  }
-  if (!problems.empty()) {
-    throw Error("{}", join(problems, "\n"));
+  gatherer.throw_problems();
+  std::vector<Case> cases;
+  for (auto& [name, test_case] : named) {
+    if (test_case.sweep) {
+      write_sweep_source(test_case);
+    }
+    cases.push_back(std::move(test_case));
   }
   return cases;
 }

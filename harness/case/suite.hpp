@@ -11,9 +11,14 @@ namespace kerndiff {
 /// The folder of the cases that come with kerndiff.
 Path built_in_suite();
 
-/// The cases that the selectors name, sorted by name. A selector is a manifest, a folder, or a
-/// name, group or glob within `suite`; none at all means the whole suite.
-/// Throws if one matches nothing, and lists the faults of all bad manifests at once.
-std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite);
+/// Which variants of math functions a selector takes. One that has a plus sign in its last part, or
+/// that would otherwise be left with none, always takes all that it matches.
+enum class Variants { all, quick };
+
+/// The cases that the selectors name, sorted by name. A selector is a manifest, MANIFEST:GLOB for
+/// some of its cases, a folder, or a name, group or glob within `suite`; none at all means the
+/// whole suite. Throws if one matches nothing, and lists the faults of all bad manifests at once.
+std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite,
+                               Variants variants = Variants::all);
 
 }  // namespace kerndiff

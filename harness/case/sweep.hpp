@@ -14,6 +14,9 @@
 
 namespace kerndiff {
 
+inline constexpr std::size_t most_operands = 4;
+inline constexpr std::size_t most_outputs = 4;
+
 /// The values of a type from `first` up to `last`. For floats, -0 comes before +0.
 struct ValueRange {
   Bits first = 0;
@@ -131,6 +134,8 @@ struct Sweep {
   bool is_quick = true;
   /// Whether its exact reference is so slow that it gets a smaller sample.
   bool is_slow = false;
+  /// The parts of the first release that has the function, or empty.
+  std::vector<int> from;
   /// Inputs that are known to be hard.
   std::vector<Tuple> hard;
   /// If not empty, these are the only inputs: for each entry, one range for each operand.
@@ -138,8 +143,8 @@ struct Sweep {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(prelude, statement, operands, outputs, subnormals, is_constant, is_quick, is_slow, hard,
-            replay);
+    archive(prelude, statement, operands, outputs, subnormals, is_constant, is_quick, is_slow, from,
+            hard, replay);
   }
 };
 

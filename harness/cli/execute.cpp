@@ -6,6 +6,7 @@
 #include "harness/run/runner.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "reports/accuracy.hpp"
 #include "reports/failures.hpp"
 #include "reports/progress.hpp"
 #include "reports/summary.hpp"
@@ -54,14 +55,17 @@ ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const Executi
   {
     Progress progress(stderr, Terminal::detect(STDERR_FILENO), count_results(matrix));
     record.results = run_matrix(matrix, supplier, threads_for(flags), folder,
-                                [&](const Result& result) { progress.add(result); });
+                                {[&](const Result& result) { progress.add(result); },
+                                 [&](const SweepProgress& sweep) { progress.show(sweep); }});
   }
   record.changes = changes_within(record.results);
   folder.publish(to_json(record));
 
   const Tally tally(record.results);
   const Conclusion conclusion = conclude(tally, flags.inconclusive_limit);
-  fmt::print("\n{}{}{}", format_toolkit_matrix(record.results, terminal),
+  fmt::print("\n{}{}{}{}{}", format_accuracy(record.results, terminal),
+             format_toolkit_matrix(record.results, terminal),
+             format_drift(record.results, terminal),
              format_failures(record.results, folder.path(), terminal),
              format_summary(tally, conclusion, folder.results_path(), terminal));
   return conclusion.exit_status;

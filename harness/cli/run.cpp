@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/case/arch.hpp"
+#include "harness/case/replay.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/cli/execute.hpp"
 #include "harness/run/live_supplier.hpp"
@@ -44,7 +45,11 @@ Matrix read_flags(const RunFlags& flags) {
     }
     matrix.routes.push_back(*route);
   }
-  matrix.cases = select_cases(flags.selectors, built_in_suite());
+  matrix.cases = select_cases(flags.selectors, built_in_suite(),
+                              matrix.depth == Depth::quick ? Variants::quick : Variants::all);
+  if (!flags.inputs.empty()) {
+    std::ranges::for_each(matrix.cases, [&](Case& one) { replay_inputs(one, flags.inputs); });
+  }
   matrix.toolkits =
       select_toolkits(join(flags.toolkits, ","), built_in_catalogue(), ToolkitCache());
   return matrix;

@@ -6,10 +6,6 @@
 
 #include "harness/support/text.hpp"
 
-// cuda.h renames some calls to their current version by macro. Those are spelled out below, so
-// that the symbol looked up is the one whose type is used.
-#define KERNDIFF_DRIVER(function) KERNDIFF_IMPORT(library_, function)
-
 namespace kerndiff {
 namespace {
 
@@ -207,20 +203,31 @@ std::optional<Failure> Context::download(CUdeviceptr address, LaunchArgument& ar
   };
 }
 
-std::optional<Failure> Context::run_kernel(const Launch& shape, void** parameters) const {
+std::optional<Failure> Context::run_kernel(CUfunction kernel, const Launch& shape,
+                                           void** parameters) const {
   if (shape.shared_bytes > default_shared_limit) {
     // If the device has less, it is the launch that reports it.
-    KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                         static_cast<int>(shape.shared_bytes));
   }
   CUresult status = KERNDIFF_DRIVER(cuLaunchKernel)(
-      kernel_, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
+      kernel, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
       shape.block[2], shape.shared_bytes, nullptr, parameters, nullptr);
   if (status != CUDA_SUCCESS) {
     return failure(status, Stage::launch);
   }
   status = KERNDIFF_DRIVER(cuCtxSynchronize)();
   return status == CUDA_SUCCESS ? std::nullopt : std::optional(failure(status, Stage::execute));
+}
+
+Execution Context::execute(CUfunction kernel, const Launch& shape, void** parameters) const {
+  Execution execution{.failure = run_kernel(kernel, shape, parameters)};
+  const KerndiffEmulatorReport story = report();
+  execution.approximated = story.approximated;
+  execution.unspecified = story.unspecified;
+  execution.fusable = story.fusable;
+  execution.hazard = story.hazard;
+  return execution;
 }
 
 Execution Context::launch(KernelLaunch request) const {
@@ -235,12 +242,7 @@ Execution Context::launch(KernelLaunch request) const {
       parameters.push_back(&addresses[index]);
     }
   }
-  Execution execution{.failure = run_kernel(request.shape, parameters.data())};
-  const KerndiffEmulatorReport story = report();
-  execution.approximated = story.approximated;
-  execution.unspecified = story.unspecified;
-  execution.fusable = story.fusable;
-  execution.hazard = story.hazard;
+  Execution execution = execute(kernel_, request.shape, parameters.data());
   // The emulator knows a buffer only by its address.
   for (std::size_t index = 0; index < addresses.size() && execution.failure; ++index) {
     std::string& message = execution.failure->message;

@@ -2,11 +2,17 @@
 
 #include <cuda.h>
 
+#include <map>
 #include <string>
 
 #include "harness/device/execution.hpp"
 #include "harness/emulator/extension.hpp"
 #include "harness/support/shared_library.hpp"
+#include "harness/support/shared_memory.hpp"
+
+// cuda.h renames some calls to their current version by macro. A Context spells those out, so that
+// the symbol looked up is the one whose type is used.
+#define KERNDIFF_DRIVER(function) KERNDIFF_IMPORT(library_, function)
 
 namespace kerndiff {
 
@@ -25,7 +31,22 @@ class Context {
   /// Runs the loaded kernel. After a failure the context is of no more use.
   Execution launch(KernelLaunch request) const;
 
+  /// Loads the request's code, and keeps it under its identity.
+  Execution keep(const ChunkLaunch& request);
+
+  /// Runs code that was kept. The device's buffers are kept too, for the next launch.
+  Execution launch(const ChunkLaunch& request);
+
  private:
+  struct KeptCode {
+    CUmodule module = nullptr;
+    CUfunction kernel = nullptr;
+  };
+  struct KeptBuffer {
+    CUdeviceptr address = 0;
+    std::size_t size = 0;
+  };
+
   /// Throws if a call that no case can make fail has failed.
   void require(CUresult status, std::string_view what) const;
   std::string name_of(CUresult status) const;
@@ -37,12 +58,17 @@ class Context {
   /// Reads a buffer back and frees it. Returns the damage to its guards, if there is any.
   std::optional<Failure> download(CUdeviceptr address, LaunchArgument& argument,
                                   std::size_t guard_bytes) const;
-  std::optional<Failure> run_kernel(const Launch& shape, void** parameters) const;
+  std::optional<Failure> run_kernel(CUfunction kernel, const Launch& shape,
+                                    void** parameters) const;
+  Execution execute(CUfunction kernel, const Launch& shape, void** parameters) const;
 
   SharedLibrary library_;
   CUdevice device_ = 0;
   CUmodule module_ = nullptr;
   CUfunction kernel_ = nullptr;
+  std::map<std::string, KeptCode> kept_code_;
+  std::vector<KeptBuffer> kept_buffers_;
+  std::map<std::string, SharedMemory> memories_;
 };
 
 }  // namespace kerndiff

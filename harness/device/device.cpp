@@ -1,6 +1,7 @@
 #include "harness/device/device.hpp"
 
 #include <algorithm>
+#include <cereal/types/variant.hpp>
 
 #include "harness/emulator/extension.hpp"
 #include "harness/support/error.hpp"
@@ -12,6 +13,10 @@ namespace kerndiff {
 namespace {
 
 constexpr Limits start_limits{.seconds = 120};
+
+/// Enough for one function's code from every release, run in each legal way.
+constexpr std::size_t most_kept = 256;
+constexpr std::size_t most_kept_bytes = 2 * mebibyte;
 
 /// A GPU's driver has only a code for an assert, and prints a line for each thread.
 void adopt_assert_lines(Failure& failure, std::string_view printed) {
@@ -33,6 +38,7 @@ DeviceDescription Device::start() {
       Command{{installed_path("libexec/kerndiff/kerndiff-device"), library_},
               {"CUDA_CACHE_DISABLE=1", "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0",
                fmt::format("{}={}", emulator::variable::driver, emulated_release_)}});
+  kept_.clear();
   Outcome greeting = worker_->receive(start_limits);
   if (!greeting.reply) {
     worker_.reset();
@@ -46,7 +52,10 @@ Execution Device::call(const std::string& request, Stage stage, const Limits& li
   if (!worker_) {
     start();
   }
-  Outcome outcome = worker_->call(request, limits);
+  return conclude(worker_->call(request, limits), stage);
+}
+
+Execution Device::conclude(Outcome outcome, Stage stage) {
   if (!outcome.reply) {
     worker_.reset();
     if (const auto cause = worker_complaint(outcome)) {
@@ -58,7 +67,7 @@ Execution Device::call(const std::string& request, Stage stage, const Limits& li
                                   shortened(split(trim(outcome.err), '\n').back(), 300))};
   }
   auto execution = from_wire<Execution>(std::move(*outcome.reply));
-  if (execution.failure && stage != Stage::load) {
+  if (execution.failure && execution.failure->stage != Stage::load) {
     worker_.reset();
     if (execution.failure->error_class == ErrorClass::assertion) {
       adopt_assert_lines(*execution.failure, outcome.err);
@@ -68,12 +77,43 @@ Execution Device::call(const std::string& request, Stage stage, const Limits& li
 }
 
 Execution Device::load(const std::string& image, const Limits& limits) {
-  return call(to_wire(ModuleLoad{image}), Stage::load, limits);
+  return call(to_wire(DeviceRequest{ModuleLoad{image}}), Stage::load, limits);
 }
 
 Execution Device::run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits) {
-  Execution loaded = call(to_wire(code), Stage::load, limits);
+  Execution loaded = call(to_wire(DeviceRequest{code}), Stage::load, limits);
   return loaded.failure ? loaded : call(to_wire(launch), Stage::execute, limits);
+}
+
+Execution Device::run_chunk(ChunkLaunch launch, const std::function<ModuleLoad()>& code,
+                            const Limits& limits, const std::function<void()>& meanwhile) {
+  if (!worker_) {
+    start();
+  }
+  if (!kept_.contains(launch.identity)) {
+    ChunkLaunch loading{
+        .identity = launch.identity,
+        .code = code(),
+        .forgets_other_code = kept_bytes_ > most_kept_bytes || kept_.size() >= most_kept};
+    if (loading.forgets_other_code) {
+      kept_.clear();
+    }
+    kept_bytes_ = (kept_.empty() ? 0 : kept_bytes_) + loading.code->image.size();
+    Execution loaded = call(to_wire(DeviceRequest{std::move(loading)}), Stage::load, limits);
+    if (loaded.failure) {
+      return loaded;
+    }
+    kept_.insert(launch.identity);
+  }
+  // If the worker is gone, it is the wait for its answer that says how it ended.
+  worker_->channel().send(to_wire(DeviceRequest{std::move(launch)}));
+  try {
+    meanwhile();
+  } catch (...) {
+    worker_.reset();  // Or its answer would be taken for the next request's.
+    throw;
+  }
+  return conclude(worker_->receive(limits), Stage::execute);
 }
 
 }  // namespace kerndiff

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "harness/device/execution.hpp"
@@ -28,12 +30,21 @@ class Device {
   /// Loading and launching each get the whole of `limits`.
   Execution run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits);
 
+  /// Asks for `code` only if the worker does not hold it yet, and calls `meanwhile` while the
+  /// device is at work. The results are in the launch's memory.
+  Execution run_chunk(ChunkLaunch launch, const std::function<ModuleLoad()>& code,
+                      const Limits& limits, const std::function<void()>& meanwhile);
+
  private:
   Execution call(const std::string& request, Stage stage, const Limits& limits);
+  Execution conclude(Outcome outcome, Stage stage);
 
   std::string library_;
   std::string emulated_release_;
   std::unique_ptr<Child> worker_;
+  /// The identities of the code that the worker keeps for chunks.
+  std::set<std::string> kept_;
+  std::size_t kept_bytes_ = 0;
 };
 
 }  // namespace kerndiff

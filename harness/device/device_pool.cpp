@@ -10,8 +10,10 @@ constexpr unsigned most_gpu_workers = 8;
 
 }  // namespace
 
-DevicePool::DevicePool(const Driver& driver, unsigned threads) : driver_(driver) {
-  const unsigned size = driver.device.is_emulator ? threads : std::min(threads, most_gpu_workers);
+DevicePool::DevicePool(const Driver& driver, unsigned threads)
+    : driver_(driver),
+      has_one_for_each_thread_(driver.device.is_emulator || threads <= most_gpu_workers) {
+  const unsigned size = has_one_for_each_thread_ ? threads : most_gpu_workers;
   std::generate_n(std::back_inserter(idle_), size, [&] { return driver.make_device(); });
 }
 

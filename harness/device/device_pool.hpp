@@ -19,11 +19,15 @@ class DevicePool {
 
   const Driver& driver() const { return driver_; }
 
+  /// If so, holding a worker keeps nobody waiting.
+  bool has_one_for_each_thread() const { return has_one_for_each_thread_; }
+
   /// Waits for a free worker and lends it to `work`.
   Execution use(const std::function<Execution(Device&)>& work);
 
  private:
   const Driver& driver_;
+  bool has_one_for_each_thread_;
   std::mutex mutex_;
   std::condition_variable returned_;
   std::vector<Device> idle_;

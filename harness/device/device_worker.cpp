@@ -1,6 +1,8 @@
 // kerndiff-device LIBRARY: opens a driver, describes its device, and then loads and launches
 // kernels until its parent is gone.
 
+#include <cereal/types/variant.hpp>
+
 #include "harness/device/context.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/wire.hpp"
@@ -14,7 +16,12 @@ void serve(const char* library) {
   Context context(library);
   parent.send(to_wire(context.describe()));
   while (std::optional<std::string> message = parent.receive()) {
-    const auto request = from_wire<ModuleLoad>(std::move(*message));
+    const auto any = from_wire<DeviceRequest>(std::move(*message));
+    if (const auto* chunk = std::get_if<ChunkLaunch>(&any)) {
+      parent.send(to_wire(chunk->code ? context.keep(*chunk) : context.launch(*chunk)));
+      continue;
+    }
+    const auto& request = std::get<ModuleLoad>(any);
     const Execution loaded = context.load(request);
     parent.send(to_wire(loaded));
     if (!loaded.failure && !request.kernel.empty()) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/case/arch.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -56,6 +57,22 @@ Device Driver::make_device() const {
 
 std::string Driver::default_arch() const {
   return device.is_emulator ? std::string(portable_arch) : fmt::format("sm_{}", device.arch);
+}
+
+std::optional<Failure> refusal_of_arch(const std::string& arch, const DeviceDescription& device) {
+  const int number = arch_number(arch).value_or(0);
+  const bool same_family = number / 10 == device.arch / 10;
+  const bool fits = arch.ends_with('a')
+                        ? number == device.arch
+                        : number <= device.arch && (same_family || !arch.ends_with('f'));
+  if (fits || device.is_emulator) {
+    return std::nullopt;
+  }
+  return Failure{
+      .kind = Failure::Kind::not_applicable,
+      .stage = Stage::load,
+      .error_class = ErrorClass::load,
+      .message = fmt::format("the GPU is sm_{}, and cannot run code for {}", device.arch, arch)};
 }
 
 Driver open_driver(std::string_view name) {

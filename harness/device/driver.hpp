@@ -25,6 +25,10 @@ struct Driver {
   std::string default_arch() const;
 };
 
+/// Why a device cannot run code for `arch`, if it cannot. A driver answers PTX for a later arch as
+/// it answers bad PTX, so this is decided beforehand.
+std::optional<Failure> refusal_of_arch(const std::string& arch, const DeviceDescription& device);
+
 /// Opens a driver once, by any name that results give it. Throws a plain explanation if it is
 /// missing, is a stub or has no device.
 Driver open_driver(std::string_view name);

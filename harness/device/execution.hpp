@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "harness/case/failure.hpp"
@@ -91,7 +92,7 @@ struct Execution {
   }
 };
 
-/// The first message to a device's worker. If it names a kernel and loads, a KernelLaunch follows.
+/// If it names a kernel and loads, a KernelLaunch follows it to a device's worker.
 struct ModuleLoad {
   std::string image;
   std::string kernel;
@@ -102,5 +103,37 @@ struct ModuleLoad {
     archive(image, kernel, emulation);
   }
 };
+
+/// A stretch of shared memory that a kernel gets a copy of, or whose copy it fills.
+struct ChunkBuffer {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  bool is_output = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(offset, size, is_output);
+  }
+};
+
+/// One of many launches of the same code, which the worker keeps loaded. Outputs start poisoned.
+struct ChunkLaunch {
+  /// The same for the same code and emulation.
+  std::string identity;
+  Launch shape;
+  /// The name of a SharedMemory that outlives the worker's use.
+  std::string memory;
+  std::vector<ChunkBuffer> buffers;
+  /// The Device sets these, in a request that only loads.
+  std::optional<ModuleLoad> code;
+  bool forgets_other_code = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(identity, shape, memory, buffers, code, forgets_other_code);
+  }
+};
+
+using DeviceRequest = std::variant<ModuleLoad, ChunkLaunch>;
 
 }  // namespace kerndiff

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/judge/accuracy.hpp"
+
 namespace kerndiff {
 
 std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
@@ -45,7 +47,10 @@ std::vector<Change> changes_within(std::span<const Result> results) {
       const Result& older = *row[index - 1];
       const Result& newer = *row[index];
       if (const std::optional<ChangeKind> kind = classify(older.verdict, newer.verdict)) {
-        changes.push_back({newer.key, older.key.toolkit, newer.key.toolkit, *kind});
+        Change& change =
+            changes.emplace_back(Change{newer.key, older.key.toolkit, newer.key.toolkit, *kind});
+        std::ranges::copy_if(newer.verdict.outputs, std::back_inserter(change.drifted),
+                             [](const Output& one) { return one.accuracy && one.accuracy->drift; });
       }
     }
   }

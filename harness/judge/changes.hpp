@@ -22,6 +22,8 @@ struct Change {
   std::string from;
   std::string to;
   ChangeKind kind = ChangeKind::added;
+  /// Those of the newer result's outputs that tell how a sweep's results changed.
+  std::vector<Output> drifted;
 };
 
 /// The first kind of change that applies to a pair, if any does.

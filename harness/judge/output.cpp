@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "harness/judge/accuracy.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/rounding.hpp"
 #include "harness/support/text.hpp"
@@ -136,7 +137,18 @@ std::string describe_mismatch(const Output& output) {
   return text;
 }
 
-std::string describe(const Tolerance& rule) {
+std::string describe_rule(const Output& output) {
+  if (output.accuracy) {
+    std::vector<std::string> rules;
+    for (const BoundFigures& bound : output.accuracy->bounds) {
+      rules.push_back(bound.rule + (bound.where.empty() ? "" : " where " + bound.where));
+    }
+    return join(rules, "; else ");
+  }
+  if (!output.is_output) {
+    return "unchanged";
+  }
+  const Tolerance& rule = output.rule;
   switch (rule.kind) {
     case Tolerance::Kind::equal_bits:
       return "equal bits";

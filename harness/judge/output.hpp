@@ -16,7 +16,7 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
 /// One line on an output that has mismatches.
 std::string describe_mismatch(const Output& output);
 
-/// "equal bits", "2 ulp", "abs 1e-06 + rel 0.001".
-std::string describe(const Tolerance& rule);
+/// "equal bits", "2 ulp", "abs 1e-06 + rel 0.001", "unchanged", or each of a sweep's bounds.
+std::string describe_rule(const Output& output);
 
 }  // namespace kerndiff

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,6 +58,8 @@ struct Element {
   bool never_written = false;
 };
 
+struct Accuracy;
+
 struct Output {
   std::string name;
   ScalarType type = ScalarType::u8;
@@ -76,6 +79,8 @@ struct Output {
   /// After a near miss, the tolerance that would accept it, as a manifest spells it.
   std::string suggestion;
   std::string digest;
+  /// Set for a sweep, whose bounds stand here and not in `rule`.
+  std::shared_ptr<const Accuracy> accuracy;
 };
 
 /// The judge's conclusion.
@@ -119,6 +124,16 @@ struct Result {
   std::vector<std::string> repeat;
   /// The code and log that were kept, relative to the output folder.
   std::vector<std::string> artifacts;
+  /// The toolkit whose identical code ran in this one's place, or empty.
+  std::string same_code_as;
+};
+
+/// How far a sweep has come.
+struct SweepProgress {
+  std::string_view case_name;
+  /// From 0 to 1.
+  double share_done = 0;
+  double seconds_taken = 0;
 };
 
 }  // namespace kerndiff

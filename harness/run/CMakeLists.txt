@@ -1,6 +1,7 @@
 add_library(kerndiff_run STATIC
   live_supplier.cpp output_folder.cpp pack.cpp pipeline.cpp plan.cpp reference_cache.cpp
-  results_file.cpp runner.cpp staged_run.cpp trial_run.cpp)
+  results_file.cpp runner.cpp staged_run.cpp trial_run.cpp
+  accuracy_record.cpp sweep_lane.cpp sweep_plan.cpp sweep_results.cpp sweep_runner.cpp)
 target_link_libraries(kerndiff_run
   PUBLIC kerndiff_device kerndiff_jit kerndiff_judge kerndiff_reference)
 target_compile_definitions(kerndiff_run PRIVATE KERNDIFF_VERSION="${PROJECT_VERSION}")

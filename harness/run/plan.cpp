@@ -6,6 +6,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "harness/case/replay.hpp"
+
 namespace kerndiff {
 namespace {
 
@@ -71,6 +73,11 @@ std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job,
   if (matrix.depth != Depth::quick) {
     words.insert(words.end(), {"--depth", std::string(name_of(matrix.depth))});
   }
+  if (const Sweep* sweep = matrix.cases[job.test_case].sweep.get()) {
+    for (const std::vector<ValueRange>& ranges : sweep->replay) {
+      words.push_back("--input=" + spell_ranges(sweep->operands, ranges));
+    }
+  }
   if (matrix.timeout_seconds != default_timeout_seconds) {
     words.insert(words.end(), {"--timeout", fmt::to_string(matrix.timeout_seconds)});
   }
@@ -88,7 +95,12 @@ std::vector<Job> plan_jobs(const Matrix& matrix) {
     for (Job& job : targets_of(matrix, matrix.cases[test_case])) {
       job.test_case = test_case;
       for (job.toolkit = 0; job.toolkit < matrix.toolkits.size(); ++job.toolkit) {
-        jobs.push_back(job);
+        const Sweep* sweep = matrix.cases[test_case].sweep.get();
+        std::string& skip_reason = jobs.emplace_back(job).skip_reason;
+        if (skip_reason.empty() && sweep != nullptr &&
+            matrix.toolkits[job.toolkit].version.parts < sweep->from) {
+          skip_reason = "the function came with a later toolkit";
+        }
       }
     }
   }

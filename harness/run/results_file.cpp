@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/judge/output.hpp"
+#include "harness/run/accuracy_record.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -71,7 +72,7 @@ Json output_record(const Output& output) {
   }
   return {{"name", output.name},
           {"type", name_of(output.type)},
-          {"rule", output.is_output ? describe(output.rule) : "unchanged"},
+          {"rule", describe_rule(output)},
           {"checked", output.checked},
           {"mismatches", output.mismatches},
           {"max_ulp", or_null(output.max_ulp)},
@@ -80,29 +81,37 @@ Json output_record(const Output& output) {
           {"first_mismatches", list_of(output.first_mismatches, element)},
           {"suggested_tolerance",
            output.suggestion.empty() ? Json(nullptr) : Json::parse(output.suggestion)},
-          {"digest", output.digest}};
+          {"digest", output.digest},
+          {"accuracy", output.accuracy ? accuracy_record(output.type, *output.accuracy) : nullptr}};
 }
 
 Json result_record(const Result& result) {
   const Verdict& verdict = result.verdict;
   Json record = key_record(result.key);
-  record.update({{"depth", name_of(result.depth)},
-                 {"case_hash", result.case_hash},
-                 {"status", name_of(verdict.status)},
-                 {"reason", printable(verdict.reason)},
-                 {"verified", or_null(verdict.verified, name_of<Verified>)},
-                 {"approximated", verdict.approximated},
-                 {"known", nullptr},
-                 {"error", or_null(verdict.error, error_record)},
-                 {"outputs", list_of(verdict.outputs, output_record)},
-                 {"repeat", result.repeat},
-                 {"artifacts", result.artifacts}});
+  record.update(
+      {{"depth", name_of(result.depth)},
+       {"case_hash", result.case_hash},
+       {"status", name_of(verdict.status)},
+       {"reason", printable(verdict.reason)},
+       {"verified", or_null(verdict.verified, name_of<Verified>)},
+       {"approximated", verdict.approximated},
+       {"known", nullptr},
+       {"error", or_null(verdict.error, error_record)},
+       {"outputs", list_of(verdict.outputs, output_record)},
+       {"repeat", result.repeat},
+       {"artifacts", result.artifacts},
+       {"same_code_as", result.same_code_as.empty() ? Json(nullptr) : Json(result.same_code_as)}});
   return record;
 }
 
 Json change_record(const Change& change) {
   Json record = key_record(change.key);
   record.update({{"from", change.from}, {"to", change.to}, {"change", name_of(change.kind)}});
+  record["drift"] = list_of(change.drifted, [](const Output& output) {
+    Json drift{{"output", output.name}};
+    drift.update(drift_record(output.type, *output.accuracy));
+    return drift;
+  });
   return record;
 }
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "harness/run/pipeline.hpp"
+#include "harness/run/sweep_runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 
@@ -83,20 +84,31 @@ void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned th
 }
 
 std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
-                               const OutputFolder& folder,
-                               const std::function<void(const Result&)>& listener) {
-  std::deque<DevicePool> devices;
-  for (const Driver& driver : matrix.drivers) {
-    devices.emplace_back(driver, threads);
-  }
+                               const OutputFolder& folder, const RunListener& listener) {
   const std::vector<Job> jobs = plan_jobs(matrix);
   std::vector<std::vector<Result>> by_job(jobs.size());
   std::mutex listening;
-  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
-    by_job[job] = run_job(matrix, jobs[job], supplier, references, devices, folder);
+  const auto finished = [&](std::size_t job, std::vector<Result> results) {
+    by_job[job] = std::move(results);
     const std::lock_guard lock(listening);
-    std::ranges::for_each(by_job[job], listener);
-  });
+    std::ranges::for_each(by_job[job], listener.finished);
+  };
+  const auto advanced = [&](const SweepProgress& progress) {
+    const std::lock_guard lock(listening);
+    listener.advanced(progress);
+  };
+  {
+    std::deque<DevicePool> devices;
+    for (const Driver& driver : matrix.drivers) {
+      devices.emplace_back(driver, threads);
+    }
+    for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
+      if (!matrix.cases[jobs[job].test_case].sweep) {
+        finished(job, run_job(matrix, jobs[job], supplier, references, devices, folder));
+      }
+    });
+  }
+  run_sweeps(matrix, jobs, supplier, threads, folder, {finished, advanced});
 
   std::vector<Result> all;
   for (std::vector<Result>& results : by_job) {

@@ -137,6 +137,11 @@ std::string JsonField::text() const {
   return contents;
 }
 
+bool JsonField::flag() const {
+  require(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
 double JsonField::number() const {
   require(value_->is_number(), "a number");
   return value_->get<double>();

@@ -29,6 +29,7 @@ class JsonField {
   bool is_object() const;
 
   std::string text() const;
+  bool flag() const;
   double number() const;
   std::uint64_t whole_number(std::uint64_t low, std::uint64_t high) const;
   /// A string as it is, or a number spelled so that nothing of it is lost.

@@ -100,6 +100,11 @@ Element evaluate_element(const Evaluator& evaluator, const Expression& expressio
 
 }  // namespace
 
+Enclosure enclose(const Expression& expression, const Arithmetic& arithmetic,
+                  std::span<const Buffer> inputs, std::size_t index) {
+  return Evaluator{arithmetic, inputs, index}(expression);
+}
+
 ExpectedBuffer evaluate_expression(const Expression& expression, std::span<const Buffer> inputs,
                                    ScalarType type, std::size_t count) {
   ExpectedBuffer result{.values = Buffer::filled(type, count), .is_output = true};

@@ -11,6 +11,8 @@
 
 namespace kerndiff {
 
+class Arithmetic;
+class Enclosure;
 struct MathFunction;
 
 /// The orderings of two numbers for which a comparison holds.
@@ -56,6 +58,10 @@ struct ExpressionError {
 /// Parses the expression for an output of `count` elements. Throws ExpressionError.
 Expression parse_expression(std::string_view text, std::span<const Argument> arguments,
                             std::size_t count);
+
+/// The value for element `index`. Throws ExpressionError, or Undecided.
+Enclosure enclose(const Expression& expression, const Arithmetic& arithmetic,
+                  std::span<const Buffer> inputs, std::size_t index);
 
 /// Each element's exact value, rounded once to `type`. Throws ExpressionError.
 ExpectedBuffer evaluate_expression(const Expression& expression, std::span<const Buffer> inputs,

@@ -84,6 +84,10 @@ CUresult cuMemFree_v2(CUdeviceptr address) {
   return EMULATED(cuMemFree_v2)(address);
 }
 
+CUresult cuMemsetD8_v2(CUdeviceptr to, unsigned char value, size_t size) {
+  return EMULATED(cuMemsetD8_v2)(to, value, size);
+}
+
 CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void* from, size_t size) {
   return EMULATED(cuMemcpyHtoD_v2)(to, from, size);
 }

@@ -1,0 +1,92 @@
+#pragma once
+
+// What a sweep finds out about one output, beyond what any output has.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/case/sweep.hpp"
+
+namespace kerndiff {
+
+/// Steps from the correctly rounded value. Nothing if a NaN stands against a number.
+using Steps = std::optional<std::uint64_t>;
+
+/// One input with its result.
+struct Specimen {
+  Tuple input;
+  Bits got = 0;
+  Bits want = 0;
+  Steps ulp;
+  double ulp_exact = 0;
+};
+
+/// What was measured where one bound holds.
+struct BoundFigures {
+  /// "2 ulp", "abs 2.2e-6" or "none".
+  std::string rule;
+  std::string where;
+  std::uint64_t inputs = 0;
+  std::uint64_t mismatches = 0;
+  Steps max_ulp = 0;
+  /// In the bound's own measure, if that is absolute or relative.
+  std::optional<double> max_error;
+};
+
+/// The results that are `from` to `to` steps off.
+struct HistogramBar {
+  std::uint64_t from = 0;
+  std::uint64_t to = 0;
+  std::uint64_t count = 0;
+};
+
+/// The largest error where the first float operand's magnitude starts at 2^exponent.
+struct BinadeError {
+  int exponent = 0;
+  double max_ulp_exact = 0;
+};
+
+/// How the results differ from those of the toolkit before.
+struct Drift {
+  std::string from;
+  std::uint64_t changed = 0;
+  /// How many of those are now closer to the exact value, and how many further from it.
+  std::uint64_t closer = 0;
+  std::uint64_t further = 0;
+  /// The largest change, and an input that has it.
+  Steps max_ulp = 0;
+  Tuple input;
+  Bits before = 0;
+  Bits after = 0;
+  /// The largest error before and after, in exact ULPs for a float and else in steps.
+  double worst_before = 0;
+  double worst_after = 0;
+};
+
+struct Accuracy {
+  std::vector<Operand> operands;
+  std::uint64_t inputs = 0;
+  /// Whether those are all that the operands can be.
+  bool is_complete = false;
+  /// Results that may be anything, and are in no other figure.
+  std::uint64_t undefined = 0;
+  /// Results that are right only because a subnormal may be taken as zero.
+  std::uint64_t flushed = 0;
+  /// Mismatches that a GPU's approximate instructions or fusing might not have.
+  std::uint64_t open = 0;
+  /// What the worst mismatch breaks.
+  std::string broken_rule;
+  std::vector<BoundFigures> bounds;
+  std::vector<HistogramBar> histogram;
+  std::vector<BinadeError> binades;
+  /// By the exact tier, the largest error first.
+  std::vector<Specimen> worst;
+  /// The input of the output's `worst` element, and of each of its first mismatches.
+  Tuple input_of_worst;
+  std::vector<Tuple> inputs_of_mismatches;
+  std::optional<Drift> drift;
+};
+
+}  // namespace kerndiff

@@ -1,0 +1,192 @@
+#include "reference/oracle.hpp"
+
+#include <algorithm>
+
+#include "harness/support/interrupt.hpp"
+#include "reference/sweep/exact_result.hpp"
+#include "reference/sweep/formulas.hpp"
+#include "reference/sweep/operand_block.hpp"
+#include "reference/sweep/round_estimates.hpp"
+
+namespace kerndiff {
+namespace {
+
+static_assert(sweep_block <= estimate_block);
+
+struct ParsedBound {
+  std::optional<Estimator> where;
+  std::optional<Estimator> varying_limit;
+  double limit = 0;
+};
+
+struct ParsedOutput {
+  Expression reference;
+  std::optional<Estimator> fast;
+  std::vector<ParsedBound> bounds;
+};
+
+ParsedBound parse_bound(const Bound& bound, const Sweep& sweep) {
+  ParsedBound parsed;
+  if (!bound.where.text.empty()) {
+    parsed.where = Estimator::of(parse_formula(bound.where, sweep));
+  }
+  if (!bound.limit.text.empty()) {
+    const Expression limit = parse_formula(bound.limit, sweep);
+    if (const std::optional<double> constant = constant_value(limit)) {
+      parsed.limit = *constant;
+    } else {
+      parsed.varying_limit = Estimator::of(limit);
+    }
+  }
+  return parsed;
+}
+
+ParsedOutput parse_output(const SweepOutput& output, const Sweep& sweep) {
+  ParsedOutput parsed{parse_formula(output.reference, sweep)};
+  const auto is_narrow = [](const Operand& operand) { return size_of(operand.type) <= 4; };
+  // A double can stand for a double result only where nothing is computed.
+  if (std::ranges::all_of(sweep.operands, is_narrow) &&
+      (output.type != ScalarType::f64 || parsed.reference.kind == Expression::Kind::element)) {
+    parsed.fast =
+        Estimator::of(parsed.reference, is_float(output.type) ? output.type : ScalarType::f64);
+  }
+  for (const Bound& bound : output.bounds) {
+    parsed.bounds.push_back(parse_bound(bound, sweep));
+  }
+  return parsed;
+}
+
+Rounded with_flushed_result(ScalarType type, Rounded result) {
+  const Bits want = flushed(type, result.want);
+  return want == result.want ? result : Rounded{want, least_offset};
+}
+
+}  // namespace
+
+class Oracle::Tiers {
+ public:
+  explicit Tiers(const Sweep& sweep) : sweep_(sweep), block_(sweep.operands.size()) {
+    for (const SweepOutput& output : sweep.outputs) {
+      outputs_.push_back(parse_output(output, sweep));
+    }
+  }
+
+  bool has_fast_tier() const {
+    return std::ranges::all_of(outputs_,
+                               [](const ParsedOutput& one) { return one.fast.has_value(); });
+  }
+
+  void tell(std::size_t output, std::span<const Column> operands, std::size_t count, Truth& truth) {
+    make_room(output, count, truth);
+    for (std::size_t first = 0; first < count; first += sweep_block) {
+      block_.point_at(operands, first, std::min(sweep_block, count - first));
+      tell_bounds(outputs_[output], first, truth);
+      const bool has_subnormal = sweep_.subnormals != Subnormals::kept && block_.has_subnormal();
+      if (has_subnormal && sweep_.subnormals == Subnormals::flushed) {
+        block_.flush();
+      }
+      tell_values(output, first, truth.values);
+      if (has_subnormal && sweep_.subnormals == Subnormals::either) {
+        truth.has_flushed[first / sweep_block] = true;
+        truth.flushed.resize(truth.values.type, count);
+        block_.flush();
+        tell_values(output, first, truth.flushed);
+      }
+    }
+  }
+
+  Rounded tell_exactly(std::size_t output, Tuple input, bool flushes) const {
+    const bool must_flush = sweep_.subnormals == Subnormals::flushed;
+    for (std::size_t position = 0; position < input.size() && (flushes || must_flush); ++position) {
+      input[position] = flushed(sweep_.operands[position].type, input[position]);
+    }
+    const SweepOutput& rules = sweep_.outputs[output];
+    const Rounded result = exact_result(sweep_, rules, outputs_[output].reference, input);
+    return must_flush ? with_flushed_result(rules.type, result) : result;
+  }
+
+ private:
+  void make_room(std::size_t output, std::size_t count, Truth& truth) const {
+    const std::vector<ParsedBound>& bounds = outputs_[output].bounds;
+    truth.values.resize(sweep_.outputs[output].type, count);
+    truth.has_flushed.assign(count / sweep_block + 1, false);
+    const auto has_where = [](const ParsedBound& bound) { return bound.where.has_value(); };
+    truth.holding.assign(std::ranges::any_of(bounds, has_where) ? count : 0, 0);
+    truth.limits.resize(bounds.size());
+    for (std::size_t bound = 0; bound < bounds.size(); ++bound) {
+      truth.limits[bound].assign(bounds[bound].varying_limit ? count : 1, bounds[bound].limit);
+    }
+  }
+
+  void tell_bounds(ParsedOutput& output, std::size_t first, Truth& truth) {
+    for (std::size_t bound = 0; bound < output.bounds.size(); ++bound) {
+      ParsedBound& parsed = output.bounds[bound];
+      if (parsed.varying_limit) {
+        block_.estimate(*parsed.varying_limit, estimates_);
+        std::copy_n(estimates_.values.begin(), block_.count(), &truth.limits[bound][first]);
+      }
+      if (parsed.where) {
+        block_.estimate(*parsed.where, estimates_);
+      }
+      const bool always = !parsed.where;
+      const auto bit = static_cast<std::uint16_t>(1U << bound);
+      for (std::size_t index = 0, end = truth.holding.empty() ? 0 : block_.count(); index < end;
+           ++index) {
+        truth.holding[first + index] |=
+            always || estimates_.values[index] != 0 ? bit : std::uint16_t{0};
+      }
+    }
+  }
+
+  void tell_values(std::size_t output, std::size_t first, RoundedColumn& values) {
+    const Column want = values.want().from(first);
+    float* const offsets = &values.offsets[first];
+    const auto store = [&](std::size_t index, const Rounded& result) {
+      want.set(index, result.want);
+      offsets[index] = static_cast<float>(result.offset);
+    };
+    std::optional<Estimator>& fast = outputs_[output].fast;
+    bool any_doubt = true;
+    if (fast) {
+      block_.estimate(*fast, estimates_);
+      any_doubt = round_estimates(estimates_, block_.count(), sweep_.outputs[output].rounding, want,
+                                  offsets);
+    }
+    for (std::size_t index = 0; any_doubt && index < block_.count(); ++index) {
+      if (!fast || offsets[index] == unsettled) {
+        throw_if_interrupted();
+        store(index, tell_exactly(output, block_.input(index), false));
+      }
+    }
+    if (sweep_.subnormals == Subnormals::flushed && want.type == ScalarType::f32) {
+      for (std::size_t index = 0; index < block_.count(); ++index) {
+        store(index, with_flushed_result(want.type, {want[index], offsets[index]}));
+      }
+    }
+  }
+
+  const Sweep& sweep_;
+  std::vector<ParsedOutput> outputs_;
+  OperandBlock block_;
+  Estimates estimates_;
+};
+
+Oracle::Oracle(const Sweep& sweep) : tiers_(std::make_unique<Tiers>(sweep)) {}
+
+Oracle::~Oracle() = default;
+
+bool Oracle::has_fast_tier() const {
+  return tiers_->has_fast_tier();
+}
+
+void Oracle::tell(std::span<const Column> operands, std::size_t count, std::vector<Truth>& truths) {
+  for (std::size_t output = 0; output < truths.size(); ++output) {
+    tiers_->tell(output, operands, count, truths[output]);
+  }
+}
+
+Rounded Oracle::tell_exactly(std::size_t output, Tuple input, bool flushes) const {
+  return tiers_->tell_exactly(output, std::move(input), flushes);
+}
+
+}  // namespace kerndiff

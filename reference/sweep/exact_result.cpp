@@ -1,0 +1,68 @@
+#include "reference/sweep/exact_result.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/case/replay.hpp"
+#include "harness/support/error.hpp"
+#include "reference/exact/rounding.hpp"
+#include "reference/sweep/round_estimates.hpp"
+
+namespace kerndiff {
+namespace {
+
+Rounded round_float(const Arithmetic& arithmetic, const Enclosure& value,
+                    const SweepOutput& output) {
+  constexpr std::array directions{MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD};
+  const double rounded = round_to_float(arithmetic, value, output.type,
+                                        directions[static_cast<std::size_t>(output.rounding)]);
+  if (std::isnan(rounded)) {
+    return {canonical_nan(output.type)};
+  }
+  const Bits want = from_double(output.type, rounded);
+  if (value.is_point() && mpfr_cmp_d(value.low(), rounded) == 0) {
+    return {want};
+  }
+  const double offset = locate(value, output.type, rounded).offset * std::copysign(1.0, rounded);
+  return {want, std::copysign(std::clamp<double>(std::fabs(offset), least_offset, greatest_offset),
+                              offset)};
+}
+
+/// Nothing for a fraction.
+std::optional<Rounded> to_integer_type(const Enclosure& value, ScalarType type) {
+  const bool fits =
+      mpfr_number_p(value.low()) != 0 &&
+      mpfr_cmp_si(value.high(), static_cast<long>(lowest_integer(type))) >= 0 &&
+      mpfr_cmp_ui(value.low(), static_cast<unsigned long>(highest_integer(type))) <= 0;
+  if (!fits) {
+    return Rounded{0, NAN};
+  }
+  const std::optional<Bits> whole = to_whole_number(value);
+  return whole ? std::optional(Rounded{*whole & all_bits(type)}) : std::nullopt;
+}
+
+}  // namespace
+
+Rounded exact_result(const Sweep& sweep, const SweepOutput& output, const Expression& reference,
+                     std::span<const Bits> input) {
+  std::vector<Buffer> operands;
+  for (std::size_t position = 0; position < input.size(); ++position) {
+    operands.emplace_back(Buffer::filled(sweep.operands[position].type, 1)).set(0, input[position]);
+  }
+  const bool gives_float = is_float(output.type);
+  const auto result = with_enough_precision(
+      gives_float ? output.type : ScalarType::f64, [&](const Arithmetic& arithmetic) {
+        const Enclosure value = enclose(reference, arithmetic, operands, 0);
+        return gives_float ? round_float(arithmetic, value, output)
+                           : to_integer_type(value, output.type);
+      });
+  if (!result || !*result) {
+    throw Error("{}: for {} it is {}", output.reference.place, spell_input(sweep.operands, input),
+                result ? fmt::format("no whole number, as {} needs; use trunc, floor or rint",
+                                     name_of(output.type))
+                       : fmt::format("not settled by {} bits of precision", precisions.back()));
+  }
+  return **result;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <limits>
+
+#include "harness/case/column.hpp"
+#include "harness/case/sweep.hpp"
+#include "reference/fast/estimator.hpp"
+
+namespace kerndiff {
+
+/// The offset of an element that only the exact tier can settle.
+inline constexpr float unsettled = -std::numeric_limits<float>::infinity();
+
+/// Stands for any offset that is smaller but not zero.
+inline constexpr float least_offset = 0x1p-100F;
+/// Stands for any that is larger.
+inline constexpr float greatest_offset = 0x1p100F;
+
+/// Rounds a block of estimates to the type of `want`, with offsets as a Rounded has them. An
+/// element is unsettled if its radius leaves its rounding, its sign or its offset in doubt. Returns
+/// whether any is.
+bool round_estimates(const Estimates& estimates, std::size_t count, Direction direction,
+                     Column want, float* offsets);
+
+}  // namespace kerndiff

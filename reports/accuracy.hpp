@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reports/terminal.hpp"
+
+namespace kerndiff {
+
+/// A table of the errors that sweeps measured, beside their bounds. Toolkits with the same results
+/// share a line. "" if there are no sweeps, or too many lines for a screen.
+std::string format_accuracy(std::span<const Result> results, const Terminal& terminal);
+
+/// A table of how sweeps' results changed between neighbouring toolkits, or "" if none did.
+std::string format_drift(std::span<const Result> results, const Terminal& terminal);
+
+}  // namespace kerndiff
