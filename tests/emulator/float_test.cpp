@@ -209,6 +209,18 @@ TEST(Conversions, BetweenFloatsAndIntegersRoundAndClamp) {
   }
 }
 
+TEST(Conversions, SeeTheLeastBitBesideATie) {
+  expect_examples({
+      {"cvt.rn.f32.u64 d32, a64", {0x8000'0080'0000'0001}, 0x5f00'0001},
+      {"cvt.rn.f32.s64 d32, a64", {0xbfff'ffbf'ffff'ffff}, 0xde80'0001},
+      {"cvt.rn.bf16.s64 d16, a64", {0x4040'0000'0000'0001}, 0x5e81},
+      {"cvt.rn.bf16.u32 d16, a32", {0x8080'0001}, 0x4f01},
+      {"cvt.rn.f16.f64 d16, a64", {0x3ff0'0200'0000'0001}, 0x3c01},
+      {"cvt.rp.bf16.f64 d16, a64", {1}, 1},
+      {"cvt.rm.f64.u64 d64, a64", {0}, 0},
+  });
+}
+
 TEST(Conversions, ToEightBitFloatsRoundAndStayFinite) {
   // With one more exponent bit at the top, e4m3 is an ordinary format that is cut off at 448.
   const auto e4m3 = [](double value) {

@@ -140,6 +140,44 @@ TEST_P(OnEachTarget, AChainTakesAnyMixOfConstantsAndRegisters) {
   }
 }
 
+TEST_P(OnEachTarget, AChainRunsOnPastTheLoadingOfAConstant) {
+  const std::string links =
+      "cvt.rn.f32.u32 %r1, %thread; fma.rn.f32 %r2, %r1, 2.0, 1.0; mov.f32 %r3, 3.0;";
+  expect_floats(links + "fma.rn.f32 %r0, %r2, %r3, %r3;",
+                [](unsigned thread) { return static_cast<float>(thread * 6 + 6); });
+  expect_floats(links + "mov.b32 %r4, %r2; fma.rn.f32 %r5, %r2, %r3, %r3; add.f32 %r0, %r4, %r5;",
+                [](unsigned thread) { return static_cast<float>(thread * 8 + 7); });
+}
+
+TEST(CopiesOfRegisters, KeepTheirOwnValues) {
+  const std::string copy = "add.u32 %r1, %thread, 5; mov.u32 %r2, %r1;";
+  EXPECT_EQ(results_of(copy + "add.u32 %r3, %r1, 1; add.u32 %r4, %r3, 1; add.u32 %r0, %r2, %r4;"),
+            Words{12});
+  EXPECT_EQ(results_of(copy + "add.u32 %r1, %r1, 1; mad.lo.u32 %r0, %r1, 10, %r2;"), Words{65});
+  EXPECT_EQ(results_of(copy + "add.u32 %r2, %r2, 1; mad.lo.u32 %r0, %r1, 10, %r2;"), Words{56});
+  // The copy is read on the trip after the one that made it.
+  EXPECT_EQ(results_of(R"(mov.u32 %r3, 0;
+      again: add.u32 %r1, %r3, 10; mov.u32 %r0, %r2; mov.u32 %r2, %r1;
+      add.u32 %r3, %r3, 1; setp.lt.u32 %p0, %r3, 3; @%p0 bra again;)"),
+            Words{11});
+}
+
+TEST(CopiesOfPresets, CanBeTheResultOfABarrier) {
+  EXPECT_EQ(results_of("mov.u32 %r1, 7; setp.eq.u32 %p0, 0, 0; bar.red.popc.u32 %r1, 0, %p0;"
+                       "add.u32 %r0, %r1, 7;",
+                       {2}),
+            (Words{9, 9}));
+}
+
+TEST(WholeWords, MoveWithinOneRegister) {
+  const Operands operands{0x1111'1111'2222'2222, 0x3333'3333'4444'4444};
+  expect_examples({
+      {"shr.u64 a64, a64, 32; mov.b64 d64, a64", operands, 0x1111'1111},
+      {"bfi.b64 a64, a64, b64, 32, 32; mov.b64 d64, a64", operands, 0x2222'2222'4444'4444},
+      {"bfi.b64 b64, a64, b64, 32, 32; mov.b64 d64, b64", operands, 0x2222'2222'4444'4444},
+  });
+}
+
 TEST(CopiesOfPresets, CanStillBeChanged) {
   const std::string first = "setp.eq.u32 %p0, %thread, 0;";
   EXPECT_EQ(results_of("mov.u32 %r1, 5; add.u32 %r1, %r1, 1; add.u32 %r0, %r1, 5;"), Words{11});

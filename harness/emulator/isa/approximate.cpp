@@ -128,6 +128,20 @@ void unary(Decoder& decoder) {
                      operation<made_canonical<with_ftz, float>>, limit);
 }
 
+/// Most floats are in a range where the power is constant. If a whole batch is, its representatives
+/// are all alike, and only one power is computed.
+void exponential(Decoder& decoder) {
+  if (decoder.settings().lean != Lean::nearest) {
+    return unary<power_of_two, limit::two_ulps, unit::exp2>(decoder);
+  }
+  decoder.mark_approximate();
+  const Register argument =
+      decoder.computed(operation<unit::exp2_representative>, {decoder.input(1)});
+  decoder.compute(decoder.has("ftz") ? operation<made_canonical<unit::exp2, float>>
+                                     : operation<made_canonical<power_of_two, float>>,
+                  decoder.output(0), {argument});
+}
+
 template <auto function>
 void division(Decoder& decoder) {
   constexpr auto plain = made_canonical<function, float, float>;
@@ -147,7 +161,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"rsqrt approx ftz? f32",
      unary<reciprocal_root, limit::reciprocal_root, unit::reciprocal_square_root>},
     {"lg2 approx ftz? f32", unary<logarithm, limit::logarithm, unit::log2>},
-    {"ex2 approx ftz? f32", unary<power_of_two, limit::two_ulps, unit::exp2>},
+    {"ex2 approx ftz? f32", exponential},
     {"sin approx ftz? f32", unary<of_radians<unit::sine>, limit::sine>},
     {"cos approx ftz? f32", unary<of_radians<unit::cosine>, limit::sine>},
     {"tanh approx f32", unary<unit::tanh, limit::tanh>},

@@ -20,6 +20,11 @@ T bit_or(T a, T b) {
 }
 
 template <auto function>
+Halves on_each_word(Halves a, Halves b) {
+  return {function(a.low, b.low), function(a.high, b.high)};
+}
+
+template <auto function>
 U32 on_truth(U32 a, U32 b) {
   return function(a != 0 ? 1 : 0, b != 0 ? 1 : 0);
 }
@@ -71,10 +76,13 @@ Halves shift_halves_right(Halves a, U32 count) {
       shift_right(a.high, count)};
 }
 
+bool is_width_of_word(const syntax::Operand& operand) {
+  return operand.form == syntax::Operand::Form::integer && operand.value == bits_in<Word>;
+}
+
 /// Mostly this takes the high word.
 void shift_long_right(Decoder& decoder) {
-  const syntax::Operand& count = decoder.operand(2);
-  if (count.form != syntax::Operand::Form::integer || count.value != 32) {
+  if (!is_width_of_word(decoder.operand(2))) {
     return simd<shift_halves_right>(decoder);
   }
   const Register whole = decoder.output(0, 2);
@@ -160,6 +168,17 @@ Halves insert_long_field(Halves field, Halves base, U32 position, U32 length) {
           (base.high & ~mask.high) | (moved.high & mask.high)};
 }
 
+/// Mostly this joins two words.
+void insert_in_long(Decoder& decoder) {
+  if (!is_width_of_word(decoder.operand(3)) || !is_width_of_word(decoder.operand(4))) {
+    return simd<insert_long_field>(decoder);
+  }
+  const Register whole = decoder.output(0, 2);
+  decoder.copy(whole.slice(1, 1), decoder.input(1, 2).slice(0, 1));
+  decoder.copy(whole.slice(0, 1), decoder.input(2, 2).slice(0, 1));
+  decoder.extend(whole, 2, false);
+}
+
 template <bool clamps>
 U32 make_mask(U32 position, U32 width) {
   const auto ones = static_cast<U32>(low_bits(clamps ? width : width % 32));
@@ -243,12 +262,12 @@ constexpr auto forms = std::to_array<InstructionForm>({
 
     {"and pred", simd<on_truth<bit_and<U32>>>},
     {"and b16|b32", simd<bit_and<U32>>},
-    {"and b64", simd<bit_and<U64>>},
+    {"and b64", simd<on_each_word<bit_and<U32>>>},
     {"or pred|b16|b32", simd<bit_or<U32>>},
-    {"or b64", simd<bit_or<U64>>},
+    {"or b64", simd<on_each_word<bit_or<U32>>>},
     {"xor pred", simd<on_truth<bit_xor<U32>>>},
     {"xor b16|b32", simd<bit_xor<U32>>},
-    {"xor b64", simd<bit_xor<U64>>},
+    {"xor b64", simd<on_each_word<bit_xor<U32>>>},
     {"not pred", simd<logical_not>},
     {"not b16|b32", simd<complement<U32>>},
     {"not b64", simd<complement<U64>>},
@@ -291,7 +310,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"bfe s64", scalar<extract_field<S64>>},
     {"bfe u64", scalar<extract_field<U64>>},
     {"bfi b32", simd<insert_field>},
-    {"bfi b64", simd<insert_long_field>},
+    {"bfi b64", insert_in_long},
     {"bmsk clamp b32", scalar<make_mask<true>>},
     {"bmsk wrap b32", scalar<make_mask<false>>},
     {"szext clamp s32", scalar<extend_from<S32, true>>},

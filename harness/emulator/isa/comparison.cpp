@@ -48,6 +48,12 @@ U32 holds(T a, T b, U32 relation) {
   return order & relation;
 }
 
+template <class High>
+U32 holds_for_halves(Halves a, Halves b, U32 relation) {
+  return select(holds(static_cast<High>(a.high), static_cast<High>(b.high), relation),
+                holds(a.low, b.low, relation), a.high ^ b.high);
+}
+
 /// For the commonest types, each relation has a loop of its own, with one comparison.
 template <class T, U32 relation>
 U32 is_related(T a, T b) {
@@ -82,7 +88,7 @@ const Operation& comparison_of(Type type, U32 relation) {
     constexpr std::make_integer_sequence<U32, unordered> ordered;
     return type.is_signed() ? loop_for<S32>(relation, ordered) : loop_for<U32>(relation, ordered);
   }
-  return type.is_signed() ? operation<holds<S64>> : operation<holds<U64>>;
+  return type.is_signed() ? operation<holds_for_halves<S32>> : operation<holds_for_halves<U32>>;
 }
 
 /// An element of an operand: flushed if asked, and as an f32 if it is a half.

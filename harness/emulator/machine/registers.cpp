@@ -1,10 +1,13 @@
 #include "harness/emulator/machine/registers.hpp"
 
+#include <algorithm>
+
 namespace kerndiff::emulator {
 
 RegisterFile::RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target)
     : lanes_(lanes), target_(target), fixed_(fixed_rows * lanes), fixed_notes_(fixed_rows) {
   banks_[0] = {fixed_.data(), fixed_notes_.data()};
+  std::fill_n(fixed_.begin(), reserved_rows * lanes, 0);
 }
 
 void RegisterFile::select_frame(std::size_t first_row, std::size_t rows) {

@@ -5,6 +5,7 @@
 // itself, and its readers ignore the upper bits. A predicate is true when it is not zero.
 
 #include <array>
+#include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -153,7 +154,7 @@ class RegisterFile {
   /// Sets `to` for the active lanes alone, from what `write_warps(row)` writes for whole warps.
   template <class WriteWarps>
   void write(Register to, const ActiveLanes& active, const WriteWarps& write_warps) {
-    write_warps(active.exclusive ? overwrite(to, active) : storage(unmasked_result));
+    write_warps(active.exclusive ? overwrite(to, active) : forget(unmasked_result));
     if (!active.exclusive) {
       copy(to, unmasked_result, active);
     } else if (active.is_everyone && to.words == 1) {
@@ -203,7 +204,8 @@ class RegisterFile {
 
   std::size_t lanes_;
   SimdTarget target_;
-  Rows fixed_;
+  /// Presets are not cleared, since most are constants that are never written out.
+  std::vector<Word, boost::noinit_adaptor<Rows::allocator_type>> fixed_;
   Rows stack_;
   std::vector<Note> fixed_notes_;
   std::vector<Note> stack_notes_;

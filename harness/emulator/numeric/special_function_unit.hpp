@@ -70,6 +70,14 @@ inline float reciprocal_square_root(float x) {
   return static_cast<float>(1 / std::sqrt(double{detail::flush(x)}));
 }
 
+/// Replaces all the arguments that give 1 with a single one, and likewise those so large that even
+/// their halves underflow or overflow.
+inline float exp2_representative(float x) {
+  constexpr float far = 256;
+  const float unless_tiny = std::abs(x) < 0x1p-25F ? 0 : x;
+  return std::abs(x) > far ? std::copysign(far, x) : unless_tiny;
+}
+
 inline float exp2(float x) {
   // Adding this leaves the nearest integer in the low bits.
   constexpr float shifter = 0x1.8p23F;

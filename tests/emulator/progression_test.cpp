@@ -1,0 +1,147 @@
+// Rows whose lanes are equal or rise evenly are not computed lane by lane. It must not show.
+
+#include <fmt/core.h>
+#include <numeric>
+
+#include "tests/emulator/support.hpp"
+
+namespace kerndiff::emulator::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// Two whole batches and part of a third.
+constexpr Shape grid{256, 9};
+constexpr unsigned threads = grid.threads * grid.blocks;
+
+std::uint64_t signed_value(std::uint32_t word) {
+  return std::int64_t{static_cast<std::int32_t>(word)};
+}
+
+TEST(Progressions, SurviveArithmeticThatOverflowsPartOfTheWay) {
+  // Each goes from %r1 to %rd0.
+  const std::vector<std::pair<std::string, std::function<std::uint64_t(std::uint32_t)>>> cases{
+      {"cvt.u64.u32 %rd0, %r1;", [](std::uint64_t x) { return x; }},
+      {"cvt.s64.s32 %rd0, %r1;", signed_value},
+      {"mul.wide.u32 %rd0, %r1, 8;", [](std::uint64_t x) { return x * 8; }},
+      {"mul.wide.s32 %rd0, %r1, 4;", [](std::uint32_t x) { return signed_value(x) * 4; }},
+      {"mul.wide.s32 %rd0, %r1, -3;", [](std::uint32_t x) { return signed_value(x) * -3; }},
+      {"mul.wide.u32 %rd0, %r1, %r1;", [](std::uint64_t x) { return x * x; }},
+      {"mad.wide.u32 %rd0, %r1, 3, 0xfffff000;",
+       [](std::uint64_t x) { return x * 3 + 0xfffff000; }},
+      {"cvt.u64.u32 %rd1, %r1; shl.b64 %rd0, %rd1, 32;", [](std::uint64_t x) { return x << 32; }},
+      {"cvt.u64.u32 %rd1, %r1; sub.u64 %rd0, %rd1, 700;", [](std::uint64_t x) { return x - 700; }},
+      {"shl.b64 %rd0, 1, %r1;", [](std::uint32_t x) { return x < 64 ? std::uint64_t{1} << x : 0; }},
+      {"mov.b64 %rd1, {%r1, %r1}; add.u64 %rd0, %rd1, 5;",
+       [](std::uint64_t x) { return (x << 32 | x) + 5; }},
+      {"mul.lo.u32 %r2, %r1, 0x300000; cvt.s64.s32 %rd0, %r2;",
+       [](std::uint32_t x) { return signed_value(x * 0x300000); }},
+  };
+  for (const auto& test : cases) {
+    for (const std::uint32_t start : {0U, 0x1fff'fe00U, 0x7fff'fe00U, 0x9000'0000U, 0xffff'fe00U}) {
+      for (const unsigned half : {0, 1}) {
+        const std::string body =
+            fmt::format("add.u32 %r1, %thread, {}; {} mov.b64 {}, %rd0;", start, test.first,
+                        half == 0 ? "{%r0, %r9}" : "{%r9, %r0}");
+        const auto expected = [&](unsigned thread) {
+          return static_cast<std::uint32_t>(test.second(start + thread) >> (half * 32));
+        };
+        ASSERT_EQ(results_of(body, grid), tabulate(threads, expected)) << body;
+      }
+    }
+  }
+}
+
+TEST(Progressions, EndWhenSomeLanesChange) {
+  for (const std::string start : {"7", "%thread"}) {
+    for (const std::string relation : {"eq", "lt"}) {
+      const std::string body = fmt::format(
+          "add.u32 %r1, {}, 1; setp.{}.u32 %p0, %thread, 320; @%p0 add.u32 %r1, %r1, 50;"
+          "add.u32 %r0, %r1, 2;",
+          start, relation);
+      const auto expected = [&](unsigned thread) {
+        const bool changes = relation == "eq" ? thread == 320 : thread < 320;
+        return (start == "7" ? 7 : thread) + (changes ? 53 : 3);
+      };
+      EXPECT_EQ(results_of(body, grid), tabulate(threads, expected)) << body;
+    }
+  }
+}
+
+TEST(Progressions, AreNotAssumedFromTheLanesAtEachEnd) {
+  for (const unsigned odd_one : {2, 31, 700, 1022}) {
+    const std::string differs =
+        fmt::format("setp.eq.u32 %p0, %thread, {}; selp.u32 %r1, 9, 0, %p0;", odd_one);
+    EXPECT_EQ(
+        results_of(differs + "add.u32 %r2, %r1, %tid.x; add.u32 %r0, %r2, 1;", {1024}),
+        tabulate(1024, [&](unsigned thread) { return thread + (thread == odd_one ? 10 : 1); }));
+  }
+}
+
+TEST(Progressions, AsAddressesMoveElementsOfEverySizeAndStride) {
+  for (const unsigned size : {1, 2, 4, 8}) {
+    for (const unsigned stride : {0U, size, 2 * size, 3 * size}) {
+      constexpr unsigned destination = threads * 24;
+      std::vector<std::uint8_t> bytes(std::size_t{destination} * 2);
+      std::iota(bytes.begin(), bytes.end(), 0);
+      const auto words = [&] {
+        return tabulate(destination / 2, [&](std::size_t index) {
+          const std::uint8_t* const word = &bytes[index * 4];
+          return word[0] | word[1] << 8 | word[2] << 16 | std::uint32_t{word[3]} << 24;
+        });
+      };
+      const std::string body = fmt::format(
+          "mad.wide.u32 %rd0, %thread, {0}, %data; ld.u{1} %rd1, [%rd0]; not.b64 %rd2, %rd1;"
+          "st.u{1} [%rd0+{2}], %rd2;",
+          stride, size * 8, destination);
+      const Result result = run(kernel(body), words(), grid);
+      for (unsigned byte = 0; byte < threads * size; ++byte) {
+        const unsigned offset = byte / size * stride + byte % size;
+        bytes[destination + offset] = ~bytes[offset];
+      }
+      ASSERT_EQ(result.data, words()) << body << result.message;
+    }
+  }
+}
+
+TEST(Progressions, AsAddressesFaultForEachLaneThatStrays) {
+  const auto load = [](const std::string& code) {
+    return run(kernel(code), Words(1024), {256, 4});
+  };
+  const Result past_end = load("ld.u32 %r0, [%mine+4];");
+  EXPECT_EQ(past_end.faulting_threads, 1U);
+  EXPECT_THAT(past_end.message, HasSubstr("block: [3,0,0], thread: [255,0,0]"));
+  EXPECT_EQ(load("ld.u32 %r0, [%mine+-12];").faulting_threads, 3U);
+  EXPECT_EQ(load("ld.u32 %r0, [%data+4096];").faulting_threads, 1024U);
+  const Result misaligned = load("mad.wide.u32 %rd0, %thread, 2, %data; ld.u32 %r0, [%rd0];");
+  EXPECT_EQ(misaligned.code, CUDA_ERROR_MISALIGNED_ADDRESS);
+  EXPECT_EQ(misaligned.faulting_threads, 512U);
+}
+
+TEST(LocalMemory, KeepsEachThreadsBytesInOrderAtEveryWidth) {
+  const std::string stored = R"(.local .align 16 .b8 bytes[32]; add.u32 %r1, %thread, 0x10000;
+      st.local.v4.u32 [bytes+16], {%thread, %r1, 0x04030201, %thread};)";
+  const std::vector<std::pair<std::string, std::function<std::uint32_t(unsigned)>>> cases{
+      {"ld.local.u64 %rd0, [bytes+16]; mov.b64 {%r9, %r0}, %rd0;",
+       [](unsigned thread) { return thread + 0x10000; }},
+      {"ld.local.v4.u16 {%r7, %r8, %r0, %r9}, [bytes+16];", std::identity{}},
+      {"st.local.u8 [bytes+25], %thread; ld.local.u32 %r0, [bytes+24];",
+       [](unsigned thread) { return 0x04030001 | thread % 256 << 8; }},
+      {"and.b32 %r2, %thread, 3; mov.u32 %r3, bytes; add.u32 %r4, %r3, %r2;"
+       "ld.local.u8 %r0, [%r4+24];",
+       [](unsigned thread) { return thread % 4 + 1; }},
+      {"cvta.local.u64 %rd0, bytes; atom.add.u64 %rd1, [%rd0+16], 0x500000000;"
+       "ld.local.u32 %r0, [bytes+20];",
+       [](unsigned thread) { return thread + 0x10005; }},
+      {"ld.local.u32 %r0, [bytes+12];", [](unsigned) { return unwritten; }},
+  };
+  for (const auto& [code, expected] : cases) {
+    for (const Shape shape : {grid, Shape{50, 3}}) {
+      EXPECT_EQ(results_of(stored + code, shape), tabulate(shape.threads * shape.blocks, expected))
+          << code;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace kerndiff::emulator::test
