@@ -122,6 +122,11 @@ Bound read_bound(const JsonField& field, const std::string& place) {
   return bound;
 }
 
+bool names_mode(const JsonField& field, MathMode mode) {
+  const std::vector<JsonField> items = field.is_list() ? field.items() : std::vector{field};
+  return std::ranges::count(items, mode, &JsonField::named<MathMode>) > 0;
+}
+
 std::vector<Bound> read_bounds(const JsonField& list, const std::string& place, MathMode mode) {
   std::vector<Bound> bounds;
   std::size_t index = 0;
@@ -141,7 +146,7 @@ std::vector<Bound> read_bounds(const JsonField& list, const std::string& place, 
     if (!bound.before.empty() && bound.before <= bound.from) {
       field.at("before").fail("must be a later release than 'from'");
     }
-    if (const auto with = field.find("with"); !with || with->named<MathMode>() == mode) {
+    if (const auto with = field.find("with"); !with || names_mode(*with, mode)) {
       bounds.push_back(std::move(bound));
     }
   }

@@ -14,8 +14,16 @@ namespace {
 Rounded round_float(const Arithmetic& arithmetic, const Enclosure& value,
                     const SweepOutput& output) {
   constexpr std::array directions{MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD};
-  const double rounded = round_to_float(arithmetic, value, output.type,
-                                        directions[static_cast<std::size_t>(output.rounding)]);
+  const mpfr_rnd_t direction = directions[static_cast<std::size_t>(output.rounding)];
+  // Far past the type's range no precision is needed, and MPFR's own range may have run out.
+  const mpfr_srcptr inner = mpfr_signbit(value.low()) != 0 ? value.high() : value.low();
+  if (mpfr_regular_p(inner) && mpfr_get_exp(inner) > 2L * format_of(output.type).max_exponent) {
+    Real point(mpfr_get_prec(inner));
+    mpfr_set(point, inner, MPFR_RNDN);
+    const double end = round_to_float(arithmetic, Enclosure(point), output.type, direction);
+    return {from_double(output.type, end), greatest_offset};
+  }
+  const double rounded = round_to_float(arithmetic, value, output.type, direction);
   if (std::isnan(rounded)) {
     return {canonical_nan(output.type)};
   }

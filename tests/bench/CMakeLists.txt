@@ -1,4 +1,4 @@
-# Built with the tests so that it keeps compiling, and run only by ci/bench.
+# Built with the tests so that they keep compiling, and run only by ci/bench and ci/bench-math.
 find_package(benchmark REQUIRED)
 find_package(OpenCL REQUIRED)
 
@@ -8,3 +8,8 @@ target_link_libraries(emulator_bench PRIVATE kerndiff_emulator kerndiff_toolkit 
 target_compile_definitions(emulator_bench PRIVATE KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 set_target_properties(emulator_bench PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_executable(math_bench math_bench.cpp)
+target_link_libraries(math_bench PRIVATE benchmark::benchmark PkgConfig::mpfr test_helpers)
+add_dependencies(math_bench kerndiff)
+set_target_properties(math_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -34,7 +34,7 @@ TEST_F(Running, AFailuresCommandRepeatsItAndItsCodeIsKept) {
 TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
   Words arguments{"--toolkit", "11.8.89,13.3.33", "--arch", "sm_80,sm_100"};
   for (const Path& group : find_paths(installed_path("share/kerndiff/cases"), "*")) {
-    if (group.filename() != "faults") {
+    if (group.filename() != "faults" && group.filename() != "math") {
       arguments.push_back(group.filename().string() + "/*");
     }
   }
@@ -51,6 +51,7 @@ TEST_F(Running, TheSoundCasesPassUnoptimised) {
   std::filesystem::copy(canonical(installed_path("share/kerndiff/cases")), copy,
                         std::filesystem::copy_options::recursive);
   remove_all(copy / "faults");
+  remove_all(copy / "math");
   for (const Path& path : find_paths(copy, "*/*.json")) {
     Json manifest = Json::parse(read_file(path));
     if (std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
