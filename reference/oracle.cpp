@@ -44,9 +44,11 @@ ParsedBound parse_bound(const Bound& bound, const Sweep& sweep) {
 ParsedOutput parse_output(const SweepOutput& output, const Sweep& sweep) {
   ParsedOutput parsed{parse_formula(output.reference, sweep)};
   const auto is_narrow = [](const Operand& operand) { return size_of(operand.type) <= 4; };
-  // A double can stand for a double result only where nothing is computed.
+  // A double can stand for a double result only where nothing is computed. And the fast tier's
+  // functions overflow and underflow as rounding to nearest does.
   if (std::ranges::all_of(sweep.operands, is_narrow) &&
-      (output.type != ScalarType::f64 || parsed.reference.kind == Expression::Kind::element)) {
+      (output.type != ScalarType::f64 || parsed.reference.kind == Expression::Kind::element) &&
+      (output.rounding == Direction::nearest || is_arithmetic(parsed.reference))) {
     parsed.fast =
         Estimator::of(parsed.reference, is_float(output.type) ? output.type : ScalarType::f64);
   }

@@ -11,17 +11,24 @@
 namespace kerndiff {
 namespace {
 
+/// Beyond anything that arithmetic on a few doubles can reach.
+constexpr mpfr_exp_t far_exponent = 1 << 14;
+
 Rounded round_float(const Arithmetic& arithmetic, const Enclosure& value,
                     const SweepOutput& output) {
   constexpr std::array directions{MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD};
   const mpfr_rnd_t direction = directions[static_cast<std::size_t>(output.rounding)];
-  // Far past the type's range no precision is needed, and MPFR's own range may have run out.
-  const mpfr_srcptr inner = mpfr_signbit(value.low()) != 0 ? value.high() : value.low();
-  if (mpfr_regular_p(inner) && mpfr_get_exp(inner) > 2L * format_of(output.type).max_exponent) {
-    Real point(mpfr_get_prec(inner));
-    mpfr_set(point, inner, MPFR_RNDN);
-    const double end = round_to_float(arithmetic, Enclosure(point), output.type, direction);
-    return {from_double(output.type, end), greatest_offset};
+  // Far outside the type's range no precision is needed, and MPFR's own range may have run out.
+  for (const mpfr_srcptr end : {value.low(), value.high()}) {
+    const mpfr_exp_t exponent = mpfr_regular_p(end) ? mpfr_get_exp(end) : 0;
+    const bool is_inner = (end == value.low()) == (mpfr_signbit(end) == 0);
+    if (is_inner ? exponent > far_exponent : exponent < -far_exponent) {
+      Real point(mpfr_get_prec(end));
+      mpfr_set(point, end, MPFR_RNDN);
+      const double rounded = round_to_float(arithmetic, Enclosure(point), output.type, direction);
+      const double underflow_offset = rounded == 0 ? least_offset : -1;
+      return {from_double(output.type, rounded), is_inner ? greatest_offset : underflow_offset};
+    }
   }
   const double rounded = round_to_float(arithmetic, value, output.type, direction);
   if (std::isnan(rounded)) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "harness/support/error.hpp"
+#include "reference/exact/functions.hpp"
 #include "reference/fast/estimator.hpp"
 
 namespace kerndiff {
@@ -68,6 +69,13 @@ std::optional<double> constant_value(const Expression& expression) {
   Estimates estimates;
   Estimator::of(expression).value().estimate({}, 1, estimates);
   return estimates.values[0];
+}
+
+bool is_arithmetic(const Expression& expression) {
+  return !has_node(expression, [](const Expression& node) {
+    const std::string_view name = node.kind == Kind::call ? node.function->name : "+";
+    return name.size() > 1 && name != "unary -" && name != "sqrt" && name != "fma";
+  });
 }
 
 void check_formulas(const Sweep& sweep) {

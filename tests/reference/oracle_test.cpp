@@ -95,7 +95,8 @@ TEST(Oracle, RunsOfFloatsAreRoundedAsSingleInputsAre) {
         for (Bits index = 0; index < sweep_block; ++index) {
           inputs.push_back({(first & 0x7ffffc00) + (run % 4 < 2 ? 0x80000000 : 0) + index});
         }
-        const auto rounding = static_cast<Direction>(run % 5 % 4);
+        const bool is_arithmetic = !std::string_view(reference).ends_with(')');
+        const auto rounding = static_cast<Direction>(is_arithmetic ? run % 5 % 4 : 0);
         expect_exact(function(f32, reference, result, rounding), inputs, 93);
       }
     }
@@ -111,6 +112,8 @@ TEST(Oracle, RoundsInEachDirection) {
   EXPECT_EQ(third(Direction::up, -1), 0xbeaaaaaa);
   EXPECT_EQ(third(Direction::down, -1), 0xbeaaaaab);
   EXPECT_EQ(third(Direction::up, 0x1p-149), 1);
+  EXPECT_EQ(result_of(function(f32, "exp(x)", f32, Direction::up), 0xfe000000).want, 1);
+  EXPECT_EQ(result_of(function(f32, "exp(x)", f32, Direction::down), 0x7e000000).want, 0x7f7fffff);
   EXPECT_EQ(result_of(function(f32, "x", f16, Direction::toward_zero), 0x7f000000).want, 0x7bff);
   EXPECT_EQ(result_of(function(f32, "x", f16, Direction::toward_zero), 0x7f800000).want, 0x7c00);
 }
