@@ -94,6 +94,14 @@ struct Argument {
   bool states_result() const { return expected || !reference.empty(); }
 };
 
+/// One file that goes into a case's module.
+struct Source {
+  /// Absolute.
+  Path path;
+  std::string text;
+  Language language = Language::cuda;
+};
+
 struct Sweep;
 
 /// A validated manifest with its source.
@@ -111,11 +119,21 @@ struct Case {
   Path source_path;
   std::string source;
   Language language = Language::cuda;
-  /// Empty if the source has only one.
+  /// Empty if the source has only one. With template arguments, it is also instantiated.
   std::string kernel;
+  /// For the compiler of `language`.
   std::vector<std::string> options;
   /// The added options of each compile that runs first in the same process.
   std::vector<std::vector<std::string>> after;
+
+  /// What is linked with the source above.
+  std::vector<Source> more_sources;
+  /// Absolute.
+  std::vector<Path> include_folders;
+  /// For nvJitLink, on the routes that use it.
+  std::vector<std::string> link_options;
+  /// NVVM IR is then compiled without the toolkit's math library.
+  bool withholds_libdevice = false;
 
   /// Empty where the manifest leaves the choice to the run.
   std::vector<std::string> archs;

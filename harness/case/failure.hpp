@@ -18,6 +18,46 @@ constexpr auto names_of(Stage /*tag*/) {
   return std::to_array<std::string_view>({"compile", "link", "load", "launch", "execute"});
 }
 
+enum class Severity { error, warning };
+
+constexpr auto names_of(Severity /*tag*/) {
+  return std::to_array<std::string_view>({"error", "warning"});
+}
+
+/// Who raised a diagnostic. `nvvm` is inside NVRTC and nvJitLink too, and `ptxas` inside those and
+/// the driver.
+enum class Tool { front_end, nvvm, ptxas, nvjitlink, driver, kerndiff };
+
+constexpr auto names_of(Tool /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"front-end", "nvvm", "ptxas", "nvjitlink", "driver", "kerndiff"});
+}
+
+/// One error or warning of a log, with its repeats. Its strings are short and safe to show.
+struct Diagnostic {
+  Stage stage = Stage::compile;
+  ErrorClass error_class = ErrorClass::compile;
+  Severity severity = Severity::error;
+  Tool tool = Tool::front_end;
+  /// The tool's own, such as "177-D". Most have none.
+  std::string code;
+  /// Where it was first said: empty and 0 if the tool gave no place. A line without a file is one
+  /// of the PTX.
+  std::string file;
+  std::uint64_t line = 0;
+  /// Without place and severity.
+  std::string message;
+  /// With them, as the tool put it.
+  std::string text;
+  /// How often the message stands in the log, at whatever place.
+  std::uint64_t count = 1;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(stage, error_class, severity, tool, code, file, line, message, text, count);
+  }
+};
+
 /// What stopped a kernel on its way through the compiler and the device.
 struct Failure {
   enum class Kind {
@@ -45,10 +85,12 @@ struct Failure {
   std::uint64_t count = 1;
   /// The other errors, in order.
   std::vector<std::string> further_messages;
+  /// The root cause as data, where a log gave one.
+  std::optional<Diagnostic> cause;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(kind, stage, error_class, code, code_name, message, count, further_messages);
+    archive(kind, stage, error_class, code, code_name, message, count, further_messages, cause);
   }
 };
 

@@ -17,34 +17,81 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void read_source(const JsonField& field, Case& test_case) {
-  const Path path = test_case.manifest.parent_path() / field.text();
+Source read_source(const JsonField& field, const Path& manifest) {
+  const Path path = manifest.parent_path() / field.text();
+  Source source;
   if (path.extension() == ".ll") {
-    test_case.language = Language::nvvm_ir;
+    source.language = Language::nvvm_ir;
   } else if (path.extension() == ".ptx") {
-    test_case.language = Language::ptx;
+    source.language = Language::ptx;
   } else if (path.extension() != ".cu") {
     field.fail(fmt::format("'{}' is not a .cu, .ll or .ptx file", field.text()));
   }
   try {
-    test_case.source = read_file(path, source_size_limit);
+    source.text = read_file(path, source_size_limit);
   } catch (const Error& error) {
     field.fail(error.what());
   }
   // The compilers take C strings, and would silently stop there.
-  if (const std::size_t null = test_case.source.find('\0'); null != std::string::npos) {
+  if (const std::size_t null = source.text.find('\0'); null != std::string::npos) {
     field.fail(
         fmt::format("{} has a null byte at offset {}; save it as UTF-8", path.string(), null));
   }
-  if (test_case.source.starts_with("\xef\xbb\xbf")) {
-    test_case.source.erase(0, 3);
+  if (source.text.starts_with("\xef\xbb\xbf")) {
+    source.text.erase(0, 3);
   }
-  test_case.source_path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+  source.path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+  return source;
+}
+
+void read_sources(const JsonField& field, Case& test_case) {
+  const std::vector<JsonField> items = field.is_list() ? field.items() : std::vector{field};
+  if (items.empty() || items.size() > source_count_limit) {
+    field.fail(fmt::format("must list 1 to {} files", source_count_limit));
+  }
+  Source first = read_source(items[0], test_case.manifest);
+  test_case.source_path = std::move(first.path);
+  test_case.source = std::move(first.text);
+  test_case.language = first.language;
+  for (const JsonField& item : std::span(items).subspan(1)) {
+    test_case.more_sources.push_back(read_source(item, test_case.manifest));
+  }
+}
+
+Path read_include_folder(const JsonField& field, const Path& manifest) {
+  const Path folder = manifest.parent_path() / field.text();
+  if (!fs::is_directory(folder)) {
+    field.fail(fmt::format("there is no folder {}", folder.string()));
+  }
+  return fs::canonical(folder);
+}
+
+/// The keys that only some languages have a use for.
+void read_language_keys(const JsonField& root, Case& test_case) {
+  if (const auto field = root.find("include")) {
+    if (!uses(test_case, Language::cuda)) {
+      field->fail("only a .cu source includes headers");
+    }
+    for (const JsonField& item : field->items()) {
+      test_case.include_folders.push_back(read_include_folder(item, test_case.manifest));
+    }
+  }
+  if (const auto field = root.find("libdevice")) {
+    if (!uses(test_case, Language::nvvm_ir)) {
+      field->fail("only a .ll source is given libdevice; NVRTC has a copy of its own");
+    }
+    constexpr auto choices = std::to_array<std::string_view>({"given", "withheld"});
+    test_case.withholds_libdevice = field->choice(choices) == 1;
+  }
 }
 
 std::string hash_of(const JsonField& root, const Case& test_case) {
-  return digest(digest(root.canonical()) + digest(test_case.source) +
-                digest_headers(test_case.source, test_case.source_path.parent_path()));
+  std::string digests = digest(root.canonical());
+  for (const Source& source : sources_of(test_case)) {
+    digests += digest(source.text) +
+               digest_headers(source.text, source.path.parent_path(), test_case.include_folders);
+  }
+  return digest(digests);
 }
 
 std::vector<std::string> read_options(const JsonField& field) {
@@ -130,10 +177,11 @@ double read_timeout(const JsonField& field) {
 
 Case read_one(const JsonField& root, const Path& manifest) {
   root.allow_keys({"description", "source", "kernel", "options", "archs", "routes", "launch",
-                   "args", "after", "timeout_s", "expect"});
+                   "args", "after", "timeout_s", "expect", "include", "libdevice", "link_options"});
   Case test_case{
       .name = manifest.stem().string(), .manifest = manifest, .selector = manifest.string()};
-  read_source(root.at("source"), test_case);
+  read_sources(root.at("source"), test_case);
+  read_language_keys(root, test_case);
   if (const auto field = root.find("description")) {
     test_case.description = field->text();
   }
@@ -142,6 +190,9 @@ Case read_one(const JsonField& root, const Path& manifest) {
   }
   if (const auto field = root.find("options")) {
     test_case.options = read_options(*field);
+  }
+  if (const auto field = root.find("link_options")) {
+    test_case.link_options = read_options(*field);
   }
   if (const auto field = root.find("after")) {
     for (const JsonField& earlier : field->items()) {

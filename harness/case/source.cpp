@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <set>
 
 #include "harness/support/text.hpp"
@@ -11,27 +12,52 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void append_digests(const std::string& text, const Path& folder, std::set<Path>& seen,
+void append_digests(const std::string& text, const Path& folder,
+                    std::span<const Path> include_folders, std::set<Path>& seen,
                     std::string& digests) {
-  static const RE2 include(R"re(#[ \t]*include[ \t]*"([^"\n]+)")re", RE2::Latin1);
+  static const RE2 include(R"re(#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>))re", RE2::Latin1);
   re2::StringPiece rest(text);
-  for (std::string name; RE2::FindAndConsume(&rest, include, &name);) {
-    std::error_code absent;
-    const Path header = fs::canonical(folder / name, absent);
-    if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
-      const std::string contents = read_file(header, source_size_limit);
-      digests += digest(contents);
-      append_digests(contents, header.parent_path(), seen, digests);
+  for (std::string quoted, angled; RE2::FindAndConsume(&rest, include, &quoted, &angled);) {
+    std::vector<Path> places(include_folders.begin(), include_folders.end());
+    if (!quoted.empty()) {
+      places.push_back(folder);
+    }
+    for (const Path& place : places) {
+      std::error_code absent;
+      const Path header = fs::canonical(place / (quoted + angled), absent);
+      if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
+        const std::string contents = read_file(header, source_size_limit);
+        digests += digest(contents);
+        append_digests(contents, header.parent_path(), include_folders, seen, digests);
+      }
     }
   }
 }
 
 }  // namespace
 
-std::string digest_headers(const std::string& source, const Path& folder) {
+std::vector<Source> sources_of(const Case& test_case) {
+  std::vector<Source> sources{{test_case.source_path, test_case.source, test_case.language}};
+  sources.insert(sources.end(), test_case.more_sources.begin(), test_case.more_sources.end());
+  return sources;
+}
+
+bool uses(const Case& test_case, Language language) {
+  return test_case.language == language ||
+         std::ranges::count(test_case.more_sources, language, &Source::language) > 0;
+}
+
+bool uses_only(const Case& test_case, Language language) {
+  return test_case.language == language &&
+         std::ranges::all_of(test_case.more_sources,
+                             [&](const Source& source) { return source.language == language; });
+}
+
+std::string digest_headers(const std::string& source, const Path& folder,
+                           std::span<const Path> include_folders) {
   std::set<Path> seen;
   std::string digests;
-  append_digests(source, folder, seen, digests);
+  append_digests(source, folder, include_folders, seen, digests);
   return digests;
 }
 

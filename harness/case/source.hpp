@@ -1,14 +1,28 @@
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
-#include "harness/support/files.hpp"
+#include "harness/case/case.hpp"
 
 namespace kerndiff {
 
 inline constexpr std::size_t source_size_limit = 64 * mebibyte;
+inline constexpr std::size_t source_count_limit = 64;
 
-/// The digests of the headers that `source` includes in quotes from `folder`, and of theirs.
-std::string digest_headers(const std::string& source, const Path& folder);
+/// All that goes into the case's module, in the manifest's order.
+std::vector<Source> sources_of(const Case& test_case);
+
+/// Whether any of its sources is in this language.
+bool uses(const Case& test_case, Language language);
+
+/// Whether none of its sources is in another.
+bool uses_only(const Case& test_case, Language language);
+
+/// The digests of the headers that `source` includes, and of theirs: in quotes from `folder`, and
+/// in any way from `include_folders`.
+std::string digest_headers(const std::string& source, const Path& folder,
+                           std::span<const Path> include_folders = {});
 
 }  // namespace kerndiff

@@ -17,7 +17,16 @@ namespace {
 constexpr unsigned parallel_downloads = 3;
 
 std::string describe_place(const Toolkit& toolkit) {
-  return toolkit.root.string() + (toolkit.include_folders.empty() ? " (no headers)" : "");
+  std::vector<std::string> lacking;
+  if (toolkit.include_folders.empty()) {
+    lacking.emplace_back("headers");
+  }
+  for (const Component component : all_components) {
+    if (!toolkit.has(component)) {
+      lacking.emplace_back(toolkit.library(component).empty() ? title_of(component) : "libdevice");
+    }
+  }
+  return toolkit.root.string() + (lacking.empty() ? "" : " (no " + join(lacking, ", no ") + ")");
 }
 
 void say(const Version& version, const std::string& what) {
@@ -57,11 +66,12 @@ void toolkits_install_command(const std::string& set, const std::string& client)
   std::vector<std::string> failures(releases.size());
   parallel_for(releases.size(), parallel_downloads, [&](std::size_t index) {
     const Release& release = releases[index];
-    if (const std::optional<Toolkit> present = cache.find(release.version)) {
+    const std::optional<Toolkit> present = cache.find(release.version);
+    if (present && missing_components(*present, release).empty()) {
       say(release.version, "already installed in " + describe_place(*present));
       return;
     }
-    say(release.version, "downloading");
+    say(release.version, present ? "downloading its missing components" : "downloading");
     try {
       const Toolkit toolkit = cache.install(release, from_name<Client>(client));
       say(release.version, "installed in " + describe_place(toolkit));

@@ -45,10 +45,12 @@ KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative)
 KERNDIFF_STORED(Generator, kind, first, second, seed)
 KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance)
 KERNDIFF_STORED(ExpectedError, error_class, message)
+KERNDIFF_STORED(Source, path, text, language)
 KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
-                kernel, options, after, archs, routes, timeout, launch, arguments, expect, sweep)
+                kernel, options, after, more_sources, include_folders, link_options,
+                withholds_libdevice, archs, routes, timeout, launch, arguments, expect, sweep)
 KERNDIFF_STORED(Version, parts)
-KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders)
+KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders, nvvm, libdevice, nvjitlink)
 KERNDIFF_STORED(Driver, name, library, device)
 KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
                 memory)

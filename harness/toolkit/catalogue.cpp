@@ -50,22 +50,36 @@ std::vector<Version> newest_patch(const Version& prefix, std::span<const Version
   return newest;
 }
 
+Packages read_packages(const JsonField& field) {
+  const auto list_for = [&](std::string_view client) {
+    const auto list = field.find(client);
+    return list ? list->texts() : std::vector<std::string>{};
+  };
+  return {list_for("pip"), list_for("conda")};
+}
+
 }  // namespace
 
 std::vector<Release> read_catalogue(const Path& file) {
   const JsonFile catalogue(file, mebibyte);
   std::vector<Release> releases;
   for (const JsonField& row : catalogue.root().at("releases").items()) {
-    row.allow_keys({"version", "pip", "conda"});
+    row.allow_keys({"version", "pip", "conda", "nvvm", "nvjitlink", "libdevice"});
     const auto version = Version::parse(row.at("version").text());
     if (!version || version->parts.size() != 3) {
       row.at("version").fail("must be a full version, such as 12.9.86");
     }
-    const auto packages = [&](std::string_view client) {
-      const auto list = row.find(client);
-      return list ? list->texts() : std::vector<std::string>{};
-    };
-    releases.push_back({*version, packages("pip"), packages("conda")});
+    const auto [wheels, conda_packages] = read_packages(row);
+    Release& release = releases.emplace_back(Release{*version, wheels, conda_packages});
+    for (const Component component : all_components) {
+      if (const auto packages = row.find(name_of(component))) {
+        packages->allow_keys({"pip", "conda"});
+        release.components[component] = read_packages(*packages);
+      }
+    }
+    if (const auto libdevice = row.find("libdevice")) {
+      release.libdevice_digest = libdevice->text();
+    }
   }
   std::ranges::sort(releases, {}, &Release::version);
   return releases;

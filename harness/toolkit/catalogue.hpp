@@ -1,21 +1,31 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "harness/support/files.hpp"
-#include "harness/toolkit/version.hpp"
+#include "harness/toolkit/toolkit.hpp"
 
 namespace kerndiff {
+
+/// Pinned requirements for each client. Empty where that source lacks them.
+struct Packages {
+  std::vector<std::string> wheels;
+  std::vector<std::string> conda_packages;
+};
 
 /// A release that kerndiff can install.
 struct Release {
   Version version;
-  /// Pinned requirements for each client. Empty where that source lacks the release.
+  /// Of NVRTC and the headers.
   std::vector<std::string> wheels;
   std::vector<std::string> conda_packages;
+  /// Those that the release has.
+  std::map<Component, Packages> components;
+  /// Of its libdevice, which bears no version. Empty if it is not known.
+  std::string libdevice_digest;
 };
 
 /// Oldest first.

@@ -53,13 +53,28 @@ std::string last_words(const Outcome& outcome) {
   return join(std::span(lines).last(std::min(lines_kept, lines.size())), " ");
 }
 
-void download(const Release& release, Client client, const Path& prefix) {
-  const Words& packages = client == Client::pip ? release.wheels : release.conda_packages;
+const Words& packages_for(const Packages& all, Client client) {
+  return client == Client::pip ? all.wheels : all.conda_packages;
+}
+
+Words command_of(Client client, const Path& prefix) {
+  return client == Client::pip ? pip_command(prefix) : conda_command(prefix);
+}
+
+bool can_offer(Client client, const Packages& packages) {
+  try {
+    return !packages_for(packages, client).empty() && !command_of(client, {}).empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void download(const Words& packages, Client client, const Path& prefix) {
   if (packages.empty()) {
     throw Error("the catalogue lists no package of this release for it");
   }
   // With its temporary files beside the prefix, a killed client leaves nothing elsewhere.
-  Command command{client == Client::pip ? pip_command(prefix) : conda_command(prefix),
+  Command command{command_of(client, prefix),
                   {"TMPDIR=" + prefix.parent_path().string(), safe_python}};
   command.arguments.insert(command.arguments.end(), packages.begin(), packages.end());
   const Outcome outcome = run_program(command);
@@ -82,7 +97,30 @@ void check_and_trim(const Release& release, const Path& prefix) {
   }
 }
 
+void check_and_trim(const Version& version, Component component, const Path& prefix) {
+  Toolkit toolkit{version};
+  find_components(toolkit, prefix);
+  if (!toolkit.has(component)) {
+    throw Error("it delivered no {}",
+                toolkit.library(component).empty() ? title_of(component) : libdevice_name);
+  }
+  // The programs in the same packages are larger than the libraries, and are never run.
+  for (const Path& unused : find_paths(prefix, "{.,nvidia/*}/{.,nvvm}/bin")) {
+    fs::remove_all(unused);
+  }
+}
+
 }  // namespace
+
+std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release) {
+  std::vector<Component> missing;
+  for (const auto& [component, packages] : release.components) {
+    if (!toolkit.has(component)) {
+      missing.push_back(component);
+    }
+  }
+  return missing;
+}
 
 std::optional<Toolkit> ToolkitCache::find(const Version& version) const {
   const Path root = folder_ / version.text();
@@ -115,32 +153,52 @@ Descriptor ToolkitCache::lock(const Version& version) const {
   return held;
 }
 
-Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client) const {
-  const Descriptor held = lock(release.version);
-  if (std::optional<Toolkit> present = find(release.version)) {
-    return *present;
-  }
+void ToolkitCache::fetch(const Version& version, const Packages& packages,
+                         std::span<const Client> clients,
+                         const std::function<void(const Path& prefix)>& check,
+                         const Path& destination) const {
   std::string complaints;
-  for (const Client tried :
-       client ? std::vector{*client} : std::vector{Client::pip, Client::conda}) {
-    const ScratchFolder scratch(staging(release.version));
+  for (const Client client : clients) {
+    const ScratchFolder scratch(staging(version));
     const Path prefix = scratch.path() / "prefix";
     try {
       // conda's own package cache is not safe for two clients at once.
       const Descriptor turn =
-          tried == Client::conda ? wait_for_lock(folder_ / ".locks/conda") : Descriptor();
-      download(release, tried, prefix);
-      check_and_trim(release, prefix);
+          client == Client::conda ? wait_for_lock(folder_ / ".locks/conda") : Descriptor();
+      download(packages_for(packages, client), client, prefix);
+      check(prefix);
     } catch (const Error& error) {
-      complaints += fmt::format("\n  with {}: {}", name_of(tried), error.what());
+      complaints += fmt::format("\n  with {}: {}", name_of(client), error.what());
       continue;
     }
-    const Path root = folder_ / release.version.text();
-    fs::remove_all(root);  // Only there if someone deleted the library from it.
-    fs::rename(prefix, root);
-    return find(release.version).value();
+    fs::remove_all(destination);  // Only there if someone deleted a library from it.
+    fs::create_directories(destination.parent_path());
+    fs::rename(prefix, destination);
+    return;
   }
-  throw Error("cannot install toolkit {}{}", release.version.text(), complaints);
+  const bool is_whole = destination.parent_path() == folder_;
+  throw Error("cannot install {}toolkit {}{}",
+              is_whole ? "" : destination.filename().string() + " for ", version.text(),
+              complaints);
+}
+
+Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client) const {
+  const Version& version = release.version;
+  const Descriptor held = lock(version);
+  const Path root = folder_ / version.text();
+  const auto clients = client ? std::vector{*client} : std::vector{Client::pip, Client::conda};
+  if (!find(version)) {
+    const auto check = [&](const Path& prefix) { check_and_trim(release, prefix); };
+    fetch(version, {release.wheels, release.conda_packages}, clients, check, root);
+  }
+  for (const Component component : missing_components(find(version).value(), release)) {
+    const Packages& packages = release.components.at(component);
+    if (std::ranges::any_of(clients, [&](Client one) { return can_offer(one, packages); })) {
+      const auto check = [&](const Path& prefix) { check_and_trim(version, component, prefix); };
+      fetch(version, packages, clients, check, added_prefix(root, component));
+    }
+  }
+  return find(version).value();
 }
 
 bool ToolkitCache::remove(const Version& version) const {

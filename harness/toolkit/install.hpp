@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -17,8 +19,12 @@ constexpr auto names_of(Client /*tag*/) {
   return std::to_array<std::string_view>({"pip", "conda"});
 }
 
+/// The components that `release` has and `toolkit` lacks.
+std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release);
+
 /// The releases that kerndiff installed, side by side in one folder. A release's folder appears and
-/// disappears by one rename, so it is whole or absent whatever happens to the process.
+/// disappears by one rename, so it is whole or absent whatever happens to the process. So does
+/// each component inside it, and adding one touches no file that is already there.
 class ToolkitCache {
  public:
   explicit ToolkitCache(Path folder = cache_folder() / "toolkits") : folder_(std::move(folder)) {}
@@ -27,8 +33,9 @@ class ToolkitCache {
   /// Oldest first.
   std::vector<Toolkit> list() const;
 
-  /// Does nothing if the release is there, and waits if another process is installing it. Without
-  /// a `client` it tries pip and then conda. Throws with each client's complaint.
+  /// Adds what is not there yet, and waits if another process is doing so. Without a `client` it
+  /// tries pip and then conda. Throws with each client's complaint. A component that no client on
+  /// this machine has a package for is left out.
   Toolkit install(const Release& release, std::optional<Client> client = std::nullopt) const;
 
   /// False if it was not there.
@@ -38,6 +45,11 @@ class ToolkitCache {
   /// Takes the release's lock, and clears away what a killed process left in its staging folder.
   Descriptor lock(const Version& version) const;
   Path staging(const Version& version) const;
+
+  /// Has the first client that can install `packages` do so, lets `check` refuse or trim the
+  /// result, and moves that to `destination`.
+  void fetch(const Version& version, const Packages& packages, std::span<const Client> clients,
+             const std::function<void(const Path& prefix)>& check, const Path& destination) const;
 
   Path folder_;
 };

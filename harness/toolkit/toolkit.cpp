@@ -11,7 +11,73 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t library_size_limit = 1024 * mebibyte;
 
+/// The first match. A dangling link is none.
+Path find_file(const Path& folder, std::string_view pattern) {
+  for (const Path& path : find_paths(folder, pattern)) {
+    if (fs::is_regular_file(path)) {
+      return path.lexically_normal();
+    }
+  }
+  return {};
+}
+
+/// Where the installation that holds this library starts.
+Path prefix_of(const Path& library) {
+  const Path folder = library.parent_path();
+  const Path above = folder.parent_path();
+  if (folder.string().ends_with("-linux-gnu")) {
+    return above.parent_path();
+  }
+  if (folder.filename() != "lib" && folder.filename() != "lib64") {
+    return folder;
+  }
+  const Path group = above.parent_path();
+  return group.filename() == "nvidia" || group.filename() == "targets" ? group.parent_path()
+                                                                       : above;
+}
+
 }  // namespace
+
+bool Toolkit::has(Component component) const {
+  return !library(component).empty() && (component != Component::nvvm || !libdevice.empty());
+}
+
+std::vector<Path> Toolkit::libdevice_folders() const {
+  const Path folder = nvvm.parent_path();
+  const Path above = folder.parent_path();
+  if (folder.string().ends_with("/nvvm/lib64")) {
+    return {above / "libdevice"};
+  }
+  if (folder.string().ends_with("-linux-gnu")) {
+    return {above / "nvidia-cuda-toolkit/libdevice", above / "cuda/nvvm/libdevice"};
+  }
+  return {above / "nvvm/libdevice", folder};
+}
+
+Path added_prefix(const Path& prefix, Component component) {
+  return prefix / "added" / name_of(component);
+}
+
+void find_components(Toolkit& toolkit, const Path& prefix) {
+  // One folder of wheels may hold two major releases, each in a layout of its own.
+  const int major = toolkit.version.parts.at(0);
+  const std::string folders = fmt::format(
+      "{{nvvm/lib64,lib,lib64,lib/*-linux-gnu,targets/*/lib,.,nvidia/{}}}",
+      major < 13 ? "{cuda_nvcc/nvvm/lib64,nvjitlink/lib}" : fmt::format("cu{}/lib", major));
+  if (toolkit.nvvm.empty()) {
+    toolkit.nvvm = find_file(prefix, folders + "/libnvvm.so{.4,}");
+  }
+  if (!toolkit.nvvm.empty()) {
+    for (const Path& folder : toolkit.libdevice_folders()) {
+      if (toolkit.libdevice.empty()) {
+        toolkit.libdevice = find_file(folder, libdevice_name);
+      }
+    }
+  }
+  if (toolkit.nvjitlink.empty()) {
+    toolkit.nvjitlink = find_file(prefix, fmt::format("{}/libnvJitLink.so.{}", folders, major));
+  }
+}
 
 Path Toolkit::builtins() const {
   return nvrtc.parent_path() /
@@ -35,10 +101,10 @@ std::vector<Path> find_nvrtc(const Path& root) {
   return {libraries.begin(), libraries.end()};
 }
 
-std::optional<Version> read_version(const Path& nvrtc) {
+std::optional<Version> read_version(const Path& library) {
   // "Cuda compilation tools, release 12.9, V12.9.86". Some copies of it are only a format string.
   constexpr std::string_view banner = "Cuda compilation tools, release ";
-  const std::string bytes = read_file(nvrtc, library_size_limit);
+  const std::string bytes = read_file(library, library_size_limit);
   for (std::size_t at = bytes.find(banner); at != std::string::npos;
        at = bytes.find(banner, at + 1)) {
     std::string_view rest = std::string_view(bytes).substr(at + banner.size(), 32);
@@ -66,6 +132,10 @@ Toolkit make_toolkit(const Version& version, Origin origin, const Path& root, co
       toolkit.include_folders.push_back(fs::canonical(more));
     }
   }
+  for (const Component component : all_components) {
+    find_components(toolkit, added_prefix(prefix_of(nvrtc), component));
+  }
+  find_components(toolkit, prefix_of(nvrtc));
   return toolkit;
 }
 

@@ -58,6 +58,41 @@ TEST_F(Manifest, AFileAsWindowsSavesItReadsTheSame) {
   EXPECT_EQ(saved.hash, clean.hash);
 }
 
+TEST_F(Manifest, ReadsSeveralSourcesAndHashesAllThatTheyInclude) {
+  write("more/b.cu", "#include <deep.h>");
+  write("c.ll", "; IR");
+  write("headers/deep.h", "one");
+  const std::string text = R"({"source": ["k.cu", "more/b.cu", "c.ll"], "include": ["headers"],
+                               "libdevice": "withheld", "link_options": ["-O0"]})";
+  const Case linked = read(text);
+  EXPECT_EQ(linked.source, "// kernel\n");
+  ASSERT_EQ(linked.more_sources.size(), 2);
+  EXPECT_EQ(linked.more_sources[1].language, Language::nvvm_ir);
+  EXPECT_THAT(linked.include_folders, ElementsAre(canonical(folder() / "headers")));
+  EXPECT_THAT(linked.link_options, ElementsAre("-O0"));
+  EXPECT_TRUE(linked.withholds_libdevice);
+  write("headers/deep.h", "two");
+  const std::string second = read(text).hash;
+  EXPECT_NE(second, linked.hash);
+  write("c.ll", "; other IR");
+  EXPECT_NE(read(text).hash, second);
+}
+
+TEST_F(Manifest, RefusesAKeyThatItsSourcesHaveNoUseFor) {
+  write("c.ll", "");
+  for (const auto& row : {
+           std::pair{R"({"source": []})", "source: must list 1 to 64 files"},
+           {R"({"source": ["k.cu", "gone.cu"]})", "source[1]: cannot read"},
+           {R"({"source": "k.cu", "include": ["gone"]})", "include[0]: there is no folder"},
+           {R"({"source": "c.ll", "include": ["."]})", "include: only a .cu source"},
+           {R"({"source": "k.cu", "libdevice": "withheld"})", "libdevice: only a .ll source"},
+           {R"({"source": "c.ll", "libdevice": "no"})",
+            "libdevice: must be one of given, withheld"},
+       }) {
+    EXPECT_THAT(refusal([&] { read(row.first); }), StartsWith(row.second));
+  }
+}
+
 TEST_F(Manifest, TheHashFollowsTheSourceAndItsHeaders) {
   write("k.cu", "#include \"inner/a.h\"");
   write("inner/a.h", "#include \"b.h\"\n#include \"a.h\"");

@@ -44,5 +44,17 @@ TEST(Catalogue, EveryReleasePinsItsOwnCompiler) {
   }
 }
 
+TEST(Catalogue, EveryReleasePinsComponentsOfItsOwnMinorVersion) {
+  for (const Release& release : built_in_catalogue()) {
+    const Version minor{{release.version.parts[0], release.version.parts[1]}};
+    EXPECT_EQ(release.components.size(), minor.parts[0] < 12 ? 1 : 2);
+    for (const auto& [component, packages] : release.components) {
+      const auto pinned = ::testing::Each(HasSubstr("==" + minor.text() + "."));
+      EXPECT_THAT(packages.wheels, AllOf(Not(IsEmpty()), pinned));
+      EXPECT_THAT(packages.conda_packages, pinned);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kerndiff

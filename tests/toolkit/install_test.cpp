@@ -80,6 +80,51 @@ TEST_F(Install, AKilledInstallLeavesNoHalfToolkit) {
   EXPECT_THAT(find_paths(folder(), "cache/.staging/*/.[a-z]*"), IsEmpty());
 }
 
+class Complete : public Install {
+ protected:
+  void SetUp() override {
+    Install::SetUp();
+    cache.install(release);
+    whole.components = {{Component::nvvm, {{"nvvm==1"}}}, {Component::nvjitlink, {{"link==1"}}}};
+  }
+
+  static constexpr const char* deliver_components =
+      "mkdir -p ../nvvm/libdevice ../nvvm/bin && "
+      "touch libnvvm.so.4 libnvJitLink.so.12 ../nvvm/libdevice/libdevice.10.bc ../nvvm/bin/cicc";
+  Release whole = release;
+};
+
+TEST_F(Complete, AddsTheComponentsOnceAndLeavesTheRestInPlace) {
+  const Toolkit before = cache.find(release.version).value();
+  std::filesystem::create_hard_link(before.nvrtc, folder() / "in use");
+  EXPECT_THAT(missing_components(before, whole),
+              ElementsAre(Component::nvvm, Component::nvjitlink));
+  write_client("python3", deliver_components);
+  const Toolkit after = cache.install(whole);
+  EXPECT_THAT(missing_components(after, whole), IsEmpty());
+  EXPECT_TRUE(equivalent(after.nvrtc, folder() / "in use"));
+  EXPECT_EQ(toolkit_at(after.nvrtc).libdevice, after.libdevice);
+  EXPECT_THAT(find_paths(after.root, "added/*/nvvm/bin"), IsEmpty());
+  const std::string all_calls = calls();
+  cache.install(whole);
+  EXPECT_EQ(calls(), all_calls);
+}
+
+TEST_F(Complete, AFailedOrKilledDownloadLeavesTheEntryAsItWas) {
+  write_client("python3", "touch libnvvm.so.4");
+  EXPECT_THAT(error_of([&] { cache.install(whole); }),
+              StartsWith("cannot install nvvm for toolkit 12.6.85\n"
+                         "  with pip: it delivered no libdevice.10.bc"));
+  write_client("python3", std::string(deliver_components) + " && kill -9 $PPID");
+  EXPECT_EQ(code_of(Child([&] { cache.install(whole); }).finish({60}).ending), "SIGKILL");
+  EXPECT_THAT(cache.find(release.version).value().nvvm.string(), IsEmpty());
+}
+
+TEST_F(Complete, AComponentThatTheOnlyClientLacksIsLeftOut) {
+  std::filesystem::remove(folder() / "bin/python3");
+  EXPECT_EQ(missing_components(cache.install(whole), whole).size(), 2);
+}
+
 TEST_F(Install, ConcurrentInstallsDownloadOnce) {
   write_client("python3", "sleep 0.3 && " + deliver("12.6.85"));
   parallel_for(4, 4, [&](std::size_t /*index*/) {

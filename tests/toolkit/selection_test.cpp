@@ -39,6 +39,38 @@ TEST_F(Selection, FindsTheHeadersOfEachLayout) {
   EXPECT_THAT(toolkit_at(library).include_folders, ElementsAre(folder() / "usr/include"));
 }
 
+TEST_F(Selection, FindsTheComponentsOfEachLayout) {
+  struct Layout {
+    const char* prefix;
+    const char* version;
+    const char* nvrtc;
+    const char* nvvm;
+    const char* libdevice;
+    const char* nvjitlink;
+  };
+  // The two kinds of wheel share a folder, and must not take each other's libraries.
+  for (const Layout& layout : {
+           Layout{"site/nvidia/", "12.1.5", "cuda_nvrtc/lib", "cuda_nvcc/nvvm/lib64/libnvvm.so",
+                  "cuda_nvcc/nvvm/libdevice", "nvjitlink/lib/libnvJitLink.so.12"},
+           Layout{"site/nvidia/", "13.1.5", "cu13/lib", "cu13/lib/libnvvm.so.4",
+                  "cu13/nvvm/libdevice", "cu13/lib/libnvJitLink.so.13"},
+           Layout{"conda/", "12.1.5", "targets/x86_64-linux/lib", "nvvm/lib64/libnvvm.so.4",
+                  "nvvm/libdevice", "targets/x86_64-linux/lib/libnvJitLink.so.12"},
+           Layout{"usr/lib/", "12.1.5", "x86_64-linux-gnu", "x86_64-linux-gnu/libnvvm.so.4",
+                  "nvidia-cuda-toolkit/libdevice", "x86_64-linux-gnu/libnvJitLink.so.12"},
+       }) {
+    const std::string prefix = layout.prefix;
+    const Path nvrtc = add_library(prefix + layout.nvrtc + "/libnvrtc.so.1", layout.version);
+    EXPECT_FALSE(toolkit_at(nvrtc).has(Component::nvvm)) << nvrtc;
+    const Path nvvm = write(prefix + layout.nvvm, "");
+    const Path libdevice = write(prefix + layout.libdevice + "/libdevice.10.bc", "");
+    const Path nvjitlink = write(prefix + layout.nvjitlink, "");
+    const Toolkit toolkit = toolkit_at(nvrtc);
+    EXPECT_THAT((std::vector{toolkit.nvvm, toolkit.libdevice, toolkit.nvjitlink}),
+                ElementsAre(nvvm, libdevice, nvjitlink));
+  }
+}
+
 TEST_F(Selection, MixesVersionsAndPathsOldestFirst) {
   add_library("cache/1.1.20/lib/libnvrtc.so.1", "1.1.20");
   add_library("own/lib64/libnvrtc.so.1", "1.1.7");
