@@ -39,6 +39,15 @@ ExitStatus finish_command(const std::string& folder, const ExecutionFlags& flags
 
 void list_command(const std::vector<std::string>& selectors);
 
+struct DoctorFlags {
+  std::vector<std::string> toolkits;
+  std::vector<std::string> drivers;
+  std::vector<std::string> archs;
+  bool json = false;
+};
+
+ExitStatus doctor_command(const DoctorFlags& flags);
+
 void toolkits_list_command();
 /// `client` is "pip", "conda" or empty.
 void toolkits_install_command(const std::string& set, const std::string& client);

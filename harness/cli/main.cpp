@@ -13,6 +13,10 @@ namespace {
 
 constexpr const char* selector_help =
     "Manifests, folders, or names and globs in the built-in suite (default: all of it)";
+constexpr const char* toolkit_help =
+    "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)";
+constexpr const char* driver_help =
+    "emulator, emulator:12.4, system or a path (default: the GPU, else the emulator)";
 
 template <class Enum>
 CLI::Validator one_of() {
@@ -34,8 +38,7 @@ void add_set(CLI::App& command, const char* name, std::vector<std::string>& valu
 }
 
 void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::string& default_out) {
-  add_set(command, "--driver", flags.drivers,
-          "emulator, emulator:12.4, system or a path (default: the GPU, else the emulator)");
+  add_set(command, "--driver", flags.drivers, driver_help);
   command.add_option("--out", flags.out, "Where results go (default: " + default_out + ")")
       ->type_name("DIR")
       ->check(not_empty());
@@ -52,8 +55,7 @@ void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::st
 
 void add_run_flags(CLI::App& run, RunFlags& flags) {
   run.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
-  add_set(run, "--toolkit", flags.toolkits,
-          "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)");
+  add_set(run, "--toolkit", flags.toolkits, toolkit_help);
   add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
   add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
   run.add_option("--depth", flags.depth, "How many inputs each math function gets")
@@ -100,6 +102,15 @@ ExitStatus dispatch(int count, char** arguments) {
   CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");
   list->add_option("cases", words, selector_help)->type_name("");
   list->callback([&] { list_command(words); });
+
+  DoctorFlags patients;
+  CLI::App* doctor =
+      app.add_subcommand("doctor", "Try toolkits and drivers, and name what is wrong");
+  add_set(*doctor, "--toolkit", patients.toolkits, toolkit_help);
+  add_set(*doctor, "--driver", patients.drivers, driver_help);
+  add_set(*doctor, "--arch", patients.archs, "Such as sm_80 (default: each device's own)");
+  doctor->add_flag("--json", patients.json, "Print the findings as JSON");
+  doctor->callback([&] { status = doctor_command(patients); });
 
   CLI::App* toolkits = app.add_subcommand("toolkits", "List, install and remove CUDA releases");
   toolkits->require_subcommand(1);

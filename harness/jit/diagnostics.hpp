@@ -1,24 +1,63 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "harness/case/failure.hpp"
+#include "harness/jit/log_line.hpp"
+
 namespace kerndiff {
 
-/// Why a compile failed.
-struct Cause {
-  /// The first error. If no line is marked as one, the first line that is no warning or summary.
-  /// Empty if the compiler said nothing.
-  std::string message;
-  /// How many lines give that same error, at whatever place.
-  std::uint64_t count = 1;
-  /// The next hundred other errors.
-  std::vector<std::string> further_messages;
+/// Of different errors, and again of different warnings. Later ones are only in the log.
+inline constexpr std::size_t diagnostic_limit = 256;
+
+/// Turns logs into diagnostics, a line at a time and in bounded memory.
+class LogReader {
+ public:
+  /// Starts on what one call of a library said. A line that does not show its own stage and tool
+  /// gets these.
+  void begin(Stage stage, Tool tool);
+  void read(std::string_view line);
+  /// Ends that call. If it failed and marked no line as an error, the likeliest line becomes one.
+  void end(bool failed);
+
+  /// Adds one that stands in no log.
+  void add(Diagnostic diagnostic);
+
+  bool has_error() const { return !errors_.empty(); }
+  /// The root cause, the other errors, and then the warnings.
+  std::vector<Diagnostic> diagnostics() const;
+
+ private:
+  Diagnostic make(const LogLine& parsed, std::string_view text) const;
+  /// Counts it if it is a repeat. False if it is, or if there is no room for it.
+  bool admit(Severity severity, std::string_view message);
+  void close_verifier_report(std::string_view detail);
+
+  Stage stage_ = Stage::compile;
+  Tool tool_ = Tool::nvvm;
+  std::vector<Diagnostic> errors_;
+  std::vector<Diagnostic> warnings_;
+  std::map<std::pair<Severity, std::string>, std::size_t> positions_;
+  std::optional<Diagnostic> first_trailer_;
+  std::optional<Diagnostic> first_unmarked_;
+  /// The verifier says where in one line, and what is wrong in a later one.
+  std::optional<Diagnostic> verifier_report_;
 };
 
-/// Reads a compiler's log, and then what it printed, which some releases use for fatal errors.
-Cause find_cause(std::string_view log, std::string_view printed);
+/// The same for a log in memory.
+std::vector<Diagnostic> read_log(std::string_view log, Stage stage, Tool tool, bool failed);
+
+/// Takes the failure's stage, class, messages and count from the errors, if there are any.
+void adopt_errors(Failure& failure, std::span<const Diagnostic> diagnostics);
+
+/// For code that a driver refused, with the lines of its log as the messages: puts the root cause
+/// first. Any other failure comes back as it is.
+Failure with_driver_log_read(Failure failure);
 
 }  // namespace kerndiff

@@ -2,40 +2,82 @@
 
 // The messages between a Compiler and its worker.
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace kerndiff {
 
-struct NvrtcRequest {
-  std::string folder;
-  std::string file_name;
-  std::string source;
+using Options = std::vector<std::string>;
+
+enum class Library { nvrtc, nvvm, nvjitlink };
+
+/// What a library takes or gives.
+enum class Form { source, ptx, lto_ir, cubin };
+
+struct Module {
+  std::string name;
+  Form form = Form::source;
+  std::string bytes;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, form, bytes);
+  }
+};
+
+/// One use of one library. NVRTC takes a single input.
+struct JitRequest {
+  Library library = Library::nvrtc;
+  std::vector<Module> inputs;
   /// The options of each compile, in order. The reply is the last one's; the others are only
   /// history.
-  std::vector<std::vector<std::string>> compiles;
-  /// Asks for the reply's last two fields.
+  std::vector<Options> compiles;
+  /// What those options make the library give.
+  Form output = Form::ptx;
+  /// For NVRTC: a kernel to instantiate, or empty.
+  std::string name_expression;
+  /// For libNVVM: the file to link, or empty.
+  std::string libdevice;
+  /// The working folder.
+  std::string folder = "/";
+  /// Where the library is, unless it is NVRTC, which the worker holds.
+  std::string library_file;
+  /// Asks for the reply's last three fields.
   bool describe = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(folder, file_name, source, compiles, describe);
+    archive(library, inputs, compiles, output, name_expression, libdevice, folder, library_file,
+            describe);
   }
 };
 
-struct NvrtcReply {
+/// The library's log is no part of it: that goes to the worker's output, after all that the library
+/// printed there.
+struct JitReply {
+  /// Why the library could not even be called.
+  std::string problem;
   int status = 0;
   std::string status_name;
-  std::string log;
+  std::string output;
+  /// The PTX that NVRTC made its cubin from.
   std::string ptx;
-  std::string cubin;
+  /// The symbol of the name expression.
+  std::string lowered_name;
+  /// Where in the output the last compile began to print, and where its log starts.
+  std::uint64_t printed_start = 0;
+  std::uint64_t log_start = 0;
 
   std::vector<int> archs;
   std::vector<std::string> loaded_files;
+  /// The name that the builtins library gives itself.
+  std::string builtins_name;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(status, status_name, log, ptx, cubin, archs, loaded_files);
+    archive(problem, status, status_name, output, ptx, lowered_name, printed_start, log_start,
+            archs, loaded_files, builtins_name);
   }
 };
 

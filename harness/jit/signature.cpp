@@ -129,12 +129,20 @@ std::string target_of(std::string_view ptx) {
   return arch;
 }
 
-KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels) {
+KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels,
+                           std::string_view entry) {
   if (kernels.empty()) {
-    return {.problem = "the source has no kernel to launch; a template needs an instantiation"};
+    return {.problem = fmt::format(
+                "the source has no kernel to launch; {}",
+                test_case.language == Language::nvvm_ir
+                    ? "IR names one in !nvvm.annotations, and for the lto route in @llvm.used too"
+                    : "a template needs an instantiation, or its arguments in 'kernel'")};
   }
   std::vector<Kernel> named;
   std::ranges::copy_if(kernels, std::back_inserter(named), [&](const Kernel& kernel) {
+    if (!entry.empty()) {
+      return kernel.symbol == entry;
+    }
     return test_case.kernel.empty() || kernel.symbol == test_case.kernel ||
            without_spaces(source_name(kernel.symbol)) == without_spaces(test_case.kernel);
   });

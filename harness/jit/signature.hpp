@@ -33,7 +33,9 @@ struct KernelChoice {
   std::string problem;
 };
 
-/// Finds the case's kernel, by symbol or C++ name, and checks the arguments against it.
-KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels);
+/// Finds the case's kernel, by symbol or C++ name, and checks the arguments against it. `entry` is
+/// the symbol that the compiler gave for the case's name expression, if it gave one.
+KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels,
+                           std::string_view entry = {});
 
 }  // namespace kerndiff

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/case/source.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/rounding.hpp"
 #include "harness/support/text.hpp"
@@ -12,7 +13,7 @@ namespace kerndiff {
 
 bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict) {
   if (verdict.status != Status::fail || verdict.outputs.empty() ||
-      trial.test_case.language == Language::ptx) {
+      uses_only(trial.test_case, Language::ptx)) {
     return false;
   }
   const std::vector<Argument>& arguments = trial.test_case.arguments;

@@ -5,11 +5,28 @@
 #include "reference/reference.hpp"
 
 namespace kerndiff {
+namespace {
+
+/// Those on which the run compiles the case.
+std::vector<Route> routes_of(const Matrix& matrix, const Case& test_case) {
+  std::vector<Route> routes = test_case.routes.empty() ? matrix.routes : test_case.routes;
+  std::erase_if(routes, [&](Route route) {
+    return !matrix.routes.empty() && std::ranges::count(matrix.routes, route) == 0;
+  });
+  return test_case.routes.empty() && routes.empty() ? std::vector{Route::ptx} : routes;
+}
+
+}  // namespace
 
 LiveSupplier::LiveSupplier(const Matrix& matrix) : matrix_(matrix) {
   std::ranges::for_each(matrix.cases, check_references);
   for (const Toolkit& toolkit : matrix.toolkits) {
-    compilers_.emplace_back(toolkit);
+    const Compiler& compiler = compilers_.emplace_back(toolkit);
+    for (const Case& test_case : matrix.cases) {
+      for (const Route route : routes_of(matrix, test_case)) {
+        compiler.prepare(test_case, route);
+      }
+    }
   }
 }
 

@@ -9,7 +9,8 @@ namespace kerndiff {
 /// Compiles and computes references on this machine.
 class LiveSupplier : public Supplier {
  public:
-  /// Starts each toolkit. Throws if one is broken, or if a case has a bad expression.
+  /// Starts each toolkit, and tries those of its components that the cases need. Throws if one is
+  /// broken, or if a case has a bad expression.
   explicit LiveSupplier(const Matrix& matrix);
 
   std::optional<Compilation> compile(const Job& job, Build build) const override;

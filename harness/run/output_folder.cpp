@@ -61,7 +61,11 @@ std::vector<std::string> OutputFolder::keep_artifacts(const ResultKey& key,
     if (!contents->empty()) {
       kept.push_back(fmt::format("{}/{}/{}-{}-{}.{}", artifacts_name, key.case_name, key.toolkit,
                                  key.arch, name_of(key.route), extension));
-      write_file(pending_.path() / kept.back(), *contents);
+      if (contents == &code.log && code.whole_log) {
+        code.whole_log->copy_to(pending_.path() / kept.back());
+      } else {
+        write_file(pending_.path() / kept.back(), *contents);
+      }
     }
   }
   return kept;

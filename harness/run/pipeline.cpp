@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/case/arch.hpp"
+#include "harness/case/source.hpp"
+#include "harness/jit/diagnostics.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/run/trial_run.hpp"
 #include "harness/support/text.hpp"
@@ -66,7 +68,7 @@ Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplie
       compilation_(supplier.compile(job, Build::own).value()) {}
 
 const Compilation* Pipeline::code_of(Build build) {
-  if (build == Build::own || case_.language == Language::ptx) {
+  if (build == Build::own || uses_only(case_, Language::ptx)) {
     return &compilation_;
   }
   if (!other_builds_.contains(build)) {
@@ -77,12 +79,16 @@ const Compilation* Pipeline::code_of(Build build) {
 }
 
 bool Pipeline::reaches_launch() const {
-  return case_.launch && !expects(case_, ErrorClass::compile) && !expects(case_, ErrorClass::load);
+  return case_.launch && !expects(case_, ErrorClass::compile) &&
+         !expects(case_, ErrorClass::link) && !expects(case_, ErrorClass::load);
+}
+
+bool Pipeline::has_unchecked_ptx() const {
+  return job_.target.route == Route::ptx && uses(case_, Language::ptx);
 }
 
 bool Pipeline::reaches_device() const {
-  // For PTX, the driver is the only compiler that there is.
-  return reaches_launch() || expects(case_, ErrorClass::load) || case_.language == Language::ptx;
+  return reaches_launch() || expects(case_, ErrorClass::load) || has_unchecked_ptx();
 }
 
 Verdict Pipeline::run_on(DevicePool& devices) {
@@ -92,46 +98,61 @@ Verdict Pipeline::run_on(DevicePool& devices) {
   if (!reaches_device()) {
     return judge_compiled(case_);
   }
-  const bool is_ptx = case_.language == Language::ptx;
+  Verdict verdict = load_and_launch(devices);
+  if (verdict.status == Status::skip && !has_unchecked_ptx()) {
+    verdict.verified = Verified::compile;
+  }
+  return verdict;
+}
+
+Verdict Pipeline::load_and_launch(DevicePool& devices) {
+  const bool is_ptx = has_unchecked_ptx();
   if (const auto refusal = arch_refusal(is_ptx ? target_of(compilation_.ptx) : job_.target.arch,
                                         devices.driver().device)) {
     return judge_failure(case_, *refusal);
   }
   // PTX that does not load has no signature to check.
   if (!reaches_launch() || is_ptx) {
-    const auto load = [&](Device& device) { return device.load(compilation_.image(), limits_); };
+    const std::string& image = compilation_.image_for(devices.driver().device.is_emulator);
+    const auto load = [&](Device& device) { return device.load(image, limits_); };
     if (const auto failure = devices.use(load).failure) {
-      return judge_failure(case_, *failure);
+      return judge_failure(case_, with_driver_log_read(*failure));
     }
   }
   return reaches_launch() ? launch(devices) : judge_compiled(case_);
 }
 
 Verdict Pipeline::launch(DevicePool& devices) {
-  const KernelChoice kernel = choose_kernel(case_, kernels_in(compilation_.ptx));
+  const KernelChoice kernel =
+      choose_kernel(case_, kernels_in(compilation_.ptx), compilation_.entry);
   if (!kernel.problem.empty()) {
     return {Status::error, kernel.problem, Verified::compile};
   }
   const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
   const KernelLaunch request = launch_of(case_, prepared, devices.driver());
+  const bool is_emulator = devices.driver().device.is_emulator;
   const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
     const Compilation* code = code_of(build);
     if (code == nullptr) {
       return std::nullopt;
     }
-    const ModuleLoad load{code->image(), kernel.symbol, emulation};
+    const ModuleLoad load{code->image_for(is_emulator), kernel.symbol, emulation};
     const auto run = [&](Device& device) { return device.run(load, request, limits_); };
-    return without_folder(devices.use(run), case_);
+    Execution execution = without_folder(devices.use(run), case_);
+    if (execution.failure) {
+      execution.failure = with_driver_log_read(*execution.failure);
+    }
+    return execution;
   };
-  return run_trial({case_, prepared.inputs, prepared.expectation}, execute,
-                   devices.driver().device.is_emulator);
+  return run_trial({case_, prepared.inputs, prepared.expectation}, execute, is_emulator);
 }
 
 void Pipeline::rehearse() {
   if (compilation_.failure || !reaches_launch()) {
     return;
   }
-  const KernelChoice kernel = choose_kernel(case_, kernels_in(compilation_.ptx));
+  const KernelChoice kernel =
+      choose_kernel(case_, kernels_in(compilation_.ptx), compilation_.entry);
   if (kernel.problem.empty()) {
     references_.get(supplier_, case_, job_, kernel.symbol);
     for (const Build build : deciding_builds(case_, compilation_)) {

@@ -25,6 +25,9 @@ class Pipeline {
   /// Whether the case needs a device at all.
   bool reaches_device() const;
   bool reaches_launch() const;
+  /// Whether the case brings PTX for which the driver is the only compiler that there is.
+  bool has_unchecked_ptx() const;
+  Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
   /// Null if that build is not to be had.
   const Compilation* code_of(Build build);

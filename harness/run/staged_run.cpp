@@ -55,10 +55,16 @@ KERNDIFF_STORED(Driver, name, library, device)
 KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
                 memory)
 KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders)
-KERNDIFF_STORED(Compilation, failure, ptx, cubin, log)
 KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
 KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact)
 KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers)
+
+/// A long log has a file of its own.
+template <class Archive>
+void serialize(Archive& archive, Compilation& stored) {
+  auto& [failure, ptx, cubin, log, whole_log, diagnostics, entry, gpu_cubin] = stored;
+  archive(failure, ptx, cubin, log, diagnostics, entry, gpu_cubin);
+}
 
 namespace {
 
@@ -78,6 +84,10 @@ std::string this_program() {
 std::string code_file(const Job& job, Build build) {
   return fmt::format("staged/{}/code-{}-{}-{}-{}", job.test_case, job.toolkit, job.target.arch,
                      name_of(job.target.route), static_cast<int>(build));
+}
+
+std::string log_file(const Job& job) {
+  return code_file(job, Build::own) + ".log";
 }
 
 std::string expectation_file(const Matrix& matrix, const Job& job, const std::string& entry) {
@@ -110,6 +120,9 @@ class Recorder : public Supplier {
     const std::optional<Compilation> code = source_.compile(job, build);
     store(folder_ / code_file(job, build), code);
     if (build == Build::own) {
+      if (code->whole_log) {
+        code->whole_log->copy_to(folder_ / log_file(job));
+      }
       ++compiles_;
       failed_ += code->failure ? 1 : 0;
     }
@@ -176,7 +189,11 @@ std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const
   if (build != Build::own && !fs::exists(file)) {
     return std::nullopt;
   }
-  return load<std::optional<Compilation>>(file);
+  auto code = load<std::optional<Compilation>>(file);
+  if (build == Build::own && fs::exists(folder_ / log_file(job))) {
+    code->whole_log = std::make_shared<LogFile>(folder_ / log_file(job));
+  }
+  return code;
 }
 
 Expectation StagedRun::expect(const Job& job, const std::string& entry,

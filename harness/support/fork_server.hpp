@@ -15,8 +15,10 @@ class ForkServer {
   /// Starts a program that calls serve_forks. If it ends first, throws with what it printed.
   explicit ForkServer(const Command& command);
 
-  /// Several threads may call this at once.
-  Outcome call(std::string_view request, const Limits& limits) const;
+  /// Several threads may call this at once. Given an open `output` file, the fork prints there and
+  /// the outcome holds none of it. A fork that takes the file past 1 GiB dies of SIGXFSZ.
+  Outcome call(std::string_view request, const Limits& limits,
+               const Descriptor* output = nullptr) const;
 
  private:
   Child server_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -19,8 +20,6 @@ constexpr Limits compiler_limits{.seconds = 120};
 
 constexpr auto code_flags = std::to_array<std::string_view>(
     {"-O1", "-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics",
-     // g++ then drops what the kernel does not reach, inline PTX and all.
-     "-fwhole-program",
      // Every operation is the source's own, rounded as written.
      "-ffp-contract=off", "-fno-builtin", "-fno-math-errno",
      // What GPU code gets away with must work here too.
@@ -100,30 +99,45 @@ class Compiler {
 HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
                          FloatFolding folding) {
   const Path cache = cache_folder() / "host";
-  const Unit unit = make_unit(test_case, settings.arch, installed_path("share/kerndiff/shim"));
-  const char* rounding =
-      folding == FloatFolding::allowed ? "-fno-rounding-math" : "-frounding-math";
-  const Compiler compiler({unit.standard, rounding}, cache);
-
-  write_file(compiler.file("unit.cpp"), unit.text);
-  std::vector<std::string> arguments = unit.search_flags;
-  arguments.insert(arguments.end(),
-                   {"-E", compiler.file("unit.cpp"), "-o", compiler.file("preprocessed.ii")});
-  if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
-    return {.failure = root_cause(outcome)};
+  std::vector<Unit> units;
+  for (const Source& source : sources_of(test_case)) {
+    units.push_back(
+        make_unit(test_case, source, settings.arch, installed_path("share/kerndiff/shim")));
   }
+  std::vector<std::string> flags{units[0].standard, folding == FloatFolding::allowed
+                                                        ? "-fno-rounding-math"
+                                                        : "-frounding-math"};
+  if (units.size() == 1) {
+    // g++ then drops what the kernel does not reach, inline PTX and all.
+    flags.emplace_back("-fwhole-program");
+  }
+  const Compiler compiler(flags, cache);
 
-  // The lines before the unit's own first line name the scratch folder.
-  const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
-  const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
-  const std::string text = "# 1 " + rewrite_for_host(preprocessed.substr(start), settings.entry);
-  const Path library = cache / (digest(compiler.identity() + text) + ".so");
+  std::vector<std::string> texts;
+  for (const Unit& unit : units) {
+    write_file(compiler.file("unit.cpp"), unit.text);
+    std::vector<std::string> arguments = unit.search_flags;
+    arguments.insert(arguments.end(),
+                     {"-E", compiler.file("unit.cpp"), "-o", compiler.file("preprocessed.ii")});
+    if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
+      return {.failure = root_cause(outcome)};
+    }
+    // The lines before the unit's own first line name the scratch folder.
+    const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
+    const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
+    const std::string entry = texts.empty() ? settings.entry : "";
+    texts.push_back("# 1 " + rewrite_for_host(preprocessed.substr(start), entry));
+  }
+  const Path library = cache / (digest(compiler.identity() + join(texts, "")) + ".so");
   if (fs::exists(library)) {
     return {library};
   }
 
-  write_file(compiler.file("kernel.ii"), text);
-  arguments = {compiler.file("kernel.ii"), "-o", compiler.file("kernel.so")};
+  std::vector<std::string> arguments{"-o", compiler.file("kernel.so")};
+  for (const std::string& text : texts) {
+    arguments.push_back(compiler.file(fmt::format("unit{}.ii", arguments.size())));
+    write_file(arguments.back(), text);
+  }
   arguments.insert(arguments.end(), link_flags.begin(), link_flags.end());
   if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
     return {.failure = root_cause(outcome)};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/case/source.hpp"
 #include "reference/host/build.hpp"
 #include "reference/host/observe.hpp"
 
@@ -68,7 +69,7 @@ bool alike_but_for_zero_signs(const ExpectedBuffer& first, const ExpectedBuffer&
 
 Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                         const HostSettings& settings) {
-  if (test_case.language != Language::cuda) {
+  if (!uses_only(test_case, Language::cuda)) {
     return {beyond_host("the host can build only CUDA C++")};
   }
   const Launch launch = test_case.launch.value_or(Launch{});

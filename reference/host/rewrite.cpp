@@ -178,7 +178,7 @@ std::string rewrite_for_host(std::string_view preprocessed, const std::string& e
     }
     if (Token* keyword = find(declaration, "__global__")) {
       keyword->text.clear();
-      const Token* name = find(declaration, entry);
+      const Token* name = entry.empty() ? nullptr : find(declaration, entry);
       entry_scope = name != nullptr && name[1].text == "(" ? join(scopes, "") : entry_scope;
     }
     if (last == "{") {
@@ -191,6 +191,9 @@ std::string rewrite_for_host(std::string_view preprocessed, const std::string& e
   std::string text;
   for (const Token& token : tokens) {
     text.append(token.gap).append(token.text);
+  }
+  if (entry.empty()) {
+    return text;
   }
   return text + launcher(entry.starts_with("_Z") ? address_of_mangled(entry)
                                                  : "&::" + entry_scope + entry);

@@ -6,7 +6,8 @@
 namespace kerndiff {
 
 /// Does to preprocessed CUDA what no macro can: turns `__shared__` declarations into C++, and adds
-/// the function `kerndiff_kernel`, which describes the kernel whose PTX symbol is `entry`.
+/// the function `kerndiff_kernel`, which describes the kernel whose PTX symbol is `entry`. With
+/// an empty `entry` it adds nothing.
 std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry);
 
 }  // namespace kerndiff

@@ -88,9 +88,11 @@ std::string_view without_byte_order_mark(std::string_view source) {
 
 }  // namespace
 
-Unit make_unit(const Case& test_case, std::string_view arch, const Path& shim_folder) {
+Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
+               const Path& shim_folder) {
   const Path folder = test_case.source_path.parent_path();
-  Unit unit{.standard = "-std=c++17", .search_flags = {"-iquote", folder, "-I", shim_folder}};
+  Unit unit{.standard = "-std=c++17",
+            .search_flags = {"-iquote", source.path.parent_path(), "-I", shim_folder}};
   std::string macros;
   std::string removals;
   std::string pre_includes;
@@ -113,7 +115,10 @@ Unit make_unit(const Case& test_case, std::string_view arch, const Path& shim_fo
         break;
     }
   }
-  unit.search_flags.insert(unit.search_flags.end(), {"-I", folder});
+  for (const Path& included : test_case.include_folders) {
+    unit.search_flags.insert(unit.search_flags.end(), {"-I", included});
+  }
+  unit.search_flags.insert(unit.search_flags.end(), {"-I", source.path.parent_path()});
 
   // The case's macros follow the shim, so that a -DT=float cannot reach into it.
   unit.text =
@@ -130,8 +135,8 @@ static_assert(true, __VERSION__);
                   fmt::arg("marker", unit_marker), fmt::arg("arch", 10 * arch_number(arch).value()),
                   fmt::arg("macros", macros), fmt::arg("removals", removals),
                   fmt::arg("pre_includes", pre_includes),
-                  fmt::arg("name", string_literal(test_case.source_path.filename().string())),
-                  fmt::arg("source", without_byte_order_mark(test_case.source)));
+                  fmt::arg("name", string_literal(source.path.lexically_relative(folder).string())),
+                  fmt::arg("source", without_byte_order_mark(source.text)));
   return unit;
 }
 

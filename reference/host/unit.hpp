@@ -11,7 +11,7 @@ namespace kerndiff {
 /// The file name that a unit gives its first lines, in quotes.
 inline constexpr std::string_view unit_marker = "\"<kerndiff>\"";
 
-/// A case's source and NVRTC options, as a host compiler takes them.
+/// One source of a case and its NVRTC options, as a host compiler takes them.
 struct Unit {
   /// The shim, the options' macros and pre-includes, and then the source.
   std::string text;
@@ -20,6 +20,7 @@ struct Unit {
   std::vector<std::string> search_flags;
 };
 
-Unit make_unit(const Case& test_case, std::string_view arch, const Path& shim_folder);
+Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
+               const Path& shim_folder);
 
 }  // namespace kerndiff

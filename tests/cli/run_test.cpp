@@ -42,7 +42,9 @@ TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
   EXPECT_GT(ran.file["results"].size(), 4 * 40);
   for (const Json& result : ran.file["results"]) {
-    EXPECT_TRUE(result["status"] == "pass" || result["toolkit"] == "11.8.89") << result;
+    EXPECT_TRUE(result["status"] == "pass" || result["toolkit"] == "11.8.89" ||
+                result["reason"] == "the emulator cannot run a cubin")
+        << result;
   }
 }
 
@@ -54,7 +56,8 @@ TEST_F(Running, TheSoundCasesPassUnoptimised) {
   remove_all(copy / "math");
   for (const Path& path : find_paths(copy, "*/*.json")) {
     Json manifest = Json::parse(read_file(path));
-    if (std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
+    const bool has_ir = manifest["source"].dump().find(".ll\"") != std::string::npos;
+    if (!has_ir && std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
       manifest["options"].push_back("-G");
     }
     write_file(path, manifest.dump());

@@ -1,34 +1,20 @@
 #include "harness/jit/compiler.hpp"
 
-#include "harness/case/manifest.hpp"
-#include "harness/case/suite.hpp"
-#include "harness/toolkit/install.hpp"
-#include "tests/helpers/helpers.hpp"
+#include "tests/jit/toolkits.hpp"
 
 namespace kerndiff {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Limits generous{120, 4096 * mebibyte};
 constexpr const char* saxpy = "__global__ void k(float* y, float a) { y[0] = a * y[1] + y[2]; }";
-
-Toolkit installed(std::string_view version) {
-  return ToolkitCache().find(Version::parse(version).value()).value();
-}
 
 class Compile : public InFolder {
  protected:
   Case source(const std::string& text) {
     return {.source_path = folder() / "k.cu", .source = text};
   }
-  static Case fault(const std::string& name) {
-    return read_case(built_in_suite() / "faults" / (name + ".json"));
-  }
-  static Compilation compile(std::string_view version, const Case& test_case,
-                             const Target& target = {"sm_80"}, const Limits& limits = generous) {
-    return Compiler(installed(version)).compile(test_case, target, limits);
-  }
+  static Case fault(const std::string& name) { return built_in("faults/" + name); }
 
   /// A toolkit of this release's compiler alone.
   Toolkit bare_copy(std::string_view version, bool with_builtins) {

@@ -1,0 +1,3 @@
+__device__ inline int side(int size) {
+  return 2 * size + 1;
+}

@@ -1,0 +1,3 @@
+add_library(kerndiff_doctor STATIC doctor.cpp)
+target_link_libraries(kerndiff_doctor PUBLIC kerndiff_device kerndiff_jit)
+add_dependencies(kerndiff_doctor kerndiff_emulator)

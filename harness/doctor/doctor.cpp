@@ -1,0 +1,206 @@
+#include "harness/doctor/doctor.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "harness/case/arch.hpp"
+#include "harness/device/driver.hpp"
+#include "harness/jit/compiler.hpp"
+#include "harness/jit/diagnostics.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolkit/selection.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr Limits limits{.seconds = 120};
+constexpr Bits probe_input = 14;
+constexpr Bits probe_result = 42;
+
+/// Each once. An empty SET has one empty item.
+std::vector<std::string> items_of(std::string_view set) {
+  std::vector<std::string> items;
+  for (const std::string_view item : split(set, ',')) {
+    if (std::ranges::count(items, trim(item)) == 0) {
+      items.emplace_back(trim(item));
+    }
+  }
+  return items;
+}
+
+/// kerndiff's errors give their remedy after a semicolon.
+Checkup checkup_of(std::string part, std::string_view error, std::string_view usual_remedy) {
+  const std::size_t end = error.find("; ");
+  return {std::move(part), Health::broken, std::string(error.substr(0, end)),
+          std::string(end == std::string_view::npos ? usual_remedy : error.substr(end + 2))};
+}
+
+Checkup lacking_arch(const Compiler& compiler, const std::string& arch) {
+  const std::vector<int>& archs = compiler.archs();
+  const bool is_dropped = arch_number(arch) < archs.front();
+  return {arch, Health::broken,
+          fmt::format("the toolkit {} {}: its archs run from sm_{} to sm_{}",
+                      is_dropped ? "has dropped" : "lacks", arch, archs.front(), archs.back()),
+          fmt::format("use {} toolkit, or another --arch", is_dropped ? "an older" : "a newer")};
+}
+
+Checkup newer_than_driver(const Compilation& code, const Toolkit& toolkit, const Driver& driver) {
+  static const RE2 directive(R"(\.version (\S+))");
+  std::string version;
+  RE2::PartialMatch(code.ptx, directive, &version);
+  const std::string release = driver.device.cuda_release();
+  const bool same_major = toolkit.version.parts[0] == driver.device.cuda_version / 1000;
+  return {
+      .health = Health::broken,
+      .finding = fmt::format("the PTX is newer than the driver: the toolkit gives PTX {}, and "
+                             "the driver is for CUDA {}",
+                             version, release),
+      .remedy = fmt::format("update the driver, or use a toolkit up to {}{}", release,
+                            same_major && !driver.device.is_emulator ? ", or --route cubin" : "")};
+}
+
+Checkup try_on(const Compilation& code, const Toolkit& toolkit, const Driver& driver,
+               Device& device) {
+  Buffer cell{ScalarType::i32, std::string(sizeof(std::int32_t), '\0')};
+  cell.set(0, probe_input);
+  const Execution execution =
+      device.run({code.ptx, "probe"}, {.arguments = {{"x", false, cell}}}, limits);
+  if (execution.failure && execution.failure->code_name == "CUDA_ERROR_UNSUPPORTED_PTX_VERSION") {
+    return newer_than_driver(code, toolkit, driver);
+  }
+  if (!execution.failure && execution.buffers[0][0] == probe_result) {
+    return {.finding = "a tiny kernel runs, and gives the right value"};
+  }
+  return {.health = Health::broken,
+          .finding = execution.failure ? "a tiny kernel fails: " +
+                                             with_driver_log_read(*execution.failure).message
+                                       : "a tiny kernel gives a wrong value",
+          .remedy = "try another toolkit on this driver, and this one on --driver emulator"};
+}
+
+class Examination {
+ public:
+  explicit Examination(std::vector<std::string> archs) : archs_(std::move(archs)) {}
+
+  void add_drivers(const std::string& name) {
+    try {
+      const DriverSelection selection = select_drivers(name);
+      if (const std::string& reason = selection.fallback_reason; !reason.empty()) {
+        // A machine without a GPU is fine. One whose driver does not start is not.
+        Checkup passed_over = checkup_of("driver", reason, "install NVIDIA's driver to use a GPU");
+        if (reason.starts_with("no NVIDIA driver") ||
+            reason.starts_with("the driver sees no GPU")) {
+          passed_over.health = Health::absent;
+        }
+        findings_.push_back({"", "system", passed_over});
+      }
+      const Driver& driver = drivers_.emplace_back(selection.drivers.at(0));
+      devices_.push_back(driver.make_device());
+      findings_.push_back(
+          {"",
+           driver.name,
+           {.part = "driver",
+            .finding = fmt::format("{}, CUDA {}", driver.device.name, driver.device.cuda_release()),
+            .loaded_files = {driver.device.loaded_file}}});
+    } catch (const Error& error) {
+      findings_.push_back({"", name, checkup_of("driver", error.what(), "give another --driver")});
+    }
+  }
+
+  void add_toolkits(const std::string& item) {
+    try {
+      for (const Toolkit& toolkit : select_toolkits(item, built_in_catalogue(), ToolkitCache())) {
+        add_toolkit(toolkit);
+      }
+    } catch (const Error& error) {
+      findings_.push_back(
+          {item, "",
+           checkup_of("toolkit", error.what(), "`kerndiff toolkits list` shows those to be had")});
+    }
+  }
+
+  std::vector<Finding> findings() && { return std::move(findings_); }
+
+ private:
+  void add_toolkit(const Toolkit& toolkit) {
+    const std::string version = toolkit.version.text();
+    try {
+      const Compiler compiler(toolkit);
+      for (Checkup& checkup : compiler.check_all()) {
+        findings_.push_back({version, "", std::move(checkup)});
+      }
+      for (const std::string& arch : all_archs()) {
+        add_arch(compiler, arch);
+      }
+    } catch (const BrokenToolkit& error) {
+      findings_.push_back({version, "", error.checkup});
+    }
+  }
+
+  std::vector<std::string> all_archs() const {
+    std::vector<std::string> archs = archs_;
+    for (const Driver& driver : drivers_) {
+      if (archs_.empty() && std::ranges::count(archs, driver.default_arch()) == 0) {
+        archs.push_back(driver.default_arch());
+      }
+    }
+    return archs;
+  }
+
+  void add_arch(const Compiler& compiler, const std::string& arch) {
+    const std::string version = compiler.toolkit().version.text();
+    const Case probe{.source_path = "/probe.cu",
+                     .source = R"(extern "C" __global__ void probe(int* x) { *x *= 3; })"};
+    const Compilation code = compiler.compile(probe, {arch}, limits);
+    if (code.failure) {
+      findings_.push_back(
+          {version, "",
+           code.failure->kind == Failure::Kind::not_applicable
+               ? lacking_arch(compiler, arch)
+               : Checkup{arch, Health::broken, code.failure->message, "use another toolkit"}});
+      return;
+    }
+    for (std::size_t index = 0; index < drivers_.size(); ++index) {
+      const Driver& driver = drivers_[index];
+      if (archs_.empty() && arch != driver.default_arch()) {
+        continue;
+      }
+      const int number = arch_number(arch).value();
+      const bool fits = driver.device.is_emulator || number == driver.device.arch ||
+                        (number < driver.device.arch && std::isdigit(arch.back()) != 0);
+      Checkup checkup = fits ? try_on(code, compiler.toolkit(), driver, devices_[index])
+                             : Checkup{.health = Health::absent,
+                                       .finding = fmt::format("it compiles, but the GPU is {}",
+                                                              driver.default_arch())};
+      checkup.part = arch;
+      findings_.push_back({version, driver.name, std::move(checkup)});
+    }
+  }
+
+  std::vector<std::string> archs_;
+  std::vector<Driver> drivers_;
+  std::vector<Device> devices_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> examine(const SetUp& set_up) {
+  const auto archs = set_up.archs.empty() ? std::vector<std::string>{} : items_of(set_up.archs);
+  for (const std::string& arch : archs) {
+    if (!arch_number(arch)) {
+      throw Error("--arch: '{}' is not an arch such as sm_80 or sm_90a", arch);
+    }
+  }
+  Examination examination(archs);
+  for (const std::string& name : items_of(set_up.drivers)) {
+    examination.add_drivers(name);
+  }
+  for (const std::string& item : items_of(set_up.toolkits)) {
+    examination.add_toolkits(item);
+  }
+  return std::move(examination).findings();
+}
+
+}  // namespace kerndiff

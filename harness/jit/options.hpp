@@ -1,0 +1,34 @@
+#pragma once
+
+// A case's options, as each library takes them.
+
+#include "harness/jit/compilation.hpp"
+#include "harness/jit/protocol.hpp"
+#include "harness/toolkit/toolkit.hpp"
+
+namespace kerndiff {
+
+/// All that decides what a compile gives.
+struct Order {
+  const Toolkit& toolkit;
+  const Case& test_case;
+  const Target& target;
+  Build build = Build::own;
+
+  /// The working folder of every step.
+  Path folder() const { return test_case.source_path.parent_path(); }
+  /// What the compilers call a file or folder of the case, so that no message holds its folder.
+  std::string short_name(const Path& path) const { return path.lexically_relative(folder()); }
+};
+
+/// What every compile of this toolkit's NVRTC gets.
+Options common_nvrtc_options(const Toolkit& toolkit);
+
+Options nvrtc_options(const Order& order, const Source& source, Form output);
+Options nvvm_options(const Order& order, Form output);
+Options link_options(const Order& order, Form output);
+
+/// The compiles of a request: those of the case's `after`, and then `options` alone.
+std::vector<Options> with_history(const Case& test_case, const Options& options);
+
+}  // namespace kerndiff

@@ -1,0 +1,18 @@
+#pragma once
+
+// Which libraries take a case's sources along each route, and in what order.
+
+#include <vector>
+
+#include "harness/jit/options.hpp"
+#include "harness/jit/steps.hpp"
+
+namespace kerndiff {
+
+/// What the case needs on this route besides NVRTC.
+std::vector<Component> components_for(const Case& test_case, Route route);
+
+/// `name_expression` is a kernel for NVRTC to instantiate in the first source, or empty.
+Compilation follow_route(const Order& order, const std::string& name_expression, Steps& steps);
+
+}  // namespace kerndiff

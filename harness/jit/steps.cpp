@@ -1,0 +1,80 @@
+#include "harness/jit/steps.hpp"
+
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
+
+namespace kerndiff {
+
+void Steps::read(std::uint64_t start, std::uint64_t end) {
+  log_->for_each_line(start, end, [&](std::string_view line) { reader_.read(line); });
+}
+
+JitReply Steps::run(JitRequest request) {
+  if (failure_) {
+    return {};
+  }
+  const bool links = request.library == Library::nvjitlink;
+  const Stage stage = links ? Stage::link : Stage::compile;
+  request.library_file = links ? toolkit_.nvjitlink : toolkit_.nvvm;
+  const std::uint64_t start = log_->size();
+  Outcome outcome = server_.call(to_wire(request), limits_, &log_->descriptor());
+
+  reader_.begin(stage, links ? Tool::nvjitlink : Tool::nvvm);
+  if (!outcome.reply) {
+    read(start, log_->size());
+    reader_.end(true);
+    Failure said;
+    adopt_errors(said, reader_.diagnostics());
+    failure_ =
+        failure_of(outcome.ending, stage, links ? "the linker" : "the compiler", said.message);
+    failure_->cause = said.cause;
+    return {};
+  }
+  auto reply = from_wire<JitReply>(std::move(*outcome.reply));
+  if (!reply.problem.empty()) {
+    throw Error("{}", reply.problem);
+  }
+  // Where both have an error, the log's is the cause and the printed one its detail.
+  read(reply.log_start, log_->size());
+  read(reply.printed_start, reply.log_start);
+  reader_.end(reply.status != 0);
+  if (reply.status == 0 && !reader_.has_error()) {
+    return reply;
+  }
+  failure_ = Failure{.stage = stage,
+                     .error_class = links ? ErrorClass::link : ErrorClass::compile,
+                     .code = reply.status,
+                     .code_name = reply.status_name,
+                     .message = reply.status_name};
+  adopt_errors(*failure_, reader_.diagnostics());
+  return {};
+}
+
+void Steps::refuse_link(const std::string& message) {
+  if (failure_) {
+    return;
+  }
+  const std::string text = "kerndiff: error: " + message;
+  log_->append(text + '\n');
+  reader_.add({.stage = Stage::link,
+               .error_class = ErrorClass::link,
+               .tool = Tool::kerndiff,
+               .message = message,
+               .text = text});
+  adopt_errors(failure_.emplace(), reader_.diagnostics());
+}
+
+Compilation Steps::finish(Compilation code) const {
+  if (failure_) {
+    code = {.failure = failure_, .ptx = std::move(code.ptx)};
+  }
+  code.log = log_->read(0, mebibyte);
+  if (log_->size() > code.log.size()) {
+    code.whole_log = log_;
+  }
+  code.diagnostics = reader_.diagnostics();
+  return code;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/jit/compilation.hpp"
+#include "harness/jit/diagnostics.hpp"
+#include "harness/jit/protocol.hpp"
+#include "harness/support/fork_server.hpp"
+#include "harness/toolkit/toolkit.hpp"
+
+namespace kerndiff {
+
+/// The calls into one toolkit's libraries that make one Compilation. Each runs in a fresh process
+/// with the whole of the limits, and all share one log. After a failure no further call is made.
+class Steps {
+ public:
+  Steps(const Toolkit& toolkit, const ForkServer& server, const Limits& limits)
+      : toolkit_(toolkit), server_(server), limits_(limits) {}
+
+  /// The reply is empty if this or an earlier step failed. Throws if the library cannot be loaded.
+  JitReply run(JitRequest request);
+
+  /// Fails with an error that kerndiff found in linking.
+  void refuse_link(const std::string& message);
+
+  bool failed() const { return failure_.has_value(); }
+
+  /// Adds the log and the diagnostics. After a failure it keeps no code but the PTX.
+  Compilation finish(Compilation code = {}) const;
+
+ private:
+  void read(std::uint64_t start, std::uint64_t end);
+
+  const Toolkit& toolkit_;
+  const ForkServer& server_;
+  Limits limits_;
+  std::shared_ptr<LogFile> log_ = std::make_shared<LogFile>();
+  LogReader reader_;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace kerndiff
