@@ -88,8 +88,11 @@ class Oracle::Tiers {
         block_.flush();
       }
       tell_values(output, first, truth.values);
-      if (has_subnormal && sweep_.subnormals == Subnormals::either) {
-        truth.has_flushed[first / sweep_block] = true;
+      BlockFacts& facts = truth.blocks[first / sweep_block];
+      facts = {has_subnormal && sweep_.subnormals == Subnormals::either, block_.is_run(),
+               least_error(truth.values.want().from(first), &truth.values.offsets[first],
+                           block_.count())};
+      if (facts.has_flushed) {
         truth.flushed.resize(truth.values.type, count);
         block_.flush();
         tell_values(output, first, truth.flushed);
@@ -111,7 +114,7 @@ class Oracle::Tiers {
   void make_room(std::size_t output, std::size_t count, Truth& truth) const {
     const std::vector<ParsedBound>& bounds = outputs_[output].bounds;
     truth.values.resize(sweep_.outputs[output].type, count);
-    truth.has_flushed.assign(count / sweep_block + 1, false);
+    truth.blocks.resize(count / sweep_block + 1);
     const auto has_where = [](const ParsedBound& bound) { return bound.where.has_value(); };
     truth.holding.assign(std::ranges::any_of(bounds, has_where) ? count : 0, 0);
     truth.limits.resize(bounds.size());

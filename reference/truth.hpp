@@ -2,6 +2,7 @@
 
 // What the reference says of a chunk of a sweep's inputs, for the judge.
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -53,12 +54,21 @@ struct RoundedColumn {
   Rounded operator[](std::size_t index) const { return {want()[index], offsets[index]}; }
 };
 
+/// What the reference knows of a whole block, and the judge would need a pass over it to learn.
+struct BlockFacts {
+  /// Whether subnormals may go either way, and an operand is one.
+  bool has_flushed = false;
+  /// Whether the one operand keeps to one sign and binade.
+  bool is_run = false;
+  /// The largest error if each result is just what it should be. NaN if one of them is undefined.
+  float least_error = NAN;
+};
+
 /// One output over one chunk.
 struct Truth {
   RoundedColumn values;
-  /// Where subnormals may go either way: for each block, whether an operand is one. For those
-  /// blocks `flushed` has the results of reading them as zero.
-  std::vector<bool> has_flushed;
+  std::vector<BlockFacts> blocks;
+  /// For the blocks that have them, the results of reading subnormal operands as zero.
   RoundedColumn flushed;
   /// For each input, a bit for each of the output's bounds whose `where` holds. Empty if no bound
   /// has a `where`.

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "harness/support/vectorised.hpp"
-#include "reference/truth.hpp"
 
 namespace kerndiff {
 namespace {
@@ -74,8 +73,7 @@ KERNDIFF_VECTORISED BlockScan scan_any(Column got, Column want, const float* off
   if (got.type == ScalarType::f64) {
     make_nans_alike<std::uint64_t>(got, count);
   }
-  return {.is_plain = std::memcmp(got.data, want.data, count * size_of(got.type)) == 0 &&
-                      std::count(offsets, offsets + count, 0.0F) == std::ptrdiff_t(count)};
+  return {};
 }
 
 KERNDIFF_VECTORISED Bits differing_bits(Column values, std::size_t count) {
@@ -90,8 +88,14 @@ KERNDIFF_VECTORISED Bits differing_bits(Column values, std::size_t count) {
 
 }  // namespace
 
-BlockScan scan_block(Column got, Column want, const float* offsets, std::size_t count) {
-  return scan_any(got, want, offsets, count);
+BlockScan scan_block(Column got, const Truth& truth, std::size_t first, std::size_t count) {
+  const Column want = truth.values.want().from(first);
+  const float least_error = truth.blocks[first / sweep_block].least_error;
+  if (!std::isnan(least_error) &&
+      std::memcmp(got.from(first).data, want.data, count * size_of(got.type)) == 0) {
+    return {.is_plain = true, .max_ulp_exact = least_error};
+  }
+  return scan_any(got.from(first), want, &truth.values.offsets[first], count);
 }
 
 bool share_a_binade(Column values, std::size_t count) {

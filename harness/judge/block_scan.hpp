@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "harness/case/column.hpp"
+#include "reference/truth.hpp"
 
 namespace kerndiff {
 
@@ -22,8 +22,8 @@ struct BlockScan {
   float max_ulp_exact = 0;
 };
 
-/// Also makes each NaN in `got` the canonical one.
-BlockScan scan_block(Column got, Column want, const float* offsets, std::size_t count);
+/// Of the block of a chunk that starts at `first`. Also makes each NaN in `got` the canonical one.
+BlockScan scan_block(Column got, const Truth& truth, std::size_t first, std::size_t count);
 
 /// Whether all the floats have one sign and exponent.
 bool share_a_binade(Column values, std::size_t count);

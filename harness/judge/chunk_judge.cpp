@@ -162,7 +162,7 @@ Finding ChunkJudge::judge(std::size_t index, Bits got) const {
     }
   };
   consider_flushed_result(truth.values[index]);
-  if (truth.has_flushed[index / sweep_block]) {
+  if (truth.blocks[index / sweep_block].has_flushed) {
     // A function that compares flushed operands may still return one of them as it was.
     for (const Bits result : {got, flushed(output.type, got)}) {
       Finding other = judge_against(index, result, truth.flushed[index]);

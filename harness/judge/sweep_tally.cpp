@@ -127,8 +127,9 @@ void SweepTally::add_one(const Kept& result, std::optional<int> exponent) {
 
 bool SweepTally::add_in_bulk(const ChunkJudge& judge, const BlockScan& scan, std::size_t first,
                              std::size_t count) {
+  const BlockFacts& facts = judge.truth.blocks[first / sweep_block];
   if (!scan.is_plain || scan.max_ulp > steps_allowed(judge, first, count) ||
-      (scan.max_ulp > 0 && judge.truth.has_flushed[first / sweep_block])) {
+      (scan.max_ulp > 0 && facts.has_flushed)) {
     return false;
   }
   if (const std::optional<Column> operand = first_float(judge.operands)) {
@@ -136,7 +137,7 @@ bool SweepTally::add_in_bulk(const ChunkJudge& judge, const BlockScan& scan, std
     const Bits field = (*operand)[first] & format_of(operand->type).infinity();
     const std::optional<int> exponent = exponent_at(operand, first);
     if (field == 0 || (!exponent && scan.max_ulp > 0) ||
-        !share_a_binade(operand->from(first), count)) {
+        !(facts.is_run || share_a_binade(operand->from(first), count))) {
       return false;
     }
     if (exponent) {
@@ -159,13 +160,11 @@ bool SweepTally::add_in_bulk(const ChunkJudge& judge, const BlockScan& scan, std
 std::vector<std::uint32_t> SweepTally::add(const ChunkJudge& judge, const ChunkPlace& place,
                                            Column got) {
   bounds.resize(judge.output.bounds.size() + 1);
-  const RoundedColumn& truth = judge.truth.values;
   const std::optional<Column> operand = first_float(judge.operands);
   std::vector<std::uint32_t> wrong;
   for (std::size_t first = 0; first < place.count; first += sweep_block) {
     const std::size_t count = std::min(sweep_block, place.count - first);
-    const BlockScan scan =
-        scan_block(got.from(first), truth.want().from(first), &truth.offsets[first], count);
+    const BlockScan scan = scan_block(got, judge.truth, first, count);
     const bool is_counted = add_in_bulk(judge, scan, first, count);
     if (is_counted && !could_be_kept(scan.max_ulp_exact)) {
       continue;

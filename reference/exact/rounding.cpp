@@ -89,7 +89,7 @@ ExactValue locate(const Enclosure& value, ScalarType type, double rounded) {
     }
   }
   if (is_rounded) {
-    return {0, exponent};
+    return {std::isinf(rounded) ? rounded : 0, exponent};
   }
   const double limit = steps_to_overflow(format);
   mpfr_mul_2si(exact, exact, -exponent, MPFR_RNDN);

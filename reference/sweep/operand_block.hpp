@@ -21,6 +21,7 @@ class OperandBlock {
   void flush();
 
   std::size_t count() const { return count_; }
+  bool is_run() const { return is_run_; }
   bool has_subnormal() const;
   Tuple input(std::size_t index) const;
 

@@ -110,8 +110,11 @@ bool round_in_one_binade(const Estimates& estimates, std::size_t count, const Gr
   const double last = estimates.values[count - 1];
   const double binade = grid.binade_of(std::fabs(first));
   const double scale = std::copysign(grid.steps_per_unit(binade), first);
-  const double lowest = binade == grid.lowest_binade ? offset_margin : grid.overflow / 2;
-  const auto is_inside = [&](double steps) { return (steps >= lowest) & (steps <= grid.overflow); };
+  // Many functions hug 1 for most floats. So close, it is no matter whose ULP an offset is in.
+  constexpr double hair = 0x1p-20;
+  const double lowest = binade == grid.lowest_binade ? offset_margin : grid.overflow / 2 - hair;
+  const double highest = grid.overflow + hair;
+  const auto is_inside = [&](double steps) { return (steps >= lowest) & (steps <= highest); };
   if (!is_inside(first * scale) || !is_inside(last * scale)) {
     return false;
   }
@@ -205,7 +208,29 @@ KERNDIFF_VECTORISED bool round_block(const Estimates& estimates, std::size_t cou
              : round_floats(estimates, count, direction, grid, want.as<std::uint16_t>(), offsets);
 }
 
+KERNDIFF_VECTORISED float largest_offset(Column want, const float* offsets, std::size_t count) {
+  return with_word_of(want.type, [&]<class Word>(Word) {
+    const bool can_overflow = is_float(want.type);
+    const auto overflow =
+        static_cast<Word>(can_overflow ? format_of(want.type).infinity() << 1 : 1);
+    const Word* const words = want.as<Word>();
+    // As integers, floats that are not negative keep their order, and a NaN is the greatest.
+    std::int32_t largest = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      const bool overflows =
+          (static_cast<Word>(words[index] << 1) == overflow) | (offsets[index] >= 1);
+      largest = std::max(
+          largest, std::bit_cast<std::int32_t>(std::fabs(offsets[index])) & (overflows ? 0 : -1));
+    }
+    return std::bit_cast<float>(largest);
+  });
+}
+
 }  // namespace
+
+float least_error(Column want, const float* offsets, std::size_t count) {
+  return largest_offset(want, offsets, count);
+}
 
 bool round_estimates(const Estimates& estimates, std::size_t count, Direction direction,
                      Column want, float* offsets) {

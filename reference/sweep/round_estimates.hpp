@@ -22,4 +22,7 @@ inline constexpr float greatest_offset = 0x1p100F;
 bool round_estimates(const Estimates& estimates, std::size_t count, Direction direction,
                      Column want, float* offsets);
 
+/// The largest offset in size, those of overflows aside. NaN if any is.
+float least_error(Column want, const float* offsets, std::size_t count);
+
 }  // namespace kerndiff

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 #include <mpfr.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <bit>
@@ -113,6 +114,11 @@ Sweep time_sweep(const Function& function) {
 
 int main(int count, char** arguments) {
   using namespace kerndiff;
+  // On one core, the sweep has no more of the processor to itself than the loops have.
+  cpu_set_t core{};
+  CPU_SET(sched_getcpu(), &core);
+  sched_setaffinity(0, sizeof core, &core);
+
   std::vector<double> ratios;
   for (const Function& function : functions) {
     benchmark::RegisterBenchmark(function.name,

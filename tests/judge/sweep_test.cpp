@@ -21,7 +21,7 @@ struct Chunk {
     for (RoundedColumn* column : {&operand, &got, &truth.values, &truth.flushed}) {
       column->resize(f32, count);
     }
-    truth.has_flushed.resize(count / sweep_block + 1);
+    truth.blocks.resize(count / sweep_block + 1);
     truth.limits = {{limit}};
     operands = {operand.want()};
   }
@@ -94,7 +94,7 @@ TEST(ChunkJudge, FlushingExcusesOnlyWhatFlushingGives) {
   EXPECT_TRUE(chunk.judge_one(one, minus_zero, {1000, 0.1}).is_wrong());
   EXPECT_TRUE(chunk.judge_one(one, 0, {0x00800001, 0.1}).is_wrong());
 
-  chunk.truth.has_flushed[0] = true;
+  chunk.truth.blocks[0].has_flushed = true;
   chunk.truth.flushed.want().set(0, infinity);
   EXPECT_FALSE(chunk.judge_one(0x400000, infinity, {0x7f000000}).is_wrong());
   EXPECT_FALSE(chunk.judge_one(0x400000, 0x7f000000, {0x7f000000}).is_wrong());

@@ -221,7 +221,7 @@ TEST(ExactValues, GiveTheOffsetInUlpsOfTheExactValue) {
   EXPECT_THAT(exact("0", f64), Pair(0, -1074));
   EXPECT_THAT(exact("65536 + 64", f16), Pair(2, 5));
   EXPECT_THAT(exact("-exp(1e300)", f64), Pair(-INFINITY, 971));
-  EXPECT_THAT(exact("1 / 0", f32), Pair(0, 104));
+  EXPECT_THAT(exact("1 / 0", f32), Pair(INFINITY, 104));
   EXPECT_EQ(exact("0 / 0", f32).first, 0);
 }
 
