@@ -87,11 +87,11 @@ class Oracle::Tiers {
       if (has_subnormal && sweep_.subnormals == Subnormals::flushed) {
         block_.flush();
       }
-      tell_values(output, first, truth.values);
+      const std::size_t distinct = tell_values(output, first, truth.values);
       BlockFacts& facts = truth.blocks[first / sweep_block];
-      facts = {has_subnormal && sweep_.subnormals == Subnormals::either, block_.is_run(),
-               least_error(truth.values.want().from(first), &truth.values.offsets[first],
-                           block_.count())};
+      facts = {
+          has_subnormal && sweep_.subnormals == Subnormals::either, block_.is_run(),
+          least_error(truth.values.want().from(first), &truth.values.offsets[first], distinct)};
       if (facts.has_flushed) {
         truth.flushed.resize(truth.values.type, count);
         block_.flush();
@@ -128,10 +128,12 @@ class Oracle::Tiers {
       ParsedBound& parsed = output.bounds[bound];
       if (parsed.varying_limit) {
         block_.estimate(*parsed.varying_limit, estimates_);
+        estimates_.spread();
         std::copy_n(estimates_.values.begin(), block_.count(), &truth.limits[bound][first]);
       }
       if (parsed.where) {
         block_.estimate(*parsed.where, estimates_);
+        estimates_.spread();
       }
       const bool always = !parsed.where;
       const auto bit = static_cast<std::uint16_t>(1U << bound);
@@ -143,7 +145,8 @@ class Oracle::Tiers {
     }
   }
 
-  void tell_values(std::size_t output, std::size_t first, RoundedColumn& values) {
+  /// Returns how many results there are before the rest only repeat them.
+  std::size_t tell_values(std::size_t output, std::size_t first, RoundedColumn& values) {
     const Column want = values.want().from(first);
     float* const offsets = &values.offsets[first];
     const auto store = [&](std::size_t index, const Rounded& result) {
@@ -168,6 +171,7 @@ class Oracle::Tiers {
         store(index, with_flushed_result(want.type, {want[index], offsets[index]}));
       }
     }
+    return !any_doubt && estimates_.is_uniform ? 1 : block_.count();
   }
 
   const Sweep& sweep_;

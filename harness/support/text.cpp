@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 #include <xxhash.h>
+#ifdef __x86_64__
+// It makes the same calls use the widest instructions that the processor has.
+#include <xxh_x86dispatch.h>
+#endif
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -103,6 +103,7 @@ struct Evaluation {
   Sequence* sequence = nullptr;
 
   void into(Node& node, Estimates& result) const {
+    result.is_uniform = false;
     if (take_shortcut(node, result)) {
       return;
     }
@@ -141,6 +142,7 @@ struct Evaluation {
     }
     if (!node.operands.empty()) {
       into(node, *node.scratch);
+      node.scratch->spread();
     }
     return {node.scratch->values.data(), node.scratch->radii.data()};
   }

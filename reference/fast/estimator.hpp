@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "harness/case/scalar.hpp"
 
@@ -29,6 +30,16 @@ inline constexpr double rounded_to_odd = -1;
 /// zero.
 struct Estimates {
   alignas(64) std::array<double, estimate_block> values, radii;
+  /// Set only by estimate_run, if the first element stands for all and no other is written.
+  bool is_uniform = false;
+
+  /// Writes them all.
+  void spread() {
+    if (std::exchange(is_uniform, false)) {
+      values.fill(double{values[0]});
+      radii.fill(double{radii[0]});
+    }
+  }
 };
 
 enum class Instructions { portable, avx2 };

@@ -57,11 +57,6 @@ double horner(const Polynomial& polynomial, double x) {
   return sum;
 }
 
-void fill(Estimate estimate, Estimates* result) {
-  result->values.fill(estimate.value);
-  result->radii.fill(estimate.radius);
-}
-
 void tabulate(Polynomial polynomial, double radius, Estimates* result) {
   for (int index = 0; index < length; ++index) {
     result->values[index] = horner(polynomial, index);
@@ -120,7 +115,9 @@ bool interpolate(const Run& run) {
   });
   evaluate(run.method, operands, values, radii);
   if (is_constant(values, radii)) {
-    run_on<fill>(run.method.instructions, Estimate{values[0], radii[0]}, &run.result);
+    run.result.values[0] = values[0];
+    run.result.radii[0] = radii[0];
+    run.result.is_uniform = true;
     return true;
   }
   if (!is_level(values, radii)) {

@@ -1,5 +1,6 @@
 #include "reference/sweep/round_estimates.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -166,32 +167,21 @@ bool round_doubles(const Estimates& estimates, std::size_t count, Column want, f
   return any_doubt;
 }
 
-/// Whether the whole block is one exact value, as where a function overflows or is NaN.
-bool is_flat(const Estimates& estimates, std::size_t count) {
-  const Bits first = bits_of(estimates.values[0]);
-  if (first != bits_of(estimates.values[count - 1]) || estimates.radii[0] != 0) {
-    return false;
-  }
-  Bits differences = 0;
-  for (std::size_t index = 0; index < count; ++index) {
-    differences |= (bits_of(estimates.values[index]) ^ first) | bits_of(estimates.radii[index]);
-  }
-  return differences == 0;
-}
-
 template <class Word>
 bool round_floats(const Estimates& estimates, std::size_t count, Direction direction,
                   const Grid& grid, Word* want, float* offsets) {
-  const std::size_t distinct = is_flat(estimates, count) ? 1 : count;
-  bool any_doubt = false;
   if (direction != Direction::nearest) {
-    any_doubt = round_anywhere<Word, false>(estimates, distinct, direction, grid, want, offsets);
-  } else if (!round_in_one_binade(estimates, distinct, grid, want, offsets)) {
-    any_doubt = round_anywhere<Word, true>(estimates, distinct, direction, grid, want, offsets);
+    return round_anywhere<Word, false>(estimates, count, direction, grid, want, offsets);
   }
-  std::fill(want + distinct, want + count, Word{want[0]});
-  std::fill(offsets + distinct, offsets + count, float{offsets[0]});
-  return any_doubt;
+  return !round_in_one_binade(estimates, count, grid, want, offsets) &&
+         round_anywhere<Word, true>(estimates, count, direction, grid, want, offsets);
+}
+
+KERNDIFF_VECTORISED void repeat_first(std::size_t count, Column want, float* offsets) {
+  with_word_of(want.type, [&]<class Word>(Word) {
+    std::fill_n(want.as<Word>(), count, Word{*want.as<Word>()});
+  });
+  std::fill_n(offsets, count, float{offsets[0]});
 }
 
 KERNDIFF_VECTORISED bool round_block(const Estimates& estimates, std::size_t count,
@@ -234,7 +224,12 @@ float least_error(Column want, const float* offsets, std::size_t count) {
 
 bool round_estimates(const Estimates& estimates, std::size_t count, Direction direction,
                      Column want, float* offsets) {
-  return round_block(estimates, count, direction, want, offsets);
+  const bool any_doubt =
+      round_block(estimates, estimates.is_uniform ? 1 : count, direction, want, offsets);
+  if (estimates.is_uniform) {
+    repeat_first(count, want, offsets);
+  }
+  return any_doubt;
 }
 
 }  // namespace kerndiff

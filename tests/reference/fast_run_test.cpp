@@ -51,6 +51,7 @@ void expect_room(const std::vector<FloatRun>& runs) {
       Estimates alone;
       for (const FloatRun& run : runs) {
         estimator.estimate_run(run.first, run.step, estimate_block, together);
+        together.spread();
         estimator.estimate(std::array{run.values.data()}, estimate_block, alone);
         const std::size_t index = most_doubtful(together, alone);
         ASSERT_TRUE(
@@ -110,6 +111,7 @@ TEST(FastRuns, SeldomLeaveARoundingOpen) {
     int open = 0;
     for (const FloatRun& run : runs) {
       estimator.estimate_run(run.first, run.step, estimate_block, result);
+      result.spread();
       for (std::size_t index = 0; index < estimate_block; ++index) {
         open += needs_exact_tier(result.values[index], result.radii[index]) ? 1 : 0;
       }
@@ -124,8 +126,10 @@ TEST(FastRuns, MayBeShortAndBeginAtEitherZero) {
   Estimates result;
   result.values[2] = 7;
   estimator.estimate_run(-0.0, -0x1p-149, 2, result);
+  result.spread();
   EXPECT_THAT(std::span(result.values).first(3), testing::ElementsAre(-INFINITY, -0x1p149, 7));
   estimator.estimate_run(0, 0x1p-149, 2, result);
+  result.spread();
   EXPECT_THAT(std::span(result.values).first(3), testing::ElementsAre(INFINITY, 0x1p149, 7));
 }
 
@@ -134,6 +138,7 @@ TEST(FastRuns, ServeACallWithinALargerExpression) {
   Estimates result;
   const FloatRun run(std::bit_cast<std::uint32_t>(2.0F));
   estimator.estimate_run(run.first, run.step, estimate_block, result);
+  result.spread();
   EXPECT_TRUE(has_room(parse_over_xyzw("exp(x)"), {run.values[511]}, -result.values[511],
                        result.radii[511]));
   EXPECT_EQ(result.values[512], run.values[512]);
