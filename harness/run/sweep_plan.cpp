@@ -20,7 +20,7 @@ InputBudget budget_for(const Sweep& sweep, Depth depth, bool has_fast_tier) {
   constexpr std::array<InputBudget, 3> fast{
       {{1 << 16, 1 << 16}, {1 << 24, 1 << 24}, {sweep_size_limit, 1 << 28}}};
   constexpr std::array<InputBudget, 3> exact{
-      {{1 << 11, 1 << 11}, {1 << 20, 1 << 20}, {1 << 22, 1 << 22}}};
+      {{1 << 13, 1 << 13}, {1 << 20, 1 << 20}, {1 << 22, 1 << 22}}};
   InputBudget budget = (has_fast_tier ? fast : exact)[static_cast<std::size_t>(depth)];
   budget.sample /= sweep.is_slow ? 16 : 1;
   return budget;
