@@ -70,17 +70,18 @@ SweepPlan::SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
 void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, const Case& test_case,
                       DevicePool& pool) {
   // A GPU's driver compiles the code anew, and may go by anything in it.
-  const bool may_share = pool.driver().device.is_emulator && code.cubin.empty();
-  const std::string identity = may_share ? emulated_identity(code.ptx) : digest(code.image());
+  const bool is_emulator = pool.driver().device.is_emulator;
+  const std::string& image = code.image_for(is_emulator);
+  const bool may_share = is_emulator && &image == &code.ptx;
+  const std::string identity = may_share ? emulated_identity(image) : digest(image);
   const auto same = std::ranges::find_if(programs, [&](const SweepProgram& program) {
     return may_share && program.driver == subject.driver && program.identity == identity;
   });
   subject.program = same - programs.begin();
   if (same == programs.end()) {
-    programs.push_back({subject.driver, code.image(), identity});
+    programs.push_back({subject.driver, image, identity});
   } else if (const auto failure =
-                 pool.use([&](Device& device) { return device.load(code.image(), limits); })
-                     .failure) {
+                 pool.use([&](Device& device) { return device.load(image, limits); }).failure) {
     subject.verdict = judge_failure(test_case, *failure);  // Its PTX version may be too new.
     return;
   }
