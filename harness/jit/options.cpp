@@ -143,7 +143,7 @@ Options link_options(const Order& order, Form output) {
   }
   options.push_back("-arch=" + order.target.arch);
   // Earlier releases have no cache, and reject the option.
-  if (order.toolkit.version >= Version{{12, 6}}) {
+  if (order.toolkit.version >= Version{{12, 5}}) {
     replace(options, "-no-cache", "-no-cache");
   }
   return options;

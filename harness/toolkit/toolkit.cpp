@@ -23,7 +23,7 @@ Path find_file(const Path& folder, std::string_view pattern) {
 
 /// Where the installation that holds this library starts.
 Path prefix_of(const Path& library) {
-  const Path folder = library.parent_path();
+  Path folder = library.parent_path();
   const Path above = folder.parent_path();
   if (folder.string().ends_with("-linux-gnu")) {
     return above.parent_path();

@@ -15,8 +15,11 @@ int nvJitLinkCreate(void** /*linker*/, std::uint32_t /*count*/, const char** /*o
 int nvJitLinkAddData(void* /*linker*/, int /*form*/, const void* /*bytes*/, std::size_t /*size*/,
                      const char* name) {
   if (std::string(name) == "noisy.ptx") {
-    const std::string endless_line(50'000'000, '\xff');
-    std::fprintf(stderr, "%s\n@E@error   : bad \x1b[2J\xc3( name\n", endless_line.c_str());
+    const std::string part_of_a_line(1'000'000, '\xff');
+    for (int index = 0; index < 50; ++index) {
+      std::fputs(part_of_a_line.c_str(), stderr);
+    }
+    std::fputs("\n@E@error   : bad \x1b[2J\xc3( name\n", stderr);
     const std::string padding(1000, 'w');
     for (int index = 0; index < 50'000; ++index) {
       std::fprintf(stderr, "@W@warning : %d %s\n", index, padding.c_str());

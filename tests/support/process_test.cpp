@@ -1,5 +1,7 @@
 #include "harness/support/process.hpp"
 
+#include <fcntl.h>
+
 #include <atomic>
 
 #include "harness/support/error.hpp"
@@ -80,6 +82,18 @@ TEST_F(MoodyServer, EndsEndlessOutputAndKeepsOnlyItsStart) {
 
 TEST_F(MoodyServer, EndsAProcessThatOutgrowsItsMemory) {
   EXPECT_EQ(describe(call("grow", {60, 64 * mebibyte}).ending), "grew past the limit of 64 MiB");
+}
+
+using ForkOutput = InFolder;
+
+TEST_F(ForkOutput, GoesToTheFileGivenAndEndsAtItsLimit) {
+  const ForkServer server(Command{{installed_path("tests/moody_server"), "serve"}});
+  const Path path = write("output", "");
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  EXPECT_EQ(server.call("exit", {60}, &file).err, "");
+  EXPECT_EQ(read_file(path), "last words");
+  std::filesystem::resize_file(path, 1023 * mebibyte);  // Sparse.
+  EXPECT_EQ(code_of(server.call("chatter", {60}, &file).ending), "SIGXFSZ");
 }
 
 TEST(ForkServer, ThrowsTheComplaintOfAServerThatCannotStart) {
