@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/case/sweep_values.hpp"
 #include "harness/support/interrupt.hpp"
 #include "reference/sweep/exact_result.hpp"
 #include "reference/sweep/formulas.hpp"
@@ -12,6 +13,8 @@ namespace kerndiff {
 namespace {
 
 static_assert(sweep_block <= estimate_block);
+
+constexpr std::size_t probe_size = 256;
 
 struct ParsedBound {
   std::optional<Estimator> where;
@@ -73,9 +76,31 @@ class Oracle::Tiers {
     }
   }
 
-  bool has_fast_tier() const {
-    return std::ranges::all_of(outputs_,
-                               [](const ParsedOutput& one) { return one.fast.has_value(); });
+  /// Tries each reference on a fixed sample.
+  bool has_fast_tier() {
+    std::vector<RoundedColumn> storage(sweep_.operands.size());
+    std::vector<Column> columns;
+    for (const Operand& operand : sweep_.operands) {
+      storage[columns.size()].resize(operand.type, probe_size);
+      columns.push_back(storage[columns.size()].want());
+    }
+    Tuple input(columns.size());
+    for (std::size_t index = 0; index < probe_size; ++index) {
+      draw_sample(sweep_.operands, index, input);
+      for (std::size_t position = 0; position < input.size(); ++position) {
+        columns[position].set(index, input[position]);
+      }
+    }
+    block_.point_at(columns, 0, probe_size);
+    return std::ranges::all_of(outputs_, [&](ParsedOutput& output) {
+      if (!output.fast) {
+        return false;
+      }
+      block_.estimate(*output.fast, estimates_);
+      const auto unknown =
+          std::count(&estimates_.radii[0], &estimates_.radii[probe_size], INFINITY);
+      return static_cast<std::size_t>(unknown) < probe_size / 4;
+    });
   }
 
   void tell(std::size_t output, std::span<const Column> operands, std::size_t count, Truth& truth) {
@@ -184,7 +209,7 @@ Oracle::Oracle(const Sweep& sweep) : tiers_(std::make_unique<Tiers>(sweep)) {}
 
 Oracle::~Oracle() = default;
 
-bool Oracle::has_fast_tier() const {
+bool Oracle::has_fast_tier() {
   return tiers_->has_fast_tier();
 }
 

@@ -19,8 +19,8 @@ class Oracle {
   Oracle& operator=(const Oracle&) = delete;
   ~Oracle();
 
-  /// If not, every input costs the exact tier some microseconds.
-  bool has_fast_tier() const;
+  /// Whether it knows most inputs' results. Each of the others costs some microseconds.
+  bool has_fast_tier();
 
   /// `truths` has one for each output. Throws, naming the place, if a reference has no answer.
   void tell(std::span<const Column> operands, std::size_t count, std::vector<Truth>& truths);

@@ -14,10 +14,6 @@ namespace {
 
 constexpr Limits start_limits{.seconds = 120};
 
-/// Enough for one function's code from every release, run in each legal way.
-constexpr std::size_t most_kept = 256;
-constexpr std::size_t most_kept_bytes = 2 * mebibyte;
-
 /// A GPU's driver has only a code for an assert, and prints a line for each thread.
 void adopt_assert_lines(Failure& failure, std::string_view printed) {
   std::vector<std::string_view> lines = split(printed, '\n');
@@ -90,15 +86,12 @@ Execution Device::run_chunk(ChunkLaunch launch, const std::function<ModuleLoad()
   if (!worker_) {
     start();
   }
+  if (std::exchange(kept_family_, launch.family) != launch.family) {
+    kept_.clear();
+  }
   if (!kept_.contains(launch.identity)) {
     ChunkLaunch loading{
-        .identity = launch.identity,
-        .code = code(),
-        .forgets_other_code = kept_bytes_ > most_kept_bytes || kept_.size() >= most_kept};
-    if (loading.forgets_other_code) {
-      kept_.clear();
-    }
-    kept_bytes_ = (kept_.empty() ? 0 : kept_bytes_) + loading.code->image.size();
+        .identity = launch.identity, .code = code(), .forgets_other_code = kept_.empty()};
     Execution loaded = call(to_wire(DeviceRequest{std::move(loading)}), Stage::load, limits);
     if (loaded.failure) {
       return loaded;

@@ -44,7 +44,7 @@ class Device {
   std::unique_ptr<Child> worker_;
   /// The identities of the code that the worker keeps for chunks.
   std::set<std::string> kept_;
-  std::size_t kept_bytes_ = 0;
+  std::string kept_family_;
 };
 
 }  // namespace kerndiff

@@ -120,6 +120,8 @@ struct ChunkBuffer {
 struct ChunkLaunch {
   /// The same for the same code and emulation.
   std::string identity;
+  /// The same for all the code that is launched in turn. Another family's is unloaded.
+  std::string family;
   Launch shape;
   /// The name of a SharedMemory that outlives the worker's use.
   std::string memory;
@@ -130,7 +132,7 @@ struct ChunkLaunch {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(identity, shape, memory, buffers, code, forgets_other_code);
+    archive(identity, family, shape, memory, buffers, code, forgets_other_code);
   }
 };
 

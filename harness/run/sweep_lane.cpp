@@ -87,6 +87,7 @@ Execution SweepLane::launch(const SweepProgram& program, const Emulation& emulat
   ChunkLaunch request{
       .identity = fmt::format("{} {} {}", program.identity, static_cast<int>(emulation.unit),
                               emulation.fused),
+      .family = plan_.programs[0].identity,
       .shape = is_constant ? Launch{} : Launch{{blocks, 1, 1}, {block_threads, 1, 1}},
       .memory = memory_.name()};
   const auto add_buffer = [&](Column column, bool is_output) {

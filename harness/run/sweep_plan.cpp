@@ -33,6 +33,15 @@ std::string emulated_identity(std::string ptx) {
   return digest(ptx);
 }
 
+/// The judge wipes undefined results, so releases that differ in which those are cannot share any.
+bool varies_in_what_is_undefined(const Sweep& sweep) {
+  return std::ranges::any_of(sweep.outputs, [](const SweepOutput& output) {
+    const auto is_dated = [](const Bound& one) { return !one.from.empty() || !one.before.empty(); };
+    return std::ranges::count(output.bounds, Bound::Kind::undefined, &Bound::kind) > 0 &&
+           std::ranges::any_of(output.bounds, is_dated);
+  });
+}
+
 }  // namespace
 
 SweepPlan::SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
@@ -72,7 +81,7 @@ void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, const Case
   // A GPU's driver compiles the code anew, and may go by anything in it.
   const bool is_emulator = pool.driver().device.is_emulator;
   const std::string& image = code.image_for(is_emulator);
-  const bool may_share = is_emulator && &image == &code.ptx;
+  const bool may_share = is_emulator && &image == &code.ptx && !varies_in_what_is_undefined(sweep);
   const std::string identity = may_share ? emulated_identity(image) : digest(image);
   const auto same = std::ranges::find_if(programs, [&](const SweepProgram& program) {
     return may_share && program.driver == subject.driver && program.identity == identity;

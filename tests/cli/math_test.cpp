@@ -114,6 +114,14 @@ TEST_F(Math, BoundsDependOnTheDomainAndTheRelease) {
   EXPECT_EQ(ran.file["changes"][0]["change"], "regressed");
 }
 
+TEST_F(Math, WhatOneReleaseLeavesUndefinedIsStillJudgedForAnother) {
+  const Run ran = run({table(R"j("call": "x", "reference": "x",
+      "bounds": [{"before": "13.1", "where": "x > 1", "undefined": true}, {"ulp": 0}])j"),
+                       "--toolkit", "13.0.88,13.1.80"});
+  EXPECT_EQ(ran.status, 0) << ran.out;
+  EXPECT_LT(output(ran, 0)["checked"], output(ran, 1)["checked"]);
+}
+
 TEST_F(Math, WhereThereIsNoBoundItMeasuresAndWhereThereIsNoRuleItDoesNotPass) {
   const Run measured = run({"math/f32/lgammaf", "--input=-2.4575..-2.4565"});
   EXPECT_EQ(measured.status, 0);

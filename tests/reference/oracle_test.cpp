@@ -103,6 +103,13 @@ TEST(Oracle, RunsOfFloatsAreRoundedAsSingleInputsAre) {
   }
 }
 
+TEST(Oracle, KnowsWhichReferencesOnlyTheExactTierCanDo) {
+  const auto is_fast = [](const Sweep& sweep) { return Oracle(sweep).has_fast_tier(); };
+  EXPECT_TRUE(is_fast(function(f32, "x < 0 ? 0 : -exp(-x)", f32)));
+  EXPECT_FALSE(is_fast(function(f32, "1 / (1 + exp(-x))", f32)));
+  EXPECT_FALSE(is_fast(function(f64, "exp(x)", f64)));
+}
+
 TEST(Oracle, RoundsInEachDirection) {
   const auto third = [](Direction direction, double x) {
     return result_of(function(f32, "x / 3", f32, direction), from_double(f32, x)).want;
