@@ -43,7 +43,8 @@ TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
   EXPECT_GT(ran.file["results"].size(), 4 * 40);
   for (const Json& result : ran.file["results"]) {
     EXPECT_TRUE(result["status"] == "pass" || result["toolkit"] == "11.8.89" ||
-                result["reason"] == "the emulator cannot run a cubin")
+                result["reason"] == "the emulator cannot run a cubin" ||
+                result["reason"] == "the case is for other archs")
         << result;
   }
 }
@@ -54,9 +55,9 @@ TEST_F(Running, TheSoundCasesPassUnoptimised) {
                         std::filesystem::copy_options::recursive);
   remove_all(copy / "faults");
   remove_all(copy / "math");
-  for (const Path& path : find_paths(copy, "*/*.json")) {
+  for (const Path& path : find_paths(copy, "{*,*/*}/*.json")) {
     Json manifest = Json::parse(read_file(path));
-    const bool has_ir = manifest["source"].dump().find(".ll\"") != std::string::npos;
+    const bool has_ir = manifest.value("source", Json()).dump().find(".ll\"") != std::string::npos;
     if (!has_ir && std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
       manifest["options"].push_back("-G");
     }

@@ -1,0 +1,4 @@
+template <auto Value>
+__global__ void k(int* out) {
+  *out = Value;
+}

@@ -1,0 +1,5 @@
+#include <tile.h>
+
+__global__ void k(int* out) {
+  *out = TILE;
+}

@@ -1,0 +1,3 @@
+__global__ void k(int* x) {
+  *x = __reduce_add_sync(0xffffffff, x[threadIdx.x]);
+}

@@ -1,0 +1,20 @@
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+
+define void @k(i32* %x) {
+entry:
+  %value = load i32, i32* %x
+  %negative = icmp slt i32 %value, 0
+  br i1 %negative, label %negate, label %done
+negate:
+  %negated = sub i32 0, %value
+  br label %done
+done:
+  store i32 %negated, i32* %x
+  ret void
+}
+
+!nvvm.annotations = !{!1}
+!1 = !{void (i32*)* @k, !"kernel", i32 1}
+!nvvmir.version = !{!0}
+!0 = !{i32 2, i32 0}

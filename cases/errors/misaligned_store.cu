@@ -1,0 +1,3 @@
+__global__ void k(int* out, int word) {
+  *reinterpret_cast<long long*>(out + word) = -1;
+}

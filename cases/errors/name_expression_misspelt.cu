@@ -1,0 +1,4 @@
+template <class T>
+__global__ void scale(T* x) {
+  *x *= 2;
+}

@@ -1,0 +1,3 @@
+extern "C" __device__ int next(int x) {
+  return x + 1;
+}

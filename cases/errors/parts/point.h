@@ -1,0 +1,7 @@
+#ifndef MISTAKE
+#pragma once
+#endif
+
+struct Point {
+  float x, y;
+};

@@ -1,0 +1,1 @@
+__constant__ int other_table[KIB * 256];

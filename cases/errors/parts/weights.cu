@@ -1,0 +1,1 @@
+__device__ float weights[4] = {1, 2, 3, 4};

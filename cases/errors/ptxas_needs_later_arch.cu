@@ -1,0 +1,3 @@
+__global__ void k(int* x) {
+  asm volatile("redux.sync.add.s32 %0, %0, -1;" : "+r"(x[threadIdx.x]));
+}

@@ -1,0 +1,3 @@
+__global__ void k(int* out, const int* x, const long long* indices) {
+  out[threadIdx.x] = x[indices[threadIdx.x]];
+}
