@@ -20,7 +20,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 kerndiff_add_worker(kerndiff-host
-  worker/main.cpp worker/math.cpp worker/memory.cpp worker/scheduler.cpp)
+  worker/main.cpp worker/math.cpp worker/memory.cpp worker/printing.cpp worker/scheduler.cpp)
 target_link_libraries(kerndiff-host PRIVATE kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
 # The kernels that it loads call the functions of shim/runtime.hpp.
 set_target_properties(kerndiff-host PROPERTIES ENABLE_EXPORTS ON)

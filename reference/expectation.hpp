@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/case/assertions.hpp"
 #include "harness/case/case.hpp"
+#include "harness/case/printout.hpp"
 
 namespace kerndiff {
 
@@ -45,6 +47,10 @@ struct Expectation {
   std::string fault_message;
   /// One for each argument, by-value ones included.
   std::vector<ExpectedBuffer> buffers;
+  /// With an assert as the fault.
+  Assertions assertions;
+  /// Nothing if neither the host build nor the manifest says what the kernel prints.
+  std::optional<ExpectedPrintout> printed;
 };
 
 }  // namespace kerndiff

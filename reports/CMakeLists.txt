@@ -1,3 +1,4 @@
 add_library(kerndiff_reports STATIC
-  accuracy.cpp failures.cpp progress.cpp summary.cpp terminal.cpp toolkit_matrix.cpp)
+  accuracy.cpp changes.cpp failures.cpp findings.cpp messages.cpp progress.cpp summary.cpp
+  terminal.cpp toolkit_matrix.cpp)
 target_link_libraries(kerndiff_reports PUBLIC kerndiff_judge)

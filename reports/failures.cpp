@@ -6,35 +6,18 @@
 
 #include "harness/case/replay.hpp"
 #include "harness/judge/accuracy.hpp"
-#include "harness/judge/changes.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/support/text.hpp"
+#include "reports/findings.hpp"
+#include "reports/messages.hpp"
 
 namespace kerndiff {
 namespace {
 
-using Row = std::vector<const Result*>;
 using Table = std::vector<std::vector<Cell>>;
 
-/// Says which toolkits of the row give the same status and reason as `result`, with runs of three
-/// or more as ranges, and takes them out of `pending`.
-std::string claim_toolkits(const Result& result, Row& pending) {
-  const auto is_alike = [&](const Result* other) {
-    return other != nullptr && other->verdict.status == result.verdict.status &&
-           other->verdict.reason == result.verdict.reason;
-  };
-  std::vector<std::string> pieces;
-  for (auto first = std::ranges::find_if(pending, is_alike); first != pending.end();
-       first = std::ranges::find_if(pending, is_alike)) {
-    const auto end = std::find_if_not(first, pending.end(), is_alike);
-    pieces.push_back((*first)->key.toolkit);
-    if (end - first > 1) {
-      pieces.back() += (end - first > 2 ? ".." : ", ") + end[-1]->key.toolkit;
-    }
-    std::fill(first, end, nullptr);
-  }
-  return join(pieces, ", ");
-}
+/// More than these would bury the rest of the report.
+constexpr std::size_t most_passes_shown = 12;
 
 std::string both_ways(const Buffer& values) {
   std::vector<std::string> decimal;
@@ -82,10 +65,31 @@ std::string command_line(const std::vector<std::string>& words) {
   return join(quoted, " ");
 }
 
-std::string format_failure(const Result& result, const std::string& toolkits, const Path& folder,
-                           const Terminal& terminal) {
+void add_commands(Table& table, const Result& result) {
+  table.push_back({{"repeat", Colour::faint}, {command_line(result.repeat)}});
+  const std::vector<Output>& outputs = result.verdict.outputs;
+  const auto wrong = std::ranges::find_if(outputs, &Output::mismatches);
+  if (wrong != outputs.end() && wrong->accuracy && wrong->accuracy->inputs > 1) {
+    std::vector<std::string> words = result.repeat;
+    std::erase_if(words, [](const std::string& word) { return word.starts_with("--input="); });
+    words.push_back("--input=" +
+                    spell_input(wrong->accuracy->operands, wrong->accuracy->input_of_worst));
+    table.push_back({{"replay", Colour::faint}, {command_line(words)}});
+  }
+}
+
+std::string format_finding(const Finding& finding, const Path& folder, const Terminal& terminal) {
+  const Result& result = *finding.result;
   const Verdict& verdict = result.verdict;
-  Table table{{{"on", Colour::faint}, {toolkits + " (" + describe_setting(result.key) + ")"}}};
+  Table table{
+      {{"on", Colour::faint}, {finding.toolkits + " (" + describe_setting(result.key) + ")"}}};
+  if (!finding.alike.empty()) {
+    std::vector<std::string> names;
+    for (const Result* other : finding.alike) {
+      names.push_back(other->key.case_name.substr(other->stem().size() + 1));
+    }
+    table.push_back({{"also", Colour::faint}, {name_some(names)}});
+  }
   for (const Output& output : verdict.outputs) {
     if (output.mismatches > 0) {
       add_output(table, output);
@@ -95,25 +99,21 @@ std::string format_failure(const Result& result, const std::string& toolkits, co
     table.push_back({{"note", Colour::faint},
                      {"an approximate instruction ran, for which a GPU may give other bits"}});
   }
+  std::ranges::move(message_rows(verdict), std::back_inserter(table));
   for (const std::string& artifact : result.artifacts) {
     const Path path = folder / artifact;
     table.push_back({{path.extension().string().substr(1), Colour::faint}, {path.string()}});
   }
-  table.push_back({{"repeat", Colour::faint}, {command_line(result.repeat)}});
-  const auto wrong = std::ranges::find_if(verdict.outputs, &Output::mismatches);
-  if (wrong != verdict.outputs.end() && wrong->accuracy && wrong->accuracy->inputs > 1) {
-    std::vector<std::string> words = result.repeat;
-    std::erase_if(words, [](const std::string& word) { return word.starts_with("--input="); });
-    words.push_back("--input=" +
-                    spell_input(wrong->accuracy->operands, wrong->accuracy->input_of_worst));
-    table.push_back({{"replay", Colour::faint}, {command_line(words)}});
+  if (needs_a_look(verdict.status)) {
+    add_commands(table, result);
   }
 
   std::string status(name_of(verdict.status));
   std::ranges::transform(status, status.begin(), ::toupper);
-  return fmt::format("{} {}: {}\n{}\n", terminal.paint(status, colour_of(verdict.status)),
+  return fmt::format("{} {}{}{}\n{}\n", terminal.paint(status, colour_of(verdict.status)),
                      terminal.paint(result.key.case_name, Colour::bold),
-                     terminal.paint(verdict.reason), format_table(table, terminal));
+                     verdict.reason.empty() ? "" : ": ", terminal.paint(verdict.reason),
+                     format_table(table, terminal));
 }
 
 }  // namespace
@@ -121,12 +121,24 @@ std::string format_failure(const Result& result, const std::string& toolkits, co
 std::string format_failures(std::span<const Result> results, const Path& folder,
                             const Terminal& terminal) {
   std::string text;
-  for (Row& pending : rows_by_toolkit(results)) {
-    for (const Result* result : pending) {
-      if (result != nullptr && needs_a_look(result->verdict.status)) {
-        text += format_failure(*result, claim_toolkits(*result, pending), folder, terminal);
-      }
-    }
+  const auto is_wanted = [](const Verdict& verdict) { return needs_a_look(verdict.status); };
+  for (const Finding& finding : findings_in(results, is_wanted)) {
+    text += format_finding(finding, folder, terminal);
+  }
+  return text;
+}
+
+std::string format_telling_passes(std::span<const Result> results, const Path& folder,
+                                  const Terminal& terminal) {
+  const std::vector<Finding> findings = findings_in(results, [](const Verdict& verdict) {
+    return verdict.status == Status::pass && (verdict.error || verdict.printed);
+  });
+  if (findings.size() > most_passes_shown) {
+    return {};
+  }
+  std::string text;
+  for (const Finding& finding : findings) {
+    text += format_finding(finding, folder, terminal);
   }
   return text;
 }

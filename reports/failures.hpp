@@ -7,9 +7,14 @@
 
 namespace kerndiff {
 
-/// Each failure, error and inconclusive result once, however many toolkits share it: its cause, its
-/// values and the command that repeats it. `folder` is where the run's artifacts are.
+/// Each failure, error and inconclusive result once, however many toolkits and combinations share
+/// it: its cause, its values and the command that repeats it. `folder` is where the run's artifacts
+/// are.
 std::string format_failures(std::span<const Result> results, const Path& folder,
                             const Terminal& terminal);
+
+/// The same for the passes that end in an error or print something, if there are only a few.
+std::string format_telling_passes(std::span<const Result> results, const Path& folder,
+                                  const Terminal& terminal);
 
 }  // namespace kerndiff

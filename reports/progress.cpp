@@ -16,8 +16,9 @@ constexpr std::chrono::milliseconds redraw_interval{200};
 
 }  // namespace
 
-Progress::Progress(std::FILE* stream, const Terminal& terminal, std::size_t total)
-    : stream_(stream), terminal_(terminal), total_(total) {
+Progress::Progress(std::FILE* stream, const Terminal& terminal, std::size_t total,
+                   std::string drivers)
+    : stream_(stream), terminal_(terminal), total_(total), drivers_(std::move(drivers)) {
   if (terminal_.interactive) {
     draw_bar("");
   }
@@ -38,11 +39,22 @@ std::string Progress::counts() const {
   return fmt::format("{}/{}", tally_.total(), total_);
 }
 
+std::string Progress::state() const {
+  return counts() + (drivers_.empty() ? "" : " on " + printable(drivers_));
+}
+
+std::string Progress::cause_for(const Result& result) {
+  const std::string& reason = result.verdict.reason;
+  const auto [first, is_new] =
+      told_.try_emplace(digest(result.stem() + '\n' + reason), tally_.total());
+  return is_new ? reason : fmt::format("as in [{}/{}]", first->second, total_);
+}
+
 void Progress::draw_bar(std::string_view latest) const {
   const std::size_t filled = bar_width * tally_.total() / std::max<std::size_t>(total_, 1);
   const std::size_t bad = tally_.faults() + tally_.count(Status::error);
   const std::string line =
-      fmt::format("[{:<{}}] {}{}  {}", std::string(filled, '#'), bar_width, counts(),
+      fmt::format("[{:<{}}] {}{}  {}", std::string(filled, '#'), bar_width, state(),
                   bad > 0 ? fmt::format(", {} failed", bad) : "", printable(latest));
   // A line that wraps could not be drawn over.
   write(std::string(clear_line) + shortened(line, std::max<std::size_t>(terminal_.width, 5) - 1));
@@ -54,13 +66,13 @@ void Progress::add(const Result& result) {
   if (terminal_.interactive) {
     draw_bar(result.key.case_name);
   } else if (needs_a_look(status)) {
-    write(printable(fmt::format("[{}] {} {} ({}, {})", counts(), name_of(status),
+    write(printable(fmt::format("[{}] {} {} ({}, {}): {}", counts(), name_of(status),
                                 result.key.case_name, result.key.toolkit,
-                                describe_setting(result.key))) +
+                                describe_setting(result.key), cause_for(result))) +
           '\n');
     last_line_ = Clock::now();
   } else if (Clock::now() - last_line_ >= log_interval) {
-    write(fmt::format("[{}]\n", counts()));
+    write(fmt::format("[{}]\n", state()));
     last_line_ = Clock::now();
   }
 }
@@ -73,12 +85,12 @@ void Progress::show(const SweepProgress& sweep) {
   last_line_ = Clock::now();
   const auto left =
       static_cast<long>(sweep.seconds_taken * (1 - sweep.share_done) / sweep.share_done);
-  const std::string state = fmt::format("{} {:.0f}%, {}:{:02} left", sweep.case_name,
-                                        100 * sweep.share_done, left / 60, left % 60);
+  const std::string latest = fmt::format("{} {:.0f}%, {}:{:02} left", sweep.case_name,
+                                         100 * sweep.share_done, left / 60, left % 60);
   if (terminal_.interactive) {
-    draw_bar(state);
+    draw_bar(latest);
   } else {
-    write(fmt::format("[{}] {}\n", counts(), printable(state)));
+    write(fmt::format("[{}] {}\n", counts(), printable(latest)));
   }
 }
 

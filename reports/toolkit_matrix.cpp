@@ -11,16 +11,27 @@ namespace {
 
 using Row = std::vector<const Result*>;
 
-/// A row's cells. One whose bits differ from the previous toolkit's is marked as drifted.
+/// The change from the toolkit before, if the statuses alone would not show it.
+std::string_view mark_of(const Verdict& older, const Verdict& newer) {
+  const std::optional<ChangeKind> kind = classify(older, newer);
+  return kind == ChangeKind::drifted                                         ? "*"
+         : kind == ChangeKind::error_changed && older.status == newer.status ? "!"
+                                                                             : "";
+}
+
+bool is_edge(const Result* older, const Result* newer) {
+  return older->verdict.status != newer->verdict.status ||
+         !mark_of(older->verdict, newer->verdict).empty();
+}
+
 std::vector<Cell> cells_of(const Row& row) {
   std::vector<Cell> cells;
   for (std::size_t index = 0; index < row.size(); ++index) {
     const Verdict& verdict = row[index]->verdict;
-    const bool drifted =
-        index > 0 && classify(row[index - 1]->verdict, verdict) == ChangeKind::drifted;
-    cells.push_back(
-        {std::string(name_of(verdict.status)) + (drifted ? "*" : ""),
-         drifted && verdict.status == Status::pass ? Colour::yellow : colour_of(verdict.status)});
+    const std::string_view mark = index > 0 ? mark_of(row[index - 1]->verdict, verdict) : "";
+    cells.push_back({fmt::format("{}{}", name_of(verdict.status), mark),
+                     !mark.empty() && verdict.status == Status::pass ? Colour::yellow
+                                                                     : colour_of(verdict.status)});
   }
   return cells;
 }
@@ -28,10 +39,7 @@ std::vector<Cell> cells_of(const Row& row) {
 bool differs(const Row& row) {
   Row ran = row;
   std::erase_if(ran, [](const Result* result) { return result->verdict.status == Status::skip; });
-  return std::ranges::adjacent_find(ran, [](const Result* older, const Result* newer) {
-           return older->verdict.status != newer->verdict.status ||
-                  classify(older->verdict, newer->verdict);
-         }) != ran.end();
+  return std::ranges::adjacent_find(ran, is_edge) != ran.end();
 }
 
 /// Toolkits `first` to `last`, by position.
@@ -43,12 +51,9 @@ struct Column {
 std::vector<Column> merged_columns(const std::vector<Row>& rows) {
   std::vector<Column> columns{{}};
   for (std::size_t toolkit = 1; toolkit < rows[0].size(); ++toolkit) {
-    const bool is_edge = std::ranges::any_of(rows, [&](const Row& row) {
-      const Verdict& older = row[toolkit - 1]->verdict;
-      const Verdict& newer = row[toolkit]->verdict;
-      return older.status != newer.status || classify(older, newer);
-    });
-    (is_edge ? columns.emplace_back(Column{toolkit}) : columns.back()).last = toolkit;
+    const bool is_new = std::ranges::any_of(
+        rows, [&](const Row& row) { return is_edge(row[toolkit - 1], row[toolkit]); });
+    (is_new ? columns.emplace_back(Column{toolkit}) : columns.back()).last = toolkit;
   }
   return columns;
 }
@@ -108,12 +113,16 @@ std::string format_toolkit_matrix(std::span<const Result> results, const Termina
     blocks += format_block(rows, labels, block, terminal) + '\n';
     rest = rest.subspan(block.size());
   }
-  const bool any_drift = std::ranges::any_of(rows, [](const Row& row) {
-    return std::ranges::any_of(cells_of(row),
-                               [](const Cell& cell) { return cell.text.ends_with('*'); });
-  });
-  return terminal.paint("What differs by toolkit", Colour::bold) +
-         (any_drift ? " (* drifted: other bits than the toolkit before)\n" : "\n") + blocks;
+  std::string legend;
+  for (const auto& [mark, meaning] :
+       {std::pair{'*', "drifted: other bits"}, {'!', "another error"}}) {
+    const auto is_marked = [sign = mark](const Cell& cell) { return cell.text.ends_with(sign); };
+    if (std::ranges::any_of(
+            rows, [&](const Row& row) { return std::ranges::any_of(cells_of(row), is_marked); })) {
+      legend += fmt::format(" ({} {} than the toolkit before)", mark, meaning);
+    }
+  }
+  return terminal.paint("What differs by toolkit", Colour::bold) + legend + '\n' + blocks;
 }
 
 }  // namespace kerndiff

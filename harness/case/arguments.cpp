@@ -121,7 +121,7 @@ Tolerance read_tolerance(const JsonField& field) {
           .relative = read_margin(field.find("rel"))};
 }
 
-void read_value(const JsonField& field, Argument& argument) {
+void read_value(const Overlay& field, Argument& argument) {
   for (const char* key : {"count", "input", "expected", "reference", "tolerance"}) {
     if (const auto stray = field.find(key)) {
       stray->fail("only a buffer has this key, and 'value' makes the argument no buffer");
@@ -137,7 +137,7 @@ void read_value(const JsonField& field, Argument& argument) {
   }
 }
 
-void read_buffer(const JsonField& field, Argument& argument) {
+void read_buffer(const Overlay& field, Argument& argument) {
   const std::size_t longest = buffer_size_limit / size_of(argument.type);
   if (const auto count = field.find("count")) {
     if (count->number() > static_cast<double>(longest)) {
@@ -173,7 +173,41 @@ void read_buffer(const JsonField& field, Argument& argument) {
   }
 }
 
-Argument read_argument(const JsonField& field) {
+ScalarType read_type(const JsonField& field, const Combination& combination) {
+  if (!field.text().starts_with('$')) {
+    return field.named<ScalarType>();
+  }
+  const auto found = combination.types.find(field.text());
+  if (found == combination.types.end()) {
+    field.fail(fmt::format("no axis of types is named '{}'", field.text().substr(1)));
+  }
+  return found->second;
+}
+
+/// A rule gives a whole new list, or an object that replaces keys of the arguments that it names.
+std::vector<Overlay> argument_fields(const Overlay& manifest) {
+  std::vector<Overlay> fields;
+  for (const JsonField& layer : manifest.layers()) {
+    const auto args = layer.find("args");
+    if (args && args->is_object() && &layer != manifest.layers().data()) {
+      for (const std::string& name : keys_of(*args)) {
+        const auto named = std::ranges::find(
+            fields, name, [](const Overlay& field) { return field.at("name").text(); });
+        if (named == fields.end()) {
+          args->at(name).fail("there is no argument of this name");
+        }
+        named->cover_with(args->at(name));
+      }
+    } else if (args) {
+      const bool is_taken_away = &layer != manifest.layers().data() && is_null(*args);
+      const std::vector<JsonField> items = is_taken_away ? std::vector<JsonField>{} : args->items();
+      fields = std::vector<Overlay>(items.begin(), items.end());
+    }
+  }
+  return fields;
+}
+
+Argument read_argument(const Overlay& field, const Combination& combination) {
   field.allow_keys(
       {"name", "type", "value", "count", "input", "expected", "reference", "tolerance"});
   Argument argument;
@@ -182,7 +216,7 @@ Argument read_argument(const JsonField& field) {
   if (!RE2::FullMatch(argument.name, identifier)) {
     field.at("name").fail("a name is letters, digits and underscores, and starts with no digit");
   }
-  argument.type = field.at("type").named<ScalarType>();
+  argument.type = read_type(field.at("type"), combination);
   if (field.find("value")) {
     read_value(field, argument);
   } else {
@@ -193,13 +227,13 @@ Argument read_argument(const JsonField& field) {
 
 }  // namespace
 
-std::vector<Argument> read_arguments(const JsonField& list) {
-  const std::vector<JsonField> fields = list.items();
+std::vector<Argument> read_arguments(const Combination& combination) {
+  const std::vector<Overlay> fields = argument_fields(combination.manifest);
   std::vector<Argument> arguments;
   std::set<std::string> names;
   std::size_t total_size = 0;
-  for (const JsonField& field : fields) {
-    const Argument& argument = arguments.emplace_back(read_argument(field));
+  for (const Overlay& field : fields) {
+    const Argument& argument = arguments.emplace_back(read_argument(field, combination));
     if (!names.insert(argument.name).second) {
       field.at("name").fail(fmt::format("an earlier argument is named '{}' too", argument.name));
     }

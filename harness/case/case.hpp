@@ -102,6 +102,14 @@ struct Source {
   Language language = Language::cuda;
 };
 
+/// Where a case stands on one of its manifest's axes.
+struct AxisValue {
+  std::string axis;
+  std::string value;
+
+  auto operator<=>(const AxisValue&) const = default;
+};
+
 struct Sweep;
 
 /// A validated manifest with its source.
@@ -146,6 +154,14 @@ struct Case {
 
   /// Set for a row of a function table, which has no `launch` and no `arguments`.
   std::shared_ptr<const Sweep> sweep;
+
+  /// Its name ends with these.
+  std::vector<AxisValue> parameters;
+  /// How many fresh contexts run it in turn. With none, it runs once in a shared one.
+  unsigned contexts = 0;
+  /// The lines that it must print, where the manifest states them.
+  std::optional<std::vector<std::string>> prints;
+  bool may_print_anything = false;
 };
 
 }  // namespace kerndiff

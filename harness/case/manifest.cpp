@@ -67,7 +67,7 @@ Path read_include_folder(const JsonField& field, const Path& manifest) {
 }
 
 /// The keys that only some languages have a use for.
-void read_language_keys(const JsonField& root, Case& test_case) {
+void read_language_keys(const Overlay& root, Case& test_case) {
   if (const auto field = root.find("include")) {
     if (!uses(test_case, Language::cuda)) {
       field->fail("only a .cu source includes headers");
@@ -85,8 +85,8 @@ void read_language_keys(const JsonField& root, Case& test_case) {
   }
 }
 
-std::string hash_of(const JsonField& root, const Case& test_case) {
-  std::string digests = digest(root.canonical());
+std::string hash_of(const std::string& manifest_digest, const Case& test_case) {
+  std::string digests = manifest_digest + name_suffix(test_case.parameters);
   for (const Source& source : sources_of(test_case)) {
     digests += digest(source.text) +
                digest_headers(source.text, source.path.parent_path(), test_case.include_folders);
@@ -175,11 +175,64 @@ double read_timeout(const JsonField& field) {
   return field.number();
 }
 
-Case read_one(const JsonField& root, const Path& manifest) {
+void read_prints(const JsonField& field, Case& test_case) {
+  if (test_case.expect) {
+    field.fail("a kernel that stops may lose what it printed, so 'expect' rules this key out");
+  }
+  if (!field.is_list()) {
+    field.choice(std::to_array<std::string_view>({"anything"}));
+    test_case.may_print_anything = true;
+    return;
+  }
+  for (const JsonField& line : field.items()) {
+    if (line.text().find('\n') != std::string::npos) {
+      line.fail("each item is one line, without its newline");
+    }
+  }
+  test_case.prints = field.texts();
+}
+
+/// The keys that only a case with a launch has a use for.
+void read_launch_keys(const Combination& combination, Case& test_case) {
+  const Overlay& root = combination.manifest;
+  test_case.arguments = read_arguments(combination);
+  for (const std::string_view key : {"args", "contexts", "prints"}) {
+    const auto field = root.find(key);
+    if (field && !test_case.launch && (key != "args" || !test_case.arguments.empty())) {
+      field->fail("without 'launch' the case only compiles, so these would never be checked");
+    }
+  }
+  if (const auto field = root.find("contexts")) {
+    test_case.contexts = static_cast<unsigned>(field->whole_number(1, context_limit));
+  }
+  if (const auto field = root.find("prints")) {
+    read_prints(*field, test_case);
+  }
+}
+
+void check_keys(const Overlay& root) {
   root.allow_keys({"description", "source", "kernel", "options", "archs", "routes", "launch",
-                   "args", "after", "timeout_s", "expect", "include", "libdevice", "link_options"});
-  Case test_case{
-      .name = manifest.stem().string(), .manifest = manifest, .selector = manifest.string()};
+                   "args", "after", "timeout_s", "expect", "include", "libdevice", "link_options",
+                   "contexts", "prints", "axes", "when", "if"});
+  if (const auto field = root.layers()[0].find("if")) {
+    field->fail("only a rule under 'when' has this key");
+  }
+  for (const JsonField& rule : std::span(root.layers()).subspan(1)) {
+    for (const char* key : {"axes", "when"}) {
+      if (const auto field = rule.find(key)) {
+        field->fail("a rule cannot replace this key");
+      }
+    }
+  }
+}
+
+Case read_one(const Combination& combination, const Path& manifest) {
+  const Overlay& root = combination.manifest;
+  check_keys(root);
+  Case test_case{.name = manifest.stem().string() + name_suffix(combination.parameters),
+                 .manifest = manifest,
+                 .selector = manifest.string(),
+                 .parameters = combination.parameters};
   read_sources(root.at("source"), test_case);
   read_language_keys(root, test_case);
   if (const auto field = root.find("description")) {
@@ -191,6 +244,10 @@ Case read_one(const JsonField& root, const Path& manifest) {
   if (const auto field = root.find("options")) {
     test_case.options = read_options(*field);
   }
+  if (combination.macro_axis && test_case.language != Language::cuda) {
+    combination.macro_axis->fail("only a .cu source has macros; use an axis of 'options'");
+  }
+  std::ranges::copy(combination.options, std::back_inserter(test_case.options));
   if (const auto field = root.find("link_options")) {
     test_case.link_options = read_options(*field);
   }
@@ -213,23 +270,34 @@ Case read_one(const JsonField& root, const Path& manifest) {
   if (const auto field = root.find("launch")) {
     test_case.launch = read_launch(*field);
   }
-  if (const auto field = root.find("args")) {
-    test_case.arguments = read_arguments(*field);
-    if (!test_case.launch && !test_case.arguments.empty()) {
-      field->fail("without 'launch' the case only compiles, so these would never be checked");
-    }
-  }
   if (const auto field = root.find("expect")) {
     test_case.expect = read_expect(*field, test_case.launch.has_value());
   }
-  test_case.hash = hash_of(root, test_case);
+  read_launch_keys(combination, test_case);
   return test_case;
 }
 
 }  // namespace
 
 std::vector<Case> read_manifest(const JsonField& root, const Path& manifest) {
-  return {read_one(root, manifest)};
+  const std::string text = root.canonical();
+  const std::string manifest_digest = digest(text);
+  const std::vector<Combination> combinations = read_combinations(root, read_options);
+  std::vector<Case> cases;
+  for (const Combination& combination : combinations) {
+    Case& test_case = cases.emplace_back(read_one(combination, manifest));
+    test_case.hash = hash_of(manifest_digest, test_case);
+    std::size_t size = text.size() + test_case.source.size();
+    for (const Source& source : test_case.more_sources) {
+      size += source.text.size();
+    }
+    if (combinations.size() > 1 && size * combinations.size() > expansion_size_limit) {
+      root.at("axes").fail(
+          fmt::format("{} copies of the manifest and its sources are past the limit of {} MiB",
+                      combinations.size(), expansion_size_limit / mebibyte));
+    }
+  }
+  return cases;
 }
 
 Case read_case(const Path& manifest) {

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "harness/run/results_file.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "reports/accuracy.hpp"
+#include "reports/changes.hpp"
 #include "reports/failures.hpp"
 #include "reports/progress.hpp"
 #include "reports/summary.hpp"
@@ -15,8 +18,8 @@
 namespace kerndiff {
 namespace {
 
-std::string format_heading(const Matrix& matrix, const std::string& fallback_reason,
-                           const Terminal& terminal) {
+std::string format_setup(const Matrix& matrix, const std::string& fallback_reason,
+                         const Terminal& terminal) {
   std::vector<std::string> versions;
   for (const Toolkit& toolkit : matrix.toolkits) {
     versions.push_back(toolkit.version.text());
@@ -47,27 +50,35 @@ ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const Executi
   matrix.drivers = std::move(selection.drivers);
   const OutputFolder folder(out.empty() ? OutputFolder::fresh_path() : out, flags.overwrite);
 
-  const Terminal terminal = Terminal::detect(STDOUT_FILENO);
-  fmt::print("{}", format_heading(matrix, selection.fallback_reason, terminal));
-  std::fflush(stdout);
-
+  std::vector<std::string> drivers;
+  std::ranges::transform(matrix.drivers, std::back_inserter(drivers), &Driver::name);
   RunRecord record{supplier.toolkits(), matrix.drivers};
   {
-    Progress progress(stderr, Terminal::detect(STDERR_FILENO), count_results(matrix));
+    Progress progress(stderr, Terminal::detect(STDERR_FILENO), count_results(matrix),
+                      join(drivers, ", "));
     record.results = run_matrix(matrix, supplier, threads_for(flags), folder,
                                 {[&](const Result& result) { progress.add(result); },
                                  [&](const SweepProgress& sweep) { progress.show(sweep); }});
   }
   record.changes = changes_within(record.results);
+  record.deciders = find_deciders(record.results);
   folder.publish(to_json(record));
 
   const Tally tally(record.results);
   const Conclusion conclusion = conclude(tally, flags.inconclusive_limit);
-  fmt::print("\n{}{}{}{}{}", format_accuracy(record.results, terminal),
-             format_toolkit_matrix(record.results, terminal),
-             format_drift(record.results, terminal),
-             format_failures(record.results, folder.path(), terminal),
-             format_summary(tally, conclusion, folder.results_path(), terminal));
+  const Terminal terminal = Terminal::detect(STDOUT_FILENO);
+  // Nothing comes before the cause of a failure.
+  for (const std::string& part :
+       {format_failures(record.results, folder.path(), terminal),
+        format_telling_passes(record.results, folder.path(), terminal),
+        format_deciders(record.deciders, record.results, terminal),
+        format_changed_messages(record.changes, terminal),
+        format_accuracy(record.results, terminal), format_toolkit_matrix(record.results, terminal),
+        format_drift(record.results, terminal),
+        format_setup(matrix, selection.fallback_reason, terminal),
+        format_summary(tally, conclusion, folder.results_path(), terminal)}) {
+    fmt::print("{}", part);
+  }
   return conclusion.exit_status;
 }
 

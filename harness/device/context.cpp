@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "harness/device/output_tap.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -64,6 +65,28 @@ Context::Context(const std::string& library) : library_(library) {
   CUcontext context = nullptr;
   require(KERNDIFF_DRIVER(cuDevicePrimaryCtxRetain)(&context, device_), "create a context");
   require(KERNDIFF_DRIVER(cuCtxSetCurrent)(context), "enter the context");
+  make_room_for_prints();
+}
+
+void Context::make_room_for_prints() const {
+  // The emulator prints at once, and has no limits to set.
+  if (const auto set_limit = library_.find<decltype(cuCtxSetLimit)>("cuCtxSetLimit")) {
+    require(set_limit(CU_LIMIT_PRINTF_FIFO_SIZE, print_buffer_size), "make room for printf");
+  }
+}
+
+CUresult Context::renew() {
+  if (own_context_ != nullptr) {
+    require(KERNDIFF_DRIVER(cuCtxDestroy_v2)(std::exchange(own_context_, nullptr)),
+            "destroy a context");
+  }
+  // Every driver has this version, which the header of CUDA 13 no longer declares.
+  const auto create = library_.get<CUresult(CUcontext*, unsigned, CUdevice)>("cuCtxCreate_v2");
+  const CUresult status = create(&own_context_, 0, device_);
+  if (status == CUDA_SUCCESS) {
+    make_room_for_prints();
+  }
+  return status;
 }
 
 std::string Context::name_of(CUresult status) const {
@@ -147,6 +170,10 @@ Failure Context::failure(CUresult status, Stage stage, std::string_view log) con
 Execution Context::load(const ModuleLoad& request) {
   if (module_ != nullptr) {
     require(KERNDIFF_DRIVER(cuModuleUnload)(std::exchange(module_, nullptr)), "unload a module");
+  }
+  if (const CUresult status = request.in_new_context ? renew() : CUDA_SUCCESS;
+      status != CUDA_SUCCESS) {
+    return {.failure = failure(status, Stage::load)};
   }
   if (is_emulator()) {
     apply(request.emulation);
@@ -242,7 +269,11 @@ Execution Context::launch(KernelLaunch request) const {
       parameters.push_back(&addresses[index]);
     }
   }
+  OutputTap tap;
   Execution execution = execute(kernel_, request.shape, parameters.data());
+  execution.printout = tap.finish();
+  execution.may_drop_prints = !is_emulator();
+  execution.assertions.is_complete = is_emulator();
   // The emulator knows a buffer only by its address.
   for (std::size_t index = 0; index < addresses.size() && execution.failure; ++index) {
     std::string& message = execution.failure->message;

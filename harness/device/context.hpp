@@ -54,6 +54,9 @@ class Context {
   KerndiffEmulatorReport report() const;
   Failure failure(CUresult status, Stage stage, std::string_view log = {}) const;
 
+  void make_room_for_prints() const;
+  CUresult renew();
+
   CUdeviceptr upload(const Buffer& contents, std::size_t guard_bytes) const;
   /// Reads a buffer back and frees it. Returns the damage to its guards, if there is any.
   std::optional<Failure> download(CUdeviceptr address, LaunchArgument& argument,
@@ -64,6 +67,8 @@ class Context {
 
   SharedLibrary library_;
   CUdevice device_ = 0;
+  /// Null while the primary context is in use.
+  CUcontext own_context_ = nullptr;
   CUmodule module_ = nullptr;
   CUfunction kernel_ = nullptr;
   std::map<std::string, KeptCode> kept_code_;

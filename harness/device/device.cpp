@@ -1,5 +1,7 @@
 #include "harness/device/device.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <cereal/types/variant.hpp>
 
@@ -14,16 +16,38 @@ namespace {
 
 constexpr Limits start_limits{.seconds = 120};
 
-/// A GPU's driver has only a code for an assert, and prints a line for each thread.
-void adopt_assert_lines(Failure& failure, std::string_view printed) {
-  std::vector<std::string_view> lines = split(printed, '\n');
-  std::erase_if(lines, [](std::string_view line) {
-    return line.find("] Assertion `") == std::string_view::npos;
-  });
-  if (!lines.empty() && failure.message.find("Assertion `") == std::string::npos) {
-    failure.message = lines[0];
-    failure.count = lines.size();
+/// A driver has only a code for an assert, and prints a line for each thread. The emulator also
+/// counts them, which holds when there are more lines than are captured.
+void adopt_assert_lines(Execution& execution, std::string_view printed) {
+  Assertions& assertions = execution.assertions;
+  Failure& failure = *execution.failure;
+  for (const std::string_view line : split(printed, '\n')) {
+    assertions.read(line);
   }
+  failure.count = assertions.threads = std::max(assertions.threads, failure.count);
+  failure.message = shortened(printable(shortened(failure.message, 1000)), 1000);
+  for (const FailedAssertion& assertion : assertions.failed) {
+    if (&assertion == assertions.failed.data()) {
+      failure.message = assertion.message;
+    } else {
+      failure.further_messages.push_back(
+          fmt::format("{} ({})", assertion.message, counted(assertion.threads, "thread")));
+    }
+  }
+}
+
+/// Whether PTX branches back to a label.
+bool has_loop(const std::string& ptx) {
+  static const RE2 label_or_branch(R"((?m)^\s*([\w$]+):|\bbra(?:\.uni)?\s+([\w$]+))", RE2::Latin1);
+  std::set<std::string> labels;
+  re2::StringPiece rest(ptx);
+  for (std::string label, target; RE2::FindAndConsume(&rest, label_or_branch, &label, &target);) {
+    if (label.empty() && labels.contains(target)) {
+      return true;
+    }
+    labels.insert(label);
+  }
+  return false;
 }
 
 }  // namespace
@@ -59,14 +83,15 @@ Execution Device::conclude(Outcome outcome, Stage stage) {
     }
     const bool is_endless =
         stage == Stage::execute && outcome.ending.kind == Ending::Kind::timed_out;
-    return {.failure = failure_of(outcome.ending, stage, is_endless ? "the kernel" : "the driver",
-                                  shortened(split(trim(outcome.err), '\n').back(), 300))};
+    return {.failure =
+                failure_of(outcome.ending, stage, is_endless ? "the kernel" : "the driver",
+                           printable(shortened(split(trim(outcome.err), '\n').back(), 300)))};
   }
   auto execution = from_wire<Execution>(std::move(*outcome.reply));
   if (execution.failure && execution.failure->stage != Stage::load) {
     worker_.reset();
     if (execution.failure->error_class == ErrorClass::assertion) {
-      adopt_assert_lines(*execution.failure, outcome.err);
+      adopt_assert_lines(execution, outcome.err);
     }
   }
   return execution;
@@ -78,7 +103,16 @@ Execution Device::load(const std::string& image, const Limits& limits) {
 
 Execution Device::run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits) {
   Execution loaded = call(to_wire(DeviceRequest{code}), Stage::load, limits);
-  return loaded.failure ? loaded : call(to_wire(launch), Stage::execute, limits);
+  if (loaded.failure) {
+    return loaded;
+  }
+  Execution execution = call(to_wire(launch), Stage::execute, limits);
+  // After a fault the emulator stops threads that loop for long, since they may wait for a dead
+  // one.
+  Assertions& assertions = execution.assertions;
+  assertions.is_complete =
+      assertions.is_complete && assertions.threads > 0 && !has_loop(code.image);
+  return execution;
 }
 
 Execution Device::run_chunk(ChunkLaunch launch, const std::function<ModuleLoad()>& code,

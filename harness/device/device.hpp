@@ -24,6 +24,9 @@ class Device {
   /// Starts a new worker.
   DeviceDescription start();
 
+  /// Ends the worker, so that the next use starts another.
+  void stop() { worker_.reset(); }
+
   /// Only loads the code, which makes the driver compile it.
   Execution load(const std::string& image, const Limits& limits);
 

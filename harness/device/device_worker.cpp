@@ -26,7 +26,6 @@ void serve(const char* library) {
     parent.send(to_wire(loaded));
     if (!loaded.failure && !request.kernel.empty()) {
       const Execution launched = context.launch(from_wire<KernelLaunch>(parent.receive().value()));
-      std::fflush(stdout);
       parent.send(to_wire(launched));
     }
   }

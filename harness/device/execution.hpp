@@ -8,7 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "harness/case/assertions.hpp"
 #include "harness/case/failure.hpp"
+#include "harness/case/printout.hpp"
 
 namespace kerndiff {
 
@@ -73,6 +75,10 @@ struct KernelLaunch {
   }
 };
 
+/// The room that a GPU is asked to keep for printf, and the calls that surely fit there.
+inline constexpr std::size_t print_buffer_size = 32 * mebibyte;
+inline constexpr std::uint64_t print_calls_that_fit = 32768;
+
 struct Execution {
   std::optional<Failure> failure;
   /// Each argument's contents afterwards. Empty after a failure.
@@ -85,10 +91,15 @@ struct Execution {
   bool fusable = false;
   /// The first race, divergent barrier or read of unwritten shared memory that it found, or empty.
   std::string hazard;
+  Printout printout;
+  /// A GPU keeps what is printed in a buffer of fixed size, and drops the oldest.
+  bool may_drop_prints = false;
+  Assertions assertions;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(failure, buffers, approximated, unspecified, fusable, hazard);
+    archive(failure, buffers, approximated, unspecified, fusable, hazard, printout, may_drop_prints,
+            assertions);
   }
 };
 
@@ -97,10 +108,12 @@ struct ModuleLoad {
   std::string image;
   std::string kernel;
   Emulation emulation;
+  /// Makes a new context first, in place of the last one that was made so.
+  bool in_new_context = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(image, kernel, emulation);
+    archive(image, kernel, emulation, in_new_context);
   }
 };
 

@@ -1,18 +1,22 @@
 #include "harness/judge/changes.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <map>
 
+#include "harness/case/identity.hpp"
 #include "harness/judge/accuracy.hpp"
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
+namespace {
 
-std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
+constexpr std::size_t warnings_listed = 8;
+
+std::optional<ChangeKind> status_change(const Verdict& older, const Verdict& newer) {
   if (older.status == newer.status) {
-    const bool both_ran = !older.outputs.empty() && !newer.outputs.empty();
-    const bool same_bits =
-        std::ranges::equal(older.outputs, newer.outputs, {}, &Output::digest, &Output::digest);
-    return both_ran && !same_bits ? std::optional(ChangeKind::drifted) : std::nullopt;
+    return std::nullopt;
   }
   if (older.status == Status::skip) {
     return ChangeKind::added;
@@ -26,6 +30,100 @@ std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
   }
   if (is_fault(older.status) && newer.status == Status::pass) {
     return ChangeKind::fixed;
+  }
+  return std::nullopt;
+}
+
+bool has_other_error(const Verdict& older, const Verdict& newer) {
+  const bool are_alike = (is_fault(older.status) && is_fault(newer.status)) ||
+                         (older.status == Status::pass && newer.status == Status::pass);
+  return are_alike && error_identity(older) != error_identity(newer);
+}
+
+bool has_other_bits(const Verdict& older, const Verdict& newer) {
+  const bool both_ran = !older.outputs.empty() && !newer.outputs.empty();
+  const bool same_bits =
+      std::ranges::equal(older.outputs, newer.outputs, {}, &Output::digest, &Output::digest);
+  const bool other_lines = older.printed && newer.printed && !older.printed->digest.empty() &&
+                           !newer.printed->digest.empty() &&
+                           older.printed->digest != newer.printed->digest;
+  return older.status == newer.status && ((both_ran && !same_bits) || other_lines);
+}
+
+/// The warnings of one side that the other lacks.
+std::vector<std::string> own_warnings(const Verdict& side, const Verdict& other) {
+  std::set<std::string> known = warning_identities(other.diagnostics);
+  std::vector<std::string> messages;
+  for (const Diagnostic& diagnostic : side.diagnostics) {
+    if (diagnostic.severity == Severity::warning && known.insert(identity_of(diagnostic)).second) {
+      messages.push_back(diagnostic.text);
+    }
+  }
+  if (const std::size_t count = messages.size(); count > warnings_listed) {
+    messages.resize(warnings_listed);
+    messages.push_back("and " + counted(count - warnings_listed, "more warning"));
+  }
+  return messages;
+}
+
+Change describe_change(const Result& older, const Result& newer, ChangeKind kind) {
+  Change change{.key = newer.key,
+                .from = older.key.toolkit,
+                .to = newer.key.toolkit,
+                .kind = kind,
+                .from_status = older.verdict.status,
+                .to_status = newer.verdict.status};
+  std::ranges::copy_if(newer.verdict.outputs, std::back_inserter(change.drifted),
+                       [](const Output& one) { return one.accuracy && one.accuracy->drift; });
+  if (kind == ChangeKind::error_changed) {
+    const auto message = [](const Verdict& verdict) {
+      return printable(verdict.error ? verdict.error->message : verdict.reason);
+    };
+    change.from_messages = {message(older.verdict)};
+    change.to_messages = {message(newer.verdict)};
+  } else if (kind == ChangeKind::warnings_changed) {
+    change.from_messages = own_warnings(older.verdict, newer.verdict);
+    change.to_messages = own_warnings(newer.verdict, older.verdict);
+  }
+  return change;
+}
+
+}  // namespace
+
+std::string error_identity(const Verdict& verdict) {
+  if (!verdict.error) {
+    return {};
+  }
+  Failure failure = *verdict.error;
+  if (failure.stage == Stage::execute && failure.kind == Failure::Kind::reported) {
+    // The thread, the address and the width of an access all hang on how the code is arranged.
+    static const RE2 assertion(R"(([^/]*?:\d+): .* Assertion (`.*`) failed)", RE2::Latin1);
+    std::string place;
+    std::string expression;
+    RE2::PartialMatch(failure.message, assertion, &place, &expression);
+    failure.message = place + expression;
+  }
+  return digest(identity_of(failure));
+}
+
+std::string warnings_identity(const Verdict& verdict) {
+  const std::set<std::string> identities = warning_identities(verdict.diagnostics);
+  return identities.empty() ? ""
+                            : digest(join(std::vector(identities.begin(), identities.end()), "\n"));
+}
+
+std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
+  if (const std::optional<ChangeKind> kind = status_change(older, newer)) {
+    return kind;
+  }
+  if (has_other_error(older, newer)) {
+    return ChangeKind::error_changed;
+  }
+  if (has_other_bits(older, newer)) {
+    return ChangeKind::drifted;
+  }
+  if (older.verified && newer.verified && warnings_identity(older) != warnings_identity(newer)) {
+    return ChangeKind::warnings_changed;
   }
   return std::nullopt;
 }
@@ -47,10 +145,7 @@ std::vector<Change> changes_within(std::span<const Result> results) {
       const Result& older = *row[index - 1];
       const Result& newer = *row[index];
       if (const std::optional<ChangeKind> kind = classify(older.verdict, newer.verdict)) {
-        Change& change =
-            changes.emplace_back(Change{newer.key, older.key.toolkit, newer.key.toolkit, *kind});
-        std::ranges::copy_if(newer.verdict.outputs, std::back_inserter(change.drifted),
-                             [](const Output& one) { return one.accuracy && one.accuracy->drift; });
+        changes.push_back(describe_change(older, newer, *kind));
       }
     }
   }

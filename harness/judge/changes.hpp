@@ -10,10 +10,19 @@
 
 namespace kerndiff {
 
-enum class ChangeKind { added, now_skipped, regressed, fixed, drifted };
+enum class ChangeKind {
+  added,
+  now_skipped,
+  regressed,
+  fixed,
+  error_changed,
+  drifted,
+  warnings_changed
+};
 
 constexpr auto names_of(ChangeKind /*tag*/) {
-  return std::to_array<std::string_view>({"added", "now-skipped", "regressed", "fixed", "drifted"});
+  return std::to_array<std::string_view>({"added", "now-skipped", "regressed", "fixed",
+                                          "error-changed", "drifted", "warnings-changed"});
 }
 
 struct Change {
@@ -24,7 +33,18 @@ struct Change {
   ChangeKind kind = ChangeKind::added;
   /// Those of the newer result's outputs that tell how a sweep's results changed.
   std::vector<Output> drifted;
+  Status from_status = Status::pass;
+  Status to_status = Status::pass;
+  /// For a changed error, each side's. For changed warnings, the first few that only that side has.
+  std::vector<std::string> from_messages;
+  std::vector<std::string> to_messages;
 };
+
+/// Equal for two results that went wrong in the same way. Empty for one without an error.
+std::string error_identity(const Verdict& verdict);
+
+/// Equal for two results with the same warnings. Empty for one without any.
+std::string warnings_identity(const Verdict& verdict);
 
 /// The first kind of change that applies to a pair, if any does.
 std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer);

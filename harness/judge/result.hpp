@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/case/failure.hpp"
+#include "harness/case/printout.hpp"
 
 namespace kerndiff {
 
@@ -83,6 +84,28 @@ struct Output {
   std::shared_ptr<const Accuracy> accuracy;
 };
 
+/// A line that the kernel printed more or less often than it should.
+struct WrongLine {
+  std::string text;
+  std::uint64_t got = 0;
+  std::uint64_t want = 0;
+};
+
+/// What a kernel printed, in brief.
+struct Printed {
+  /// With repeats.
+  std::uint64_t line_count = 0;
+  /// The first few different lines.
+  std::vector<PrintedLine> lines;
+  /// Whether it was compared with anything.
+  bool is_checked = false;
+  bool is_wrong = false;
+  /// The first few.
+  std::vector<WrongLine> wrong_lines;
+  /// Empty unless every run of the same code gives the same.
+  std::string digest;
+};
+
 /// The judge's conclusion.
 struct Verdict {
   Status status = Status::error;
@@ -93,6 +116,14 @@ struct Verdict {
   bool approximated = false;
   std::optional<Failure> error;
   std::vector<Output> outputs;
+  /// Of the compile and of a refused load: the root cause, the other errors, then the warnings.
+  std::vector<Diagnostic> diagnostics;
+  /// Nothing if the kernel printed nothing, and was to print nothing.
+  std::optional<Printed> printed;
+  /// Whether the host build ends with the same error.
+  bool is_on_host_too = false;
+  /// Which of the case's fresh contexts went wrong, from 1.
+  std::optional<unsigned> context;
 };
 
 /// What a result is about.
@@ -126,6 +157,16 @@ struct Result {
   std::vector<std::string> artifacts;
   /// The toolkit whose identical code ran in this one's place, or empty.
   std::string same_code_as;
+  std::vector<AxisValue> parameters;
+
+  /// The case's name without its parameters.
+  std::string stem() const {
+    std::size_t size = key.case_name.size();
+    for (const AxisValue& parameter : parameters) {
+      size -= parameter.axis.size() + parameter.value.size() + 2;
+    }
+    return key.case_name.substr(0, size);
+  }
 };
 
 /// How far a sweep has come.

@@ -12,8 +12,9 @@
 namespace kerndiff {
 
 bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict) {
-  if (verdict.status != Status::fail || verdict.outputs.empty() ||
-      uses_only(trial.test_case, Language::ptx)) {
+  const bool misprints = verdict.printed && verdict.printed->is_wrong;
+  if (verdict.status != Status::fail || uses_only(trial.test_case, Language::ptx) ||
+      (misprints ? !trial.expectation.printed->has_floats : verdict.outputs.empty())) {
     return false;
   }
   const std::vector<Argument>& arguments = trial.test_case.arguments;
@@ -41,9 +42,13 @@ Verdict excuse_contraction(Verdict verdict) {
     output.first_mismatches.clear();
     output.suggestion.clear();
   }
+  if (verdict.printed) {
+    verdict.printed->is_wrong = false;
+    verdict.printed->wrong_lines.clear();
+  }
   verdict.status = Status::pass;
   verdict.reason = fmt::format("matches with --fmad=false; contraction rounds {} differently",
-                               counted(differing, "element"));
+                               differing > 0 ? counted(differing, "element") : "what is printed");
   return verdict;
 }
 
@@ -68,6 +73,10 @@ void adopt_right_elements(const Trial& trial, Execution& best, const Execution& 
   if (best.failure) {
     best = other;
     return;
+  }
+  if (const auto& printed = trial.expectation.printed;
+      printed && other.printout.byte_digest == printed->printout.byte_digest) {
+    best.printout = other.printout;
   }
   for (std::size_t position = 0; position < trial.expectation.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];

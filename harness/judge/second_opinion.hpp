@@ -11,7 +11,7 @@
 namespace kerndiff {
 
 /// Whether a failed execution is worth repeating without contraction: all that is wrong are float
-/// outputs without a tolerance, and they are off only by rounding.
+/// outputs without a tolerance, and they are off only by rounding; or printed floats.
 bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict);
 
 /// The pass that such a failure becomes once that repeat has passed. It keeps the figures and

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "harness/judge/asserting.hpp"
 #include "harness/judge/output.hpp"
+#include "harness/judge/printing.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -76,7 +78,7 @@ Verdict judge_skipped(const Case& test_case, const Failure& failure) {
 Verdict judge_against_fault(const Expectation& expectation, const std::optional<Failure>& failure) {
   const ErrorClass fault = *expectation.fault;
   const bool agree = failure && failure->error_class == fault;
-  Verdict verdict{.verified = Verified::run, .error = failure};
+  Verdict verdict{.verified = Verified::run, .error = failure, .is_on_host_too = agree};
   if (fault != ErrorClass::assertion && fault != ErrorClass::trap) {
     // Such a kernel has no defined result for a toolkit to get wrong.
     verdict.reason = agree ? describe(*failure) +
@@ -114,30 +116,58 @@ Verdict judge_buffers(const Trial& trial, const Execution& execution) {
       verdict.reason = describe_mismatch(output);
     }
   }
+  judge_printing(trial, execution, verdict);
   if (verdict.status == Status::fail && !execution.unspecified.empty()) {
     verdict.status = Status::inconclusive;
     verdict.reason = fmt::format("{}, and then {}", execution.unspecified, verdict.reason);
-  } else if (verdict.status == Status::pass && checked == 0) {
+  } else if (verdict.status == Status::pass && checked == 0 &&
+             !(verdict.printed && verdict.printed->is_checked)) {
     verdict.status = Status::error;
     verdict.reason =
         "nothing was checked: the kernel writes to none of its buffers, here or on "
         "the host";
   } else if (verdict.status == Status::pass && unwritten > 0) {
-    verdict.reason =
-        fmt::format("{} went unwritten, on the host too", counted(unwritten, "element"));
+    verdict.reason +=
+        fmt::format("{}{} went unwritten, on the host too", verdict.reason.empty() ? "" : "; ",
+                    counted(unwritten, "element"));
   }
   return verdict;
+}
+
+/// The manifest decides a case that expects an error, and the host build adds what it can.
+void add_host_opinion(const Expectation& expectation, Verdict& verdict) {
+  if (!expectation.problem.empty()) {
+    return;
+  }
+  verdict.is_on_host_too = expectation.fault == verdict.error->error_class;
+  verdict.reason += verdict.is_on_host_too ? "; on the host too"
+                    : expectation.fault
+                        ? fmt::format("; the host build ends with {}", name_of(*expectation.fault))
+                        : "; the host build runs to its end";
 }
 
 Verdict judge_ending(const Trial& trial, const Execution& execution) {
   const std::optional<Failure>& failure = execution.failure;
   const bool faulted =
       failure && failure->kind == Failure::Kind::reported && failure->stage == Stage::execute;
-  if (trial.expectation.fault && (faulted || !failure)) {
+  if (faulted && trial.expectation.fault == ErrorClass::assertion &&
+      failure->error_class == ErrorClass::assertion) {
+    if (const std::string other =
+            contradiction(trial.test_case, execution.assertions, trial.expectation.assertions);
+        !other.empty()) {
+      return {Status::fail, fmt::format("{}, but the host build {}", describe(*failure), other),
+              Verified::run, false, failure};
+    }
+  }
+  if (!trial.test_case.expect && trial.expectation.fault && (faulted || !failure)) {
     return judge_against_fault(trial.expectation, failure);
   }
   if (failure) {
-    return judge_failure(trial.test_case, *failure);
+    Verdict verdict = judge_failure(trial.test_case, *failure);
+    if (faulted && verdict.status == Status::pass) {
+      add_host_opinion(trial.expectation, verdict);
+    }
+    return verdict;
   }
   if (trial.test_case.expect) {
     return missing_error(*trial.test_case.expect, Verified::run);
@@ -184,6 +214,9 @@ Verdict judge_compiled(const Case& test_case) {
 Verdict judge_execution(const Trial& trial, const Execution& execution) {
   Verdict verdict = judge_ending(trial, execution);
   verdict.approximated = execution.approximated;
+  if (!verdict.printed) {
+    verdict.printed = summarise(execution.printout);
+  }
   return verdict;
 }
 

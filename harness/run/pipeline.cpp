@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/case/arch.hpp"
+#include <algorithm>
+
 #include "harness/case/source.hpp"
 #include "harness/jit/diagnostics.hpp"
 #include "harness/jit/signature.hpp"
@@ -14,23 +15,6 @@ namespace {
 
 /// A multiple of 256, so that buffers keep the alignment that the driver gives them.
 constexpr std::size_t gpu_guard_bytes = 4096;
-
-/// A driver answers PTX for a later arch as it answers bad PTX, so this is decided beforehand.
-std::optional<Failure> arch_refusal(const std::string& arch, const DeviceDescription& device) {
-  const int number = arch_number(arch).value_or(0);
-  const bool same_family = number / 10 == device.arch / 10;
-  const bool fits = arch.ends_with('a')
-                        ? number == device.arch
-                        : number <= device.arch && (same_family || !arch.ends_with('f'));
-  if (fits || device.is_emulator) {
-    return std::nullopt;
-  }
-  return Failure{
-      .kind = Failure::Kind::not_applicable,
-      .stage = Stage::load,
-      .error_class = ErrorClass::load,
-      .message = fmt::format("the GPU is sm_{}, and cannot run code for {}", device.arch, arch)};
-}
 
 KernelLaunch launch_of(const Case& test_case, const Prepared& prepared, const Driver& driver) {
   KernelLaunch launch{.shape = *test_case.launch,
@@ -48,8 +32,34 @@ Execution without_folder(Execution execution, const Case& test_case) {
   execution.hazard = replaced(execution.hazard, folder, "");
   if (execution.failure) {
     execution.failure->message = replaced(execution.failure->message, folder, "");
+    for (std::string& message : execution.failure->further_messages) {
+      message = replaced(message, folder, "");
+    }
   }
   return execution;
+}
+
+/// Calls `trial` for each context in turn, with a process that runs nothing else, until one does
+/// not pass.
+Verdict in_contexts(DevicePool& devices, unsigned count,
+                    const std::function<Verdict(Device&)>& trial) {
+  Verdict verdict;
+  devices.use([&](Device& device) {
+    device.stop();
+    for (unsigned context = 1; context <= count; ++context) {
+      verdict = trial(device);
+      if (needs_a_look(verdict.status)) {
+        verdict.context = context;
+        verdict.reason += fmt::format("; in context {} of {}", context, count);
+      }
+      if (verdict.status != Status::pass) {
+        break;
+      }
+    }
+    device.stop();
+    return Execution{};
+  });
+  return verdict;
 }
 
 bool expects(const Case& test_case, ErrorClass error_class) {
@@ -57,6 +67,15 @@ bool expects(const Case& test_case, ErrorClass error_class) {
 }
 
 }  // namespace
+
+void add_diagnostics(Verdict& verdict, const Compilation& code) {
+  const std::optional<Failure>& error = verdict.error;
+  if (error && error->stage == Stage::load && error->cause) {
+    const std::string log = error->message + '\n' + join(error->further_messages, "\n");
+    verdict.diagnostics = read_log(log, Stage::load, Tool::driver, true);
+  }
+  std::ranges::copy(code.diagnostics, std::back_inserter(verdict.diagnostics));
+}
 
 Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplier,
                    ReferenceCache& references)
@@ -92,6 +111,12 @@ bool Pipeline::reaches_device() const {
 }
 
 Verdict Pipeline::run_on(DevicePool& devices) {
+  Verdict verdict = judge_on(devices);
+  add_diagnostics(verdict, compilation_);
+  return verdict;
+}
+
+Verdict Pipeline::judge_on(DevicePool& devices) {
   if (compilation_.failure) {
     return judge_failure(case_, *compilation_.failure);
   }
@@ -107,8 +132,8 @@ Verdict Pipeline::run_on(DevicePool& devices) {
 
 Verdict Pipeline::load_and_launch(DevicePool& devices) {
   const bool is_ptx = has_unchecked_ptx();
-  if (const auto refusal = arch_refusal(is_ptx ? target_of(compilation_.ptx) : job_.target.arch,
-                                        devices.driver().device)) {
+  if (const auto refusal = refusal_of_arch(is_ptx ? target_of(compilation_.ptx) : job_.target.arch,
+                                           devices.driver().device)) {
     return judge_failure(case_, *refusal);
   }
   // PTX that does not load has no signature to check.
@@ -131,20 +156,41 @@ Verdict Pipeline::launch(DevicePool& devices) {
   const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
   const KernelLaunch request = launch_of(case_, prepared, devices.driver());
   const bool is_emulator = devices.driver().device.is_emulator;
-  const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
+  const Trial trial{case_, prepared.inputs, prepared.expectation};
+  const auto code_for = [&](Build build, const Emulation& emulation) -> std::optional<ModuleLoad> {
     const Compilation* code = code_of(build);
-    if (code == nullptr) {
-      return std::nullopt;
-    }
-    const ModuleLoad load{code->image_for(is_emulator), kernel.symbol, emulation};
-    const auto run = [&](Device& device) { return device.run(load, request, limits_); };
-    Execution execution = without_folder(devices.use(run), case_);
+    return code == nullptr
+               ? std::nullopt
+               : std::optional(ModuleLoad{code->image_for(is_emulator), kernel.symbol, emulation});
+  };
+  const auto run = [&](Device& device, const ModuleLoad& code) {
+    Execution execution = without_folder(device.run(code, request, limits_), case_);
     if (execution.failure) {
       execution.failure = with_driver_log_read(*execution.failure);
     }
     return execution;
   };
-  return run_trial({case_, prepared.inputs, prepared.expectation}, execute, is_emulator);
+  if (case_.contexts == 0) {
+    const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
+      const std::optional<ModuleLoad> code = code_for(build, emulation);
+      return code ? std::optional(devices.use([&](Device& device) { return run(device, *code); }))
+                  : std::nullopt;
+    };
+    return run_trial(trial, execute, is_emulator);
+  }
+  return in_contexts(devices, case_.contexts, [&](Device& device) {
+    // The launches that explain a result stay in the context that gave it.
+    bool is_first = true;
+    const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
+      std::optional<ModuleLoad> code = code_for(build, emulation);
+      if (!code) {
+        return std::nullopt;
+      }
+      code->in_new_context = std::exchange(is_first, false);
+      return run(device, *code);
+    };
+    return run_trial(trial, execute, is_emulator);
+  });
 }
 
 void Pipeline::rehearse() {

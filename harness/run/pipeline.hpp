@@ -8,6 +8,9 @@
 
 namespace kerndiff {
 
+/// Adds what the compilers said about the code, after what a driver said in refusing it.
+void add_diagnostics(Verdict& verdict, const Compilation& code);
+
 /// Takes one job through the stages: compiles it once, and then runs and judges it on each driver.
 class Pipeline {
  public:
@@ -27,6 +30,7 @@ class Pipeline {
   bool reaches_launch() const;
   /// Whether the case brings PTX for which the driver is the only compiler that there is.
   bool has_unchecked_ptx() const;
+  Verdict judge_on(DevicePool& devices);
   Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
   /// Null if that build is not to be had.

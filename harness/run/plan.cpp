@@ -127,7 +127,8 @@ Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver) {
   return {.key = key,
           .depth = matrix.depth,
           .case_hash = test_case.hash,
-          .repeat = repeat_command(matrix, job, key)};
+          .repeat = repeat_command(matrix, job, key),
+          .parameters = test_case.parameters};
 }
 
 }  // namespace kerndiff

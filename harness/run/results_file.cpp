@@ -14,6 +14,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
+/// Of errors, and again of warnings.
+constexpr std::size_t diagnostics_listed = 16;
 
 template <class Value, class Convert = std::identity>
 Json or_null(const std::optional<Value>& value, Convert convert = {}) {
@@ -26,13 +28,46 @@ Json key_record(const ResultKey& key) {
           {"option_set", key.option_set}};
 }
 
-Json error_record(const Failure& failure) {
+Json or_null(const std::string& text) {
+  return text.empty() ? Json(nullptr) : Json(text);
+}
+
+Json error_record(const Verdict& verdict) {
+  const Failure& failure = *verdict.error;
   return {{"stage", name_of(failure.stage)},
           {"class", name_of(failure.error_class)},
           {"code", failure.code},
           {"code_name", failure.code_name},
           {"message", failure.message},
-          {"count", failure.count}};
+          {"count", failure.count},
+          {"identity", error_identity(verdict)},
+          {"on_host_too", verdict.is_on_host_too}};
+}
+
+Json diagnostic_record(const Diagnostic& diagnostic) {
+  return {{"severity", name_of(diagnostic.severity)},
+          {"stage", name_of(diagnostic.stage)},
+          {"class", name_of(diagnostic.error_class)},
+          {"tool", name_of(diagnostic.tool)},
+          {"code", or_null(diagnostic.code)},
+          {"file", or_null(diagnostic.file)},
+          {"line", diagnostic.line == 0 ? Json(nullptr) : Json(diagnostic.line)},
+          {"message", diagnostic.message},
+          {"count", diagnostic.count}};
+}
+
+Json diagnostics_fields(const Verdict& verdict) {
+  Json list = Json::array();
+  std::array<std::size_t, 2> counts{};
+  for (const Diagnostic& diagnostic : verdict.diagnostics) {
+    if (++counts[static_cast<std::size_t>(diagnostic.severity)] <= diagnostics_listed) {
+      list.push_back(diagnostic_record(diagnostic));
+    }
+  }
+  return {{"diagnostics", list},
+          {"different_errors", counts[static_cast<std::size_t>(Severity::error)]},
+          {"different_warnings", counts[static_cast<std::size_t>(Severity::warning)]},
+          {"warnings_identity", or_null(warnings_identity(verdict))}};
 }
 
 /// Values are strings, as a manifest takes them, since JSON has no NaN and loses large integers.
@@ -85,33 +120,69 @@ Json output_record(const Output& output) {
           {"accuracy", output.accuracy ? accuracy_record(output.type, *output.accuracy) : nullptr}};
 }
 
+Json printed_record(const Printed& printed) {
+  const auto line = [](const PrintedLine& one) {
+    return Json{{"text", one.text}, {"count", one.count}};
+  };
+  const auto wrong_line = [](const WrongLine& one) {
+    return Json{{"text", one.text}, {"got", one.got}, {"want", one.want}};
+  };
+  return {{"count", printed.line_count},
+          {"lines", list_of(printed.lines, line)},
+          {"checked", printed.is_checked},
+          {"mismatches", list_of(printed.wrong_lines, wrong_line)},
+          {"digest", or_null(printed.digest)}};
+}
+
 Json result_record(const Result& result) {
   const Verdict& verdict = result.verdict;
   Json record = key_record(result.key);
-  record.update(
-      {{"depth", name_of(result.depth)},
-       {"case_hash", result.case_hash},
-       {"status", name_of(verdict.status)},
-       {"reason", printable(verdict.reason)},
-       {"verified", or_null(verdict.verified, name_of<Verified>)},
-       {"approximated", verdict.approximated},
-       {"known", nullptr},
-       {"error", or_null(verdict.error, error_record)},
-       {"outputs", list_of(verdict.outputs, output_record)},
-       {"repeat", result.repeat},
-       {"artifacts", result.artifacts},
-       {"same_code_as", result.same_code_as.empty() ? Json(nullptr) : Json(result.same_code_as)}});
+  record.update({{"depth", name_of(result.depth)},
+                 {"case_hash", result.case_hash},
+                 {"status", name_of(verdict.status)},
+                 {"reason", printable(verdict.reason)},
+                 {"verified", or_null(verdict.verified, name_of<Verified>)},
+                 {"approximated", verdict.approximated},
+                 {"known", nullptr},
+                 {"error", verdict.error ? error_record(verdict) : nullptr},
+                 {"outputs", list_of(verdict.outputs, output_record)},
+                 {"repeat", result.repeat},
+                 {"artifacts", result.artifacts},
+                 {"same_code_as", or_null(result.same_code_as)},
+                 {"parameters", Json::object()},
+                 {"context", or_null(verdict.context)},
+                 {"printed", or_null(verdict.printed, printed_record)}});
+  for (const AxisValue& parameter : result.parameters) {
+    record["parameters"][parameter.axis] = parameter.value;
+  }
+  record.update(diagnostics_fields(verdict));
   return record;
 }
 
 Json change_record(const Change& change) {
   Json record = key_record(change.key);
-  record.update({{"from", change.from}, {"to", change.to}, {"change", name_of(change.kind)}});
+  record.update({{"from", change.from},
+                 {"to", change.to},
+                 {"change", name_of(change.kind)},
+                 {"from_status", name_of(change.from_status)},
+                 {"to_status", name_of(change.to_status)},
+                 {"from_messages", change.from_messages},
+                 {"to_messages", change.to_messages}});
   record["drift"] = list_of(change.drifted, [](const Output& output) {
     Json drift{{"output", output.name}};
     drift.update(drift_record(output.type, *output.accuracy));
     return drift;
   });
+  return record;
+}
+
+Json decider_record(const Decider& decider) {
+  Json record = key_record(decider.key);
+  record.update(
+      {{"failing", decider.failing}, {"passing", decider.passing}, {"fails_when", nullptr}});
+  for (const Condition& condition : decider.conditions) {
+    record["fails_when"][condition.axis] = condition.values;
+  }
   return record;
 }
 
@@ -145,10 +216,10 @@ std::string lines_of(const std::vector<Item>& items, Convert convert) {
 std::string to_json(const RunRecord& run) {
   return fmt::format(
       "{{\n  \"format\": {},\n  \"kerndiff\": \"{}\",\n  \"toolkits\": {},\n  \"drivers\": {},\n"
-      "  \"results\": {},\n  \"changes\": {}\n}}\n",
+      "  \"results\": {},\n  \"changes\": {},\n  \"deciding_parameters\": {}\n}}\n",
       format_version, KERNDIFF_VERSION, lines_of(run.toolkits, toolkit_record),
       lines_of(run.drivers, driver_record), lines_of(run.results, result_record),
-      lines_of(run.changes, change_record));
+      lines_of(run.changes, change_record), lines_of(run.deciders, decider_record));
 }
 
 }  // namespace kerndiff

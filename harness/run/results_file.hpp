@@ -5,6 +5,7 @@
 
 #include "harness/device/driver.hpp"
 #include "harness/judge/changes.hpp"
+#include "harness/judge/decider.hpp"
 #include "harness/run/supplier.hpp"
 
 namespace kerndiff {
@@ -15,6 +16,7 @@ struct RunRecord {
   std::vector<Driver> drivers;
   std::vector<Result> results;
   std::vector<Change> changes;
+  std::vector<Decider> deciders;
 };
 
 /// The text of results.json, in format 1, with one record a line.

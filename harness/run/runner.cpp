@@ -57,7 +57,10 @@ std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier
     Result& result = results.emplace_back(blank_result(matrix, job, driver));
     result.verdict =
         pipeline ? run_guarded(*pipeline, devices[driver]) : Verdict{Status::skip, job.skip_reason};
-    if (needs_a_look(result.verdict.status)) {
+    const Verdict& verdict = result.verdict;
+    const bool hides_messages =
+        verdict.status == Status::pass && verdict.error && verdict.diagnostics.size() > 1;
+    if (needs_a_look(verdict.status) || hides_messages) {
       result.artifacts = folder.keep_artifacts(result.key, pipeline->compilation());
     }
   }

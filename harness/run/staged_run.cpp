@@ -45,10 +45,12 @@ KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative)
 KERNDIFF_STORED(Generator, kind, first, second, seed)
 KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance)
 KERNDIFF_STORED(ExpectedError, error_class, message)
+KERNDIFF_STORED(AxisValue, axis, value)
 KERNDIFF_STORED(Source, path, text, language)
 KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
                 kernel, options, after, more_sources, include_folders, link_options,
-                withholds_libdevice, archs, routes, timeout, launch, arguments, expect, sweep)
+                withholds_libdevice, archs, routes, timeout, launch, arguments, expect, sweep,
+                parameters, contexts, prints, may_print_anything)
 KERNDIFF_STORED(Version, parts)
 KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders, nvvm, libdevice, nvjitlink)
 KERNDIFF_STORED(Driver, name, library, device)
@@ -57,7 +59,7 @@ KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, d
 KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders)
 KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
 KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact)
-KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers)
+KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers, assertions, printed)
 
 /// A long log has a file of its own.
 template <class Archive>

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "harness/jit/diagnostics.hpp"
 #include "harness/judge/verdict.hpp"
 #include "harness/support/text.hpp"
 #include "reference/oracle.hpp"
@@ -91,7 +92,8 @@ void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, const Case
     programs.push_back({subject.driver, image, identity});
   } else if (const auto failure =
                  pool.use([&](Device& device) { return device.load(image, limits); }).failure) {
-    subject.verdict = judge_failure(test_case, *failure);  // Its PTX version may be too new.
+    // Its PTX version may be too new.
+    subject.verdict = judge_failure(test_case, with_driver_log_read(*failure));
     return;
   }
   subject.judged_as = std::ranges::find_if(subjects,

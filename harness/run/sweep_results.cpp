@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/jit/diagnostics.hpp"
 #include "harness/judge/second_opinion.hpp"
 #include "harness/judge/sweep_verdict.hpp"
 
@@ -15,7 +16,7 @@ Verdict judge_subject(const Case& test_case, const SweepPlan& plan, const SweepF
   const SweepSubject& subject = plan.subjects[position];
   const Execution& execution = figures.executions[subject.program];
   if (execution.failure) {
-    return judge_failure(test_case, *execution.failure);
+    return judge_failure(test_case, with_driver_log_read(*execution.failure));
   }
   const Oracle oracle(plan.sweep);
   std::vector<Output> outputs;

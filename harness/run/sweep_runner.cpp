@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "harness/run/pipeline.hpp"
 #include "harness/run/sweep_results.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
@@ -164,6 +165,9 @@ void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier&
   const auto finish = [&](SweepRun& run, std::vector<std::vector<Result>> results) {
     for (std::size_t job = 0; job < results.size(); ++job) {
       for (Result& result : results[job]) {
+        if (run.code(job)) {
+          add_diagnostics(result.verdict, *run.code(job));
+        }
         if (needs_a_look(result.verdict.status) && run.code(job)) {
           result.artifacts = folder.keep_artifacts(result.key, *run.code(job));
         }

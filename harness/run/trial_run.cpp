@@ -79,7 +79,7 @@ std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own
            argument.tolerance.kind == Tolerance::Kind::equal_bits;
   };
   std::vector<Build> builds;
-  if (std::ranges::any_of(test_case.arguments, is_exact_float)) {
+  if (std::ranges::any_of(test_case.arguments, is_exact_float) || has("vprintf")) {
     builds.push_back(Build::uncontracted);
   }
   if (has(".shared") || has("bar.") || has("barrier.")) {

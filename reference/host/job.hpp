@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/case/assertions.hpp"
 #include "harness/case/case.hpp"
+#include "harness/case/printout.hpp"
 
 namespace kerndiff {
 
@@ -40,12 +42,16 @@ struct HostResult {
   std::optional<ErrorClass> fault;
   std::string fault_message;
   std::vector<Buffer> buffers;
+  Assertions assertions;
+  ExpectedPrintout printed;
+  /// It tells of the first thread that asserts. A fuller one follows, unless the others hang.
+  bool is_provisional = false;
 
   bool completed() const { return problem.empty() && !fault; }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(problem, fault, fault_message, buffers);
+    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional);
   }
 };
 

@@ -13,6 +13,9 @@ namespace {
 
 using Indices = std::vector<std::size_t>;
 
+/// The other threads may spin on a flag that the one that asserted was to set.
+constexpr double seconds_after_assert = 5;
+
 /// The arguments whose poison, and whose slack, a run complements.
 struct Variation {
   Indices poison;
@@ -30,7 +33,12 @@ HostResult run(HostJob job, const Limits& limits, const Variation& variation) {
   Child worker(Command{{installed_path("libexec/kerndiff/kerndiff-host")}});
   Outcome outcome = worker.call(to_wire(job), limits);
   if (outcome.reply) {
-    return from_wire<HostResult>(std::move(*outcome.reply));
+    auto result = from_wire<HostResult>(std::move(*outcome.reply));
+    if (result.is_provisional) {
+      Outcome fuller = worker.receive({seconds_after_assert, limits.memory_bytes});
+      return fuller.reply ? from_wire<HostResult>(std::move(*fuller.reply)) : result;
+    }
+    return result;
   }
   std::string cause = "the kernel's host build " + describe(outcome.ending);
   if (const std::string_view said = trim(outcome.err); !said.empty()) {
@@ -136,7 +144,7 @@ Variation vary_everything(const std::vector<Argument>& arguments) {
 Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits) {
   const HostResult first = run(job, limits, {});
   if (!first.completed()) {
-    return {first.problem, first.fault, first.fault_message};
+    return {first.problem, first.fault, first.fault_message, {}, first.assertions};
   }
   const Variation everything = vary_everything(test_case.arguments);
   const HostResult second = run(job, limits, everything);
@@ -154,7 +162,10 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
     }
   }
 
-  Expectation expectation;
+  Expectation expectation{.printed = first.printed};
+  if (first.printed.printout != second.printed.printout) {
+    expectation.printed->varies = true;
+  }
   for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
     const Argument& argument = test_case.arguments[index];
     const Buffer& values = first.buffers[index];

@@ -41,10 +41,14 @@ void* malloc(size_t bytes) noexcept;
 void free(void* memory) noexcept;
 }
 
-/// Nothing judges what a kernel prints. CUDA's printf returns the number of its arguments.
+/// CUDA's printf returns the number of its arguments.
 template <class... Values>
-int printf(const char* format, Values... /*values*/) {
-  return format == nullptr ? -1 : static_cast<int>(sizeof...(Values));
+int printf(const char* format, Values... values) {
+  if (format == nullptr) {
+    return -1;
+  }
+  kerndiff::runtime::print(format, values...);
+  return static_cast<int>(sizeof...(Values));
 }
 
 [[noreturn]] inline void __trap() {

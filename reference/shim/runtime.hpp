@@ -67,7 +67,10 @@ unsigned lane();
 void* dynamic_shared_memory();
 bool is_shared(const volatile void* address);
 
+void print(const char* format, ...);
+
 [[noreturn]] void trap();
+/// Ends the running thread alone.
 [[noreturn]] void fail_assertion(const char* expression, const char* file, int line,
                                  const char* function);
 

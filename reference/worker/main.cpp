@@ -7,6 +7,7 @@
 #include <boost/core/demangle.hpp>
 #include <cctype>
 #include <csignal>
+#include <map>
 #include <vector>
 
 #include "harness/support/channel.hpp"
@@ -15,6 +16,7 @@
 #include "harness/support/wire.hpp"
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/memory.hpp"
+#include "reference/worker/printing.hpp"
 #include "reference/worker/report.hpp"
 #include "reference/worker/scheduler.hpp"
 
@@ -25,6 +27,24 @@ using runtime::ParameterKind;
 
 /// One for each argument, and last the dynamic shared memory. Signal handlers read it.
 std::vector<GuardedMemory> memories;
+
+struct Tripped {
+  std::string first_line;
+  std::uint64_t threads = 0;
+};
+
+/// The assertions that have failed, by the addresses of their strings and their line.
+std::map<std::tuple<const char*, const char*, int>, Tripped> tripped;
+
+HostResult assertion_result() {
+  HostResult result{.fault = ErrorClass::assertion};
+  for (const auto& [place, assertion] : tripped) {
+    result.assertions.read(assertion.first_line, assertion.threads);
+  }
+  const std::vector<FailedAssertion>& failed = result.assertions.failed;
+  result.fault_message = failed.empty() ? "an assertion failed" : failed[0].message;
+  return result;
+}
 
 std::string describe_address(const void* address) {
   for (const GuardedMemory& memory : memories) {
@@ -144,7 +164,7 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
       report_fault(ErrorClass::illegal_address, "the kernel writes " + describe_address(stray));
     }
   }
-  HostResult result;
+  HostResult result{.printed = finish_printing()};
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     Buffer& buffer = result.buffers.emplace_back(std::move(job.arguments[index].contents));
     std::ranges::copy(memories[index].bytes(), buffer.bytes.begin());
@@ -188,7 +208,13 @@ const Channel& parent() {
 }  // namespace
 
 void report(const HostResult& result) {
-  parent().send(to_wire(result));
+  if (tripped.empty()) {
+    parent().send(to_wire(result));
+  } else {
+    HostResult asserted = assertion_result();
+    asserted.assertions.is_complete = result.completed();
+    parent().send(to_wire(asserted));
+  }
   _exit(0);
 }
 
@@ -207,9 +233,17 @@ void runtime::trap() {
 
 void runtime::fail_assertion(const char* expression, const char* file, int line,
                              const char* function) {
-  report_fault(ErrorClass::assertion,
-               fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, line,
-                           spaced_like_nvrtc(function), running_thread(), expression));
+  Tripped& assertion = tripped[{expression, file, line}];
+  if (assertion.threads++ == 0) {
+    assertion.first_line = fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, line,
+                                       spaced_like_nvrtc(function), running_thread(), expression);
+    if (tripped.size() == 1) {
+      HostResult first = assertion_result();
+      first.is_provisional = true;
+      parent().send(to_wire(first));
+    }
+  }
+  abandon_thread();
 }
 
 /// Code built with -fsanitize=alignment calls this, by the name that the sanitizer gives it.

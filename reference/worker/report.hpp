@@ -6,7 +6,8 @@
 
 namespace kerndiff {
 
-/// Sends the result and ends the process, so it may be called from any depth of a kernel.
+/// Sends the result and ends the process, so it may be called from any depth of a kernel. Once a
+/// thread has asserted, that is the result, whatever the others come to.
 [[noreturn]] void report(const HostResult& result);
 
 [[noreturn]] inline void report_problem(const std::string& problem) {

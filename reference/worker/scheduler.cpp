@@ -6,6 +6,7 @@
 #include <bit>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
+#include <csetjmp>
 #include <deque>
 #include <span>
 #include <vector>
@@ -47,6 +48,8 @@ struct Thread {
   unsigned long long value = 0;
   /// Its stack, while it is not running.
   Fiber fiber;
+  /// On that stack, below the kernel.
+  std::jmp_buf* exit = nullptr;
 
   runtime::Exchange answer{};
   runtime::Tally tally{};
@@ -85,6 +88,7 @@ class Scheduler {
   }
 
   void run_block() {
+    has_abandoned_ = false;
     started_ = 0;
     live_ = threads_.size();
     for (Warp& warp : warps_) {
@@ -128,6 +132,11 @@ class Scheduler {
     }
   }
 
+  [[noreturn]] void abandon() {
+    has_abandoned_ = true;
+    std::longjmp(*running_->exit, 1);  // NOLINT(cert-err52-cpp): an assert unwinds nothing.
+  }
+
  private:
   void switch_to(Thread& thread) {
     running_ = &thread;
@@ -156,9 +165,14 @@ class Scheduler {
 
   [[noreturn]] void start_threads(Fiber main) {
     main_ = std::move(main);
+    std::jmp_buf exit;
+    if (setjmp(exit) != 0) {  // NOLINT(cert-err52-cpp)
+      end_thread();
+    }
     while (true) {
       while (started_ < threads_.size() && ready_.empty()) {
         switch_to(threads_[started_++]);
+        running_->exit = &exit;
         kernel_();
         end_thread();
       }
@@ -179,6 +193,9 @@ class Scheduler {
   }
 
   void wake(Thread& thread) {
+    if (has_abandoned_) {
+      report({.fault = ErrorClass::assertion});
+    }
     thread.wait = Wait::nothing;
     ready_.push_back(&thread);
   }
@@ -270,6 +287,7 @@ class Scheduler {
   std::size_t live_ = 0;
   std::size_t at_barrier_ = 0;
   unsigned pauses_ = 0;
+  bool has_abandoned_ = false;
 };
 
 /// The process ends in `report`, so its fibers are never unwound.
@@ -289,6 +307,10 @@ void run_grid(const Launch& launch, const std::function<void()>& kernel) {
       }
     }
   }
+}
+
+void abandon_thread() {
+  scheduler->abandon();
 }
 
 std::string running_thread() {

@@ -1,5 +1,6 @@
 // An sm_86 "GPU": the emulator behind nothing but the driver API, so without its reports.
 // MOCK_GPU=crash makes it die while loading a module, and MOCK_GPU=old refuse all PTX as too new.
+// With MOCK_GPU=stale, the second context that is created runs no kernel.
 
 #include <cuda.h>
 
@@ -10,6 +11,22 @@
 #include "harness/support/shared_library.hpp"
 
 #define EMULATED(function) KERNDIFF_IMPORT(kerndiff::SharedLibrary(EMULATOR), function)
+
+namespace {
+
+int contexts_created = 0;
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" CUresult cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice device) {
+  ++contexts_created;
+  return EMULATED(cuCtxCreate_v2)(context, flags, device);
+}
+
+CUresult cuCtxDestroy_v2(CUcontext context) {
+  return EMULATED(cuCtxDestroy_v2)(context);
+}
 
 CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
   std::snprintf(name, size, "Mock GPU");
@@ -99,6 +116,9 @@ CUresult cuMemcpyDtoH_v2(void* to, CUdeviceptr from, size_t size) {
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void** parameters, void** extra) {
+  if (contexts_created == 2 && kerndiff::environment("MOCK_GPU") == "stale") {
+    return CUDA_SUCCESS;
+  }
   return EMULATED(cuLaunchKernel)(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                   shared_bytes, stream, parameters, extra);
 }

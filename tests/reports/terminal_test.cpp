@@ -84,7 +84,8 @@ std::string progress_of(const std::vector<Result>& results, const Terminal& term
 TEST(Progress, IsABarOnATerminalAndPlainLinesInALog) {
   std::vector<Result> results;
   add_row(results, "case", "fp");
-  EXPECT_THAT(progress_of(results, {}), StartsWith("[1/2] fail case (1, sm_80, ptx, emulator)\n"));
+  EXPECT_THAT(progress_of(results, {}),
+              StartsWith("[1/2] fail case (1, sm_80, ptx, emulator): because\n"));
   EXPECT_THAT(progress_of(results, {.interactive = true}),
               AllOf(HasSubstr("\r\x1b[K[############            ] 1/2, 1 failed  case"),
                     Not(HasSubstr("\n"))));

@@ -1,0 +1,98 @@
+#include "reports/changes.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "harness/support/text.hpp"
+#include "reports/findings.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Table = std::vector<std::vector<Cell>>;
+
+/// The items that have the same key, in the order of the first of each.
+template <class Item, class KeyOf>
+std::vector<std::vector<const Item*>> grouped(std::span<const Item> items, const KeyOf& key_of) {
+  std::map<std::invoke_result_t<KeyOf, Item>, std::size_t> positions;
+  std::vector<std::vector<const Item*>> groups;
+  for (const Item& item : items) {
+    const auto [found, is_new] = positions.try_emplace(key_of(item), groups.size());
+    (is_new ? groups.emplace_back() : groups[found->second]).push_back(&item);
+  }
+  return groups;
+}
+
+void add_side(Table& table, const std::string& toolkit, Status status,
+              const std::vector<std::string>& messages) {
+  const std::size_t first = table.size();
+  for (const std::string& message : messages) {
+    table.push_back({{}, {}, {message}});
+  }
+  if (messages.empty()) {
+    table.push_back({{}, {}, {"no warning of its own", Colour::faint}});
+  }
+  table[first][0] = {toolkit};
+  table[first][1] = {std::string(name_of(status)), colour_of(status)};
+}
+
+}  // namespace
+
+std::string format_changed_messages(std::span<const Change> changes, const Terminal& terminal) {
+  const auto gist = [](const Change& change) {
+    return std::tuple(change.kind, change.from, change.to, change.from_status, change.to_status,
+                      change.from_messages, change.to_messages, describe_setting(change.key));
+  };
+  std::string text;
+  for (const std::vector<const Change*>& group : grouped(changes, gist)) {
+    const Change& change = *group[0];
+    if (change.kind != ChangeKind::error_changed && change.kind != ChangeKind::warnings_changed) {
+      continue;
+    }
+    std::vector<std::string> names;
+    for (const Change* one : group) {
+      names.push_back(one->key.case_name);
+    }
+    Table table;
+    add_side(table, change.from, change.from_status, change.from_messages);
+    add_side(table, change.to, change.to_status, change.to_messages);
+    text +=
+        fmt::format("{} {} ({})\n{}\n", terminal.paint(name_of(change.kind), Colour::yellow),
+                    terminal.paint(name_some(names), Colour::bold),
+                    terminal.paint(describe_setting(change.key)), format_table(table, terminal));
+  }
+  return text;
+}
+
+std::string format_deciders(std::span<const Decider> deciders, std::span<const Result> results,
+                            const Terminal& terminal) {
+  if (deciders.empty()) {
+    return {};
+  }
+  const std::vector<const Result*> row = rows_by_toolkit(results)[0];
+  const auto gist = [](const Decider& decider) {
+    return std::pair(decider.key.without_toolkit(), describe(decider));
+  };
+  std::string text;
+  for (const std::vector<const Decider*>& group : grouped(deciders, gist)) {
+    std::set<std::string> toolkits;
+    for (const Decider* decider : group) {
+      toolkits.insert(decider->key.toolkit);
+    }
+    std::vector<bool> marks;
+    for (const Result* result : row) {
+      marks.push_back(toolkits.contains(result->key.toolkit));
+    }
+    const Decider& decider = *group[0];
+    const std::string setting =
+        name_toolkits(row, marks) + " (" + describe_setting(decider.key) + ")";
+    text += fmt::format("{}: {}\n{}\n", terminal.paint(decider.key.case_name, Colour::bold),
+                        terminal.paint(describe(decider)),
+                        format_table({{{"on", Colour::faint}, {setting}}}, terminal));
+  }
+  return text;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,79 @@
+#include "reports/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/judge/changes.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+
+std::string cause_of(const Result& result) {
+  const Verdict& verdict = result.verdict;
+  std::string cause = error_identity(verdict);
+  for (const Output& output : verdict.outputs) {
+    cause += output.mismatches > 0 && is_fault(verdict.status) ? output.name + ' ' : "";
+  }
+  return fmt::format("{}\n{}\n{}", result.stem(), name_of(verdict.status),
+                     cause.empty() ? verdict.reason : cause);
+}
+
+std::string name_toolkits(std::span<const Result* const> row, const std::vector<bool>& marks) {
+  std::vector<std::string> pieces;
+  for (std::size_t first = 0, end = 0; first < row.size(); first = end + 1) {
+    end = std::find(marks.begin() + static_cast<std::ptrdiff_t>(first), marks.end(), false) -
+          marks.begin();
+    if (end > first) {
+      pieces.push_back(row[first]->key.toolkit);
+    }
+    if (end > first + 1) {
+      pieces.back() += (end > first + 2 ? ".." : ", ") + row[end - 1]->key.toolkit;
+    }
+  }
+  return join(pieces, ", ");
+}
+
+std::string name_some(std::vector<std::string> names) {
+  constexpr std::size_t most = 4;
+  if (const std::size_t count = names.size(); count > most) {
+    names.resize(most - 1);
+    names.push_back(fmt::format("and {} more", count - names.size()));
+  }
+  return join(names, ", ");
+}
+
+std::vector<Finding> findings_in(std::span<const Result> results,
+                                 bool (*is_wanted)(const Verdict&)) {
+  std::vector<Finding> findings;
+  std::map<std::pair<ResultKey, std::string>, std::size_t> positions;
+  for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
+    std::vector<bool> is_told(row.size());
+    for (std::size_t first = 0; first < row.size(); ++first) {
+      const Verdict& verdict = row[first]->verdict;
+      if (is_told[first] || !is_wanted(verdict)) {
+        continue;
+      }
+      std::vector<bool> marks(row.size());
+      for (std::size_t other = first; other < row.size(); ++other) {
+        marks[other] = row[other]->verdict.status == verdict.status &&
+                       row[other]->verdict.reason == verdict.reason;
+        is_told[other] = is_told[other] || marks[other];
+      }
+      ResultKey key = row[first]->key;
+      key.case_name = row[first]->stem();
+      key.toolkit = name_toolkits(row, marks);
+      const auto [found, is_new] =
+          positions.try_emplace({key, cause_of(*row[first])}, findings.size());
+      if (is_new) {
+        findings.push_back({row[first], key.toolkit});
+      } else {
+        findings[found->second].alike.push_back(row[first]);
+      }
+    }
+  }
+  return findings;
+}
+
+}  // namespace kerndiff

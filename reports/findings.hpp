@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/judge/result.hpp"
+
+namespace kerndiff {
+
+/// A result, with all the others that would only repeat it.
+struct Finding {
+  const Result* result = nullptr;
+  /// "12.0.76..12.4.127, 13.0.88".
+  std::string toolkits;
+  /// The other combinations of its manifest that share its cause on those toolkits.
+  std::vector<const Result*> alike;
+};
+
+/// Among the results whose verdict is wanted, in their order.
+std::vector<Finding> findings_in(std::span<const Result> results,
+                                 bool (*is_wanted)(const Verdict&));
+
+/// Equal for results of one manifest that go wrong for what is taken to be one cause: the same
+/// error, or wrong values in the same outputs.
+std::string cause_of(const Result& result);
+
+/// Names the toolkits that are marked, with runs of three or more as ranges.
+std::string name_toolkits(std::span<const Result* const> row, const std::vector<bool>& marks);
+
+/// The first few, and how many more there are.
+std::string name_some(std::vector<std::string> names);
+
+}  // namespace kerndiff
