@@ -66,6 +66,14 @@ Rounded with_flushed_result(ScalarType type, Rounded result) {
   return want == result.want ? result : Rounded{want, least_offset};
 }
 
+void flush_results(std::uint32_t* want, float* offsets, std::size_t count) {
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto kept = static_cast<std::uint32_t>(flushed(ScalarType::f32, want[index]));
+    offsets[index] = kept == want[index] ? offsets[index] : least_offset;
+    want[index] = kept;
+  }
+}
+
 }  // namespace
 
 class Oracle::Tiers {
@@ -174,10 +182,6 @@ class Oracle::Tiers {
   std::size_t tell_values(std::size_t output, std::size_t first, RoundedColumn& values) {
     const Column want = values.want().from(first);
     float* const offsets = &values.offsets[first];
-    const auto store = [&](std::size_t index, const Rounded& result) {
-      want.set(index, result.want);
-      offsets[index] = static_cast<float>(result.offset);
-    };
     std::optional<Estimator>& fast = outputs_[output].fast;
     bool any_doubt = true;
     if (fast) {
@@ -188,13 +192,13 @@ class Oracle::Tiers {
     for (std::size_t index = 0; any_doubt && index < block_.count(); ++index) {
       if (!fast || offsets[index] == unsettled) {
         throw_if_interrupted();
-        store(index, tell_exactly(output, block_.input(index), false));
+        const Rounded result = tell_exactly(output, block_.input(index), false);
+        want.set(index, result.want);
+        offsets[index] = static_cast<float>(result.offset);
       }
     }
     if (sweep_.subnormals == Subnormals::flushed && want.type == ScalarType::f32) {
-      for (std::size_t index = 0; index < block_.count(); ++index) {
-        store(index, with_flushed_result(want.type, {want[index], offsets[index]}));
-      }
+      flush_results(want.as<std::uint32_t>(), offsets, block_.count());
     }
     return !any_doubt && estimates_.is_uniform ? 1 : block_.count();
   }

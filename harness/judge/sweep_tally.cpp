@@ -29,8 +29,17 @@ std::optional<Column> first_float(std::span<const Column> operands) {
 }
 
 std::optional<int> exponent_at(const std::optional<Column>& operand, std::size_t index) {
-  const double value = operand ? to_double(operand->type, (*operand)[index]) : 0;
-  return std::isfinite(value) && value != 0 ? std::optional(std::ilogb(value)) : std::nullopt;
+  if (!operand) {
+    return std::nullopt;
+  }
+  const FloatFormat format = format_of(operand->type);
+  const Bits magnitude = (*operand)[index] & ~top_bit(operand->type);
+  if (magnitude == 0 || magnitude >= format.infinity()) {
+    return std::nullopt;
+  }
+  const auto field = static_cast<int>(magnitude >> format.fraction_bits);
+  const int below_normal = format.fraction_bits - static_cast<int>(std::bit_width(magnitude));
+  return field - format.max_exponent - (field == 0 ? below_normal : 0);
 }
 
 template <class Less>

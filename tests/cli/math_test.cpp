@@ -66,6 +66,14 @@ TEST_F(Math, OneWrongResultInMillionsIsFoundAndCanBeReplayed) {
   EXPECT_EQ(run({file + ":f", "--input=0x1.3c0ca4p+0"}).status, 0);
 }
 
+TEST_F(Math, TheErrorIsGivenByBinade) {
+  const Run ran = run({table(R"j("call": "__int_as_float(__float_as_int(x) + (x < 4 ? 1 : 3))",
+      "reference": "x", "ulp": 3)j"),
+                       "--input=0x1.8p-148", "--input=0x1p-127", "--input=-3", "--input=4..4.01"});
+  EXPECT_EQ(output(ran)["accuracy"]["binades"],
+            Json::parse("[[-148, 1], [-127, 1], [1, 1], [2, 3]]"));
+}
+
 TEST_F(Math, QuickChecksSpecialValues) {
   const auto reason = [&](const std::string& call) {
     return run({table(R"("reference": "x", "ulp": 9, "call": ")" + call + '"')}).reason();
