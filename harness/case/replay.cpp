@@ -47,7 +47,7 @@ bool is_ordered(ScalarType type, const ValueRange& range) {
     return to_integer(type, range.first) <= to_integer(type, range.last);
   }
   return to_double(type, range.first) <= to_double(type, range.last) &&
-         !(range.first == 0 && range.last == top_bit(type));
+         (range.first != 0 || range.last != top_bit(type));
 }
 
 void replay_inputs(Case& test_case, std::span<const std::string> inputs) {

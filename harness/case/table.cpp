@@ -101,7 +101,7 @@ class TableReader {
   }
 
   /// --use_fast_math turns some functions into others, and the other's rules then hold.
-  const TableRow& rules_for(const TableRow& row, MathMode mode) const {
+  TableRow rules_for(const TableRow& row, MathMode mode) const {
     const std::optional<JsonField> alias = row.field.find("fast_math");
     if (!alias) {
       return row;
@@ -161,7 +161,7 @@ class TableReader {
   }
 
   Case make_case(const std::string& name, const TableRow& row, const Variant& variant) const {
-    const TableRow& rules = rules_for(row, variant.mode);
+    const TableRow rules = rules_for(row, variant.mode);
     Sweep sweep = make_sweep(row, rules, variant);
     const std::string suffix = &variant == variants.data() ? "" : fmt::format("+{}", variant.name);
     Case test_case{.name = fmt::format("{}/{}{}", manifest_.stem().string(), name, suffix),

@@ -177,7 +177,7 @@ void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier&
     run.release();
   };
   // Each round compiles one sweep and works the lanes of an earlier one, whose compiles have ended.
-  const std::size_t lead = 1 + 2 * threads / toolkits;
+  const std::size_t lead = 1 + std::size_t{2} * threads / toolkits;
   const std::size_t round_size = toolkits + threads;
   parallel_for(runs.empty() ? 0 : (runs.size() + lead) * round_size, threads,
                [&](std::size_t task) {

@@ -82,7 +82,7 @@ bool round_anywhere(const Estimates& estimates, std::size_t count, Direction dir
       room = std::fabs(within - whole);
       const double inward = lower(whole - (whole > within ? 1 : 0), grid.overflow - 1);
       const double outward = whole + (whole < within ? 1 : 0);
-      whole = (value * outward_sign > 0) | (magnitude == infinity) ? outward : inward;
+      whole = ((value * outward_sign > 0) | (magnitude == infinity)) ? outward : inward;
     }
     const double slack = radius * scale;
     const bool is_safe = ((slack < lower(room, offset_margin)) & (radius < magnitude)) |
@@ -92,7 +92,7 @@ bool round_anywhere(const Estimates& estimates, std::size_t count, Direction dir
 
     double offset = lower(steps - whole, greatest_offset);
     offset = std::copysign(higher(std::fabs(offset), least_offset), offset);
-    offset = ((steps == whole) & (radius == 0)) | !(magnitude < infinity) ? 0 : offset;
+    offset = (((steps == whole) & (radius == 0)) | !(magnitude < infinity)) ? 0 : offset;
     offsets[index] = static_cast<float>(is_doubtful ? unsettled : offset);
 
     const Bits sign = bits_of(value) >> 63 << (8 * sizeof(Word) - 1);
@@ -130,7 +130,7 @@ bool round_in_one_binade(const Estimates& estimates, std::size_t count, const Gr
     const double shifted = steps + whole_numbers;
     const double offset = steps - (shifted - whole_numbers);
     const bool is_safe = slack < lower(0.5 - std::fabs(offset), offset_margin);
-    all_fit &= is_inside(steps) & is_safe ? ~Bits{0} : 0;
+    all_fit &= (is_inside(steps) & is_safe) ? ~Bits{0} : 0;
     want[index] = static_cast<Word>(start + bits_of(shifted));
     offsets[index] = static_cast<float>(offset + (slack != 0 ? least_offset : 0));
   }
