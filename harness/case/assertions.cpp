@@ -33,7 +33,7 @@ void Assertions::read(std::string_view line, std::uint64_t count) {
     return;
   }
   threads += count;
-  one.file = tamed(path.substr(path.rfind('/') + 1));
+  one.file = tamed(std::string(split({path.data(), path.size()}, '/').back()));
   one.expression = tamed(expression);
   auto known = std::ranges::find_if(failed, [&](const FailedAssertion& other) {
     return other.line == one.line && other.file == one.file && other.expression == one.expression;

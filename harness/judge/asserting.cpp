@@ -1,6 +1,7 @@
 #include "harness/judge/asserting.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -10,29 +11,42 @@
 namespace kerndiff {
 namespace {
 
-/// Whether an assert of the case's own sources starts after line `first`, up to line `last`.
-bool starts_another(const Case& test_case, const std::string& file, std::uint64_t first,
-                    std::uint64_t last) {
-  for (const Source& source : sources_of(test_case)) {
-    const std::vector<std::string_view> lines = split(source.text, '\n');
-    for (std::uint64_t index = first;
-         source.path.filename() == file && index < std::min<std::uint64_t>(last, lines.size());
-         ++index) {
-      if (lines[index].find("assert") != std::string_view::npos) {
-        return true;
+/// Whether a bracket that opens in line `first` is still open at the start of line `last`.
+bool spans(std::string_view text, std::uint64_t first, std::uint64_t last) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  if (first == 0 || last > lines.size()) {
+    return false;
+  }
+  // What a string or a comment holds is no bracket.
+  static const RE2 aside(R"re("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//.*|/\*.*?\*/)re", RE2::Latin1);
+  std::size_t depth = 0;
+  for (std::uint64_t number = first; number < last; ++number) {
+    std::string line(lines[number - 1]);
+    RE2::GlobalReplace(&line, aside, "");
+    for (const char character : line) {
+      depth += character == '(' ? 1 : 0;
+      if (character == ')' && depth > 0 && --depth == 0 && number > first) {
+        return false;
       }
     }
+    if (depth == 0) {
+      return false;
+    }
   }
-  return false;
+  return true;
 }
 
-/// Of an assert that spans lines, g++ gives the first and NVRTC the last.
-bool is_same(const Case& test_case, const FailedAssertion& device, const FailedAssertion& host) {
-  return device.file == host.file &&
-         replaced(device.expression, " ", "") == replaced(host.expression, " ", "") &&
-         (device.line == host.line ||
-          (host.line < device.line &&
-           !starts_another(test_case, host.file, host.line, device.line)));
+/// The place decides, since NVRTC expands the macros in an expression and g++ does not. Of an
+/// assert that spans lines, g++ gives the first and NVRTC the last.
+bool is_same(std::span<const Source> sources, const FailedAssertion& device,
+             const FailedAssertion& host) {
+  if (device.file != host.file || device.line <= host.line) {
+    return device.file == host.file && device.line == host.line;
+  }
+  const auto source = std::ranges::find(
+      sources, host.file, [](const Source& one) { return one.path.filename().string(); });
+  // A header is not at hand to show otherwise.
+  return source == sources.end() || spans(source->text, host.line, device.line);
 }
 
 std::string place_of(const FailedAssertion& assertion) {
@@ -45,11 +59,12 @@ std::string contradiction(const Case& test_case, const Assertions& device, const
   if (device.failed.empty() || host.failed.empty()) {
     return {};
   }
+  const std::vector<Source> sources = sources_of(test_case);
   bool shares_one = false;
   for (const FailedAssertion& assertion : device.failed) {
     std::uint64_t on_host = 0;
     for (const FailedAssertion& other : host.failed) {
-      on_host += is_same(test_case, assertion, other) ? other.threads : 0;
+      on_host += is_same(sources, assertion, other) ? other.threads : 0;
     }
     shares_one |= on_host > 0;
     if (host.is_complete && on_host > 0 && assertion.threads > on_host) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/host/host.hpp"
 #include "reference/reference.hpp"
 
 namespace kerndiff {
@@ -39,8 +40,10 @@ std::optional<Compilation> LiveSupplier::compile(const Job& job, Build build) co
 Expectation LiveSupplier::expect(const Job& job, const std::string& entry,
                                  std::span<const Buffer> inputs) const {
   const Case& test_case = matrix_.cases[job.test_case];
-  return make_expectation(test_case, inputs,
-                          {entry, job.target.arch, {matrix_.seconds_for(test_case)}});
+  const HostSettings settings{entry, job.target.arch, {matrix_.seconds_for(test_case)}};
+  // No value that a case states can tell whether its kernel stops.
+  return test_case.expect ? run_on_host(test_case, inputs, settings)
+                          : make_expectation(test_case, inputs, settings);
 }
 
 std::vector<ToolkitRecord> LiveSupplier::toolkits() const {

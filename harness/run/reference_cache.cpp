@@ -15,7 +15,7 @@ namespace {
 /// The manifest says all that such a case needs, so a host that cannot build it is no obstacle.
 Expectation second_opinion(const Supplier& supplier, const Case& test_case, const Job& job,
                            const std::string& entry, std::span<const Buffer> inputs) {
-  if (test_case.expect->error_class == ErrorClass::launch || !needs_host_build(test_case)) {
+  if (test_case.expect->error_class == ErrorClass::launch) {
     return {"the host build is not asked"};
   }
   try {
@@ -53,7 +53,7 @@ Expectation expect_result(const Supplier& supplier, const Case& test_case, const
 }  // namespace
 
 std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry) {
-  return needs_host_build(test_case) ? job.target.arch + " " + entry : "";
+  return needs_host_build(test_case) || test_case.expect ? job.target.arch + " " + entry : "";
 }
 
 const Prepared& ReferenceCache::get(const Supplier& supplier, const Case& test_case, const Job& job,

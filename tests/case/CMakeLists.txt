@@ -1,3 +1,3 @@
 kerndiff_add_test(case_test SOURCES inputs_test.cpp manifest_test.cpp scalar_test.cpp suite_test.cpp
-                  sweep_inputs_test.cpp table_test.cpp
+                  axes_test.cpp printout_test.cpp sweep_inputs_test.cpp table_test.cpp
                   LINK kerndiff_case test_helpers)

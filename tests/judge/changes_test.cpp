@@ -22,6 +22,37 @@ TEST(Changes, APairGetsTheFirstKindThatApplies) {
   EXPECT_EQ(classify(verdict(pass), verdict(inconclusive)), std::nullopt);
 }
 
+Verdict stopped(Status status, const Failure& failure) {
+  return {.status = status, .verified = Verified::run, .error = failure};
+}
+
+TEST(Changes, OneErrorTurningIntoAnotherComesBeforeBitsAndWarnings) {
+  const Verdict hang = stopped(timeout, {.kind = Failure::Kind::timeout});
+  EXPECT_EQ(classify(hang, stopped(crash, {.kind = Failure::Kind::crash})),
+            ChangeKind::error_changed);
+  EXPECT_EQ(classify(verdict(fail), stopped(fail, {})), ChangeKind::error_changed);
+  EXPECT_EQ(classify(hang, hang), std::nullopt);
+  Verdict warns = verdict(pass);
+  warns.diagnostics = {{.severity = Severity::warning, .message = "careful"}};
+  EXPECT_EQ(classify(verdict(pass), warns), ChangeKind::warnings_changed);
+  EXPECT_EQ(classify(verdict(pass, "other"), warns), ChangeKind::drifted);
+  EXPECT_EQ(classify(verdict(fail), warns), ChangeKind::fixed);
+}
+
+TEST(Changes, AFaultIsTheSameWhateverThreadAndAddressItHas) {
+  const auto fault = [](ErrorClass error_class, const char* message) {
+    return stopped(pass, {.stage = Stage::execute, .error_class = error_class, .message = message});
+  };
+  EXPECT_EQ(classify(fault(ErrorClass::illegal_address, "4-byte read"),
+                     fault(ErrorClass::illegal_address, "16-byte read")),
+            std::nullopt);
+  const Verdict first = fault(ErrorClass::assertion, "k.cu:3: f: [1] Assertion `a` failed.");
+  EXPECT_EQ(classify(first, fault(ErrorClass::assertion, "k.cu:3: f: [2] Assertion `a` failed.")),
+            std::nullopt);
+  EXPECT_EQ(classify(first, fault(ErrorClass::assertion, "k.cu:4: f: [1] Assertion `a` failed.")),
+            ChangeKind::error_changed);
+}
+
 TEST(Changes, PairNeighbouringToolkitsOfOneKey) {
   const auto result = [](const char* toolkit, const char* arch, Status status) {
     return Result{.key = {.toolkit = toolkit, .arch = arch}, .verdict = verdict(status)};

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "harness/judge/accuracy.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/results_file.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -35,14 +36,62 @@ RunRecord sample_run() {
   return run;
 }
 
+/// With parameters, diagnostics, printed lines and a sweep's figures.
+RunRecord fuller_run() {
+  const ResultKey key{"sample+REAL=f32", "13.0.88", "emulator", "emulator", "sm_80"};
+  const Tuple input{0x3f800000};
+  const Output output{
+      .name = "y",
+      .type = ScalarType::f32,
+      .checked = 8,
+      .max_ulp = 1,
+      .digest = "d1",
+      .accuracy = std::make_shared<Accuracy>(Accuracy{
+          .operands = {{.name = "x", .type = ScalarType::f32}},
+          .inputs = 8,
+          .bounds = {{"2 ulp", "x > 0", 8, 0, 1}},
+          .histogram = {{0, 0, 7}, {1, 1, 1}},
+          .binades = {{0, 0.75}},
+          .worst = {{input, 0x40000001, 0x40000000, 1, 0.75}},
+          .drift = Drift{"12.9.86", 1, 0, 1, 1, input, 0x40000000, 0x40000001, 0.5, 0.75}})};
+  const Diagnostic error{.file = "k.cu", .line = 3, .message = "bad", .count = 2};
+  const Diagnostic warning{.severity = Severity::warning, .code = "177-D", .message = "unused"};
+  const Failure failure{.code = 6, .message = "k.cu(3): error: bad", .count = 2, .cause = error};
+  const Printed printed{3, {{"a", 3}}, true, true, {{"a", 3, 2}}, "d2"};
+  RunRecord run{
+      .changes = {{key, "12.9.86", "13.0.88", ChangeKind::drifted, {output}},
+                  {key,
+                   "12.9.86",
+                   "13.0.88",
+                   ChangeKind::error_changed,
+                   {},
+                   Status::crash,
+                   Status::fail,
+                   {"the compiler died of SIGSEGV"},
+                   {failure.message}}},
+      .deciders = {
+          {{"sample", "13.0.88", "emulator", "emulator", "sm_80"}, 1, 1, {{"REAL", {"f32"}}}}}};
+  for (const Verdict& verdict :
+       {Verdict{.status = Status::pass, .verified = Verified::run, .outputs = {output}},
+        Verdict{.status = Status::fail, .error = failure, .diagnostics = {error, warning}},
+        Verdict{.status = Status::fail, .printed = printed, .context = 2}}) {
+    run.results.push_back({.key = key, .verdict = verdict, .parameters = {{"REAL", "f32"}}});
+  }
+  return run;
+}
+
 // Fields may be added, but a released one keeps its name, type and meaning.
-TEST_F(Store, WritesEveryFieldOfTheFormat1Sample) {
-  const auto written = nlohmann::json::parse(to_json(sample_run())).flatten();
-  auto sample = nlohmann::json::parse(read_file(SAMPLES "/results-format-1.json")).flatten();
-  sample.erase("/kerndiff");
-  ASSERT_GT(sample.size(), 100);
-  for (const auto& field : sample.items()) {
-    EXPECT_EQ(written.value(field.key(), nlohmann::json("(absent)")), field.value()) << field.key();
+TEST_F(Store, WritesEveryFieldOfTheFormat1Samples) {
+  for (const auto& [name, run] : {std::pair{"results-format-1.json", sample_run()},
+                                  {"results-format-1-fuller.json", fuller_run()}}) {
+    const auto written = nlohmann::json::parse(to_json(run)).flatten();
+    auto sample = nlohmann::json::parse(read_file(Path(SAMPLES) / name)).flatten();
+    sample.erase("/kerndiff");
+    ASSERT_GT(sample.size(), 100);
+    for (const auto& field : sample.items()) {
+      EXPECT_EQ(written.value(field.key(), nlohmann::json("(absent)")), field.value())
+          << name << field.key();
+    }
   }
 }
 
