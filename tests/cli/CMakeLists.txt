@@ -1,5 +1,5 @@
 kerndiff_add_test(cli_test TOOLKITS
-  SOURCES bad_input_test.cpp doctor_test.cpp error_cases_test.cpp
+  SOURCES bad_input_test.cpp doctor_test.cpp error_cases_test.cpp field_test.cpp
           installation_test.cpp math_test.cpp program.cpp
           routes_test.cpp run_test.cpp second_opinion_test.cpp staged_test.cpp verdicts_test.cpp
           messages_test.cpp run_time_test.cpp
