@@ -48,6 +48,9 @@ std::string steps_text(const Steps& steps) {
 
 /// Rounded up to three digits, as published tables have it.
 std::string error_text(double error) {
+  if (error >= 1e300) {
+    return "inf";
+  }
   const double unit = std::pow(10, std::floor(std::log10(error)) - 2);
   return error < 1e-9 ? "0" : fmt::format("{:.3g}", std::ceil(error / unit - 1e-9) * unit);
 }
@@ -55,15 +58,15 @@ std::string error_text(double error) {
 std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const Result& result,
                                 const Output& output) {
   const Accuracy& accuracy = *output.accuracy;
-  const bool has_worst = !accuracy.worst.empty();
+  const bool is_only_nan = !output.max_ulp && output.max_ulp_exact == 0;
   return {{std::move(label)},
           {std::move(toolkits)},
           {fmt::format("{}{}", accuracy.is_complete ? "all " : "", accuracy.inputs)},
           {steps_text(output.max_ulp),
            colour_of(output.mismatches > 0 ? result.verdict.status : Status::pass)},
-          {(output.max_ulp_exact ? error_text(*output.max_ulp_exact) : "") +
+          {(output.max_ulp_exact && !is_only_nan ? error_text(*output.max_ulp_exact) : "") +
            (result.verdict.approximated ? "~" : "")},
-          {has_worst ? spell_input(accuracy.operands, accuracy.worst[0].input) : ""},
+          {accuracy.worst.empty() ? "" : spell_input(accuracy.operands, accuracy.worst[0].input)},
           {describe_rule(output)}};
 }
 

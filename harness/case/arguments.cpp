@@ -16,19 +16,10 @@ namespace {
 
 constexpr std::uint64_t any_number = std::numeric_limits<std::uint64_t>::max();
 
-Bits read_element(const JsonField& field, ScalarType type) {
-  const std::string numeral = field.numeral();
-  try {
-    return parse_numeral(type, numeral);
-  } catch (const Error& error) {
-    field.fail(error.what());
-  }
-}
-
 Buffer read_elements(const std::vector<JsonField>& fields, ScalarType type) {
   Buffer buffer = Buffer::filled(type, fields.size());
   for (std::size_t index = 0; index < fields.size(); ++index) {
-    buffer.set(index, read_element(fields[index], type));
+    buffer.set(index, read_numeral(fields[index], type));
   }
   return buffer;
 }
@@ -80,12 +71,12 @@ Generator read_generator(const JsonField& field, const Argument& argument) {
     field.fail("a generator has exactly one of fill, iota, uniform and random");
   }
   if (const auto fill = field.find("fill")) {
-    generator.first = read_element(*fill, argument.type);
+    generator.first = read_numeral(*fill, argument.type);
   } else if (const auto iota = field.find("iota")) {
     const std::vector<JsonField> items = two_items(*iota, "[START, STEP]");
     generator.kind = Generator::Kind::iota;
-    generator.first = read_element(items[0], argument.type);
-    generator.second = read_element(items[1], argument.type);
+    generator.first = read_numeral(items[0], argument.type);
+    generator.second = read_numeral(items[1], argument.type);
   } else if (const auto uniform = field.find("uniform")) {
     read_uniform(*uniform, argument.type, generator);
   } else {
@@ -100,7 +91,7 @@ double read_margin(const std::optional<JsonField>& field) {
   if (!field) {
     return 0;
   }
-  const double margin = to_double(ScalarType::f64, read_element(*field, ScalarType::f64));
+  const double margin = to_double(ScalarType::f64, read_numeral(*field, ScalarType::f64));
   if (!std::isfinite(margin) || margin < 0) {
     field->fail("must be finite and not negative");
   }

@@ -85,4 +85,13 @@ Bits parse_numeral(ScalarType type, const std::string& numeral) {
   return is_float(type) ? parse_float(type, numeral) : parse_integer(type, numeral);
 }
 
+Bits read_numeral(const JsonField& field, ScalarType type) {
+  const std::string numeral = field.numeral();
+  try {
+    return parse_numeral(type, numeral);
+  } catch (const Error& error) {
+    field.fail(error.what());
+  }
+}
+
 }  // namespace kerndiff

@@ -32,15 +32,6 @@ std::string read_identifier(const JsonField& field) {
   return field.text();
 }
 
-Bits read_value(const JsonField& field, ScalarType type) {
-  const std::string numeral = field.numeral();
-  try {
-    return parse_numeral(type, numeral);
-  } catch (const Error& error) {
-    field.fail(error.what());
-  }
-}
-
 std::vector<int> read_release(const std::optional<JsonField>& field) {
   static const RE2 release(R"(\d{1,4}(\.\d{1,4}){0,2})");
   std::vector<int> parts;
@@ -72,7 +63,7 @@ Operand read_operand(const JsonField& field, ScalarType type) {
     if (ends.size() != 2) {
       range->fail("must be [LOW, HIGH]");
     }
-    operand.range = {read_value(ends[0], operand.type), read_value(ends[1], operand.type)};
+    operand.range = {read_numeral(ends[0], operand.type), read_numeral(ends[1], operand.type)};
     if (!is_ordered(operand.type, *operand.range) ||
         std::isinf(to_double(operand.type, operand.range->first)) ||
         std::isinf(to_double(operand.type, operand.range->last))) {
@@ -90,7 +81,7 @@ Tuple read_tuple(const JsonField& field, const std::vector<Operand>& operands) {
   }
   Tuple tuple;
   for (const JsonField& item : items) {
-    tuple.push_back(read_value(item, operands[tuple.size()].type));
+    tuple.push_back(read_numeral(item, operands[tuple.size()].type));
   }
   return tuple;
 }

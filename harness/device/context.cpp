@@ -13,7 +13,6 @@ namespace {
 constexpr const char* report_symbol = "kerndiff_emulator_report";
 constexpr char guard_byte = '\xc5';
 constexpr std::size_t log_size = 16384;
-constexpr unsigned default_shared_limit = 48 * 1024;
 
 std::string explain_start(CUresult status) {
   switch (status) {
@@ -232,8 +231,9 @@ std::optional<Failure> Context::download(CUdeviceptr address, LaunchArgument& ar
 
 std::optional<Failure> Context::run_kernel(CUfunction kernel, const Launch& shape,
                                            void** parameters) const {
-  if (shape.shared_bytes > default_shared_limit) {
-    // If the device has less, it is the launch that reports it.
+  if (shape.shared_bytes > 0) {
+    // Static and dynamic memory share the default limit. If the device has less than is asked for,
+    // it is the launch that reports it.
     KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                         static_cast<int>(shape.shared_bytes));
   }

@@ -13,6 +13,10 @@
 namespace kerndiff {
 namespace {
 
+std::string source_spelling(const std::string& symbol) {
+  return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+}
+
 std::string why_and_where(const Order& order, std::string_view symbol) {
   const Case& test_case = order.test_case;
   std::vector<std::string> places;
@@ -86,7 +90,7 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
 
 std::string describe_unresolved(const Order& order, const std::string& symbol) {
   return fmt::format("unresolved function '{}'{}",
-                     symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol,
+source_spelling(symbol),
                      why_and_where(order, symbol));
 }
 
@@ -95,7 +99,8 @@ void explain_if_unresolved(const Order& order, Compilation& compilation) {
   std::optional<Failure>& failure = compilation.failure;
   std::string symbol;
   if (failure && failure->cause && RE2::PartialMatch(failure->message, complaint, &symbol)) {
-    const std::string more = why_and_where(order, symbol);
+    const std::string name = source_spelling(symbol);
+    const std::string more = (name == symbol ? "" : fmt::format(" ({})", name)) + why_and_where(order, symbol);
     failure->message += more;
     failure->cause->message += more;
     failure->cause->text += more;

@@ -44,8 +44,8 @@ std::string describe(const Failure& failure) {
       failure.count == 1 ? ""
                          : fmt::format(" ({} {})", failure.count,
                                        failure.stage == Stage::execute ? "threads" : "times");
-  // A compiler's line says by itself that it is an error.
-  return failure.stage == Stage::compile
+  // A compiler's line says by itself that it is an error, and the emulator's that it is a trap.
+  return failure.stage == Stage::compile || failure.message.starts_with("trap;")
              ? failure.message + repeats
              : fmt::format("{}: {}{}", name_of(failure.error_class), failure.message, repeats);
 }

@@ -8,13 +8,14 @@ namespace kerndiff::emulator {
 namespace {
 
 std::string describe_place(const Region* region, Address address) {
+  const std::string hint = address < reserved_shared_address ? ", as through a null pointer" : "";
   if (region == nullptr) {
-    return "with no buffer allocated";
+    return "with no buffer allocated" + hint;
   }
   const std::string which =
       fmt::format("the {}-byte {} at {:#x}", region->size, region->name, region->address);
   if (distance(*region, address) >= variable_gap * 16) {
-    return "far from the nearest, " + which;
+    return "far from the nearest, " + which + hint;
   }
   return fmt::format("offset {} of {}", static_cast<std::int64_t>(address - region->address),
                      which);
