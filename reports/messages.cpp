@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "harness/case/diagnostic_limit.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -21,6 +24,12 @@ std::string with_count(const std::string& text, std::uint64_t count) {
   return shortened(text, text_limit) + (count == 1 ? "" : fmt::format(" ({} times)", count));
 }
 
+/// A count is only a floor once the list of different messages is full.
+const char* and_more(const Verdict& verdict, Severity severity) {
+  const auto count = std::ranges::count(verdict.diagnostics, severity, &Diagnostic::severity);
+  return std::cmp_less(count, diagnostic_limit) ? "and " : "and at least ";
+}
+
 void add_errors(Table& table, const Verdict& verdict) {
   std::vector<std::string> errors;
   for (const Diagnostic& diagnostic : verdict.diagnostics) {
@@ -35,7 +44,7 @@ void add_errors(Table& table, const Verdict& verdict) {
     add_row(table, index == 0 ? "further" : "", errors[index]);
   }
   if (errors.size() > errors_shown) {
-    add_row(table, "", "and " + counted(errors.size() - errors_shown, "other error"));
+    add_row(table, "", and_more(verdict, Severity::error) + counted(errors.size() - errors_shown, "other error"));
   }
 }
 
@@ -51,7 +60,7 @@ void add_warnings(Table& table, const Verdict& verdict) {
   if (first != nullptr) {
     add_row(table, "warning",
             with_count(first->text, first->count) +
-                (count > first->count ? fmt::format(", and {} more", count - first->count) : ""));
+                (count > first->count ? fmt::format(", {}{} more", and_more(verdict, Severity::warning), count - first->count) : ""));
   }
 }
 

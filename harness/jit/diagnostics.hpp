@@ -8,13 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/case/diagnostic_limit.hpp"
 #include "harness/case/failure.hpp"
 #include "harness/jit/log_line.hpp"
 
 namespace kerndiff {
-
-/// Of different errors, and again of different warnings. Later ones are only in the log.
-inline constexpr std::size_t diagnostic_limit = 256;
 
 /// Turns logs into diagnostics, a line at a time and in bounded memory.
 class LogReader {

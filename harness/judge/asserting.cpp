@@ -25,7 +25,8 @@ bool spans(std::string_view text, std::uint64_t first, std::uint64_t last) {
     RE2::GlobalReplace(&line, aside, "");
     for (const char character : line) {
       depth += character == '(' ? 1 : 0;
-      if (character == ')' && depth > 0 && --depth == 0 && number > first) {
+      depth -= character == ')' && depth > 0 ? 1 : 0;
+      if (depth == 0 && number > first) {
         return false;
       }
     }

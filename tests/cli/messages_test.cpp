@@ -117,7 +117,7 @@ TEST_F(Messages, NothingGrowsWithAHundredMegabytesOfHostileLog) {
   const std::string results = read_file(out / "results.json");
   EXPECT_LT(results.size(), 30'000);
   EXPECT_LT(ran.out.size() + ran.err.size(), 2000);
-  EXPECT_THAT(ran.out, HasSubstr("\\x1b"));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("\\x1b"), HasSubstr("and at least 255 more")));
   EXPECT_THAT(results, Not(HasSubstr("\\u00")));
   const std::string shown = replaced(ran.out + ran.err + results, "\n", "");
   EXPECT_EQ(printable(shown), shown);
