@@ -44,7 +44,9 @@ void add_errors(Table& table, const Verdict& verdict) {
     add_row(table, index == 0 ? "further" : "", errors[index]);
   }
   if (errors.size() > errors_shown) {
-    add_row(table, "", and_more(verdict, Severity::error) + counted(errors.size() - errors_shown, "other error"));
+    add_row(
+        table, "",
+        and_more(verdict, Severity::error) + counted(errors.size() - errors_shown, "other error"));
   }
 }
 
@@ -58,9 +60,12 @@ void add_warnings(Table& table, const Verdict& verdict) {
     }
   }
   if (first != nullptr) {
-    add_row(table, "warning",
-            with_count(first->text, first->count) +
-                (count > first->count ? fmt::format(", {}{} more", and_more(verdict, Severity::warning), count - first->count) : ""));
+    add_row(
+        table, "warning",
+        with_count(first->text, first->count) +
+            (count > first->count ? fmt::format(", {}{} more", and_more(verdict, Severity::warning),
+                                                count - first->count)
+                                  : ""));
   }
 }
 

@@ -150,6 +150,16 @@ class SweepRun {
   Clock::time_point start_;
 };
 
+void attach_code(Result& result, const std::optional<Compilation>& code,
+                 const OutputFolder& folder) {
+  if (code) {
+    add_diagnostics(result.verdict, *code);
+    if (needs_a_look(result.verdict.status)) {
+      result.artifacts = folder.keep_artifacts(result.key, *code);
+    }
+  }
+}
+
 }  // namespace
 
 void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
@@ -165,12 +175,7 @@ void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier&
   const auto finish = [&](SweepRun& run, std::vector<std::vector<Result>> results) {
     for (std::size_t job = 0; job < results.size(); ++job) {
       for (Result& result : results[job]) {
-        if (run.code(job)) {
-          add_diagnostics(result.verdict, *run.code(job));
-        }
-        if (needs_a_look(result.verdict.status) && run.code(job)) {
-          result.artifacts = folder.keep_artifacts(result.key, *run.code(job));
-        }
+        attach_code(result, run.code(job), folder);
       }
       listener.finished(&run.jobs()[job] - jobs.data(), std::move(results[job]));
     }

@@ -1,5 +1,7 @@
 #include "harness/judge/decider.hpp"
 
+#include <fmt/core.h>
+
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -12,7 +14,7 @@ std::string explain(std::string_view letters) {
     const std::string a = std::to_string(index / 2);
     const std::string b = std::to_string(index % 2);
     constexpr std::array statuses{Status::pass, Status::fail, Status::crash, Status::skip};
-    results.push_back({.key = {"k+A=" + a + "+B=" + b},
+    results.push_back({.key = {fmt::format("k+A={}+B={}", a, b)},
                        .verdict = {statuses[std::string_view("pfcs").find(letters[index])]},
                        .parameters = {{"A", a}, {"B", b}}});
   }
