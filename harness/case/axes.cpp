@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/case/cuda_name.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -13,11 +14,6 @@ namespace {
 
 /// A case's name is also that of a folder.
 constexpr std::size_t suffix_limit = 200;
-
-/// In the order of ScalarType.
-constexpr auto cuda_types = std::to_array<std::string_view>(
-    {"signed char", "short", "int", "long long", "unsigned char", "unsigned short", "unsigned",
-     "unsigned long long", "__half", "__nv_bfloat16", "float", "double"});
 
 struct Choice {
   std::string label;
@@ -81,8 +77,7 @@ Axis read_axis(const JsonField& field, ReadOptions read_options) {
   } else if (const auto types = field.find("types")) {
     for (const JsonField& item : types->items()) {
       const auto type = item.named<ScalarType>();
-      add_choice(axis, item,
-                 {item.text(), macro(cuda_types[static_cast<std::size_t>(type)]), type});
+      add_choice(axis, item, {item.text(), macro(cuda_name(type)), type});
     }
   } else {
     for (const std::string& label : keys_of(field.at("options"))) {

@@ -5,18 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/case/cuda_name.hpp"
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
-
-std::string_view cuda_name(ScalarType type) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"signed char", "short", "int", "long long", "unsigned char", "unsigned short", "unsigned",
-       "unsigned long long", "__half", "__nv_bfloat16", "float", "double"});
-  return names[static_cast<std::size_t>(type)];
-}
 
 /// A literal where the language has one, so that the front end may fold it too.
 std::string constant(ScalarType type, Bits bits) {

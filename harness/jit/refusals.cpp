@@ -89,8 +89,7 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
 }  // namespace
 
 std::string describe_unresolved(const Order& order, const std::string& symbol) {
-  return fmt::format("unresolved function '{}'{}",
-source_spelling(symbol),
+  return fmt::format("unresolved function '{}'{}", source_spelling(symbol),
                      why_and_where(order, symbol));
 }
 
@@ -100,7 +99,8 @@ void explain_if_unresolved(const Order& order, Compilation& compilation) {
   std::string symbol;
   if (failure && failure->cause && RE2::PartialMatch(failure->message, complaint, &symbol)) {
     const std::string name = source_spelling(symbol);
-    const std::string more = (name == symbol ? "" : fmt::format(" ({})", name)) + why_and_where(order, symbol);
+    const std::string more =
+        (name == symbol ? "" : fmt::format(" ({})", name)) + why_and_where(order, symbol);
     failure->message += more;
     failure->cause->message += more;
     failure->cause->text += more;

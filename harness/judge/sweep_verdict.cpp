@@ -224,11 +224,13 @@ Verdict judge_sweep(std::vector<Output> outputs) {
     verdict.reason = "nothing was checked: no rule holds for any of these inputs";
   }
   const Output* measured = find(is_unbounded);
-  if (measured != nullptr && find([](const Output& one) { return one.mismatches > 0; }) == nullptr) {
+  if (measured != nullptr &&
+      find([](const Output& one) { return one.mismatches > 0; }) == nullptr) {
     const auto& bounds = measured->accuracy->bounds;
     const Steps most = std::ranges::find(bounds, "none", &BoundFigures::rule)->max_ulp;
-    verdict.reason += fmt::format("{}where no bound holds, {} is {}", verdict.reason.empty() ? "" : "; ", measured->name,
-                    most ? fmt::format("up to {} ulp off", *most) : "NaN for some inputs");
+    verdict.reason += fmt::format(
+        "{}where no bound holds, {} is {}", verdict.reason.empty() ? "" : "; ", measured->name,
+        most ? fmt::format("up to {} ulp off", *most) : "NaN for some inputs");
   }
   return verdict;
 }

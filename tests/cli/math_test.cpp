@@ -201,7 +201,7 @@ TEST_F(Math, WhatHangsOnAnApproximateInstructionIsLeftOpen) {
 
 TEST_F(Math, AKernelThatFaultsOrDoesNotCompileIsAnOrdinaryFailure) {
   EXPECT_THAT(run({table(R"j("reference": "x", "call": "x == 2 ? (__trap(), x) : x")j")}).reason(),
-              StartsWith("trap: "));
+              StartsWith("trap; "));
   EXPECT_THAT(run({table(R"j("reference": "x", "call": "nosuch(x)")j")}).reason(),
               HasSubstr("\"nosuch\" is undefined"));
   EXPECT_EQ(run({"math/f16/htanh", "--toolkit", "12.6.85"}).reason(),

@@ -144,21 +144,24 @@ TEST_F(Verdicts, PtxIsCheckedByLoadingIt) {
 }
 
 TEST_F(Verdicts, StaticAndDynamicSharedMemoryMayPassTheDefaultLimitTogether) {
-  const Run ran = run({write_case(
-      "__global__ void k(int* out) { __shared__ volatile int fixed[8192]; extern __shared__ volatile int more[];\n"
-      "  fixed[*out] = 2; more[*out] = 3; *out = fixed[8191] + more[8191]; }",
-      R"("launch": {"grid": 1, "block": 1, "shared_bytes": 32768},
+  const Run ran =
+      run({write_case("__global__ void k(int* out) { __shared__ volatile int fixed[8192]; extern "
+                      "__shared__ volatile int more[];\n"
+                      "  fixed[*out] = 2; more[*out] = 3; *out = fixed[8191] + more[8191]; }",
+                      R"("launch": {"grid": 1, "block": 1, "shared_bytes": 32768},
          "args": [{"name": "out", "type": "i32", "input": [8191], "expected": [5]}])")});
   EXPECT_EQ(ran.status, 0) << ran.out;
 }
 
 TEST_F(Verdicts, ANullPointerAndAMangledNameAreSaidPlainly) {
-  const Run null = run({write_case("__global__ void k(int* in) { in[1] = 1; }",
-      R"("launch": {"grid": 1, "block": 1}, "expect": {"error": "trap"},
+  const Run null =
+      run({write_case("__global__ void k(int* in) { in[1] = 1; }",
+                      R"("launch": {"grid": 1, "block": 1}, "expect": {"error": "trap"},
          "args": [{"name": "in", "type": "u64", "value": 0}])")});
   EXPECT_THAT(null.reason(), HasSubstr("as through a null pointer"));
-  const Run unresolved = run({write_case("__device__ double scale(double); __global__ void k(double* x) { *x = scale(*x); }",
-                                         R"("routes": ["cubin"])")});
+  const Run unresolved = run({write_case(
+      "__device__ double scale(double); __global__ void k(double* x) { *x = scale(*x); }",
+      R"("routes": ["cubin"])")});
   EXPECT_THAT(unresolved.reason(), HasSubstr("'_Z5scaled' (scale(double))"));
 }
 

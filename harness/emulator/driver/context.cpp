@@ -122,8 +122,9 @@ Outcome Context::launch(CUfunction kernel, const LaunchShape& shape, void* const
   const Function& function = *found.function;
   check_shape(shape, function);
   require(shape.dynamic_shared_bytes <= found.dynamic_shared_limit,
-          fmt::format("{} bytes of dynamic shared memory are over the kernel's limit of {}; a block can opt in to {} in all",
- shape.dynamic_shared_bytes, found.dynamic_shared_limit, max_shared_bytes));
+          fmt::format("{} bytes of dynamic shared memory are over the kernel's limit of {}; a "
+                      "block can opt in to {} in all",
+                      shape.dynamic_shared_bytes, found.dynamic_shared_limit, max_shared_bytes));
   Outcome outcome =
       run({*found.program, function, shape, pack_parameters(function.kernel_parameters, arguments)},
           memory_);
