@@ -145,8 +145,9 @@ bool SweepTally::add_in_bulk(const ChunkJudge& judge, const BlockScan& scan, std
     // Zeros and subnormals lie in several binades, and special operands have rules of their own.
     const Bits field = (*operand)[first] & format_of(operand->type).infinity();
     const std::optional<int> exponent = exponent_at(operand, first);
-    const bool has_one_binade = facts.is_run ? exponent == exponent_at(operand, first + count - 1)
-                                             : field != 0 && share_a_binade(operand->from(first), count);
+    const bool has_one_binade = facts.is_run
+                                    ? exponent == exponent_at(operand, first + count - 1)
+                                    : field != 0 && share_a_binade(operand->from(first), count);
     if (!has_one_binade || (!exponent && scan.max_ulp > 0)) {
       return false;
     }
