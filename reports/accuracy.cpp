@@ -58,14 +58,14 @@ std::string error_text(double error) {
 std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const Result& result,
                                 const Output& output) {
   const Accuracy& accuracy = *output.accuracy;
+  const std::string exact = output.max_ulp_exact ? error_text(*output.max_ulp_exact) : "";
   const bool is_only_nan = !output.max_ulp && output.max_ulp_exact == 0;
   return {{std::move(label)},
           {std::move(toolkits)},
           {fmt::format("{}{}", accuracy.is_complete ? "all " : "", accuracy.inputs)},
           {steps_text(output.max_ulp),
            colour_of(output.mismatches > 0 ? result.verdict.status : Status::pass)},
-          {(output.max_ulp_exact && !is_only_nan ? error_text(*output.max_ulp_exact) : "") +
-           (result.verdict.approximated ? "~" : "")},
+          {(is_only_nan ? "NaN" : exact) + (result.verdict.approximated ? "~" : "")},
           {accuracy.worst.empty() ? "" : spell_input(accuracy.operands, accuracy.worst[0].input)},
           {describe_rule(output)}};
 }
