@@ -1,41 +1,15 @@
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/install.hpp"
 
 namespace kerndiff {
 namespace {
-
-constexpr const char* selector_help =
-    "Manifests, folders, or names and globs in the built-in suite (default: all of it)";
-constexpr const char* toolkit_help =
-    "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)";
-constexpr const char* driver_help =
-    "emulator, emulator:12.4, system or a path (default: the GPU, else the emulator)";
-
-template <class Enum>
-CLI::Validator one_of() {
-  const auto names = names_of(Enum{});
-  return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
-}
-
-CLI::Validator not_empty() {
-  return {[](const std::string& value) { return trim(value).empty() ? "the value is empty" : ""; },
-          ""};
-}
-
-void add_set(CLI::App& command, const char* name, std::vector<std::string>& values,
-             const char* help) {
-  command.add_option(name, values, help)
-      ->allow_extra_args(false)
-      ->type_name("SET")
-      ->check(not_empty());
-}
 
 void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::string& default_out) {
   add_set(command, "--driver", flags.drivers, driver_help);
