@@ -48,7 +48,7 @@ std::string steps_text(const Steps& steps) {
 
 /// Rounded up to three digits, as published tables have it.
 std::string error_text(double error) {
-  if (error >= 1e300) {
+  if (error >= infinite_error) {
     return "inf";
   }
   const double unit = std::pow(10, std::floor(std::log10(error)) - 2);
@@ -66,7 +66,7 @@ std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const R
           {steps_text(output.max_ulp),
            colour_of(output.mismatches > 0 ? result.verdict.status : Status::pass)},
           {(is_only_nan ? "NaN" : exact) + (result.verdict.approximated ? "~" : "")},
-          {accuracy.worst.empty() ? "" : spell_input(accuracy.operands, accuracy.worst[0].input)},
+          {accuracy.worst.empty() ? "" : accuracy.worst[0].input},
           {describe_rule(output)}};
 }
 

@@ -2,28 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <set>
 
 #include "harness/support/text.hpp"
 #include "reports/findings.hpp"
+#include "reports/grouping.hpp"
 
 namespace kerndiff {
 namespace {
 
 using Table = std::vector<std::vector<Cell>>;
-
-/// The items that have the same key, in the order of the first of each.
-template <class Item, class KeyOf>
-std::vector<std::vector<const Item*>> grouped(std::span<const Item> items, const KeyOf& key_of) {
-  std::map<std::invoke_result_t<KeyOf, Item>, std::size_t> positions;
-  std::vector<std::vector<const Item*>> groups;
-  for (const Item& item : items) {
-    const auto [found, is_new] = positions.try_emplace(key_of(item), groups.size());
-    (is_new ? groups.emplace_back() : groups[found->second]).push_back(&item);
-  }
-  return groups;
-}
 
 void add_side(Table& table, const std::string& toolkit, Status status,
               const std::vector<std::string>& messages) {
@@ -56,8 +44,8 @@ std::string format_changed_messages(std::span<const Change> changes, const Termi
       names.push_back(one->key.case_name);
     }
     Table table;
-    add_side(table, change.from, change.from_status, change.from_messages);
-    add_side(table, change.to, change.to_status, change.to_messages);
+    add_side(table, change.from, change.from_status.value_or(Status::pass), change.from_messages);
+    add_side(table, change.to, change.to_status.value_or(Status::pass), change.to_messages);
     text +=
         fmt::format("{} {} ({})\n{}\n", terminal.paint(name_of(change.kind), Colour::yellow),
                     terminal.paint(name_some(names), Colour::bold),

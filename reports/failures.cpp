@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/case/replay.hpp"
 #include "harness/judge/accuracy.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/support/text.hpp"
@@ -48,21 +47,13 @@ void add_output(Table& table, const Output& output) {
     std::vector<std::string> places;
     for (const Element& element : output.first_mismatches) {
       const Accuracy* accuracy = output.accuracy.get();
-      places.push_back(
-          accuracy == nullptr
-              ? std::to_string(element.index)
-              : spell_input(accuracy->operands, accuracy->inputs_of_mismatches[places.size()]));
+      places.push_back(accuracy == nullptr ? std::to_string(element.index)
+                                           : accuracy->inputs_of_mismatches[places.size()]);
     }
     rule += fmt::format("; broken at {}{}", join(places, output.accuracy ? "  " : ", "),
                         output.mismatches > places.size() ? ", ..." : "");
   }
   table.push_back({{"rule", Colour::faint}, {rule}});
-}
-
-std::string command_line(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted;
-  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
-  return join(quoted, " ");
 }
 
 void add_commands(Table& table, const Result& result) {
@@ -72,8 +63,7 @@ void add_commands(Table& table, const Result& result) {
   if (wrong != outputs.end() && wrong->accuracy && wrong->accuracy->inputs > 1) {
     std::vector<std::string> words = result.repeat;
     std::erase_if(words, [](const std::string& word) { return word.starts_with("--input="); });
-    words.push_back("--input=" +
-                    spell_input(wrong->accuracy->operands, wrong->accuracy->input_of_worst));
+    words.push_back("--input=" + wrong->accuracy->input_of_worst);
     table.push_back({{"replay", Colour::faint}, {command_line(words)}});
   }
 }
@@ -91,9 +81,21 @@ std::string format_finding(const Finding& finding, const Path& folder, const Ter
     table.push_back({{"also", Colour::faint}, {name_some(names)}});
   }
   for (const Output& output : verdict.outputs) {
-    if (output.mismatches > 0) {
+    if (output.mismatches > 0 && output.worst) {
       add_output(table, output);
     }
+  }
+  if (result.is_flaky()) {
+    for (const Rerun& rerun : result.reruns) {
+      table.push_back({{"then", Colour::faint},
+                       {fmt::format("{}{}{}", name_of(rerun.status),
+                                    rerun.reason.empty() ? "" : ": ", rerun.reason),
+                        colour_of(rerun.status)}});
+    }
+  }
+  if (!result.stale.empty() && is_fault(verdict.status)) {
+    table.push_back(
+        {{"note", Colour::faint}, {"this is not the failure known from " + result.stale}});
   }
   if (verdict.approximated) {
     table.push_back({{"note", Colour::faint},
@@ -108,7 +110,7 @@ std::string format_finding(const Finding& finding, const Path& folder, const Ter
     add_commands(table, result);
   }
 
-  std::string status(name_of(verdict.status));
+  std::string status(result.is_flaky() ? "flaky" : name_of(verdict.status));
   std::ranges::transform(status, status.begin(), ::toupper);
   return fmt::format("{} {}{}{}\n{}\n", terminal.paint(status, colour_of(verdict.status)),
                      terminal.paint(result.key.case_name, Colour::bold),
@@ -119,9 +121,8 @@ std::string format_finding(const Finding& finding, const Path& folder, const Ter
 }  // namespace
 
 std::string format_failures(std::span<const Result> results, const Path& folder,
-                            const Terminal& terminal) {
+                            const Terminal& terminal, bool (*is_wanted)(const Result&)) {
   std::string text;
-  const auto is_wanted = [](const Verdict& verdict) { return needs_a_look(verdict.status); };
   for (const Finding& finding : findings_in(results, is_wanted)) {
     text += format_finding(finding, folder, terminal);
   }
@@ -130,7 +131,8 @@ std::string format_failures(std::span<const Result> results, const Path& folder,
 
 std::string format_telling_passes(std::span<const Result> results, const Path& folder,
                                   const Terminal& terminal) {
-  const std::vector<Finding> findings = findings_in(results, [](const Verdict& verdict) {
+  const std::vector<Finding> findings = findings_in(results, [](const Result& result) {
+    const Verdict& verdict = result.verdict;
     return verdict.status == Status::pass && (verdict.error || verdict.printed);
   });
   if (findings.size() > most_passes_shown) {

@@ -16,7 +16,8 @@ std::string cause_of(const Result& result) {
   for (const Output& output : verdict.outputs) {
     cause += output.mismatches > 0 && is_fault(verdict.status) ? output.name + ' ' : "";
   }
-  return fmt::format("{}\n{}\n{}", result.stem(), name_of(verdict.status),
+  return fmt::format("{}\n{}\n{}", result.stem(),
+                     result.is_flaky() ? "flaky" : name_of(verdict.status),
                      cause.empty() ? verdict.reason : cause);
 }
 
@@ -45,20 +46,21 @@ std::string name_some(std::vector<std::string> names) {
 }
 
 std::vector<Finding> findings_in(std::span<const Result> results,
-                                 bool (*is_wanted)(const Verdict&)) {
+                                 bool (*is_wanted)(const Result&)) {
   std::vector<Finding> findings;
   std::map<std::pair<ResultKey, std::string>, std::size_t> positions;
   for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
     std::vector<bool> is_told(row.size());
     for (std::size_t first = 0; first < row.size(); ++first) {
       const Verdict& verdict = row[first]->verdict;
-      if (is_told[first] || !is_wanted(verdict)) {
+      if (is_told[first] || !is_wanted(*row[first])) {
         continue;
       }
       std::vector<bool> marks(row.size());
       for (std::size_t other = first; other < row.size(); ++other) {
         marks[other] = row[other]->verdict.status == verdict.status &&
-                       row[other]->verdict.reason == verdict.reason;
+                       row[other]->verdict.reason == verdict.reason && is_wanted(*row[other]) &&
+                       row[other]->is_flaky() == row[first]->is_flaky();
         is_told[other] = is_told[other] || marks[other];
       }
       ResultKey key = row[first]->key;

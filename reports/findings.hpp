@@ -17,9 +17,8 @@ struct Finding {
   std::vector<const Result*> alike;
 };
 
-/// Among the results whose verdict is wanted, in their order.
-std::vector<Finding> findings_in(std::span<const Result> results,
-                                 bool (*is_wanted)(const Verdict&));
+/// Among the results that are wanted, in their order.
+std::vector<Finding> findings_in(std::span<const Result> results, bool (*is_wanted)(const Result&));
 
 /// Equal for results of one manifest that go wrong for what is taken to be one cause: the same
 /// error, or wrong values in the same outputs.

@@ -17,8 +17,12 @@ constexpr std::chrono::milliseconds redraw_interval{200};
 }  // namespace
 
 Progress::Progress(std::FILE* stream, const Terminal& terminal, std::size_t total,
-                   std::string drivers)
-    : stream_(stream), terminal_(terminal), total_(total), drivers_(std::move(drivers)) {
+                   std::string drivers, Tells tells)
+    : stream_(stream),
+      terminal_(terminal),
+      total_(total),
+      drivers_(std::move(drivers)),
+      tells_(tells) {
   if (terminal_.interactive) {
     draw_bar("");
   }
@@ -61,14 +65,15 @@ void Progress::draw_bar(std::string_view latest) const {
 }
 
 void Progress::add(const Result& result) {
-  tally_.add(result.verdict);
+  tally_.add(result);
   const Status status = result.verdict.status;
   if (terminal_.interactive) {
     draw_bar(result.key.case_name);
-  } else if (needs_a_look(status)) {
-    write(printable(fmt::format("[{}] {} {} ({}, {}): {}", counts(), name_of(status),
-                                result.key.case_name, result.key.toolkit,
-                                describe_setting(result.key), cause_for(result))) +
+  } else if (tells_ == Tells::flakes ? result.is_flaky() : needs_a_look(status)) {
+    write(printable(fmt::format("[{}] {} {} ({}, {}): {}", counts(),
+                                result.is_flaky() ? "flaky" : name_of(status), result.key.case_name,
+                                result.key.toolkit, describe_setting(result.key),
+                                cause_for(result))) +
           '\n');
     last_line_ = Clock::now();
   } else if (Clock::now() - last_line_ >= log_interval) {
@@ -83,8 +88,8 @@ void Progress::show(const SweepProgress& sweep) {
     return;
   }
   last_line_ = Clock::now();
-  const auto left =
-      static_cast<long>(sweep.seconds_taken * (1 - sweep.share_done) / sweep.share_done);
+  const auto left = static_cast<long>(sweep.seconds_taken * (1 - sweep.share_done) /
+                                      (sweep.share_done - sweep.share_resumed));
   const std::string latest = fmt::format("{} {:.0f}%, {}:{:02} left", sweep.case_name,
                                          100 * sweep.share_done, left / 60, left % 60);
   if (terminal_.interactive) {

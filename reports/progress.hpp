@@ -14,9 +14,12 @@ namespace kerndiff {
 /// that needs a look, and a count now and then.
 class Progress {
  public:
+  /// Which results get a line in a log.
+  enum class Tells { all_news, flakes };
+
   /// `drivers` names them, since the report does so only at the end.
-  Progress(std::FILE* stream, const Terminal& terminal, std::size_t total,
-           std::string drivers = {});
+  Progress(std::FILE* stream, const Terminal& terminal, std::size_t total, std::string drivers = {},
+           Tells tells = Tells::all_news);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   /// Takes the bar away.
@@ -39,6 +42,7 @@ class Progress {
   Terminal terminal_;
   std::size_t total_;
   std::string drivers_;
+  Tells tells_;
   Tally tally_;
   /// For the digest of each reason that a manifest has given, the number of the line that has it.
   std::map<std::string, std::size_t> told_;

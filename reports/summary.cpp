@@ -20,11 +20,25 @@ std::string format_summary(const Tally& tally, const Conclusion& conclusion,
           terminal.paint(fmt::format("{} {}", tally.count(status), name), colour_of(status)));
     }
   }
+  std::vector<std::string> notes;
+  for (const auto& [count, label] : {std::pair{tally.flaky(), "flaky"},
+                                     {tally.known(), "known"},
+                                     {tally.as_in_baseline(), "as in the baseline"}}) {
+    if (count > 0) {
+      notes.push_back(fmt::format("{} {}", count, label));
+    }
+  }
+  return text + fmt::format("Results: {}\n{} ({}{}{})\n", terminal.paint(results_file.string()),
+                            format_conclusion(conclusion, terminal),
+                            counts.empty() ? "no results" : join(counts, ", "),
+                            notes.empty() ? "" : "; of the faults, ", join(notes, ", "));
+}
+
+std::string format_conclusion(const Conclusion& conclusion, const Terminal& terminal) {
   constexpr std::array labels{"OK", "FAILED", "ERROR"};
   const char* label = labels[static_cast<std::size_t>(conclusion.exit_status)];
   const Colour colour = conclusion.exit_status == ExitStatus::fine ? Colour::green : Colour::red;
-  return text + fmt::format("Results: {}\n{}: {} ({})\n", terminal.paint(results_file.string()),
-                            terminal.paint(label, colour), conclusion.reason, join(counts, ", "));
+  return terminal.paint(label, colour) + ": " + terminal.paint(conclusion.reason);
 }
 
 }  // namespace kerndiff

@@ -11,4 +11,7 @@ namespace kerndiff {
 std::string format_summary(const Tally& tally, const Conclusion& conclusion,
                            const Path& results_file, const Terminal& terminal);
 
+/// "FAILED: 1 unexpected result".
+std::string format_conclusion(const Conclusion& conclusion, const Terminal& terminal);
+
 }  // namespace kerndiff

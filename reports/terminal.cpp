@@ -65,8 +65,16 @@ std::string format_table(const std::vector<std::vector<Cell>>& rows, const Termi
   return table;
 }
 
+std::string command_line(std::span<const std::string> words) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_word);
+  return join(quoted, " ");
+}
+
 std::string describe_setting(const ResultKey& key) {
-  return fmt::format("{}, {}, {}", key.arch, name_of(key.route), key.driver);
+  return fmt::format("{}, {}, {}{}{}", key.arch, name_of(key.route),
+                     key.option_set == default_option_set ? "" : key.option_set + ", ", key.driver,
+                     key.driver.starts_with("emulator") ? "" : " on " + key.device);
 }
 
 }  // namespace kerndiff

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ struct Cell {
 /// Lines of cells in aligned columns, each after `indent`.
 std::string format_table(const std::vector<std::vector<Cell>>& rows, const Terminal& terminal,
                          std::string_view indent = "  ");
+
+/// As the user may paste it into a shell.
+std::string command_line(std::span<const std::string> words);
 
 /// "sm_80, ptx, emulator": what sets a result apart besides its case and toolkit.
 std::string describe_setting(const ResultKey& key);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/judge/changes.hpp"
 
@@ -58,14 +59,19 @@ std::vector<Column> merged_columns(const std::vector<Row>& rows) {
   return columns;
 }
 
+bool varies(const std::vector<Row>& rows, std::string ResultKey::* part) {
+  return std::ranges::any_of(
+      rows, [&](const Row& row) { return row[0]->key.*part != rows[0][0]->key.*part; });
+}
+
 /// Leaves out what all the rows have in common.
-std::string label_of(const Row& row, const std::vector<Row>& rows) {
+std::string label_of(const Row& row, bool names_driver, bool names_device) {
   const ResultKey& key = row[0]->key;
-  const bool one_driver = std::ranges::all_of(
-      rows, [&](const Row& other) { return other[0]->key.driver == key.driver; });
-  return fmt::format("{} ({}{}{})", key.case_name, key.arch,
+  return fmt::format("{} ({}{}{}{}{})", key.case_name, key.arch,
                      key.route == Route::ptx ? "" : fmt::format(", {}", name_of(key.route)),
-                     one_driver ? "" : ", " + key.driver);
+                     key.option_set == default_option_set ? "" : ", " + key.option_set,
+                     names_driver ? ", " + key.driver : "",
+                     names_device && !key.driver.starts_with("emulator") ? ", " + key.device : "");
 }
 
 std::string format_block(const std::vector<Row>& rows, const std::vector<std::string>& labels,
@@ -89,18 +95,15 @@ std::string format_block(const std::vector<Row>& rows, const std::vector<std::st
   return format_table(table, terminal);
 }
 
-}  // namespace
-
-std::string format_toolkit_matrix(std::span<const Result> results, const Terminal& terminal) {
-  std::vector<Row> rows = rows_by_toolkit(results);
-  std::erase_if(rows, [](const Row& row) { return !differs(row); });
-  if (rows.empty()) {
-    return {};
-  }
+/// The rows have the same toolkits.
+std::string format_rows(const std::vector<Row>& rows, const Terminal& terminal) {
+  const bool names_driver = varies(rows, &ResultKey::driver);
+  const bool names_device = varies(rows, &ResultKey::device);
   std::vector<std::string> labels;
   std::size_t label_width = 0;
   for (const Row& row : rows) {
-    label_width = std::max(label_width, labels.emplace_back(label_of(row, rows)).size() + 2);
+    label_width = std::max(
+        label_width, labels.emplace_back(label_of(row, names_driver, names_device)).size() + 2);
   }
   // Too many columns for the width go on in another block.
   constexpr std::size_t column_width = 12;
@@ -123,6 +126,25 @@ std::string format_toolkit_matrix(std::span<const Result> results, const Termina
     }
   }
   return terminal.paint("What differs by toolkit", Colour::bold) + legend + '\n' + blocks;
+}
+
+}  // namespace
+
+std::string format_toolkit_matrix(std::span<const Result> results, const Terminal& terminal) {
+  // Runs that were merged need not have the same toolkits.
+  std::map<std::vector<std::string_view>, std::vector<Row>> tables;
+  for (Row& row : rows_by_toolkit(results)) {
+    if (differs(row)) {
+      std::vector<std::string_view> toolkits;
+      std::ranges::for_each(row, [&](const Result* one) { toolkits.push_back(one->key.toolkit); });
+      tables[toolkits].push_back(std::move(row));
+    }
+  }
+  std::string text;
+  for (const auto& [toolkits, rows] : tables) {
+    text += format_rows(rows, terminal);
+  }
+  return text;
 }
 
 }  // namespace kerndiff

@@ -12,4 +12,16 @@ std::optional<int> arch_number(std::string_view arch) {
   return RE2::FullMatch(std::string(arch), pattern, &number) ? std::optional(number) : std::nullopt;
 }
 
+std::string read_arch(const JsonField& field) {
+  if (!arch_number(field.text())) {
+    field.fail("'" + field.text() + "' is not an arch such as sm_80 or sm_90a");
+  }
+  return field.text();
+}
+
+bool sets_arch(const std::string& option) {
+  static const RE2 pattern("(-arch|--gpu-architecture)([= ].*)?");
+  return RE2::FullMatch(option, pattern);
+}
+
 }  // namespace kerndiff

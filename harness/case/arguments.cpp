@@ -181,7 +181,7 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
   for (const JsonField& layer : manifest.layers()) {
     const auto args = layer.find("args");
     if (args && args->is_object() && &layer != manifest.layers().data()) {
-      for (const std::string& name : keys_of(*args)) {
+      for (const std::string& name : args->keys()) {
         const auto named = std::ranges::find(
             fields, name, [](const Overlay& field) { return field.at("name").text(); });
         if (named == fields.end()) {
@@ -190,7 +190,7 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
         named->cover_with(args->at(name));
       }
     } else if (args) {
-      const bool is_taken_away = &layer != manifest.layers().data() && is_null(*args);
+      const bool is_taken_away = &layer != manifest.layers().data() && args->is_null();
       const std::vector<JsonField> items = is_taken_away ? std::vector<JsonField>{} : args->items();
       fields = std::vector<Overlay>(items.begin(), items.end());
     }

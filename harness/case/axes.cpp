@@ -64,7 +64,7 @@ Axis read_axis(const JsonField& field, ReadOptions read_options) {
   if (!RE2::FullMatch(axis.name, identifier)) {
     field.at("name").fail("a name is letters, digits and underscores, and starts with no digit");
   }
-  if (keys_of(field).size() != 2) {
+  if (field.keys().size() != 2) {
     field.fail("an axis has exactly one of values, types and options");
   }
   const auto macro = [&](std::string_view value) {
@@ -80,7 +80,7 @@ Axis read_axis(const JsonField& field, ReadOptions read_options) {
       add_choice(axis, item, {item.text(), macro(cuda_name(type)), type});
     }
   } else {
-    for (const std::string& label : keys_of(field.at("options"))) {
+    for (const std::string& label : field.at("options").keys()) {
       const JsonField options = field.at("options").at(label);
       add_choice(axis, options, {label, read_options(options)});
     }
@@ -115,7 +115,7 @@ std::vector<Axis> read_axes(const JsonField& list, ReadOptions read_options) {
 Rule read_rule(const JsonField& field, const std::vector<Axis>& axes) {
   Rule rule{field};
   const JsonField condition = field.at("if");
-  for (const std::string& name : keys_of(condition)) {
+  for (const std::string& name : condition.keys()) {
     const JsonField wanted = condition.at(name);
     const auto axis = std::ranges::find(axes, name, &Axis::name);
     if (axis == axes.end()) {

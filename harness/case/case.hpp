@@ -112,6 +112,9 @@ struct AxisValue {
 
 struct Sweep;
 
+/// The name of the option set that adds nothing.
+inline constexpr std::string_view default_option_set = "default";
+
 /// A validated manifest with its source.
 struct Case {
   std::string name;
@@ -162,6 +165,9 @@ struct Case {
   /// The lines that it must print, where the manifest states them.
   std::optional<std::vector<std::string>> prints;
   bool may_print_anything = false;
+
+  /// The run's option set that `options` ends with.
+  std::string option_set{default_option_set};
 };
 
 }  // namespace kerndiff

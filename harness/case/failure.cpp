@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace kerndiff {
 
 Failure failure_of(const Ending& ending, Stage stage, std::string_view subject,
@@ -18,6 +20,11 @@ Failure failure_of(const Ending& ending, Stage stage, std::string_view subject,
       .message = fmt::format("{} {}{}{}", subject, describe(ending), last_words.empty() ? "" : ": ",
                              last_words),
   };
+}
+
+bool is_killed(const Failure& failure) {
+  constexpr std::array names{"SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"};
+  return failure.kind == Failure::Kind::crash && std::ranges::count(names, failure.code_name) > 0;
 }
 
 }  // namespace kerndiff

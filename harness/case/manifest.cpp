@@ -95,20 +95,12 @@ std::string hash_of(const std::string& manifest_digest, const Case& test_case) {
 }
 
 std::vector<std::string> read_options(const JsonField& field) {
-  static const RE2 sets_arch("(-arch|--gpu-architecture)([= ].*)?");
   for (const JsonField& option : field.items()) {
-    if (RE2::FullMatch(option.text(), sets_arch)) {
+    if (sets_arch(option.text())) {
       option.fail("kerndiff sets the arch itself; list it under 'archs'");
     }
   }
   return field.texts();
-}
-
-std::string read_arch(const JsonField& field) {
-  if (!arch_number(field.text())) {
-    field.fail(fmt::format("'{}' is not an arch such as sm_80 or sm_90a", field.text()));
-  }
-  return field.text();
 }
 
 /// A list of where a case applies: not empty, and without repeats.

@@ -31,9 +31,4 @@ class Overlay {
   std::vector<JsonField> layers_;
 };
 
-bool is_null(const JsonField& field);
-
-/// The keys of an object, sorted.
-std::vector<std::string> keys_of(const JsonField& object);
-
 }  // namespace kerndiff

@@ -34,16 +34,12 @@ std::vector<Entry> manifests_in(const Path& folder) {
     if (path.filename().string().starts_with('.')) {
       item.disable_recursion_pending();
     } else if (path.extension() == ".json" && path.filename() != "results.json" &&
-               !item->is_directory()) {
+               path.filename() != known_failures_name && !item->is_directory()) {
       entries.push_back({path.lexically_relative(folder).replace_extension().string(), path});
     }
   }
   std::ranges::sort(entries, {}, &Entry::name);
   return entries;
-}
-
-bool matches(const std::string& pattern, const std::string& name) {
-  return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 /// What tells a case from the others of its manifest: "expf+ftz" for "f32/expf+ftz".
@@ -71,7 +67,8 @@ std::vector<Case> read_entry(const Entry& entry) {
 /// Gathers what selectors name, and the faults of the manifests on the way.
 class Gatherer {
  public:
-  explicit Gatherer(Path suite) : suite_(std::move(suite)) {}
+  Gatherer(Path suite, std::span<const Path> other_files)
+      : suite_(std::move(suite)), other_files_(other_files) {}
 
   std::vector<Case> resolve(const std::string& selector) {
     const std::size_t failures_before = failures_;
@@ -117,7 +114,12 @@ class Gatherer {
     const std::size_t colon = selector.rfind(".json:");
     std::vector<Case> cases;
     if (fs::is_directory(path)) {
-      const std::vector<Entry> entries = manifests_in(path);
+      std::vector<Entry> entries = manifests_in(path);
+      for (const Path& other : other_files_) {
+        std::erase_if(entries, [&](const Entry& entry) {
+          return fs::weakly_canonical(entry.manifest) == fs::weakly_canonical(other);
+        });
+      }
       std::ranges::for_each(entries, [&](const Entry& entry) { take(entry, cases, any); });
       return entries.empty() ? match_in_suite(selector) : cases;
     }
@@ -168,20 +170,25 @@ class Gatherer {
   }
 
   Path suite_;
+  std::span<const Path> other_files_;
   std::map<Path, std::string> problems_;
   std::size_t failures_ = 0;
 };
 
 }  // namespace
 
+bool matches(const std::string& pattern, const std::string& name) {
+  return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
 Path built_in_suite() {
   return installed_path("share/kerndiff/cases");
 }
 
 std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite,
-                               Variants variants) {
+                               Variants variants, std::span<const Path> other_files) {
   const std::vector<std::string> everything{"*"};
-  Gatherer gatherer(suite);
+  Gatherer gatherer(suite, other_files);
   std::map<std::string, Case> named;
   for (const std::string& selector : selectors.empty() ? everything : selectors) {
     std::vector<Case> found = gatherer.resolve(selector);

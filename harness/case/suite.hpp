@@ -11,6 +11,12 @@ namespace kerndiff {
 /// The folder of the cases that come with kerndiff.
 Path built_in_suite();
 
+/// What a file of known failures is called where it lies among cases.
+inline constexpr std::string_view known_failures_name = "known-failures.json";
+
+/// Whether a case's name is, or matches, a shell pattern in which `*` also matches `/`.
+bool matches(const std::string& pattern, const std::string& name);
+
 /// Which variants of math functions a selector takes. One that has a plus sign in its last part, or
 /// that would otherwise be left with none, always takes all that it matches.
 enum class Variants { all, quick };
@@ -18,7 +24,9 @@ enum class Variants { all, quick };
 /// The cases that the selectors name, sorted by name. A selector is a manifest, MANIFEST:GLOB for
 /// some of its cases, a folder, or a name, group or glob within `suite`; none at all means the
 /// whole suite. Throws if one matches nothing, and lists the faults of all bad manifests at once.
+/// `other_files` are no manifests, though a folder may hold them.
 std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite,
-                               Variants variants = Variants::all);
+                               Variants variants = Variants::all,
+                               std::span<const Path> other_files = {});
 
 }  // namespace kerndiff

@@ -9,6 +9,7 @@
 #include "harness/case/replay.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 namespace {
@@ -33,19 +34,15 @@ std::string read_identifier(const JsonField& field) {
 }
 
 std::vector<int> read_release(const std::optional<JsonField>& field) {
-  static const RE2 release(R"(\d{1,4}(\.\d{1,4}){0,2})");
-  std::vector<int> parts;
-  if (field) {
-    const std::string text = field->text();
-    if (!RE2::FullMatch(text, release)) {
-      field->fail(
-          fmt::format("'{}' is not a release such as 12.8 or 12.8.61", shortened(text, 40)));
-    }
-    for (const std::string_view part : split(text, '.')) {
-      parts.push_back(std::stoi(std::string(part)));
-    }
+  if (!field) {
+    return {};
   }
-  return parts;
+  const std::optional<Version> release = Version::parse(field->text());
+  if (!release) {
+    field->fail(
+        fmt::format("'{}' is not a release such as 12.8 or 12.8.61", shortened(field->text(), 40)));
+  }
+  return release->parts;
 }
 
 ScalarType type_or(const std::optional<JsonField>& field, ScalarType fallback) {

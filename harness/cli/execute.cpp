@@ -2,40 +2,49 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "harness/run/results_file.hpp"
-#include "harness/run/runner.hpp"
+#include "harness/cli/judging.hpp"
+#include "harness/cli/matrix_flags.hpp"
+#include "harness/run/campaign.hpp"
+#include "harness/run/plan_record.hpp"
 #include "harness/support/parallel.hpp"
-#include "harness/support/text.hpp"
-#include "reports/accuracy.hpp"
-#include "reports/changes.hpp"
-#include "reports/failures.hpp"
 #include "reports/progress.hpp"
-#include "reports/summary.hpp"
-#include "reports/toolkit_matrix.hpp"
+#include "reports/run_text.hpp"
 
 namespace kerndiff {
 namespace {
 
-std::string format_setup(const Matrix& matrix, const std::string& fallback_reason,
-                         const Terminal& terminal) {
-  std::vector<std::string> versions;
-  for (const Toolkit& toolkit : matrix.toolkits) {
-    versions.push_back(toolkit.version.text());
+constexpr unsigned default_retries = 1;
+
+void note(const std::string& text) {
+  std::fputs((printable(text) + '\n').c_str(), stderr);
+}
+
+Campaign::Listener shown_in(Progress& progress) {
+  return {[&](const Result& result) { progress.add(result); },
+          [&](const SweepProgress& sweep) { progress.show(sweep); }};
+}
+
+void carry_out(Campaign& campaign, StoredRun& run, const Expectations& expectations,
+               unsigned retries) {
+  const Terminal terminal = Terminal::detect(STDERR_FILENO);
+  const std::size_t total = run.record.results.size();
+  const std::size_t missing = campaign.count_missing();
+  if (missing < total) {
+    note(fmt::format("Resuming: {} of {} are there", total - missing, counted(total, "result")));
   }
-  std::vector<std::vector<Cell>> rows{
-      {{"Cases", Colour::faint}, {std::to_string(matrix.cases.size())}},
-      {{"Toolkits", Colour::faint}, {join(versions, ", ")}}};
-  for (const Driver& driver : matrix.drivers) {
-    std::string about = driver.device.is_emulator
-                            ? "PTX runs on the CPU"
-                            : fmt::format("{}, {}, CUDA {}", driver.device.name,
-                                          driver.default_arch(), driver.device.cuda_release());
-    about += fallback_reason.empty() ? "" : "; no GPU is used, as " + fallback_reason;
-    rows.push_back({{"Driver", Colour::faint}, {driver.name + ": " + about}});
+  {
+    std::vector<std::string> drivers;
+    std::ranges::transform(run.record.drivers, std::back_inserter(drivers), &DriverRecord::name);
+    Progress progress(stderr, terminal, missing, join(items_of(drivers), ", "));
+    campaign.run_missing(shown_in(progress));
   }
-  return format_table(rows, terminal, "");
+  assess(run, expectations);
+  while (const std::size_t count = campaign.count_unconfirmed(retries)) {
+    Progress progress(stderr, terminal, count, "a further try", Progress::Tells::flakes);
+    campaign.rerun_unconfirmed(retries, shown_in(progress));
+    assess(run, expectations);
+  }
+  campaign.keep_passing_code();
 }
 
 }  // namespace
@@ -44,42 +53,38 @@ unsigned threads_for(const ExecutionFlags& flags) {
   return flags.jobs != 0 ? flags.jobs : usable_cores();
 }
 
-ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
-                          const Path& out) {
-  DriverSelection selection = select_drivers(join(flags.drivers, ","));
+RunRecord execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
+                         const Path& out) {
+  const Expectations expectations = read_expectations(flags.judging);
+  DriverSelection selection = select_drivers(join(flags.drivers, ","), join(flags.devices, ","));
   matrix.drivers = std::move(selection.drivers);
-  const OutputFolder folder(out.empty() ? OutputFolder::fresh_path() : out, flags.overwrite);
-
-  std::vector<std::string> drivers;
-  std::ranges::transform(matrix.drivers, std::back_inserter(drivers), &Driver::name);
-  RunRecord record{supplier.toolkits(), matrix.drivers};
-  {
-    Progress progress(stderr, Terminal::detect(STDERR_FILENO), count_results(matrix),
-                      join(drivers, ", "));
-    record.results = run_matrix(matrix, supplier, threads_for(flags), folder,
-                                {[&](const Result& result) { progress.add(result); },
-                                 [&](const SweepProgress& sweep) { progress.show(sweep); }});
+  const Start start = flags.resume      ? Start::resume
+                      : flags.overwrite ? Start::overwrite
+                                        : Start::fresh;
+  const OutputFolder folder(out.empty() ? OutputFolder::fresh_path() : out, start);
+  if (!folder.moved_aside().empty()) {
+    note(
+        fmt::format("An unfinished run was in the way. It is now in {}, where --resume takes it up",
+                    folder.moved_aside().string()));
   }
-  record.changes = changes_within(record.results);
-  record.deciders = find_deciders(record.results);
-  folder.publish(to_json(record));
 
-  const Tally tally(record.results);
-  const Conclusion conclusion = conclude(tally, flags.inconclusive_limit);
-  const Terminal terminal = Terminal::detect(STDOUT_FILENO);
-  // Nothing comes before the cause of a failure.
-  for (const std::string& part :
-       {format_failures(record.results, folder.path(), terminal),
-        format_telling_passes(record.results, folder.path(), terminal),
-        format_deciders(record.deciders, record.results, terminal),
-        format_changed_messages(record.changes, terminal),
-        format_accuracy(record.results, terminal), format_toolkit_matrix(record.results, terminal),
-        format_drift(record.results, terminal),
-        format_setup(matrix, selection.fallback_reason, terminal),
-        format_summary(tally, conclusion, folder.results_path(), terminal)}) {
-    fmt::print("{}", part);
+  StoredRun run{folder.path(), start_record(matrix, supplier)};
+  Journal journal(folder, run.record, flags.resume);
+  try {
+    Campaign campaign(matrix, supplier, folder, journal, run.record.results,
+                      {threads_for(flags), flags.keep_code});
+    carry_out(campaign, run, expectations, flags.retries.value_or(default_retries));
+    folder.publish(run.record);
+  } catch (...) {
+    note(fmt::format("What is done is kept. To go on, repeat the command with --out {} --resume",
+                     shell_word(folder.path().string())));
+    throw;
   }
-  return conclusion.exit_status;
+  const std::string& why = selection.fallback_reason;
+  fmt::print("{}", format_run(run, Terminal::detect(STDOUT_FILENO),
+                              why.empty() ? "" : "no GPU is used, as " + why));
+  write_known(run.record, flags.judging);
+  return std::move(run.record);
 }
 
 }  // namespace kerndiff

@@ -2,7 +2,7 @@
 
 // The second half of a run, which `run` and `finish` share.
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/run_flags.hpp"
 #include "harness/run/supplier.hpp"
 
 namespace kerndiff {
@@ -11,7 +11,7 @@ unsigned threads_for(const ExecutionFlags& flags);
 
 /// Adds the flags' drivers to the matrix, runs it, stores the results in `out` and prints the
 /// report. An empty `out` means a new folder.
-ExitStatus execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
-                          const Path& out);
+RunRecord execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
+                         const Path& out);
 
 }  // namespace kerndiff

@@ -1,11 +1,21 @@
 #include "harness/cli/execute.hpp"
+#include "harness/cli/matrix_flags.hpp"
 #include "harness/run/staged_run.hpp"
 
 namespace kerndiff {
 
-ExitStatus finish_command(const std::string& folder, const ExecutionFlags& flags) {
+int finish_command(const std::string& folder, const ExecutionFlags& flags) {
   const StagedRun staged(folder);
-  return execute_matrix(staged.matrix(), staged, flags, flags.out.empty() ? folder : flags.out);
+  Matrix matrix = staged.matrix();
+  if (const Shard shard = read_shard(flags.shard); !flags.shard.empty()) {
+    if (matrix.shard.count > 1 && matrix.shard != shard) {
+      throw Error("--shard: {} holds only shard {}", folder, matrix.shard.text());
+    }
+    matrix.shard = shard;
+  }
+  const RunRecord run =
+      execute_matrix(matrix, staged, flags, flags.out.empty() ? folder : flags.out);
+  return static_cast<int>(run.conclusion.exit_status);
 }
 
 }  // namespace kerndiff

@@ -3,7 +3,8 @@
 #include <csignal>
 
 #include "harness/cli/commands.hpp"
-#include "harness/cli/options.hpp"
+#include "harness/cli/git_bisect.hpp"
+#include "harness/cli/run_options.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/install.hpp"
@@ -11,66 +12,12 @@
 namespace kerndiff {
 namespace {
 
-void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::string& default_out) {
-  add_set(command, "--driver", flags.drivers, driver_help);
-  command.add_option("--out", flags.out, "Where results go (default: " + default_out + ")")
-      ->type_name("DIR")
-      ->check(not_empty());
-  command.add_flag("--overwrite", flags.overwrite, "Replace the results that --out holds");
-  command.add_option("-j,--jobs", flags.jobs, "Jobs at a time (default: one for each core)")
-      ->check(CLI::Range(1, 4096).description(""));
-  command
-      .add_option("--max-inconclusive", flags.inconclusive_limit,
-                  "The share of inconclusive results that still exits 0")
-      ->type_name("PERCENT")
-      ->check(CLI::Range(0.0, 100.0).description(""))
-      ->capture_default_str();
-}
-
-void add_run_flags(CLI::App& run, RunFlags& flags) {
-  run.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
-  add_set(run, "--toolkit", flags.toolkits, toolkit_help);
-  add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
-  add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
-  run.add_option("--depth", flags.depth, "How many inputs each math function gets")
-      ->check(one_of<Depth>())
-      ->capture_default_str();
-  run.add_option("--input", flags.inputs,
-                 "Give math functions only this input: a value or LOW..HIGH for each operand")
-      ->allow_extra_args(false)
-      ->type_name("X[,Y]...")
-      ->check(not_empty());
-  run.add_option("--timeout", flags.timeout_seconds,
-                 "Limit for each stage, unless the case sets one")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.001, 1e6).description(""))
-      ->capture_default_str();
-  run.add_option("--compile-memory", flags.compile_mebibytes, "Limit for each compile")
-      ->type_name("MIB")
-      ->check(CLI::Range(1, 1 << 24).description(""))
-      ->capture_default_str();
-  add_execution_flags(run, flags.execution, "a new one in kerndiff-results");
-  run.add_flag("--compile-only", flags.compile_only,
-               "Stop after compiling, and make --out a folder that `finish` runs anywhere")
-      ->needs("--out")
-      ->excludes("--driver", "--overwrite", "--max-inconclusive");
-}
-
-ExitStatus dispatch(int count, char** arguments) {
+int dispatch(int count, char** arguments) {
   CLI::App app("Differential conformance tests for CUDA's JIT path", "kerndiff");
   app.set_version_flag("--version", "kerndiff " KERNDIFF_VERSION);
-  ExitStatus status = ExitStatus::fine;
+  int status = 0;
 
-  RunFlags flags;
-  CLI::App* run = app.add_subcommand("run", "Run cases over toolkits and drivers, and judge them");
-  add_run_flags(*run, flags);
-  run->callback([&] { status = run_command(flags); });
-
-  std::string folder;
-  CLI::App* finish = app.add_subcommand("finish", "Run and judge what `run --compile-only` stored");
-  finish->add_option("DIR", folder, "The compiled run")->type_name("")->required();
-  add_execution_flags(*finish, flags.execution, "the compiled run's folder");
-  finish->callback([&] { status = finish_command(folder, flags.execution); });
+  add_run_commands(app, status);
 
   std::vector<std::string> words;
   CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");
@@ -84,7 +31,7 @@ ExitStatus dispatch(int count, char** arguments) {
   add_set(*doctor, "--driver", patients.drivers, driver_help);
   add_set(*doctor, "--arch", patients.archs, "Such as sm_80 (default: each device's own)");
   doctor->add_flag("--json", patients.json, "Print the findings as JSON");
-  doctor->callback([&] { status = doctor_command(patients); });
+  doctor->callback([&] { status = static_cast<int>(doctor_command(patients)); });
 
   CLI::App* toolkits = app.add_subcommand("toolkits", "List, install and remove CUDA releases");
   toolkits->require_subcommand(1);
@@ -107,13 +54,13 @@ ExitStatus dispatch(int count, char** arguments) {
     app.parse(count, arguments);
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
-    return ExitStatus::fine;
+    return 0;
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(fmt::format("{}; see --help", error.what()));
   }
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
-    return ExitStatus::broken;
+    return static_cast<int>(ExitStatus::broken);
   }
   return status;
 }
@@ -133,7 +80,7 @@ int main(int count, char** arguments) {
   using namespace kerndiff;
   catch_interrupts();
   try {
-    return static_cast<int>(dispatch(count, arguments));
+    return dispatch(count, arguments);
   } catch (const Interrupted& interrupted) {
     complain("interrupted");
     // Dying of the signal is what tells a calling shell to stop too.
@@ -142,5 +89,8 @@ int main(int count, char** arguments) {
   } catch (const std::exception& error) {
     complain(error.what());
   }
-  return static_cast<int>(ExitStatus::broken);
+  // To `git bisect run`, 2 would mean a bad commit. The flags may be what could not be parsed.
+  const bool is_bisecting =
+      std::count(arguments, arguments + count, std::string_view("--git-bisect")) > 0;
+  return is_bisecting ? abort_bisection : static_cast<int>(ExitStatus::broken);
 }

@@ -29,9 +29,9 @@ std::string describe_place(const Toolkit& toolkit) {
   return toolkit.root.string() + (lacking.empty() ? "" : " (no " + join(lacking, ", no ") + ")");
 }
 
-void say(const Version& version, const std::string& what) {
-  fmt::print("{}: {}\n", version.text(), printable(what));
-  std::fflush(stdout);
+void say(const Version& version, const std::string& what, std::FILE* news = stdout) {
+  fmt::print(news, "{}: {}\n", version.text(), printable(what));
+  std::fflush(news);
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void toolkits_list_command() {
   fmt::print("{}", format_table(rows, Terminal::detect(STDOUT_FILENO), ""));
 }
 
-void toolkits_install_command(const std::string& set, const std::string& client) {
+void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news) {
   const ToolkitCache cache;
   const std::vector<Release> releases = select_releases(set, built_in_catalogue());
   // One release that cannot be had does not hold up the others.
@@ -68,13 +68,13 @@ void toolkits_install_command(const std::string& set, const std::string& client)
     const Release& release = releases[index];
     const std::optional<Toolkit> present = cache.find(release.version);
     if (present && missing_components(*present, release).empty()) {
-      say(release.version, "already installed in " + describe_place(*present));
+      say(release.version, "already installed in " + describe_place(*present), news);
       return;
     }
-    say(release.version, present ? "downloading its missing components" : "downloading");
+    say(release.version, present ? "downloading its missing components" : "downloading", news);
     try {
       const Toolkit toolkit = cache.install(release, from_name<Client>(client));
-      say(release.version, "installed in " + describe_place(toolkit));
+      say(release.version, "installed in " + describe_place(toolkit), news);
     } catch (const Error& error) {
       failures[index] = error.what();
     }

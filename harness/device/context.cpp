@@ -54,13 +54,13 @@ void apply(const Emulation& emulation) {
 
 }  // namespace
 
-Context::Context(const std::string& library) : library_(library) {
+Context::Context(const std::string& library, int ordinal) : library_(library) {
   const CUresult status = KERNDIFF_DRIVER(cuInit)(0);
   if (const std::string cause = explain_start(status); !cause.empty()) {
     throw Error("{} (cuInit gave {})", cause, static_cast<int>(status));
   }
   require(status, "start the driver");
-  require(KERNDIFF_DRIVER(cuDeviceGet)(&device_, 0), "open the first device");
+  require(KERNDIFF_DRIVER(cuDeviceGet)(&device_, ordinal), fmt::format("open device {}", ordinal));
   CUcontext context = nullptr;
   require(KERNDIFF_DRIVER(cuDevicePrimaryCtxRetain)(&context, device_), "create a context");
   require(KERNDIFF_DRIVER(cuCtxSetCurrent)(context), "enter the context");
@@ -127,6 +127,9 @@ DeviceDescription Context::describe() const {
       .loaded_file = std::filesystem::weakly_canonical(place.dli_fname),
   };
   require(KERNDIFF_DRIVER(cuDriverGetVersion)(&description.cuda_version), "query the driver");
+  if (const auto count = library_.find<decltype(cuDeviceGetCount)>("cuDeviceGetCount")) {
+    require(count(&description.device_count), "count the devices");
+  }
   return description;
 }
 

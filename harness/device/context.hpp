@@ -21,7 +21,7 @@ namespace kerndiff {
 class Context {
  public:
   /// Throws a plain explanation if the library is missing, is a stub, or has no device.
-  explicit Context(const std::string& library);
+  Context(const std::string& library, int ordinal);
 
   DeviceDescription describe() const;
 

@@ -54,10 +54,10 @@ bool has_loop(const std::string& ptx) {
 
 DeviceDescription Device::start() {
   // With eager loading, whatever the driver's compiler objects to surfaces at the load.
-  worker_ = std::make_unique<Child>(
-      Command{{installed_path("libexec/kerndiff/kerndiff-device"), library_},
-              {"CUDA_CACHE_DISABLE=1", "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0",
-               fmt::format("{}={}", emulator::variable::driver, emulated_release_)}});
+  worker_ = std::make_unique<Child>(Command{
+      {installed_path("libexec/kerndiff/kerndiff-device"), library_, std::to_string(ordinal_)},
+      {"CUDA_CACHE_DISABLE=1", "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0",
+       fmt::format("{}={}", emulator::variable::driver, emulated_release_)}});
   kept_.clear();
   Outcome greeting = worker_->receive(start_limits);
   if (!greeting.reply) {

@@ -18,8 +18,10 @@ namespace kerndiff {
 class Device {
  public:
   /// `emulated_release` makes the emulator stand for that CUDA release's driver.
-  explicit Device(std::string library, std::string emulated_release = {})
-      : library_(std::move(library)), emulated_release_(std::move(emulated_release)) {}
+  explicit Device(std::string library, std::string emulated_release = {}, int ordinal = 0)
+      : library_(std::move(library)),
+        emulated_release_(std::move(emulated_release)),
+        ordinal_(ordinal) {}
 
   /// Starts a new worker.
   DeviceDescription start();
@@ -44,6 +46,7 @@ class Device {
 
   std::string library_;
   std::string emulated_release_;
+  int ordinal_;
   std::unique_ptr<Child> worker_;
   /// The identities of the code that the worker keeps for chunks.
   std::set<std::string> kept_;

@@ -10,11 +10,13 @@ constexpr unsigned most_gpu_workers = 8;
 
 }  // namespace
 
-DevicePool::DevicePool(const Driver& driver, unsigned threads)
-    : driver_(driver),
-      has_one_for_each_thread_(driver.device.is_emulator || threads <= most_gpu_workers) {
-  const unsigned size = has_one_for_each_thread_ ? threads : most_gpu_workers;
-  std::generate_n(std::back_inserter(idle_), size, [&] { return driver.make_device(); });
+DevicePool::DevicePool(const Driver& driver, unsigned threads) : driver_(driver) {
+  const std::size_t most =
+      driver.device.is_emulator ? threads : most_gpu_workers * driver.ordinals.size();
+  has_one_for_each_thread_ = threads <= most;
+  for (std::size_t worker = 0; worker < std::min<std::size_t>(threads, most); ++worker) {
+    idle_.push_back(driver.make_device(worker));
+  }
 }
 
 Execution DevicePool::use(const std::function<Execution(Device&)>& work) {

@@ -13,7 +13,7 @@ namespace kerndiff {
 /// start it, so no thread may end while another still uses the pool.
 class DevicePool {
  public:
-  /// The emulator gets a worker for each thread. A GPU gets at most eight, because each context
+  /// The emulator gets a worker for each thread. Each GPU gets at most eight, because each context
   /// takes some hundred MiB of its memory.
   DevicePool(const Driver& driver, unsigned threads);
 
@@ -27,7 +27,7 @@ class DevicePool {
 
  private:
   const Driver& driver_;
-  bool has_one_for_each_thread_;
+  bool has_one_for_each_thread_ = true;
   std::mutex mutex_;
   std::condition_variable returned_;
   std::vector<Device> idle_;

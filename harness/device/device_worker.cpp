@@ -1,5 +1,5 @@
-// kerndiff-device LIBRARY: opens a driver, describes its device, and then loads and launches
-// kernels until its parent is gone.
+// kerndiff-device LIBRARY ORDINAL: opens a driver, describes that device, and then loads and
+// launches kernels until its parent is gone.
 
 #include <cereal/types/variant.hpp>
 
@@ -11,9 +11,9 @@
 namespace kerndiff {
 namespace {
 
-void serve(const char* library) {
+void serve(const char* library, int ordinal) {
   const Channel parent = Channel::to_parent();
-  Context context(library);
+  Context context(library, ordinal);
   parent.send(to_wire(context.describe()));
   while (std::optional<std::string> message = parent.receive()) {
     const auto any = from_wire<DeviceRequest>(std::move(*message));
@@ -35,5 +35,6 @@ void serve(const char* library) {
 }  // namespace kerndiff
 
 int main(int count, char** arguments) {
-  return kerndiff::worker_main(count, 2, [&] { kerndiff::serve(arguments[1]); });
+  return kerndiff::worker_main(count, 3,
+                               [&] { kerndiff::serve(arguments[1], std::stoi(arguments[2])); });
 }

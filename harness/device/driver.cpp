@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/case/arch.hpp"
 #include "harness/support/error.hpp"
@@ -49,10 +50,60 @@ Driver probe(std::string_view name, const std::string& library) {
   }
 }
 
+std::set<int> ordinals_in(std::string_view set, const Driver& driver) {
+  static const RE2 number(R"((\d{1,6}))");
+  const int count = driver.device.device_count;
+  std::set<int> ordinals;
+  for (const std::string_view item : split(set, ',')) {
+    int ordinal = 0;
+    if (trim(item) == "all") {
+      for (; ordinal < count; ++ordinal) {
+        ordinals.insert(ordinal);
+      }
+    } else if (!RE2::FullMatch(std::string(trim(item)), number, &ordinal)) {
+      throw Error("'{}' is not a device: give its number, from 0, or all", item);
+    } else if (ordinal >= count && !driver.device.is_emulator) {
+      throw Error("there is no device {}: driver '{}' has {}, numbered from 0", ordinal,
+                  driver.name, counted(count, "device"));
+    } else {
+      ordinals.insert(ordinal);
+    }
+  }
+  return ordinals;
+}
+
+std::vector<Driver> by_model(const Driver& driver, std::string_view devices) {
+  const std::set<int> ordinals = devices.empty() ? std::set<int>{} : ordinals_in(devices, driver);
+  if (ordinals.empty() || driver.device.is_emulator) {
+    return {driver};
+  }
+  std::vector<Driver> models;
+  for (const int ordinal : ordinals) {
+    Driver one{driver.name, driver.library, {}, {ordinal}};
+    one.device = one.make_device().start();
+    const auto same = std::ranges::find_if(
+        models, [&](const Driver& model) { return model.device.name == one.device.name; });
+    if (same == models.end()) {
+      models.push_back(std::move(one));
+    } else {
+      same->ordinals.push_back(ordinal);
+    }
+  }
+  return models;
+}
+
+DriverSelection default_driver() {
+  try {
+    return {{probe("system", library_of("system"))}};
+  } catch (const Error& error) {
+    return {{open_driver("emulator")}, error.what()};
+  }
+}
+
 }  // namespace
 
-Device Driver::make_device() const {
-  return Device(library, emulated_release(name).value_or(""));
+Device Driver::make_device(std::size_t worker) const {
+  return Device(library, emulated_release(name).value_or(""), ordinals[worker % ordinals.size()]);
 }
 
 std::string Driver::default_arch() const {
@@ -85,18 +136,17 @@ Driver open_driver(std::string_view name) {
   }
 }
 
-DriverSelection select_drivers(std::string_view set) {
+DriverSelection select_drivers(std::string_view set, std::string_view devices) {
   if (set.empty()) {
-    try {
-      return {{probe("system", library_of("system"))}};
-    } catch (const Error& error) {
-      return {{open_driver("emulator")}, error.what()};
-    }
+    DriverSelection selection = default_driver();
+    selection.drivers = by_model(selection.drivers[0], devices);
+    return selection;
   }
   DriverSelection selection;
   for (const std::string_view item : split(set, ',')) {
     if (std::ranges::count(selection.drivers, trim(item), &Driver::name) == 0) {
-      selection.drivers.push_back(open_driver(trim(item)));
+      std::ranges::move(by_model(open_driver(trim(item)), devices),
+                        std::back_inserter(selection.drivers));
     }
   }
   return selection;

@@ -19,7 +19,11 @@ struct Driver {
   std::string library;
   DeviceDescription device;
 
-  Device make_device() const;
+  /// The driver's devices that share the work. They are all of one model.
+  std::vector<int> ordinals{0};
+
+  /// Workers go round the ordinals.
+  Device make_device(std::size_t worker = 0) const;
 
   /// The arch of a case that names none: the GPU's own, and sm_80 on the emulator.
   std::string default_arch() const;
@@ -40,7 +44,8 @@ struct DriverSelection {
 };
 
 /// The drivers of a comma-separated SET. An empty one means the GPU where there is one, else the
-/// emulator.
-DriverSelection select_drivers(std::string_view set);
+/// emulator. `devices` is a SET of ordinals, or "all", or empty for the first. A driver stands in
+/// the list once for each model among them.
+DriverSelection select_drivers(std::string_view set, std::string_view devices = {});
 
 }  // namespace kerndiff

@@ -23,6 +23,8 @@ struct DeviceDescription {
   bool is_emulator = false;
   /// The library that the loader really picked.
   std::string loaded_file;
+  /// How many devices the driver has in all.
+  int device_count = 1;
 
   /// "13.0".
   std::string cuda_release() const {
@@ -31,7 +33,7 @@ struct DeviceDescription {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, arch, cuda_version, is_emulator, loaded_file);
+    archive(name, arch, cuda_version, is_emulator, loaded_file, device_count);
   }
 };
 

@@ -14,9 +14,12 @@ namespace kerndiff {
 /// Steps from the correctly rounded value. Nothing if a NaN stands against a number.
 using Steps = std::optional<std::uint64_t>;
 
+/// Stands for an infinite error, which JSON cannot hold.
+inline constexpr double infinite_error = 1e300;
+
 /// One input with its result.
 struct Specimen {
-  Tuple input;
+  std::string input;
   Bits got = 0;
   Bits want = 0;
   Steps ulp;
@@ -57,7 +60,7 @@ struct Drift {
   std::uint64_t further = 0;
   /// The largest change, and an input that has it.
   Steps max_ulp = 0;
-  Tuple input;
+  std::string input;
   Bits before = 0;
   Bits after = 0;
   /// The largest error before and after, in exact ULPs for a float and else in steps.
@@ -66,7 +69,8 @@ struct Drift {
 };
 
 struct Accuracy {
-  std::vector<Operand> operands;
+  /// Their names. An input is spelled as `--input` takes it: their values between commas.
+  std::vector<std::string> operands;
   std::uint64_t inputs = 0;
   /// Whether those are all that the operands can be.
   bool is_complete = false;
@@ -84,8 +88,8 @@ struct Accuracy {
   /// By the exact tier, the largest error first.
   std::vector<Specimen> worst;
   /// The input of the output's `worst` element, and of each of its first mismatches.
-  Tuple input_of_worst;
-  std::vector<Tuple> inputs_of_mismatches;
+  std::string input_of_worst;
+  std::vector<std::string> inputs_of_mismatches;
   std::optional<Drift> drift;
 };
 

@@ -1,6 +1,6 @@
 #include "harness/judge/changes.hpp"
 
-#include <re2/re2.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -37,7 +37,7 @@ std::optional<ChangeKind> status_change(const Verdict& older, const Verdict& new
 bool has_other_error(const Verdict& older, const Verdict& newer) {
   const bool are_alike = (is_fault(older.status) && is_fault(newer.status)) ||
                          (older.status == Status::pass && newer.status == Status::pass);
-  return are_alike && error_identity(older) != error_identity(newer);
+  return are_alike && !has_same_error(older, newer);
 }
 
 bool has_other_bits(const Verdict& older, const Verdict& newer) {
@@ -66,13 +66,41 @@ std::vector<std::string> own_warnings(const Verdict& side, const Verdict& other)
   return messages;
 }
 
+std::string describe_drift(const Verdict& older, const Verdict& newer) {
+  const auto [before, after] =
+      std::ranges::mismatch(older.outputs, newer.outputs, {}, &Output::digest, &Output::digest);
+  if (before == older.outputs.end() || after == newer.outputs.end()) {
+    return older.outputs.size() == newer.outputs.size() ? "it prints other lines"
+                                                        : "it changes other buffers";
+  }
+  std::string text = after->name + " has other bits";
+  if (before->mismatches != after->mismatches) {
+    text += fmt::format("; wrong values went from {} to {}", before->mismatches, after->mismatches);
+  } else if (before->max_ulp && after->max_ulp && before->max_ulp != after->max_ulp) {
+    text += fmt::format("; its largest error went from {} to {} ulp", *before->max_ulp,
+                        *after->max_ulp);
+  }
+  return text;
+}
+
+std::string reason_for(const Verdict& older, const Verdict& newer, ChangeKind kind) {
+  if (kind == ChangeKind::drifted) {
+    return describe_drift(older, newer);
+  }
+  const bool is_mended = newer.status == Status::pass && needs_a_look(older.status);
+  return printable(is_mended ? "it was: " + older.reason : newer.reason);
+}
+
+}  // namespace
+
 Change describe_change(const Result& older, const Result& newer, ChangeKind kind) {
   Change change{.key = newer.key,
                 .from = older.key.toolkit,
                 .to = newer.key.toolkit,
                 .kind = kind,
                 .from_status = older.verdict.status,
-                .to_status = newer.verdict.status};
+                .to_status = newer.verdict.status,
+                .reason = reason_for(older.verdict, newer.verdict, kind)};
   std::ranges::copy_if(newer.verdict.outputs, std::back_inserter(change.drifted),
                        [](const Output& one) { return one.accuracy && one.accuracy->drift; });
   if (kind == ChangeKind::error_changed) {
@@ -88,30 +116,6 @@ Change describe_change(const Result& older, const Result& newer, ChangeKind kind
   return change;
 }
 
-}  // namespace
-
-std::string error_identity(const Verdict& verdict) {
-  if (!verdict.error) {
-    return {};
-  }
-  Failure failure = *verdict.error;
-  if (failure.stage == Stage::execute && failure.kind == Failure::Kind::reported) {
-    // The thread, the address and the width of an access all hang on how the code is arranged.
-    static const RE2 assertion(R"(([^/]*?:\d+): .* Assertion (`.*`) failed)", RE2::Latin1);
-    std::string place;
-    std::string expression;
-    RE2::PartialMatch(failure.message, assertion, &place, &expression);
-    failure.message = place + expression;
-  }
-  return digest(identity_of(failure));
-}
-
-std::string warnings_identity(const Verdict& verdict) {
-  const std::set<std::string> identities = warning_identities(verdict.diagnostics);
-  return identities.empty() ? ""
-                            : digest(join(std::vector(identities.begin(), identities.end()), "\n"));
-}
-
 std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
   if (const std::optional<ChangeKind> kind = status_change(older, newer)) {
     return kind;
@@ -122,10 +126,16 @@ std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
   if (has_other_bits(older, newer)) {
     return ChangeKind::drifted;
   }
-  if (older.verified && newer.verified && warnings_identity(older) != warnings_identity(newer)) {
+  if (older.verified && newer.verified && !has_same_warnings(older, newer)) {
     return ChangeKind::warnings_changed;
   }
   return std::nullopt;
+}
+
+std::optional<ChangeKind> classify(const Result& older, const Result& newer) {
+  const std::optional<ChangeKind> kind = classify(older.verdict, newer.verdict);
+  return kind != ChangeKind::added && (older.is_flaky() || newer.is_flaky()) ? ChangeKind::flaky
+                                                                             : kind;
 }
 
 std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> results) {
@@ -141,10 +151,13 @@ std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> 
 std::vector<Change> changes_within(std::span<const Result> results) {
   std::vector<Change> changes;
   for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
+    if (row[0]->is_flaky()) {
+      changes.push_back(describe_change(*row[0], *row[0], ChangeKind::flaky));
+    }
     for (std::size_t index = 1; index < row.size(); ++index) {
       const Result& older = *row[index - 1];
       const Result& newer = *row[index];
-      if (const std::optional<ChangeKind> kind = classify(older.verdict, newer.verdict)) {
+      if (const std::optional<ChangeKind> kind = classify(older, newer)) {
         changes.push_back(describe_change(older, newer, *kind));
       }
     }

@@ -9,9 +9,6 @@
 namespace kerndiff {
 namespace {
 
-/// An error too large to mean anything, which JSON can still hold.
-constexpr double immense = 1e300;
-
 Bits magnitude_of(ScalarType type, Bits bits) {
   return bits & ~top_bit(type);
 }
@@ -54,7 +51,7 @@ double error_from(ScalarType type, Bits got, const Rounded& exact) {
     return is_infinite || exact.offset >= 1 ? 0 : std::fabs(exact.offset);
   }
   if (is_infinite && exact.offset == 0) {
-    return immense;
+    return infinite_error;
   }
   if (((got ^ exact.want) | (got ^ (exact.want - 1))) >> format.fraction_bits == 0) {
     return std::fabs(static_cast<double>(static_cast<std::int64_t>(got - exact.want)) -
@@ -62,7 +59,7 @@ double error_from(ScalarType type, Bits got, const Rounded& exact) {
   }
   const double sign = (exact.want & top_bit(type)) != 0 ? -1 : 1;
   const ExactValue place{sign * exact.offset, ulp_exponent(type, got, exact)};
-  return std::min(exact_ulp_error(type, got, exact.want, place), immense);
+  return std::min(exact_ulp_error(type, got, exact.want, place), infinite_error);
 }
 
 const Bound& ChunkJudge::no_bound() {
@@ -128,7 +125,7 @@ Finding ChunkJudge::judge_against(std::size_t index, Bits got, const Rounded& ex
   } else if (is_within) {
     const double scale = rule.kind == Bound::Kind::relative ? to_double(type, exact.want) : 1;
     const double error = std::fabs(absolute_error(type, got, exact.want) / scale);
-    finding.error = *finding.ulp == 0 ? 0 : error < immense ? error : immense;
+    finding.error = *finding.ulp == 0 ? 0 : error < infinite_error ? error : infinite_error;
     is_within = finding.error <= limit;
   }
   finding.kind = is_within ? Finding::Kind::right : Finding::Kind::beyond_bound;

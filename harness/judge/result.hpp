@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -106,6 +108,15 @@ struct Printed {
   std::string digest;
 };
 
+/// What was worked out from a result's logs, of which a results file keeps only the start.
+struct LogFacts {
+  /// Nothing in a file that was written before there were identities.
+  std::optional<std::string> error_identity;
+  std::optional<std::string> warnings_identity;
+  std::size_t different_errors = 0;
+  std::size_t different_warnings = 0;
+};
+
 /// The judge's conclusion.
 struct Verdict {
   Status status = Status::error;
@@ -124,6 +135,8 @@ struct Verdict {
   bool is_on_host_too = false;
   /// Which of the case's fresh contexts went wrong, from 1.
   std::optional<unsigned> context;
+  /// Set in a verdict that was read from a file.
+  std::optional<LogFacts> stored;
 };
 
 /// What a result is about.
@@ -134,7 +147,7 @@ struct ResultKey {
   std::string device;
   std::string arch;
   Route route = Route::ptx;
-  std::string option_set = "default";
+  std::string option_set{default_option_set};
 
   auto operator<=>(const ResultKey&) const = default;
 
@@ -144,6 +157,22 @@ struct ResultKey {
     rest.toolkit.clear();
     return rest;
   }
+};
+
+/// How a further try of an unexpected result ended.
+struct Rerun {
+  Status status = Status::pass;
+  std::string reason;
+  /// Whether it ended in another way than the first.
+  bool differs = false;
+};
+
+/// The PTX with which a failing case passes.
+struct PassingCode {
+  /// The toolkit that made it.
+  std::string toolkit;
+  /// Relative to the output folder, or absolute.
+  std::string path;
 };
 
 struct Result {
@@ -158,6 +187,27 @@ struct Result {
   /// The toolkit whose identical code ran in this one's place, or empty.
   std::string same_code_as;
   std::vector<AxisValue> parameters;
+  /// By the name of each argument that has a seeded generator.
+  std::map<std::string, std::uint64_t> seeds;
+  /// The case's sources, kept like the artifacts.
+  std::vector<std::string> sources;
+  std::optional<PassingCode> passing_code;
+  /// The verdict is the first try's.
+  std::vector<Rerun> reruns;
+
+  /// The reason of the known failure that this is, or empty.
+  std::string known;
+  /// Names the known failure that should have happened here and did not, or is empty.
+  std::string stale;
+  /// Whether the baseline has this fault too.
+  bool is_as_in_baseline = false;
+
+  bool is_flaky() const { return std::ranges::any_of(reruns, &Rerun::differs); }
+
+  /// Whether it makes a run fail.
+  bool is_unexpected() const {
+    return is_flaky() || (is_fault(verdict.status) && known.empty() && !is_as_in_baseline);
+  }
 
   /// The case's name without its parameters.
   std::string stem() const {
@@ -175,6 +225,8 @@ struct SweepProgress {
   /// From 0 to 1.
   double share_done = 0;
   double seconds_taken = 0;
+  /// What an earlier run had done, in no part of those seconds.
+  double share_resumed = 0;
 };
 
 }  // namespace kerndiff

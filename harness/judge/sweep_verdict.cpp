@@ -93,6 +93,10 @@ std::vector<Kept> settle_candidates(const SweptOutput& swept) {
   return settled;
 }
 
+std::string spell(const SweptOutput& swept, const Kept& result) {
+  return spell_input(swept.sweep.operands, swept.inputs.at(result.number));
+}
+
 Element element_of(ScalarType type, const Kept& result) {
   const bool is_poison = result.got == Buffer::filled(type, 1, poison_byte)[0];
   return {result.number, result.got, result.finding.truth.want, result.finding.ulp,
@@ -101,10 +105,11 @@ Element element_of(ScalarType type, const Kept& result) {
 
 void set_worst(const SweptOutput& swept, const Kept& worst, Output& output, Accuracy& accuracy) {
   output.worst = element_of(output.type, worst);
-  accuracy.input_of_worst = swept.inputs.at(worst.number);
+  accuracy.input_of_worst = spell(swept, worst);
+  const Tuple input = swept.inputs.at(worst.number);
   for (const Operand& operand : swept.sweep.operands) {
     Buffer value = Buffer::filled(operand.type, 1);
-    value.set(0, accuracy.input_of_worst[output.inputs_of_worst.size()]);
+    value.set(0, input[output.inputs_of_worst.size()]);
     output.inputs_of_worst.push_back({operand.name, std::move(value)});
   }
   if (worst.finding.kind == Finding::Kind::wrong_special_value) {
@@ -146,10 +151,11 @@ std::string_view trend_of(const Drift& drift) {
   return drift.worst_after < drift.worst_before ? "better" : "worse";
 }
 
-std::string describe_input(const Accuracy& accuracy, const Tuple& input) {
+std::string describe_input(const Accuracy& accuracy, std::string_view input) {
   std::vector<std::string> parts;
-  for (const Operand& operand : accuracy.operands) {
-    parts.push_back(operand.name + " = " + spell_value(operand.type, input[parts.size()]));
+  for (const std::string_view value : split(input, ',')) {
+    const bool is_named = parts.size() < accuracy.operands.size();
+    parts.push_back((is_named ? accuracy.operands[parts.size()] + " = " : "") + std::string(value));
   }
   return join(parts, ", ");
 }
@@ -160,17 +166,18 @@ Output sum_up(const SweptOutput& swept) {
                 .type = swept.output.type,
                 .mismatches = tally.certain.count + tally.open.count,
                 .digest = digest(std::to_string(tally.digest))};
-  Accuracy accuracy{.operands = swept.sweep.operands,
-                    .inputs = swept.inputs.count(),
+  Accuracy accuracy{.inputs = swept.inputs.count(),
                     .is_complete = swept.inputs.is_complete(),
                     .undefined = tally.undefined,
                     .flushed = tally.flushed,
                     .open = tally.open.count,
                     .histogram = histogram_of(tally)};
+  std::ranges::transform(swept.sweep.operands, std::back_inserter(accuracy.operands),
+                         &Operand::name);
   add_bounds(swept, output, accuracy);
   const std::vector<Kept> largest = settle_candidates(swept);
   for (const Kept& result : largest) {
-    accuracy.worst.push_back({swept.inputs.at(result.number), result.got, result.finding.truth.want,
+    accuracy.worst.push_back({spell(swept, result), result.got, result.finding.truth.want,
                               result.finding.ulp, result.finding.ulp_exact});
   }
   if (is_float(output.type)) {
@@ -183,21 +190,21 @@ Output sum_up(const SweptOutput& swept) {
   }
   for (const Kept& mismatch : shown.first) {
     output.first_mismatches.push_back(element_of(output.type, mismatch));
-    accuracy.inputs_of_mismatches.push_back(swept.inputs.at(mismatch.number));
+    accuracy.inputs_of_mismatches.push_back(spell(swept, mismatch));
   }
   output.accuracy = std::make_shared<const Accuracy>(std::move(accuracy));
   return output;
 }
 
 void add_drift(Output& after, const Output& before, const std::string& from,
-               const DriftTally& tally, const SweepInputs& inputs) {
+               const DriftTally& tally, const Sweep& sweep, const SweepInputs& inputs) {
   if (tally.drift.changed == 0) {
     return;
   }
   Accuracy accuracy = *after.accuracy;
   Drift& drift = accuracy.drift.emplace(tally.drift);
   drift.from = from;
-  drift.input = inputs.at(tally.example);
+  drift.input = spell_input(sweep.operands, inputs.at(tally.example));
   drift.worst_before = worst_error(before);
   drift.worst_after = worst_error(after);
   after.accuracy = std::make_shared<const Accuracy>(std::move(accuracy));

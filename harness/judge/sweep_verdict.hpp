@@ -23,7 +23,7 @@ Output sum_up(const SweptOutput& swept);
 
 /// Adds to `after` how it differs from the same output of toolkit `from`, if it does.
 void add_drift(Output& after, const Output& before, const std::string& from,
-               const DriftTally& tally, const SweepInputs& inputs);
+               const DriftTally& tally, const Sweep& sweep, const SweepInputs& inputs);
 
 /// What a sweep with these outputs comes to.
 Verdict judge_sweep(std::vector<Output> outputs);
@@ -32,6 +32,6 @@ Verdict judge_sweep(std::vector<Output> outputs);
 std::string_view trend_of(const Drift& drift);
 
 /// "x = 0x1.8p+1, n = 3".
-std::string describe_input(const Accuracy& accuracy, const Tuple& input);
+std::string describe_input(const Accuracy& accuracy, std::string_view input);
 
 }  // namespace kerndiff

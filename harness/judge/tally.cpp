@@ -8,11 +8,17 @@ namespace kerndiff {
 
 Tally::Tally(std::span<const Result> results) {
   for (const Result& result : results) {
-    add(result.verdict);
+    add(result);
   }
 }
 
-void Tally::add(const Verdict& verdict) {
+void Tally::add(const Result& result) {
+  const Verdict& verdict = result.verdict;
+  if (is_fault(verdict.status) && !result.is_unexpected()) {
+    ++(result.known.empty() ? as_in_baseline_ : known_);
+  }
+  flaky_ += result.is_flaky() ? 1 : 0;
+  stale_ += result.stale.empty() ? 0 : 1;
   ++counts_[static_cast<std::size_t>(verdict.status)];
   ++total_;
   verified_ += verdict.verified ? 1 : 0;
@@ -32,8 +38,8 @@ Conclusion conclude(const Tally& tally, double inconclusive_limit) {
   if (tally.verified() == 0) {
     return {ExitStatus::broken, "nothing was checked"};
   }
-  if (tally.faults() > 0) {
-    return {ExitStatus::unexpected, counted(tally.faults(), "unexpected result")};
+  if (tally.unexpected() > 0) {
+    return {ExitStatus::unexpected, counted(tally.unexpected(), "unexpected result")};
   }
   const auto inconclusive = static_cast<double>(tally.count(Status::inconclusive));
   const auto tried = static_cast<double>(tally.total() - tally.count(Status::skip));

@@ -16,11 +16,18 @@ class Tally {
   Tally() = default;
   explicit Tally(std::span<const Result> results);
 
-  void add(const Verdict& verdict);
+  void add(const Result& result);
 
   std::size_t count(Status status) const { return counts_[static_cast<std::size_t>(status)]; }
   std::size_t total() const { return total_; }
   std::size_t faults() const;
+  /// Of the faults, those that fail a run and those that do not. A flake is also unexpected.
+  std::size_t unexpected() const { return faults() - known_ - as_in_baseline_; }
+  std::size_t known() const { return known_; }
+  std::size_t as_in_baseline() const { return as_in_baseline_; }
+  std::size_t flaky() const { return flaky_; }
+  /// The results that a known failure was expected of in vain.
+  std::size_t stale() const { return stale_; }
   /// The results for which at least the compile was judged.
   std::size_t verified() const { return verified_; }
   const std::map<std::string, std::size_t>& skips_by_reason() const { return skips_; }
@@ -29,6 +36,10 @@ class Tally {
   std::array<std::size_t, names_of(Status{}).size()> counts_{};
   std::size_t total_ = 0;
   std::size_t verified_ = 0;
+  std::size_t known_ = 0;
+  std::size_t as_in_baseline_ = 0;
+  std::size_t flaky_ = 0;
+  std::size_t stale_ = 0;
   std::map<std::string, std::size_t> skips_;
 };
 

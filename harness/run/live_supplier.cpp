@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/support/file_digest.hpp"
 #include "reference/host/host.hpp"
 #include "reference/reference.hpp"
 
@@ -54,6 +55,9 @@ std::vector<ToolkitRecord> LiveSupplier::toolkits() const {
                        std::string(name_of(toolkit.origin)),
                        compiler.loaded_files(),
                        {toolkit.include_folders.begin(), toolkit.include_folders.end()}});
+    for (const std::string& file : records.back().loaded_files) {
+      records.back().file_hashes[file] = file_digest(file);
+    }
   }
   return records;
 }

@@ -3,6 +3,8 @@
 #include <array>
 #include <ctime>
 
+#include "harness/case/source.hpp"
+#include "harness/store/results_file.hpp"
 #include "harness/support/error.hpp"
 
 namespace kerndiff {
@@ -10,10 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view results_name = "results.json";
 constexpr std::string_view artifacts_name = "kerndiff-artifacts";
+constexpr std::string_view unfinished_name = "kerndiff-unfinished";
 
-Descriptor claim(const Path& folder, bool overwrite) {
+Descriptor claim(const Path& folder, Start start) {
   std::error_code failure;
   fs::create_directories(folder, failure);
   if (failure) {
@@ -23,20 +25,105 @@ Descriptor claim(const Path& folder, bool overwrite) {
   if (!lock.is_open()) {
     throw Error("another run is writing to {}", folder.string());
   }
-  if (!overwrite && fs::exists(folder / results_name)) {
+  if (start == Start::fresh && fs::exists(folder / results_name)) {
     throw Error("{} already holds results; give another --out, or add --overwrite",
                 folder.string());
   }
   return lock;
 }
 
+Path make_spare_folder(const Path& parent) {
+  for (int number = 1;; ++number) {
+    if (Path path = parent / fmt::format("kerndiff-earlier-{}", number);
+        fs::create_directory(path)) {
+      return path;
+    }
+  }
+}
+
+/// The drafts of the files that were being written when a run was killed.
+void remove_drafts(const Path& folder) {
+  std::vector<Path> drafts;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(".kerndiff-")) {
+      drafts.push_back(entry.path());
+    }
+  }
+  std::ranges::for_each(drafts, [](const Path& draft) { fs::remove_all(draft); });
+}
+
+/// One compile serves all drivers, so they share a name.
+std::string code_path(const ResultKey& key, std::string_view extension) {
+  return fmt::format("{}/{}/{}-{}-{}{}{}", artifacts_name, key.case_name, key.toolkit, key.arch,
+                     name_of(key.route),
+                     key.option_set == default_option_set ? "" : "-" + key.option_set, extension);
+}
+
+std::string passing_code_path(ResultKey key, const std::string& toolkit) {
+  key.toolkit = toolkit;
+  return code_path(key, ".passing.ptx");
+}
+
+/// Two sources of a case may have one name in different folders.
+std::string source_path(const std::string& case_name, std::size_t position, const Path& source) {
+  return fmt::format("{}/{}/source{}/{}", artifacts_name, case_name,
+                     position == 0 ? "" : fmt::format("-{}", position + 1),
+                     source.filename().string());
+}
+
 }  // namespace
 
-OutputFolder::OutputFolder(Path path, bool overwrite)
-    : path_(std::move(path)), lock_(claim(path_, overwrite)), pending_(path_) {}
+OutputFolder::OutputFolder(Path path, Start start)
+    : path_(std::move(path)), lock_(claim(path_, start)) {
+  const bool has_journal = fs::exists(journal_path());
+  if (has_journal && start == Start::fresh) {
+    moved_aside_ = make_spare_folder(path_);
+    fs::rename(unfinished(), moved_aside_ / unfinished_name);
+  } else if (has_journal && start == Start::resume) {
+    remove_drafts(unfinished());
+  } else {
+    fs::remove_all(unfinished());
+  }
+  const Path artifacts = unfinished() / artifacts_name;
+  const bool were_published = start == Start::resume && !fs::exists(artifacts);
+  fs::create_directories(unfinished());
+  if (were_published && fs::exists(path_ / artifacts_name)) {
+    const ScratchFolder draft(unfinished());
+    fs::copy(path_ / artifacts_name, draft.path() / artifacts_name, fs::copy_options::recursive);
+    fs::rename(draft.path() / artifacts_name, artifacts);
+  }
+  fs::create_directory(artifacts);
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  if (!fs::exists(journal_path(), ignored)) {
+    fs::remove_all(unfinished(), ignored);
+  }
+}
+
+Path OutputFolder::unfinished() const {
+  return path_ / unfinished_name;
+}
 
 Path OutputFolder::results_path() const {
   return path_ / results_name;
+}
+
+Path OutputFolder::journal_path() const {
+  return unfinished() / "journal.jsonl";
+}
+
+Path OutputFolder::checkpoints_path() const {
+  return unfinished() / "sweeps";
+}
+
+Path OutputFolder::pending(const std::string& path) const {
+  // In a merge, the names come from files.
+  if (*Path(path).lexically_normal().begin() != artifacts_name) {
+    throw Error("cannot keep {}: it would lie outside {}", path, artifacts_name);
+  }
+  return unfinished() / path;
 }
 
 Path OutputFolder::fresh_path() {
@@ -57,26 +144,70 @@ Path OutputFolder::fresh_path() {
 std::vector<std::string> OutputFolder::keep_artifacts(const ResultKey& key,
                                                       const Compilation& code) const {
   std::vector<std::string> kept;
-  for (const auto& [extension, contents] : {std::pair{"ptx", &code.ptx}, {"log", &code.log}}) {
-    if (!contents->empty()) {
-      kept.push_back(fmt::format("{}/{}/{}-{}-{}.{}", artifacts_name, key.case_name, key.toolkit,
-                                 key.arch, name_of(key.route), extension));
-      if (contents == &code.log && code.whole_log) {
-        code.whole_log->copy_to(pending_.path() / kept.back());
-      } else {
-        write_file(pending_.path() / kept.back(), *contents);
-      }
+  if (!code.ptx.empty()) {
+    write_file(pending(kept.emplace_back(code_path(key, ".ptx"))), code.ptx);
+  }
+  if (code.whole_log) {
+    code.whole_log->copy_to(pending(kept.emplace_back(code_path(key, ".log"))));
+  } else if (!code.log.empty()) {
+    write_file(pending(kept.emplace_back(code_path(key, ".log"))), code.log);
+  }
+  return kept;
+}
+
+std::vector<std::string> OutputFolder::keep_sources(const Case& test_case) const {
+  std::vector<std::string> kept;
+  for (const Source& source : sources_of(test_case)) {
+    kept.push_back(source_path(test_case.name, kept.size(), source.path));
+    if (!fs::exists(pending(kept.back()))) {
+      write_file(pending(kept.back()), source.text);
     }
   }
   return kept;
 }
 
-void OutputFolder::publish(std::string_view results_json) const {
-  write_file(results_path(), results_json);
-  fs::remove_all(path_ / artifacts_name);
-  if (const Path artifacts = pending_.path() / artifacts_name; fs::exists(artifacts)) {
-    fs::rename(artifacts, path_ / artifacts_name);
+PassingCode OutputFolder::keep_passing_code(const ResultKey& key, const std::string& ptx) const {
+  PassingCode kept{key.toolkit, passing_code_path(key, key.toolkit)};
+  write_file(pending(kept.path), ptx);
+  return kept;
+}
+
+void OutputFolder::take_in(Result& result) const {
+  const auto copy = [&](std::string& path, const std::string& own) {
+    if (!Path(path).is_absolute()) {
+      return;
+    }
+    const bool is_there = fs::is_regular_file(path);
+    if (is_there) {
+      fs::create_directories(pending(own).parent_path());
+      fs::copy_file(path, pending(own), fs::copy_options::skip_existing);
+    }
+    path = is_there ? own : "";
+  };
+  for (std::string& path : result.artifacts) {
+    copy(path, code_path(result.key, Path(path).extension().string()));
   }
+  for (std::string& path : result.sources) {
+    copy(path, source_path(result.key.case_name, &path - result.sources.data(), path));
+  }
+  std::erase(result.artifacts, "");
+  std::erase(result.sources, "");
+  if (std::optional<PassingCode>& code = result.passing_code) {
+    copy(code->path, passing_code_path(result.key, code->toolkit));
+    code = code->path.empty() ? std::nullopt : code;
+  }
+}
+
+void OutputFolder::publish(RunRecord& run) const {
+  std::ranges::for_each(run.results, [&](Result& result) { take_in(result); });
+  // All that needs room comes before anything old is lost.
+  write_file(unfinished() / results_name, to_json(run));
+  fs::remove_all(path_ / artifacts_name);
+  if (!fs::is_empty(unfinished() / artifacts_name)) {
+    fs::rename(unfinished() / artifacts_name, path_ / artifacts_name);
+  }
+  fs::rename(unfinished() / results_name, results_path());
+  fs::remove(journal_path());
 }
 
 }  // namespace kerndiff

@@ -7,35 +7,36 @@
 #include <tuple>
 
 #include "harness/case/replay.hpp"
+#include "harness/case/source.hpp"
 
 namespace kerndiff {
 namespace {
 
 template <class Value>
-struct Scope {
+struct Narrowed {
   std::vector<Value> values;
   /// False if the flags left none of the case's own list. The values are then the flags'.
   bool applies = true;
 };
 
 template <class Value>
-Scope<Value> narrow(const std::vector<Value>& own, const std::vector<Value>& asked,
-                    const Value& fallback) {
+Narrowed<Value> narrow(const std::vector<Value>& own, const std::vector<Value>& asked,
+                       const Value& fallback) {
   if (own.empty() || asked.empty()) {
     return {!own.empty() ? own : !asked.empty() ? asked : std::vector{fallback}};
   }
   std::vector<Value> common = own;
   std::erase_if(common, [&](const Value& value) { return std::ranges::count(asked, value) == 0; });
-  return common.empty() ? Scope<Value>{asked, false} : Scope<Value>{common};
+  return common.empty() ? Narrowed<Value>{asked, false} : Narrowed<Value>{common};
 }
 
 /// One job for each target of a case, with the drivers that share it. They do not all share every
 /// target, because each has its own default arch.
 std::vector<Job> targets_of(const Matrix& matrix, const Case& test_case) {
   std::vector<Job> jobs;
-  const Scope routes = narrow(test_case.routes, matrix.routes, Route::ptx);
+  const Narrowed routes = narrow(test_case.routes, matrix.routes, Route::ptx);
   for (std::size_t driver = 0; driver < matrix.drivers.size(); ++driver) {
-    const Scope archs = narrow(
+    const Narrowed archs = narrow(
         test_case.archs, matrix.archs,
         matrix.default_arch.empty() ? matrix.drivers[driver].default_arch() : matrix.default_arch);
     const std::string skip_reason = !archs.applies    ? "the case is for other archs"
@@ -54,7 +55,7 @@ std::vector<Job> targets_of(const Matrix& matrix, const Case& test_case) {
   return jobs;
 }
 
-std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job,
+std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job, std::size_t driver,
                                         const ResultKey& key) {
   const Toolkit& toolkit = matrix.toolkits[job.toolkit];
   const std::string& selector = matrix.cases[job.test_case].selector;
@@ -70,6 +71,15 @@ std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job,
       key.arch,
       "--route",
       std::string(name_of(key.route))};
+  if (const std::vector<int>& ordinals = matrix.drivers[driver].ordinals; ordinals[0] != 0) {
+    words.insert(words.end(), {"--device", std::to_string(ordinals[0])});
+  }
+  const auto set = std::ranges::find(matrix.option_sets, key.option_set, &OptionSet::name);
+  if (set != matrix.option_sets.end()) {
+    for (const std::string& option : set->options) {
+      words.insert(words.end(), {"--option-set", set->name + '=' + option});
+    }
+  }
   if (matrix.depth != Depth::quick) {
     words.insert(words.end(), {"--depth", std::string(name_of(matrix.depth))});
   }
@@ -87,19 +97,50 @@ std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job,
   return words;
 }
 
+std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit) {
+  if (test_case.sweep && toolkit.version.parts < test_case.sweep->from) {
+    return "the function came with a later toolkit";
+  }
+  const bool has_own_set = test_case.option_set != default_option_set;
+  return has_own_set && test_case.language != Language::cuda ? "option sets are for .cu sources"
+                                                             : "";
+}
+
+void exclude(const Matrix& matrix, Job& job) {
+  for (const std::size_t driver : job.drivers) {
+    const ResultKey key = key_of(matrix, job, driver);
+    const DeviceDescription& device = matrix.drivers[driver].device;
+    const std::string release = device.cuda_version == 0 ? "" : device.cuda_release();
+    const auto found = std::ranges::find_if(matrix.exclusions, [&](const Exclusion& one) {
+      return one.scope.covers(key, matrix.depth, release);
+    });
+    if (found != matrix.exclusions.end()) {
+      job.exclusions[driver] = "excluded: " + found->reason;
+    }
+  }
+  if (job.exclusions.size() == job.drivers.size()) {
+    job.skip_reason = job.exclusions.begin()->second;
+  }
+}
+
 }  // namespace
 
 std::vector<Job> plan_jobs(const Matrix& matrix) {
   std::vector<Job> jobs;
   for (std::size_t test_case = 0; test_case < matrix.cases.size(); ++test_case) {
-    for (Job& job : targets_of(matrix, matrix.cases[test_case])) {
-      job.test_case = test_case;
-      for (job.toolkit = 0; job.toolkit < matrix.toolkits.size(); ++job.toolkit) {
-        const Sweep* sweep = matrix.cases[test_case].sweep.get();
-        std::string& skip_reason = jobs.emplace_back(job).skip_reason;
-        if (skip_reason.empty() && sweep != nullptr &&
-            matrix.toolkits[job.toolkit].version.parts < sweep->from) {
-          skip_reason = "the function came with a later toolkit";
+    if (!matrix.shard.holds(matrix.cases[test_case].name)) {
+      continue;
+    }
+    for (Job& row : targets_of(matrix, matrix.cases[test_case])) {
+      row.test_case = test_case;
+      for (row.toolkit = 0; row.toolkit < matrix.toolkits.size(); ++row.toolkit) {
+        Job& job = jobs.emplace_back(row);
+        if (job.skip_reason.empty()) {
+          job.skip_reason =
+              why_not_applicable(matrix.cases[test_case], matrix.toolkits[job.toolkit]);
+        }
+        if (job.skip_reason.empty()) {
+          exclude(matrix, job);
         }
       }
     }
@@ -107,28 +148,46 @@ std::vector<Job> plan_jobs(const Matrix& matrix) {
   return jobs;
 }
 
-std::vector<std::size_t> schedule(const std::vector<Job>& jobs, std::size_t width) {
+std::vector<std::size_t> schedule(std::span<const Job> jobs, std::size_t width) {
   std::vector<std::size_t> order(jobs.size());
   std::iota(order.begin(), order.end(), 0);
+  // A shard or a resumed run has only some of the cases.
+  std::vector<std::size_t> cases_before(jobs.size());
+  for (std::size_t index = 1; index < jobs.size(); ++index) {
+    const bool is_new = jobs[index].test_case != jobs[index - 1].test_case;
+    cases_before[index] = cases_before[index - 1] + (is_new ? 1 : 0);
+  }
   std::ranges::sort(order, {}, [&](std::size_t index) {
-    return std::tuple(jobs[index].test_case / width, jobs[index].toolkit, index);
+    return std::tuple(cases_before[index] / width, jobs[index].toolkit, index);
   });
   return order;
 }
 
+ResultKey key_of(const Matrix& matrix, const Job& job, std::size_t driver) {
+  return {.case_name = matrix.cases[job.test_case].name,
+          .toolkit = matrix.toolkits[job.toolkit].version.text(),
+          .driver = matrix.drivers[driver].name,
+          .device = matrix.drivers[driver].device.name,
+          .arch = job.target.arch,
+          .route = job.target.route,
+          .option_set = matrix.cases[job.test_case].option_set};
+}
+
 Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver) {
   const Case& test_case = matrix.cases[job.test_case];
-  const ResultKey key{.case_name = test_case.name,
-                      .toolkit = matrix.toolkits[job.toolkit].version.text(),
-                      .driver = matrix.drivers[driver].name,
-                      .device = matrix.drivers[driver].device.name,
-                      .arch = job.target.arch,
-                      .route = job.target.route};
-  return {.key = key,
-          .depth = matrix.depth,
-          .case_hash = test_case.hash,
-          .repeat = repeat_command(matrix, job, key),
-          .parameters = test_case.parameters};
+  const ResultKey key = key_of(matrix, job, driver);
+  Result result{.key = key,
+                .depth = matrix.depth,
+                .case_hash = test_case.hash,
+                .repeat = repeat_command(matrix, job, driver, key),
+                .parameters = test_case.parameters};
+  for (const Argument& argument : test_case.arguments) {
+    const auto* generator = std::get_if<Generator>(&argument.input);
+    if (generator != nullptr && generator->kind >= Generator::Kind::uniform) {
+      result.seeds[argument.name] = generator->seed;
+    }
+  }
+  return result;
 }
 
 }  // namespace kerndiff

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,14 +10,24 @@
 #include "harness/device/driver.hpp"
 #include "harness/jit/compiler.hpp"
 #include "harness/judge/result.hpp"
+#include "harness/judge/scope.hpp"
+#include "harness/judge/shard.hpp"
+#include "harness/run/option_set.hpp"
 
 namespace kerndiff {
 
 inline constexpr double default_timeout_seconds = 60;
 inline constexpr std::size_t default_compile_mebibytes = 4096;
 
+/// Results that are skipped on purpose.
+struct Exclusion {
+  Scope scope;
+  std::string reason;
+};
+
 /// What a run is asked to cover.
 struct Matrix {
+  /// Each once for each option set.
   std::vector<Case> cases;
   /// Oldest first.
   std::vector<Toolkit> toolkits;
@@ -29,6 +41,9 @@ struct Matrix {
   /// For a case that sets no limit of its own.
   double timeout_seconds = default_timeout_seconds;
   std::size_t compile_mebibytes = default_compile_mebibytes;
+  std::vector<OptionSet> option_sets;
+  std::vector<Exclusion> exclusions;
+  Shard shard;
 
   /// The limit for each stage of a case.
   double seconds_for(const Case& test_case) const {
@@ -42,16 +57,31 @@ struct Job {
   std::size_t toolkit = 0;
   Target target;
   std::vector<std::size_t> drivers;
-  /// Why the case does not apply to what was asked for, or empty.
+  /// Why there is nothing to compile, or empty.
   std::string skip_reason;
+  /// Why it is excluded on some of the drivers.
+  std::map<std::size_t, std::string> exclusions;
+
+  /// Why one of its drivers does not run it, or "".
+  const std::string& skip_reason_on(std::size_t driver) const {
+    const auto found = exclusions.find(driver);
+    return found == exclusions.end() ? skip_reason : found->second;
+  }
+
+  /// Whether the two differ at most in their toolkit and drivers.
+  bool is_in_row_of(const Job& other) const {
+    return test_case == other.test_case && target == other.target;
+  }
 };
 
-/// The jobs by case, then target, then toolkit.
+/// The shard's jobs by case, then target, then toolkit.
 std::vector<Job> plan_jobs(const Matrix& matrix);
 
 /// The order in which to start them. It takes `width` cases at a time and goes round them, so that
 /// threads seldom wait for the same case's reference, and few references are held at once.
-std::vector<std::size_t> schedule(const std::vector<Job>& jobs, std::size_t width);
+std::vector<std::size_t> schedule(std::span<const Job> jobs, std::size_t width);
+
+ResultKey key_of(const Matrix& matrix, const Job& job, std::size_t driver);
 
 /// A result's key, hash and repeat command.
 Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver);

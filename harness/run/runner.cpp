@@ -1,9 +1,7 @@
 #include "harness/run/runner.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <deque>
-#include <mutex>
 
 #include "harness/run/pipeline.hpp"
 #include "harness/run/sweep_runner.hpp"
@@ -29,7 +27,7 @@ Verdict run_guarded(Pipeline& pipeline, DevicePool& devices) {
 }
 
 /// Calls `work(job's position, its case's references)` for each job.
-void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned threads,
+void for_each_job(const Matrix& matrix, std::span<const Job> jobs, unsigned threads,
                   const std::function<void(std::size_t, ReferenceCache&)>& work) {
   std::vector<CaseState> cases(matrix.cases.size());
   for (const Job& job : jobs) {
@@ -45,37 +43,23 @@ void for_each_job(const Matrix& matrix, const std::vector<Job>& jobs, unsigned t
   });
 }
 
-std::vector<Result> run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
-                            ReferenceCache& references, std::deque<DevicePool>& devices,
-                            const OutputFolder& folder) {
+Ran run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
+            ReferenceCache& references, std::deque<DevicePool>& devices) {
   std::optional<Pipeline> pipeline;
+  Ran ran;
   if (job.skip_reason.empty()) {
-    pipeline.emplace(matrix, job, supplier, references);
+    ran.code = pipeline.emplace(matrix, job, supplier, references).compilation();
   }
-  std::vector<Result> results;
   for (const std::size_t driver : job.drivers) {
-    Result& result = results.emplace_back(blank_result(matrix, job, driver));
-    result.verdict =
-        pipeline ? run_guarded(*pipeline, devices[driver]) : Verdict{Status::skip, job.skip_reason};
-    const Verdict& verdict = result.verdict;
-    const bool hides_messages =
-        verdict.status == Status::pass && verdict.error && verdict.diagnostics.size() > 1;
-    if (needs_a_look(verdict.status) || hides_messages) {
-      result.artifacts = folder.keep_artifacts(result.key, pipeline->compilation());
-    }
+    const std::string& skip_reason = job.skip_reason_on(driver);
+    ran.results.emplace_back(blank_result(matrix, job, driver)).verdict =
+        skip_reason.empty() ? run_guarded(*pipeline, devices[driver])
+                            : Verdict{Status::skip, skip_reason};
   }
-  return results;
+  return ran;
 }
 
 }  // namespace
-
-std::size_t count_results(const Matrix& matrix) {
-  std::size_t count = 0;
-  for (const Job& job : plan_jobs(matrix)) {
-    count += job.drivers.size();
-  }
-  return count;
-}
 
 void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
   const std::vector<Job> jobs = plan_jobs(matrix);
@@ -86,20 +70,8 @@ void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned th
   });
 }
 
-std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
-                               const OutputFolder& folder, const RunListener& listener) {
-  const std::vector<Job> jobs = plan_jobs(matrix);
-  std::vector<std::vector<Result>> by_job(jobs.size());
-  std::mutex listening;
-  const auto finished = [&](std::size_t job, std::vector<Result> results) {
-    by_job[job] = std::move(results);
-    const std::lock_guard lock(listening);
-    std::ranges::for_each(by_job[job], listener.finished);
-  };
-  const auto advanced = [&](const SweepProgress& progress) {
-    const std::lock_guard lock(listening);
-    listener.advanced(progress);
-  };
+void run_jobs(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
+              unsigned threads, const RunListener& listener) {
   {
     std::deque<DevicePool> devices;
     for (const Driver& driver : matrix.drivers) {
@@ -107,16 +79,18 @@ std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, u
     }
     for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
       if (!matrix.cases[jobs[job].test_case].sweep) {
-        finished(job, run_job(matrix, jobs[job], supplier, references, devices, folder));
+        listener.finished(job, run_job(matrix, jobs[job], supplier, references, devices));
       }
     });
   }
-  run_sweeps(matrix, jobs, supplier, threads, folder, {finished, advanced});
+  run_sweeps(matrix, jobs, supplier, threads, listener);
+}
 
-  std::vector<Result> all;
-  for (std::vector<Result>& results : by_job) {
-    std::ranges::move(results, std::back_inserter(all));
-  }
+std::vector<Ran> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
+  const std::vector<Job> jobs = plan_jobs(matrix);
+  std::vector<Ran> all(jobs.size());
+  run_jobs(matrix, jobs, supplier, threads,
+           {[&](std::size_t job, Ran ran) { all[job] = std::move(ran); }});
   return all;
 }
 

@@ -1,27 +1,39 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "harness/run/output_folder.hpp"
 #include "harness/run/supplier.hpp"
 
 namespace kerndiff {
 
-std::size_t count_results(const Matrix& matrix);
-
-/// Hears of a run as it goes, from one thread at a time.
-struct RunListener {
-  std::function<void(const Result&)> finished;
-  std::function<void(const SweepProgress&)> advanced;
+/// What came of one job.
+struct Ran {
+  /// In the order of its drivers.
+  std::vector<Result> results;
+  /// Nothing for a job that was skipped.
+  std::optional<Compilation> code;
 };
 
-/// Runs a matrix on several threads. Returns the results in the plan's order, and keeps in `folder`
-/// the code and log behind each that needs a look.
-std::vector<Result> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads,
-                               const OutputFolder& folder, const RunListener& listener);
+/// Hears of a run as it goes. Several threads may call these at once.
+struct RunListener {
+  /// With the job's position.
+  std::function<void(std::size_t, Ran)> finished;
+  std::function<void(const SweepProgress&)> advanced = [](const SweepProgress&) {};
+  /// Where long sweeps keep what they have done, and find it again. If empty, they keep nothing.
+  Path checkpoints;
+};
 
-/// Asks `supplier` for all that run_matrix may need, and uses no device.
+/// Runs some of a plan's jobs, given in its order, on several threads.
+void run_jobs(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
+              unsigned threads, const RunListener& listener);
+
+/// Runs a small matrix in memory, and stores nothing. The jobs come in the order of plan_jobs.
+std::vector<Ran> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads);
+
+/// Asks `supplier` for all that run_jobs may need, and uses no device.
 void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads);
 
 }  // namespace kerndiff

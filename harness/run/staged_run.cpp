@@ -1,6 +1,7 @@
 #include "harness/run/staged_run.hpp"
 
 #include <atomic>
+#include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/variant.hpp>
@@ -9,10 +10,9 @@
 #include "harness/run/pack.hpp"
 #include "harness/run/reference_cache.hpp"
 #include "harness/run/runner.hpp"
-#include "harness/support/compression.hpp"
-#include "harness/support/error.hpp"
+#include "harness/support/file_digest.hpp"
+#include "harness/support/stored.hpp"
 #include "harness/support/text.hpp"
-#include "harness/support/wire.hpp"
 
 namespace cereal {
 
@@ -31,14 +31,6 @@ void load(Archive& archive, kerndiff::Path& path) {
 
 }  // namespace cereal
 
-// The binding names every field, so one that is added to a struct and not here does not compile.
-#define KERNDIFF_STORED(Type, ...)                  \
-  template <class Archive>                          \
-  void serialize(Archive& archive, Type(&stored)) { \
-    auto& [__VA_ARGS__] = stored;                   \
-    archive(__VA_ARGS__);                           \
-  }
-
 namespace kerndiff {
 
 KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative)
@@ -50,13 +42,18 @@ KERNDIFF_STORED(Source, path, text, language)
 KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
                 kernel, options, after, more_sources, include_folders, link_options,
                 withholds_libdevice, archs, routes, timeout, launch, arguments, expect, sweep,
-                parameters, contexts, prints, may_print_anything)
+                parameters, contexts, prints, may_print_anything, option_set)
 KERNDIFF_STORED(Version, parts)
 KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders, nvvm, libdevice, nvjitlink)
-KERNDIFF_STORED(Driver, name, library, device)
+KERNDIFF_STORED(Driver, name, library, device, ordinals)
+KERNDIFF_STORED(OptionSet, name, options)
+KERNDIFF_STORED(ReleaseRange, first, last)
+KERNDIFF_STORED(Scope, cases, toolkits, drivers, releases, devices, archs, routes, sets, depths)
+KERNDIFF_STORED(Exclusion, scope, reason)
+KERNDIFF_STORED(Shard, index, count)
 KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
-                memory)
-KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders)
+                memory, option_sets, exclusions, shard)
+KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders, file_hashes)
 KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
 KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact)
 KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers, assertions, printed)
@@ -75,13 +72,8 @@ namespace fs = std::filesystem;
 using StoredPlan = std::pair<Matrix, std::vector<ToolkitRecord>>;
 
 constexpr std::string_view plan_file = "staged/plan";
-constexpr std::string_view program_file = "staged/program";
-constexpr std::size_t file_size_limit = 8192 * mebibyte;
-
 /// The encoding is private to one build, which is why the folder carries that build.
-std::string this_program() {
-  return digest(read_file("/proc/self/exe"));
-}
+constexpr std::string_view program_file = "staged/program";
 
 std::string code_file(const Job& job, Build build) {
   return fmt::format("staged/{}/code-{}-{}-{}-{}", job.test_case, job.toolkit, job.target.arch,
@@ -97,21 +89,6 @@ std::string expectation_file(const Matrix& matrix, const Job& job, const std::st
                      digest(expectation_key(matrix.cases[job.test_case], job, entry)));
 }
 
-template <class Value>
-void store(const Path& file, const Value& value) {
-  write_file(file, compress(to_wire(value)));
-}
-
-template <class Value>
-Value load(const Path& file) {
-  const std::string frame = read_file(file, file_size_limit);
-  try {
-    return from_wire<Value>(decompress(frame));
-  } catch (const Error& error) {
-    throw Error("{}: {}", file.string(), error.what());
-  }
-}
-
 /// Stores what another supplier gives.
 class Recorder : public Supplier {
  public:
@@ -120,7 +97,7 @@ class Recorder : public Supplier {
 
   std::optional<Compilation> compile(const Job& job, Build build) const override {
     const std::optional<Compilation> code = source_.compile(job, build);
-    store(folder_ / code_file(job, build), code);
+    store_value(folder_ / code_file(job, build), code);
     if (build == Build::own) {
       if (code->whole_log) {
         code->whole_log->copy_to(folder_ / log_file(job));
@@ -134,7 +111,7 @@ class Recorder : public Supplier {
   Expectation expect(const Job& job, const std::string& entry,
                      std::span<const Buffer> inputs) const override {
     Expectation expectation = source_.expect(job, entry, inputs);
-    store(folder_ / expectation_file(matrix_, job, entry), expectation);
+    store_value(folder_ / expectation_file(matrix_, job, entry), expectation);
     return expectation;
   }
 
@@ -168,8 +145,8 @@ StagingCounts stage_run(const Matrix& matrix, const Supplier& supplier, unsigned
   const Recorder recorder(stored, supplier, draft);
   rehearse_matrix(stored, recorder, threads);
   stored.drivers.clear();
-  store(draft / plan_file, StoredPlan{stored, supplier.toolkits()});
-  write_file(draft / program_file, this_program());
+  store_value(draft / plan_file, StoredPlan{stored, supplier.toolkits()});
+  write_file(draft / program_file, program_digest());
   fs::rename(draft, destination);
   return recorder.counts();
 }
@@ -179,11 +156,11 @@ StagedRun::StagedRun(Path folder) : folder_(std::move(folder)) {
     throw Error("{} holds no compiled run; `kerndiff run --compile-only` makes one",
                 folder_.string());
   }
-  if (read_file(folder_ / program_file) != this_program()) {
+  if (read_file(folder_ / program_file) != program_digest()) {
     throw Error("{} was compiled by another build of kerndiff; finish it with its own, {}",
                 folder_.string(), (folder_ / "bin/kerndiff").string());
   }
-  std::tie(matrix_, toolkits_) = load<StoredPlan>(folder_ / plan_file);
+  std::tie(matrix_, toolkits_) = load_value<StoredPlan>(folder_ / plan_file);
 }
 
 std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const {
@@ -191,7 +168,7 @@ std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const
   if (build != Build::own && !fs::exists(file)) {
     return std::nullopt;
   }
-  auto code = load<std::optional<Compilation>>(file);
+  auto code = load_value<std::optional<Compilation>>(file);
   if (build == Build::own && fs::exists(folder_ / log_file(job))) {
     code->whole_log = std::make_shared<LogFile>(folder_ / log_file(job));
   }
@@ -200,7 +177,7 @@ std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const
 
 Expectation StagedRun::expect(const Job& job, const std::string& entry,
                               std::span<const Buffer> /*inputs*/) const {
-  return load<Expectation>(folder_ / expectation_file(matrix_, job, entry));
+  return load_value<Expectation>(folder_ / expectation_file(matrix_, job, entry));
 }
 
 }  // namespace kerndiff

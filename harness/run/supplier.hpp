@@ -5,18 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "harness/judge/run_record.hpp"
 #include "harness/run/plan.hpp"
 #include "reference/expectation.hpp"
 
 namespace kerndiff {
-
-/// A toolkit as it was really used.
-struct ToolkitRecord {
-  std::string version;
-  std::string origin;
-  std::vector<std::string> loaded_files;
-  std::vector<std::string> include_folders;
-};
 
 /// Where a run gets all that needs no device: from the compilers and the reference, or from a
 /// folder that they filled on another machine. Several threads may use it at once.

@@ -61,8 +61,8 @@ SweepPlan::SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
         subject.bounds.push_back(
             bounds_for(output, matrix.toolkits[jobs[job].toolkit].version.parts));
       }
-      if (!codes[job]) {
-        subject.verdict = {Status::skip, jobs[job].skip_reason};
+      if (const std::string& reason = jobs[job].skip_reason_on(driver); !reason.empty()) {
+        subject.verdict = {Status::skip, reason};
       } else if (codes[job]->failure) {
         subject.verdict = judge_failure(test_case, *codes[job]->failure);
       } else if (const auto refusal =

@@ -61,7 +61,7 @@ std::vector<std::vector<Result>> sweep_results(const Matrix& matrix, std::span<c
       for (std::size_t output = 0; output < outputs.size(); ++output) {
         add_drift(outputs[output], verdicts[*subject.neighbour].outputs[output],
                   toolkit_of(plan.subjects[*subject.neighbour]), figures.drifts[position][output],
-                  plan.inputs);
+                  plan.sweep, plan.inputs);
       }
     }
     const SweepSubject& first = *std::ranges::find_if(plan.subjects, [&](const SweepSubject& one) {

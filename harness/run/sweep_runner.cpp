@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "harness/run/pipeline.hpp"
+#include "harness/run/sweep_checkpoint.hpp"
 #include "harness/run/sweep_results.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
@@ -54,7 +55,6 @@ class SweepRun {
         lanes_left_(lanes) {}
 
   std::span<const Job> jobs() const { return jobs_; }
-  const std::optional<Compilation>& code(std::size_t job) const { return codes_[job]; }
 
   void compile(std::size_t job) {
     std::call_once(compiled_[job], [&] {
@@ -65,7 +65,7 @@ class SweepRun {
   }
 
   /// Takes chunks until none is left. The last lane to end gets the results of each job.
-  std::optional<std::vector<std::vector<Result>>> work(const SweepListener& listener) {
+  std::optional<std::vector<std::vector<Result>>> work(const RunListener& listener) {
     for (std::size_t job = 0; job < jobs_.size(); ++job) {
       compile(job);
     }
@@ -85,7 +85,21 @@ class SweepRun {
     return results;
   }
 
-  void release() {
+  /// Hands the results over, and frees all that the sweep held.
+  void finish(std::vector<std::vector<Result>> results, std::size_t first_job,
+              const RunListener& listener) {
+    for (std::size_t job = 0; job < results.size(); ++job) {
+      for (Result& result : results[job]) {
+        if (codes_[job]) {
+          add_diagnostics(result.verdict, *codes_[job]);
+        }
+      }
+      listener.finished(first_job + job, {std::move(results[job]), std::move(codes_[job])});
+    }
+    if (checkpoints_) {
+      checkpoints_->remove();
+    }
+    checkpoints_.reset();
     figures_.reset();
     plan_.reset();
     codes_.clear();
@@ -107,27 +121,36 @@ class SweepRun {
     }
   }
 
-  void take_chunks(const SweepListener& listener) {
+  void take_chunks(const RunListener& listener) {
     std::unique_lock lock(mutex_);
-    if (!plan_) {
+    if (!checkpoints_) {
       plan_.emplace(workshop_.matrix, jobs_, codes_, workshop_.pools);
       figures_.emplace(*plan_);
+      checkpoints_.emplace(listener.checkpoints, workshop_.matrix, jobs_, *plan_, *figures_);
+      chunks_done_ = checkpoints_->turns_done();
       start_ = Clock::now();
     }
     lock.unlock();
     std::optional<SweepLane> lane;
+    LaneCheckpoint checkpoint = checkpoints_->for_new_lane();
     const std::uint64_t chunks = plan_->programs.empty() ? 0 : plan_->chunk_count();
+    const auto share = [&](std::uint64_t count) {
+      return static_cast<double>(count) / static_cast<double>(chunks);
+    };
     for (std::uint64_t turn = next_turn_++; turn < chunks && !is_broken_; turn = next_turn_++) {
+      if (checkpoints_->is_done(turn)) {
+        continue;
+      }
       if (!lane) {
         lane.emplace(*plan_, workshop_.pools, workshop_.memory());
       }
       if (!lane->take(plan_->chunk_at_turn(turn))) {
         next_turn_ = chunks;
       }
+      checkpoint.add(turn, lane->figures());
       const std::chrono::duration<double> elapsed = Clock::now() - start_;
-      listener.advanced({workshop_.matrix.cases[jobs_[0].test_case].name,
-                         static_cast<double>(++chunks_done_) / static_cast<double>(chunks),
-                         elapsed.count()});
+      listener.advanced({workshop_.matrix.cases[jobs_[0].test_case].name, share(++chunks_done_),
+                         elapsed.count(), share(checkpoints_->turns_done())});
     }
     if (lane) {
       lock.lock();
@@ -146,55 +169,42 @@ class SweepRun {
   std::mutex mutex_;
   std::optional<SweepPlan> plan_;
   std::optional<SweepFigures> figures_;
+  std::optional<SweepCheckpoints> checkpoints_;
   std::string problem_;
   Clock::time_point start_;
 };
 
-void attach_code(Result& result, const std::optional<Compilation>& code,
-                 const OutputFolder& folder) {
-  if (code) {
-    add_diagnostics(result.verdict, *code);
-    if (needs_a_look(result.verdict.status)) {
-      result.artifacts = folder.keep_artifacts(result.key, *code);
-    }
-  }
-}
-
 }  // namespace
 
 void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
-                unsigned threads, const OutputFolder& folder, const SweepListener& listener) {
+                unsigned threads, const RunListener& listener) {
   Workshop workshop(matrix, supplier, threads);
   const std::size_t toolkits = matrix.toolkits.size();
   std::deque<SweepRun> runs;
-  for (std::size_t first = 0; first < jobs.size(); first += toolkits) {
-    if (matrix.cases[jobs[first].test_case].sweep) {
-      runs.emplace_back(workshop, jobs.subspan(first, toolkits), threads);
+  for (std::span rest = jobs; !rest.empty();) {
+    const auto is_in_row = [&](const Job& job) { return job.is_in_row_of(rest[0]); };
+    const std::span row(rest.begin(), std::ranges::find_if_not(rest, is_in_row));
+    if (matrix.cases[row[0].test_case].sweep) {
+      runs.emplace_back(workshop, row, threads);
     }
+    rest = rest.subspan(row.size());
   }
-  const auto finish = [&](SweepRun& run, std::vector<std::vector<Result>> results) {
-    for (std::size_t job = 0; job < results.size(); ++job) {
-      for (Result& result : results[job]) {
-        attach_code(result, run.code(job), folder);
-      }
-      listener.finished(&run.jobs()[job] - jobs.data(), std::move(results[job]));
-    }
-    run.release();
-  };
   // Each round compiles one sweep and works the lanes of an earlier one, whose compiles have ended.
   const std::size_t lead = 1 + std::size_t{2} * threads / toolkits;
   const std::size_t round_size = toolkits + threads;
-  parallel_for(runs.empty() ? 0 : (runs.size() + lead) * round_size, threads,
-               [&](std::size_t task) {
-                 const std::size_t round = task / round_size;
-                 if (task % round_size < toolkits && round < runs.size()) {
-                   runs[round].compile(task % round_size);
-                 } else if (task % round_size >= toolkits && round >= lead) {
-                   if (auto results = runs[round - lead].work(listener)) {
-                     finish(runs[round - lead], std::move(*results));
-                   }
-                 }
-               });
+  const auto do_task = [&](std::size_t task) {
+    const std::size_t round = task / round_size;
+    const std::size_t step = task % round_size;
+    if (step < toolkits && round < runs.size() && step < runs[round].jobs().size()) {
+      runs[round].compile(step);
+    } else if (step >= toolkits && round >= lead) {
+      SweepRun& run = runs[round - lead];
+      if (auto results = run.work(listener)) {
+        run.finish(std::move(*results), run.jobs().data() - jobs.data(), listener);
+      }
+    }
+  };
+  parallel_for(runs.empty() ? 0 : (runs.size() + lead) * round_size, threads, do_task);
 }
 
 }  // namespace kerndiff

@@ -122,6 +122,10 @@ void JsonField::require(bool holds, std::string_view kind) const {
   }
 }
 
+bool JsonField::is_null() const {
+  return value_->is_null();
+}
+
 bool JsonField::is_list() const {
   return value_->is_array();
 }
@@ -186,6 +190,15 @@ std::vector<std::string> JsonField::texts() const {
   std::vector<std::string> all;
   for (const JsonField& item : items()) {
     all.push_back(item.text());
+  }
+  return all;
+}
+
+std::vector<std::string> JsonField::keys() const {
+  require(is_object(), "an object");
+  std::vector<std::string> all;
+  for (const auto& entry : value_->items()) {
+    all.push_back(entry.key());
   }
   return all;
 }

@@ -25,6 +25,7 @@ class JsonField {
 
   [[noreturn]] void fail(std::string_view cause) const;
 
+  bool is_null() const;
   bool is_list() const;
   bool is_object() const;
 
@@ -38,6 +39,8 @@ class JsonField {
   std::vector<JsonField> items() const;
   std::vector<std::string> texts() const;
 
+  /// Those of an object, sorted.
+  std::vector<std::string> keys() const;
   /// Refuses an object with any other key.
   void allow_keys(std::initializer_list<std::string_view> keys) const;
   std::optional<JsonField> find(std::string_view key) const;

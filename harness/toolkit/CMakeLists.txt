@@ -1,4 +1,4 @@
 add_library(kerndiff_toolkit STATIC
-  catalogue.cpp discovery.cpp install.cpp selection.cpp toolkit.cpp version.cpp)
+  catalogue.cpp discovery.cpp install.cpp selection.cpp toolkit.cpp)
 target_link_libraries(kerndiff_toolkit PUBLIC kerndiff_support)
 kerndiff_add_data(catalogue.json)

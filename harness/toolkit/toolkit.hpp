@@ -7,7 +7,7 @@
 
 #include "harness/support/files.hpp"
 #include "harness/support/names.hpp"
-#include "harness/toolkit/version.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 

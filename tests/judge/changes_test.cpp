@@ -70,10 +70,10 @@ TEST(Changes, PairNeighbouringToolkitsOfOneKey) {
 int exit_status(int passes, const std::vector<Verdict>& others, double limit = 5) {
   Tally tally;
   for (int index = 0; index < passes; ++index) {
-    tally.add(verdict(pass));
+    tally.add({.verdict = verdict(pass)});
   }
   for (const Verdict& other : others) {
-    tally.add(other);
+    tally.add({.verdict = other});
   }
   return static_cast<int>(conclude(tally, limit).exit_status);
 }

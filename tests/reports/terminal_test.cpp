@@ -23,6 +23,10 @@ void add_row(std::vector<Result>& results, const std::string& name, std::string_
   }
 }
 
+bool is_unexpected(const Result& result) {
+  return result.is_unexpected();
+}
+
 TEST(ToolkitMatrix, ShowsOnlyWhatDiffersAndMergesEqualNeighbours) {
   std::vector<Result> results;
   add_row(results, "steady", "ppppp");
@@ -48,7 +52,7 @@ TEST(Failures, EachStandsOnceWithItsValuesAndCommand) {
        .worst = Element{3, 0x80000000, 0},
        .inputs_of_worst = {{"x[3]", Buffer::filled(ScalarType::i8, 1, 255)}}}};
   results[0].artifacts = {"code.ptx"};
-  EXPECT_EQ(format_failures(results, "dir", {}),
+  EXPECT_EQ(format_failures(results, "dir", {}, is_unexpected),
             "FAIL my case: because\n"
             "  on      1..3, 5 (sm_80, ptx, emulator)\n"
             "  input   x[3] = -1 (0xff)\n"
@@ -95,7 +99,7 @@ TEST(Terminal, UsersTextCannotSteerIt) {
   std::vector<Result> results;
   add_row(results, "evil\x1b]0;title\a", "pf");
   results[1].verdict.reason = "\x1b[2J";
-  EXPECT_THAT(format_toolkit_matrix(results, {}) + format_failures(results, "", {}) +
+  EXPECT_THAT(format_toolkit_matrix(results, {}) + format_failures(results, "", {}, is_unexpected) +
                   progress_of(results, {}),
               AllOf(HasSubstr("evil\\x1b]0;title\\x07"), Not(HasSubstr("\x1b"))));
 }

@@ -2,7 +2,7 @@
 
 #include "harness/judge/accuracy.hpp"
 #include "harness/run/output_folder.hpp"
-#include "harness/run/results_file.hpp"
+#include "harness/store/results_file.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -26,7 +26,7 @@ RunRecord sample_run() {
                       .digest = "d1"};
   const Failure failure{.code = 6, .code_name = "NVRTC_ERROR_COMPILATION", .message = "bad \xff"};
   RunRecord run{.toolkits = {{"13.0.88", "cache", {"libnvrtc.so.13"}, {"include"}}},
-                .drivers = {{"emulator", "", {"emulator", 120, 13000, true, "libemulator.so"}}},
+                .drivers = {{"emulator", "emulator", true, "13.0", "libemulator.so"}},
                 .changes = {{key, "12.9.86", "13.0.88", ChangeKind::regressed}}};
   for (const Verdict& verdict : {Verdict{Status::fail, "off", Verified::run, true, {}, {output}},
                                  Verdict{Status::pass, "a\nb", Verified::compile, false, failure},
@@ -39,7 +39,7 @@ RunRecord sample_run() {
 /// With parameters, diagnostics, printed lines and a sweep's figures.
 RunRecord fuller_run() {
   const ResultKey key{"sample+REAL=f32", "13.0.88", "emulator", "emulator", "sm_80"};
-  const Tuple input{0x3f800000};
+  const std::string input = "0x1p+0";
   const Output output{
       .name = "y",
       .type = ScalarType::f32,
@@ -47,7 +47,7 @@ RunRecord fuller_run() {
       .max_ulp = 1,
       .digest = "d1",
       .accuracy = std::make_shared<Accuracy>(Accuracy{
-          .operands = {{.name = "x", .type = ScalarType::f32}},
+          .operands = {"x"},
           .inputs = 8,
           .bounds = {{"2 ulp", "x > 0", 8, 0, 1}},
           .histogram = {{0, 0, 7}, {1, 1, 1}},
@@ -99,23 +99,24 @@ TEST_F(Store, ResultsAreNeverOverwrittenUnasked) {
   const Path old_results = write("results.json", "old");
   const Path old_code = write("kerndiff-artifacts/old.ptx", "");
   const Path notes = write("notes.txt", "");
-  EXPECT_THAT(error_of([&] { const OutputFolder again(folder(), false); }),
+  EXPECT_THAT(error_of([&] { const OutputFolder again(folder(), Start::fresh); }),
               HasSubstr("already holds results"));
 
-  const OutputFolder again(folder(), true);
+  const OutputFolder again(folder(), Start::overwrite);
   const std::vector<std::string> kept = again.keep_artifacts({"a/b", "1.2.3"}, {.log = "log"});
   EXPECT_EQ(read_file(old_results), "old");
   EXPECT_TRUE(exists(old_code));
-  again.publish("new");
-  EXPECT_EQ(read_file(old_results), "new");
+  RunRecord run = sample_run();
+  again.publish(run);
+  EXPECT_EQ(read_file(old_results), to_json(run));
   EXPECT_EQ(read_file(folder() / kept.at(0)), "log");
   EXPECT_FALSE(exists(old_code));
   EXPECT_TRUE(exists(notes));
 }
 
 TEST_F(Store, TwoRunsCannotShareAFolder) {
-  const OutputFolder first(folder(), false);
-  EXPECT_THAT(error_of([&] { const OutputFolder second(folder(), true); }),
+  const OutputFolder first(folder(), Start::fresh);
+  EXPECT_THAT(error_of([&] { const OutputFolder second(folder(), Start::overwrite); }),
               StartsWith("another run is writing to"));
 }
 

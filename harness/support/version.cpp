@@ -1,4 +1,4 @@
-#include "harness/toolkit/version.hpp"
+#include "harness/support/version.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/cli/run_flags.hpp"
+#include "harness/support/error.hpp"
+
+namespace kerndiff {
+
+/// A case could not be found or read.
+class BadCases : public Error {
+  using Error::Error;
+};
+
+/// The items of a SET flag, each once.
+std::vector<std::string> items_of(const std::vector<std::string>& values);
+
+/// "2/8". Empty text means the whole plan.
+Shard read_shard(const std::string& text);
+
+/// All that the flags ask for but the drivers, which are not opened.
+Matrix read_matrix(const RunFlags& flags);
+
+}  // namespace kerndiff

@@ -1,0 +1,60 @@
+#include "harness/store/merge.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/cli/judging.hpp"
+#include "harness/cli/matrix_file.hpp"
+#include "harness/run/output_folder.hpp"
+#include "harness/store/results_file.hpp"
+#include "harness/support/error.hpp"
+#include "reports/run_text.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The folder of a shard that never finished is no obstacle in itself: its shard is missing.
+RunRecord merge_folders(const MergeFlags& flags) {
+  std::vector<StoredRun> runs;
+  std::vector<std::string> problems;
+  for (const std::string& folder : flags.folders) {
+    if (fs::is_regular_file(folder) || fs::exists(Path(folder) / results_name)) {
+      runs.push_back(read_run(folder));
+    } else {
+      problems.push_back(fmt::format("{} holds no {}", folder, results_name));
+    }
+  }
+  if (runs.empty()) {
+    throw Error("{}", join(problems, "\n"));
+  }
+  const unsigned count = runs[0].record.shard.count;
+  RunRecord merged = merge_runs(std::move(runs));
+  const bool lacks_shards = !merged.missing_shards.empty();
+  if (lacks_shards) {
+    problems.insert(problems.begin(), describe_missing(merged.missing_shards, count) +
+                                          "; --partial merges what there is");
+  }
+  if (!problems.empty() && !(lacks_shards && flags.partial)) {
+    throw Error("{}", join(problems, "\n"));
+  }
+  return merged;
+}
+
+}  // namespace
+
+int merge_command(MergeFlags flags) {
+  RunFlags as_run{.matrix_file = flags.matrix_file, .execution = {.judging = flags.judging}};
+  apply_matrix_file(as_run);
+  flags.judging = as_run.execution.judging;
+  const Expectations expectations = read_expectations(flags.judging);
+  StoredRun run{flags.out, merge_folders(flags)};
+  const OutputFolder folder(flags.out, flags.overwrite ? Start::overwrite : Start::fresh);
+  assess(run, expectations);
+  folder.publish(run.record);
+  fmt::print("{}", format_run(run, Terminal::detect(STDOUT_FILENO)));
+  write_known(run.record, flags.judging);
+  return static_cast<int>(run.record.conclusion.exit_status);
+}
+
+}  // namespace kerndiff

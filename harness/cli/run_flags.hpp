@@ -1,0 +1,108 @@
+#pragma once
+
+// The flags of the commands that run a matrix or work on its results. One that is empty was not
+// given, and a matrix file may stand in for it. A SET flag may be given several times.
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/run/plan.hpp"
+
+namespace kerndiff {
+
+/// What results are held to.
+struct JudgingFlags {
+  std::vector<std::string> known;
+  std::string baseline;
+  std::vector<std::string> fail_on;
+  std::optional<double> inconclusive_limit;
+  std::string write_known;
+};
+
+/// What `run` and `finish` share.
+struct ExecutionFlags {
+  std::vector<std::string> drivers;
+  std::vector<std::string> devices;
+  std::string out;
+  bool overwrite = false;
+  bool resume = false;
+  std::string shard;
+  unsigned jobs = 0;
+  std::optional<unsigned> retries;
+  bool keep_code = false;
+  JudgingFlags judging;
+};
+
+struct RunFlags {
+  std::string matrix_file;
+  std::vector<std::string> selectors;
+  std::vector<std::string> toolkits;
+  std::vector<std::string> archs;
+  std::vector<std::string> routes;
+  /// NAME, or NAME=OPTION.
+  std::vector<std::string> option_sets;
+  std::string depth;
+  std::vector<std::string> inputs;
+  std::optional<double> timeout_seconds;
+  std::optional<std::size_t> compile_mebibytes;
+  bool installs = false;
+  bool dry_run = false;
+  bool compile_only = false;
+  bool git_bisect = false;
+  std::string symptom;
+  ExecutionFlags execution;
+
+  /// From the matrix file: its option sets and exclusions, and those of its keys that are in force.
+  std::vector<OptionSet> defined_sets;
+  std::vector<Exclusion> exclusions;
+  std::set<std::string> keys_from_file;
+};
+
+struct MergeFlags {
+  std::vector<std::string> folders;
+  std::string matrix_file;
+  std::string out;
+  bool overwrite = false;
+  bool partial = false;
+  JudgingFlags judging;
+};
+
+struct CompareFlags {
+  std::string newer;
+  bool json = false;
+  /// Its baseline is the older run.
+  JudgingFlags judging;
+};
+
+struct ReportFlags {
+  std::vector<std::string> folders;
+  /// Each is a file, or "-" for stdout.
+  std::string junit;
+  std::string markdown;
+  std::string html;
+  JudgingFlags judging;
+};
+
+struct SlurmFlags {
+  std::string matrix_file;
+  std::string out;
+  std::string baseline;
+  unsigned shards = 0;
+  std::string gpus;
+  std::vector<std::string> sbatch_options;
+  bool resubmit = false;
+  bool waits = false;
+  bool dry_run = false;
+};
+
+/// These throw Error for bad input, and return the exit status.
+int run_command(RunFlags flags);
+int finish_command(const std::string& folder, const ExecutionFlags& flags);
+int merge_command(MergeFlags flags);
+int compare_command(const CompareFlags& flags);
+int report_command(const ReportFlags& flags);
+int slurm_command(const SlurmFlags& flags);
+
+}  // namespace kerndiff

@@ -1,0 +1,203 @@
+#include "harness/run/campaign.hpp"
+
+#include <map>
+
+#include "harness/support/interrupt.hpp"
+#include "harness/support/parallel.hpp"
+
+namespace kerndiff {
+namespace {
+
+bool is_unconfirmed(const Result& result, unsigned retries) {
+  return result.is_unexpected() && !result.is_flaky() && result.reruns.size() < retries;
+}
+
+bool hides_messages(const Verdict& verdict) {
+  return verdict.status == Status::pass && verdict.error && verdict.diagnostics.size() > 1;
+}
+
+Rerun rerun_of(const Verdict& first, const Verdict& again) {
+  // That kerndiff itself failed says nothing about the first try.
+  const bool differs = again.status != Status::error &&
+                       (again.status != first.status || !has_same_error(first, again));
+  return {again.status, again.reason, differs};
+}
+
+bool wants_passing_code(const Result& result) {
+  return is_fault(result.verdict.status) && !result.passing_code &&
+         std::ranges::any_of(result.artifacts,
+                             [](const auto& one) { return one.ends_with(".ptx"); });
+}
+
+/// An older one if there is any, since that shows what came in with the fault.
+const Result* nearest_pass(std::span<const Result* const> row, std::size_t position) {
+  const auto passes = [](const Result* one) { return one->verdict.status == Status::pass; };
+  const std::span older = row.first(position);
+  if (const auto found = std::find_if(older.rbegin(), older.rend(), passes);
+      found != older.rend()) {
+    return *found;
+  }
+  const auto found = std::ranges::find_if(row, passes);
+  return found == row.end() ? nullptr : *found;
+}
+
+}  // namespace
+
+Campaign::Campaign(const Matrix& matrix, const Supplier& supplier, const OutputFolder& folder,
+                   Journal& journal, std::vector<Result>& results, Settings settings)
+    : matrix_(matrix),
+      supplier_(supplier),
+      folder_(folder),
+      journal_(journal),
+      results_(results),
+      settings_(settings),
+      jobs_(plan_jobs(matrix)) {
+  for (const Job& job : jobs_) {
+    starts_.push_back(results_.size());
+    for (const std::size_t driver : job.drivers) {
+      results_.push_back({key_of(matrix, job, driver)});
+    }
+  }
+  is_there_.resize(results_.size());
+  adopt(journal.take_earlier());
+}
+
+void Campaign::adopt(std::vector<Result> earlier) {
+  std::map<ResultKey, Result*> latest;
+  for (Result& result : earlier) {
+    latest[result.key] = &result;
+  }
+  for (std::size_t position = 0; position < results_.size(); ++position) {
+    const auto found = latest.find(results_[position].key);
+    // An error may have come of the very thing that stopped the run.
+    if (found != latest.end() && found->second->verdict.status != Status::error) {
+      results_[position] = std::move(*found->second);
+      results_[position].known.clear();
+      results_[position].stale.clear();
+      is_there_[position] = true;
+    }
+  }
+}
+
+std::span<Result> Campaign::results_of(std::size_t job) const {
+  return std::span(results_).subspan(starts_[job], jobs_[job].drivers.size());
+}
+
+std::vector<std::size_t> Campaign::missing_jobs() const {
+  std::vector<std::size_t> missing;
+  for (std::size_t first = 0, end = 0; first < jobs_.size(); first = end) {
+    // A sweep's drift comes of its toolkits running side by side.
+    end = first + (matrix_.cases[jobs_[first].test_case].sweep ? matrix_.toolkits.size() : 1);
+    const auto from = is_there_.begin() + static_cast<std::ptrdiff_t>(starts_[first]);
+    const auto to = from + static_cast<std::ptrdiff_t>((end - first) * jobs_[first].drivers.size());
+    if (std::count(from, to, false) > 0) {
+      for (std::size_t job = first; job < end; ++job) {
+        missing.push_back(job);
+      }
+    }
+  }
+  return missing;
+}
+
+std::size_t Campaign::count_missing() const {
+  std::size_t count = 0;
+  for (const std::size_t job : missing_jobs()) {
+    count += jobs_[job].drivers.size();
+  }
+  return count;
+}
+
+void Campaign::run(const std::vector<std::size_t>& jobs, const char* round,
+                   const Listener& listener, const Take& take) {
+  std::vector<Job> chosen;
+  std::ranges::transform(jobs, std::back_inserter(chosen), [&](auto job) { return jobs_[job]; });
+  const auto finished = [&](std::size_t position, Ran ran) {
+    // The signal may be what ended this job.
+    throw_if_interrupted();
+    take(jobs[position], std::move(ran));
+  };
+  const auto advanced = [&](const SweepProgress& progress) {
+    const std::lock_guard lock(listening_);
+    listener.advanced(progress);
+  };
+  run_jobs(matrix_, chosen, supplier_, settings_.threads,
+           {finished, advanced, folder_.checkpoints_path() / round});
+}
+
+void Campaign::record(const Result& result, const Verdict& latest, const Listener& listener) {
+  // A scheduler kills a run's processes one by one, and this one may be next.
+  if (!latest.error || !is_killed(*latest.error)) {
+    journal_.add(result);
+  }
+  const std::lock_guard lock(listening_);
+  listener.finished(result);
+}
+
+void Campaign::run_missing(const Listener& listener) {
+  run(missing_jobs(), "first", listener, [&](std::size_t job, Ran ran) {
+    for (Result& result : ran.results) {
+      const Verdict& verdict = result.verdict;
+      const bool is_telling = needs_a_look(verdict.status) || hides_messages(verdict);
+      if (ran.code && (is_telling || settings_.keeps_all_code)) {
+        result.artifacts = folder_.keep_artifacts(result.key, *ran.code);
+      }
+      if (needs_a_look(verdict.status)) {
+        result.sources = folder_.keep_sources(matrix_.cases[jobs_[job].test_case]);
+      }
+      record(result, verdict, listener);
+    }
+    std::ranges::move(ran.results, results_of(job).begin());
+  });
+  is_there_.assign(is_there_.size(), true);
+}
+
+std::size_t Campaign::count_unconfirmed(unsigned retries) const {
+  return std::ranges::count_if(results_,
+                               [&](const Result& one) { return is_unconfirmed(one, retries); });
+}
+
+void Campaign::rerun_unconfirmed(unsigned retries, const Listener& listener) {
+  const auto is_due = [&](const Result& one) { return is_unconfirmed(one, retries); };
+  std::vector<std::size_t> due;
+  for (std::size_t job = 0; job < jobs_.size(); ++job) {
+    if (std::ranges::any_of(results_of(job), is_due)) {
+      due.push_back(job);
+    }
+  }
+  run(due, "again", listener, [&](std::size_t job, const Ran& ran) {
+    for (std::size_t driver = 0; driver < ran.results.size(); ++driver) {
+      if (Result& result = results_of(job)[driver]; is_due(result)) {
+        const Verdict& again = ran.results[driver].verdict;
+        result.reruns.push_back(rerun_of(result.verdict, again));
+        record(result, again, listener);
+      }
+    }
+  });
+}
+
+void Campaign::keep_passing_code() {
+  // For each job that passes, the results that fail beside it.
+  std::map<std::size_t, std::vector<std::size_t>> wanted;
+  for (const std::vector<const Result*>& row : rows_by_toolkit(results_)) {
+    for (std::size_t position = 0; position < row.size(); ++position) {
+      const Result* pass =
+          wants_passing_code(*row[position]) ? nearest_pass(row, position) : nullptr;
+      if (pass != nullptr) {
+        const auto next = std::ranges::upper_bound(starts_, std::size_t(pass - results_.data()));
+        wanted[next - starts_.begin() - 1].push_back(row[position] - results_.data());
+      }
+    }
+  }
+  const std::vector list(wanted.begin(), wanted.end());
+  parallel_for(list.size(), settings_.threads, [&](std::size_t index) {
+    const auto& [job, faults] = list[index];
+    const Compilation code = supplier_.compile(jobs_[job], Build::own).value();
+    if (!code.ptx.empty()) {
+      const PassingCode kept = folder_.keep_passing_code(results_of(job)[0].key, code.ptx);
+      std::ranges::for_each(faults,
+                            [&](std::size_t fault) { results_[fault].passing_code = kept; });
+    }
+  });
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "harness/run/journal.hpp"
+#include "harness/run/runner.hpp"
+
+namespace kerndiff {
+
+/// Takes a plan to its results in such a way that no finished work is lost.
+class Campaign {
+ public:
+  struct Settings {
+    unsigned threads = 1;
+    /// Whether the code of a pass is kept too.
+    bool keeps_all_code = false;
+  };
+
+  /// Hears from one thread at a time.
+  struct Listener {
+    std::function<void(const Result&)> finished;
+    std::function<void(const SweepProgress&)> advanced;
+  };
+
+  /// Gives `results` a place for each of the plan's, and fills those that the journal has.
+  Campaign(const Matrix& matrix, const Supplier& supplier, const OutputFolder& folder,
+           Journal& journal, std::vector<Result>& results, Settings settings);
+
+  std::size_t count_missing() const;
+  void run_missing(const Listener& listener);
+
+  /// The results that are unexpected, and have ended alike in up to `retries` tries.
+  std::size_t count_unconfirmed(unsigned retries) const;
+  /// Tries each of those once more.
+  void rerun_unconfirmed(unsigned retries, const Listener& listener);
+
+  /// Gives each fault that has PTX, and no other code to compare it with, that of the nearest
+  /// toolkit that passes.
+  void keep_passing_code();
+
+ private:
+  using Take = std::function<void(std::size_t job, Ran)>;
+
+  std::span<Result> results_of(std::size_t job) const;
+  std::vector<std::size_t> missing_jobs() const;
+  void adopt(std::vector<Result> earlier);
+  void run(const std::vector<std::size_t>& jobs, const char* round, const Listener& listener,
+           const Take& take);
+  void record(const Result& result, const Verdict& latest, const Listener& listener);
+
+  const Matrix& matrix_;
+  const Supplier& supplier_;
+  const OutputFolder& folder_;
+  Journal& journal_;
+  std::vector<Result>& results_;
+  Settings settings_;
+  std::vector<Job> jobs_;
+  /// The position of each job's first result.
+  std::vector<std::size_t> starts_;
+  std::vector<bool> is_there_;
+  std::mutex listening_;
+};
+
+}  // namespace kerndiff

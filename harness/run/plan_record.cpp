@@ -1,0 +1,93 @@
+#include "harness/run/plan_record.hpp"
+
+#include <fmt/chrono.h>
+
+#include <set>
+
+#include "harness/store/merge.hpp"
+#include "harness/store/scope_field.hpp"
+#include "harness/support/file_digest.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Parts = std::map<std::string, std::string>;
+
+/// In an order that does not hang on the flags', and each once.
+template <class Items, class Spell>
+std::string listed(const Items& items, Spell spell) {
+  std::set<std::string> texts;
+  for (const auto& item : items) {
+    texts.emplace(std::invoke(spell, item));
+  }
+  return join(std::vector(texts.begin(), texts.end()), ", ");
+}
+
+template <class Items, class Spell>
+std::string summed_up(const Items& items, std::string_view noun, Spell spell) {
+  return items.empty() ? ""
+                       : fmt::format("{} with the digest {}", counted(items.size(), noun),
+                                     digest(listed(items, spell)).substr(0, 16));
+}
+
+Parts plan_of(const Matrix& matrix) {
+  const auto spell_case = [](const Case& one) {
+    return fmt::format("{} {} {}", one.name, one.option_set, one.hash);
+  };
+  const auto spell_exclusion = [](const Exclusion& one) {
+    return spell_scope(one.scope) + one.reason;
+  };
+  return {
+      {"cases", summed_up(matrix.cases, "case", spell_case)},
+      {"toolkits", listed(matrix.toolkits, [](const auto& one) { return one.version.text(); })},
+      {"drivers", listed(matrix.drivers, &Driver::name)},
+      {"archs", listed(matrix.archs, std::identity{})},
+      {"routes", listed(matrix.routes, name_of<Route>)},
+      {"option sets", listed(matrix.cases, &Case::option_set)},
+      {"exclusions", summed_up(matrix.exclusions, "exclusion", spell_exclusion)},
+      {"depth", std::string(name_of(matrix.depth))},
+      {"limits", fmt::format("{} s and {} MiB", matrix.timeout_seconds, matrix.compile_mebibytes)},
+      {"kerndiff", KERNDIFF_VERSION}};
+}
+
+Parts with_set_up(const RunRecord& run) {
+  Parts parts = run.plan;
+  parts["shard"] = run.shard.text();
+  parts["devices"] = listed(run.drivers, &DriverRecord::device);
+  for (const DriverRecord& driver : run.drivers) {
+    parts["library of driver " + driver.name] = driver.file_hash;
+  }
+  for (const ToolkitRecord& toolkit : run.toolkits) {
+    for (const auto& [path, hash] : toolkit.file_hashes) {
+      parts[fmt::format("{} of {}", Path(path).filename().string(), toolkit.version)] = hash;
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+RunRecord start_record(const Matrix& matrix, const Supplier& supplier) {
+  RunRecord run{.toolkits = supplier.toolkits(),
+                .kerndiff = KERNDIFF_VERSION,
+                .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+                .plan = plan_of(matrix),
+                .shard = matrix.shard};
+  for (const Driver& driver : matrix.drivers) {
+    const DeviceDescription& device = driver.device;
+    run.drivers.push_back({driver.name, device.name, device.is_emulator, device.cuda_release(),
+                           device.loaded_file, file_digest(device.loaded_file),
+                           driver.default_arch(), driver.ordinals});
+  }
+  return run;
+}
+
+std::string why_not_resumable(const RunRecord& earlier, const RunRecord& now) {
+  if (earlier.plan.empty() || !earlier.missing_shards.empty()) {
+    return "it does not say what its plan was";
+  }
+  const std::string difference = plan_difference(now.plan, earlier.plan);
+  return difference.empty() ? plan_difference(with_set_up(now), with_set_up(earlier)) : difference;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "harness/judge/run_record.hpp"
+#include "harness/run/supplier.hpp"
+
+namespace kerndiff {
+
+/// The record of a run that starts now: its plan, toolkits and drivers, and no results.
+RunRecord start_record(const Matrix& matrix, const Supplier& supplier);
+
+/// Why `earlier` cannot go on as `now`, or "". Besides the plan, the shard, the libraries and the
+/// devices must be the same.
+std::string why_not_resumable(const RunRecord& earlier, const RunRecord& now);
+
+}  // namespace kerndiff

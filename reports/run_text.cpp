@@ -1,0 +1,109 @@
+#include "reports/run_text.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "reports/accuracy.hpp"
+#include "reports/baseline.hpp"
+#include "reports/changes.hpp"
+#include "reports/failures.hpp"
+#include "reports/known.hpp"
+#include "reports/summary.hpp"
+#include "reports/toolkit_matrix.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::size_t most_worse_lines = 40;
+constexpr std::size_t most_other_lines = 20;
+constexpr std::size_t most_compared_lines = 200;
+
+std::string describe(const DriverRecord& driver) {
+  if (driver.is_emulated) {
+    return "PTX runs on the CPU";
+  }
+  const std::size_t count = driver.ordinals.size();
+  return fmt::format("{}{}, {}CUDA {}", count > 1 ? fmt::format("{} x ", count) : "", driver.device,
+                     driver.arch.empty() ? "" : driver.arch + ", ", driver.cuda_release);
+}
+
+std::string format_setup(const RunRecord& run, const std::string& driver_note,
+                         const Terminal& terminal) {
+  std::set<std::string_view> cases;
+  std::ranges::for_each(run.results, [&](const Result& one) { cases.insert(one.key.case_name); });
+  std::vector<std::string> versions;
+  std::ranges::transform(run.toolkits, std::back_inserter(versions), &ToolkitRecord::version);
+  const std::string shard = run.shard.count > 1 ? ", in shard " + run.shard.text() : "";
+  std::vector<std::vector<Cell>> rows{
+      {{"Cases", Colour::faint}, {std::to_string(cases.size()) + shard}},
+      {{"Toolkits", Colour::faint}, {join(versions, ", ")}}};
+  for (const DriverRecord& driver : run.drivers) {
+    rows.push_back({{"Driver", Colour::faint},
+                    {driver.name + ": " + describe(driver) + (driver_note.empty() ? "" : "; ") +
+                     driver_note}});
+  }
+  if (run.baseline) {
+    rows.push_back({{"Baseline", Colour::faint}, {run.baseline->folder}});
+  }
+  if (!run.missing_shards.empty()) {
+    rows.push_back({{"Missing", Colour::faint},
+                    {fmt::format("shards {}", fmt::join(run.missing_shards, ", ")), Colour::red}});
+  }
+  return format_table(rows, terminal, "");
+}
+
+bool makes_it_red(const Result& result) {
+  return result.is_unexpected() || result.verdict.status == Status::error;
+}
+
+bool is_inconclusive(const Result& result) {
+  return result.verdict.status == Status::inconclusive;
+}
+
+/// With a baseline, messages that differ between toolkits are no news.
+std::vector<Change> news_among(const RunRecord& run) {
+  std::vector<Change> news;
+  std::ranges::copy_if(run.changes, std::back_inserter(news), [&](const Change& change) {
+    return change.is_against_baseline == run.baseline.has_value();
+  });
+  return news;
+}
+
+}  // namespace
+
+std::string format_run(const StoredRun& run, const Terminal& terminal,
+                       const std::string& driver_note) {
+  const RunRecord& record = run.record;
+  const std::span<const Result> results = record.results;
+  const std::vector<Change> news = news_among(record);
+  std::string text = format_failures(results, run.folder, terminal, makes_it_red) +
+                     format_worse_changes(news, most_worse_lines, terminal) +
+                     format_other_changes(news, most_other_lines, terminal);
+  if (!record.baseline) {
+    text += format_failures(results, run.folder, terminal, is_inconclusive) +
+            format_telling_passes(results, run.folder, terminal) +
+            format_deciders(record.deciders, results, terminal);
+  }
+  text += format_changed_messages(news, terminal) + format_accuracy(results, terminal);
+  if (!record.baseline) {
+    text += format_toolkit_matrix(results, terminal) + format_drift(results, terminal);
+  }
+  return text + format_accepted(results, terminal) + format_stale(results, terminal) +
+         format_setup(record, driver_note, terminal) +
+         format_summary(Tally(results), record.conclusion, run.folder / "results.json", terminal);
+}
+
+std::string format_comparison(const StoredRun& run, const Terminal& terminal) {
+  const RunRecord& record = run.record;
+  const std::vector<Change> news = news_among(record);
+  const auto is_unexpected = [](const Result& result) { return result.is_unexpected(); };
+  return format_failures(record.results, run.folder, terminal, is_unexpected) +
+         format_worse_changes(news, most_compared_lines, terminal) +
+         format_other_changes(news, most_compared_lines, terminal) +
+         format_changed_messages(news, terminal) + format_stale(record.results, terminal) +
+         fmt::format("{} ({} in {})\n", format_conclusion(record.conclusion, terminal),
+                     counted(news.size(), "change"), counted(record.results.size(), "result"));
+}
+
+}  // namespace kerndiff
