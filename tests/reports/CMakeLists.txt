@@ -1,1 +1,2 @@
-kerndiff_add_test(reports_test SOURCES terminal_test.cpp LINK kerndiff_reports test_helpers)
+kerndiff_add_test(reports_test SOURCES ptx_diff_test.cpp terminal_test.cpp
+                  LINK kerndiff_reports test_helpers)
