@@ -2,7 +2,7 @@ add_executable(kerndiff
   main.cpp run_options.cpp
   compare.cpp doctor.cpp finish.cpp list.cpp merge.cpp report.cpp run.cpp slurm.cpp toolkits.cpp
   execute.cpp git_bisect.cpp judging.cpp matrix_file.cpp matrix_flags.cpp plan_text.cpp)
-target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_doctor kerndiff_reports kerndiff_run)
+target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_doctor kerndiff_triage)
 target_compile_definitions(kerndiff PRIVATE KERNDIFF_VERSION="${PROJECT_VERSION}")
 set_target_properties(kerndiff PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS kerndiff RUNTIME DESTINATION bin)

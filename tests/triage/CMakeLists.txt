@@ -1,0 +1,4 @@
+kerndiff_add_test(triage_test TOOLKITS
+  SOURCES
+    search_test.cpp
+  LINK kerndiff_triage test_helpers)
