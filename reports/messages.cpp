@@ -24,10 +24,23 @@ std::string with_count(const std::string& text, std::uint64_t count) {
   return shortened(text, text_limit) + (count == 1 ? "" : fmt::format(" ({} times)", count));
 }
 
-/// A count is only a floor once the list of different messages is full.
+std::size_t count_listed(const Verdict& verdict, Severity severity) {
+  return std::ranges::count(verdict.diagnostics, severity, &Diagnostic::severity);
+}
+
+/// The different messages that a results file only counts.
+std::size_t count_unlisted(const Verdict& verdict, Severity severity) {
+  const LogFacts facts = verdict.stored.value_or(LogFacts{});
+  const std::size_t all =
+      severity == Severity::error ? facts.different_errors : facts.different_warnings;
+  return all - std::min(all, count_listed(verdict, severity));
+}
+
+/// A count is only a floor once the list of different messages is full, or was cut.
 const char* and_more(const Verdict& verdict, Severity severity) {
-  const auto count = std::ranges::count(verdict.diagnostics, severity, &Diagnostic::severity);
-  return std::cmp_less(count, diagnostic_limit) ? "and " : "and at least ";
+  const bool is_whole =
+      count_listed(verdict, severity) < diagnostic_limit && count_unlisted(verdict, severity) == 0;
+  return is_whole ? "and " : "and at least ";
 }
 
 void add_errors(Table& table, const Verdict& verdict) {
@@ -44,15 +57,16 @@ void add_errors(Table& table, const Verdict& verdict) {
     add_row(table, index == 0 ? "further" : "", errors[index]);
   }
   if (errors.size() > errors_shown) {
-    add_row(
-        table, "",
-        and_more(verdict, Severity::error) + counted(errors.size() - errors_shown, "other error"));
+    add_row(table, "",
+            and_more(verdict, Severity::error) +
+                counted(errors.size() - errors_shown + count_unlisted(verdict, Severity::error),
+                        "other error"));
   }
 }
 
 void add_warnings(Table& table, const Verdict& verdict) {
   const Diagnostic* first = nullptr;
-  std::uint64_t count = 0;
+  std::uint64_t count = count_unlisted(verdict, Severity::warning);
   for (const Diagnostic& diagnostic : verdict.diagnostics) {
     if (diagnostic.severity == Severity::warning) {
       first = first == nullptr ? &diagnostic : first;

@@ -3,6 +3,7 @@
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/store/results_file.hpp"
 #include "harness/support/process.hpp"
 #include "reports/terminal.hpp"
@@ -38,7 +39,7 @@ class Submission {
  public:
   explicit Submission(const SlurmFlags& flags)
       : flags_(flags),
-        folder_(fs::weakly_canonical(fs::absolute(flags.out) / "").parent_path()),
+        folder_(resolved_folder(flags.out)),
         job_name_("kerndiff-" + digest(folder_.string()).substr(0, 8)),
         run_{.matrix_file = flags.matrix_file,
              .execution = {.judging = {.baseline = flags.baseline}}} {

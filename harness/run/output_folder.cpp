@@ -73,6 +73,11 @@ std::string source_path(const std::string& case_name, std::size_t position, cons
 
 }  // namespace
 
+Path resolved_folder(const Path& folder) {
+  const Path path = fs::weakly_canonical(fs::absolute(folder));
+  return path.has_filename() ? path : path.parent_path();
+}
+
 OutputFolder::OutputFolder(Path path, Start start)
     : path_(std::move(path)), lock_(claim(path_, start)) {
   const bool has_journal = fs::exists(journal_path());

@@ -17,6 +17,9 @@ enum class Start {
   resume,
 };
 
+/// Absolute, without links or a closing slash, whether or not the folder exists.
+Path resolved_folder(const Path& folder);
+
 /// The folder that one run writes to. It is locked while this object lives. Until `publish`, all
 /// that the run makes is in a folder inside it, and any old results stay as they are.
 class OutputFolder {

@@ -7,6 +7,7 @@
 #include <cereal/types/variant.hpp>
 
 #include "harness/case/sweep.hpp"
+#include "harness/run/output_folder.hpp"
 #include "harness/run/pack.hpp"
 #include "harness/run/reference_cache.hpp"
 #include "harness/run/runner.hpp"
@@ -134,7 +135,7 @@ StagingCounts stage_run(const Matrix& matrix, const Supplier& supplier, unsigned
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw Error("{} is not empty; a compiled run needs a folder of its own", folder.string());
   }
-  const Path destination = fs::weakly_canonical(fs::absolute(folder) / "").parent_path();
+  const Path destination = resolved_folder(folder);
   const ScratchFolder scratch(destination.parent_path());
   const Path draft = scratch.path() / "draft";
   pack_program(draft);

@@ -125,8 +125,8 @@ Diagnostic read_diagnostic(const Read& record) {
   take(record, "line", diagnostic.line);
   take(record, "message", diagnostic.message);
   take(record, "count", diagnostic.count);
-  diagnostic.text = diagnostic.message;
-  take(record, "text", diagnostic.text);
+  take(record, "prefix", diagnostic.text);
+  diagnostic.text += diagnostic.message;
   return diagnostic;
 }
 

@@ -28,6 +28,8 @@ Written error_record(const Verdict& verdict) {
 }
 
 Written diagnostic_record(const Diagnostic& diagnostic) {
+  // The two may have been cut short at different places.
+  const std::size_t start = diagnostic.text.find(diagnostic.message.substr(0, 40));
   return {{"severity", name_of(diagnostic.severity)},
           {"stage", name_of(diagnostic.stage)},
           {"class", name_of(diagnostic.error_class)},
@@ -37,7 +39,7 @@ Written diagnostic_record(const Diagnostic& diagnostic) {
           {"line", diagnostic.line == 0 ? Written(nullptr) : Written(diagnostic.line)},
           {"message", diagnostic.message},
           {"count", diagnostic.count},
-          {"text", diagnostic.text}};
+          {"prefix", diagnostic.text.substr(0, start == std::string::npos ? 0 : start)}};
 }
 
 Written diagnostics_fields(const Verdict& verdict) {

@@ -27,6 +27,7 @@ Change read_change(const Read& record) {
   take(record, "reason", change.reason);
   take(record, "against_baseline", change.is_against_baseline);
   take(record, "worse", change.is_worse);
+  with(record, "drift", [&](const Read& drifts) { change.drifted.resize(drifts.size()); });
   return change;
 }
 
@@ -102,11 +103,13 @@ void complete_changes(RunRecord& run) {
   }
   for (Change& change : run.changes) {
     const auto newer = results.find(change.key);
+    const bool has_drift = !std::exchange(change.drifted, {}).empty();
     if (change.is_against_baseline || newer == results.end()) {
       continue;
     }
-    std::ranges::copy_if(newer->second->verdict.outputs, std::back_inserter(change.drifted),
-                         [](const Output& one) { return one.accuracy && one.accuracy->drift; });
+    std::ranges::copy_if(
+        newer->second->verdict.outputs, std::back_inserter(change.drifted),
+        [&](const Output& one) { return has_drift && one.accuracy && one.accuracy->drift; });
     ResultKey older_key = change.key;
     older_key.toolkit = change.from;
     if (const auto older = results.find(older_key); older != results.end() && !change.to_status) {

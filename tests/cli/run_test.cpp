@@ -34,7 +34,7 @@ TEST_F(Running, AFailuresCommandRepeatsItAndItsCodeIsKept) {
 TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
   Words arguments{"--toolkit", "11.8.89,13.3.33", "--arch", "sm_80,sm_100"};
   for (const Path& group : find_paths(installed_path("share/kerndiff/cases"), "*")) {
-    if (group.filename() != "faults" && group.filename() != "math") {
+    if (is_directory(group) && group.filename() != "faults" && group.filename() != "math") {
       arguments.push_back(group.filename().string() + "/*");
     }
   }
@@ -71,7 +71,9 @@ TEST_F(Running, TheSoundCasesPassUnoptimised) {
 TEST_F(Running, ResultsDoNotDependOnTheNumberOfThreads) {
   const Run alone = run({"basics/*", "--jobs", "1"});
   EXPECT_EQ(alone.status, 0);
-  EXPECT_EQ(run({"basics/*", "--jobs", "5"}).file, alone.file);
+  Run several = run({"basics/*", "--jobs", "5"});
+  several.file["started"] = alone.file["started"];
+  EXPECT_EQ(several.file, alone.file);
 }
 
 TEST_F(Running, SeveralDriversEachGetAResult) {

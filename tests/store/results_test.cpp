@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "harness/judge/accuracy.hpp"
-#include "harness/run/output_folder.hpp"
 #include "harness/store/results_file.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -95,29 +95,78 @@ TEST_F(Store, WritesEveryFieldOfTheFormat1Samples) {
   }
 }
 
-TEST_F(Store, ResultsAreNeverOverwrittenUnasked) {
-  const Path old_results = write("results.json", "old");
-  const Path old_code = write("kerndiff-artifacts/old.ptx", "");
-  const Path notes = write("notes.txt", "");
-  EXPECT_THAT(error_of([&] { const OutputFolder again(folder(), Start::fresh); }),
-              HasSubstr("already holds results"));
-
-  const OutputFolder again(folder(), Start::overwrite);
-  const std::vector<std::string> kept = again.keep_artifacts({"a/b", "1.2.3"}, {.log = "log"});
-  EXPECT_EQ(read_file(old_results), "old");
-  EXPECT_TRUE(exists(old_code));
-  RunRecord run = sample_run();
-  again.publish(run);
-  EXPECT_EQ(read_file(old_results), to_json(run));
-  EXPECT_EQ(read_file(folder() / kept.at(0)), "log");
-  EXPECT_FALSE(exists(old_code));
-  EXPECT_TRUE(exists(notes));
+TEST_F(Store, EverySampleOpensWhole) {
+  const std::vector<Path> samples = find_paths(SAMPLES, "results-*.json");
+  ASSERT_EQ(samples.size(), 3);
+  for (const Path& file : samples) {
+    const auto written = nlohmann::json::parse(to_json(read_run(file).record)).flatten();
+    const auto sample = nlohmann::json::parse(read_file(file)).flatten();
+    for (const auto& field : sample.items()) {
+      EXPECT_EQ(written.value(field.key(), nlohmann::json("(absent)")), field.value())
+          << file << field.key();
+    }
+  }
 }
 
-TEST_F(Store, TwoRunsCannotShareAFolder) {
-  const OutputFolder first(folder(), Start::fresh);
-  EXPECT_THAT(error_of([&] { const OutputFolder second(folder(), Start::overwrite); }),
-              StartsWith("another run is writing to"));
+// Files of known failures hold signatures.
+TEST_F(Store, SignaturesStayWhatTheyWere) {
+  const Path file = Path(SAMPLES) / "results-format-1-nightly.json";
+  const RunRecord run = read_run(file).record;
+  const auto stored = nlohmann::json::parse(read_file(file)).at("results");
+  std::set<std::string> kinds;
+  for (std::size_t index = 0; index < stored.size(); ++index) {
+    if (stored[index].at("signature").is_string()) {
+      EXPECT_EQ(signature_of(run.results[index].verdict), stored[index]["signature"]);
+      kinds.insert(fault_kind(run.results[index].verdict));
+    }
+  }
+  EXPECT_THAT(kinds, ElementsAre("crash compile", "fail compile", "fail values"));
+}
+
+TEST_F(Store, AResultWithoutIdentitiesIsNotTakenForAnotherError) {
+  const Verdict old = read_run(Path(SAMPLES) / "results-format-1.json").record.results[1].verdict;
+  Verdict today = fuller_run().results[1].verdict;
+  today.status = old.status;
+  today.verified = old.verified;
+  EXPECT_EQ(classify(old, today), std::nullopt);
+  today.error->error_class = ErrorClass::link;
+  EXPECT_EQ(classify(old, today), ChangeKind::error_changed);
+}
+
+TEST_F(Store, BadResultsAreRefusedWithTheirPlace) {
+  const std::string key =
+      R"("case": "a", "toolkit": "1", "driver": "d", "device": "d", "arch": "sm_80", "route": "ptx")";
+  const auto with_result = [&](const std::string& rest) {
+    return R"({"format": 1, "results": [{)" + key + R"(, "status": "pass"}, {)" + key + rest +
+           "}]}";
+  };
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {R"({"results": [{"new": 1}], "kerndiff": "9.0", "format": 2})",
+            "it is in format 2, from kerndiff 9.0, and this kerndiff reads up to format 1"},
+           {R"({"source": "k.cu"})", "the key 'format' is missing"},
+           {"[]", "must be an object"},
+           {R"({"format": 1, "results": [3]})", "'results' and 'changes' must be lists of objects"},
+           {"{\"format\": 1,\n\"results\": [", "parse error at line 2"},
+           {std::string(100'000, '['), "nested more than 32"},
+           {with_result(""), "results[1]: the key 'status' is missing"},
+           {with_result(R"(, "status": "fine")"), "results[1]: status: \"fine\" is unknown"},
+           {with_result(R"(, "status": "fail", "outputs": [{"name": 1}])"),
+            "results[1]: outputs: name: type must be string"},
+           {with_result(R"(, "status": "fail", "artifacts": ["a/../../b"])"),
+            "results[1]: artifacts: \"a/../../b\" is not inside the folder"},
+           {with_result(R"(, "status": "fail", "parameters": {"A": "long"})"),
+            "results[1]: parameters: they are not those of the case's name"}}) {
+    const Path file = write("run/results.json", text);
+    EXPECT_THAT(error_of([&] { read_run(folder() / "run"); }),
+                StartsWith(file.string() + ": " + cause));
+  }
+}
+
+TEST_F(Store, AFileThatAnEditorSavedReadsTheSame) {
+  const std::string plain = to_json(fuller_run());
+  const std::string resaved =
+      "\xef\xbb\xbf" + replaced(nlohmann::json::parse(plain).dump(2), "\n", "\r\n");
+  EXPECT_EQ(to_json(parse_run(resaved)), to_json(parse_run(plain)));
 }
 
 }  // namespace

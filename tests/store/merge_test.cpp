@@ -1,0 +1,50 @@
+#include "harness/store/merge.hpp"
+
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+StoredRun part(const std::string& name, Shard shard, const std::string& toolkit = "13.0.88") {
+  return {"dir-" + name,
+          {.toolkits = {{.version = toolkit, .file_hashes = {{name + "/libnvrtc.so", "same"}}}},
+           .results = {{.key = {name, toolkit}}},
+           .plan = {{"toolkits", toolkit}},
+           .shard = shard}};
+}
+
+std::string refusal_of(const std::vector<StoredRun>& runs) {
+  return error_of([&] { merge_runs(runs); });
+}
+
+TEST(Merge, PutsShardsInOrderAndNamesTheMissing) {
+  const RunRecord merged = merge_runs({part("b", {1, 4}), part("a", {3, 4})});
+  EXPECT_EQ(merged.results.at(0).key.case_name, "a");
+  EXPECT_EQ(merged.shard, Shard{});
+  EXPECT_EQ(describe_missing(merged.missing_shards, 4), "shards 2, 4 of 4 are missing");
+}
+
+TEST(Merge, NoticesDoubledAndForeignShards) {
+  EXPECT_EQ(refusal_of({part("a", {1, 2}), part("b", {1, 2})}),
+            "shard 1/2 is doubled: it is in dir-a and in dir-b\nshard 2 of 2 is missing");
+  EXPECT_THAT(refusal_of({part("a", {1, 3}, "12.6.85"), part("b", {2, 3}), part("c", {3, 3})}),
+              StartsWith("dir-a is foreign to the plan of dir-b: as its toolkits it has 12.6.85"));
+  EXPECT_THAT(refusal_of({part("a", {1, 2}), part("b", {2, 2}), part("c", {3, 3})}),
+              HasSubstr("dir-c is foreign to the plan of dir-a: it is shard 3/3, not one of 2"));
+  EXPECT_THAT(refusal_of({part("a", {}), part("b", {2, 2})}), HasSubstr("it is a whole run"));
+
+  StoredRun patched = part("b", {2, 2});
+  patched.record.toolkits[0].file_hashes.begin()->second = "other";
+  EXPECT_EQ(refusal_of({part("a", {1, 2}), patched}),
+            "dir-b is foreign: its libnvrtc.so of 13.0.88 is not the others'");
+}
+
+TEST(Merge, JoinsWholeRunsOldestToolkitFirstUnlessTheyOverlap) {
+  const RunRecord merged = merge_runs({part("a", {}, "12.10.1"), part("a", {}, "12.9.86")});
+  EXPECT_EQ(merged.results.at(0).key.toolkit, "12.9.86");
+  EXPECT_EQ(merged.toolkits.at(0).version, "12.9.86");
+  EXPECT_THAT(refusal_of({part("a", {}), part("a", {})}), StartsWith("results are doubled: a on"));
+}
+
+}  // namespace
+}  // namespace kerndiff
