@@ -42,19 +42,6 @@ bool sweeps_differ_in_setting(std::span<const Result> results) {
   });
 }
 
-std::string steps_text(const Steps& steps) {
-  return steps ? std::to_string(*steps) : "NaN";
-}
-
-/// Rounded up to three digits, as published tables have it.
-std::string error_text(double error) {
-  if (error >= infinite_error) {
-    return "inf";
-  }
-  const double unit = std::pow(10, std::floor(std::log10(error)) - 2);
-  return error < 1e-9 ? "0" : fmt::format("{:.3g}", std::ceil(error / unit - 1e-9) * unit);
-}
-
 std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const Result& result,
                                 const Output& output) {
   const Accuracy& accuracy = *output.accuracy;
@@ -71,6 +58,18 @@ std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const R
 }
 
 }  // namespace
+
+std::string steps_text(const Steps& steps) {
+  return steps ? std::to_string(*steps) : "NaN";
+}
+
+std::string error_text(double error) {
+  if (error >= infinite_error) {
+    return "inf";
+  }
+  const double unit = std::pow(10, std::floor(std::log10(error)) - 2);
+  return error < 1e-9 ? "0" : fmt::format("{:.3g}", std::ceil(error / unit - 1e-9) * unit);
+}
 
 std::string format_accuracy(std::span<const Result> results, const Terminal& terminal) {
   const bool names_setting = sweeps_differ_in_setting(results);

@@ -3,9 +3,15 @@
 #include <span>
 #include <string>
 
+#include "harness/judge/accuracy.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
+
+std::string steps_text(const Steps& steps);
+
+/// Rounded up to three digits, as published tables have it.
+std::string error_text(double error);
 
 /// A table of the errors that sweeps measured, beside their bounds. Toolkits with the same results
 /// share a line. "" if there are no sweeps, or too many lines for a screen.

@@ -22,15 +22,21 @@ std::string cause_of(const Result& result) {
 }
 
 std::string name_toolkits(std::span<const Result* const> row, const std::vector<bool>& marks) {
+  std::vector<std::string> versions;
+  std::ranges::for_each(row, [&](const Result* one) { versions.push_back(one->key.toolkit); });
+  return name_toolkits(versions, marks);
+}
+
+std::string name_toolkits(std::span<const std::string> row, const std::vector<bool>& marks) {
   std::vector<std::string> pieces;
   for (std::size_t first = 0, end = 0; first < row.size(); first = end + 1) {
     end = std::find(marks.begin() + static_cast<std::ptrdiff_t>(first), marks.end(), false) -
           marks.begin();
     if (end > first) {
-      pieces.push_back(row[first]->key.toolkit);
+      pieces.push_back(row[first]);
     }
     if (end > first + 1) {
-      pieces.back() += (end > first + 2 ? ".." : ", ") + row[end - 1]->key.toolkit;
+      pieces.back() += (end > first + 2 ? ".." : ", ") + row[end - 1];
     }
   }
   return join(pieces, ", ");

@@ -26,6 +26,7 @@ std::string cause_of(const Result& result);
 
 /// Names the toolkits that are marked, with runs of three or more as ranges.
 std::string name_toolkits(std::span<const Result* const> row, const std::vector<bool>& marks);
+std::string name_toolkits(std::span<const std::string> row, const std::vector<bool>& marks);
 
 /// The first few, and how many more there are.
 std::string name_some(std::vector<std::string> names);

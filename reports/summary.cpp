@@ -6,12 +6,7 @@
 
 namespace kerndiff {
 
-std::string format_summary(const Tally& tally, const Conclusion& conclusion,
-                           const Path& results_file, const Terminal& terminal) {
-  std::string text;
-  for (const auto& [reason, count] : tally.skips_by_reason()) {
-    text += terminal.paint(fmt::format("Skipped {}: {}", count, reason), Colour::faint) + '\n';
-  }
+std::string format_counts(const Tally& tally, const Terminal& terminal) {
   std::vector<std::string> counts;
   for (const std::string_view name : names_of(Status{})) {
     const Status status = *from_name<Status>(name);
@@ -28,17 +23,29 @@ std::string format_summary(const Tally& tally, const Conclusion& conclusion,
       notes.push_back(fmt::format("{} {}", count, label));
     }
   }
-  return text + fmt::format("Results: {}\n{} ({}{}{})\n", terminal.paint(results_file.string()),
+  return fmt::format("{}{}{}", counts.empty() ? "no results" : join(counts, ", "),
+                     notes.empty() ? "" : "; of the faults, ", join(notes, ", "));
+}
+
+std::string format_summary(const Tally& tally, const Conclusion& conclusion,
+                           const Path& results_file, const Terminal& terminal) {
+  std::string text;
+  for (const auto& [reason, count] : tally.skips_by_reason()) {
+    text += terminal.paint(fmt::format("Skipped {}: {}", count, reason), Colour::faint) + '\n';
+  }
+  return text + fmt::format("Results: {}\n{} ({})\n", terminal.paint(results_file.string()),
                             format_conclusion(conclusion, terminal),
-                            counts.empty() ? "no results" : join(counts, ", "),
-                            notes.empty() ? "" : "; of the faults, ", join(notes, ", "));
+                            format_counts(tally, terminal));
+}
+
+const char* label_of(const Conclusion& conclusion) {
+  constexpr std::array labels{"OK", "FAILED", "ERROR"};
+  return labels[static_cast<std::size_t>(conclusion.exit_status)];
 }
 
 std::string format_conclusion(const Conclusion& conclusion, const Terminal& terminal) {
-  constexpr std::array labels{"OK", "FAILED", "ERROR"};
-  const char* label = labels[static_cast<std::size_t>(conclusion.exit_status)];
   const Colour colour = conclusion.exit_status == ExitStatus::fine ? Colour::green : Colour::red;
-  return terminal.paint(label, colour) + ": " + terminal.paint(conclusion.reason);
+  return terminal.paint(label_of(conclusion), colour) + ": " + terminal.paint(conclusion.reason);
 }
 
 }  // namespace kerndiff

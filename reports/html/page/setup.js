@@ -1,0 +1,47 @@
+// What exactly was tested.
+
+/** @param {string} path @param {string} hash */
+function fileWithHash(path, hash) {
+  return html("div", { class: "hashed", title: path },
+    html("code", "faint", hash || "no hash was stored"), " ", html("code", {}, path.split("/").pop()));
+}
+
+/** @param {Driver} driver */
+function driverRow(driver) {
+  return [driver.name,
+    driver.isEmulated ? [emulatedTag(), " PTX runs on the CPU"]
+      : `${driver.count > 1 ? `${driver.count} × ` : ""}${driver.device} ${driver.arch}`,
+    driver.cuda, fileWithHash(driver.file, driver.hash)];
+}
+
+/** @param {string} title @param {string[]} titles @param {(Part | Part[])[][]} lines */
+function foldedTable(title, titles, lines) {
+  const body = html("tbody");
+  const pager = new Pager(body, (/** @type {(Part | Part[])[]} */ line) => tableRow(titles, line), 50);
+  pager.show(lines);
+  return lines.length > 0 && html("details", { open: lines.length <= 3 },
+    html("summary", {}, html("h3", {}, title), html("span", "faint", ` ${grouped(lines.length)}`)),
+    html("div", "table", html("table", {}, tableHead(titles), body)), pager.more);
+}
+
+function setupSection() {
+  const { setup } = report;
+  const seeded = new Map(rows.flatMap((row) => {
+    const seeds = row.cells.find((cell) => cell?.outcome.seeds)?.outcome.seeds;
+    return seeds ? [[row.name, seeds.join(", ")]] : [];
+  }));
+  const baselineTime = setup.baselineStarted && `, started ${readableTime(setup.baselineStarted)}`;
+  return section("tested", "What was tested",
+    facts([["started", readableTime(thisRun.started)], ["kerndiff", setup.kerndiff],
+      ["baseline", setup.baseline + baselineTime], ["shard", setup.shard],
+      ...setup.plan.filter(([part]) => part !== "kerndiff")]),
+    foldedTable("Drivers", ["Driver", "Device", "CUDA", "XXH3-128 and library"],
+      setup.drivers.map(driverRow)),
+    foldedTable("Toolkits", ["Release", "Origin", "XXH3-128 of each library that was loaded"],
+      setup.toolkits.map(({ version, origin, files }) =>
+        [version, origin, files.map((file) => fileWithHash(...file))])),
+    foldedTable("Seeded cases", ["Case", "Seed of each argument"], [...seeded]),
+    foldedTable("Reasons for skips", ["#Results", "Reason"],
+      [...setup.skips].sort((one, other) => other[1] - one[1])
+        .map(([reason, count]) => [grouped(count), reason])));
+}

@@ -1,0 +1,146 @@
+// Measured errors against their bounds.
+
+/**
+ * One bound of one output, at the release on which it did worst.
+ * @typedef {object} BoundLine
+ * @property {Cell} cell
+ * @property {Output} output
+ * @property {Sweep} sweep
+ * @property {Bound} bound
+ * @property {number} weight The larger, the worse.
+ * @property {number} held On how many releases it was in force.
+ * @property {number} broken On how many of those it had mismatches.
+ */
+
+/** @param {Bound} bound */
+function describeBound(bound) {
+  return bound.rule + (bound.where ? ` where ${bound.where}` : "");
+}
+
+/** @param {Bound} bound */
+function measuredIn(bound) {
+  return bound.error ? `${bound.rule.slice(0, 3)} ${bound.error}`
+    : bound.steps === "NaN" ? "NaN" : `${bound.steps} ulp`;
+}
+
+/**
+ * How much of the bound the error takes. NaN if the bound is no plain number.
+ * @param {Bound} bound
+ */
+function shareOf(bound) {
+  const limit = Number(bound.rule.replace(/^(abs|rel) | ulp$/, ""));
+  const measured = figureOf(bound.error || bound.steps);
+  return measured === 0 && limit === 0 ? 0 : measured / limit;
+}
+
+/** @param {BoundLine} line @returns {[string, string]} A text and its tone. */
+function standingOf({ bound, cell }) {
+  if (bound.mismatches === 0) {
+    return bound.rule === "none" ? ["no bound", "quiet"] : ["within", "good"];
+  }
+  return cell.outcome.status === "inconclusive" ? ["undecided", "warn"] : ["broken", "bad"];
+}
+
+/** @param {Cell[]} cells Of one row. */
+function boundLines(cells) {
+  /** @type {Map<string, BoundLine>} */
+  const lines = new Map();
+  cells.forEach((cell) => cell.outcome.outputs?.forEach((output) => {
+    const sweep = output.sweep === undefined ? undefined : report.sweeps[output.sweep];
+    sweep?.bounds.forEach((bound) => {
+      const key = `${output.name}\n${describeBound(bound)}`;
+      const isBroken = bound.mismatches > 0;
+      const level = !isBroken ? 0 : cell.outcome.status === "inconclusive" ? 1 : 2;
+      const measured = figureOf(bound.error || bound.steps);
+      const weight = 1000 * level + Math.min(999, Math.log1p(Number.isNaN(measured) ? Infinity : measured));
+      const line = lines.get(key) ?? { cell, output, sweep, bound, weight, held: 0, broken: 0 };
+      lines.set(key, { ...line, ...(weight >= line.weight && { cell, output, sweep, bound, weight }),
+        held: line.held + 1, broken: line.broken + Number(isBroken) });
+    });
+  }));
+  return [...lines.values()];
+}
+
+const signOffTitles = ["Function", "Documented bound", "#Measured", "Share", "Verdict", "#Inputs",
+  "Worst on"];
+
+/** @param {BoundLine} line @param {(line: BoundLine) => void} choose */
+function signOffRow(line, choose) {
+  const { cell, output, sweep, bound } = line;
+  const [standing, tone] = standingOf(line);
+  const share = shareOf(bound);
+  const bar = html("i", tone);
+  bar.style.width = `${100 * Math.min(share, 1)}%`;
+  const hasOthers = (cell.outcome.outputs ?? []).length > 1;
+  return tableRow(signOffTitles, [
+    [button(cell.row.name + (hasOthers ? ` ${output.name}` : ""), () => choose(line),
+      { class: "link", title: "Plot it" }), html("small", "faint", ` ${cell.row.setting.text}`)],
+    describeBound(bound),
+    measuredIn(bound) + (cell.outcome.isApproximated ? " ~" : ""),
+    !Number.isNaN(share) && html("div", { class: "share", role: "img",
+      "aria-label": `${Math.round(100 * share)}% of the bound` }, bar),
+    [badge(standing, tone), bound.mismatches > 0 && html("small", "faint",
+      ` ${grouped(bound.mismatches)} wrong` + (line.held > 1 ? `, ${line.broken} of ${line.held} releases` : ""))],
+    (sweep.isComplete ? "all " : "") + grouped(bound.inputs),
+    html("a", { href: linkTo(cell) }, report.columns[cell.column]),
+  ]);
+}
+
+function accuracySection() {
+  const swept = rows.filter((row) =>
+    row.cells.some((cell) => cell.outcome.outputs?.[0].sweep !== undefined));
+  if (swept.length === 0) {
+    return undefined;
+  }
+  const plots = html("div", { id: "plots" });
+  const show = (/** @type {BoundLine} */ { cell, output }) => plots.replaceChildren(
+    html("h3", {}, html("a", { href: linkTo(cell) }, cell.row.name), " ",
+      cell.row.setting.isEmulated && emulatedTag()),
+    accuracyPlots(cell, output.name));
+  const choose = (/** @type {BoundLine} */ line) => {
+    show(line);
+    plots.scrollIntoView({ block: "nearest" });
+  };
+  const body = html("tbody");
+  const pager = new Pager(body, (/** @type {BoundLine} */ line) => signOffRow(line, choose), 12);
+  const count = html("span", { class: "faint", role: "status" });
+  const search = searchBox("Search functions", () => narrow());
+  const release = menu("Release", [["", "The worst of all releases"],
+    ...report.columns.map((name, column) => [String(column), name])], () => measure());
+  release.hidden = report.columns.length < 2;
+
+  /** @type {BoundLine[]} */
+  let lines = [];
+  const narrow = () => {
+    const matches = matcherFor(search.value);
+    const shown = lines.filter(({ cell: { row } }) =>
+      matches(`${row.name} ${row.setting.text}`.toLowerCase()));
+    const standings = shown.map((line) => standingOf(line)[0]);
+    count.textContent = [...new Set(standings)].map((standing) =>
+      `${grouped(standings.filter((one) => one === standing).length)} ${standing}`).join(", ");
+    pager.show(shown);
+    if (shown.length > 0) {
+      show(shown[0]);
+    } else {
+      plots.replaceChildren();
+    }
+  };
+  const measure = () => {
+    const column = release.value;
+    const urgency = (/** @type {BoundLine} */ line) =>
+      Math.floor(line.weight / 1000) * 2 + Math.min(1, shareOf(line.bound) || 0) -
+      Number(standingOf(line)[1] === "quiet");
+    lines = swept.flatMap((row) => boundLines(column ? row.cells.slice(+column, +column + 1) : row.cells))
+      .map((line) => ({ line, order: urgency(line) }))
+      .sort((one, other) => other.order - one.order).map(({ line }) => line);
+    narrow();
+  };
+  measure();
+  return section("accuracy", "Accuracy", html("div", "controls", search, release, count), plots,
+    html("div", "table", html("table", { id: "sign-off" }, tableHead(signOffTitles), body)),
+    pager.more,
+    html("p", "caption", "Bounds are those in each case's table. They count from the correctly " +
+      "rounded value and the plots from the exact one, which is up to ½ ULP further. A wrong " +
+      "special value breaks any bound. ~ An approximate instruction was emulated, so a GPU's " +
+      "figure may differ."));
+}
