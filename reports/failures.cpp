@@ -16,7 +16,8 @@ using Table = std::vector<std::vector<Cell>>;
 /// More than these would bury the rest of the report.
 constexpr std::size_t most_passes_shown = 12;
 
-std::string format_finding(const Finding& finding, const Path& folder, const Terminal& terminal) {
+std::string format_finding(const SharedResult& finding, const Path& folder,
+                           const Terminal& terminal) {
   const Result& result = *finding.result;
   const Verdict& verdict = result.verdict;
   Table table{
@@ -51,7 +52,7 @@ std::string format_finding(const Finding& finding, const Path& folder, const Ter
 std::string format_failures(std::span<const Result> results, const Path& folder,
                             const Terminal& terminal, bool (*is_wanted)(const Result&)) {
   std::string text;
-  for (const Finding& finding : findings_in(results, is_wanted)) {
+  for (const SharedResult& finding : findings_in(results, is_wanted)) {
     text += format_finding(finding, folder, terminal);
   }
   return text;
@@ -59,7 +60,7 @@ std::string format_failures(std::span<const Result> results, const Path& folder,
 
 std::string format_telling_passes(std::span<const Result> results, const Path& folder,
                                   const Terminal& terminal) {
-  const std::vector<Finding> findings = findings_in(results, [](const Result& result) {
+  const std::vector<SharedResult> findings = findings_in(results, [](const Result& result) {
     const Verdict& verdict = result.verdict;
     return verdict.status == Status::pass && (verdict.error || verdict.printed);
   });
@@ -67,7 +68,7 @@ std::string format_telling_passes(std::span<const Result> results, const Path& f
     return {};
   }
   std::string text;
-  for (const Finding& finding : findings) {
+  for (const SharedResult& finding : findings) {
     text += format_finding(finding, folder, terminal);
   }
   return text;

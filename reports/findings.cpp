@@ -51,9 +51,9 @@ std::string name_some(std::vector<std::string> names) {
   return join(names, ", ");
 }
 
-std::vector<Finding> findings_in(std::span<const Result> results,
-                                 bool (*is_wanted)(const Result&)) {
-  std::vector<Finding> findings;
+std::vector<SharedResult> findings_in(std::span<const Result> results,
+                                      bool (*is_wanted)(const Result&)) {
+  std::vector<SharedResult> findings;
   std::map<std::pair<ResultKey, std::string>, std::size_t> positions;
   for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
     std::vector<bool> is_told(row.size());

@@ -9,7 +9,7 @@
 namespace kerndiff {
 
 /// A result, with all the others that would only repeat it.
-struct Finding {
+struct SharedResult {
   const Result* result = nullptr;
   /// "12.0.76..12.4.127, 13.0.88".
   std::string toolkits;
@@ -18,7 +18,8 @@ struct Finding {
 };
 
 /// Among the results that are wanted, in their order.
-std::vector<Finding> findings_in(std::span<const Result> results, bool (*is_wanted)(const Result&));
+std::vector<SharedResult> findings_in(std::span<const Result> results,
+                                      bool (*is_wanted)(const Result&));
 
 /// Equal for results of one manifest that go wrong for what is taken to be one cause: the same
 /// error, or wrong values in the same outputs.
