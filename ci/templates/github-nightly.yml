@@ -63,8 +63,11 @@ jobs:
       - name: Report
         if: ${{ !cancelled() }}
         run: |
-          kerndiff report results --html results/report.html --junit results/junit.xml \
+          runs=(results)
+          if [ -d baseline ]; then runs=(baseline results); fi
+          kerndiff report "${runs[@]}" --html results/report.html --junit results/junit.xml \
             --markdown - >>"$GITHUB_STEP_SUMMARY"
+        shell: bash
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

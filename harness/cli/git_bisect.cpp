@@ -65,7 +65,7 @@ int run_for_git_bisect(const std::function<RunRecord()>& run, const std::string&
   Ruling ruling;
   try {
     ruling = rule_on(run(), pattern);
-  } catch (const BadCases& error) {
+  } catch (const Untestable& error) {
     ruling = {Commit::untestable, error.what()};
   }
   const char* word = ruling.commit == Commit::good  ? "good"

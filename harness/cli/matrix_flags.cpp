@@ -124,7 +124,7 @@ Matrix read_matrix(const RunFlags& flags) {
         with_option_sets(placed(flags, "cases", [&] { return read_cases(flags, matrix.depth); }),
                          matrix.option_sets);
   } catch (const Error& error) {
-    throw BadCases("{}", error.what());
+    throw Untestable("{}", error.what());
   }
   matrix.toolkits = placed(flags, "toolkits", [&] { return read_toolkits(flags); });
   return matrix;

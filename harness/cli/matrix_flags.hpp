@@ -5,8 +5,8 @@
 
 namespace kerndiff {
 
-/// A case could not be found or read.
-class BadCases : public Error {
+/// A case or a compiler is missing or broken, as it may be at one commit and not at the next.
+class Untestable : public Error {
   using Error::Error;
 };
 

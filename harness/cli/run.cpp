@@ -31,7 +31,13 @@ void dry_run(Matrix matrix, const ExecutionFlags& flags) {
 
 RunRecord run_whole(const RunFlags& flags) {
   const Matrix matrix = read_matrix(flags);
-  return execute_matrix(matrix, LiveSupplier(matrix), flags.execution, flags.execution.out);
+  std::optional<LiveSupplier> supplier;
+  try {
+    supplier.emplace(matrix);
+  } catch (const Error& error) {
+    throw Untestable("{}", error.what());
+  }
+  return execute_matrix(matrix, *supplier, flags.execution, flags.execution.out);
 }
 
 }  // namespace

@@ -124,7 +124,8 @@ void Campaign::run(const std::vector<std::size_t>& jobs, const char* round,
            {finished, advanced, folder_.checkpoints_path() / round});
 }
 
-void Campaign::record(const Result& result, const Verdict& latest, const Listener& listener) {
+void Campaign::record(Result result, const Verdict& latest, const Listener& listener) {
+  result.passing_code.reset();  // It may still lie in the baseline's folder.
   // A scheduler kills a run's processes one by one, and this one may be next.
   if (!latest.error || !is_killed(*latest.error)) {
     journal_.add(result);

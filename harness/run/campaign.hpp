@@ -48,7 +48,7 @@ class Campaign {
   void adopt(std::vector<Result> earlier);
   void run(const std::vector<std::size_t>& jobs, const char* round, const Listener& listener,
            const Take& take);
-  void record(const Result& result, const Verdict& latest, const Listener& listener);
+  void record(Result result, const Verdict& latest, const Listener& listener);
 
   const Matrix& matrix_;
   const Supplier& supplier_;

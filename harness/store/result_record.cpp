@@ -144,7 +144,7 @@ Written result_record(const Result& result) {
                  {"approximated", verdict.approximated},
                  {"known", or_null(result.known)},
                  {"error", verdict.error ? error_record(verdict) : nullptr},
-                 {"outputs", list_of(verdict.outputs, output_record)},
+                 {"outputs", nullptr},
                  {"repeat", result.repeat},
                  {"artifacts", result.artifacts},
                  {"same_code_as", or_null(result.same_code_as)},
@@ -167,6 +167,8 @@ Written result_record(const Result& result) {
     record["parameters"][parameter.axis] = parameter.value;
   }
   record.update(diagnostics_fields(verdict));
+  // Last, since an object copies its values whenever it grows.
+  record["outputs"] = list_of(verdict.outputs, output_record);
   return record;
 }
 

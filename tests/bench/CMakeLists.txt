@@ -1,4 +1,4 @@
-# Built with the tests so that they keep compiling, and run only by ci/bench and ci/bench-math.
+# Built with the tests so that they keep compiling, and run only by the ci/bench scripts.
 find_package(benchmark REQUIRED)
 find_package(OpenCL REQUIRED)
 
@@ -13,3 +13,9 @@ add_executable(math_bench math_bench.cpp)
 target_link_libraries(math_bench PRIVATE benchmark::benchmark PkgConfig::mpfr test_helpers)
 add_dependencies(math_bench kerndiff)
 set_target_properties(math_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_executable(nightly_bench nightly_bench.cpp)
+target_link_libraries(nightly_bench PRIVATE benchmark::benchmark cuda_headers kerndiff_store
+                      kerndiff_toolkit)
+add_dependencies(nightly_bench kerndiff)
+set_target_properties(nightly_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -1,3 +1,4 @@
+#include "harness/support/text.hpp"
 #include "tests/nightly/nightly.hpp"
 
 namespace kerndiff {
@@ -51,6 +52,9 @@ TEST_F(GitBisect, GivesTheStatusesThatItNeeds) {
   write_small_case("k", "undefined_name");
   EXPECT_EQ(status(), 125);
   EXPECT_EQ(status({"--symptom", "undefined_name"}), 1);
+  write("cases/k.json", replaced(read_file(at("cases/k.json")), R"("expected": [1])",
+                                 R"("count": 1, "reference": "1 +")"));
+  EXPECT_EQ(status(), 125);
   write("cases/k.json", "{");
   EXPECT_EQ(status(), 125);
   EXPECT_EQ(run({"faults/cluster_pointer_segv", "--toolkit", "13.1.80", "--git-bisect"}).status, 1);

@@ -1,0 +1,195 @@
+// Times a compile-bound matrix beside its bare compiles, and the commands that read results on two
+// sizes. docs/nightly.md has the method.
+
+#include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <nvrtc.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <chrono>
+
+#include "harness/store/results_file.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/shared_library.hpp"
+#include "harness/toolkit/install.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr int case_count = 200;
+constexpr std::array releases{"12.6.85", "13.0.88", "13.3.33"};
+constexpr unsigned shard_count = 8;
+
+struct Cost {
+  double seconds = 0;
+  double megabytes = 0;
+};
+
+pid_t start(const std::function<void()>& body) {
+  const pid_t child = checked(fork(), "start a process");
+  if (child == 0) {
+    body();
+    _exit(0);
+  }
+  return child;
+}
+
+/// Waits for any child, and returns its peak memory.
+double reap(int worst_status = 0) {
+  int status = 0;
+  rusage usage{};
+  checked(wait3(&status, 0, &usage), "wait");
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > worst_status) {
+    throw Error("a process ended with status {:#x}", status);
+  }
+  return static_cast<double>(usage.ru_maxrss) / 1000;
+}
+
+Cost cost_of(const std::function<void()>& body, int worst_status = 0) {
+  const auto before = std::chrono::steady_clock::now();
+  start(body);
+  const double megabytes = reap(worst_status);
+  return {std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count(),
+          megabytes};
+}
+
+Cost cost_of(Words words, int worst_status) {
+  words.insert(words.begin(), installed_path("bin/kerndiff"));
+  std::vector<char*> arguments;
+  for (std::string& word : words) {
+    arguments.push_back(word.data());
+  }
+  arguments.push_back(nullptr);
+  return cost_of(
+      [&] {
+        const int nowhere = open("/dev/null", O_WRONLY);
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+        _exit(execv(arguments[0], arguments.data()));
+      },
+      worst_status);
+}
+
+std::string source_of(int index) {
+  return fmt::format(
+      "extern \"C\" __global__ void k(int* out) {{ out[threadIdx.x] = threadIdx.x + {}; }}\n",
+      index);
+}
+
+/// One forked process for each compile, as many at a time as there are cores.
+void compile_bare(const Toolkit& toolkit) {
+  const SharedLibrary builtins(toolkit.builtins());
+  const SharedLibrary nvrtc(toolkit.nvrtc);
+  const auto compile = [&](int index) {
+    nvrtcProgram program = nullptr;
+    const char* option = "--gpu-architecture=compute_80";
+    KERNDIFF_IMPORT(nvrtc, nvrtcCreateProgram)
+    (&program, source_of(index).c_str(), "k.cu", 0, nullptr, nullptr);
+    _exit(KERNDIFF_IMPORT(nvrtc, nvrtcCompileProgram)(program, 1, &option));
+  };
+  const auto cores = static_cast<int>(usable_cores());
+  for (int index = 0; index < case_count + cores; ++index) {
+    if (index >= cores) {
+      reap();
+    }
+    if (index < case_count) {
+      start([&] { compile(index); });
+    }
+  }
+}
+
+void matrix_beside_bare_compiles(benchmark::State& state) {
+  const ScratchFolder folder;
+  for (int index = 0; index < case_count; ++index) {
+    write_file(folder.path() / fmt::format("cases/c{}.cu", index), source_of(index));
+    write_file(folder.path() / fmt::format("cases/c{}.json", index),
+               fmt::format(R"({{"source": "c{}.cu", "launch": {{"grid": [1], "block": [2]}},
+                   "args": [{{"name": "out", "type": "i32", "expected": [{}, {}]}}]}})",
+                           index, index, index + 1));
+  }
+  while (state.KeepRunning()) {
+    double bare = 0;
+    Words words{"run",   folder.path() / "cases", "--driver=emulator", "--overwrite",
+                "--out", folder.path() / "out"};
+    for (const char* release : releases) {
+      const Toolkit toolkit = ToolkitCache().find(Version::parse(release).value()).value();
+      bare += cost_of([&] { compile_bare(toolkit); }).seconds;
+      words.insert(words.end(), {"--toolkit", release});
+    }
+    const double whole = cost_of(words, 0).seconds;
+    state.counters = {{"bare_s", bare}, {"kerndiff_s", whole}, {"times_bare", whole / bare}};
+  }
+}
+
+/// Writes shards with copies of a real run's results under new names. In every other copy, the
+/// toolkits of a `changed` night swap their verdicts.
+void write_shards(const Path& real, std::size_t count, bool changed, const Path& folder) {
+  const RunRecord model = read_run(real).record;
+  std::vector<RunRecord> shards(shard_count,
+                                {.toolkits = model.toolkits, .drivers = model.drivers});
+  for (std::size_t copy = 0; copy < count / model.results.size(); ++copy) {
+    for (std::size_t index = 0; index < model.results.size(); ++index) {
+      Result result = model.results[changed && copy % 2 == 1 ? index ^ 1 : index];
+      result.key = model.results[index].key;
+      result.key.case_name.insert(0, fmt::format("copy{}/", copy));
+      shards[short_digest(result.key.case_name) % shard_count].results.push_back(result);
+    }
+  }
+  for (unsigned index = 0; index < shard_count; ++index) {
+    shards[index].shard = {index + 1, shard_count};
+    const Path shard = folder / std::to_string(index);
+    write_file(shard / results_name, to_json(shards[index]));
+    std::filesystem::create_directory_symlink(real / "kerndiff-artifacts",
+                                              shard / "kerndiff-artifacts");
+  }
+}
+
+std::map<std::string, Cost> costs_for(const Path& real, std::size_t count) {
+  const ScratchFolder scratch;
+  const Path& folder = scratch.path();
+  std::map<std::string, Cost> costs;
+  for (const std::string night : {"old", "new"}) {
+    // In a process of its own, since a child's peak memory starts at its parent's.
+    cost_of([&] { write_shards(real, count, night == "new", folder / (night + "-shards")); });
+    Words merge{"merge", "--out", folder / night};
+    for (const Path& shard : find_paths(folder, night + "-shards/*")) {
+      merge.push_back(shard);
+    }
+    costs["merge"] = cost_of(merge, 1);
+  }
+  costs["compare"] = cost_of({"compare", folder / "old", folder / "new"}, 1);
+  costs["report"] = cost_of({"report", folder / "new", "--html", folder / "a.html", "--junit",
+                             folder / "a.xml", "--markdown", folder / "a.md"},
+                            0);
+  return costs;
+}
+
+void ten_times_the_results(benchmark::State& state) {
+  const ScratchFolder real;
+  cost_of({"run", "basics", "control", "field", "faults/m*", "math/f32/er*", "--driver=emulator",
+           "--toolkit=13.0.88,13.2.78", "--out", real.path()},
+          1);
+  while (state.KeepRunning()) {
+    const std::size_t size = read_run(real.path()).record.results.size();
+    const std::size_t count = (5000 + size - 1) / size * size;
+    const std::map<std::string, Cost> small = costs_for(real.path(), count);
+    state.counters["results"] = static_cast<double>(10 * count);
+    for (const auto& [command, large] : costs_for(real.path(), 10 * count)) {
+      state.counters[command + "_s"] = large.seconds;
+      state.counters[command + "_MB"] = large.megabytes;
+      state.counters[command + "_times_s"] = large.seconds / small.at(command).seconds;
+      state.counters[command + "_times_MB"] = large.megabytes / small.at(command).megabytes;
+    }
+  }
+}
+
+BENCHMARK(matrix_beside_bare_compiles)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(ten_times_the_results)->Iterations(1)->Unit(benchmark::kSecond);
+
+}  // namespace
+}  // namespace kerndiff
+
+BENCHMARK_MAIN();
