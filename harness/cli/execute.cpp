@@ -56,7 +56,7 @@ unsigned threads_for(const ExecutionFlags& flags) {
 RunRecord execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
                          const Path& out) {
   const Expectations expectations = read_expectations(flags.judging);
-  DriverSelection selection = select_drivers(join(flags.drivers, ","), join(flags.devices, ","));
+  DriverSelection selection = open_drivers(flags);
   matrix.drivers = std::move(selection.drivers);
   const Start start = flags.resume      ? Start::resume
                       : flags.overwrite ? Start::overwrite

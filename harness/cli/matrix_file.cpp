@@ -84,6 +84,9 @@ class MatrixReader {
     });
     take_each("toolkits", flags_.toolkits, library);
     take_each("drivers", flags_.execution.drivers, library);
+    if (flags_.keys_from_file.contains("drivers")) {
+      flags_.execution.place_of_drivers = flags_.matrix_file + ": drivers: ";
+    }
     take_each("devices", flags_.execution.devices, [](const JsonField& field) {
       return field.numeral() == "all" ? "all" : std::to_string(field.whole_number(0, 4095));
     });

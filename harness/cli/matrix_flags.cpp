@@ -99,6 +99,14 @@ Shard read_shard(const std::string& text) {
   return shard;
 }
 
+DriverSelection open_drivers(const ExecutionFlags& flags) {
+  try {
+    return select_drivers(join(flags.drivers, ","), join(flags.devices, ","));
+  } catch (const Error& error) {
+    throw Error("{}{}", flags.place_of_drivers, error.what());
+  }
+}
+
 Matrix read_matrix(const RunFlags& flags) {
   Matrix matrix{.archs = items_of(flags.archs),
                 .depth = from_name<Depth>(flags.depth).value_or(Depth::quick),

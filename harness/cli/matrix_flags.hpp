@@ -16,6 +16,8 @@ std::vector<std::string> items_of(const std::vector<std::string>& values);
 /// "2/8". Empty text means the whole plan.
 Shard read_shard(const std::string& text);
 
+DriverSelection open_drivers(const ExecutionFlags& flags);
+
 /// All that the flags ask for but the drivers, which are not opened.
 Matrix read_matrix(const RunFlags& flags);
 

@@ -25,7 +25,7 @@ void compile_only(const Matrix& matrix, const ExecutionFlags& flags) {
 
 void dry_run(Matrix matrix, const ExecutionFlags& flags) {
   read_expectations(flags.judging);
-  matrix.drivers = select_drivers(join(flags.drivers, ","), join(flags.devices, ",")).drivers;
+  matrix.drivers = open_drivers(flags).drivers;
   fmt::print("{}", format_plan(matrix, flags.judging, Terminal::detect(STDOUT_FILENO)));
 }
 

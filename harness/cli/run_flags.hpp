@@ -25,6 +25,8 @@ struct JudgingFlags {
 struct ExecutionFlags {
   std::vector<std::string> drivers;
   std::vector<std::string> devices;
+  /// "FILE: drivers: " if they come from a matrix file, for messages.
+  std::string place_of_drivers;
   std::string out;
   bool overwrite = false;
   bool resume = false;

@@ -69,6 +69,7 @@ TEST_F(MatrixFile, ABadOneIsRefusedWithItsPlace) {
            {R"({"cases": "basics", "toolkits": "9.9"})", "toolkits: "},
            {R"({"cases": "nothing/such"})", "cases: 'nothing/such' matches nothing"},
            {R"({"archs": ["sm_80", "80"]})", "archs[1]: '80' is not an arch"},
+           {R"({"cases": "basics", "drivers": "gpu"})", "drivers: unknown driver 'gpu'"},
            {R"({"routes": []})", "routes: the list is empty"},
            {R"({"devices": [-1]})", "devices[0]: must be a whole number"},
            {R"({"option_sets": {"a/b": ["-G"]}})", "option_sets.a/b: 'a/b' is no name"},
