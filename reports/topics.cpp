@@ -153,6 +153,7 @@ void tell_history(Topic& topic, const RunIndex& index) {
     }
     if (const Change* fix = index.fix_of(*key)) {
       fixes.add(fix->to);
+      topic.is_fixed = true;
     }
   }
   std::vector parts{since_baseline.text("since the baseline: "), regressions.text("regressed in "),
@@ -178,10 +179,11 @@ std::vector<Topic> topics_of(const RunIndex& index) {
     add_change(topics, change, index);
   }
   // What a newer toolkit merely can do is the least news.
-  std::multimap<std::tuple<Standing, bool, bool>, Topic*> order;
+  std::multimap<std::tuple<Standing, bool, bool, bool>, Topic*> order;
   for (Topic& topic : topics.all()) {
     name_members(topic, index);
-    order.insert({{topic.standing, !topic.has_regressed, topic.label == "added"}, &topic});
+    order.insert(
+        {{topic.standing, !topic.has_regressed, topic.is_fixed, topic.label == "added"}, &topic});
   }
   std::vector<Topic> sorted;
   for (const auto& [rank, topic] : order) {

@@ -50,7 +50,7 @@ function errorByInput(cell, output, sweep) {
     ![undefined, output.digest].includes(sweptOutput(other, output.name)?.output.digest));
   const before = sweptOutput(earlier, output.name);
   if (earlier && before) {
-    all.push({ name: `${report.columns[earlier.column]}, the last with other bits`, style: "before",
+    all.push({ name: `${report.columns[earlier.column]} (other bits)`, style: "before",
       points: binadeSteps(before.sweep).filter(({ x }) => x >= from && x <= to) });
   }
   const limit = plainLimit(output);
@@ -109,6 +109,7 @@ function sweepTables(sweep) {
       [describeBound(bound), grouped(bound.inputs), grouped(bound.mismatches), measuredIn(bound)])),
     sweep.worst.length > 0 && table([sweep.operands.join(", "), "Got", "Want", "#ULPs", "#Exact"],
       sweep.worst.map((specimen) => specimen.map((text, at) => (at < 3 ? mono(text) : text)))),
-    table(["#ULPs off", "#Results"], sweep.histogram.map(([steps, count]) => [steps, grouped(count)])),
+    table(["#ULPs off", "#Results"],
+      sweep.histogram.map(([steps, count]) => [steps, grouped(count)])),
   ];
 }

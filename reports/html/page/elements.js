@@ -46,7 +46,11 @@ function button(content, action, attributes = {}) {
   return element;
 }
 
-/** @param {string} name @param {string[][]} choices A value and its text. @param {() => void} action */
+/**
+ * @param {string} name
+ * @param {string[][]} choices A value and its text.
+ * @param {() => void} action
+ */
 function menu(name, choices, action) {
   const options = choices.map(([value, text]) => html("option", { value }, text));
   const element = html("select", { "aria-label": name }, options);
@@ -72,8 +76,8 @@ function section(id, title, ...parts) {
  * @param {string[]} titles
  */
 function tableHead(titles) {
-  const cells = titles.map((title) =>
-    html("th", { scope: "col", class: title.startsWith("#") && "number" }, title.replace(/^#/, "")));
+  const cells = titles.map((title) => html("th",
+    { scope: "col", class: title.startsWith("#") && "number" }, title.replace(/^#/, "")));
   return html("thead", {}, html("tr", {}, cells));
 }
 
@@ -112,7 +116,8 @@ function folded(title, make, isOpen = false) {
   return element;
 }
 
-const mostPrinted = 2000;
+const pageSize = 200;
+const mostPrinted = 5000;
 
 /**
  * Shows the first items of a list, and more on request or for printing.
@@ -128,17 +133,18 @@ class Pager {
     this.items = [];
     this.more = button("", () => {
       const shown = list.children.length;
-      this.showUpTo(shown + 200);
+      this.showUpTo(shown + pageSize);
       list.children[shown].querySelector("a")?.focus();
     }, { class: "more" });
     addEventListener("beforeprint", () => this.showUpTo(mostPrinted));
+    addEventListener("afterprint", () => this.show(this.items));
   }
 
   /** @param {Item[]} items */
   show(items) {
     this.items = items;
     this.list.replaceChildren();
-    this.showUpTo(this.first);
+    this.showUpTo(items.length <= 1.5 * this.first ? items.length : this.first);
   }
 
   /** @param {number} end */
@@ -146,7 +152,8 @@ class Pager {
     fill(this.list, {}, this.items.slice(this.list.children.length, end).map(this.draw));
     const left = this.items.length - this.list.children.length;
     this.more.hidden = left === 0;
-    this.more.textContent = `${grouped(left)} more`;
+    this.more.textContent = left > pageSize ? `Show ${pageSize} more of ${grouped(left)}`
+      : `Show the other ${left}`;
   }
 }
 

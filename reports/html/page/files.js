@@ -19,7 +19,8 @@ function listing(file, lines, diagnostics) {
   const isNumbered = (/** @type {number} */ at) =>
     ["source", "ptx"].includes(file.kind) && (cut < 0 || at < cut);
   const parts = lines.map((line, at) => html("span", {
-    class: file.kind === "diff" ? diffClasses[line[0]] : isNumbered(at) && blamed.has(at + 1) && "blamed",
+    class: file.kind === "diff" ? diffClasses[line[0]]
+      : isNumbered(at) && blamed.has(at + 1) && "blamed",
     "data-line": isNumbered(at) && at + 1,
   }, line + "\n"));
   return html("pre", { class: `listing ${file.kind}`, tabindex: 0 }, parts);
@@ -28,15 +29,15 @@ function listing(file, lines, diagnostics) {
 /** @param {Cell} cell */
 function filesOf({ outcome, column }) {
   return (outcome.files ?? []).map((file) => {
-    const name = file.kind === "diff"
-      ? `from ${file.name}, which passes, to ${report.columns[column]}` : baseName(file.name);
+    const about = file.kind === "diff"
+      ? [badge(`− ${file.name} passes`, "good"), " ", badge(`+ ${report.columns[column]}`, "bad")]
+      : [html("span", "faint", baseName(file.name))];
     const lines = file.text === undefined ? undefined : report.texts[file.text];
     const content = () => [
       lines ? listing(file, lines, outcome.diagnostics ?? [])
         : html("p", "faint", `Not shown: ${file.absent}.`),
       file.kind !== "diff" && html("p", "caption", file.name)];
     const isOpen = lines !== undefined && ["diff", "source"].includes(file.kind);
-    return folded([html("h3", {}, fileTitles[file.kind]), html("span", "faint", ` ${name}`)],
-      content, isOpen);
+    return folded([html("h3", {}, fileTitles[file.kind]), " ", ...about], content, isOpen);
   });
 }

@@ -45,7 +45,8 @@ class Filters {
     this.parts = settingParts.map(([part, plural]) => {
       const values = [...new Set(report.settings.map((setting) => String(setting[part])))]
         .sort(new Intl.Collator("en", { numeric: true }).compare);
-      const element = menu(plural, [["", `All ${plural}`], ...values.map((one) => [one, one])], apply);
+      const choices = [["", `All ${plural}`], ...values.map((one) => [one, one])];
+      const element = menu(plural, choices, apply);
       element.hidden = values.length < 2;
       return { part, element };
     });
@@ -90,7 +91,7 @@ class Filters {
       this.parts.every(({ part, element }) => ["", setting[part]].includes(element.value))));
     const shown = rows.filter((row) =>
       (this.topicRows?.has(row) ?? true) && settings.has(row.setting) &&
-      (column ? row.cells.slice(+column, +column + 1) : row.cells).some(isWanted) &&
+      cellsOn(row, column).some(isWanted) &&
       (!query || matches(wordsOf(row))));
     if (this.order.value === "worst") {
       shown.sort((one, other) => one.rank - other.rank);

@@ -5,6 +5,20 @@ const rowsInView = 24;
 const spareRows = 6;
 const mostRowsPrinted = 400;
 
+const isPartlyEmulated = new Set(report.settings.map((setting) => setting.isEmulated)).size > 1;
+const differingParts = settingParts.map(([part]) => part)
+  .filter((part) => new Set(report.settings.map((setting) => setting[part])).size > 1);
+
+/** @param {Row} row */
+function rowHeader({ name, setting }) {
+  const differing = new Set(differingParts.map((part) => setting[part]));
+  differing.delete("default");
+  return html("div", { class: "name", role: "rowheader", title: `${name} (${setting.text})` },
+    html("span", "case", html("bdi", { dir: "ltr" }, name)),
+    isPartlyEmulated && setting.isEmulated && emulatedTag(),
+    html("small", "faint", [...differing].join(" ")));
+}
+
 class HeatMap {
   constructor() {
     /** @type {Row[]} */
@@ -23,6 +37,8 @@ class HeatMap {
       "aria-label": "Results by case and toolkit",
     }, this.head, this.body);
     this.element.style.setProperty("--columns", String(Math.max(titles.length, 1)));
+    const letters = rows.reduce((most, row) => Math.max(most, row.name.length), 16);
+    this.element.style.setProperty("--letters", String(letters + 7 * differingParts.length));
     this.element.style.setProperty("--row", `${rowHeight}px`);
     this.element.style.setProperty("--rows", String(rowsInView));
     this.caption = html("p", "caption");
@@ -81,11 +97,6 @@ class HeatMap {
   /** @param {number} position */
   drawRow(position) {
     const row = this.rows[position];
-    const { setting } = row;
-    const isMixed = report.settings.some((other) => other.isEmulated !== setting.isEmulated);
-    const differing = settingParts.map(([part]) => part)
-      .filter((part) => report.settings.some((other) => other[part] !== setting[part]))
-      .map((part) => setting[part]).filter((value) => value !== "default");
     const cells = report.columns.map((_, column) => {
       const cell = row.cells[column];
       return html("div", {
@@ -93,11 +104,8 @@ class HeatMap {
         title: cell && describe(cell), "aria-label": cell?.mark.text ?? "not run",
       }, cell?.mark.sign);
     });
-    const name = html("div", { class: "name", role: "rowheader", title: `${row.name} (${setting.text})` },
-      html("span", {}, row.name), isMixed && setting.isEmulated && emulatedTag(),
-      html("small", "faint", [...new Set(differing)].join(" ")));
     const element = html("div", { class: "map-row", role: "row", "aria-rowindex": position + 2 },
-      name, cells);
+      rowHeader(row), cells);
     element.style.top = `${position * rowHeight}px`;
     return element;
   }
@@ -122,7 +130,8 @@ class HeatMap {
   moveTo(row, column) {
     const within = (/** @type {number} */ value, /** @type {number} */ size) =>
       Math.max(0, Math.min(value, size - 1));
-    this.cursor = { row: within(row, this.rows.length), column: within(column, report.columns.length) };
+    this.cursor =
+      { row: within(row, this.rows.length), column: within(column, report.columns.length) };
     const top = this.cursor.row * rowHeight;
     const room = this.element.clientHeight - this.head.offsetHeight - rowHeight;
     this.element.scrollTop = Math.min(top, Math.max(this.element.scrollTop, top - room));

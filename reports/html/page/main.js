@@ -34,8 +34,9 @@ function start() {
     }
   });
   addEventListener("beforeprint", () => {
-    for (const details of document.querySelectorAll("main details")) {
+    for (const details of document.querySelectorAll("main details:not([open])")) {
       details.setAttribute("open", "");
+      addEventListener("afterprint", () => details.removeAttribute("open"), { once: true });
     }
   });
 }

@@ -41,6 +41,11 @@ const rows = report.rows.map(([name, setting, pairs]) => {
   return row;
 });
 
+/** @param {Row} row @param {string} column A menu's value, which is empty for all. */
+function cellsOn(row, column) {
+  return column ? row.cells.slice(Number(column), Number(column) + 1) : row.cells;
+}
+
 /** @param {Topic} topic */
 function cellsOf(topic) {
   return Array.from({ length: topic.places.length / 2 }, (_, at) =>

@@ -20,7 +20,7 @@
  * @property {string} title
  */
 
-const plotBox = { width: 520, height: 210, left: 48, right: 30, top: 14, bottom: 40 };
+const plotBox = { width: 480, height: 200, left: 48, right: 30, top: 14, bottom: 40 };
 
 /**
  * Round numbers, about `count` of them.
@@ -45,7 +45,7 @@ function roundTicks(from, to, count, leastStep = 0) {
  */
 function namedAxis(names, title) {
   const longest = names.reduce((most, name) => Math.max(most, name.length), 1);
-  const stride = Math.ceil(names.length / Math.max(2, Math.floor(58 / (longest + 1))));
+  const stride = Math.ceil(names.length / Math.max(2, Math.floor(54 / (longest + 1))));
   /** @type {[number, string][]} */
   const ticks = names.map((name, at) => [at, name]);
   return { from: -0.5, to: names.length - 0.5, title,
@@ -92,10 +92,12 @@ function plot(title, axis, all, isCount = false) {
   const scale = verticalScale(values.filter(Number.isFinite), isCount);
   const toX = (/** @type {number} */ x) =>
     left + (width - left - right) * (x - axis.from) / (axis.to - axis.from);
-  const toY = (/** @type {number} */ y) => height - bottom - (height - top - bottom) * scale.share(y);
+  const toY = (/** @type {number} */ y) =>
+    height - bottom - (height - top - bottom) * scale.share(y);
   const spell = (/** @type {number} */ tick) =>
     tick >= 1e6 ? tick.toExponential().replace("+", "") : String(tick);
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title },
+  const picture = svg("svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title },
     scale.ticks.flatMap((tick) => [
       svg("line", { x1: left, x2: width - right, y1: toY(tick), y2: toY(tick) }),
       svg("text", { x: left - 6, y: toY(tick) + 4, class: "value" }, spell(tick))]),
@@ -110,5 +112,6 @@ function plot(title, axis, all, isCount = false) {
   return html("figure", "plot",
     html("figcaption", {}, title, scale.isLogarithmic && html("span", "faint", " (log scale)")),
     picture,
-    html("ul", "legend", keys, !values.every(Number.isFinite) && html("li", {}, "× infinite or NaN")));
+    html("ul", "legend", keys,
+      !values.every(Number.isFinite) && html("li", {}, "× infinite or NaN")));
 }

@@ -1,10 +1,10 @@
 // The panel for one result. The page's address says which is open.
 
-/** @param {string} label @param {string} text @param {Element} shown What to select if it cannot. */
-function copyButton(label, text, shown) {
-  const element = button(label, async () => {
+/** @param {Element} shown */
+function copyButton(shown) {
+  const element = button("Copy", async () => {
     try {
-      await navigator.clipboard.writeText(text);
+      await navigator.clipboard.writeText(shown.textContent ?? "");
       element.textContent = "Copied";
     } catch {
       // A page that is served without TLS has no clipboard.
@@ -24,7 +24,7 @@ function commandOf(cell, position) {
   const text = report.commands[position]
     .map((word) => (typeof word === "number" ? own[word] : word)).join(" ");
   const code = html("code", {}, text);
-  return html("div", "command", code, copyButton("Copy", text, code));
+  return html("div", "command", code, copyButton(code));
 }
 
 /** @param {Change} change @returns {[string, Part[]]} */
@@ -38,12 +38,14 @@ function changeFact(change) {
 }
 
 /** @param {Diagnostic[]} diagnostics */
-function diagnosticsTable(diagnostics) {
-  return table(["Severity", "From", "Place", "Message", "#Times"], diagnostics.map((one) => [
-    badge(one.severity, one.severity === "error" ? "bad" : "warn"),
-    `${one.tool} ${one.code}`,
-    one.line > 0 ? `${baseName(one.file) || "PTX"}:${one.line}` : baseName(one.file),
-    html("code", {}, one.message), grouped(one.count)]));
+function diagnosticsList(diagnostics) {
+  return html("ul", "diagnostics", diagnostics.map((one) => {
+    const place = one.line > 0 ? `${baseName(one.file) || "PTX"}:${one.line}` : baseName(one.file);
+    const notes = [place, one.tool, one.code, one.count > 1 && counted(one.count, "time")];
+    return html("li", {}, badge(one.severity, one.severity === "error" ? "bad" : "warn"),
+      html("small", "faint", ` ${notes.filter(Boolean).join(" · ")}`),
+      html("code", {}, one.message));
+  }));
 }
 
 /** @param {Output[]} outputs */
@@ -71,7 +73,8 @@ function releaseLinks(cell) {
     href: linkTo(other), class: `sign ${other.mark.tone}`, tabindex: -1,
     "aria-current": other === cell && "true", title: describe(other), "aria-label": describe(other),
   }, other.mark.sign)]);
-  return links.length > 1 && html("div", "releases", links, html("small", "faint", "← → other releases"));
+  return links.length > 1 &&
+    html("div", "releases", links, html("small", "faint", "← → other releases"));
 }
 
 /** @param {Cell} cell */
@@ -84,13 +87,15 @@ function resultBody(cell) {
   const isErrorTold = outcome.diagnostics !== undefined && cell.mark.tone === "bad";
   return html("div", "result-body",
     outcome.reason && html("p", "reason", outcome.reason),
-    outcome.status === "missing" && html("p", "reason", "The baseline has this result, and this run does not."),
+    outcome.status === "missing" &&
+      html("p", "reason", "The baseline has this result, and this run does not."),
     facts([
-      ["known", outcome.known], ["stale", outcome.stale && `${outcome.stale} expects another ending`],
+      ["known", outcome.known],
+      ["stale", outcome.stale && `${outcome.stale} expects another ending`],
       ...changesOf(outcome).map(changeFact), ...evidence,
       ["error", !isErrorTold && outcome.error && html("code", {}, outcome.error)],
       ["repeat", commandOf(cell, outcome.repeat)], ["replay", commandOf(cell, outcome.replay)]]),
-    outcome.diagnostics && [html("h3", {}, "Diagnostics"), diagnosticsTable(outcome.diagnostics)],
+    outcome.diagnostics && [html("h3", {}, "Diagnostics"), diagnosticsList(outcome.diagnostics)],
     outputs.length > 0 && outputsTable(outputs),
     outputs.flatMap((output) => sweepParts(cell, output)),
     filesOf(cell),
@@ -141,7 +146,8 @@ class ResultPanel {
           html("a", { href: linkTo(cell) }, "link to this result")),
         cell && releaseLinks(cell)),
       cell ? resultBody(cell)
-        : html("p", "result-body", `This run has nothing for ${[...this.wanted().values()].join(", ")}.`));
+        : html("p", "result-body",
+          `This run has nothing for ${[...this.wanted().values()].join(", ")}.`));
     this.element.replaceChildren(page);
     if (!this.element.open) {
       this.element.showModal();

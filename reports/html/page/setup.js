@@ -3,7 +3,7 @@
 /** @param {string} path @param {string} hash */
 function fileWithHash(path, hash) {
   return html("div", { class: "hashed", title: path },
-    html("code", "faint", hash || "no hash was stored"), " ", html("code", {}, path.split("/").pop()));
+    html("code", "faint", hash || "no hash was stored"), " ", html("code", {}, baseName(path)));
 }
 
 /** @param {Driver} driver */
@@ -17,7 +17,8 @@ function driverRow(driver) {
 /** @param {string} title @param {string[]} titles @param {(Part | Part[])[][]} lines */
 function foldedTable(title, titles, lines) {
   const body = html("tbody");
-  const pager = new Pager(body, (/** @type {(Part | Part[])[]} */ line) => tableRow(titles, line), 50);
+  const pager =
+    new Pager(body, (/** @type {(Part | Part[])[]} */ line) => tableRow(titles, line), 50);
   pager.show(lines);
   return lines.length > 0 && html("details", { open: lines.length <= 3 },
     html("summary", {}, html("h3", {}, title), html("span", "faint", ` ${grouped(lines.length)}`)),

@@ -1,16 +1,25 @@
 // Measured errors against their bounds.
 
 /**
- * One bound of one output, at the release on which it did worst.
- * @typedef {object} BoundLine
+ * One bound of one output on one release.
+ * @typedef {object} Measure
  * @property {Cell} cell
  * @property {Output} output
  * @property {Sweep} sweep
  * @property {Bound} bound
  * @property {number} weight The larger, the worse.
- * @property {number} held On how many releases it was in force.
- * @property {number} broken On how many of those it had mismatches.
  */
+
+/**
+ * The worst measure of a bound, with the counts of the releases on which it held and was broken,
+ * and the range of the former if they are not all.
+ * @typedef {Measure & { held: number, broken: number, releases: string }} BoundLine
+ */
+
+/** @param {Cell | undefined} cell */
+function isSwept(cell) {
+  return cell?.outcome.outputs?.[0].sweep !== undefined;
+}
 
 /** @param {Bound} bound */
 function describeBound(bound) {
@@ -41,27 +50,46 @@ function standingOf({ bound, cell }) {
   return cell.outcome.status === "inconclusive" ? ["undecided", "warn"] : ["broken", "bad"];
 }
 
-/** @param {Cell[]} cells Of one row. */
-function boundLines(cells) {
-  /** @type {Map<string, BoundLine>} */
-  const lines = new Map();
-  cells.forEach((cell) => cell.outcome.outputs?.forEach((output) => {
-    const sweep = output.sweep === undefined ? undefined : report.sweeps[output.sweep];
-    sweep?.bounds.forEach((bound) => {
-      const key = `${output.name}\n${describeBound(bound)}`;
-      const isBroken = bound.mismatches > 0;
-      const level = !isBroken ? 0 : cell.outcome.status === "inconclusive" ? 1 : 2;
-      const measured = figureOf(bound.error || bound.steps);
-      const weight = 1000 * level + Math.min(999, Math.log1p(Number.isNaN(measured) ? Infinity : measured));
-      const line = lines.get(key) ?? { cell, output, sweep, bound, weight, held: 0, broken: 0 };
-      lines.set(key, { ...line, ...(weight >= line.weight && { cell, output, sweep, bound, weight }),
-        held: line.held + 1, broken: line.broken + Number(isBroken) });
-    });
-  }));
-  return [...lines.values()];
+/**
+ * A broken bound is worse than an undecided one, and then the larger error is.
+ * @param {Cell} cell
+ * @param {Bound} bound
+ */
+function weightOf(cell, bound) {
+  const level = bound.mismatches === 0 ? 0 : cell.outcome.status === "inconclusive" ? 1 : 2;
+  const measured = figureOf(bound.error || bound.steps);
+  return 1000 * level + (Number.isFinite(measured) ? Math.log1p(measured) : 999);
 }
 
-const signOffTitles = ["Function", "Documented bound", "#Measured", "Share", "Verdict", "#Inputs",
+/** @param {Cell[]} cells Of one row. @returns {BoundLine[]} */
+function boundLines(cells) {
+  /** @type {Map<string, Measure[]>} */
+  const measures = new Map();
+  const swept = cells.filter(isSwept);
+  for (const cell of swept) {
+    for (const output of cell.outcome.outputs ?? []) {
+      const sweep = output.sweep === undefined ? undefined : report.sweeps[output.sweep];
+      sweep?.bounds.forEach((bound) => {
+        const key = `${output.name}\n${describeBound(bound)}`;
+        const others = measures.get(key) ?? [];
+        others.push({ cell, output, sweep, bound, weight: weightOf(cell, bound) });
+        measures.set(key, others);
+      });
+    }
+  }
+  return [...measures.values()].map((all) => {
+    const ends =
+      new Set([all[0], all[all.length - 1]].map(({ cell }) => report.columns[cell.column]));
+    return {
+      ...all.reduce((worst, one) => (one.weight >= worst.weight ? one : worst)),
+      held: all.length,
+      broken: all.filter(({ bound }) => bound.mismatches > 0).length,
+      releases: all.length < swept.length ? [...ends].join("..") : "",
+    };
+  });
+}
+
+const signOffTitles = ["Function", "Verdict", "#Measured", "Documented bound", "Share", "#Inputs",
   "Worst on"];
 
 /** @param {BoundLine} line @param {(line: BoundLine) => void} choose */
@@ -72,23 +100,23 @@ function signOffRow(line, choose) {
   const bar = html("i", tone);
   bar.style.width = `${100 * Math.min(share, 1)}%`;
   const hasOthers = (cell.outcome.outputs ?? []).length > 1;
+  const wrong = ` ${grouped(bound.mismatches)} wrong` +
+    (line.held > 1 ? `; ${line.broken} of ${line.held} releases` : "");
   return tableRow(signOffTitles, [
     [button(cell.row.name + (hasOthers ? ` ${output.name}` : ""), () => choose(line),
-      { class: "link", title: "Plot it" }), html("small", "faint", ` ${cell.row.setting.text}`)],
-    describeBound(bound),
+      { class: "link", title: "Plot it" }), " ", html("small", "faint", cell.row.setting.text)],
+    [badge(standing, tone), " ", bound.mismatches > 0 && html("small", "faint", wrong)],
     measuredIn(bound) + (cell.outcome.isApproximated ? " ~" : ""),
+    [describeBound(bound), " ", line.releases && html("small", "faint", `on ${line.releases}`)],
     !Number.isNaN(share) && html("div", { class: "share", role: "img",
       "aria-label": `${Math.round(100 * share)}% of the bound` }, bar),
-    [badge(standing, tone), bound.mismatches > 0 && html("small", "faint",
-      ` ${grouped(bound.mismatches)} wrong` + (line.held > 1 ? `, ${line.broken} of ${line.held} releases` : ""))],
     (sweep.isComplete ? "all " : "") + grouped(bound.inputs),
     html("a", { href: linkTo(cell) }, report.columns[cell.column]),
   ]);
 }
 
 function accuracySection() {
-  const swept = rows.filter((row) =>
-    row.cells.some((cell) => cell.outcome.outputs?.[0].sweep !== undefined));
+  const swept = rows.filter((row) => row.cells.some(isSwept));
   if (swept.length === 0) {
     return undefined;
   }
@@ -113,9 +141,12 @@ function accuracySection() {
   let lines = [];
   const narrow = () => {
     const matches = matcherFor(search.value);
-    const shown = lines.filter(({ cell: { row } }) =>
-      matches(`${row.name} ${row.setting.text}`.toLowerCase()));
+    const fits = (/** @type {Row} */ row) =>
+      matches(`${row.name} ${row.setting.text}`.toLowerCase());
+    const shown = lines.filter((line) => fits(line.cell.row));
     const standings = shown.map((line) => standingOf(line)[0]);
+    const unmeasured = swept.filter((row) => release.value && !isSwept(row.cells[+release.value]));
+    unmeasured.filter(fits).forEach(() => standings.push("not measured"));
     count.textContent = [...new Set(standings)].map((standing) =>
       `${grouped(standings.filter((one) => one === standing).length)} ${standing}`).join(", ");
     pager.show(shown);
@@ -126,11 +157,10 @@ function accuracySection() {
     }
   };
   const measure = () => {
-    const column = release.value;
     const urgency = (/** @type {BoundLine} */ line) =>
       Math.floor(line.weight / 1000) * 2 + Math.min(1, shareOf(line.bound) || 0) -
       Number(standingOf(line)[1] === "quiet");
-    lines = swept.flatMap((row) => boundLines(column ? row.cells.slice(+column, +column + 1) : row.cells))
+    lines = swept.flatMap((row) => boundLines(cellsOn(row, release.value)))
       .map((line) => ({ line, order: urgency(line) }))
       .sort((one, other) => other.order - one.order).map(({ line }) => line);
     narrow();

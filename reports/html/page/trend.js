@@ -10,7 +10,8 @@ function trendSection() {
     ["inconclusive", "inconclusive", "warn"]];
   const all = lines.map(([field, name, style]) => ({
     name, style, hasDots: true,
-    points: runs.map((run, x) => ({ x, y: run[field], title: `${run.name}: ${run[field]} ${name}` })),
+    points: runs.map((run, x) =>
+      ({ x, y: run[field], title: `${run.name}: ${run[field]} ${name}` })),
   }));
   const titles = ["Run", "Verdict", "#Pass", "#Unexpected", "#Flaky", "#Accepted", "#Inconclusive",
     "#Skip"];

@@ -29,7 +29,8 @@ function describeScope() {
   return [
     counted(thisRun.results, "result"),
     counted(new Set(rows.map((row) => row.name)).size, "case"),
-    columns.length > 0 && `CUDA ${range}${columns.length > 2 ? ` (${columns.length} releases)` : ""}`,
+    columns.length > 0 &&
+      `CUDA ${range}${columns.length > 2 ? ` (${columns.length} releases)` : ""}`,
     ...setup.drivers.filter((driver) => !driver.isEmulated).map((driver) => driver.device),
     setup.shard && `shard ${setup.shard}`,
     setup.baseline && `against ${setup.baseline}`,
