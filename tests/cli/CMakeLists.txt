@@ -10,3 +10,15 @@ kerndiff_add_test(cli_test TOOLKITS
   LINK kerndiff_toolkit test_program NEEDS kerndiff mock_gpu stub_driver)
 target_compile_definitions(cli_test PRIVATE CPACK="${CMAKE_CPACK_COMMAND}"
                            CHECKOUT="${PROJECT_SOURCE_DIR}")
+
+# The reports, as other people's programs see them.
+set(packages "${CMAKE_CURRENT_BINARY_DIR}/packages")
+add_test(NAME install_junitparser
+         COMMAND python3 -m pip install --quiet --no-deps --only-binary :all: --upgrade
+                 --target "${packages}" junitparser==5.0.3)
+set_tests_properties(install_junitparser PROPERTIES FIXTURES_SETUP junitparser)
+foreach(name report_files report_page)
+  add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "toolkits;junitparser" ENVIRONMENT
+                       "PYTHONPATH=${packages};KERNDIFF=${PROJECT_BINARY_DIR}/bin/kerndiff")
+endforeach()
