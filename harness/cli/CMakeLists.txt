@@ -1,5 +1,6 @@
 add_executable(kerndiff
   main.cpp run_options.cpp
+  bisect.cpp bisect_options.cpp
   compare.cpp doctor.cpp finish.cpp list.cpp merge.cpp report.cpp run.cpp slurm.cpp toolkits.cpp
   execute.cpp git_bisect.cpp judging.cpp matrix_file.cpp matrix_flags.cpp plan_text.cpp)
 target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_doctor kerndiff_triage)

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "harness/cli/bisect.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/git_bisect.hpp"
 #include "harness/cli/run_options.hpp"
@@ -18,6 +19,7 @@ int dispatch(int count, char** arguments) {
   int status = 0;
 
   add_run_commands(app, status);
+  add_bisect(app, status);
 
   std::vector<std::string> words;
   CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");

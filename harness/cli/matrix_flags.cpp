@@ -107,7 +107,7 @@ DriverSelection open_drivers(const ExecutionFlags& flags) {
   }
 }
 
-Matrix read_matrix(const RunFlags& flags) {
+Matrix read_matrix_without_toolkits(const RunFlags& flags) {
   Matrix matrix{.archs = items_of(flags.archs),
                 .depth = from_name<Depth>(flags.depth).value_or(Depth::quick),
                 .timeout_seconds = flags.timeout_seconds.value_or(default_timeout_seconds),
@@ -134,6 +134,11 @@ Matrix read_matrix(const RunFlags& flags) {
   } catch (const Error& error) {
     throw Untestable("{}", error.what());
   }
+  return matrix;
+}
+
+Matrix read_matrix(const RunFlags& flags) {
+  Matrix matrix = read_matrix_without_toolkits(flags);
   matrix.toolkits = placed(flags, "toolkits", [&] { return read_toolkits(flags); });
   return matrix;
 }

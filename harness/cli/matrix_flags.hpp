@@ -20,5 +20,6 @@ DriverSelection open_drivers(const ExecutionFlags& flags);
 
 /// All that the flags ask for but the drivers, which are not opened.
 Matrix read_matrix(const RunFlags& flags);
+Matrix read_matrix_without_toolkits(const RunFlags& flags);
 
 }  // namespace kerndiff

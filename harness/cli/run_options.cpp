@@ -55,24 +55,7 @@ void add_matrix_flags(CLI::App& run, RunFlags& flags) {
   add_text(run, "--matrix", "FILE", flags.matrix_file, "A matrix file, which flags override");
   add_set(run, "--toolkit", flags.toolkits, toolkit_help);
   run.add_flag("--install", flags.installs, "Download the toolkits that are missing");
-  add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
-  add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
-  add_set(run, "--option-set", flags.option_sets,
-          "One of the matrix file's option sets, or one more NVRTC option for a set of that name")
-      ->type_name("NAME[=OPTION]");
-  run.add_option("--depth", flags.depth, "How many inputs each math function gets (default: quick)")
-      ->check(one_of<Depth>());
-  add_set(run, "--input", flags.inputs,
-          "Give math functions only this input: a value or LOW..HIGH for each operand")
-      ->type_name("X[,Y]...");
-  run.add_option("--timeout", flags.timeout_seconds,
-                 "Limit for each stage, unless the case sets one (default: 60)")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.001, 1e6).description(""));
-  run.add_option("--compile-memory", flags.compile_mebibytes,
-                 "Limit for each compile (default: 4096)")
-      ->type_name("MIB")
-      ->check(CLI::Range(1, 1 << 24).description(""));
+  add_case_flags(run, flags);
 }
 
 void add_run(CLI::App& app, int& status) {
@@ -163,6 +146,27 @@ void add_slurm(CLI::App& app, int& status) {
 }
 
 }  // namespace
+
+void add_case_flags(CLI::App& run, RunFlags& flags) {
+  add_set(run, "--arch", flags.archs, "Such as sm_80 (default: the case's own, else the device's)");
+  add_set(run, "--route", flags.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
+  add_set(run, "--option-set", flags.option_sets,
+          "One of the matrix file's option sets, or one more NVRTC option for a set of that name")
+      ->type_name("NAME[=OPTION]");
+  run.add_option("--depth", flags.depth, "How many inputs each math function gets (default: quick)")
+      ->check(one_of<Depth>());
+  add_set(run, "--input", flags.inputs,
+          "Give math functions only this input: a value or LOW..HIGH for each operand")
+      ->type_name("X[,Y]...");
+  run.add_option("--timeout", flags.timeout_seconds,
+                 "Limit for each stage, unless the case sets one (default: 60)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  run.add_option("--compile-memory", flags.compile_mebibytes,
+                 "Limit for each compile (default: 4096)")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 24).description(""));
+}
 
 void add_run_commands(CLI::App& app, int& status) {
   for (const auto add : {add_run, add_finish, add_compare, add_merge, add_report, add_slurm}) {

@@ -26,27 +26,6 @@ std::string digest_of(Buffer values) {
   return digest(values.bytes);
 }
 
-/// What most likely went into element `index` of a buffer of `count`: all of each short argument,
-/// and the same element of each one that is as long.
-std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffer> inputs,
-                                    std::size_t index, std::size_t count) {
-  std::vector<InputExcerpt> excerpts;
-  for (std::size_t position = 0; position < inputs.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
-    if (!argument.has_input()) {
-      continue;
-    }
-    if (argument.count <= short_buffer) {
-      excerpts.push_back({argument.name, inputs[position]});
-    } else if (argument.count == count) {
-      Buffer element = Buffer::filled(argument.type, 1);
-      element.set(0, inputs[position][index]);
-      excerpts.push_back({fmt::format("{}[{}]", argument.name, index), std::move(element)});
-    }
-  }
-  return excerpts;
-}
-
 std::uint64_t badness(const Element& element) {
   return element.ulp.value_or(std::numeric_limits<std::uint64_t>::max());
 }
@@ -79,6 +58,25 @@ std::string describe_gap(const Output& output) {
 }
 
 }  // namespace
+
+std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffer> inputs,
+                                    std::size_t index, std::size_t count) {
+  std::vector<InputExcerpt> excerpts;
+  for (std::size_t position = 0; position < inputs.size(); ++position) {
+    const Argument& argument = test_case.arguments[position];
+    if (!argument.has_input()) {
+      continue;
+    }
+    if (argument.count <= short_buffer) {
+      excerpts.push_back({argument.name, inputs[position]});
+    } else if (argument.count == count) {
+      Buffer element = Buffer::filled(argument.type, 1);
+      element.set(0, inputs[position][index]);
+      excerpts.push_back({fmt::format("{}[{}]", argument.name, index), std::move(element)});
+    }
+  }
+  return excerpts;
+}
 
 Output judge_output(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
                     const Buffer& got, std::span<const Buffer> inputs) {

@@ -13,6 +13,11 @@ namespace kerndiff {
 Output judge_output(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
                     const Buffer& got, std::span<const Buffer> inputs);
 
+/// What most likely went into element `index` of a buffer of `count`: all of each short argument,
+/// and the same element of each one that is as long.
+std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffer> inputs,
+                                    std::size_t index, std::size_t count);
+
 /// One line on an output that has mismatches.
 std::string describe_mismatch(const Output& output);
 

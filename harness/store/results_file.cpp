@@ -106,9 +106,12 @@ std::string to_json(const Result& result) {
   return one_line(result_record(result));
 }
 
-std::string changes_to_json(std::span<const Change> changes) {
+std::string changes_to_json(std::span<const Change> changes, std::span<const Result> tried) {
   std::string text = "{";
   append_list(text, "changes", changes, change_record);
+  if (!tried.empty()) {
+    append_list(text, "tried", tried, result_record);
+  }
   text += "\n}\n";
   return text;
 }

@@ -16,8 +16,8 @@ std::string to_json(const RunRecord& run);
 /// One record, on one line.
 std::string to_json(const Result& result);
 
-/// `{"changes": [...]}`, with one record a line.
-std::string changes_to_json(std::span<const Change> changes);
+/// `{"changes": [...]}`, with one record a line. Any results follow under "tried".
+std::string changes_to_json(std::span<const Change> changes, std::span<const Result> tried = {});
 
 /// Reads a folder's results.json, or such a file by any name, of any release so far. Throws
 /// "FILE: PLACE: CAUSE".
