@@ -41,10 +41,6 @@ std::vector<std::uint64_t> keys_of(const PtxLines& side, const Numbering& number
   return keys;
 }
 
-std::string_view opcode_of(const PtxLine& line) {
-  return std::string_view(line.text).substr(0, line.text.find(' '));
-}
-
 struct Sides {
   PtxLines older;
   PtxLines newer;
@@ -64,7 +60,7 @@ struct Sides {
     Match next;
     for (const Match match : matches) {
       for (; next.older < match.older && next.newer < match.newer; ++next.older, ++next.newer) {
-        if (opcode_of(older.lines[next.older]) == opcode_of(newer.lines[next.newer])) {
+        if (older.lines[next.older].opcode() == newer.lines[next.newer].opcode()) {
           all.push_back(next);
         }
       }

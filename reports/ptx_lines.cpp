@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 #include <unordered_map>
@@ -72,6 +73,15 @@ std::string_view label_of(std::string_view text) {
   return rest.starts_with(':') || rest.starts_with(" :") ? text.substr(0, end) : "";
 }
 
+/// From CUDA 13.1 such an instruction is `.b32` where it was `.u32` or `.f32`.
+std::string untyped(const PtxLine& line, const std::string& modifier) {
+  constexpr std::array<std::string_view, 4> movers{"ld", "st", "mov", "selp"};
+  constexpr std::array<std::string_view, 6> types{"u8", "u16", "u32", "u64", "f32", "f64"};
+  return std::ranges::count(types, modifier) > 0 && std::ranges::count(movers, line.opcode()) > 0
+             ? 'b' + modifier.substr(1)
+             : modifier;
+}
+
 class FunctionReader {
  public:
   explicit FunctionReader(PtxLines& module) : module_(module) {}
@@ -132,7 +142,7 @@ class FunctionReader {
         ++use_counts_[entry->second];
         shape += '\n' + *kind + '\n';
       } else {
-        shape += word;
+        shape += is_modifier ? untyped(line, word) : word;
       }
       start = end;
     }
@@ -147,6 +157,13 @@ class FunctionReader {
 };
 
 }  // namespace
+
+std::string_view PtxLine::opcode() const {
+  constexpr std::size_t longest = 64;
+  std::string_view start = std::string_view(text).substr(0, longest);
+  start.remove_prefix(start.starts_with('@') ? start.find(' ') + 1 : 0);
+  return start.substr(0, start.find_first_of(". "));
+}
 
 PtxLines read_ptx_lines(std::string_view ptx) {
   std::vector<PtxLine> lines = significant_lines(ptx);

@@ -23,8 +23,12 @@ struct PtxLine {
   /// With single spaces between words.
   std::string text;
   std::vector<NameUse> uses;
-  /// Equal for lines that differ at most in those names.
+  /// Equal for lines that differ at most in those names, or in the type of bits that they only
+  /// move.
   std::uint64_t shape = 0;
+
+  /// Without its predicate and its modifiers: "ld".
+  std::string_view opcode() const;
 };
 
 struct PtxLines {

@@ -62,6 +62,15 @@ TEST(PtxDiff, ShowsEachChangeOfDataFlow) {
               ElementsAre("-mov.u32 %r1, %envreg1;", "+mov.u32 %r1, %envreg2;"));
 }
 
+TEST(PtxDiff, IgnoresATypeOnlyWhereItMeansNothing) {
+  EXPECT_EQ(
+      diff_ptx(kernel("@%p1 ld.global.f32 %r1, [a];\n"), kernel("@%p1 ld.global.b32 %r1, [a];\n")),
+      "");
+  EXPECT_NE(diff_ptx(kernel("ld.u8 %r1, [a];\n"), kernel("ld.s8 %r1, [a];\n")), "");
+  EXPECT_NE(diff_ptx(kernel("ld.u8 %r1, [a];\n"), kernel("ld.b16 %r1, [a];\n")), "");
+  EXPECT_NE(diff_ptx(kernel("add.u32 %r1, 1, 1;\n"), kernel("add.f32 %r1, 1, 1;\n")), "");
+}
+
 TEST(PtxDiff, EachFunctionHasNamesOfItsOwn) {
   EXPECT_EQ(diff_ptx(kernel(start, "f") + kernel(start),
                      kernel(start, "f") + kernel("mov.u32 %r2, %tid.x;\nmov.u32 %r1, %tid.y;\n")),
