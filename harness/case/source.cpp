@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/case/headers.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -12,9 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void append_digests(const std::string& text, const Path& folder,
+void append_headers(const std::string& text, const Path& folder,
                     std::span<const Path> include_folders, std::set<Path>& seen,
-                    std::string& digests) {
+                    std::vector<Header>& headers) {
   static const RE2 include(R"re(#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>))re", RE2::Latin1);
   re2::StringPiece rest(text);
   for (std::string quoted, angled; RE2::FindAndConsume(&rest, include, &quoted, &angled);) {
@@ -27,8 +28,8 @@ void append_digests(const std::string& text, const Path& folder,
       const Path header = fs::canonical(place / (quoted + angled), absent);
       if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
         const std::string contents = read_file(header, source_size_limit);
-        digests += digest(contents);
-        append_digests(contents, header.parent_path(), include_folders, seen, digests);
+        headers.push_back({quoted + angled, contents});
+        append_headers(contents, header.parent_path(), include_folders, seen, headers);
       }
     }
   }
@@ -53,11 +54,20 @@ bool uses_only(const Case& test_case, Language language) {
                              [&](const Source& source) { return source.language == language; });
 }
 
+std::vector<Header> headers_of(const std::string& source, const Path& folder,
+                               std::span<const Path> include_folders) {
+  std::set<Path> seen;
+  std::vector<Header> headers;
+  append_headers(source, folder, include_folders, seen, headers);
+  return headers;
+}
+
 std::string digest_headers(const std::string& source, const Path& folder,
                            std::span<const Path> include_folders) {
-  std::set<Path> seen;
   std::string digests;
-  append_digests(source, folder, include_folders, seen, digests);
+  for (const Header& header : headers_of(source, folder, include_folders)) {
+    digests += digest(header.text);
+  }
   return digests;
 }
 

@@ -12,25 +12,25 @@ bool changes_status(ChangeKind kind) {
 }
 
 /// Between a pass and a fault: any pass is like the one, and only the same fault like the other.
-Side side_by_fault(const Verdict& before, const Verdict& after, const Verdict& middle) {
+Likeness likeness_by_fault(const Verdict& before, const Verdict& after, const Verdict& middle) {
   const auto is_like = [&](const Verdict& end) {
     return is_fault(end.status) ? shows_same_fault(end, middle) : middle.status == Status::pass;
   };
-  return is_like(before) ? Side::before : is_like(after) ? Side::after : Side::neither;
+  return is_like(before) ? Likeness::before : is_like(after) ? Likeness::after : Likeness::neither;
 }
 
 /// Bits and messages may change many times, so the search is for where the newer end's began.
-Side side_by_detail(ChangeKind kind, const Step& after, const Step& middle) {
+Likeness likeness_by_detail(ChangeKind kind, const Step& after, const Step& middle) {
   const Verdict& end = after.result.verdict;
   const Verdict& verdict = middle.result.verdict;
   if (is_fault(verdict.status) && !is_fault(end.status)) {
-    return Side::neither;
+    return Likeness::neither;
   }
   const std::optional<ChangeKind> change = change_between(middle, after);
   // Each kind hides those that come later in the list.
   const bool differs = kind == ChangeKind::warnings_changed ? !has_same_warnings(verdict, end)
                                                             : change && *change <= kind;
-  return differs ? Side::before : Side::after;
+  return differs ? Likeness::before : Likeness::after;
 }
 
 class Bisector {
@@ -148,11 +148,12 @@ class Bisector {
       visit(index);
       const Step middle = step_at(index);
       if (!middle.is_testable()) {
-        return Side::neither;
+        return Likeness::neither;
       }
       return changes_status(lead.kind)
-                 ? side_by_fault(before.result.verdict, after.result.verdict, middle.result.verdict)
-                 : side_by_detail(lead.kind, after, middle);
+                 ? likeness_by_fault(before.result.verdict, after.result.verdict,
+                                     middle.result.verdict)
+                 : likeness_by_detail(lead.kind, after, middle);
     });
   }
 

@@ -2,7 +2,6 @@
 
 // Turns the folder of one failing case into a bug report.
 
-#include <functional>
 #include <string>
 #include <vector>
 

@@ -5,21 +5,21 @@
 
 namespace kerndiff {
 
-Edge narrow_edge(Edge ends, const std::function<Side(std::size_t)>& side_of) {
+Edge narrow_edge(Edge ends, const std::function<Likeness(std::size_t)>& likeness_of) {
   std::vector<std::size_t> open(ends.after - ends.before - 1);
   std::iota(open.begin(), open.end(), ends.before + 1);
   while (!open.empty()) {
     const auto middle = open.begin() + std::ssize(open) / 2;
-    switch (side_of(*middle)) {
-      case Side::before:
+    switch (likeness_of(*middle)) {
+      case Likeness::before:
         ends.before = *middle;
         open.erase(open.begin(), middle + 1);
         break;
-      case Side::after:
+      case Likeness::after:
         ends.after = *middle;
         open.erase(middle, open.end());
         break;
-      case Side::neither:
+      case Likeness::neither:
         open.erase(middle);
     }
   }

@@ -17,11 +17,11 @@ struct Edge {
 };
 
 /// Which of two differing candidates a third one is like.
-enum class Side { before, after, neither };
+enum class Likeness { before, after, neither };
 
 /// Narrows `ends` until only candidates that are like neither lie between. It asks about each
 /// candidate at most once, and where none is like neither, at most ceil(log2 N) times for N steps.
-Edge narrow_edge(Edge ends, const std::function<Side(std::size_t)>& side_of);
+Edge narrow_edge(Edge ends, const std::function<Likeness(std::size_t)>& likeness_of);
 
 /// The candidates between `ends`, in an order that meets a long stretch before a short one: the
 /// middle, then the quarters, and so on.

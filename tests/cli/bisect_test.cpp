@@ -81,14 +81,14 @@ __global__ void k() {})",
 
 TEST_F(BisectCommand, InstallsOnlyWhatItTriesAndStepsOverWhatCannotBeHad) {
   const Path cache = cache_folder() / "toolkits";
-  const std::string set = (cache / "13.0.48").string() + ",13.0.88," +
+  const std::string set = (cache / "12.9.86").string() + ",13.0.48," +
                           (cache / "13.1.80").string() + ",13.2.78," + (cache / "13.3.33").string();
   // Without a PATH there is no package client.
   const Words bare{"KERNDIFF_CACHE=" + folder().string(), "PATH=" + folder().string()};
   const Run run = bisect({"faults/cluster_pointer_segv", "--toolkit", set}, bare);
-  EXPECT_THAT(run.out, AllOf(HasSubstr("regressed between 13.0.48 and 13.1.80 (with 1 release"),
-                             HasSubstr("13.0.88, which cannot be tested")));
-  EXPECT_EQ(run.err, "13.0.88: downloading\n");
+  EXPECT_THAT(run.out, AllOf(HasSubstr("regressed between 12.9.86 and 13.1.80 (with 1 release"),
+                             HasSubstr("13.0.48, which cannot be tested")));
+  EXPECT_EQ(run.err, "13.0.48: downloading\n");
   EXPECT_EQ(bisect({"faults/cluster_pointer_segv", "--toolkit", set, "--no-install"}, bare).err,
             "");
 }

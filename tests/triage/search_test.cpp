@@ -15,7 +15,7 @@ TEST(Search, FindsEveryEdgeInLogarithmicallyManySteps) {
       std::size_t steps = 0;
       const Edge edge = narrow_edge({0, count - 1}, [&](std::size_t index) {
         ++steps;
-        return index < first_after ? Side::before : Side::after;
+        return index < first_after ? Likeness::before : Likeness::after;
       });
       ASSERT_EQ(edge, (Edge{first_after - 1, first_after}));
       ASSERT_LE(steps, std::bit_width(count - 2));
@@ -26,18 +26,18 @@ TEST(Search, FindsEveryEdgeInLogarithmicallyManySteps) {
 TEST(Search, LeavesOnlyUntestableCandidatesInsideAnEdge) {
   std::mt19937 random(1);
   for (int round = 0; round < 3000; ++round) {
-    std::vector<Side> sides(2 + random() % 30);
-    std::ranges::generate(sides, [&] { return static_cast<Side>(random() % 3); });
-    sides.front() = Side::before;
-    sides.back() = Side::after;
+    std::vector<Likeness> sides(2 + random() % 30);
+    std::ranges::generate(sides, [&] { return static_cast<Likeness>(random() % 3); });
+    sides.front() = Likeness::before;
+    sides.back() = Likeness::after;
     std::set<std::size_t> asked;
     const Edge edge = narrow_edge({0, sides.size() - 1}, [&](std::size_t index) {
       EXPECT_TRUE(asked.insert(index).second);
       return sides[index];
     });
-    ASSERT_TRUE(sides[edge.before] == Side::before && sides[edge.after] == Side::after);
+    ASSERT_TRUE(sides[edge.before] == Likeness::before && sides[edge.after] == Likeness::after);
     for (std::size_t index = edge.before + 1; index < edge.after; ++index) {
-      ASSERT_TRUE(sides[index] == Side::neither && asked.contains(index));
+      ASSERT_TRUE(sides[index] == Likeness::neither && asked.contains(index));
     }
   }
 }

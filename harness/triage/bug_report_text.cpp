@@ -1,0 +1,292 @@
+#include "harness/triage/bug_report_text.hpp"
+
+#include "harness/case/source.hpp"
+#include "harness/judge/accuracy.hpp"
+#include "harness/judge/output.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/difference.hpp"
+#include "harness/triage/fault_match.hpp"
+#include "reports/plain_text.hpp"
+#include "reports/terminal.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::size_t most_source_lines = 400;
+constexpr std::size_t most_quoted_lines = 80;
+constexpr std::size_t longest_line = 1000;
+
+/// One line in which Markdown sees nothing but text.
+std::string plain(std::string_view text) {
+  std::string escaped;
+  for (const char character : plain_text(text, longest_line)) {
+    escaped +=
+        std::string_view("\\`*_[]<>|&#~$@!").find(character) == std::string_view::npos ? "" : "\\";
+    escaped += character;
+  }
+  return escaped;
+}
+
+/// A block that no line of `text` can end.
+std::string fenced(std::string_view language, std::string_view text, std::size_t most_lines) {
+  const std::vector<std::string_view> lines =
+      split(text.substr(0, text.find_last_not_of('\n') + 1), '\n');
+  std::string body;
+  for (std::string_view line : std::span(lines).first(std::min(lines.size(), most_lines))) {
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    body += plain_text(replaced(std::string(line), "\t", "    "), longest_line) + '\n';
+  }
+  std::size_t run = 0;
+  std::size_t longest_run = 2;
+  for (const char character : body) {
+    run = character == '`' ? run + 1 : 0;
+    longest_run = std::max(longest_run, run);
+  }
+  return fmt::format(
+      "{0}{1}\n{2}{0}\n\n{3}", std::string(longest_run + 1, '`'), language, body,
+      lines.size() <= most_lines
+          ? ""
+          : fmt::format("That is the first {} of {} lines.\n\n", most_lines, lines.size()));
+}
+
+std::string section(std::string_view title, const std::string& body) {
+  return body.empty() ? "" : fmt::format("## {}\n\n{}", title, body);
+}
+
+std::string bullets(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) {
+    text += "- " + plain(item) + '\n';
+  }
+  return text.empty() ? "" : text + '\n';
+}
+
+/// A stretch of neighbouring releases with one outcome.
+struct Era {
+  const Result* first = nullptr;
+  const Result* last = nullptr;
+  bool is_affected = false;
+
+  std::string name() const {
+    return first->key.toolkit + (first == last ? "" : " to " + last->key.toolkit);
+  }
+};
+
+std::vector<Era> eras_of(const BugFacts& facts) {
+  std::vector<Era> eras;
+  for (const Result& result : facts.releases) {
+    const Verdict& verdict = result.verdict;
+    const bool is_affected = shows_same_fault(facts.failing.result.verdict, verdict);
+    const auto goes_on = [&](const Era& era) {
+      const Verdict& first = era.first->verdict;
+      return era.is_affected == is_affected && first.status == verdict.status &&
+             (is_affected || verdict.status == Status::pass || first.reason == verdict.reason);
+    };
+    if (eras.empty() || !goes_on(eras.back())) {
+      eras.push_back({&result, &result, is_affected});
+    }
+    eras.back().last = &result;
+  }
+  return eras;
+}
+
+std::string describe_releases(const BugFacts& facts) {
+  std::string text = "| Releases | Status | |\n|---|---|---|\n";
+  for (const Era& era : eras_of(facts)) {
+    const Verdict& verdict = era.first->verdict;
+    text += fmt::format("| {} | {} | {} |\n", era.name(), name_of(verdict.status),
+                        era.is_affected                  ? "**this fault**"
+                        : is_fault(verdict.status)       ? "another fault: " + plain(verdict.reason)
+                        : verdict.status == Status::pass ? ""
+                                                         : plain(verdict.reason));
+  }
+  std::vector<std::string> tried;
+  for (const Result& result : facts.releases) {
+    tried.push_back(result.key.toolkit);
+  }
+  return fmt::format("{}\nOnly these were tried, once each: {}.\n\n", text, join(tried, ", "));
+}
+
+std::string describe_device(const BugFacts& facts) {
+  const Verdict& verdict = facts.failing.result.verdict;
+  const DeviceDescription& device = facts.failing.driver.device;
+  if (fails_to_compile(verdict) || !(verdict.error || verdict.verified == Verified::run)) {
+    return "The fault is in the compile, and needs no GPU.";
+  }
+  if (device.is_emulator) {
+    return "**This has not run on a GPU.** The compiler's PTX ran only on kerndiff's emulator, "
+           "which "
+           "executes it on a CPU.";
+  }
+  return fmt::format("It ran on {} (sm\\_{}), with a driver for CUDA {}.", plain(device.name),
+                     device.arch, device.cuda_release());
+}
+
+std::string describe_setting_in_full(const BugFacts& facts) {
+  const Case& test_case = facts.request.test_case;
+  const ResultKey& key = facts.failing.result.key;
+  std::vector<std::string> items{
+      "Affected: " + affected_releases(facts),
+      fmt::format("Found with {} for {}, on the {} route", key.toolkit, key.arch,
+                  name_of(key.route)),
+      "Options: " + (test_case.options.empty() ? "none" : command_line(test_case.options))};
+  for (const std::vector<std::string>& options : test_case.after) {
+    items.push_back("After a compile of the same source in the same process, with: " +
+                    (options.empty() ? "the same options" : command_line(options)));
+  }
+  if (const std::optional<Launch>& launch = test_case.launch) {
+    items.push_back(fmt::format("Launch: grid {} x {} x {}, block {} x {} x {}", launch->grid[0],
+                                launch->grid[1], launch->grid[2], launch->block[0],
+                                launch->block[1], launch->block[2]));
+  }
+  if (!facts.was_repeated) {
+    items.emplace_back("The fault is intermittent: it did not show again while this was written");
+  }
+  return bullets(items) + describe_device(facts) + "\n\n";
+}
+
+std::string describe_values(const Output& output) {
+  std::string text =
+      fmt::format("{}: {} of {} wrong, by the rule: {}.\n\n| | Got | Want |\n|---|---|---|\n",
+                  plain(output.name), output.mismatches, counted(output.checked, "element"),
+                  plain(describe_rule(output)));
+  for (std::size_t position = 0; position < output.first_mismatches.size(); ++position) {
+    const Element& element = output.first_mismatches[position];
+    text += fmt::format("| {} | {}{} | {} |\n",
+                        plain(output.accuracy ? output.accuracy->inputs_of_mismatches.at(position)
+                                              : fmt::format("{}[{}]", output.name, element.index)),
+                        decimal_and_hex(output.type, element.got),
+                        element.never_written ? ", never written" : "",
+                        decimal_and_hex(output.type, element.want));
+  }
+  return text + '\n';
+}
+
+std::string describe_outcome(const BugFacts& facts) {
+  const Case& test_case = facts.request.test_case;
+  const Verdict& verdict = facts.failing.result.verdict;
+  std::string text;
+  if (const std::optional<Difference> first = first_wrong_value(test_case, verdict)) {
+    for (const Output& output : verdict.outputs) {
+      text += output.mismatches > 0 ? describe_values(output) : "";
+    }
+    return text +
+           (first->inputs.empty() ? "" : "Inputs of the first:\n\n" + bullets(first->inputs));
+  }
+  const std::optional<ExpectedError>& expect = test_case.expect;
+  std::vector<std::string> items{"Got: " + verdict.reason};
+  if (expect) {
+    items.push_back(fmt::format("Want: a {} error{}", name_of(expect->error_class),
+                                expect->message.empty() ? "" : " that matches " + expect->message));
+  } else {
+    items.emplace_back(fails_to_compile(verdict) ? "Want: it compiles"
+                                                 : "Want: it ends as the reference does");
+  }
+  for (const WrongLine& line : verdict.printed.value_or(Printed{}).wrong_lines) {
+    items.push_back(
+        fmt::format("Printed {}, not {}: {}", counted(line.got, "time"), line.want, line.text));
+  }
+  const std::string& log = facts.failing.code.log;
+  return bullets(items) +
+         (trim(log).empty() ? ""
+                            : "The compiler's log:\n\n" + fenced("text", log, most_quoted_lines));
+}
+
+std::string describe_sources(const Case& test_case) {
+  constexpr std::array languages{"cuda", "llvm", "text"};
+  std::string text;
+  for (const Source& source : sources_of(test_case)) {
+    text += plain(source.path.filename().string()) + ":\n\n" +
+            fenced(languages[static_cast<std::size_t>(source.language)], source.text,
+                   most_source_lines);
+  }
+  return text;
+}
+
+std::string describe_repeat(const BugFacts& facts) {
+  std::vector<std::string> words = facts.failing.result.repeat;
+  const Case& test_case = facts.request.test_case;
+  // The folder may be anywhere by the time that it is read.
+  const std::string folder = test_case.manifest.parent_path() / "";
+  if (words.at(2).starts_with(folder)) {
+    words[2] = "./" + words[2].substr(folder.size());
+  }
+  const std::string text =
+      "With kerndiff, in this folder:\n\n" + fenced("sh", command_line(words), 1);
+  if (facts.standalone_file.empty()) {
+    return text + "There is no standalone program, since " + plain(facts.standalone.obstacle) +
+           ".\n\n";
+  }
+  const bool needs_headers = test_case.source.find("#include <") != std::string::npos;
+  const bool names_driver = facts.standalone.needs_driver || needs_headers;
+  return text +
+         fmt::format(
+             "Or with only NVRTC{}. The program exits 1 if the fault shows, 0 if it does not, and "
+             "2 if something else goes wrong. `$CUDA` is the release to try.\n\n",
+             facts.standalone.needs_driver ? " and a driver" : "") +
+         fenced("sh",
+                fmt::format("g++ -std=c++17 {} -o standalone -ldl\n./standalone "
+                            "\"$CUDA\"/lib64/libnvrtc.so{}{}",
+                            facts.standalone_file, names_driver ? " libcuda.so.1" : "",
+                            needs_headers ? " -I\"$CUDA\"/include" : ""),
+                2);
+}
+
+std::string describe_ptx(const BugFacts& facts) {
+  std::vector<std::string> items{facts.failing_ptx_file.empty()
+                                     ? "The compile that fails makes no PTX"
+                                     : facts.failing_ptx_file + " is from " +
+                                           facts.failing.result.key.toolkit};
+  if (!facts.passing) {
+    items.emplace_back(
+        "The case passes on no release that was tried, and with no other arch or "
+        "optimisation level that was");
+  } else if (facts.passing_ptx_file.empty()) {
+    items.push_back("The case passes " + facts.passing_how + ", without any PTX");
+  } else {
+    items.push_back(facts.passing_ptx_file + " is what passes " + facts.passing_how);
+  }
+  if (!facts.diff_file.empty()) {
+    items.push_back(
+        facts.diff_file +
+        " goes from the passing side to the failing one, in the passing side's names for "
+        "registers and labels");
+  } else if (!facts.failing_ptx_file.empty() && !facts.passing_ptx_file.empty()) {
+    items.emplace_back("The two hold the same code");
+  }
+  return bullets(items) + (facts.diff.empty() ? "" : fenced("diff", facts.diff, most_quoted_lines));
+}
+
+}  // namespace
+
+std::string affected_releases(const BugFacts& facts) {
+  std::vector<std::string> names;
+  for (const Era& era : eras_of(facts)) {
+    if (era.is_affected) {
+      names.push_back(era.name());
+    }
+  }
+  return join(names, ", ");
+}
+
+std::string format_bug_report(const BugFacts& facts) {
+  const BugReportRequest& request = facts.request;
+  const Case& test_case = request.test_case;
+  std::string text =
+      fmt::format("# {}: {}\n\n", plain(test_case.name),
+                  plain(facts.failing.result.verdict.reason)) +
+      (test_case.description.empty()
+           ? ""
+           : "What should hold: " + plain(test_case.description) + "\n\n") +
+      describe_setting_in_full(facts) + section("Source", describe_sources(test_case)) +
+      section("Got and want", describe_outcome(facts)) +
+      section("Releases", describe_releases(facts)) +
+      section("What is at fault", bullets(request.blame)) +
+      section("Workarounds", bullets(request.workarounds)) +
+      section("How to repeat it", describe_repeat(facts)) + section("PTX", describe_ptx(facts));
+  text.pop_back();
+  return text;
+}
+
+}  // namespace kerndiff

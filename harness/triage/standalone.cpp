@@ -1,0 +1,222 @@
+#include "harness/triage/standalone.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/case/headers.hpp"
+#include "harness/case/source.hpp"
+#include "harness/jit/routes.hpp"
+#include "harness/jit/signature.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/fault_match.hpp"
+#include "harness/triage/standalone_values.hpp"
+
+namespace kerndiff {
+namespace {
+
+/// More would take the host compiler minutes.
+constexpr std::size_t most_elements = std::size_t{1} << 20;
+constexpr std::size_t gpu_guard_bytes = 4096;
+
+/// A C++ string literal, in one piece for each line. No byte of `text` can end it.
+std::string literal(std::string_view text) {
+  std::string code = "\"";
+  for (const char& character : text) {
+    const auto byte = static_cast<unsigned char>(character);
+    if (byte == '\n') {
+      code += &character == &text.back() ? "\\n" : "\\n\"\n    \"";
+    } else if (byte == '"' || byte == '\\' || (byte == '?' && code.ends_with('?'))) {
+      code += {'\\', character};
+    } else {
+      code += byte < ' ' || byte > '~' ? fmt::format("\\{:03o}", byte) : std::string(1, character);
+    }
+  }
+  return code + '"';
+}
+
+std::string file_literal(const std::string& name, std::string_view text) {
+  return fmt::format("{{{},\n    {}}}", literal(name), literal(text));
+}
+
+std::string list_of(const std::vector<std::string>& items) {
+  return items.empty() ? "{}" : "{\n  " + join(items, ",\n  ") + "}";
+}
+
+Stage stage_of(ErrorClass error_class) {
+  return error_class <= ErrorClass::link     ? Stage::compile
+         : error_class == ErrorClass::load   ? Stage::load
+         : error_class == ErrorClass::launch ? Stage::launch
+                                             : Stage::execute;
+}
+
+bool has_wrong_values(const Verdict& verdict) {
+  return std::ranges::any_of(verdict.outputs, &Output::mismatches);
+}
+
+/// How far the program has to go.
+Stage last_stage_of(const Case& test_case, const Verdict& verdict) {
+  return verdict.error      ? verdict.error->stage
+         : test_case.expect ? stage_of(test_case.expect->error_class)
+                            : Stage::execute;
+}
+
+std::string obstacle_to(const Case& test_case, const Verdict& verdict, Route route) {
+  if (const std::vector<Component> more = components_for(test_case, route); !more.empty()) {
+    return fmt::format("the case needs {} too", title_of(more[0]));
+  }
+  if (!test_case.more_sources.empty() || (verdict.error && verdict.error->stage == Stage::link)) {
+    return "the case needs a linker too";
+  }
+  for (const Header& header : headers_of(test_case.source, test_case.source_path.parent_path(),
+                                         test_case.include_folders)) {
+    if (header.text.find('\xff') != std::string::npos) {
+      return header.name + " holds the byte 0xff, at which NVRTC ends a header given in memory";
+    }
+  }
+  if (!verdict.error && !test_case.expect && !has_wrong_values(verdict)) {
+    return "the fault is not in a buffer's values, and is no error, crash or hang";
+  }
+  if (test_case.sweep && !has_wrong_values(verdict) &&
+      last_stage_of(test_case, verdict) > Stage::load) {
+    return "it is not known which input of the sweep brings the fault";
+  }
+  return {};
+}
+
+std::string describe_fault(const Case& test_case, const Verdict& verdict) {
+  const std::optional<Failure>& error = verdict.error;
+  const char* symptom = verdict.status == Status::crash     ? "crash"
+                        : verdict.status == Status::timeout ? "hang"
+                        : error                             ? "error"
+                        : test_case.expect                  ? "no_error"
+                                                            : "wrong_values";
+  // A diagnostic's message is cut short and escaped, so only its start is sure to be in a log.
+  std::string message = fails_to_compile(verdict) && error->cause ? error->cause->message : "";
+  message.resize(
+      std::min({message.size(), message.find('\\'), message.find("..."), message.find(" (")}));
+  return fmt::format(
+      "const char* const description = {};\n"
+      "const Symptom symptom = Symptom::{};\n"
+      "const Stage fault_stage = Stage::{};\n"
+      "const int fault_code = {};\n"
+      "const char* const fault_message = {};\n"
+      "const Stage expected_error_stage = Stage::{};\n\n",
+      literal(printable(verdict.reason)), symptom, name_of(last_stage_of(test_case, verdict)),
+      error ? error->code : 0, literal(message),
+      test_case.expect ? name_of(stage_of(test_case.expect->error_class)) : "never");
+}
+
+std::string describe_compiles(const Case& test_case, const Probe& failing) {
+  const Target target{failing.result.key.arch, failing.result.key.route};
+  // Without a toolkit, the options hold no path of this machine.
+  const Toolkit none;
+  const Order order{none, test_case, target};
+  const bool makes_cubin = target.route == Route::cubin;
+  std::vector<std::string> compiles;
+  std::vector<std::string> headers;
+  if (test_case.language == Language::cuda) {
+    for (Options options :
+         with_history(test_case, nvrtc_options(order, sources_of(test_case)[0],
+                                               makes_cubin ? Form::cubin : Form::ptx))) {
+      std::ranges::transform(options, options.begin(), literal);
+      compiles.push_back('{' + join(options, ", ") + '}');
+    }
+    for (const Header& header :
+         headers_of(test_case.source, order.folder(), test_case.include_folders)) {
+      headers.push_back(file_literal(header.name, header.text));
+    }
+  }
+  return fmt::format(
+      "const File source = {};\n"
+      "const std::vector<File> headers = {};\n"
+      "// The options of each compile. They run in one process, and the last one counts.\n"
+      "const std::vector<std::vector<const char*>> compiles = {};\n"
+      "const bool makes_cubin = {};\n"
+      "const std::vector<std::string> nvrtc_names = {{\n"
+      "  \"libnvrtc.so.{}\", \"libnvrtc.so.13\", \"libnvrtc.so.12\", \"libnvrtc.so\"}};\n\n",
+      file_literal(order.short_name(test_case.source_path), test_case.source), list_of(headers),
+      list_of(compiles), makes_cubin, failing.toolkit.version.parts.at(0));
+}
+
+/// One element if all are equal.
+std::size_t elements_to_list(const Buffer& contents) {
+  const std::string_view bytes = contents.bytes;
+  const std::size_t width = size_of(contents.type);
+  return bytes.substr(width) == bytes.substr(0, bytes.size() - width) ? 1 : contents.size();
+}
+
+std::string describe_argument(const Argument& argument, const Buffer& contents) {
+  const ScalarType type = argument.type;
+  const std::size_t each_line = size_of(type) == 8 ? 4 : 8;
+  std::string elements;
+  for (std::size_t index = 0, count = elements_to_list(contents); index < count; ++index) {
+    elements += index == 0 ? "" : index % each_line == 0 ? ",\n    " : ", ";
+    elements += to_hex(type, contents[index]);
+  }
+  const char kind = is_float(type) ? 'f' : name_of(type)[0];
+  return fmt::format("{{{}, '{}', {}, {}, {}, {{\n    {}}}}}", literal(argument.name), kind,
+                     size_of(type), contents.size(), argument.by_value, elements);
+}
+
+std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
+  const Case& test_case = launch.test_case;
+  std::vector<std::string> arguments;
+  for (const Buffer& contents : launch.inputs) {
+    arguments.push_back(describe_argument(test_case.arguments[arguments.size()], contents));
+  }
+  std::vector<std::string> checks;
+  for (const auto& [argument, index, want, low, high] : launch.checks) {
+    const ScalarType type = test_case.arguments[argument].type;
+    checks.push_back(fmt::format("{{{}, {}, {}, {}, {}, {}}}", argument, index, to_hex(type, want),
+                                 to_hex(type, low), to_hex(type, high),
+                                 is_nan(type, want) && low != high));
+  }
+  const Compilation& code = failing.code;
+  const bool is_template =
+      !code.entry.empty() || (code.failure && test_case.kernel.find('<') != std::string::npos);
+  const Launch shape = test_case.launch.value_or(Launch{});
+  return fmt::format(
+      "const char* const kernel = {};\n"
+      "const bool is_template = {};\n"
+      "const unsigned grid[] = {{{}}}, block[] = {{{}}}, shared_bytes = {}, contexts = {};\n"
+      "const size_t guard_bytes = {};\n"
+      "const std::vector<Argument> arguments = {};\n"
+      "const std::vector<Check> checks = {};\n\n",
+      literal(is_template ? test_case.kernel
+                          : choose_kernel(test_case, kernels_in(code.ptx)).symbol),
+      is_template, fmt::join(shape.grid, ", "), fmt::join(shape.block, ", "), shape.shared_bytes,
+      std::max(test_case.contexts, 1U), failing.driver.device.is_emulator ? 0 : gpu_guard_bytes,
+      list_of(arguments), list_of(checks));
+}
+
+}  // namespace
+
+Standalone make_standalone(const Matrix& row, const Probe& failing, const Verdict* passing) {
+  const Case& test_case = row.cases.at(0);
+  const Verdict& verdict = failing.result.verdict;
+  if (std::string obstacle = obstacle_to(test_case, verdict, failing.result.key.route);
+      !obstacle.empty()) {
+    return {.obstacle = std::move(obstacle)};
+  }
+  const Stage last_stage = last_stage_of(test_case, verdict);
+  const CheckedLaunch launch = last_stage > Stage::load ? launch_behind(test_case, verdict, passing)
+                                                        : CheckedLaunch{test_case};
+  std::size_t elements = 0;
+  for (const Buffer& contents : launch.inputs) {
+    elements += elements_to_list(contents);
+  }
+  if (elements > most_elements) {
+    return {.obstacle = fmt::format("its inputs are past the limit of {} elements", most_elements)};
+  }
+  const std::string data =
+      describe_fault(test_case, verdict) + describe_compiles(test_case, failing) +
+      describe_launch(launch, failing) +
+      fmt::format(
+          "const double seconds_for_each_stage = {};\nconst size_t compile_mebibytes = {};\n",
+          row.seconds_for(test_case), row.compile_mebibytes);
+  std::string source = read_file(installed_path("share/kerndiff/standalone.cpp.in"));
+  constexpr std::string_view marker = "@CASE@";
+  source.replace(source.find(marker), marker.size(), data);
+  return {.source = std::move(source), .needs_driver = last_stage > Stage::compile};
+}
+
+}  // namespace kerndiff

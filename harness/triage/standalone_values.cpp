@@ -1,0 +1,106 @@
+#include "harness/triage/standalone_values.hpp"
+
+#include <numeric>
+
+#include "harness/case/inputs.hpp"
+#include "harness/judge/distance.hpp"
+#include "harness/triage/sweep_slice.hpp"
+
+namespace kerndiff {
+namespace {
+
+/// Numbers the values of a type in their order, from 0.
+Bits rank_of(ScalarType type, Bits bits) {
+  const Bits sign = is_float(type) || is_signed_integer(type) ? top_bit(type) : 0;
+  return is_float(type) && (bits & sign) != 0 ? ~bits & all_bits(type) : bits ^ sign;
+}
+
+Bits value_at(ScalarType type, Bits rank) {
+  const Bits sign = is_float(type) || is_signed_integer(type) ? top_bit(type) : 0;
+  return is_float(type) && (rank & sign) == 0 ? ~rank & all_bits(type) : rank ^ sign;
+}
+
+ElementCheck check_of(std::size_t argument, std::size_t index, const Tolerance& rule,
+                      ScalarType type, Bits want) {
+  const ValueRange range = accepted_range(rule, type, want);
+  return {argument, index, want, range.first, range.last};
+}
+
+/// A pass has mismatches where contraction explains them.
+bool is_off_in(const Verdict* passing, const Output& output, const Element& element) {
+  return passing != nullptr && std::ranges::any_of(passing->outputs, [&](const Output& other) {
+           return other.name == output.name &&
+                  std::ranges::count(other.first_mismatches, element.index, &Element::index) > 0;
+         });
+}
+
+CheckedLaunch sweep_launch(const Case& test_case, const Verdict& failing) {
+  const auto output = std::ranges::find_if(failing.outputs, &Output::mismatches);
+  const Element& worst = *output->worst;
+  CheckedLaunch launch{slice_of_sweep(test_case, *output->accuracy, worst.index, 1)};
+  launch.inputs = make_inputs(launch.test_case);
+  const std::uint64_t steps = worst.ulp.value_or(0);
+  const Tolerance closer = steps == 0 ? Tolerance{} : Tolerance{Tolerance::Kind::ulp, steps - 1};
+  launch.checks = {check_of(output - failing.outputs.begin(),
+                            test_case.sweep->is_constant ? worst.index : 0, closer, output->type,
+                            worst.want)};
+  return launch;
+}
+
+}  // namespace
+
+ValueRange accepted_range(const Tolerance& rule, ScalarType type, Bits want) {
+  if (is_nan(type, want)) {
+    return {format_of(type).infinity() + 1, top_bit(type) - 1};
+  }
+  const auto furthest_towards = [&](Bits end) {
+    Bits good = rank_of(type, want);
+    while (good != end) {
+      const Bits middle = std::midpoint(end, good);
+      if (accepts(rule, type, value_at(type, middle), want, nullptr)) {
+        good = middle;
+      } else {
+        end = middle > good ? middle - 1 : middle + 1;
+      }
+    }
+    return value_at(type, good);
+  };
+  return {furthest_towards(0), furthest_towards(all_bits(type))};
+}
+
+CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const Verdict* passing) {
+  if (test_case.sweep) {
+    return std::ranges::any_of(failing.outputs, &Output::mismatches)
+               ? sweep_launch(test_case, failing)
+               : CheckedLaunch{test_case};
+  }
+  CheckedLaunch launch{test_case, make_inputs(test_case)};
+  for (const Output& output : failing.outputs) {
+    const std::size_t argument =
+        std::ranges::find(test_case.arguments, output.name, &Argument::name) -
+        test_case.arguments.begin();
+    std::vector<Element> wrong = output.first_mismatches;
+    std::erase_if(wrong, [&](const Element& one) { return is_off_in(passing, output, one); });
+    if (output.mismatches > 0 &&
+        std::ranges::count(wrong, output.worst->index, &Element::index) == 0) {
+      wrong.push_back(*output.worst);
+    }
+    for (const Element& element : wrong) {
+      // The poison is not the usual one where that would count as right.
+      if (element.never_written) {
+        launch.inputs[argument].set(element.index, element.got);
+      }
+      ElementCheck check =
+          check_of(argument, element.index, output.rule, output.type, element.want);
+      // What the kernel should have left alone gets no tolerance.
+      if (!output.is_output ||
+          accepts(output.rule, output.type, element.got, element.want, nullptr)) {
+        check.low = check.high = element.want;
+      }
+      launch.checks.push_back(check);
+    }
+  }
+  return launch;
+}
+
+}  // namespace kerndiff
