@@ -71,6 +71,18 @@ std::string error_text(double error) {
   return error < 1e-9 ? "0" : fmt::format("{:.3g}", std::ceil(error / unit - 1e-9) * unit);
 }
 
+std::string describe_drift(const Output& output) {
+  const Accuracy& accuracy = *output.accuracy;
+  const Drift& drift = *accuracy.drift;
+  return fmt::format(
+      "{} of {} results differ from {}'s, by up to {} ulp: {} are closer and {} further off. The "
+      "worst error went from {} to {}. At {}, {} became {}",
+      drift.changed, accuracy.inputs, drift.from, steps_text(drift.max_ulp), drift.closer,
+      drift.further, error_text(drift.worst_before), error_text(drift.worst_after),
+      describe_input(accuracy, drift.input), spell_value(output.type, drift.before),
+      spell_value(output.type, drift.after));
+}
+
 std::string format_accuracy(std::span<const Result> results, const Terminal& terminal) {
   const bool names_setting = sweeps_differ_in_setting(results);
   Table table{heading({"", "toolkit", "inputs", "ulp", "exact", "at", "bound"})};

@@ -72,10 +72,10 @@ std::string format_topic(const Topic& topic, const Result* example) {
   return text;
 }
 
-void add_section(std::string& text, std::span<const Topic> topics, const RunIndex& index) {
+void add_section(std::string& text, std::span<const Topic> topics, const RunIndex& index,
+                 bool is_folded) {
   const Standing standing = topics[0].standing;
   const bool is_red = fails_the_run(standing);
-  const bool is_folded = standing > Standing::stale;
   const std::string title =
       fmt::format("{} ({})", name_of(standing), counted(topics.size(), "cause"));
   text += is_folded ? "<details><summary>" + title + "</summary>\n\n" : "### " + title + "\n\n";
@@ -150,9 +150,14 @@ std::string format_markdown(const RunIndex& index, std::span<const Topic> topics
         "> Results on the driver `emulator` are **emulated**: their PTX ran on the CPU, not on a "
         "GPU.\n\n";
   }
+  // A run may be red for its first section though none of that is a fault.
+  Standing last_open = Standing::stale;
+  if (run.conclusion.exit_status != ExitStatus::fine && !topics.empty()) {
+    last_open = std::max(last_open, topics[0].standing);
+  }
   while (!topics.empty()) {
     const auto end = std::ranges::upper_bound(topics, topics[0].standing, {}, &Topic::standing);
-    add_section(text, {topics.begin(), end}, index);
+    add_section(text, {topics.begin(), end}, index, topics[0].standing > last_open);
     topics = {end, topics.end()};
   }
   return text + format_trend(trend) + format_setup(index);

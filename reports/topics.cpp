@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "reports/accuracy.hpp"
 #include "reports/findings.hpp"
 #include "reports/terminal.hpp"
 
@@ -67,20 +68,9 @@ void add_result(Topics& topics, const Result& result) {
   }
 }
 
-void add_change(Topics& topics, const Change& change, const RunIndex& index) {
-  const Result* result = index.result_at(change.key);
-  const bool is_told = result != nullptr &&
-                       (change.is_worse ? result->is_unexpected()
-                                        : change.kind == ChangeKind::regressed ||
-                                              change.kind == ChangeKind::flaky) &&
-                       standing_of(*result);
-  const bool is_news = change.is_against_baseline == index.run().baseline.has_value();
-  if (is_told || !(is_news || change.is_worse)) {
-    return;
-  }
+Topic topic_of(const Change& change) {
   Topic topic{.standing = change.is_worse ? Standing::worse : Standing::changed,
               .label = std::string(name_of(change.kind)),
-              .cause = change.reason,
               .history = change.is_against_baseline ? "since the baseline" : "from " + change.from};
   for (const std::string& message : change.from_messages) {
     topic.notes.push_back("before: " + message);
@@ -90,14 +80,36 @@ void add_change(Topics& topics, const Change& change, const RunIndex& index) {
   }
   if (change.kind == ChangeKind::missing) {
     topic.cause = "the baseline has a result, and this run has none";
-  } else if (!topic.notes.empty()) {
-    topic.cause.clear();
+  } else if (change.kind == ChangeKind::drifted && !change.drifted.empty()) {
+    topic.cause = describe_drift(change.drifted[0]);
+  } else if (topic.notes.empty() && change.kind != ChangeKind::added) {
+    topic.cause = change.reason;
   }
+  // Which toolkits lack a component or an arch is one piece of news, however often it turns.
+  if (!change.is_against_baseline &&
+      (change.kind == ChangeKind::added || change.kind == ChangeKind::now_skipped)) {
+    topic.history.clear();
+  }
+  return topic;
+}
+
+void add_change(Topics& topics, const Change& change, const RunIndex& index) {
+  const Result* result = index.result_at(change.key);
+  const ChangeKind kind = change.kind;
+  const bool is_about_fault = kind == ChangeKind::regressed || kind == ChangeKind::flaky;
+  const bool is_told_with_result =
+      result != nullptr &&
+      (change.is_worse ? result->is_unexpected() : is_about_fault && standing_of(*result));
+  const bool is_news = change.is_against_baseline == index.run().baseline.has_value();
+  if (is_told_with_result || !(is_news || change.is_worse)) {
+    return;
+  }
+  Topic topic = topic_of(change);
   const bool is_of_one_case =
-      change.kind == ChangeKind::fixed || change.kind == ChangeKind::drifted;
-  const std::string identity = fmt::format(
-      "{}\n{}\n{}", topic.history,
-      is_of_one_case && result != nullptr ? result->stem() : topic.cause, join(topic.notes, "\n"));
+      result != nullptr && (kind == ChangeKind::fixed || kind == ChangeKind::drifted);
+  const std::string identity =
+      fmt::format("{}\n{}\n{}", topic.history, is_of_one_case ? result->stem() : topic.cause,
+                  join(topic.notes, "\n"));
   topics.add(change.key, std::move(topic), identity);
 }
 
@@ -130,6 +142,7 @@ void name_members(Topic& topic, const RunIndex& index) {
     settings.insert(describe_setting(*key));
     marks[index.position_of(key->toolkit)] = true;
   }
+  topic.is_on_newest = marks.back();
   topic.cases = cases.text();
   topic.toolkits = name_toolkits(index.toolkits(), marks);
   topic.settings =
@@ -153,7 +166,6 @@ void tell_history(Topic& topic, const RunIndex& index) {
     }
     if (const Change* fix = index.fix_of(*key)) {
       fixes.add(fix->to);
-      topic.is_fixed = true;
     }
   }
   std::vector parts{since_baseline.text("since the baseline: "), regressions.text("regressed in "),
@@ -163,6 +175,15 @@ void tell_history(Topic& topic, const RunIndex& index) {
   if (const Decider* decider = index.decider_of(*index.result_at(*topic.keys[0]))) {
     topic.notes.push_back(describe(*decider));
   }
+}
+
+auto rank_of(const Topic& topic) {
+  // The other labels come before these.
+  constexpr std::array<std::string_view, 7> least_first{
+      "added", "missing", "now-skipped", "fixed", "warnings-changed", "error-changed", "drifted"};
+  return std::tuple(topic.standing, !topic.has_regressed,
+                    least_first.end() - std::ranges::find(least_first, topic.label),
+                    !topic.is_on_newest);
 }
 
 }  // namespace
@@ -178,12 +199,10 @@ std::vector<Topic> topics_of(const RunIndex& index) {
   for (const Change& change : index.run().changes) {
     add_change(topics, change, index);
   }
-  // What a newer toolkit merely can do is the least news.
-  std::multimap<std::tuple<Standing, bool, bool, bool>, Topic*> order;
+  std::multimap<decltype(rank_of({})), Topic*> order;
   for (Topic& topic : topics.all()) {
     name_members(topic, index);
-    order.insert(
-        {{topic.standing, !topic.has_regressed, topic.is_fixed, topic.label == "added"}, &topic});
+    order.emplace(rank_of(topic), &topic);
   }
   std::vector<Topic> sorted;
   for (const auto& [rank, topic] : order) {

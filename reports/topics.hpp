@@ -47,8 +47,8 @@ struct Topic {
   std::vector<const ResultKey*> keys;
   /// Whether some of them passed on the toolkit before, or in the baseline.
   bool has_regressed = false;
-  /// Whether a later toolkit passes some of them.
-  bool is_fixed = false;
+  /// Whether the run's newest toolkit has some of them.
+  bool is_on_newest = false;
 
   /// Each names the first few, and how many more there are.
   std::string cases;
@@ -60,7 +60,7 @@ struct Topic {
   std::vector<std::string> notes;
 };
 
-/// By standing, and in each the regressions first, and then what no toolkit has fixed.
+/// By standing, and in each the regressions first, and then what the newest toolkit has.
 std::vector<Topic> topics_of(const RunIndex& index);
 
 }  // namespace kerndiff

@@ -5,7 +5,6 @@
 #include "harness/case/replay.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/signature.hpp"
-#include "harness/judge/sweep_verdict.hpp"
 #include "harness/support/text.hpp"
 #include "reports/accuracy.hpp"
 #include "reports/evidence.hpp"
@@ -54,17 +53,6 @@ PageValue sweep_of(const Accuracy& accuracy, ScalarType type) {
           {"worst", list_of(accuracy.worst, specimen)}};
 }
 
-std::string describe_drift(const Accuracy& accuracy, ScalarType type) {
-  const Drift& drift = *accuracy.drift;
-  return fmt::format(
-      "{} of {} results differ from {}'s, by up to {} ulp: {} are closer and {} further off. The "
-      "worst error went from {} to {}. At {}, {} became {}",
-      drift.changed, accuracy.inputs, drift.from, steps_text(drift.max_ulp), drift.closer,
-      drift.further, error_text(drift.worst_before), error_text(drift.worst_after),
-      describe_input(accuracy, drift.input), spell_value(type, drift.before),
-      spell_value(type, drift.after));
-}
-
 PageValue output_of(const Output& output, Pool& sweeps) {
   PageValue value{{"name", output.name},
                   {"type", name_of(output.type)},
@@ -79,7 +67,7 @@ PageValue output_of(const Output& output, Pool& sweeps) {
   if (output.accuracy) {
     value["sweep"] = sweeps.add(sweep_of(*output.accuracy, output.type));
     if (output.accuracy->drift) {
-      value["drift"] = describe_drift(*output.accuracy, output.type);
+      value["drift"] = describe_drift(output);
     }
   }
   return value;

@@ -116,7 +116,7 @@ class Page(unittest.TestCase):
         stored = load(real_run())
         self.browser.open(page_of(real_run()))
         self.assertEqual(self.browser.each("#sign-off td")[1:4], ["within ", "1 ulp ~", "2 ulp "])
-        plotted = [float(title.split()[1]) for title in self.browser.each("#plots circle title")]
+        plotted = [float(title.split()[1]) for title in self.browser.each(".main-line title")]
         for figure, result in zip(plotted, stored["results"][6:], strict=True):
             self.assertAlmostEqual(figure, result["outputs"][0]["max_ulp_exact"], delta=0.01)
         self.assertRegex(self.text("#plots figure:first-child .legend"), "^13.3.33.*13.1.80.*2 ulp")

@@ -45,7 +45,7 @@ TEST(Topics, ACompilersMessageJoinsCasesButACrashDoesNot) {
   }
   std::vector<std::string> topics = topics_in(run);
   topics.resize(3);
-  EXPECT_THAT(topics, ElementsAre("fail|a, b|12.1|", "crash|a|12.2|", "crash|b|12.2|"));
+  EXPECT_THAT(topics, ElementsAre("crash|a|12.2|", "crash|b|12.2|", "fail|a, b|12.1|"));
 }
 
 TEST(Topics, AgainstABaselineLostCoverageComesBeforeOldFaults) {
@@ -62,6 +62,14 @@ TEST(Topics, AgainstABaselineLostCoverageComesBeforeOldFaults) {
               ElementsAre("fail|new|12.1|since the baseline: regressed; fixed in 12.2",
                           "now-skipped|skipped|12.2|since the baseline",
                           "missing|gone|12.1, 12.2|since the baseline", "fail|old|12.1, 12.2|"));
+}
+
+TEST(Topics, AComponentThatComesAndGoesIsOnePieceOfNews) {
+  StoredRun run;
+  add_results(run, "a", "pspsp", "no linker");
+  add_results(run, "b", "pspsp", "no linker");
+  EXPECT_THAT(topics_in(run),
+              ElementsAre("now-skipped|a, b|12.2, 12.4|", "added|a, b|12.3, 12.5|"));
 }
 
 TEST(RunIndex, OrdersToolkitsAsVersions) {

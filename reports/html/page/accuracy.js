@@ -16,12 +16,11 @@ function sweptOutput(cell, name) {
 }
 
 /**
- * The bound as an exact error, if one number of ULPs holds for all inputs.
+ * The bound in ULPs if one number holds for all inputs, and else NaN.
  * @param {Output} output
  */
 function plainLimit(output) {
-  const [, steps] = /^([\d.]+) ulp$/.exec(output.rule) ?? [];
-  return steps && output.exact !== undefined ? Number(steps) + 0.5 : Number(steps);
+  return Number(/^([\d.]+) ulp$/.exec(output.rule)?.[1]);
 }
 
 /** @param {Sweep} sweep @returns {Point[]} */
@@ -55,12 +54,15 @@ function errorByInput(cell, output, sweep) {
   }
   const limit = plainLimit(output);
   if (Number.isFinite(limit)) {
-    all.push({ name: `bound of ${output.rule} + ½`, style: "limit",
-      points: [{ x: from, y: limit }, { x: to, y: limit }] });
+    // A function that rounds in one direction is right when it is up to a whole ULP off.
+    const isDirected = Number(output.steps) <= limit && Number(output.exact) > limit + 0.51;
+    const y = limit + (isDirected ? 1 : 0.5);
+    all.push({ name: `bound of ${output.rule} + ${isDirected ? "1" : "½"} for rounding`,
+      style: "limit", points: [{ x: from, y }, { x: to, y }] });
   }
   const raised = (/** @type {number} */ power) =>
     String(power).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)] ?? "⁻");
-  return plot("Largest error by input, in ULPs", {
+  return plot("Largest error by input, in ULPs from the exact value", {
     from, to, title: "magnitude of the first float operand",
     ticks: roundTicks(from, to, 7, 1).map((power) => [power, "2" + raised(power)]),
   }, all);
@@ -75,21 +77,25 @@ function errorByRelease(row, name) {
   if (swept.length < 2) {
     return false;
   }
-  const points = swept.map(({ x, output }, at) => {
-    const figure = output.steps === "NaN" ? "NaN" : output.exact ?? output.steps;
-    return { x, y: figureOf(figure), title: `${report.columns[x]}: ${figure}`,
-      startsAnew: swept[at - 1]?.x !== x - 1 };
-  });
+  /** @param {(output: Output) => string} figure @returns {Point[]} */
+  const pointsOf = (figure) => swept.map(({ x, output }, at) => ({
+    x, y: figureOf(figure(output)), title: `${report.columns[x]}: ${figure(output)}`,
+    startsAnew: swept[at - 1]?.x !== x - 1,
+  }));
   const limits = swept.flatMap(({ x, output }, at) => {
     const y = plainLimit(output);
     const startsAnew = swept[at - 1]?.x !== x - 1;
     return Number.isFinite(y) ? [{ x: x - 0.5, y, startsAnew }, { x: x + 0.5, y }] : [];
   });
   /** @type {Series[]} */
-  const all = [{ name: "measured", style: "main", points, hasDots: true }];
+  const all = [{ name: "from the rounded value", style: "steps", hasDots: true,
+    points: pointsOf((output) => output.steps) }];
+  if (swept.every(({ output }) => output.exact !== undefined)) {
+    all.unshift({ name: "from the exact value", style: "main", hasDots: true,
+      points: pointsOf((output) => output.exact ?? "") });
+  }
   if (limits.length > 0) {
-    const isExact = swept[0].output.exact !== undefined;
-    all.push({ name: isExact ? "bound + ½" : "bound", style: "limit", points: limits });
+    all.push({ name: "its bound", style: "limit", points: limits });
   }
   return plot("Largest error by release, in ULPs", namedAxis(report.columns, "CUDA release"), all);
 }

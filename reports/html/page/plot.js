@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Series
  * @property {string} name
- * @property {"main" | "before" | "limit" | "bad" | "warn" | "accepted"} style
+ * @property {"main" | "steps" | "before" | "limit" | "bad" | "warn" | "accepted"} style
  * @property {Point[]} points
  * @property {boolean} [hasDots]
  *

@@ -35,7 +35,7 @@ function setupSection() {
   return section("tested", "What was tested",
     facts([["started", readableTime(thisRun.started)], ["kerndiff", setup.kerndiff],
       ["baseline", setup.baseline + baselineTime], ["shard", setup.shard],
-      ...setup.plan.filter(([part]) => part !== "kerndiff")]),
+      ...setup.plan.filter(([part]) => !["kerndiff", "toolkits", "drivers"].includes(part))]),
     foldedTable("Drivers", ["Driver", "Device", "CUDA", "XXH3-128 and library"],
       setup.drivers.map(driverRow)),
     foldedTable("Toolkits", ["Release", "Origin", "XXH3-128 of each library that was loaded"],

@@ -92,8 +92,8 @@ function boundLines(cells) {
 const signOffTitles = ["Function", "Verdict", "#Measured", "Documented bound", "Share", "#Inputs",
   "Worst on"];
 
-/** @param {BoundLine} line @param {(line: BoundLine) => void} choose */
-function signOffRow(line, choose) {
+/** @param {BoundLine} line @param {() => void} choose @param {boolean} namesSetting */
+function signOffRow(line, choose, namesSetting) {
   const { cell, output, sweep, bound } = line;
   const [standing, tone] = standingOf(line);
   const share = shareOf(bound);
@@ -103,8 +103,9 @@ function signOffRow(line, choose) {
   const wrong = ` ${grouped(bound.mismatches)} wrong` +
     (line.held > 1 ? `; ${line.broken} of ${line.held} releases` : "");
   return tableRow(signOffTitles, [
-    [button(cell.row.name + (hasOthers ? ` ${output.name}` : ""), () => choose(line),
-      { class: "link", title: "Plot it" }), " ", html("small", "faint", cell.row.setting.text)],
+    [button(cell.row.name + (hasOthers ? ` ${output.name}` : ""), choose,
+      { class: "link", title: "Plot it" }),
+    " ", namesSetting && html("small", "faint", cell.row.setting.text)],
     [badge(standing, tone), " ", bound.mismatches > 0 && html("small", "faint", wrong)],
     measuredIn(bound) + (cell.outcome.isApproximated ? " ~" : ""),
     [describeBound(bound), " ", line.releases && html("small", "faint", `on ${line.releases}`)],
@@ -122,7 +123,8 @@ function accuracySection() {
   }
   const plots = html("div", { id: "plots" });
   const show = (/** @type {BoundLine} */ { cell, output }) => plots.replaceChildren(
-    html("h3", {}, html("a", { href: linkTo(cell) }, cell.row.name), " ",
+    html("h3", {}, html("a", { href: linkTo(cell) }, cell.row.name),
+      html("small", "faint", ` ${cell.row.setting.text} `),
       cell.row.setting.isEmulated && emulatedTag()),
     accuracyPlots(cell, output.name));
   const choose = (/** @type {BoundLine} */ line) => {
@@ -130,7 +132,9 @@ function accuracySection() {
     plots.scrollIntoView({ block: "nearest" });
   };
   const body = html("tbody");
-  const pager = new Pager(body, (/** @type {BoundLine} */ line) => signOffRow(line, choose), 12);
+  const namesSetting = swept.some((row) => row.setting !== swept[0].setting);
+  const pager = new Pager(body, (/** @type {BoundLine} */ line) =>
+    signOffRow(line, () => choose(line), namesSetting), 12);
   const count = html("span", { class: "faint", role: "status" });
   const search = searchBox("Search functions", () => narrow());
   const release = menu("Release", [["", "The worst of all releases"],
@@ -170,7 +174,7 @@ function accuracySection() {
     html("div", "table", html("table", { id: "sign-off" }, tableHead(signOffTitles), body)),
     pager.more,
     html("p", "caption", "Bounds are those in each case's table. They count from the correctly " +
-      "rounded value and the plots from the exact one, which is up to ½ ULP further. A wrong " +
+      "rounded value. From the exact value an error is about ½ ULP larger. A wrong " +
       "special value breaks any bound. ~ An approximate instruction was emulated, so a GPU's " +
       "figure may differ."));
 }

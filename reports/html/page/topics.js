@@ -41,6 +41,7 @@ function topicCard(topic, showTopic) {
 
 /** @param {(topic: Topic) => void} showTopic */
 function topicsSection(showTopic) {
+  const isCalm = thisRun.verdict === "OK";
   const titles = [...new Set(report.topics.map((topic) => topic.section))];
   const groups = titles.map((title) => {
     const topics = report.topics.filter((topic) => topic.section === title);
@@ -49,11 +50,11 @@ function topicsSection(showTopic) {
     const list = html("ul", "topics");
     const pager = new Pager(list, (/** @type {Topic} */ one) => topicCard(one, showTopic), 12);
     pager.show(topics);
-    const isOpen = topics[0].failsTheRun || topics[0].label === "stale";
+    const isOpen = topics[0].failsTheRun || topics[0].label === "stale" ||
+      (!isCalm && title === titles[0]);
     return html("details", { open: isOpen },
       html("summary", {}, html("h3", {}, title), html("span", "faint", size)), list, pager.more);
   });
-  const isCalm = thisRun.verdict === "OK";
   return section("findings", "Findings",
     isCalm && html("p", "faint", "Nothing here fails the run."),
     !isCalm && groups.length === 0 && html("p", "faint", "No single result is to blame."), groups);
