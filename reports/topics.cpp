@@ -57,7 +57,7 @@ std::optional<Standing> standing_of(const Result& result) {
 void add_result(Topics& topics, const Result& result) {
   const std::string status(result.is_flaky() ? "flaky" : name_of(result.verdict.status));
   if (const std::optional<Standing> standing = standing_of(result); standing == Standing::known) {
-    topics.add(result.key, {*standing, status, result.known}, result.known);
+    topics.add(result.key, {*standing, status, result.known}, result.stem() + '\n' + result.known);
   } else if (standing) {
     topics.add(result.key, {*standing, status, result.verdict.reason}, identity_of(result));
   }
@@ -168,7 +168,9 @@ void tell_history(Topic& topic, const RunIndex& index) {
       fixes.add(fix->to);
     }
   }
-  std::vector parts{since_baseline.text("since the baseline: "), regressions.text("regressed in "),
+  const std::string news = since_baseline.text();
+  std::vector parts{news.empty() ? "" : news + " since the baseline",
+                    regressions.text(news.empty() ? "regressed in " : "starts in "),
                     fixes.text("fixed in ")};
   std::erase(parts, "");
   topic.history = join(parts, "; ");

@@ -46,7 +46,7 @@ PageValue or_why_absent(const std::function<PageValue()>& embed) {
 
 }  // namespace
 
-Excerpts::Excerpts(Path folder) : folder_(fs::weakly_canonical(fs::absolute(std::move(folder)))) {}
+Excerpts::Excerpts(const Path& folder) : folder_(fs::weakly_canonical(fs::absolute(folder))) {}
 
 Path Excerpts::locate(const std::string& name) const {
   if (texts_.size_in_bytes() > total_limit) {

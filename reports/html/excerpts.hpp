@@ -12,7 +12,7 @@ namespace kerndiff {
 /// The parts of a run's kept files that a page embeds, within a limit for each and for all.
 class Excerpts {
  public:
-  explicit Excerpts(Path folder);
+  explicit Excerpts(const Path& folder);
 
   /// The result's PTX diff, sources, log and PTX, each with its text or with why that is absent.
   /// The first to ask get the room. Only an example's own PTX is embedded.

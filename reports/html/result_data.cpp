@@ -123,7 +123,9 @@ PageValue outcome_of(const Result& result, SharedParts& shared) {
   const Verdict& verdict = result.verdict;
   PageValue value{{"mark", mark_of(result)}, {"status", name_of(verdict.status)}};
   const auto set = [&](const char* name, PageValue part) {
-    if (!part.empty() && part != "" && part != false) {
+    const bool is_blank = part.is_string() ? part.get_ref<const std::string&>().empty()
+                                           : part.empty() || part == false;
+    if (!is_blank) {
       value[name] = std::move(part);
     }
   };

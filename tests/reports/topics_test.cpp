@@ -59,7 +59,7 @@ TEST(Topics, AgainstABaselineLostCoverageComesBeforeOldFaults) {
     add_results(run, name, newer);
   }
   EXPECT_THAT(topics_in(run, {.baseline = before}),
-              ElementsAre("fail|new|12.1|since the baseline: regressed; fixed in 12.2",
+              ElementsAre("fail|new|12.1|regressed since the baseline; fixed in 12.2",
                           "now-skipped|skipped|12.2|since the baseline",
                           "missing|gone|12.1, 12.2|since the baseline", "fail|old|12.1, 12.2|"));
 }

@@ -17,8 +17,8 @@ function trendSection() {
     "#Skip"];
   const body = html("tbody");
   const pager = new Pager(body, (/** @type {RunSummary} */ run) => tableRow(titles, [
-    [run.name, html("small", "faint", ` ${readableTime(run.started)}`)],
-    [badge(run.verdict, verdictTones[run.verdict]), html("small", "faint", ` ${run.reason}`)],
+    [run.name, " ", html("small", "faint", readableTime(run.started))],
+    [badge(run.verdict, verdictTones[run.verdict]), " ", html("small", "faint", run.reason)],
     ...[run.passes, run.unexpected, run.flaky, run.accepted, run.inconclusive, run.skips]
       .map((count) => grouped(count))]), 7);
   pager.show([...runs].reverse());
