@@ -74,11 +74,14 @@ std::string error_text(double error) {
 std::string describe_drift(const Output& output) {
   const Accuracy& accuracy = *output.accuracy;
   const Drift& drift = *accuracy.drift;
+  const std::string before = error_text(drift.worst_before);
+  const std::string after = error_text(drift.worst_after);
   return fmt::format(
-      "{} of {} results differ from {}'s, by up to {} ulp: {} are closer and {} further off. The "
-      "worst error went from {} to {}. At {}, {} became {}",
-      drift.changed, accuracy.inputs, drift.from, steps_text(drift.max_ulp), drift.closer,
-      drift.further, error_text(drift.worst_before), error_text(drift.worst_after),
+      "{} of {} results differ from {}'s{}: {} are closer and {} further off. The worst error {}. "
+      "At {}, {} became {}",
+      drift.changed, accuracy.inputs, drift.from,
+      drift.max_ulp ? fmt::format(", by up to {} ulp", *drift.max_ulp) : "", drift.closer,
+      drift.further, before == after ? "stays " + after : "went from " + before + " to " + after,
       describe_input(accuracy, drift.input), spell_value(output.type, drift.before),
       spell_value(output.type, drift.after));
 }

@@ -13,7 +13,7 @@ std::string steps_text(const Steps& steps);
 /// Rounded up to three digits, as published tables have it.
 std::string error_text(double error);
 
-/// In two sentences, for a sweep's output that has drifted.
+/// In a few sentences, for a sweep's output that has drifted.
 std::string describe_drift(const Output& output);
 
 /// A table of the errors that sweeps measured, beside their bounds. Toolkits with the same results

@@ -16,11 +16,12 @@ function sweptOutput(cell, name) {
 }
 
 /**
- * The bound in ULPs if one number holds for all inputs, and else NaN.
+ * The widest of its bounds if all are plain numbers of ULPs, and else NaN.
  * @param {Output} output
  */
 function plainLimit(output) {
-  return Number(/^([\d.]+) ulp$/.exec(output.rule)?.[1]);
+  const { bounds } = report.sweeps[output.sweep ?? 0];
+  return Math.max(...bounds.map(({ rule }) => Number(/^([\d.]+) ulp$/.exec(rule)?.[1])));
 }
 
 /** @param {Sweep} sweep @returns {Point[]} */
@@ -57,7 +58,7 @@ function errorByInput(cell, output, sweep) {
     // A function that rounds in one direction is right when it is up to a whole ULP off.
     const isDirected = Number(output.steps) <= limit && Number(output.exact) > limit + 0.51;
     const y = limit + (isDirected ? 1 : 0.5);
-    all.push({ name: `bound of ${output.rule} + ${isDirected ? "1" : "½"} for rounding`,
+    all.push({ name: `bound of ${limit} ulp + ${isDirected ? "1" : "½"} for rounding`,
       style: "limit", points: [{ x: from, y }, { x: to, y }] });
   }
   const raised = (/** @type {number} */ power) =>

@@ -28,18 +28,23 @@ function describeBound(bound) {
 
 /** @param {Bound} bound */
 function measuredIn(bound) {
-  return bound.error ? `${bound.rule.slice(0, 3)} ${bound.error}`
-    : bound.steps === "NaN" ? "NaN" : `${bound.steps} ulp`;
+  if (bound.steps === "NaN") {
+    return "NaN against a number";
+  }
+  const steps = bound.steps.length > 6 ? Number(bound.steps).toPrecision(3) : bound.steps;
+  return bound.error ? `${bound.rule.slice(0, 3)} ${bound.error}` : `${steps} ulp`;
 }
 
 /**
- * How much of the bound the error takes. NaN if the bound is no plain number.
+ * How much of the bound the error takes. NaN if that is no plain number.
  * @param {Bound} bound
  */
 function shareOf(bound) {
   const limit = Number(bound.rule.replace(/^(abs|rel) | ulp$/, ""));
   const measured = figureOf(bound.error || bound.steps);
-  return measured === 0 && limit === 0 ? 0 : measured / limit;
+  const share = measured === 0 && limit === 0 ? 0 : measured / limit;
+  // A wrong special value has no size.
+  return bound.mismatches > 0 && share <= 1 ? NaN : share;
 }
 
 /** @param {BoundLine} line @returns {[string, string]} A text and its tone. */
