@@ -3,7 +3,6 @@ add_library(kerndiff_reports STATIC
   alignment.cpp ptx_diff.cpp ptx_lines.cpp
   baseline.cpp known.cpp run_text.cpp terminal.cpp toolkit_matrix.cpp)
 target_link_libraries(kerndiff_reports PUBLIC kerndiff_judge)
-target_include_directories(kerndiff_reports SYSTEM PRIVATE "${DTL_INCLUDE_DIR}")
 
 # The reports that are files, and what they share.
 target_sources(kerndiff_reports PRIVATE

@@ -1,7 +1,6 @@
 #include "reports/alignment.hpp"
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
 #include <unordered_map>
 
 namespace kerndiff {
@@ -9,24 +8,52 @@ namespace {
 
 using Keys = std::span<const std::uint64_t>;
 
-/// dtl takes quadratic time on unlike sequences, and is exact only to two million steps.
+/// An exact alignment takes quadratic time and memory on unlike sequences.
 constexpr std::size_t window = 1024;
 /// Once this many keys have found no partner, the windows shrink.
 constexpr std::size_t patience = 16 * window;
 constexpr std::size_t narrow_window = 32;
 
+/// Myers's greedy algorithm. Debian 12's dtl has one too, but clang 19 does not compile it.
 std::vector<Match> align_exactly(Keys older, Keys newer) {
-  dtl::Diff<std::uint64_t> diff({older.begin(), older.end()}, {newer.begin(), newer.end()});
-  diff.compose();
-  std::vector<Match> matches;
-  Match next;
-  for (const auto& [key, edit] : diff.getSes().getSequence()) {
-    if (edit.type == dtl::SES_COMMON) {
-      matches.push_back(next);
+  // reach[edits][added]: how far into `older` a path gets with so many edits, of which `added` take
+  // a key from `newer` and the rest one from `older`.
+  std::vector<std::vector<std::size_t>> reach;
+  const auto comes_by_adding = [&](std::size_t edits, std::size_t added) {
+    return added == edits || (added > 0 && reach[edits - 1][added - 1] > reach[edits - 1][added]);
+  };
+  const auto start_of = [&](std::size_t edits, std::size_t added) -> Match {
+    const std::size_t place = edits == 0                      ? 0
+                              : comes_by_adding(edits, added) ? reach[edits - 1][added - 1]
+                                                              : reach[edits - 1][added] + 1;
+    return {place, place + 2 * added - edits};
+  };
+  std::size_t edits = 0;
+  std::size_t added = 0;
+  for (reach.emplace_back();; ++added) {
+    if (added > edits) {
+      reach.emplace_back();
+      ++edits;
+      added = 0;
     }
-    next.older += edit.type != dtl::SES_ADD ? 1 : 0;
-    next.newer += edit.type != dtl::SES_DELETE ? 1 : 0;
+    Match end = start_of(edits, added);
+    while (end.older < older.size() && end.newer < newer.size() &&
+           older[end.older] == newer[end.newer]) {
+      end = {end.older + 1, end.newer + 1};
+    }
+    reach.back().push_back(end.older);
+    if (end.older >= older.size() && end.newer >= newer.size()) {
+      break;
+    }
   }
+  std::vector<Match> matches;
+  for (++edits; edits-- > 0; added -= comes_by_adding(edits, added) ? 1 : 0) {
+    const Match start = start_of(edits, added);
+    for (std::size_t run = reach[edits][added] - start.older; run-- > 0;) {
+      matches.push_back({start.older + run, start.newer + run});
+    }
+  }
+  std::ranges::reverse(matches);
   return matches;
 }
 

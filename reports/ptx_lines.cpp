@@ -54,7 +54,7 @@ std::vector<PtxLine> significant_lines(std::string_view ptx) {
     std::string text = tidied(line, is_in_comment);
     if (is_in_debug_section || text.starts_with(".section .debug")) {
       is_in_debug_section = !text.ends_with('}');
-    } else if (!text.empty() && !(text[0] == '.' && RE2::FullMatch(text, noise))) {
+    } else if (!text.empty() && (text[0] != '.' || !RE2::FullMatch(text, noise))) {
       lines.push_back({number, std::move(text)});
     }
   }

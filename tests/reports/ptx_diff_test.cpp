@@ -103,6 +103,26 @@ TEST(PtxDiff, FindsOneChangeInALongFunctionBehindALongInsertion) {
   EXPECT_THAT(lines, AllOf(::testing::Contains("-ret;"), ::testing::Contains("+trap;")));
 }
 
+TEST(Alignment, IsAsLongAsCanBeForShortSequences) {
+  std::mt19937 random(9);
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<std::uint64_t> older(random() % 20);
+    std::vector<std::uint64_t> newer(random() % 20);
+    std::ranges::generate(older, [&] { return random() % 4; });
+    std::ranges::generate(newer, [&] { return random() % 4; });
+    std::vector longest(older.size() + 1, std::vector<std::size_t>(newer.size() + 1));
+    for (std::size_t row = 0; row < older.size(); ++row) {
+      for (std::size_t column = 0; column < newer.size(); ++column) {
+        longest[row + 1][column + 1] =
+            older[row] == newer[column]
+                ? longest[row][column] + 1
+                : std::max(longest[row][column + 1], longest[row + 1][column]);
+      }
+    }
+    ASSERT_EQ(align(older, newer).size(), longest.back().back());
+  }
+}
+
 TEST(Alignment, GivesRisingPairsOfEqualKeysAtAnySize) {
   std::mt19937 random(7);
   for (const std::size_t size : {0, 1, 5, 1024, 1025, 3000, 60000}) {
