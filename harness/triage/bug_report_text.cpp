@@ -218,19 +218,26 @@ std::string describe_repeat(const BugFacts& facts) {
     return text + "There is no standalone program, since " + plain(facts.standalone.obstacle) +
            ".\n\n";
   }
-  const bool needs_headers = test_case.source.find("#include <") != std::string::npos;
+  const bool needs_headers = test_case.source.find("#include") != std::string::npos;
   const bool names_driver = facts.standalone.needs_driver || needs_headers;
-  return text +
-         fmt::format(
-             "Or with only NVRTC{}. The program exits 1 if the fault shows, 0 if it does not, and "
-             "2 if something else goes wrong. `$CUDA` is the release to try.\n\n",
-             facts.standalone.needs_driver ? " and a driver" : "") +
-         fenced("sh",
-                fmt::format("g++ -std=c++17 {} -o standalone -ldl\n./standalone "
-                            "\"$CUDA\"/lib64/libnvrtc.so{}{}",
-                            facts.standalone_file, names_driver ? " libcuda.so.1" : "",
-                            needs_headers ? " -I\"$CUDA\"/include" : ""),
-                2);
+  std::vector<std::string> as_made{"./standalone", facts.failing.toolkit.nvrtc};
+  if (names_driver) {
+    as_made.push_back(facts.failing.driver.library);
+  }
+  for (const Path& include :
+       needs_headers ? facts.failing.toolkit.include_folders : std::vector<Path>{}) {
+    as_made.push_back("-I" + include.string());
+  }
+  const std::string commands = fmt::format(
+      "g++ -std=c++17 {} -o standalone -ldl\n./standalone \"$CUDA\"/lib64/libnvrtc.so{}{}",
+      facts.standalone_file, names_driver ? " libcuda.so.1" : "",
+      needs_headers ? R"( -I"$CUDA"/include -I"$CUDA"/include/cccl)" : "");
+  return fmt::format(
+      "{}Or with only NVRTC{}. The program exits 1 if the fault shows, 0 if it does not, and 2 if "
+      "something else goes wrong. `$CUDA` is the release to try.\n\n{}"
+      "On the machine that made this report, that is:\n\n{}",
+      text, facts.standalone.needs_driver ? " and a driver" : "", fenced("sh", commands, 2),
+      fenced("sh", command_line(as_made), 1));
 }
 
 std::string describe_ptx(const BugFacts& facts) {

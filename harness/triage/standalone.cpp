@@ -131,8 +131,7 @@ std::string describe_compiles(const Case& test_case, const Probe& failing) {
       "// The options of each compile. They run in one process, and the last one counts.\n"
       "const std::vector<std::vector<const char*>> compiles = {};\n"
       "const bool makes_cubin = {};\n"
-      "const std::vector<std::string> nvrtc_names = {{\n"
-      "  \"libnvrtc.so.{}\", \"libnvrtc.so.13\", \"libnvrtc.so.12\", \"libnvrtc.so\"}};\n\n",
+      "const std::string nvrtc_name = \"libnvrtc.so.{}\";\n\n",
       file_literal(order.short_name(test_case.source_path), test_case.source), list_of(headers),
       list_of(compiles), makes_cubin, failing.toolkit.version.parts.at(0));
 }

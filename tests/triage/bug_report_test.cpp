@@ -118,6 +118,20 @@ TEST_F(BugReportFolder, ShowsAHang) {
   expect_shown("13.0.88", "12.9.86", "ran past its time limit");
 }
 
+TEST_F(BugReportFolder, ItsOwnCommandsRunACaseThatNeedsTheToolkitsHeaders) {
+  write_bug_report(request_for(copy_fault("memcpy_async_odd_tail"), "13.0.88", "13.0.88"));
+  const std::string report = text_of("report.md");
+  const auto line_at = [&](std::size_t start) {
+    return report.substr(start, report.find('\n', start) - start) + '\n';
+  };
+  const Path script = write_script("repeat", "cd " + shell_word(folder().string()) + '\n' +
+                                                 line_at(report.find("g++ ")) +
+                                                 line_at(report.rfind("./standalone ")));
+  const Outcome outcome = run_program({{script}});
+  EXPECT_EQ(outcome.ending.code, 1) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("out[2] is 0x0, not 0x5"));
+}
+
 TEST_F(BugReportFolder, ShowsASweepsWorstInput) {
   write_bug_report(request_for("math/f32/add+ftz+const", "12.9.41", "12.8.93"));
   expect_shown("12.9.41", "12.8.93", "is 0x40090fdb, not 0x40090fda");
