@@ -22,6 +22,8 @@ function start() {
   document.getElementById("without-script")
     ?.replaceWith(navigationBar(sections), html("main", {}, header, sections), panel.element);
   filters.apply();
+  // Where not all releases fit, the newest matter most.
+  map.element.scrollLeft = map.element.scrollWidth;
   panel.follow();
   sections.find((one) => location.hash === "#" + one.id)?.scrollIntoView();
 
