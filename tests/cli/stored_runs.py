@@ -93,7 +93,7 @@ def large_run() -> Path:
     stored = load(real_run())
     kept = ("driver", "device", "arch", "route", "option_set", "depth", "case_hash", "status",
             "reason", "verified", "approximated")
-    model = {key: stored["results"][0][key] for key in kept} | {"outputs": []}
+    model: Json = {key: stored["results"][0][key] for key in kept} | {"outputs": []}
     stored["changes"] = []
     stored["results"] = [model | {"case": f"case{case:04}", "toolkit": f"12.{minor}.0"}
                          for case in range(2000) for minor in range(25)]
