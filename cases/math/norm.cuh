@@ -7,5 +7,6 @@ struct Vector {
 
 template <class Real>
 __device__ Vector<Real> vector_of(Real x, Real y, Real z, Real w) {
-  return {{x, y, z, w}};
+  const Vector<Real> vector = {{x, y, z, w}};
+  return vector;
 }

@@ -10,7 +10,7 @@
 namespace kerndiff {
 namespace {
 
-std::string to_json(const std::vector<Finding>& findings, bool usable) {
+std::string to_json(const std::vector<Diagnosis>& findings, bool usable) {
   using Json = nlohmann::ordered_json;
   const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json list = Json::array();
@@ -27,7 +27,7 @@ std::string to_json(const std::vector<Finding>& findings, bool usable) {
   return whole.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
-std::string subject_of(const Finding& finding) {
+std::string subject_of(const Diagnosis& finding) {
   if (finding.toolkit.empty()) {
     return finding.driver.empty() ? "Toolkits" : "Driver " + finding.driver;
   }
@@ -36,7 +36,7 @@ std::string subject_of(const Finding& finding) {
 
 /// A line for each subject, with the parts that are usable, and under it a note on each that is
 /// not.
-std::string to_text(const std::vector<Finding>& findings, const Terminal& terminal) {
+std::string to_text(const std::vector<Diagnosis>& findings, const Terminal& terminal) {
   std::string text;
   for (auto next = findings.begin(); next != findings.end();) {
     const std::string subject = subject_of(*next);
@@ -72,9 +72,9 @@ std::string to_text(const std::vector<Finding>& findings, const Terminal& termin
 }  // namespace
 
 ExitStatus doctor_command(const DoctorFlags& flags) {
-  const std::vector<Finding> findings =
+  const std::vector<Diagnosis> findings =
       examine({join(flags.toolkits, ","), join(flags.drivers, ","), join(flags.archs, ",")});
-  const auto problems = std::ranges::count_if(findings, &Finding::is_problem);
+  const auto problems = std::ranges::count_if(findings, &Diagnosis::is_problem);
   if (flags.json) {
     fmt::print("{}", to_json(findings, problems == 0));
   } else {

@@ -120,7 +120,7 @@ class Examination {
     }
   }
 
-  std::vector<Finding> findings() && { return std::move(findings_); }
+  std::vector<Diagnosis> findings() && { return std::move(findings_); }
 
  private:
   void add_toolkit(const Toolkit& toolkit) {
@@ -181,12 +181,12 @@ class Examination {
   std::vector<std::string> archs_;
   std::vector<Driver> drivers_;
   std::vector<Device> devices_;
-  std::vector<Finding> findings_;
+  std::vector<Diagnosis> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> examine(const SetUp& set_up) {
+std::vector<Diagnosis> examine(const SetUp& set_up) {
   const auto archs = set_up.archs.empty() ? std::vector<std::string>{} : items_of(set_up.archs);
   for (const std::string& arch : archs) {
     if (!arch_number(arch)) {

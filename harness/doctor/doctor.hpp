@@ -15,7 +15,7 @@ struct SetUp {
 };
 
 /// About a part of a toolkit, about a driver, or about the two together.
-struct Finding {
+struct Diagnosis {
   /// A version; or the item of the SET, if that names no usable toolkit.
   std::string toolkit;
   std::string driver;
@@ -28,6 +28,6 @@ struct Finding {
 
 /// Tries each driver, each part of each toolkit, and each toolkit's code on each driver. One
 /// problem does not keep it from finding the next. Throws only for an arch that is misspelt.
-std::vector<Finding> examine(const SetUp& set_up);
+std::vector<Diagnosis> examine(const SetUp& set_up);
 
 }  // namespace kerndiff

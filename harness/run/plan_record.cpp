@@ -31,6 +31,10 @@ std::string summed_up(const Items& items, std::string_view noun, Spell spell) {
 }
 
 Parts plan_of(const Matrix& matrix) {
+  std::vector<std::string> versions;
+  for (const Toolkit& toolkit : matrix.toolkits) {
+    versions.push_back(toolkit.version.text());
+  }
   const auto spell_case = [](const Case& one) {
     return fmt::format("{} {} {}", one.name, one.option_set, one.hash);
   };
@@ -39,7 +43,7 @@ Parts plan_of(const Matrix& matrix) {
   };
   return {
       {"cases", summed_up(matrix.cases, "case", spell_case)},
-      {"toolkits", listed(matrix.toolkits, [](const auto& one) { return one.version.text(); })},
+      {"toolkits", join(versions, ", ")},
       {"drivers", listed(matrix.drivers, &Driver::name)},
       {"archs", listed(matrix.archs, std::identity{})},
       {"routes", listed(matrix.routes, name_of<Route>)},
