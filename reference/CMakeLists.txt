@@ -19,11 +19,22 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(fast/sleef.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
 endif()
 
-kerndiff_add_worker(kerndiff-host
-  worker/main.cpp worker/math.cpp worker/memory.cpp worker/printing.cpp worker/scheduler.cpp)
-target_link_libraries(kerndiff-host PRIVATE kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
+add_library(kerndiff_host_objects OBJECT
+  worker/main.cpp worker/math.cpp worker/memory.cpp worker/printing.cpp worker/races.cpp
+  worker/sanitizers.cpp worker/scheduler.cpp)
+target_link_libraries(kerndiff_host_objects PUBLIC kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
+kerndiff_add_worker(kerndiff-host)
+target_link_libraries(kerndiff-host PRIVATE kerndiff_host_objects)
 # The kernels that it loads call the functions of shim/runtime.hpp.
 set_target_properties(kerndiff-host PROPERTIES ENABLE_EXPORTS ON)
+
+# The same with its `main`, for the user's compiler to link with a sanitizer's run-time library.
+add_library(kerndiff_host_library MODULE)
+target_link_libraries(kerndiff_host_library PRIVATE kerndiff_host_objects)
+set_target_properties(kerndiff_host_library PROPERTIES
+                      OUTPUT_NAME kerndiff-host
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/kerndiff")
+install(TARGETS kerndiff_host_library LIBRARY DESTINATION lib/kerndiff)
 
 kerndiff_add_data(shim)
 add_library(kerndiff_shim_check OBJECT shim/all.cpp)
@@ -32,11 +43,12 @@ target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 
 add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/parse.cpp
-  host/build.cpp host/host.cpp host/observe.cpp host/rewrite.cpp host/unit.cpp
+  host/build.cpp host/compilers.cpp host/host.cpp host/instrumented.cpp host/observe.cpp
+  host/rewrite.cpp host/sanitizer_report.cpp host/unit.cpp
   oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp
   sweep/round_estimates.cpp)
 kerndiff_vectorise(oracle.cpp sweep/operand_block.cpp sweep/round_estimates.cpp)
 target_link_libraries(kerndiff_reference
   PUBLIC kerndiff_case kerndiff_fast
   PRIVATE kerndiff_exact Boost::headers PkgConfig::re2)
-add_dependencies(kerndiff_reference kerndiff-host)
+add_dependencies(kerndiff_reference kerndiff-host kerndiff_host_library)

@@ -17,6 +17,10 @@ struct HostSettings {
   std::string arch;
   /// For running the kernel.
   Limits limits;
+  /// If empty, the usual one.
+  Path compiler;
+  /// Where builds are kept. If empty, in the user's cache.
+  Path cache;
 };
 
 /// Throws, naming manifest, key, column and cause, if a `reference` expression is not valid.

@@ -1,13 +1,14 @@
 #include "reference/host/build.hpp"
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 
 #include "harness/case/source.hpp"
-#include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
+#include "reference/host/compilers.hpp"
 #include "reference/host/rewrite.hpp"
 #include "reference/host/unit.hpp"
 
@@ -18,32 +19,42 @@ namespace fs = std::filesystem;
 
 constexpr Limits compiler_limits{.seconds = 120};
 
+using Flags = std::vector<std::string>;
+
 constexpr auto code_flags = std::to_array<std::string_view>(
-    {"-O1", "-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics",
+    {"-fPIC", "-fvisibility=hidden", "-fno-threadsafe-statics", "-fstack-clash-protection",
      // Every operation is the source's own, rounded as written.
      "-ffp-contract=off", "-fno-builtin", "-fno-math-errno",
      // What GPU code gets away with must work here too.
-     "-fno-strict-aliasing", "-fwrapv", "-fno-delete-null-pointer-checks", "-fpermissive",
-     "-Wno-narrowing", "-w",
-     // What it does not get away with must fault. The worker supplies the sanitizer's handler.
-     "-fsanitize=alignment", "-fno-sanitize-recover=alignment", "-fstack-clash-protection"});
+     "-fno-strict-aliasing", "-fpermissive", "-Wno-narrowing", "-w"});
 
 constexpr auto link_flags =
     std::to_array<std::string_view>({"-shared", "-nodefaultlibs", "-lm", "-lc", "-lgcc"});
 
-Path find_compiler() {
-  if (const auto chosen = environment("KERNDIFF_HOST_CXX")) {
-    if (const auto program = find_program(*chosen)) {
-      return *program;
+Flags flags_for(Instrument instrument) {
+  // The plain build checks alignment, and C++20 defines every shift by less than the width.
+  const std::string exceptions = "-fno-sanitize=alignment,shift-base,vptr";
+  const auto with_undefined = [&](std::string_view sanitizer) -> Flags {
+    return {"-O0", "-gdwarf-4", "-g1",
+            fmt::format("-fsanitize={},undefined,float-cast-overflow", sanitizer), exceptions};
+  };
+  switch (instrument) {
+    case Instrument::address:
+      return with_undefined("address");
+    case Instrument::memory: {
+      Flags flags = with_undefined("memory");
+      flags.insert(flags.end(), {"-fsanitize-memory-track-origins", "-fno-sanitize=function"});
+      return flags;
     }
-    throw Error("KERNDIFF_HOST_CXX is '{}', but there is no such program", *chosen);
+    case Instrument::accesses:
+      // The worker supplies the sanitizer's hooks.
+      return {"-O0", "-fwrapv", "-fsanitize=thread", "-Wl,--wrap=memcpy,--wrap=memset"};
+    case Instrument::none:
+      break;
   }
-  for (const char* name : {"g++", "clang++"}) {
-    if (const auto program = find_program(name)) {
-      return *program;
-    }
-  }
-  throw Error("the host reference needs a C++ compiler: install g++, or set KERNDIFF_HOST_CXX");
+  // A misaligned access must fault, as on a GPU. The worker supplies the sanitizer's handler.
+  return {"-O1", "-fwrapv", "-fno-delete-null-pointer-checks", "-fsanitize=alignment",
+          "-fno-sanitize-recover=alignment"};
 }
 
 /// Changes when the program is replaced. Its version is in the preprocessed text.
@@ -69,11 +80,24 @@ std::string root_cause(const Outcome& outcome) {
          printable(shortened({found.data(), found.size()}, 300));
 }
 
+Path cache_of(const HostSettings& settings) {
+  return settings.cache.empty() ? cache_folder() / "host" : settings.cache;
+}
+
+bool asks_what_is_shared(const Case& test_case) {
+  return std::ranges::any_of(sources_of(test_case), [](const Source& source) {
+    return source.text.find("__isShared") != std::string::npos;
+  });
+}
+
 /// The compiler with the flags for one case. All its files are in a scratch folder in the cache.
 class Compiler {
  public:
-  Compiler(std::vector<std::string> flags, const Path& cache)
-      : program_(find_compiler()), flags_(std::move(flags)), scratch_(cache) {
+  Compiler(const HostSettings& settings, Flags flags, Instrument instrument)
+      : program_(settings.compiler.empty() ? usual_compiler() : settings.compiler),
+        flags_(std::move(flags)),
+        scratch_(cache_of(settings)) {
+    std::ranges::move(flags_for(instrument), std::back_inserter(flags_));
     flags_.insert(flags_.end(), code_flags.begin(), code_flags.end());
   }
 
@@ -96,9 +120,8 @@ class Compiler {
 
 }  // namespace
 
-HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
-                         FloatFolding folding) {
-  const Path cache = cache_folder() / "host";
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding,
+                         Instrument instrument) {
   std::vector<Unit> units;
   for (const Source& source : sources_of(test_case)) {
     units.push_back(
@@ -111,7 +134,10 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
     // g++ then drops what the kernel does not reach, inline PTX and all.
     flags.emplace_back("-fwhole-program");
   }
-  const Compiler compiler(flags, cache);
+  const Compiler compiler(settings, flags, instrument);
+  const SharedStorage storage = instrument == Instrument::address && !asks_what_is_shared(test_case)
+                                    ? SharedStorage::static_variable
+                                    : SharedStorage::thread_local_variable;
 
   std::vector<std::string> texts;
   for (const Unit& unit : units) {
@@ -126,9 +152,9 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
     const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
     const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
     const std::string entry = texts.empty() ? settings.entry : "";
-    texts.push_back("# 1 " + rewrite_for_host(preprocessed.substr(start), entry));
+    texts.push_back("# 1 " + rewrite_for_host(preprocessed.substr(start), entry, storage));
   }
-  const Path library = cache / (digest(compiler.identity() + join(texts, "")) + ".so");
+  const Path library = cache_of(settings) / (digest(compiler.identity() + join(texts, "")) + ".so");
   if (fs::exists(library)) {
     return {library};
   }
@@ -145,6 +171,26 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings,
   // A rename is atomic, so nobody sees half a file, and of two equal builds either may win.
   fs::rename(compiler.file("kernel.so"), library);
   return {library};
+}
+
+std::optional<Path> worker_for(const HostSettings& settings, Instrument instrument) {
+  if (instrument != Instrument::address && instrument != Instrument::memory) {
+    return installed_path("libexec/kerndiff/kerndiff-host");
+  }
+  const Path body = installed_path("lib/kerndiff/libkerndiff-host.so");
+  const Compiler compiler(settings, {}, instrument);
+  const Path worker =
+      cache_of(settings) / (digest(compiler.identity() + body.string()) + ".worker");
+  if (!fs::exists(worker)) {
+    // An instrumented unit in the program is what tells MemorySanitizer to track origins.
+    write_file(compiler.file("unit.cpp"), "void kerndiff_instrumented() {}\n");
+    if (!compiler.run({compiler.file("unit.cpp"), body, "-o", compiler.file("worker")})
+             .ending.succeeded()) {
+      return std::nullopt;
+    }
+    fs::rename(compiler.file("worker"), worker);
+  }
+  return worker;
 }
 
 }  // namespace kerndiff

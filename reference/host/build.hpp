@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "reference/reference.hpp"
@@ -17,7 +18,22 @@ struct HostBuild {
 /// g++ 12 then garbles constant float arrays, so such a build cannot stand on its own.
 enum class FloatFolding { allowed, forbidden };
 
+/// What a build checks as it runs.
+enum class Instrument {
+  none,
+  /// AddressSanitizer and UBSan.
+  address,
+  /// MemorySanitizer and UBSan. Only clang has it.
+  memory,
+  /// It tells the worker of each access, so that races can be found.
+  accesses,
+};
+
 /// Builds the kernel against the shim, unless the cache has it. Throws if there is no compiler.
-HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding);
+HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding,
+                         Instrument instrument = Instrument::none);
+
+/// The program that can load such a build. Nothing if the compiler lacks the sanitizer's library.
+std::optional<Path> worker_for(const HostSettings& settings, Instrument instrument);
 
 }  // namespace kerndiff

@@ -83,11 +83,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
   if (!build.failure.empty()) {
     return {beyond_host(build.failure)};
   }
-  HostJob job{build.library, launch};
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const Argument& argument = test_case.arguments[index];
-    job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
-  }
+  HostJob job = job_of(test_case, inputs, build.library);
   Expectation folded = observe(test_case, job, settings.limits);
   if (std::ranges::none_of(folded.buffers, has_negative_zero)) {
     return folded;

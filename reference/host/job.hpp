@@ -29,10 +29,13 @@ struct HostJob {
   std::string library;
   Launch launch;
   std::vector<HostArgument> arguments;
+  /// For a build that reports its accesses: watches the buffers, and takes the blocks and their
+  /// threads from the last to the first.
+  bool seeks_races = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(library, launch, arguments);
+    archive(library, launch, arguments, seeks_races);
   }
 };
 
@@ -46,12 +49,14 @@ struct HostResult {
   ExpectedPrintout printed;
   /// It tells of the first thread that asserts. A fuller one follows, unless the others hang.
   bool is_provisional = false;
+  /// The first race on a buffer, if it was sought. The launch ends there.
+  std::string race;
 
-  bool completed() const { return problem.empty() && !fault; }
+  bool completed() const { return problem.empty() && !fault && race.empty(); }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional);
+    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race);
   }
 };
 

@@ -141,6 +141,15 @@ Variation vary_everything(const std::vector<Argument>& arguments) {
 
 }  // namespace
 
+HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path& library) {
+  HostJob job{library, test_case.launch.value_or(Launch{})};
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const Argument& argument = test_case.arguments[index];
+    job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
+  }
+  return job;
+}
+
 Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits) {
   const HostResult first = run(job, limits, {});
   if (!first.completed()) {

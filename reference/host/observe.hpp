@@ -1,10 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "harness/support/ending.hpp"
 #include "reference/expectation.hpp"
 #include "reference/host/job.hpp"
 
 namespace kerndiff {
+
+HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path& library);
 
 /// Runs the job, and again with other bytes wherever the kernel has no business reading: in
 /// poisoned buffers and in the slack around every buffer. The differences show what it left

@@ -92,10 +92,14 @@ void move_alignment_to_front(Tokens declaration) {
   declaration.front().text.insert(0, alignment);
 }
 
-/// Blocks run one after another, so one copy of a shared variable serves them all. It is
-/// thread-local only so that its address tells it from a global one.
-void rewrite_shared(Tokens declaration, Token& keyword) {
-  keyword.text = "thread_local __attribute__((aligned(128)))";
+/// Blocks run one after another, so one copy of a shared variable serves them all.
+void rewrite_shared(Tokens declaration, Token& keyword, SharedStorage kind) {
+  const bool has_storage =
+      find(declaration, "static") != nullptr || find(declaration, "extern") != nullptr;
+  // g++ gives no guards to a variable that is aligned to more than 64 bytes.
+  keyword.text = kind == SharedStorage::thread_local_variable
+                     ? "thread_local __attribute__((aligned(128)))"
+                     : fmt::format("{}__attribute__((aligned(32)))", has_storage ? "" : "static ");
   if (Token* storage = find(declaration, "extern")) {
     storage->text = "static";
     if (Token* linkage = find(declaration, "\"C\"")) {
@@ -161,7 +165,8 @@ kerndiff::runtime::Kernel kerndiff_kernel() {{
 
 }  // namespace
 
-std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry) {
+std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry,
+                             SharedStorage storage) {
   std::vector<Token> tokens = tokenize(preprocessed);
   std::vector<std::string> scopes;
   // The symbol of an extern "C" kernel does not say which namespace it is in.
@@ -174,7 +179,7 @@ std::string rewrite_for_host(std::string_view preprocessed, const std::string& e
     }
     const Tokens declaration(std::exchange(start, token + 1), token + 1);
     if (Token* keyword = find(declaration, "__shared__")) {
-      rewrite_shared(declaration, *keyword);
+      rewrite_shared(declaration, *keyword, storage);
     }
     if (Token* keyword = find(declaration, "__global__")) {
       keyword->text.clear();

@@ -34,6 +34,9 @@ constexpr auto spellings = std::to_array<Spelling>({
 struct Option {
   Setting setting;
   std::string value;
+  /// The positions of its first and last words.
+  std::size_t first;
+  std::size_t last;
 };
 
 /// The options that mean something to the host. A value follows its flag directly, after a space
@@ -47,13 +50,14 @@ std::vector<Option> parse_options(std::span<const std::string> words) {
     if (spelling == spellings.end()) {
       continue;
     }
+    const std::size_t first = index;
     std::string_view value = word.substr(spelling->flag.size());
     if (value.empty() && index + 1 < words.size()) {
       value = words[++index];
     } else if (value.starts_with('=')) {
       value.remove_prefix(1);
     }
-    options.push_back({spelling->setting, std::string(trim(value))});
+    options.push_back({spelling->setting, std::string(trim(value)), first, index});
   }
   return options;
 }
@@ -88,6 +92,19 @@ std::string_view without_byte_order_mark(std::string_view source) {
 
 }  // namespace
 
+HeaderOptions take_header_options(std::vector<std::string>& options) {
+  HeaderOptions taken;
+  for (const auto& [setting, value, first, last] : parse_options(options)) {
+    if (setting == Setting::include_path || setting == Setting::pre_include) {
+      (setting == Setting::include_path ? taken.folders : taken.first_headers).push_back(value);
+      options[first].clear();
+      options[last].clear();
+    }
+  }
+  std::erase(options, "");
+  return taken;
+}
+
 Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
                const Path& shim_folder) {
   const Path folder = test_case.source_path.parent_path();
@@ -96,7 +113,7 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
   std::string macros;
   std::string removals;
   std::string pre_includes;
-  for (const auto& [setting, value] : parse_options(test_case.options)) {
+  for (const auto& [setting, value, first, last] : parse_options(test_case.options)) {
     switch (setting) {
       case Setting::define:
         macros += definition(value);

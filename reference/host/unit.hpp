@@ -20,6 +20,14 @@ struct Unit {
   std::vector<std::string> search_flags;
 };
 
+/// Takes the options that name folders of headers, or headers to include first, out of a list.
+struct HeaderOptions {
+  std::vector<std::string> folders;
+  std::vector<std::string> first_headers;
+};
+
+HeaderOptions take_header_options(std::vector<std::string>& options);
+
 Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
                const Path& shim_folder);
 

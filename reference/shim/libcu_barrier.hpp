@@ -20,6 +20,7 @@ class barrier {
   friend void init(barrier* place, ptrdiff_t expected) { *place = barrier(expected); }
 
   arrival_token arrive(ptrdiff_t count = 1) {
+    kerndiff::runtime::pause();
     pending_ -= count;
     if (pending_ > 0) {
       return phase_;

@@ -17,7 +17,9 @@
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/memory.hpp"
 #include "reference/worker/printing.hpp"
+#include "reference/worker/races.hpp"
 #include "reference/worker/report.hpp"
+#include "reference/worker/sanitizers.hpp"
 #include "reference/worker/scheduler.hpp"
 
 namespace kerndiff {
@@ -157,7 +159,15 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
     parameters[index] =
         job.arguments[index].by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
-  run_grid(job.launch, [&] { kernel.run(parameters.data()); });
+  mark_initialised(addresses.data(), addresses.size() * sizeof(void*));
+  mark_initialised(parameters.data(), parameters.size() * sizeof(void*));
+  if (job.seeks_races) {
+    watch_for_races(std::span(memories).first(job.arguments.size()));
+  }
+  run_grid(job.launch, job.seeks_races, [&] {
+    kernel.run(parameters.data());
+    settle_last_write();
+  });
 
   for (const GuardedMemory& memory : memories) {
     if (const char* stray = memory.find_stray_write()) {
@@ -166,6 +176,9 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   }
   HostResult result{.printed = finish_printing()};
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
+    if (!job.arguments[index].by_value) {
+      check_initialised(memories[index]);
+    }
     Buffer& buffer = result.buffers.emplace_back(std::move(job.arguments[index].contents));
     std::ranges::copy(memories[index].bytes(), buffer.bytes.begin());
   }
@@ -259,6 +272,7 @@ void on_misaligned_access(const void* /*site*/, const void* address) {
 }  // namespace kerndiff
 
 int main() {
+  kerndiff::trust_own_calls();
   try {
     kerndiff::launch(kerndiff::from_wire<kerndiff::HostJob>(kerndiff::parent().receive().value()));
   } catch (const std::exception& failure) {

@@ -8,6 +8,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
+#include "reference/worker/sanitizers.hpp"
 
 namespace kerndiff {
 namespace {
@@ -40,7 +41,9 @@ GuardedMemory::GuardedMemory(std::string label, std::string_view contents, bool 
     for (char& byte : slack) {
       byte = slack_byte(&byte);
     }
+    mark_out_of_bounds(slack);
   }
+  mark_initialised(bytes_.data(), bytes_.size());
 }
 
 std::optional<std::string> GuardedMemory::describe(const void* address) const {

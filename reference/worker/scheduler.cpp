@@ -9,10 +9,12 @@
 #include <csetjmp>
 #include <deque>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/report.hpp"
+#include "reference/worker/sanitizers.hpp"
 
 using Index = std::array<std::uint32_t, 3>;
 
@@ -35,6 +37,21 @@ constexpr std::size_t stack_bytes = mebibyte;
 constexpr unsigned pauses_in_a_turn = 256;
 
 enum class Wait { nothing, barrier, exchange, convergence, turn };
+
+Index index_of(std::uint64_t rank, const Index& size) {
+  return {static_cast<std::uint32_t>(rank % size[0]),
+          static_cast<std::uint32_t>(rank / size[0] % size[1]),
+          static_cast<std::uint32_t>(rank / size[0] / size[1])};
+}
+
+std::uint64_t volume_of(const Index& size) {
+  return std::uint64_t{size[0]} * size[1] * size[2];
+}
+
+std::string describe(const Index& block, const Index& thread) {
+  return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block[0], block[1], block[2],
+                     thread[0], thread[1], thread[2]);
+}
 
 struct Thread {
   Index index{};
@@ -60,6 +77,8 @@ struct Warp {
   /// The lanes that have not ended, and those of them that wait for an exchange.
   unsigned live = 0;
   unsigned exchanging = 0;
+  /// When some of its lanes last met.
+  std::uint32_t met = 0;
 
   unsigned lanes_waiting(Wait wait, unsigned key) const {
     unsigned lanes = 0;
@@ -74,10 +93,10 @@ struct Warp {
 /// kernel that never waits needs one fiber, and no switch between its threads.
 class Scheduler {
  public:
-  Scheduler(const Index& size, const std::function<void()>& kernel)
-      : kernel_(kernel), threads_(std::size_t{size[0]} * size[1] * size[2]) {
+  Scheduler(const Index& size, bool is_backward, const std::function<void()>& kernel)
+      : kernel_(kernel), is_backward_(is_backward), threads_(volume_of(size)) {
     for (unsigned rank = 0; rank < threads_.size(); ++rank) {
-      threads_[rank].index = {rank % size[0], rank / size[0] % size[1], rank / size[0] / size[1]};
+      threads_[rank].index = index_of(rank, size);
       threads_[rank].warp = rank / warp_size;
       threads_[rank].lane = rank % warp_size;
     }
@@ -87,7 +106,9 @@ class Scheduler {
     }
   }
 
-  void run_block() {
+  void run_block(std::uint64_t rank) {
+    first_thread_ = static_cast<std::uint32_t>(rank * threads_.size());
+    met_ = ++time_;
     has_abandoned_ = false;
     started_ = 0;
     live_ = threads_.size();
@@ -109,6 +130,18 @@ class Scheduler {
 
   Thread& running() const { return *running_; }
 
+  Moment now() const {
+    return {first_thread_ + running_->warp * warp_size + running_->lane, time_};
+  }
+
+  bool is_before_now(Moment then) const {
+    const std::uint32_t rank = then.thread - first_thread_;
+    const std::uint32_t met =
+        rank / warp_size == running_->warp ? std::max(met_, warps_[running_->warp].met) : met_;
+    return then.thread == now().thread || (rank < threads_.size() && then.time < met) ||
+           paused_.contains(then.thread) || paused_.contains(now().thread);
+  }
+
   /// Suspends the running thread until what it waits for has happened.
   const Thread& wait(Wait what, unsigned key = 0, unsigned long long value = 0) {
     Thread& thread = *running_;
@@ -127,6 +160,9 @@ class Scheduler {
   }
 
   void pause() {
+    if (is_backward_) {
+      paused_.insert(now().thread);
+    }
     if (++pauses_ == pauses_in_a_turn) {
       wait(Wait::turn);
     }
@@ -171,7 +207,8 @@ class Scheduler {
     }
     while (true) {
       while (started_ < threads_.size() && ready_.empty()) {
-        switch_to(threads_[started_++]);
+        const std::size_t turn = started_++;
+        switch_to(threads_[is_backward_ ? threads_.size() - 1 - turn : turn]);
         running_->exit = &exit;
         kernel_();
         end_thread();
@@ -201,6 +238,9 @@ class Scheduler {
   }
 
   void wake_lanes(Warp& warp, const runtime::Exchange& answer) {
+    if (answer.lanes != 0) {
+      warp.met = ++time_;
+    }
     for (Thread& thread : warp.threads) {
       if ((answer.lanes >> thread.lane & 1) != 0) {
         thread.answer = answer;
@@ -218,6 +258,7 @@ class Scheduler {
     });
     const runtime::Tally tally{static_cast<int>(at_barrier_), static_cast<int>(votes)};
     at_barrier_ = 0;
+    met_ = ++time_;
     for (Thread& thread : threads_) {
       if (thread.wait == Wait::barrier) {
         thread.tally = tally;
@@ -275,6 +316,7 @@ class Scheduler {
   }
 
   const std::function<void()>& kernel_;
+  bool is_backward_;
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
   std::deque<Thread*> ready_;
@@ -288,6 +330,14 @@ class Scheduler {
   std::size_t at_barrier_ = 0;
   unsigned pauses_ = 0;
   bool has_abandoned_ = false;
+
+  std::uint32_t first_thread_ = 0;
+  std::uint32_t time_ = 0;
+  /// When the block began, or last passed a barrier.
+  std::uint32_t met_ = 0;
+  /// The threads that have used an atomic or a fence. Only the backward run, which seeks races,
+  /// keeps them.
+  std::unordered_set<std::uint32_t> paused_;
 };
 
 /// The process ends in `report`, so its fibers are never unwound.
@@ -295,18 +345,24 @@ std::optional<Scheduler> scheduler;
 
 }  // namespace
 
-void run_grid(const Launch& launch, const std::function<void()>& kernel) {
+void run_grid(const Launch& launch, bool is_backward, const std::function<void()>& kernel) {
   kerndiff_grid_size = launch.grid;
   kerndiff_block_size = launch.block;
-  scheduler.emplace(launch.block, kernel);
-  auto& [x, y, z] = kerndiff_block_index;
-  for (z = 0; z < launch.grid[2]; ++z) {
-    for (y = 0; y < launch.grid[1]; ++y) {
-      for (x = 0; x < launch.grid[0]; ++x) {
-        scheduler->run_block();
-      }
-    }
+  scheduler.emplace(launch.block, is_backward, kernel);
+  const std::uint64_t blocks = volume_of(launch.grid);
+  for (std::uint64_t turn = 0; turn < blocks; ++turn) {
+    const std::uint64_t rank = is_backward ? blocks - 1 - turn : turn;
+    kerndiff_block_index = index_of(rank, launch.grid);
+    scheduler->run_block(rank);
   }
+}
+
+Moment now() {
+  return scheduler->now();
+}
+
+bool is_before_now(Moment then) {
+  return scheduler->is_before_now(then);
 }
 
 void abandon_thread() {
@@ -314,10 +370,13 @@ void abandon_thread() {
 }
 
 std::string running_thread() {
-  const Index& block = kerndiff_block_index;
-  const Index& thread = kerndiff_thread_index;
-  return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block[0], block[1], block[2],
-                     thread[0], thread[1], thread[2]);
+  return describe(kerndiff_block_index, kerndiff_thread_index);
+}
+
+std::string describe_thread(Moment moment) {
+  const std::uint64_t threads = volume_of(kerndiff_block_size);
+  return describe(index_of(moment.thread / threads, kerndiff_grid_size),
+                  index_of(moment.thread % threads, kerndiff_block_size));
 }
 
 runtime::Tally runtime::barrier(bool vote) {
@@ -331,7 +390,9 @@ const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long val
                     "CUDA leaves undefined; correct the mask",
                     running_thread(), mask));
   }
-  return scheduler->wait(Wait::exchange, mask, value).answer;
+  const Exchange& answer = scheduler->wait(Wait::exchange, mask, value).answer;
+  mark_initialised(&answer, sizeof answer);
+  return answer;
 }
 
 unsigned runtime::converge(int line) {

@@ -9,7 +9,21 @@ namespace kerndiff {
 
 /// Calls `kernel` once for each thread of the launch: one at a time, block by block, always in the
 /// same order. It implements the runtime's barriers and warp operations, and reports a deadlock.
-void run_grid(const Launch& launch, const std::function<void()>& kernel);
+void run_grid(const Launch& launch, bool is_backward, const std::function<void()>& kernel);
+
+/// A thread of the launch, at some time.
+struct Moment {
+  /// Its rank in the grid, modulo 2^32.
+  std::uint32_t thread = 0;
+  /// It rises with each block, barrier and warp operation, and is never 0.
+  std::uint32_t time = 0;
+};
+
+Moment now();
+
+/// Whether all that was done then comes before what the running thread does next. That is assumed
+/// for a thread that has used an atomic or a fence, since it may have a protocol of its own.
+bool is_before_now(Moment then);
 
 /// Ends the running thread, which has asserted, and goes on with the others. It reports as soon as
 /// one of them would go on from a meeting with it, since nothing after that is defined.
@@ -17,5 +31,6 @@ void run_grid(const Launch& launch, const std::function<void()>& kernel);
 
 /// The running thread in the driver's words: "block: [1,0,0], thread: [5,0,0]".
 std::string running_thread();
+std::string describe_thread(Moment moment);
 
 }  // namespace kerndiff
