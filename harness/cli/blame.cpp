@@ -1,0 +1,18 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "harness/cli/triage_flags.hpp"
+#include "harness/triage/blame_text.hpp"
+
+namespace kerndiff {
+
+int blame_command(const TriageFlags& flags) {
+  Bench bench({});
+  const auto [suspect, witnesses] = open_triage(bench, flags);
+  const Blame blame = assign_blame(bench, suspect, witnesses);
+  fmt::print("{}", flags.json ? blame_as_json(suspect, blame)
+                              : format_blame(suspect, blame, Terminal::detect(STDOUT_FILENO)));
+  return blame.side == Side::nobody || blame.side == Side::undecided ? 1 : 0;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "harness/cli/triage_flags.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/interrupt.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/blame_text.hpp"
+#include "harness/triage/bug_report.hpp"
+#include "harness/triage/reduce/cvise.hpp"
+#include "harness/triage/reduce/reduction.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Rows = std::vector<std::vector<Cell>>;
+
+constexpr const char* manifest_name = "reduced.json";
+
+void require_empty(const Path& folder) {
+  if (fs::exists(fs::symlink_status(folder)) &&
+      !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw Error("--out: {} is not an empty folder; give a new one", folder.string());
+  }
+}
+
+void tell(const std::string& news) {
+  fmt::print(stderr, "{}\n", printable(news));
+}
+
+std::string describe_candidates(const Reduction& reduction) {
+  std::vector<std::string> parts;
+  for (const auto& [fate, tally] : reduction.candidates) {
+    parts.push_back(fmt::format("{} {} ({:.1f} s)", tally.count, name_of(fate), tally.seconds));
+  }
+  return parts.empty() ? "none" : join(parts, ", ");
+}
+
+std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
+  const Toolkit& toolkit = setting.compiler->toolkit();
+  const Path manifest = Path(flags.out) / manifest_name;
+  std::vector<std::string> words{
+      "kerndiff",
+      "run",
+      flags.out.starts_with('-') ? "." / manifest : manifest,
+      "--toolkit",
+      toolkit.origin == Origin::path ? toolkit.root.string() : setting.release(),
+      "--driver",
+      setting.driver.name};
+  if (setting.driver.ordinals[0] != 0) {
+    words.insert(words.end(), {"--device", std::to_string(setting.driver.ordinals[0])});
+  }
+  if (flags.run.compile_mebibytes) {
+    words.insert(words.end(), {"--compile-memory", std::to_string(*flags.run.compile_mebibytes)});
+  }
+  return command_line(words);
+}
+
+void print_reduction(const TriageFlags& flags, const Suspect& original, const Reduction& reduction,
+                     const Terminal& terminal) {
+  const Suspect& reduced = reduction.reduced;
+  Rows rows{{{"on"}, {describe_setting(reduced.setting)}},
+            {{"result"},
+             {fmt::format("{}: {}", name_of(reduced.verdict.status), reduced.verdict.reason)}},
+            {{"control"}, {reduction.control.empty() ? "none" : reduction.control}},
+            {{"candidates"}, {describe_candidates(reduction)}}};
+  if (reduction.is_out_of_time) {
+    rows.push_back({{"note", Colour::yellow},
+                    {"the budget ran out; to go on, reduce this case into another folder"}});
+  }
+  for (const std::string& note : reduction.notes) {
+    rows.push_back({{"note", Colour::yellow}, {note}});
+  }
+  rows.push_back({{"repeat"}, {repeat_command(flags, reduced.setting)}});
+  fmt::print("{}\n{}",
+             terminal.paint(fmt::format("{}: reduced from {} to {}", original.test_case.name,
+                                        counted(count_lines(original.test_case), "line"),
+                                        count_lines(reduced.test_case)),
+                            Colour::bold),
+             format_table(rows, terminal));
+  std::fflush(stdout);
+}
+
+/// Blames the reduced case, and adds the report to its folder.
+Rows report(Bench& bench, const Suspect& reduced, const Witnesses& witnesses, const Path& folder,
+            unsigned threads) {
+  const Setting& setting = reduced.setting;
+  const double seconds = reduced.test_case.timeout_seconds.value_or(default_timeout_seconds);
+  bench.limits.compile_seconds = bench.limits.run_seconds = seconds;
+  const Blame blame = assign_blame(bench, reduced, witnesses);
+  const Matrix matrix{.cases = {reduced.test_case},
+                      .toolkits = {setting.compiler->toolkit()},
+                      .drivers = {setting.driver}};
+  BugReportRequest request{
+      .folder = folder,
+      .test_case = reduced.test_case,
+      .toolkit = matrix.toolkits[0],
+      .driver = setting.driver,
+      .target = setting.target,
+      .failing = blank_result(matrix, {.target = setting.target}, 0),
+      .releases = witnesses.releases.empty() ? matrix.toolkits : witnesses.releases,
+      .blame = blame_lines(blame),
+      .workarounds = workaround_lines(blame),
+      .compile_mebibytes = bench.limits.compile_mebibytes,
+      .threads = threads};
+  request.failing.verdict = reduced.verdict;
+  const BugReport written = write_bug_report(request);
+  return {{{"blame"}, {describe_blame(blame)}},
+          {{"affected"}, {written.affected}},
+          {{"report"}, {(folder / written.files.at(0).filename()).string()}}};
+}
+
+}  // namespace
+
+int reduce_command(const TriageFlags& flags) {
+  const Path folder = flags.out;
+  require_empty(folder);
+  find_cvise();
+  Bench bench({});
+  const auto [suspect, witnesses] = open_triage(bench, flags);
+  const ReductionOrder order{fs::weakly_canonical(fs::absolute(folder)) / manifest_name,
+                             flags.jobs == 0 ? usable_cores() : flags.jobs, flags.budget_seconds,
+                             tell};
+  try {
+    const Reduction reduction = reduce_case(suspect, bench.limits, witnesses, order);
+    const Terminal terminal = Terminal::detect(STDOUT_FILENO);
+    print_reduction(flags, suspect, reduction, terminal);
+    fmt::print(
+        "\n{}",
+        format_table(report(bench, reduction.reduced, witnesses, folder, order.threads), terminal));
+  } catch (const Interrupted&) {
+    if (fs::exists(order.manifest)) {
+      tell("the smallest case so far is " + (folder / manifest_name).string());
+    }
+    throw;
+  }
+  return 0;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,294 @@
+#include "harness/triage/blame.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "harness/case/source.hpp"
+#include "harness/judge/signature.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/lint.hpp"
+
+namespace kerndiff {
+namespace {
+
+using enum Check::Finding;
+
+bool allows_other_values(const std::string& option) {
+  static const RE2 pattern(R"(--?(use_fast_math|ftz[= ](true|1)|prec-(div|sqrt)[= ](false|0)))");
+  return RE2::FullMatch(option, pattern);
+}
+
+class Inquest {
+ public:
+  Inquest(Bench& bench, const Suspect& suspect, const Witnesses& witnesses)
+      : bench_(bench),
+        suspect_(suspect),
+        case_(suspect.test_case),
+        verdict_(suspect.verdict),
+        witnesses_(witnesses) {}
+
+  Blame hold() {
+    if (!objects_to_case() && !is_no_fault()) {
+      blame_.options = find_fewest_options(bench_, suspect_);
+      blame_.attempts = try_settings(bench_, suspect_);
+      std::ranges::move(try_releases(bench_, suspect_, witnesses_.releases),
+                        std::back_inserter(blame_.attempts));
+      if (stops_in_compiler(verdict_) && verdict_.status != Status::fail) {
+        blame_crash();
+      } else if (case_.expect && (stops_in_compiler(verdict_) || !reaches_device())) {
+        blame_unmet_expectation();
+      } else if (stops_in_compiler(verdict_)) {
+        blame_refusal();
+      } else if (!is_matter_of_tolerance()) {
+        blame_device_result();
+      }
+    }
+    return std::move(blame_);
+  }
+
+ private:
+  void conclude(Side side, std::string reason) {
+    blame_.side = side;
+    blame_.reason = std::move(reason);
+  }
+
+  bool reaches_device() const {
+    return verdict_.verified == Verified::run ||
+           (verdict_.error && verdict_.error->stage >= Stage::load);
+  }
+
+  const Attempt* avoiding(Attempt::Kind kind) const {
+    const auto found = std::ranges::find_if(blame_.attempts, [&](const Attempt& attempt) {
+      return attempt.kind == kind && attempt.effect == Attempt::Effect::avoids;
+    });
+    return found == blame_.attempts.end() ? nullptr : &*found;
+  }
+
+  /// A kernel that is meant to go wrong is not examined.
+  bool objects_to_case() {
+    if (!case_.launch || case_.expect ||
+        bench_.host_settings(case_, suspect_.setting).entry.empty()) {
+      return false;
+    }
+    blame_.evidence =
+        examine(bench_, case_, suspect_.setting, witnesses_.emulator, Thoroughness::full);
+    const Check* objection = first_objection(blame_.evidence);
+    if (verdict_.status == Status::timeout && verdict_.error->stage != Stage::load &&
+        hangs_on_host(blame_.evidence)) {
+      conclude(Side::kernel, "it does not end in time on the host either");
+      blame_.is_certain = false;
+      return true;
+    }
+    if (objection == nullptr) {
+      blame_.is_certain = std::ranges::count(blame_.evidence, not_done, &Check::finding) == 0;
+      return false;
+    }
+    // No kernel can excuse a driver that dies while it loads the code.
+    if (verdict_.status != Status::fail && is_fault(verdict_.status) &&
+        verdict_.error->stage == Stage::load) {
+      return false;
+    }
+    conclude(objection->side, objection->detail);
+    return true;
+  }
+
+  bool is_no_fault() {
+    if (is_fault(verdict_.status)) {
+      return false;
+    }
+    if (verdict_.status == Status::inconclusive) {
+      conclude(Side::undecided, verdict_.reason);
+    } else if (verdict_.status == Status::error) {
+      // It is the host build that failed, unless the manifest does not fit the kernel.
+      const bool is_hosts = !blame_.evidence.empty() && blame_.evidence[0].finding == not_done;
+      conclude(is_hosts ? Side::reference : Side::kernel, verdict_.reason);
+      blame_.is_certain = true;
+    } else {
+      conclude(Side::nobody, verdict_.status == Status::pass
+                                 ? "the case does not fail"
+                                 : "the case does not fail, but is skipped: " + verdict_.reason);
+    }
+    return true;
+  }
+
+  /// Which half stopped: the front one if it also does when asked for no more than PTX.
+  Side half_that_stopped() {
+    const std::optional<Diagnostic>& cause = verdict_.error->cause;
+    if (suspect_.setting.target.route == Route::ptx) {
+      const bool is_back = cause && (cause->tool == Tool::ptxas || cause->tool == Tool::nvjitlink);
+      return is_back ? Side::back_half : Side::front_half;
+    }
+    Setting to_ptx = suspect_.setting;
+    to_ptx.target.route = Route::ptx;
+    const std::optional<Failure> failure = bench_.compile(case_, to_ptx).failure;
+    const bool stops_too = failure && failure->kind == verdict_.error->kind;
+    blame_.evidence.push_back({"compile to PTX only", stops_too ? objects : clear,
+                               stops_too ? failure->message : "does not stop in that way",
+                               Side::front_half});
+    return stops_too || (cause && cause->tool == Tool::nvvm) ? Side::front_half : Side::back_half;
+  }
+
+  void blame_crash() {
+    const bool hangs = verdict_.status == Status::timeout;
+    conclude(half_that_stopped(), verdict_.reason);
+    if (is_killed(*verdict_.error)) {
+      conclude(Side::undecided, verdict_.reason + ", a signal that comes from outside it");
+    } else if (hangs && first_avoiding(blame_.attempts) == nullptr) {
+      blame_.is_certain = false;
+      blame_.reason += "; nothing that was tried is quicker, so the source may ask for that much";
+    }
+  }
+
+  void blame_unmet_expectation() {
+    if (const Attempt* release = avoiding(Attempt::Kind::release)) {
+      conclude(
+          verdict_.error ? half_that_stopped() : Side::front_half,
+          fmt::format("{} gives the expected error, and this release does not", release->change));
+    } else {
+      conclude(Side::reference, "no release that was tried gives the error that the case expects");
+    }
+    blame_.is_certain = false;
+  }
+
+  void blame_refusal() {
+    const Check host = check_on_host(case_, suspect_.setting.target.arch);
+    blame_.evidence.push_back(host);
+    const Attempt* witness = avoiding(Attempt::Kind::release);
+    witness = witness != nullptr ? witness : avoiding(Attempt::Kind::option);
+    const Tool tool = verdict_.error->cause ? verdict_.error->cause->tool : Tool::front_end;
+    if (witness != nullptr) {
+      conclude(half_that_stopped(),
+               fmt::format("it refuses a source that compiles with {}, perhaps on purpose",
+                           witness->change));
+      blame_.is_certain = false;
+    } else if (tool == Tool::nvvm && host.finding == clear) {
+      conclude(Side::front_half, "NVVM refuses a source that the front end and the host accept");
+      blame_.is_certain = false;
+    } else {
+      conclude(Side::kernel, "no release or option that was tried compiles it: " + verdict_.reason);
+      blame_.is_certain = host.finding == objects;
+    }
+  }
+
+  bool is_matter_of_tolerance() {
+    const std::vector<std::string>& provoking = blame_.options->provoking;
+    const auto option = std::ranges::find_if(provoking, allows_other_values);
+    const bool is_in_floats = fault_kind(verdict_) == "fail values" &&
+                              std::ranges::all_of(verdict_.outputs, [](const Output& output) {
+                                return output.mismatches == 0 || is_float(output.type);
+                              });
+    const bool asks_for_equal_bits =
+        std::ranges::all_of(verdict_.outputs, [](const Output& output) {
+          return output.mismatches == 0 || output.rule.kind == Tolerance::Kind::equal_bits;
+        });
+    if (is_in_floats && asks_for_equal_bits && option != provoking.end()) {
+      conclude(Side::reference, *option + " allows other values, and the case has no tolerance");
+    } else if (is_near_miss(verdict_) && asks_for_equal_bits &&
+               avoiding(Attempt::Kind::option) == nullptr && !gpu_alone_differs()) {
+      conclude(Side::reference,
+               "the values are close at every optimisation level, as those of CUDA's math "
+               "functions are, and the case has no tolerance");
+    } else {
+      return false;
+    }
+    blame_.is_certain = false;
+    return true;
+  }
+
+  Verdict on_emulator() {
+    const Setting& own = suspect_.setting;
+    return own.driver.device.is_emulator ? verdict_
+                                         : bench_.judge(case_, own.emulated(witnesses_.emulator));
+  }
+
+  bool gpu_alone_differs() { return on_emulator().status == Status::pass; }
+
+  /// Nothing if there is no GPU.
+  std::optional<Verdict> on_gpu() {
+    Setting setting = suspect_.setting;
+    if (!setting.driver.device.is_emulator) {
+      return verdict_;
+    }
+    if (!witnesses_.gpu) {
+      return std::nullopt;
+    }
+    setting.driver = *witnesses_.gpu;
+    return bench_.judge(case_, setting);
+  }
+
+  static Check testimony(const char* name, const Verdict& verdict, Side side) {
+    if (verdict.status == Status::pass) {
+      return {name, clear, "agrees with the reference"};
+    }
+    return {name, is_fault(verdict.status) ? objects : not_done, verdict.reason, side};
+  }
+
+  void blame_device_result() {
+    const Verdict emulated = on_emulator();
+    const std::optional<Verdict> real = on_gpu();
+    const Check emulator = testimony("emulator", emulated, Side::front_half);
+    const Check gpu = real ? testimony("GPU", *real, Side::back_half)
+                           : Check{"GPU", not_done, witnesses_.absence_of_gpu};
+    blame_.evidence.insert(blame_.evidence.end(), {emulator, gpu});
+
+    if (emulator.finding == clear) {
+      conclude(Side::back_half, "the GPU alone differs; the emulator finds the PTX right");
+    } else if (emulator.finding == not_done) {
+      conclude(Side::undecided, "the GPU differs, and the emulator cannot say if the PTX is right");
+    } else if (gpu.finding == clear) {
+      conclude(Side::emulator, "the emulator alone differs; the GPU agrees with the reference");
+      // ptxas may hide a fault of the PTX.
+      blame_.is_certain = false;
+    } else if (emulated.status == Status::crash) {
+      conclude(Side::emulator, emulated.reason);
+    } else if (!blames_case_for(emulated)) {
+      blame_wrong_ptx(emulated, gpu.finding == objects ? real : std::nullopt);
+    }
+  }
+
+  /// For what goes wrong on the emulator, and on the GPU if there is one.
+  bool blames_case_for(const Verdict& emulated) {
+    const std::optional<Failure>& error = emulated.error;
+    if (case_.expect && first_avoiding(blame_.attempts) == nullptr) {
+      conclude(Side::reference, "nothing that was tried gives the error that the case expects");
+      blame_.is_certain = false;
+    } else if (emulated.status == Status::timeout && first_avoiding(blame_.attempts) == nullptr) {
+      conclude(Side::undecided, "the host build ends, but the emulator may only be too slow");
+    } else if (error && error->stage == Stage::launch && emulated.status == Status::fail) {
+      conclude(Side::kernel, emulated.reason);
+    } else if (uses_only(case_, Language::ptx)) {
+      conclude(Side::kernel, "no compiler made this PTX, and it does not do what the case says");
+      blame_.is_certain = false;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void blame_wrong_ptx(const Verdict& emulated, const std::optional<Verdict>& real) {
+    if (!real) {
+      conclude(Side::front_half,
+               "its PTX, as the emulator runs it, does not do what the source says");
+    } else if (keeps_fault(emulated, *real) || keeps_fault(*real, emulated)) {
+      conclude(Side::front_half, "the emulator and the GPU agree against the reference");
+    } else {
+      conclude(Side::front_half, "the emulator and the GPU both fail, though not in one way");
+      blame_.is_certain = false;
+    }
+  }
+
+  Bench& bench_;
+  const Suspect& suspect_;
+  const Case& case_;
+  const Verdict& verdict_;
+  const Witnesses& witnesses_;
+  Blame blame_;
+};
+
+}  // namespace
+
+Blame assign_blame(Bench& bench, const Suspect& suspect, const Witnesses& witnesses) {
+  return Inquest(bench, suspect, witnesses).hold();
+}
+
+}  // namespace kerndiff

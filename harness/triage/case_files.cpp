@@ -1,0 +1,160 @@
+#include "harness/triage/case_files.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/case/source.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+std::string quoted(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Items, class Spell>
+std::string list_of(const Items& items, Spell spell) {
+  Texts texts;
+  for (const auto& item : items) {
+    texts.push_back(spell(item));
+  }
+  return '[' + join(texts, ", ") + ']';
+}
+
+std::string list_of(const Texts& texts) {
+  return list_of(texts, [](const std::string& text) { return quoted(std::string_view(text)); });
+}
+
+std::string numeral(ScalarType type, Bits bits) {
+  const std::string text = is_nan(type, bits) ? to_hex(type, bits) : to_decimal(type, bits);
+  const bool is_json_number = !is_nan(type, bits) && !text.ends_with("inf") && text != "-0";
+  return is_json_number ? text : '"' + text + '"';
+}
+
+std::string elements(const Buffer& buffer) {
+  Texts texts;
+  for (std::size_t index = 0; index < buffer.size(); ++index) {
+    texts.push_back(numeral(buffer.type, buffer[index]));
+  }
+  return '[' + join(texts, ", ") + ']';
+}
+
+std::string generator_text(const Generator& generator, ScalarType type) {
+  const std::string first = numeral(type, generator.first);
+  const std::string both = fmt::format("[{}, {}]", first, numeral(type, generator.second));
+  switch (generator.kind) {
+    case Generator::Kind::fill:
+      return fmt::format(R"({{"fill": {}}})", first);
+    case Generator::Kind::iota:
+      return fmt::format(R"({{"iota": {}}})", both);
+    case Generator::Kind::uniform:
+      return fmt::format(R"({{"uniform": {}, "seed": {}}})", both, generator.seed);
+    default:
+      return fmt::format(R"({{"random": "{}", "seed": {}}})",
+                         generator.kind == Generator::Kind::bits ? "bits" : "edges",
+                         generator.seed);
+  }
+}
+
+std::string argument_text(const Argument& argument) {
+  std::string text =
+      fmt::format(R"({{"name": "{}", "type": "{}")", argument.name, name_of(argument.type));
+  const auto add = [&](std::string_view key, const std::string& value) {
+    text += fmt::format(R"(, "{}": {})", key, value);
+  };
+  const Buffer* listed = std::get_if<Buffer>(&argument.input);
+  if (argument.by_value) {
+    add("value", listed->size() == 1 ? numeral(argument.type, (*listed)[0]) : elements(*listed));
+  } else if (listed != nullptr) {
+    add("input", elements(*listed));
+  } else {
+    add("count", std::to_string(argument.count));
+  }
+  if (const auto* generator = std::get_if<Generator>(&argument.input)) {
+    add("input", generator_text(*generator, argument.type));
+  }
+  if (argument.expected) {
+    add("expected", elements(*argument.expected));
+  } else if (!argument.reference.empty()) {
+    add("reference", quoted(std::string_view(argument.reference)));
+  }
+  if (const Tolerance& rule = argument.tolerance; rule.kind == Tolerance::Kind::ulp) {
+    add("tolerance", fmt::format(R"({{"ulp": {}}})", rule.ulp));
+  } else if (rule.kind == Tolerance::Kind::absolute_relative) {
+    add("tolerance", fmt::format(R"({{"abs": {}, "rel": {}}})", rule.absolute, rule.relative));
+  }
+  return text + '}';
+}
+
+std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
+  const int used = shape[2] != 1 ? 3 : shape[1] != 1 ? 2 : 1;
+  return fmt::format("[{}]", fmt::join(shape.begin(), shape.begin() + used, ", "));
+}
+
+std::string launch_text(const Launch& launch) {
+  return fmt::format(
+      R"({{"grid": {}, "block": {}{}}})", shape_text(launch.grid), shape_text(launch.block),
+      launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes));
+}
+
+}  // namespace
+
+std::string manifest_text(const Case& test_case) {
+  Texts lines;
+  const auto add = [&](std::string_view key, const std::string& value) {
+    if (value != "[]" && value != "\"\"") {
+      lines.push_back(fmt::format(R"(  "{}": {})", key, value));
+    }
+  };
+  const auto text = [](std::string_view words) { return quoted(words); };
+  const auto file = [&](const Source& source) { return text(source.path.filename().string()); };
+  const std::vector<Source> sources = sources_of(test_case);
+  add("description", text(test_case.description));
+  add("source", sources.size() == 1 ? file(sources[0]) : list_of(sources, file));
+  add("kernel", text(test_case.kernel));
+  add("options", list_of(test_case.options));
+  add("include", list_of({test_case.include_folders.begin(), test_case.include_folders.end()}));
+  add("link_options", list_of(test_case.link_options));
+  add("after", list_of(test_case.after, [](const Texts& options) {
+        return fmt::format(R"({{"options": {}}})", list_of(options));
+      }));
+  if (test_case.withholds_libdevice && uses(test_case, Language::nvvm_ir)) {
+    add("libdevice", text("withheld"));
+  }
+  add("archs", list_of(test_case.archs));
+  add("routes", list_of(test_case.routes, [&](Route route) { return text(name_of(route)); }));
+  if (test_case.timeout_seconds) {
+    add("timeout_s", fmt::to_string(*test_case.timeout_seconds));
+  }
+  if (const auto& expect = test_case.expect) {
+    add("expect", fmt::format(R"({{"error": "{}", "message": {}}})", name_of(expect->error_class),
+                              text(expect->message)));
+  }
+  if (test_case.launch) {
+    add("launch", launch_text(*test_case.launch));
+  }
+  if (test_case.contexts != 0) {
+    add("contexts", std::to_string(test_case.contexts));
+  }
+  if (test_case.prints || test_case.may_print_anything) {
+    lines.push_back(R"(  "prints": )" +
+                    (test_case.prints ? list_of(*test_case.prints) : text("anything")));
+  }
+  Texts arguments;
+  std::ranges::transform(test_case.arguments, std::back_inserter(arguments), argument_text);
+  add("args", arguments.empty() ? "[]" : "[\n    " + join(arguments, ",\n    ") + "\n  ]");
+  return "{\n" + join(lines, ",\n") + "\n}\n";
+}
+
+void write_case_files(const Case& test_case) {
+  for (const Source& source : sources_of(test_case)) {
+    write_file(source.path, source.text);
+  }
+  write_file(test_case.manifest, manifest_text(test_case));
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,51 @@
+#pragma once
+
+// Rules out the kernel and the reference, before anything is held against a compiler.
+
+#include <string>
+#include <vector>
+
+#include "harness/triage/bench.hpp"
+
+namespace kerndiff {
+
+/// Who may be at fault. The front half makes PTX, and the back half machine code of that.
+enum class Side { nobody, kernel, reference, front_half, back_half, emulator, undecided };
+
+constexpr auto names_of(Side /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"nobody", "kernel", "reference", "front-half", "back-half", "emulator", "undecided"});
+}
+
+/// One piece of evidence.
+struct Check {
+  enum class Finding { clear, objects, not_done };
+
+  std::string name;
+  Finding finding = Finding::clear;
+  /// One line: what was seen, or why nothing was.
+  std::string detail;
+  /// Whom an objection is to.
+  Side side = Side::kernel;
+};
+
+constexpr auto names_of(Check::Finding /*tag*/) {
+  return std::to_array<std::string_view>({"clear", "objects", "not-checked"});
+}
+
+/// `quick` stops at the first objection, and may leave its line unnamed.
+enum class Thoroughness { quick, full };
+
+/// Looks for undefined behaviour, uninitialised values and races in a case that compiles in this
+/// setting and has a launch, and then for doubts about its reference. The cheap checks come first.
+/// Throws if there is no host compiler.
+std::vector<Check> examine(Bench& bench, const Case& test_case, const Setting& setting,
+                           const Driver& emulator, Thoroughness thoroughness);
+
+/// Null if there is none.
+const Check* first_objection(const std::vector<Check>& checks);
+
+/// Whether the host build ran past its time limit.
+bool hangs_on_host(const std::vector<Check>& checks);
+
+}  // namespace kerndiff

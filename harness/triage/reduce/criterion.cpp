@@ -1,0 +1,138 @@
+#include "harness/triage/reduce/criterion.hpp"
+
+#include "harness/triage/lint.hpp"
+#include "harness/triage/workaround.hpp"
+
+namespace kerndiff {
+namespace {
+
+using enum Check::Finding;
+
+/// A hang is none if the control is nearly as slow.
+constexpr double share_of_limit_for_control = 0.25;
+
+Fate unless(bool holds, Fate rejection) {
+  return holds ? Fate::accepted : rejection;
+}
+
+std::set<std::string> errors_in(const Verdict& verdict) {
+  std::set<std::string> messages;
+  for (const Diagnostic& diagnostic : verdict.diagnostics) {
+    if (diagnostic.severity == Severity::error) {
+      messages.insert(diagnostic.message);
+    }
+  }
+  return messages;
+}
+
+std::optional<ErrorClass> class_of(const std::optional<Failure>& failure) {
+  return failure ? std::optional(failure->error_class) : std::nullopt;
+}
+
+}  // namespace
+
+Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> control,
+                     Driver emulator)
+    : original_(std::move(original)), control_(std::move(control)), emulator_(std::move(emulator)) {
+  const Case& test_case = original_.test_case;
+  const bool hangs = original_.verdict.status == Status::timeout;
+  const bool runs = test_case.launch && !stops_in_compiler(original_.verdict) && !test_case.expect;
+  if (runs) {
+    checks_ = examine(bench, test_case, original_.setting, emulator_, Thoroughness::quick);
+  } else {
+    const std::string& arch = original_.setting.target.arch;
+    suits_host_ = !control_ && check_on_host(test_case, arch).finding == clear;
+    signs_ = signs_of_undefined_behaviour(test_case, arch);
+  }
+  const Step soundness = runs ? &Criterion::pass_examination : &Criterion::pass_lint;
+  if (!stops_in_compiler(original_.verdict)) {
+    steps_.push_back(&Criterion::compile);
+  }
+  if (runs && !hangs && test_case.contexts == 0) {
+    steps_.push_back(&Criterion::run_without_reference);
+  }
+  // To see a hang takes its whole limit, so that comes last.
+  if (hangs) {
+    steps_.insert(steps_.end(), {&Criterion::pass_control, soundness, &Criterion::show_fault});
+  } else {
+    steps_.insert(steps_.end(), {&Criterion::show_fault, &Criterion::pass_control, soundness});
+  }
+}
+
+Fate Criterion::judge(Bench& bench, const Case& candidate,
+                      const std::function<bool()>& is_wanted) const {
+  for (const Step step : steps_) {
+    const Fate fate = is_wanted() ? (this->*step)(bench, candidate) : Fate::abandoned;
+    if (fate != Fate::accepted) {
+      return fate;
+    }
+  }
+  return Fate::accepted;
+}
+
+Fate Criterion::compile(Bench& bench, const Case& candidate) const {
+  const bool fits = candidate.launch
+                        ? !bench.host_settings(candidate, original_.setting).entry.empty()
+                        : !bench.compile(candidate, original_.setting).failure;
+  return unless(fits, Fate::malformed);
+}
+
+/// The host build costs more than two compiles and launches, and most candidates can do without.
+Fate Criterion::run_without_reference(Bench& bench, const Case& candidate) const {
+  const std::optional<Execution> own = bench.execute(candidate, original_.setting);
+  if (!own || class_of(own->failure) != class_of(original_.verdict.error)) {
+    return Fate::fault_gone;
+  }
+  const std::optional<Execution> other =
+      control_ ? bench.execute(candidate, *control_) : std::nullopt;
+  const bool is_alike = other && !own->failure && !other->failure &&
+                        own->buffers == other->buffers &&
+                        own->printout.line_digest == other->printout.line_digest;
+  return unless(!is_alike, Fate::fault_gone);
+}
+
+Fate Criterion::show_fault(Bench& bench, const Case& candidate) const {
+  const Verdict& before = original_.verdict;
+  const Verdict verdict = bench.judge(candidate, original_.setting);
+  // The first error may stay while the rest of the source falls apart.
+  if (keeps_fault(before, verdict) &&
+      (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
+    return Fate::accepted;
+  }
+  return stops_in_compiler(verdict) && verdict.status == Status::fail ? Fate::malformed
+                                                                      : Fate::fault_gone;
+}
+
+Fate Criterion::pass_control(Bench& bench, const Case& candidate) const {
+  if (!control_) {
+    return Fate::accepted;
+  }
+  const BenchLimits limits = bench.limits;
+  if (original_.verdict.status == Status::timeout) {
+    (stops_in_compiler(original_.verdict) ? bench.limits.compile_seconds
+                                          : bench.limits.run_seconds) *= share_of_limit_for_control;
+  }
+  const Verdict verdict = bench.judge(candidate, *control_);
+  bench.limits = limits;
+  return unless(is_free_of(original_.verdict, verdict), Fate::control_fails);
+}
+
+Fate Criterion::pass_lint(Bench& /*bench*/, const Case& candidate) const {
+  const std::string& arch = original_.setting.target.arch;
+  if (suits_host_ && check_on_host(candidate, arch).finding != clear) {
+    return Fate::unsound;
+  }
+  const auto signs = signs_ ? signs_of_undefined_behaviour(candidate, arch) : std::nullopt;
+  return unless(!signs_ || (signs && std::ranges::includes(*signs_, *signs)), Fate::unsound);
+}
+
+Fate Criterion::pass_examination(Bench& bench, const Case& candidate) const {
+  const std::vector<Check> checks =
+      examine(bench, candidate, original_.setting, emulator_, Thoroughness::quick);
+  const auto is_as_good = [](const Check& before, const Check& now) {
+    return now.finding == clear || now.finding == before.finding;
+  };
+  return unless(std::ranges::equal(checks_, checks, is_as_good), Fate::unsound);
+}
+
+}  // namespace kerndiff

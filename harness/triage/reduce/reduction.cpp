@@ -1,0 +1,243 @@
+#include "harness/triage/reduce/reduction.hpp"
+
+#include <chrono>
+#include <mutex>
+
+#include "harness/case/manifest.hpp"
+#include "harness/case/source.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/blame_text.hpp"
+#include "harness/triage/case_files.hpp"
+#include "harness/triage/reduce/cvise.hpp"
+#include "harness/triage/reduce/essence.hpp"
+#include "harness/triage/reduce/headers.hpp"
+#include "harness/triage/reduce/manifest_steps.hpp"
+#include "harness/triage/reduce/start.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// The last pass only lays the text out, so it may run after the budget is spent.
+constexpr double seconds_for_layout = 60;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::string& text_of(Case& test_case, std::size_t source) {
+  return source == 0 ? test_case.source : test_case.more_sources[source - 1].text;
+}
+
+/// The same for two cases that differ only in their layout.
+std::string key_of(const Case& test_case) {
+  std::string text = manifest_text(test_case);
+  for (const Source& source : sources_of(test_case)) {
+    text += '\0' + (source.language == Language::cuda ? essence_of(source.text) : source.text);
+  }
+  return digest(text);
+}
+
+class Reducer {
+ public:
+  Reducer(Bench& bench, Start start, const Witnesses& witnesses, const ReductionOrder& order,
+          Path scratch, Clock::time_point began)
+      : bench_(bench),
+        start_(std::move(start)),
+        order_(order),
+        scratch_(std::move(scratch)),
+        began_(began),
+        criterion_(bench, start_.suspect, start_.control, witnesses.emulator),
+        best_(start_.suspect.test_case),
+        fates_{{key_of(best_), Fate::accepted}},
+        reduction_{.control = start_.control_name, .notes = start_.notes} {}
+
+  Reduction run() {
+    save();
+    step(shrink_options);
+    while (start_.may_edit && !is_out_of_time() && run_round()) {
+    }
+    reduction_.is_out_of_time = is_out_of_time();
+    if (start_.may_edit) {
+      edit_sources(Passes::layout);
+    }
+    return std::move(reduction_);
+  }
+
+ private:
+  bool is_out_of_time() const { return seconds_since(began_) >= order_.budget_seconds; }
+
+  /// Whether another round may gain more. Small launches and few lines make all later candidates
+  /// cheaper, so the finer passes wait for those.
+  bool run_round() {
+    step(shrink_launch);
+    while (edit_sources(Passes::lines)) {
+    }
+    bool has_gained = step(drop_arguments);
+    has_gained |= step(shrink_options);
+    has_gained |= step(shrink_launch);
+    has_gained |= step(shrink_lengths);
+    has_gained |= step(simplify_inputs);
+    has_gained |= edit_sources(Passes::syntax);
+    edit_sources(Passes::lines);
+    has_gained |= edit_sources(Passes::tokens);
+    return has_gained;
+  }
+
+  bool keeps(Bench& bench, const Case& candidate, const std::function<bool()>& is_wanted) {
+    const std::string key = key_of(candidate);
+    std::unique_lock lock(mutex_);
+    if (const auto known = fates_.find(key); known != fates_.end()) {
+      return known->second == Fate::accepted;
+    }
+    lock.unlock();
+    const Clock::time_point start = Clock::now();
+    const Fate fate = criterion_.judge(bench, candidate, is_wanted);
+    lock.lock();
+    ++reduction_.candidates[fate].count;
+    reduction_.candidates[fate].seconds += seconds_since(start);
+    if (fate != Fate::abandoned) {
+      fates_[key] = fate;
+    }
+    return fate == Fate::accepted;
+  }
+
+  void save() {
+    Case stored = best_;
+    stored.timeout_seconds = start_.stored_timeout_seconds;
+    write_case_files(stored);
+  }
+
+  void adopt(const Case& candidate) {
+    const Case before = std::exchange(best_, candidate);
+    save();
+    for (const Source& source : before.more_sources) {
+      if (std::ranges::count(best_.more_sources, source.path, &Source::path) == 0) {
+        std::filesystem::remove(source.path);
+      }
+    }
+  }
+
+  bool step(void (*shrink)(Case, const Offer&)) {
+    bool has_gained = false;
+    shrink(best_, [&](const Case& candidate) {
+      if (is_out_of_time() || !keeps(bench_, candidate, [] { return true; })) {
+        return false;
+      }
+      adopt(candidate);
+      return has_gained = true;
+    });
+    return has_gained;
+  }
+
+  /// Whether any of them got shorter.
+  bool edit_sources(Passes passes) {
+    bool has_gained = false;
+    const std::vector<Source> sources = sources_of(best_);
+    for (std::size_t source = 0; source < sources.size(); ++source) {
+      const bool is_cuda = sources[source].language == Language::cuda;
+      if (is_cuda || passes == Passes::lines) {
+        has_gained |= edit_source(source, is_cuda ? passes : Passes::plain_lines);
+      }
+    }
+    return has_gained;
+  }
+
+  bool edit_source(std::size_t source, Passes passes) {
+    const Case base = best_;
+    const std::size_t size_before = essence_of(text_of(best_, source)).size();
+    const double seconds = passes == Passes::layout ? seconds_for_layout
+                                                    : order_.budget_seconds - seconds_since(began_);
+    const std::string task = fmt::format("{} {} {}", name_of(passes), source, key_of(base));
+    if (seconds <= 0 || !tasks_done_.insert(task).second) {
+      return false;
+    }
+    std::size_t size = size_before;
+    const auto make_test = [&]() -> TextTest {
+      const auto bench = std::make_shared<Bench>(bench_.limits, scratch_);
+      return [&, bench](const std::string& text, const std::function<bool()>& is_wanted) {
+        const std::string essence = essence_of(text);
+        Case candidate = base;
+        text_of(candidate, source) = text;
+        if ((start_.needs_balance && !is_balanced(essence)) ||
+            !keeps(*bench, candidate, is_wanted)) {
+          return false;
+        }
+        // C-Vise may go on from a longer text, in the hope of a shorter one.
+        const std::lock_guard lock(mutex_);
+        if (essence.size() <= size) {
+          size = essence.size();
+          adopt(candidate);
+        }
+        return true;
+      };
+    };
+    const std::string failure =
+        run_cvise({text_of(best_, source), passes, order_.threads, seconds, scratch_, make_test});
+    if (!failure.empty() && std::ranges::count(reduction_.notes, failure) == 0) {
+      reduction_.notes.push_back(failure);
+    }
+    if (size < size_before) {
+      order_.tell(fmt::format("{:.0f} s: {} after C-Vise's passes on {}", seconds_since(began_),
+                              counted(size, "character"),
+                              replaced(std::string(name_of(passes)), "_", " ")));
+    }
+    return size < size_before;
+  }
+
+  Bench& bench_;
+  Start start_;
+  const ReductionOrder& order_;
+  Path scratch_;
+  Clock::time_point began_;
+  Criterion criterion_;
+  std::set<std::string> tasks_done_;
+
+  /// Guards the rest while C-Vise runs.
+  std::mutex mutex_;
+  Case best_;
+  std::map<std::string, Fate> fates_;
+  Reduction reduction_;
+};
+
+}  // namespace
+
+std::size_t count_lines(const Case& test_case) {
+  std::size_t lines = 0;
+  for (const Source& source : sources_of(test_case)) {
+    lines += std::ranges::count_if(split(source.text, '\n'),
+                                   [](std::string_view line) { return !trim(line).empty(); });
+  }
+  return lines;
+}
+
+Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits, const Witnesses& witnesses,
+                      const ReductionOrder& order) {
+  const Clock::time_point began = Clock::now();
+  // Thousands of host builds would only clutter the user's cache.
+  const ScratchFolder scratch(cache_folder() / "host");
+  Bench bench(limits, scratch.path());
+  Start start = prepare_start(bench, suspect, witnesses, order.manifest);
+  order.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
+                         describe_setting(suspect.setting), suspect.verdict.reason));
+  order.tell(start.control ? "the control is " + start.control_name : "there is no control");
+  const Verdict fault = start.suspect.verdict;
+  Reduction reduction =
+      Reducer(bench, std::move(start), witnesses, order, scratch.path(), began).run();
+
+  const Case reduced = read_case(order.manifest);
+  const double seconds = reduced.timeout_seconds.value_or(default_timeout_seconds);
+  reduction.reduced = {reduced, suspect.setting,
+                       Bench({seconds, seconds, limits.compile_mebibytes}, scratch.path())
+                           .judge(reduced, suspect.setting)};
+  if (const Verdict& verdict = reduction.reduced.verdict; !keeps_fault(fault, verdict)) {
+    throw Error("{} had the fault, but now gives {}{}{}; the fault may come and go",
+                order.manifest.string(), name_of(verdict.status),
+                verdict.reason.empty() ? "" : ": ", verdict.reason);
+  }
+  return reduction;
+}
+
+}  // namespace kerndiff

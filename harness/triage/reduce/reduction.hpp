@@ -1,0 +1,45 @@
+#pragma once
+
+// Shrinks a failing case while its fault stays.
+
+#include <map>
+
+#include "harness/triage/blame.hpp"
+#include "harness/triage/reduce/criterion.hpp"
+
+namespace kerndiff {
+
+struct ReductionOrder {
+  /// Absolute. It and the sources beside it always hold the smallest case so far.
+  Path manifest;
+  unsigned threads = 1;
+  double budget_seconds = 0;
+  /// Hears one line whenever there is news. Only one thread calls it at a time.
+  std::function<void(const std::string&)> tell = [](const std::string&) {};
+};
+
+struct Reduction {
+  /// As read back from the manifest, and tried once more.
+  Suspect reduced;
+  /// What every candidate had to pass on, such as "release 13.1.80", or empty.
+  std::string control;
+  /// What was not shrunk or not checked, and why.
+  std::vector<std::string> notes;
+  bool is_out_of_time = false;
+
+  struct Tally {
+    std::size_t count = 0;
+    double seconds = 0;
+  };
+  std::map<Fate, Tally> candidates;
+};
+
+/// Those that are not blank, in all the sources.
+std::size_t count_lines(const Case& test_case);
+
+/// `limits` are the suspect's. Throws, before it writes anything, if the suspect has no fault or if
+/// that is the kernel's or the reference's own.
+Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits, const Witnesses& witnesses,
+                      const ReductionOrder& order);
+
+}  // namespace kerndiff

@@ -1,0 +1,202 @@
+#include "harness/triage/reduce/start.hpp"
+
+#include <chrono>
+
+#include "harness/case/source.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/blame_text.hpp"
+#include "harness/triage/reduce/essence.hpp"
+#include "harness/triage/reduce/headers.hpp"
+
+namespace kerndiff {
+namespace {
+
+using enum Check::Finding;
+
+/// A candidate may take this many times as long as the original, and these seconds in any case.
+constexpr double slack = 10;
+constexpr double least_seconds_to_compile = 10;
+constexpr double least_seconds_to_run = 1;
+
+double seconds_for(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+bool needs_reference(const Suspect& suspect) {
+  return suspect.test_case.launch && !suspect.test_case.expect &&
+         !stops_in_compiler(suspect.verdict);
+}
+
+/// Returns the checks, if the kernel gets as far as to run.
+std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
+                                        const Witnesses& witnesses) {
+  const Verdict& verdict = suspect.verdict;
+  const std::string& name = suspect.test_case.name;
+  if (!is_fault(verdict.status)) {
+    throw Error("{} does not fail on {}, so there is nothing to reduce: its status is {}{}{}", name,
+                describe_setting(suspect.setting), name_of(verdict.status),
+                verdict.reason.empty() ? "" : "; ", verdict.reason);
+  }
+  if (!needs_reference(suspect)) {
+    return {};
+  }
+  std::vector<Check> checks =
+      examine(bench, suspect.test_case, suspect.setting, witnesses.emulator, Thoroughness::full);
+  if (const Check* objection = first_objection(checks)) {
+    throw Error("{} is not reduced, as {}", name,
+                describe_blame({objection->side, objection->detail}));
+  }
+  if (verdict.status == Status::timeout && hangs_on_host(checks)) {
+    throw Error("{} is not reduced, as it may be an endless loop: {}", name, checks[0].detail);
+  }
+  return checks;
+}
+
+void choose_control(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
+                    Start& start) {
+  const Setting emulated = suspect.setting.emulated(witnesses.emulator);
+  if (!suspect.setting.driver.device.is_emulator && !stops_in_compiler(suspect.verdict) &&
+      bench.judge(suspect.test_case, emulated).status == Status::pass) {
+    start.control = emulated;
+    start.control_name = "the emulator";
+    return;
+  }
+  std::vector<Attempt> attempts = try_releases(bench, suspect, witnesses.releases);
+  if (first_avoiding(attempts) == nullptr) {
+    attempts = try_settings(bench, suspect);
+  }
+  if (const Attempt* passing = first_avoiding(attempts)) {
+    start.control = passing->setting;
+    start.control_name = fmt::format("{} {}", name_of(passing->kind), passing->change);
+  }
+}
+
+/// The case that `suspect` is to have next, if that keeps the fault.
+bool change_to(Bench& bench, Suspect& suspect, Case changed) {
+  Verdict verdict = bench.judge(changed, suspect.setting);
+  if (!keeps_fault(suspect.verdict, verdict)) {
+    return false;
+  }
+  suspect.test_case = std::move(changed);
+  suspect.verdict = std::move(verdict);
+  return true;
+}
+
+Case only_compiled(Case test_case) {
+  test_case.launch.reset();
+  test_case.arguments.clear();
+  test_case.contexts = 0;
+  test_case.prints.reset();
+  test_case.may_print_anything = false;
+  if (test_case.expect && test_case.expect->error_class >= ErrorClass::load) {
+    test_case.expect.reset();
+  }
+  return test_case;
+}
+
+Case without_stated_results(Case test_case) {
+  for (Argument& argument : test_case.arguments) {
+    argument.expected.reset();
+    argument.reference.clear();
+  }
+  test_case.prints.reset();
+  return test_case;
+}
+
+/// Stated values describe only the kernel that they were stated for, so the host build takes over.
+void settle_reference(Bench& bench, const std::vector<Check>& checks, Start& start) {
+  const Case& test_case = start.suspect.test_case;
+  const bool states = !needs_host_build(test_case) || test_case.prints;
+  std::string obstacle = checks[0].finding == clear ? "" : checks[0].detail;
+  if (obstacle.empty() && states &&
+      !change_to(bench, start.suspect, without_stated_results(test_case))) {
+    obstacle = "the fault shows only against the stated values, and not against the host build";
+  }
+  if (!obstacle.empty()) {
+    start.may_edit = false;
+    start.notes.push_back(
+        "the source, launch and inputs stay as they are, since nothing can say what a smaller "
+        "kernel should do: " +
+        obstacle);
+    return;
+  }
+  for (const Check& check : checks) {
+    if (check.finding == not_done) {
+      start.notes.push_back(fmt::format("not checked: {}; {}", check.name, check.detail));
+    }
+  }
+}
+
+void settle_place(Bench& bench, const Path& manifest, Start& start) {
+  Suspect& suspect = start.suspect;
+  Case moved = moved_to(suspect.test_case, manifest);
+  moved.description = "Reduced from " + moved.name;
+  moved.archs = {suspect.setting.target.arch};
+  moved.routes = {suspect.setting.target.route};
+  if (stops_in_compiler(suspect.verdict)) {
+    moved = only_compiled(std::move(moved));
+  }
+  if (change_to(bench, suspect, with_headers_inlined(moved))) {
+    return;
+  }
+  if (!change_to(bench, suspect, std::move(moved))) {
+    std::filesystem::remove(manifest.parent_path());
+    throw Error("{} is not reduced, as a copy of it lacks the fault; that may come and go",
+                suspect.test_case.name);
+  }
+  start.notes.emplace_back("its headers could not be inlined, so the case refers to their folders");
+}
+
+void settle_limits(Bench& bench, Start& start) {
+  const Suspect& suspect = start.suspect;
+  BenchLimits& limits = bench.limits;
+  const double own = limits.compile_seconds;
+  const bool hangs = suspect.verdict.status == Status::timeout;
+  // What is left of a hang only just outlasts the search's limit, and must not be a close call.
+  if (hangs || own != default_timeout_seconds) {
+    start.stored_timeout_seconds = hangs ? own / 2 : own;
+  }
+  if (hangs) {
+    return;
+  }
+  Bench fresh(limits);
+  const double compile = seconds_for([&] { fresh.compile(suspect.test_case, suspect.setting); });
+  const double run = seconds_for([&] { bench.judge(suspect.test_case, suspect.setting); });
+  limits.compile_seconds = std::min(own, std::max(least_seconds_to_compile, slack * compile));
+  limits.run_seconds = std::min(own, std::max(least_seconds_to_run, slack * run));
+}
+
+}  // namespace
+
+Start prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
+                    const Path& manifest) {
+  const std::vector<Check> checks = refuse_unless_faulty(bench, suspect, witnesses);
+  Start start{suspect};
+  choose_control(bench, suspect, witnesses, start);
+  const bool is_refusal = suspect.verdict.status == Status::fail;
+  if (!start.control && suspect.test_case.expect && is_refusal) {
+    throw Error(
+        "{} is not reduced: no release or setting that was tried gives the error that it expects, "
+        "and without one any kernel would do",
+        suspect.test_case.name);
+  }
+  if (!start.control) {
+    start.notes.emplace_back(
+        "no release or setting that was tried passes, so the reduced case may have another fault "
+        "of the same kind, or a mistake of its own");
+  }
+  std::filesystem::create_directories(manifest.parent_path());
+  settle_place(bench, manifest, start);
+  if (!checks.empty()) {
+    settle_reference(bench, checks, start);
+  }
+  settle_limits(bench, start);
+  start.needs_balance =
+      std::ranges::all_of(sources_of(start.suspect.test_case), is_balanced, &Source::text);
+  return start;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,28 @@
+#pragma once
+
+// What a reduction starts from, and how far it may go.
+
+#include "harness/triage/blame.hpp"
+
+namespace kerndiff {
+
+struct Start {
+  /// It lies in the output folder, names one arch and route, and still has the fault.
+  Suspect suspect;
+  std::optional<Setting> control;
+  std::string control_name;
+  /// False if nothing could tell what an edited kernel should do.
+  bool may_edit = true;
+  /// Whether brackets that do not pair up rule a candidate out.
+  bool needs_balance = false;
+  /// For the manifest. The search has limits of its own.
+  std::optional<double> stored_timeout_seconds;
+  std::vector<std::string> notes;
+};
+
+/// Throws if the case is not to be reduced. Otherwise it creates the manifest's folder, and
+/// tightens the bench's limits so that a candidate with an endless loop costs little.
+Start prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
+                    const Path& manifest);
+
+}  // namespace kerndiff

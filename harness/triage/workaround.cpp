@@ -1,0 +1,193 @@
+#include "harness/triage/workaround.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/case/arch.hpp"
+#include "harness/case/source.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Kind = Attempt::Kind;
+using Effect = Attempt::Effect;
+
+/// The first of each generation. Those from sm_100 on have an optimiser of their own.
+constexpr std::array other_archs{75, 80, 90, 100, 120};
+
+Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string change,
+                const Setting& setting) {
+  Attempt tried{kind, std::move(change), Effect::untestable, {}, setting};
+  Verdict verdict;
+  try {
+    verdict = bench.judge(suspect.test_case, setting);
+  } catch (const BrokenToolkit& broken) {
+    verdict.reason = split(broken.what(), '\n').front();
+  }
+  const bool is_refused =
+      kind == Kind::option && verdict.error && verdict.error->code_name.ends_with("INVALID_OPTION");
+  if (is_free_of(suspect.verdict, verdict)) {
+    tried.effect = Effect::avoids;
+    if (suspect.test_case.launch && verdict.verified != Verified::run) {
+      tried.detail = "compiled, but not run";
+    } else if (setting.target.route == Route::ptx && suspect.setting.target.route != Route::ptx &&
+               (setting.driver.device.is_emulator || !suspect.test_case.launch)) {
+      tried.detail = "no driver has compiled that PTX";
+    }
+  } else if (keeps_fault(suspect.verdict, verdict)) {
+    tried.effect = Effect::same_fault;
+  } else {
+    tried.effect =
+        is_fault(verdict.status) && !is_refused ? Effect::other_fault : Effect::untestable;
+    tried.detail = shortened(verdict.reason, 120);
+  }
+  return tried;
+}
+
+std::vector<std::string> options_worth_trying(const Suspect& suspect) {
+  const Case& test_case = suspect.test_case;
+  const Setting& setting = suspect.setting;
+  if (test_case.language != Language::cuda) {
+    return test_case.language == Language::nvvm_ir ? std::vector<std::string>{"-opt=0"}
+                                                   : std::vector<std::string>{};
+  }
+  std::vector<std::string> options{"-G"};
+  if (setting.compiler->toolkit().version >= Version{{12, 9}}) {
+    options.insert(options.end(), {"--Ofast-compile=min", "--Ofast-compile=max"});
+  }
+  if (setting.target.route == Route::cubin) {
+    options.insert(options.end(), {"--ptxas-options=-O1", "--ptxas-options=-O0"});
+  }
+  if (std::ranges::any_of(suspect.verdict.outputs, [](const Output& output) {
+        return output.mismatches > 0 && is_float(output.type);
+      })) {
+    options.emplace_back("--fmad=false");
+  }
+  std::erase_if(options, [&](const std::string& option) {
+    return std::ranges::count(test_case.options, option) > 0;
+  });
+  return options;
+}
+
+/// Positions in `releases`. Each try of a hang takes its whole limit, so a hang gets fewer.
+std::vector<std::size_t> releases_worth_trying(const Suspect& suspect,
+                                               std::span<const Toolkit> releases) {
+  const auto same = std::ranges::equal_range(releases, suspect.setting.compiler->toolkit().version,
+                                             {}, &Toolkit::version);
+  const std::size_t older = same.begin() - releases.begin();
+  const std::size_t newer = releases.end() - same.end();
+  const std::size_t growth = suspect.verdict.status == Status::timeout ? releases.size() + 1 : 2;
+  std::vector<std::size_t> positions;
+  for (std::size_t step = 1, last = 0; last < std::max(older, newer); step *= growth) {
+    if (last < newer) {
+      positions.push_back(releases.size() - newer + std::min(step, newer) - 1);
+    }
+    if (last < older) {
+      positions.push_back(older - std::min(step, older));
+    }
+    last = step;
+  }
+  return positions;
+}
+
+template <class Item>
+Item take(std::vector<Item>& items, std::size_t position) {
+  Item item = std::move(items[position]);
+  items.erase(items.begin() + static_cast<std::ptrdiff_t>(position));
+  return item;
+}
+
+}  // namespace
+
+std::vector<Attempt> try_releases(Bench& bench, const Suspect& suspect,
+                                  std::span<const Toolkit> releases) {
+  std::vector<Attempt> attempts;
+  for (const std::size_t position : releases_worth_trying(suspect, releases)) {
+    const std::string release = releases[position].version.text();
+    Setting setting = suspect.setting;
+    try {
+      setting.compiler = std::make_shared<const Compiler>(releases[position]);
+    } catch (const BrokenToolkit&) {
+      attempts.push_back({Kind::release, release, Effect::untestable, "the toolkit is broken"});
+      continue;
+    }
+    Attempt& tried =
+        attempts.emplace_back(attempt(bench, suspect, Kind::release, release, setting));
+    if (tried.effect == Effect::avoids) {
+      break;
+    }
+    tried.setting.compiler.reset();
+  }
+  return attempts;
+}
+
+std::vector<Attempt> try_settings(Bench& bench, const Suspect& suspect) {
+  const Setting& own = suspect.setting;
+  std::vector<Attempt> attempts;
+  for (const std::string& option : options_worth_trying(suspect)) {
+    attempts.push_back(attempt(bench, suspect, Kind::option, option,
+                               {own.compiler, own.driver, own.target, {option}}));
+  }
+  for (const Route route : {Route::ptx, Route::cubin, Route::lto}) {
+    if (route != own.target.route) {
+      attempts.push_back(attempt(bench, suspect, Kind::route, std::string(name_of(route)),
+                                 {own.compiler, own.driver, {own.target.arch, route}}));
+    }
+  }
+  for (const int number : other_archs) {
+    const std::string arch = fmt::format("sm_{}", number);
+    if (number != arch_number(own.target.arch) && !uses_only(suspect.test_case, Language::ptx) &&
+        std::ranges::count(own.compiler->archs(), number) > 0) {
+      attempts.push_back(attempt(bench, suspect, Kind::arch, arch,
+                                 {own.compiler, own.driver, {arch, own.target.route}}));
+    }
+  }
+  return attempts;
+}
+
+const Attempt* first_avoiding(std::span<const Attempt> attempts) {
+  const auto found = std::ranges::find(attempts, Effect::avoids, &Attempt::effect);
+  return found == attempts.end() ? nullptr : &*found;
+}
+
+OptionRoles find_fewest_options(Bench& bench, const Suspect& suspect) {
+  Case fewest = suspect.test_case;
+  OptionRoles roles;
+  // One option may be needed only for the sake of a later one, so a removal starts a new round.
+  for (bool has_shrunk = true; std::exchange(has_shrunk, false);) {
+    roles = {.idle = roles.idle};
+    for (std::size_t position = 0; position < count_options(fewest);) {
+      Case without = fewest;
+      const std::string option = remove_option(without, position);
+      const Verdict verdict = bench.judge(without, suspect.setting);
+      if (keeps_fault(suspect.verdict, verdict)) {
+        roles.idle.push_back(option);
+        fewest = std::move(without);
+        has_shrunk = has_shrunk || position > 0;
+      } else {
+        (is_free_of(suspect.verdict, verdict) ? roles.provoking : roles.needed).push_back(option);
+        ++position;
+      }
+    }
+  }
+  return roles;
+}
+
+std::size_t count_options(const Case& test_case) {
+  return test_case.options.size() + test_case.link_options.size() + test_case.after.size();
+}
+
+std::string remove_option(Case& test_case, std::size_t position) {
+  if (position < test_case.options.size()) {
+    return take(test_case.options, position);
+  }
+  position -= test_case.options.size();
+  if (position < test_case.link_options.size()) {
+    return "the link option " + take(test_case.link_options, position);
+  }
+  const std::string added =
+      join(take(test_case.after, position - test_case.link_options.size()), " ");
+  return added.empty() ? "an earlier compile" : "an earlier compile with " + added;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,128 @@
+// The parts of a reduction, without C-Vise.
+
+#include "harness/case/inputs.hpp"
+#include "harness/case/manifest.hpp"
+#include "harness/case/suite.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolkit/selection.hpp"
+#include "harness/triage/case_files.hpp"
+#include "harness/triage/reduce/criterion.hpp"
+#include "harness/triage/reduce/essence.hpp"
+#include "harness/triage/reduce/headers.hpp"
+#include "harness/triage/reduce/manifest_steps.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+using ReductionParts = InFolder;
+
+Setting setting_of(const char* release, const Target& target) {
+  return {std::make_shared<const Compiler>(
+              select_toolkits(release, built_in_catalogue(), ToolkitCache()).at(0)),
+          open_driver("emulator"), target};
+}
+
+/// Judges edits of one of the suite's faults.
+class Candidates {
+ public:
+  Candidates(const std::string& name, const Setting& setting, const std::optional<Setting>& control)
+      : case_(read_case(built_in_suite() / "faults" / (name + ".json"))),
+        criterion_(bench_, {case_, setting, bench_.judge(case_, setting)}, control,
+                   setting.driver) {}
+
+  Fate fate_with(std::string_view old_part, std::string_view new_part) {
+    Case candidate = case_;
+    candidate.source = replaced(case_.source, old_part, new_part);
+    EXPECT_NE(candidate.source, case_.source);
+    return criterion_.judge(bench_, candidate, [] { return true; });
+  }
+
+ private:
+  Bench bench_{{}};
+  Case case_;
+  Criterion criterion_;
+};
+
+TEST(Criterion, WrongValuesMustComeFromASoundKernel) {
+  const Target target{"sm_80"};
+  Candidates candidates("memcpy_tail_lost", setting_of("13.0.88", target),
+                        setting_of("13.1.80", target));
+  EXPECT_EQ(candidates.fate_with("extern \"C\"", ""), Fate::accepted);
+  EXPECT_EQ(candidates.fate_with("buf[8],", ""), Fate::malformed);
+  EXPECT_EQ(candidates.fate_with("memcpy(out, buf, 8);", ""), Fate::fault_gone);
+  EXPECT_EQ(candidates.fate_with("memset(", "int x = 2147483647; x += in[0]; memset("),
+            Fate::unsound);
+  EXPECT_NE(candidates.fate_with("memset(zeros, 0, 8);", ""), Fate::accepted);
+}
+
+TEST(Criterion, ACrashMustComeFromCodeThatTheControlAndClangTake) {
+  const Target target{"sm_90", Route::cubin};
+  Candidates candidates("cluster_pointer_segv", setting_of("13.1.80", target),
+                        setting_of("13.0.88", target));
+  EXPECT_EQ(candidates.fate_with("extern \"C\"", ""), Fate::accepted);
+  EXPECT_EQ(candidates.fate_with("__cluster_map_shared_rank(tile, 1)", "tile"), Fate::fault_gone);
+  EXPECT_EQ(candidates.fate_with("*p = 1;", "int x; int y = x; *p = 1;"), Fate::unsound);
+}
+
+TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {
+  std::size_t count = 0;
+  for (const Case& original : select_cases({}, built_in_suite(), Variants::quick)) {
+    if (!original.sweep) {
+      const Case moved = moved_to(original, folder() / "reduced.json");
+      write_case_files(moved);
+      const Case read = read_case(moved.manifest);
+      EXPECT_EQ(manifest_text(read), manifest_text(moved)) << original.name;
+      EXPECT_EQ(make_inputs(read), make_inputs(original)) << original.name;
+      EXPECT_EQ(read.options, moved.options) << original.name;
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 50);
+}
+
+TEST_F(ReductionParts, HeadersAreInlinedOnceIfTheyAreGuarded) {
+  write("parts/a.h", "#pragma once\n#include \"b.h\"\nint a;");
+  write("parts/b.h", "#include \"a.h\"\nROW");
+  write("first.h", "int first;");
+  write("k.cu", "#include <a.h>\n#include \"parts/b.h\" // again\n#include <cuda_fp16.h>\n");
+  const Case original = read_case(write(
+      "k.json", R"({"source": "k.cu", "options": ["-Iparts", "--pre-include=first.h", "-G"]})"));
+  const Case whole = with_headers_inlined(moved_to(original, folder() / "out/reduced.json"));
+  EXPECT_EQ(whole.source, "int first;\nROW\nint a;\nROW\n#include <cuda_fp16.h>\n");
+  EXPECT_THAT(whole.options, ElementsAre("-G"));
+  EXPECT_THAT(whole.include_folders, IsEmpty());
+}
+
+TEST_F(ReductionParts, TheLaunchShrinksToTheLeastThatIsTaken) {
+  Case best{.launch = Launch{.grid = {1000, 7, 1}, .block = {256, 1, 1}, .shared_bytes = 64}};
+  shrink_launch(best, [&](const Case& candidate) {
+    const bool is_taken = candidate.launch->block[0] >= 33 && candidate.launch->grid[1] >= 7;
+    best = is_taken ? candidate : best;
+    return is_taken;
+  });
+  EXPECT_THAT(best.launch->grid, ElementsAre(1, 7, 1));
+  EXPECT_THAT(best.launch->block, ElementsAre(33, 1, 1));
+  EXPECT_EQ(best.launch->shared_bytes, 0);
+}
+
+TEST_F(ReductionParts, AnArgumentGoesWithItsParameter) {
+  const Case original{.source = "__global__ void __launch_bounds__(1, 2) k(P<1, 2> a, int* b) {}",
+                      .arguments = {{"a"}, {"b"}}};
+  std::vector<std::string> offered;
+  drop_arguments(original, [&](const Case& candidate) {
+    offered.push_back(candidate.source.substr(40) + candidate.arguments.at(0).name);
+    return false;
+  });
+  EXPECT_THAT(offered, ElementsAre("k(P<1, 2> a) {}a", "k( int* b) {}b"));
+}
+
+TEST_F(ReductionParts, OnlyWhiteSpaceThatChangesNothingIsLeftOutOfAnEssence) {
+  EXPECT_EQ(essence_of("int  x = f( 1 );\n  y;"), essence_of("int\nx=f(1); y;"));
+  EXPECT_NE(essence_of("a - -b"), essence_of("a --b"));
+  EXPECT_NE(essence_of("f(\"a, b\")"), essence_of("f(\"a,b\")"));
+  EXPECT_NE(essence_of("#define A\nb"), essence_of("#define A b"));
+}
+
+}  // namespace
+}  // namespace kerndiff
