@@ -173,10 +173,12 @@ class Inquest {
   bool is_matter_of_tolerance() {
     const std::vector<std::string>& provoking = blame_.options->provoking;
     const auto option = std::ranges::find_if(provoking, allows_other_values);
-    const bool is_in_floats = fault_kind(verdict_) == "fail values" &&
-                              std::ranges::all_of(verdict_.outputs, [](const Output& output) {
-                                return output.mismatches == 0 || is_float(output.type);
-                              });
+    const bool is_in_floats =
+        fault_kind(verdict_) == "fail values" &&
+        std::ranges::all_of(verdict_.outputs, [](const Output& output) {
+          // No option allows another sign of zero.
+          return output.mismatches == 0 || (is_float(output.type) && output.max_ulp != 0);
+        });
     const bool asks_for_equal_bits =
         std::ranges::all_of(verdict_.outputs, [](const Output& output) {
           return output.mismatches == 0 || output.rule.kind == Tolerance::Kind::equal_bits;

@@ -6,6 +6,7 @@
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/case/sweep_source.hpp"
 #include "harness/judge/accuracy.hpp"
+#include "harness/judge/distance.hpp"
 #include "harness/run/live_supplier.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
@@ -19,10 +20,14 @@ int rank_of(Status status) {
   return is_fault(status) ? 0 : needs_a_look(status) ? 1 : status == Status::pass ? 2 : 3;
 }
 
-/// A rule that is no bound, such as that on the sign of zero, asks for equal bits.
-Tolerance tolerance_of(const std::string& rule) {
+/// Only a wrong sign of zero needs equal bits. Elsewhere those would pass for a missing tolerance.
+Tolerance tolerance_of(const Output& wrong) {
   using enum Tolerance::Kind;
-  Tolerance tolerance;
+  if (wrong.worst->ulp == 0) {
+    return {};
+  }
+  const std::string& rule = wrong.accuracy->broken_rule;
+  Tolerance tolerance{.kind = ulp};
   double number = 0;
   if (RE2::PartialMatch(rule, R"(^([\d.]+) ulp)", &number)) {
     tolerance = {.kind = ulp, .ulp = static_cast<std::uint64_t>(number)};
@@ -48,7 +53,7 @@ Case with_one_input(Case test_case, const Output& wrong) {
          .type = output.type,
          .count = 1,
          .tolerance = output.name == wrong.name
-                          ? tolerance_of(wrong.accuracy->broken_rule)
+                          ? tolerance_of(wrong)
                           : Tolerance{.kind = Tolerance::Kind::ulp, .ulp = all_bits(output.type)}});
   }
   for (std::size_t index = 0; !sweep->is_constant && index < sweep->operands.size(); ++index) {
@@ -84,7 +89,7 @@ void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
   suspect.verdict = bench.judge(suspect.test_case, suspect.setting);
   const auto alone = std::ranges::find(suspect.verdict.outputs, wrong->name, &Output::name);
   if (alone == suspect.verdict.outputs.end() || alone->mismatches == 0 ||
-      alone->worst->want != wrong->worst->want) {
+      !same_value(wrong->type, alone->worst->want, wrong->worst->want)) {
     throw Error(
         "{} fails for the input {}, but a case of that input alone does not fail in the same way "
         "against the host build; `run --input` repeats it",

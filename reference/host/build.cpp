@@ -179,8 +179,7 @@ std::optional<Path> worker_for(const HostSettings& settings, Instrument instrume
   }
   const Path body = installed_path("lib/kerndiff/libkerndiff-host.so");
   const Compiler compiler(settings, {}, instrument);
-  const Path worker =
-      cache_of(settings) / (digest(compiler.identity() + body.string()) + ".worker");
+  Path worker = cache_of(settings) / (digest(compiler.identity() + body.string()) + ".worker");
   if (!fs::exists(worker)) {
     // An instrumented unit in the program is what tells MemorySanitizer to track origins.
     write_file(compiler.file("unit.cpp"), "void kerndiff_instrumented() {}\n");

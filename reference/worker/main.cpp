@@ -159,8 +159,10 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
     parameters[index] =
         job.arguments[index].by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
-  mark_initialised(addresses.data(), addresses.size() * sizeof(void*));
-  mark_initialised(parameters.data(), parameters.size() * sizeof(void*));
+  for (const std::vector<void*>* pointers : {&addresses, &parameters}) {
+    const std::span bytes = std::as_bytes(std::span(*pointers));
+    mark_initialised(bytes.data(), bytes.size());
+  }
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.arguments.size()));
   }

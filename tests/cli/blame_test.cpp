@@ -141,6 +141,11 @@ TEST_F(Blaming, TheFewestOptionsThatProvokeAFaultAreFound) {
   EXPECT_EQ(lookup(found["attempts"], "change", "13.0.88", "effect"), "avoids");
 }
 
+TEST_F(Blaming, AMathFunctionIsBlamedAtItsWorstInput) {
+  const Json found = blame({"math/convert/double2float+const", "--input", "0x7ff0000000000001"});
+  EXPECT_EQ(found["side"], "front-half") << found.dump(2);
+}
+
 TEST_F(Blaming, ACrashIsTheCompilers) {
   const Json found = blame({"faults/cluster_pointer_segv", "--toolkit", "13.1.80"});
   expect_blame(found, "front-half", "SIGSEGV");
