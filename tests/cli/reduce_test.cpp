@@ -50,9 +50,13 @@ class Reducing : public Program {
     const std::string mark = "KERNDIFF_TEST_MARK=" + folder().string();
     whole.environment = {mark};
     Child reducer(whole);
-    ASSERT_TRUE(eventually([&] {
+    const auto has_shrunk = [&] {
       return exists(out() / "k.cu") && read_file(out() / "k.cu").find("= 7") == std::string::npos;
-    }));
+    };
+    // On a busy machine the first gain can take longer than one wait.
+    for (int waits = 1; !eventually(has_shrunk); ++waits) {
+      ASSERT_LT(waits, 8);
+    }
     kill(reducer.id(), signal);
     EXPECT_TRUE(eventually([&] { return processes_with(mark).empty(); }));
     EXPECT_EQ(reducer.finish({}).ending.code, signal);
