@@ -93,7 +93,7 @@ class Submission {
     Words words = sbatch("shard-%a.log", own, "shard", {std::to_string(flags_.shards)});
     if (drivers.empty()) {
       // A node that has lost its GPU must not fall back on the emulator.
-      words.push_back(has_gpus ? "--driver=system" : "--driver=emulator");
+      words.emplace_back(has_gpus ? "--driver=system" : "--driver=emulator");
     }
     if (has_gpus && run_.execution.devices.empty()) {
       words.emplace_back("--device=all");

@@ -116,7 +116,7 @@ TEST_F(Store, SignaturesStayWhatTheyWere) {
   std::set<std::string> kinds;
   for (std::size_t index = 0; index < stored.size(); ++index) {
     if (stored[index].at("signature").is_string()) {
-      EXPECT_EQ(signature_of(run.results[index].verdict), stored[index]["signature"]);
+      EXPECT_EQ(stored[index]["signature"], signature_of(run.results[index].verdict));
       kinds.insert(fault_kind(run.results[index].verdict));
     }
   }
