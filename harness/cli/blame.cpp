@@ -12,7 +12,7 @@ int blame_command(const TriageFlags& flags) {
   const Blame blame = assign_blame(bench, suspect, witnesses);
   fmt::print("{}", flags.json ? blame_as_json(suspect, blame)
                               : format_blame(suspect, blame, Terminal::detect(STDOUT_FILENO)));
-  return blame.side == Side::nobody || blame.side == Side::undecided ? 1 : 0;
+  return blame.side == Culprit::nobody || blame.side == Culprit::undecided ? 1 : 0;
 }
 
 }  // namespace kerndiff

@@ -10,6 +10,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/case_files.hpp"
+#include "harness/triage/fault_match.hpp"
 #include "reference/host/host.hpp"
 
 namespace kerndiff {
@@ -157,13 +158,9 @@ DevicePool& Bench::devices_of(const Driver& driver) {
   return devices_.try_emplace(driver.name + driver.device.name, driver).first->second.pool;
 }
 
-bool stops_in_compiler(const Verdict& verdict) {
-  return is_fault(verdict.status) && verdict.error && verdict.error->stage <= Stage::link;
-}
-
 bool is_free_of(const Verdict& fault, const Verdict& verdict) {
   return verdict.status == Status::pass ||
-         (stops_in_compiler(fault) && verdict.status == Status::skip && verdict.verified);
+         (fails_to_compile(fault) && verdict.status == Status::skip && verdict.verified);
 }
 
 bool keeps_fault(const Verdict& original, const Verdict& verdict) {

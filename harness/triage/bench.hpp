@@ -79,9 +79,6 @@ class Bench {
   std::map<std::string, Devices> devices_;
 };
 
-/// Whether the fault came before there was code to load.
-bool stops_in_compiler(const Verdict& verdict);
-
 /// Whether `verdict` shows that a case gets past the place where it gave `fault`.
 bool is_free_of(const Verdict& fault, const Verdict& verdict);
 

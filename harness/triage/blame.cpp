@@ -6,6 +6,7 @@
 #include "harness/case/source.hpp"
 #include "harness/judge/signature.hpp"
 #include "harness/support/text.hpp"
+#include "harness/triage/fault_match.hpp"
 #include "harness/triage/lint.hpp"
 
 namespace kerndiff {
@@ -33,11 +34,11 @@ class Inquest {
       blame_.attempts = try_settings(bench_, suspect_);
       std::ranges::move(try_releases(bench_, suspect_, witnesses_.releases),
                         std::back_inserter(blame_.attempts));
-      if (stops_in_compiler(verdict_) && verdict_.status != Status::fail) {
+      if (fails_to_compile(verdict_) && verdict_.status != Status::fail) {
         blame_crash();
-      } else if (case_.expect && (stops_in_compiler(verdict_) || !reaches_device())) {
+      } else if (case_.expect && (fails_to_compile(verdict_) || !reaches_device())) {
         blame_unmet_expectation();
-      } else if (stops_in_compiler(verdict_)) {
+      } else if (fails_to_compile(verdict_)) {
         blame_refusal();
       } else if (!is_matter_of_tolerance()) {
         blame_device_result();
@@ -47,7 +48,7 @@ class Inquest {
   }
 
  private:
-  void conclude(Side side, std::string reason) {
+  void conclude(Culprit side, std::string reason) {
     blame_.side = side;
     blame_.reason = std::move(reason);
   }
@@ -75,7 +76,7 @@ class Inquest {
     const Check* objection = first_objection(blame_.evidence);
     if (verdict_.status == Status::timeout && verdict_.error->stage != Stage::load &&
         hangs_on_host(blame_.evidence)) {
-      conclude(Side::kernel, "it does not end in time on the host either");
+      conclude(Culprit::kernel, "it does not end in time on the host either");
       blame_.is_certain = false;
       return true;
     }
@@ -97,26 +98,26 @@ class Inquest {
       return false;
     }
     if (verdict_.status == Status::inconclusive) {
-      conclude(Side::undecided, verdict_.reason);
+      conclude(Culprit::undecided, verdict_.reason);
     } else if (verdict_.status == Status::error) {
       // It is the host build that failed, unless the manifest does not fit the kernel.
       const bool is_hosts = !blame_.evidence.empty() && blame_.evidence[0].finding == not_done;
-      conclude(is_hosts ? Side::reference : Side::kernel, verdict_.reason);
+      conclude(is_hosts ? Culprit::reference : Culprit::kernel, verdict_.reason);
       blame_.is_certain = true;
     } else {
-      conclude(Side::nobody, verdict_.status == Status::pass
-                                 ? "the case does not fail"
-                                 : "the case does not fail, but is skipped: " + verdict_.reason);
+      conclude(Culprit::nobody, verdict_.status == Status::pass
+                                    ? "the case does not fail"
+                                    : "the case does not fail, but is skipped: " + verdict_.reason);
     }
     return true;
   }
 
   /// Which half stopped: the front one if it also does when asked for no more than PTX.
-  Side half_that_stopped() {
+  Culprit half_that_stopped() {
     const std::optional<Diagnostic>& cause = verdict_.error->cause;
     if (suspect_.setting.target.route == Route::ptx) {
       const bool is_back = cause && (cause->tool == Tool::ptxas || cause->tool == Tool::nvjitlink);
-      return is_back ? Side::back_half : Side::front_half;
+      return is_back ? Culprit::back_half : Culprit::front_half;
     }
     Setting to_ptx = suspect_.setting;
     to_ptx.target.route = Route::ptx;
@@ -124,15 +125,16 @@ class Inquest {
     const bool stops_too = failure && failure->kind == verdict_.error->kind;
     blame_.evidence.push_back({"compile to PTX only", stops_too ? objects : clear,
                                stops_too ? failure->message : "does not stop in that way",
-                               Side::front_half});
-    return stops_too || (cause && cause->tool == Tool::nvvm) ? Side::front_half : Side::back_half;
+                               Culprit::front_half});
+    return stops_too || (cause && cause->tool == Tool::nvvm) ? Culprit::front_half
+                                                             : Culprit::back_half;
   }
 
   void blame_crash() {
     const bool hangs = verdict_.status == Status::timeout;
     conclude(half_that_stopped(), verdict_.reason);
     if (is_killed(*verdict_.error)) {
-      conclude(Side::undecided, verdict_.reason + ", a signal that comes from outside it");
+      conclude(Culprit::undecided, verdict_.reason + ", a signal that comes from outside it");
     } else if (hangs && first_avoiding(blame_.attempts) == nullptr) {
       blame_.is_certain = false;
       blame_.reason += "; nothing that was tried is quicker, so the source may ask for that much";
@@ -142,10 +144,11 @@ class Inquest {
   void blame_unmet_expectation() {
     if (const Attempt* release = avoiding(Attempt::Kind::release)) {
       conclude(
-          verdict_.error ? half_that_stopped() : Side::front_half,
+          verdict_.error ? half_that_stopped() : Culprit::front_half,
           fmt::format("{} gives the expected error, and this release does not", release->change));
     } else {
-      conclude(Side::reference, "no release that was tried gives the error that the case expects");
+      conclude(Culprit::reference,
+               "no release that was tried gives the error that the case expects");
     }
     blame_.is_certain = false;
   }
@@ -162,10 +165,11 @@ class Inquest {
                            witness->change));
       blame_.is_certain = false;
     } else if (tool == Tool::nvvm && host.finding == clear) {
-      conclude(Side::front_half, "NVVM refuses a source that the front end and the host accept");
+      conclude(Culprit::front_half, "NVVM refuses a source that the front end and the host accept");
       blame_.is_certain = false;
     } else {
-      conclude(Side::kernel, "no release or option that was tried compiles it: " + verdict_.reason);
+      conclude(Culprit::kernel,
+               "no release or option that was tried compiles it: " + verdict_.reason);
       blame_.is_certain = host.finding == objects;
     }
   }
@@ -184,10 +188,10 @@ class Inquest {
           return output.mismatches == 0 || output.rule.kind == Tolerance::Kind::equal_bits;
         });
     if (is_in_floats && asks_for_equal_bits && option != provoking.end()) {
-      conclude(Side::reference, *option + " allows other values, and the case has no tolerance");
+      conclude(Culprit::reference, *option + " allows other values, and the case has no tolerance");
     } else if (is_near_miss(verdict_) && asks_for_equal_bits &&
                avoiding(Attempt::Kind::option) == nullptr && !gpu_alone_differs()) {
-      conclude(Side::reference,
+      conclude(Culprit::reference,
                "the values are close at every optimisation level, as those of CUDA's math "
                "functions are, and the case has no tolerance");
     } else {
@@ -218,7 +222,7 @@ class Inquest {
     return bench_.judge(case_, setting);
   }
 
-  static Check testimony(const char* name, const Verdict& verdict, Side side) {
+  static Check testimony(const char* name, const Verdict& verdict, Culprit side) {
     if (verdict.status == Status::pass) {
       return {name, clear, "agrees with the reference"};
     }
@@ -228,21 +232,22 @@ class Inquest {
   void blame_device_result() {
     const Verdict emulated = on_emulator();
     const std::optional<Verdict> real = on_gpu();
-    const Check emulator = testimony("emulator", emulated, Side::front_half);
-    const Check gpu = real ? testimony("GPU", *real, Side::back_half)
+    const Check emulator = testimony("emulator", emulated, Culprit::front_half);
+    const Check gpu = real ? testimony("GPU", *real, Culprit::back_half)
                            : Check{"GPU", not_done, witnesses_.absence_of_gpu};
     blame_.evidence.insert(blame_.evidence.end(), {emulator, gpu});
 
     if (emulator.finding == clear) {
-      conclude(Side::back_half, "the GPU alone differs; the emulator finds the PTX right");
+      conclude(Culprit::back_half, "the GPU alone differs; the emulator finds the PTX right");
     } else if (emulator.finding == not_done) {
-      conclude(Side::undecided, "the GPU differs, and the emulator cannot say if the PTX is right");
+      conclude(Culprit::undecided,
+               "the GPU differs, and the emulator cannot say if the PTX is right");
     } else if (gpu.finding == clear) {
-      conclude(Side::emulator, "the emulator alone differs; the GPU agrees with the reference");
+      conclude(Culprit::emulator, "the emulator alone differs; the GPU agrees with the reference");
       // ptxas may hide a fault of the PTX.
       blame_.is_certain = false;
     } else if (emulated.status == Status::crash) {
-      conclude(Side::emulator, emulated.reason);
+      conclude(Culprit::emulator, emulated.reason);
     } else if (!blames_case_for(emulated)) {
       blame_wrong_ptx(emulated, gpu.finding == objects ? real : std::nullopt);
     }
@@ -252,14 +257,14 @@ class Inquest {
   bool blames_case_for(const Verdict& emulated) {
     const std::optional<Failure>& error = emulated.error;
     if (case_.expect && first_avoiding(blame_.attempts) == nullptr) {
-      conclude(Side::reference, "nothing that was tried gives the error that the case expects");
+      conclude(Culprit::reference, "nothing that was tried gives the error that the case expects");
       blame_.is_certain = false;
     } else if (emulated.status == Status::timeout && first_avoiding(blame_.attempts) == nullptr) {
-      conclude(Side::undecided, "the host build ends, but the emulator may only be too slow");
+      conclude(Culprit::undecided, "the host build ends, but the emulator may only be too slow");
     } else if (error && error->stage == Stage::launch && emulated.status == Status::fail) {
-      conclude(Side::kernel, emulated.reason);
+      conclude(Culprit::kernel, emulated.reason);
     } else if (uses_only(case_, Language::ptx)) {
-      conclude(Side::kernel, "no compiler made this PTX, and it does not do what the case says");
+      conclude(Culprit::kernel, "no compiler made this PTX, and it does not do what the case says");
       blame_.is_certain = false;
     } else {
       return false;
@@ -269,12 +274,12 @@ class Inquest {
 
   void blame_wrong_ptx(const Verdict& emulated, const std::optional<Verdict>& real) {
     if (!real) {
-      conclude(Side::front_half,
+      conclude(Culprit::front_half,
                "its PTX, as the emulator runs it, does not do what the source says");
     } else if (keeps_fault(emulated, *real) || keeps_fault(*real, emulated)) {
-      conclude(Side::front_half, "the emulator and the GPU agree against the reference");
+      conclude(Culprit::front_half, "the emulator and the GPU agree against the reference");
     } else {
-      conclude(Side::front_half, "the emulator and the GPU both fail, though not in one way");
+      conclude(Culprit::front_half, "the emulator and the GPU both fail, though not in one way");
       blame_.is_certain = false;
     }
   }

@@ -18,7 +18,7 @@ struct Witnesses {
 };
 
 struct Blame {
-  Side side = Side::undecided;
+  Culprit side = Culprit::undecided;
   /// One line.
   std::string reason;
   /// False if a check that could have cleared that side was not done.

@@ -83,8 +83,8 @@ std::string describe_blame(const Blame& blame) {
   constexpr auto subjects = std::to_array<std::string_view>(
       {"", "the kernel", "the reference", "the compiler's front half",
        "the back half (ptxas, the linker or the driver)", "the emulator"});
-  if (blame.side == Side::nobody || blame.side == Side::undecided) {
-    return (blame.side == Side::nobody ? "nothing to blame: " : "undecided: ") + blame.reason;
+  if (blame.side == Culprit::nobody || blame.side == Culprit::undecided) {
+    return (blame.side == Culprit::nobody ? "nothing to blame: " : "undecided: ") + blame.reason;
   }
   return fmt::format("{} is {}at fault: {}", subjects[static_cast<std::size_t>(blame.side)],
                      blame.is_certain ? "" : "probably ", blame.reason);

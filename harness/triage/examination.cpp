@@ -154,7 +154,7 @@ class Examination {
     }
     return {name, objects,
             fmt::format("g++ and clang disagree: with {}, {}", uses_clang ? "g++" : "clang", other),
-            Side::reference};
+            Culprit::reference};
   }
 
   Check compare_stated_values() {
@@ -175,7 +175,7 @@ class Examination {
       return {name, clear, "the host build gives them too"};
     }
     return {name, objects, "the manifest and the host build disagree: on the host, " + other,
-            Side::reference};
+            Culprit::reference};
   }
 
  private:

@@ -10,9 +10,9 @@
 namespace kerndiff {
 
 /// Who may be at fault. The front half makes PTX, and the back half machine code of that.
-enum class Side { nobody, kernel, reference, front_half, back_half, emulator, undecided };
+enum class Culprit { nobody, kernel, reference, front_half, back_half, emulator, undecided };
 
-constexpr auto names_of(Side /*tag*/) {
+constexpr auto names_of(Culprit /*tag*/) {
   return std::to_array<std::string_view>(
       {"nobody", "kernel", "reference", "front-half", "back-half", "emulator", "undecided"});
 }
@@ -26,7 +26,7 @@ struct Check {
   /// One line: what was seen, or why nothing was.
   std::string detail;
   /// Whom an objection is to.
-  Side side = Side::kernel;
+  Culprit side = Culprit::kernel;
 };
 
 constexpr auto names_of(Check::Finding /*tag*/) {

@@ -11,6 +11,7 @@
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
 namespace {
@@ -77,7 +78,7 @@ void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
       run_matrix(matrix, LiveSupplier(matrix), usable_cores())[0].results[0].verdict;
   const auto wrong = std::ranges::find_if(swept.outputs, &Output::mismatches);
   if (swept.status != Status::fail || wrong == swept.outputs.end()) {
-    if (is_fault(swept.status) && !stops_in_compiler(swept)) {
+    if (is_fault(swept.status) && !fails_to_compile(swept)) {
       throw Error("{}: no one input of this sweep can be named for its {}: {}",
                   suspect.test_case.name, name_of(swept.status), swept.reason);
     }

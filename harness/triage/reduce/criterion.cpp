@@ -1,5 +1,6 @@
 #include "harness/triage/reduce/criterion.hpp"
 
+#include "harness/triage/fault_match.hpp"
 #include "harness/triage/lint.hpp"
 #include "harness/triage/workaround.hpp"
 
@@ -36,7 +37,7 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
     : original_(std::move(original)), control_(std::move(control)), emulator_(std::move(emulator)) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
-  const bool runs = test_case.launch && !stops_in_compiler(original_.verdict) && !test_case.expect;
+  const bool runs = test_case.launch && !fails_to_compile(original_.verdict) && !test_case.expect;
   if (runs) {
     checks_ = examine(bench, test_case, original_.setting, emulator_, Thoroughness::quick);
   } else {
@@ -45,7 +46,7 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
     signs_ = signs_of_undefined_behaviour(test_case, arch);
   }
   const Step soundness = runs ? &Criterion::pass_examination : &Criterion::pass_lint;
-  if (!stops_in_compiler(original_.verdict)) {
+  if (!fails_to_compile(original_.verdict)) {
     steps_.push_back(&Criterion::compile);
   }
   if (runs && !hangs && test_case.contexts == 0) {
@@ -99,8 +100,8 @@ Fate Criterion::show_fault(Bench& bench, const Case& candidate) const {
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
     return Fate::accepted;
   }
-  return stops_in_compiler(verdict) && verdict.status == Status::fail ? Fate::malformed
-                                                                      : Fate::fault_gone;
+  return fails_to_compile(verdict) && verdict.status == Status::fail ? Fate::malformed
+                                                                     : Fate::fault_gone;
 }
 
 Fate Criterion::pass_control(Bench& bench, const Case& candidate) const {
@@ -109,8 +110,8 @@ Fate Criterion::pass_control(Bench& bench, const Case& candidate) const {
   }
   const BenchLimits limits = bench.limits;
   if (original_.verdict.status == Status::timeout) {
-    (stops_in_compiler(original_.verdict) ? bench.limits.compile_seconds
-                                          : bench.limits.run_seconds) *= share_of_limit_for_control;
+    (fails_to_compile(original_.verdict) ? bench.limits.compile_seconds
+                                         : bench.limits.run_seconds) *= share_of_limit_for_control;
   }
   const Verdict verdict = bench.judge(candidate, *control_);
   bench.limits = limits;

@@ -42,7 +42,7 @@ std::string key_of(const Case& test_case) {
 
 class Reducer {
  public:
-  Reducer(Bench& bench, Start start, const Witnesses& witnesses, const ReductionOrder& order,
+  Reducer(Bench& bench, Outset start, const Witnesses& witnesses, const ReductionOrder& order,
           Path scratch, Clock::time_point began)
       : bench_(bench),
         start_(std::move(start)),
@@ -188,7 +188,7 @@ class Reducer {
   }
 
   Bench& bench_;
-  Start start_;
+  Outset start_;
   const ReductionOrder& order_;
   Path scratch_;
   Clock::time_point began_;
@@ -219,7 +219,7 @@ Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits, const W
   // Thousands of host builds would only clutter the user's cache.
   const ScratchFolder scratch(cache_folder() / "host");
   Bench bench(limits, scratch.path());
-  Start start = prepare_start(bench, suspect, witnesses, order.manifest);
+  Outset start = prepare_start(bench, suspect, witnesses, order.manifest);
   order.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
                          describe_setting(suspect.setting), suspect.verdict.reason));
   order.tell(start.control ? "the control is " + start.control_name : "there is no control");

@@ -6,6 +6,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/blame_text.hpp"
+#include "harness/triage/fault_match.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
 
@@ -27,7 +28,7 @@ double seconds_for(const std::function<void()>& work) {
 
 bool needs_reference(const Suspect& suspect) {
   return suspect.test_case.launch && !suspect.test_case.expect &&
-         !stops_in_compiler(suspect.verdict);
+         !fails_to_compile(suspect.verdict);
 }
 
 /// Returns the checks, if the kernel gets as far as to run.
@@ -56,9 +57,9 @@ std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
 }
 
 void choose_control(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
-                    Start& start) {
+                    Outset& start) {
   const Setting emulated = suspect.setting.emulated(witnesses.emulator);
-  if (!suspect.setting.driver.device.is_emulator && !stops_in_compiler(suspect.verdict) &&
+  if (!suspect.setting.driver.device.is_emulator && !fails_to_compile(suspect.verdict) &&
       bench.judge(suspect.test_case, emulated).status == Status::pass) {
     start.control = emulated;
     start.control_name = "the emulator";
@@ -107,7 +108,7 @@ Case without_stated_results(Case test_case) {
 }
 
 /// Stated values describe only the kernel that they were stated for, so the host build takes over.
-void settle_reference(Bench& bench, const std::vector<Check>& checks, Start& start) {
+void settle_reference(Bench& bench, const std::vector<Check>& checks, Outset& start) {
   const Case& test_case = start.suspect.test_case;
   const bool states = !needs_host_build(test_case) || test_case.prints;
   std::string obstacle = checks[0].finding == clear ? "" : checks[0].detail;
@@ -130,13 +131,13 @@ void settle_reference(Bench& bench, const std::vector<Check>& checks, Start& sta
   }
 }
 
-void settle_place(Bench& bench, const Path& manifest, Start& start) {
+void settle_place(Bench& bench, const Path& manifest, Outset& start) {
   Suspect& suspect = start.suspect;
   Case moved = moved_to(suspect.test_case, manifest);
   moved.description = "Reduced from " + moved.name;
   moved.archs = {suspect.setting.target.arch};
   moved.routes = {suspect.setting.target.route};
-  if (stops_in_compiler(suspect.verdict)) {
+  if (fails_to_compile(suspect.verdict)) {
     moved = only_compiled(std::move(moved));
   }
   if (change_to(bench, suspect, with_headers_inlined(moved))) {
@@ -150,7 +151,7 @@ void settle_place(Bench& bench, const Path& manifest, Start& start) {
   start.notes.emplace_back("its headers could not be inlined, so the case refers to their folders");
 }
 
-void settle_limits(Bench& bench, Start& start) {
+void settle_limits(Bench& bench, Outset& start) {
   const Suspect& suspect = start.suspect;
   BenchLimits& limits = bench.limits;
   const double own = limits.compile_seconds;
@@ -171,10 +172,10 @@ void settle_limits(Bench& bench, Start& start) {
 
 }  // namespace
 
-Start prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
-                    const Path& manifest) {
+Outset prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
+                     const Path& manifest) {
   const std::vector<Check> checks = refuse_unless_faulty(bench, suspect, witnesses);
-  Start start{suspect};
+  Outset start{suspect};
   choose_control(bench, suspect, witnesses, start);
   const bool is_refusal = suspect.verdict.status == Status::fail;
   if (!start.control && suspect.test_case.expect && is_refusal) {
