@@ -281,11 +281,9 @@ std::string format_bug_report(const BugFacts& facts) {
   const BugReportRequest& request = facts.request;
   const Case& test_case = request.test_case;
   std::string text =
-      fmt::format("# {}: {}\n\n", plain(test_case.name),
+      fmt::format("# CUDA {}: {}\n\n", plain(facts.failing.result.key.toolkit),
                   plain(facts.failing.result.verdict.reason)) +
-      (test_case.description.empty()
-           ? ""
-           : "What should hold: " + plain(test_case.description) + "\n\n") +
+      (test_case.description.empty() ? "" : "The case: " + plain(test_case.description) + "\n\n") +
       describe_setting_in_full(facts) + section("Source", describe_sources(test_case)) +
       section("Got and want", describe_outcome(facts)) +
       section("Releases", describe_releases(facts)) +

@@ -134,7 +134,8 @@ void settle_reference(Bench& bench, const std::vector<Check>& checks, Outset& st
 void settle_place(Bench& bench, const Path& manifest, Outset& start) {
   Suspect& suspect = start.suspect;
   Case moved = moved_to(suspect.test_case, manifest);
-  moved.description = "Reduced from " + moved.name;
+  moved.description =
+      "Reduced from " + moved.name + (moved.description.empty() ? "" : ": ") + moved.description;
   moved.archs = {suspect.setting.target.arch};
   moved.routes = {suspect.setting.target.route};
   if (fails_to_compile(suspect.verdict)) {
