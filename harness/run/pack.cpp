@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "harness/case/suite.hpp"
+#include "harness/store/known_file.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 
@@ -39,6 +41,7 @@ void pack_program(const Path& folder) {
     copy_into(part, folder / name);
     copy_libraries(part, folder / "lib/kerndiff");
   }
+  copy_into(built_in_known_failures(), folder / "share/kerndiff/cases" / known_failures_name);
 }
 
 }  // namespace kerndiff

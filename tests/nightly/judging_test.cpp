@@ -94,6 +94,15 @@ TEST_F(Judging, WrittenEntriesMakeThoseVeryFaultsKnown) {
   EXPECT_THAT(mended.out, HasSubstr("Stale known failures\n  c4  12.6.85, 13.0.88"));
 }
 
+TEST_F(Judging, APackedProgramCarriesTheBuiltInKnownFailures) {
+  call({"run", "faults/memcpy_tail_lost", "--toolkit", "13.0.88", "--compile-only", "--out",
+        at("job")});
+  const Run ran = run_into_new_folder({{at("job/bin/kerndiff"), "finish", at("job"), "--driver",
+                                        "emulator", "--known", "built-in"}});
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_EQ(ran.result()["known"], "Six of eight bytes are never stored");
+}
+
 TEST_F(Judging, AFailureThatDoesNotRepeatIsFlakyAndRed) {
   const Words flags{write_small_cases(1), "--driver", mock_gpu()};
   run(flags);

@@ -57,7 +57,7 @@ TEST_F(Resuming, ARunThatIsKilledAtSeededPointsEndsWithTheSameResults) {
 }
 
 TEST_F(Resuming, DoesOnlyWhatIsMissing) {
-  const Words arguments = with(small_run("out"), {"--retries", "0", "--resume"});
+  const Words arguments = with(small_run("out"), {"--retries", "0", "--resume", "-j", "1"});
   const ScopedVariable mood("MOCK_GPU", "slow");
   stop(arguments, SIGKILL, [&] { return journalled("out") >= 6; });
   const std::size_t there = journalled("out");
@@ -75,7 +75,7 @@ TEST_F(Resuming, DoesOnlyWhatIsMissing) {
 TEST_F(Resuming, GoesOnInsideASweep) {
   const auto sweep = [&](const std::string& out) {
     return Words{"run",       "math/f32/erff+fast",
-                 "--input",   "0.125..1",
+                 "--input",   "0.03125..1",
                  "--toolkit", "13.0.88,13.3.33",
                  "--driver",  mock_gpu(),
                  "--out",     at(out),
@@ -112,7 +112,7 @@ TEST_F(Resuming, GoesOnAfterTheDiskWasFull) {
 }
 
 TEST_F(Resuming, RefusesAChangedPlanAndLosesNothing) {
-  const Words arguments = small_run("out");
+  const Words arguments = with(small_run("out"), {"-j", "1"});
   const ScopedVariable mood("MOCK_GPU", "slow");
   stop(arguments, SIGINT, [&] { return journalled("out") >= 2; });
   const std::size_t there = journalled("out");
