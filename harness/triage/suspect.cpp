@@ -30,11 +30,11 @@ Tolerance tolerance_of(const Output& wrong) {
   const std::string& rule = wrong.accuracy->broken_rule;
   Tolerance tolerance{.kind = ulp};
   double number = 0;
-  if (RE2::PartialMatch(rule, R"(^([\d.]+) ulp)", &number)) {
+  if (RE2::PartialMatch(rule, R"(bound is ([\d.]+) ulp$)", &number)) {
     tolerance = {.kind = ulp, .ulp = static_cast<std::uint64_t>(number)};
-  } else if (RE2::PartialMatch(rule, R"(^abs ([\d.e+-]+))", &number)) {
+  } else if (RE2::PartialMatch(rule, R"(bound is abs ([\d.e+-]+)$)", &number)) {
     tolerance = {.kind = absolute_relative, .absolute = number};
-  } else if (RE2::PartialMatch(rule, R"(^rel ([\d.e+-]+))", &number)) {
+  } else if (RE2::PartialMatch(rule, R"(bound is rel ([\d.e+-]+)$)", &number)) {
     tolerance = {.kind = absolute_relative, .relative = number};
   }
   return tolerance;

@@ -150,5 +150,11 @@ TEST_F(Reducing, WhatCannotBeReducedGetsAClearMessageAndNoFolder) {
   EXPECT_THAT(refused.err, HasSubstr("is not an empty folder"));
 }
 
+TEST_F(Reducing, AMathFunctionKeepsItsBoundAsItsTolerance) {
+  const Outcome outcome = reduce({"math/f32/ynf", "--control", "none", "--budget", "1"});
+  ASSERT_TRUE(outcome.ending.succeeded()) << outcome.err;
+  EXPECT_EQ(manifest()["args"][0]["tolerance"], (Json{{"abs", 2.2e-6}, {"rel", 0}}));
+}
+
 }  // namespace
 }  // namespace kerndiff
