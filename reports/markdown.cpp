@@ -23,17 +23,6 @@ constexpr std::size_t most_notes = 6;
 constexpr std::size_t most_runs = 14;
 constexpr std::size_t most_drivers = 16;
 
-/// More backticks than `text` has in a row.
-std::string fence_for(std::string_view text, std::size_t least) {
-  std::size_t run = 0;
-  for (const char letter : text) {
-    run = letter == '`' ? run + 1 : 0;
-    least = std::max(least, run + 1);
-  }
-  std::string fence(least, '`');
-  return fence;
-}
-
 /// Backslashes would not do: GitHub finds mentions, issues and addresses in the rendered text, and
 /// spares only code.
 std::string code(std::string_view text) {

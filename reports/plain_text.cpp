@@ -41,4 +41,14 @@ std::string html_text(std::string_view text) {
   return join(lines, "\n");
 }
 
+std::string fence_for(std::string_view text, std::size_t least) {
+  std::size_t run = 0;
+  for (const char letter : text) {
+    run = letter == '`' ? run + 1 : 0;
+    least = std::max(least, run + 1);
+  }
+  std::string fence(least, '`');
+  return fence;
+}
+
 }  // namespace kerndiff

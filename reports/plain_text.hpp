@@ -13,4 +13,7 @@ std::string plain_text(std::string_view text, std::size_t limit = 4000);
 /// The same as the content of an HTML element, line by line.
 std::string html_text(std::string_view text);
 
+/// For Markdown: more backticks than `text` has in a row, and at least `least`.
+std::string fence_for(std::string_view text, std::size_t least);
+
 }  // namespace kerndiff

@@ -34,9 +34,7 @@ Triage open_triage(Bench& bench, const TriageFlags& flags) {
     test_case.archs = matrix.archs.empty() ? test_case.archs : matrix.archs;
     test_case.routes = matrix.routes.empty() ? test_case.routes : matrix.routes;
   }
-  const ExecutionFlags& execution = flags.run.execution;
-  const DriverSelection selection =
-      select_drivers(join(execution.drivers, ","), join(execution.devices, ","));
+  const DriverSelection selection = open_drivers(flags.run.execution);
   matrix.drivers = selection.drivers;
 
   Witnesses witnesses{.emulator = open_driver("emulator"),

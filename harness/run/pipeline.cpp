@@ -16,16 +16,6 @@ namespace {
 /// A multiple of 256, so that buffers keep the alignment that the driver gives them.
 constexpr std::size_t gpu_guard_bytes = 4096;
 
-KernelLaunch launch_of(const Case& test_case, const Prepared& prepared, const Driver& driver) {
-  KernelLaunch launch{.shape = *test_case.launch,
-                      .guard_bytes = driver.device.is_emulator ? 0 : gpu_guard_bytes};
-  for (std::size_t position = 0; position < prepared.inputs.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
-    launch.arguments.push_back({argument.name, argument.by_value, prepared.inputs[position]});
-  }
-  return launch;
-}
-
 /// Line tables hold absolute paths, but a result should read the same wherever its case lies.
 Execution without_folder(Execution execution, const Case& test_case) {
   const std::string folder = test_case.source_path.parent_path() / "";
@@ -67,6 +57,17 @@ bool expects(const Case& test_case, ErrorClass error_class) {
 }
 
 }  // namespace
+
+KernelLaunch launch_of(const Case& test_case, std::span<const Buffer> inputs,
+                       const Driver& driver) {
+  KernelLaunch launch{.shape = *test_case.launch,
+                      .guard_bytes = driver.device.is_emulator ? 0 : gpu_guard_bytes};
+  for (std::size_t position = 0; position < inputs.size(); ++position) {
+    const Argument& argument = test_case.arguments[position];
+    launch.arguments.push_back({argument.name, argument.by_value, inputs[position]});
+  }
+  return launch;
+}
 
 void add_diagnostics(Verdict& verdict, const Compilation& code) {
   const std::optional<Failure>& error = verdict.error;
@@ -154,7 +155,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
     return {Status::error, kernel.problem, Verified::compile};
   }
   const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
-  const KernelLaunch request = launch_of(case_, prepared, devices.driver());
+  const KernelLaunch request = launch_of(case_, prepared.inputs, devices.driver());
   const bool is_emulator = devices.driver().device.is_emulator;
   const Trial trial{case_, prepared.inputs, prepared.expectation};
   const auto code_for = [&](Build build, const Emulation& emulation) -> std::optional<ModuleLoad> {

@@ -8,6 +8,9 @@
 
 namespace kerndiff {
 
+/// The case's launch with these contents, and with guards where the device needs them.
+KernelLaunch launch_of(const Case& test_case, std::span<const Buffer> inputs, const Driver& driver);
+
 /// Adds what the compilers said about the code, after what a driver said in refusing it.
 void add_diagnostics(Verdict& verdict, const Compilation& code);
 

@@ -122,11 +122,7 @@ std::optional<Execution> Bench::execute(const Case& test_case, const Setting& se
     return std::nullopt;
   }
   const bool is_emulator = setting.driver.device.is_emulator;
-  KernelLaunch launch{.shape = *test_case.launch, .guard_bytes = is_emulator ? 0U : 4096U};
-  for (Buffer& input : make_inputs(test_case)) {
-    const Argument& argument = test_case.arguments[launch.arguments.size()];
-    launch.arguments.push_back({argument.name, argument.by_value, std::move(input)});
-  }
+  const KernelLaunch launch = launch_of(test_case, make_inputs(test_case), setting.driver);
   return devices_of(setting.driver).use([&](Device& device) {
     return device.run({code.image_for(is_emulator), entry, {.finds_hazards = true}}, launch,
                       {limits.run_seconds});

@@ -37,14 +37,8 @@ std::string fenced(std::string_view language, std::string_view text, std::size_t
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     body += plain_text(replaced(std::string(line), "\t", "    "), longest_line) + '\n';
   }
-  std::size_t run = 0;
-  std::size_t longest_run = 2;
-  for (const char character : body) {
-    run = character == '`' ? run + 1 : 0;
-    longest_run = std::max(longest_run, run);
-  }
   return fmt::format(
-      "{0}{1}\n{2}{0}\n\n{3}", std::string(longest_run + 1, '`'), language, body,
+      "{0}{1}\n{2}{0}\n\n{3}", fence_for(body, 3), language, body,
       lines.size() <= most_lines
           ? ""
           : fmt::format("That is the first {} of {} lines.\n\n", most_lines, lines.size()));
