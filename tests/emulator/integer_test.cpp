@@ -268,6 +268,11 @@ TEST(Integers, NarrowSaturatingAndPackedArithmetic) {
       {"vavrg4.s32.s32.s32 d32, a32, b32, c32", {0x0000'ff01, 0x0000'fe02}, 0x0000'fe02},
       {"vabsdiff4.u32.u32.u32.add d32, a32, b32, c32", {0x0110'ff00, 0x0201'00ff, 4}, 530},
       {"vset4.s32.s32.lt d32, a32, b32, c32", {0xff01'0080, 0x0000'007f}, 0x0100'0001},
+      {"vshl.u32.u32.u32.clamp.add d32, a32, b32, c32", {0x8000'0003, 4, 1}, 49},
+      {"vshl.u32.u32.u32.clamp.add d32, a32, b32, c32", {3, 32, 1}, 1},
+      {"vshr.u32.u32.u32.clamp.add d32, a32, b32, c32", {0x8000'0003, 31, 5}, 6},
+      {"vshr.u32.u32.u32.clamp.add d32, a32, b32, c32", {0x8000'0003, 33, 5}, 5},
+      {"vadd.u32.u32.u32.add d32, a32, b32, c32", {0xffff'ffff, 2, 4}, 5},
       {"cvt.pack.sat.u8.s32.b32 d32, a32, b32, c32", {300, 0xffff'fffb, 0x1234'5678}, 0x5678'ff00},
       {"cvt.pack.sat.s16.s32 d32, a32, b32", {40000, 0xffff'fffb}, 0x7fff'fffb},
   });

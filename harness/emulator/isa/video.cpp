@@ -1,5 +1,6 @@
 // Arithmetic on the bytes and half-words of a register: dot products, and the video instructions
-// in the plain form that CUDA's SIMD intrinsics use, with no selectors or masks.
+// in the plain form that CUDA's SIMD intrinsics use, with no selectors or masks. Also the three
+// whole-word forms that CUB uses.
 
 #include <algorithm>
 
@@ -82,6 +83,18 @@ void compare_parts(Decoder& decoder) {
   decode_parts(decoder, [](S64 a, S64 b) -> S64 { return Relation{}(a, b) ? 1 : 0; }, 0);
 }
 
+U32 shift_left_and_add(U32 a, U32 distance, U32 c) {
+  return (distance < 32 ? a << distance : 0) + c;
+}
+
+U32 shift_right_and_add(U32 a, U32 distance, U32 c) {
+  return (distance < 32 ? a >> distance : 0) + c;
+}
+
+U32 add_three(U32 a, U32 b, U32 c) {
+  return a + b + c;
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"dp4a s32|u32 s32|u32", dot_product},
     {"dp2a lo|hi s32|u32 s32|u32", dot_product},
@@ -98,6 +111,10 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"vset2|vset4 s32|u32 s32|u32 le add?", compare_parts<std::less_equal<>>},
     {"vset2|vset4 s32|u32 s32|u32 gt add?", compare_parts<std::greater<>>},
     {"vset2|vset4 s32|u32 s32|u32 ge add?", compare_parts<std::greater_equal<>>},
+
+    {"vshl u32 u32 u32 clamp add", simd<shift_left_and_add>},
+    {"vshr u32 u32 u32 clamp add", simd<shift_right_and_add>},
+    {"vadd u32 u32 u32 add", simd<add_three>},
 });
 
 }  // namespace
