@@ -120,6 +120,10 @@ TEST_F(HostBuild, PassesOnOptionsInEverySpelling) {
               ElementsAre(13));
 }
 
+TEST_F(HostBuild, TellsASourceThatItIsTheHost) {
+  EXPECT_THAT(value_of("KERNDIFF_HOST_BUILD"), ElementsAre(1));
+}
+
 TEST_F(HostBuild, FollowsTheStandardAndTheArch) {
   EXPECT_THAT(value_of("__cplusplus / 100"), ElementsAre(2017));
   test_case.options = {"--std=c++11"};

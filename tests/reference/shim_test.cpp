@@ -84,6 +84,19 @@ TEST_F(Shim, HasCudasTypesAndKeywords) {
          __host__ __device__ __forceinline__ int once(int x) { return x; })");
 }
 
+TEST_F(Shim, TheHostLibraryStandsForLibcuxx) {
+  expect_values({{"using namespace cuda::std::chrono; return seconds(minutes(2)).count()", 120},
+                 {"int v[] = {1, 2, 4}; return cuda::std::accumulate(v, v + 3, 8)", 15},
+                 {"cuda::std::optional<int>().value_or(3)", 3},
+                 {"cuda::std::ratio<4, 6>::den", 3},
+                 {"cuda::std::variant<int, float>(1.f).index()", 1}},
+                R"(#include <cuda/std/chrono>
+         #include <cuda/std/numeric>
+         #include <cuda/std/optional>
+         #include <cuda/std/ratio>
+         #include <cuda/std/variant>)");
+}
+
 TEST_F(Shim, MathHasItsOverloadsAndSpecialValues) {
   expect_values({
       {"sin(1e300)", -0.8178819121159085},
