@@ -1,0 +1,25 @@
+__device__ unsigned padded(unsigned i) { return i + i / 32; }
+
+extern "C" __global__ void k(unsigned* out, const unsigned* in) {
+  __shared__ unsigned tree[131];
+  unsigned t = threadIdx.x;
+  unsigned size = 2 * blockDim.x;
+  for (unsigned i = t; i < size; i += blockDim.x) tree[padded(i)] = in[blockIdx.x * size + i];
+  for (unsigned stride = 1; stride < size / 2; stride *= 2) {
+    __syncthreads();
+    unsigned right = 2 * stride * (t + 1) - 1;
+    if (right < size) tree[padded(right)] += tree[padded(right - stride)];
+  }
+  __syncthreads();
+  if (t == 0) tree[padded(size - 1)] = 0;
+  for (unsigned stride = size / 2; stride > 0; stride /= 2) {
+    unsigned right = 2 * stride * (t + 1) - 1;
+    if (right < size) {
+      unsigned left = tree[padded(right - stride)];
+      tree[padded(right - stride)] = tree[padded(right)];
+      tree[padded(right)] += left;
+    }
+    __syncthreads();
+  }
+  for (unsigned i = t; i < size; i += blockDim.x) out[blockIdx.x * size + i] = tree[padded(i)];
+}
