@@ -30,6 +30,11 @@ struct ExpectedBuffer {
   std::vector<bool> unwritten;
   /// For each element of a float buffer that has a `reference` expression. Otherwise empty.
   std::vector<ExactValue> exact;
+  /// For each element of a buffer of sums, how far from its value any order of adding can lead.
+  /// Otherwise empty.
+  std::vector<double> allowed;
+  /// How many of those bounds are so wide that a lost term of average size could stay within.
+  std::size_t coarse_sums = 0;
 
   bool is_written(std::size_t index) const { return unwritten.empty() || !unwritten[index]; }
   const ExactValue* exact_at(std::size_t index) const {

@@ -58,7 +58,9 @@ struct Launch {
 
 /// How far an output may be from its expected value.
 struct Tolerance {
-  enum class Kind { equal_bits, ulp, absolute_relative };
+  /// With `sum`, each element has a bound of its own, which the reference gives, and `ulp` is how
+  /// far each term may be off.
+  enum class Kind { equal_bits, ulp, absolute_relative, sum };
 
   Kind kind = Kind::equal_bits;
   std::uint64_t ulp = 0;
@@ -77,6 +79,27 @@ struct Generator {
   std::uint64_t seed = 0;
 };
 
+/// The terms of a buffer of sums, as expressions in which `i` counts the terms.
+struct SumTerms {
+  std::string term;
+  /// The element that each term is added to. Empty if there is only one.
+  std::string into;
+  /// Zero if the buffers that the expressions name give it.
+  std::size_t count = 0;
+};
+
+/// A part of a buffer that may hold anything after the kernel.
+struct IgnoredPart {
+  /// Whether the three numbers below count bytes rather than elements.
+  bool in_bytes = false;
+  std::size_t first = 0;
+  std::size_t last = 0;
+  /// The part repeats at this distance, unless that is zero.
+  std::size_t every = 0;
+  /// Of each element, or each byte, in the part.
+  Bits bits = ~Bits{0};
+};
+
 struct Argument {
   std::string name;
   ScalarType type = ScalarType::u8;
@@ -89,9 +112,19 @@ struct Argument {
   /// An expression for the exact value of each element, or empty.
   std::string reference;
   Tolerance tolerance;
+  /// With a tolerance of kind `sum`. Nothing if they are what the host build adds atomically.
+  std::optional<SumTerms> terms;
+  /// Unless zero, the buffer holds records of this many elements in any order. `expected` may then
+  /// be shorter than the buffer.
+  std::size_t unordered_record = 0;
+  std::vector<IgnoredPart> ignored;
+  /// Of the array that the contents were read from, or empty.
+  std::vector<std::size_t> shape;
+  /// Identifies the contents that were read from files, or is empty.
+  std::string files_digest;
 
   bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
-  bool states_result() const { return expected || !reference.empty(); }
+  bool states_result() const { return expected || !reference.empty() || terms; }
 };
 
 /// One file that goes into a case's module.
@@ -168,6 +201,13 @@ struct Case {
 
   /// The run's option set that `options` ends with.
   std::string option_set{default_option_set};
+  /// How many of `options` are that set's.
+  std::size_t option_set_size = 0;
+
+  /// The parts of the oldest release that it applies to, or empty.
+  std::vector<int> since;
+  /// The full version of the release whose output stands in for the host build's, or empty.
+  std::string reference_toolkit;
 };
 
 }  // namespace kerndiff

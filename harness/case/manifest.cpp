@@ -8,6 +8,7 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/case/arguments.hpp"
+#include "harness/case/release_field.hpp"
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -203,9 +204,10 @@ void read_launch_keys(const Combination& combination, Case& test_case) {
 }
 
 void check_keys(const Overlay& root) {
-  root.allow_keys({"description", "source", "kernel", "options", "archs", "routes", "launch",
-                   "args", "after", "timeout_s", "expect", "include", "libdevice", "link_options",
-                   "contexts", "prints", "axes", "when", "if"});
+  root.allow_keys({"description", "source",  "kernel",    "options",      "archs",
+                   "routes",      "launch",  "args",      "after",        "timeout_s",
+                   "expect",      "include", "libdevice", "link_options", "contexts",
+                   "prints",      "since",   "axes",      "when",         "if"});
   if (const auto field = root.layers()[0].find("if")) {
     field->fail("only a rule under 'when' has this key");
   }
@@ -256,6 +258,7 @@ Case read_one(const Combination& combination, const Path& manifest) {
   if (const auto field = root.find("routes")) {
     test_case.routes = read_scope(*field, &JsonField::named<Route>);
   }
+  test_case.since = read_release(root.find("since"));
   if (const auto field = root.find("timeout_s")) {
     test_case.timeout_seconds = read_timeout(*field);
   }

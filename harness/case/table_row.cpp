@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "harness/case/numeral.hpp"
+#include "harness/case/release_field.hpp"
 #include "harness/case/replay.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/support/version.hpp"
 
 namespace kerndiff {
 namespace {
@@ -31,18 +31,6 @@ std::string read_identifier(const JsonField& field) {
     field.fail("a name is letters, digits and underscores, and starts with a letter");
   }
   return field.text();
-}
-
-std::vector<int> read_release(const std::optional<JsonField>& field) {
-  if (!field) {
-    return {};
-  }
-  const std::optional<Version> release = Version::parse(field->text());
-  if (!release) {
-    field->fail(
-        fmt::format("'{}' is not a release such as 12.8 or 12.8.61", shortened(field->text(), 40)));
-  }
-  return release->parts;
 }
 
 ScalarType type_or(const std::optional<JsonField>& field, ScalarType fallback) {

@@ -154,6 +154,8 @@ std::string describe_rule(const Output& output) {
       return fmt::format("{} ulp", rule.ulp);
     case Tolerance::Kind::absolute_relative:
       return fmt::format("abs {} + rel {}", rule.absolute, rule.relative);
+    case Tolerance::Kind::sum:
+      return "sum in any order";
   }
   return {};
 }

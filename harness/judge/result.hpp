@@ -59,6 +59,8 @@ struct Element {
   /// Nothing if only one of the two is a NaN.
   std::optional<std::uint64_t> ulp;
   bool never_written = false;
+  /// For a sum, how far from `want` its terms allow it to be.
+  std::optional<double> allowed;
 };
 
 struct Accuracy;
@@ -84,6 +86,13 @@ struct Output {
   std::string digest;
   /// Set for a sweep, whose bounds stand here and not in `rule`.
   std::shared_ptr<const Accuracy> accuracy;
+  /// As in an Argument. The elements above then have the places that the reference gives them.
+  std::size_t unordered_record = 0;
+  /// Of unordered records, one that is lacking and one that is too many. Either may be empty.
+  Buffer missing;
+  Buffer surplus;
+  /// The elements that the case ignores, wholly or in part.
+  std::uint64_t ignored = 0;
 };
 
 /// A line that the kernel printed more or less often than it should.
@@ -194,6 +203,10 @@ struct Result {
   std::optional<PassingCode> passing_code;
   /// The verdict is the first try's.
   std::vector<Rerun> reruns;
+  /// The release whose output stood in for a reference, or empty.
+  std::string reference_toolkit;
+  /// The launch's buffers as .npy files, kept like the artifacts.
+  std::vector<std::string> buffers;
 
   /// The reason of the known failure that this is, or empty.
   std::string known;

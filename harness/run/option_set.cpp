@@ -37,6 +37,7 @@ std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const Opti
       std::ranges::copy_if(
           set.options, std::back_inserter(test_case.options),
           [&](const auto& one) { return !std::ranges::count(plain.options, one); });
+      test_case.option_set_size = test_case.options.size() - plain.options.size();
       if (!set.options.empty()) {
         test_case.hash = digest(plain.hash + '\n' + join(set.options, "\n"));
       }

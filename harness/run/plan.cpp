@@ -101,6 +101,9 @@ std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit) {
   if (test_case.sweep && toolkit.version.parts < test_case.sweep->from) {
     return "the function came with a later toolkit";
   }
+  if (toolkit.version.parts < test_case.since) {
+    return fmt::format("the case needs toolkit {} or later", Version{test_case.since}.text());
+  }
   const bool has_own_set = test_case.option_set != default_option_set;
   return has_own_set && test_case.language != Language::cuda ? "option sets are for .cu sources"
                                                              : "";

@@ -44,6 +44,8 @@ struct Matrix {
   std::vector<OptionSet> option_sets;
   std::vector<Exclusion> exclusions;
   Shard shard;
+  /// Whether each launch's buffers are kept for its result.
+  bool saves_buffers = false;
 
   /// The limit for each stage of a case.
   double seconds_for(const Case& test_case) const {

@@ -36,14 +36,18 @@ namespace kerndiff {
 
 KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative)
 KERNDIFF_STORED(Generator, kind, first, second, seed)
-KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance)
+KERNDIFF_STORED(SumTerms, term, into, count)
+KERNDIFF_STORED(IgnoredPart, in_bytes, first, last, every, bits)
+KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance, terms,
+                unordered_record, ignored, shape, files_digest)
 KERNDIFF_STORED(ExpectedError, error_class, message)
 KERNDIFF_STORED(AxisValue, axis, value)
 KERNDIFF_STORED(Source, path, text, language)
 KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
                 kernel, options, after, more_sources, include_folders, link_options,
                 withholds_libdevice, archs, routes, timeout, launch, arguments, expect, sweep,
-                parameters, contexts, prints, may_print_anything, option_set)
+                parameters, contexts, prints, may_print_anything, option_set, option_set_size,
+                since, reference_toolkit)
 KERNDIFF_STORED(Version, parts)
 KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders, nvvm, libdevice, nvjitlink)
 KERNDIFF_STORED(Driver, name, library, device, ordinals)
@@ -53,10 +57,10 @@ KERNDIFF_STORED(Scope, cases, toolkits, drivers, releases, devices, archs, route
 KERNDIFF_STORED(Exclusion, scope, reason)
 KERNDIFF_STORED(Shard, index, count)
 KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
-                memory, option_sets, exclusions, shard)
+                memory, option_sets, exclusions, shard, saves_buffers)
 KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders, file_hashes)
 KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
-KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact)
+KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact, allowed, coarse_sums)
 KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers, assertions, printed)
 
 /// A long log has a file of its own.

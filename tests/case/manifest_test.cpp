@@ -49,6 +49,12 @@ TEST_F(Manifest, ReadsEveryKey) {
   EXPECT_EQ(inputs[2].bytes, std::string("\1\0\xff\xff", 4));
 }
 
+TEST_F(Manifest, SinceNamesARelease) {
+  EXPECT_THAT(read_keys(R"("since": "12.4")").since, ElementsAre(12, 4));
+  EXPECT_EQ(refusal([&] { read_keys(R"("since": "new")"); }),
+            "since: 'new' is not a release such as 12.8 or 12.8.61");
+}
+
 TEST_F(Manifest, AFileAsWindowsSavesItReadsTheSame) {
   const Case clean = read(R"({"source": "k.cu", "kernel": "k"})");
   write("k.cu", "\xef\xbb\xbf// kernel\n");

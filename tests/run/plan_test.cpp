@@ -41,6 +41,16 @@ TEST(Plan, FlagsNarrowACasesOwnLists) {
   EXPECT_THAT(targets(matrix), ElementsAre("sm_100 ptx 0 skip"));
 }
 
+TEST(Plan, ReleasesBeforeACasesOldestAreSkipped) {
+  const std::vector<Job> jobs =
+      plan_jobs({.cases = {{.since = {12, 4}}},
+                 .toolkits = {{{{12, 3, 107}}}, {{{12, 4, 99}}}, {{{12, 10, 1}}}},
+                 .drivers = {emulator}});
+  EXPECT_EQ(jobs.at(0).skip_reason, "the case needs toolkit 12.4 or later");
+  EXPECT_EQ(jobs.at(1).skip_reason, "");
+  EXPECT_EQ(jobs.at(2).skip_reason, "");
+}
+
 TEST(Plan, TheScheduleGoesRoundAFewCasesAtATime) {
   const Matrix matrix{.cases = {{}, {}, {}}, .toolkits = {{}, {}}, .drivers = {emulator}};
   EXPECT_THAT(schedule(plan_jobs(matrix), 2), ElementsAre(0, 2, 1, 3, 4, 5));
