@@ -8,7 +8,8 @@ extern "C" __global__ void k(
   unsigned n = ns[i];
   __int128 a = (Wide)x << 64 | y;
   __int128 b = (Wide)y << 64 | x;
-  __int128 divisor = b >> n == 0 || b >> n == -1 ? 3 : b >> n;
+  // Neither 0 nor -1.
+  __int128 divisor = (b >> n & -4) | 2;
   out += 8 * i;
   out[0] = a / divisor;
   out[1] = a % divisor;

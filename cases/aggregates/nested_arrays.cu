@@ -1,0 +1,22 @@
+struct Cell { signed char tag; short pair[2]; };
+struct Row { Cell cells[3]; int total; };
+
+extern "C" __global__ void k(int* out, const short* values) {
+  int i = threadIdx.x;
+  out += 4 * i;
+  Row rows[2];
+  for (int r = 0; r < 2; ++r) {
+    rows[r].total = 0;
+    for (int c = 0; c < 3; ++c) {
+      short value = values[(i + 3 * r + c) % 64];
+      rows[r].cells[c] = {(signed char)value, {value, (short)~value}};
+      rows[r].total += value;
+    }
+  }
+  rows[i & 1].cells[i % 3] = rows[i >> 1 & 1].cells[i / 4 % 3];
+  rows[0].cells[i / 2 % 3].pair[i >> 3 & 1] = i;
+  out[0] = rows[0].cells[1].pair[0];
+  out[1] = rows[1].cells[2].tag;
+  out[2] = rows[i >> 2 & 1].cells[i % 3].pair[i >> 4 & 1];
+  out[3] = rows[i >> 5].total;
+}

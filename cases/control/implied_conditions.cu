@@ -1,0 +1,21 @@
+extern "C" __global__ void k(unsigned* out, const int* xs, const int* ys) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int x = xs[i];
+  int y = ys[i];
+  out += 1 * i;
+  unsigned path = 0;
+  if (x < y) {
+    path |= 1;
+    if ((unsigned)x < (unsigned)y) path |= 2;
+    if (x + 1 < y) path |= 4;
+  }
+  if ((unsigned)x > 31) {
+    if (x > 31) path |= 8;
+    if ((x & 31) == 0) path |= 16;
+  } else if ((unsigned)y <= (unsigned)x) {
+    path |= y < 31 ? 32 : 64;
+  }
+  if ((short)x == (short)y) path |= x == y ? 128 : 256;
+  if (x >= 0 && y < 0) path |= (unsigned)x - y > 0x7fffffffu ? 512 : 1024;
+  out[0] = path;
+}
