@@ -95,10 +95,10 @@ class Compiler {
  public:
   Compiler(const HostSettings& settings, Flags flags, Instrument instrument)
       : program_(settings.compiler.empty() ? usual_compiler() : settings.compiler),
-        flags_(std::move(flags)),
+        flags_(flags_for(instrument)),
         scratch_(cache_of(settings)) {
-    std::ranges::move(flags_for(instrument), std::back_inserter(flags_));
     flags_.insert(flags_.end(), code_flags.begin(), code_flags.end());
+    std::ranges::move(flags, std::back_inserter(flags_));
   }
 
   Path file(std::string_view name) const { return scratch_.path() / name; }
@@ -127,9 +127,18 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     units.push_back(
         make_unit(test_case, source, settings.arch, installed_path("share/kerndiff/shim")));
   }
-  std::vector<std::string> flags{units[0].standard, folding == FloatFolding::allowed
-                                                        ? "-fno-rounding-math"
-                                                        : "-frounding-math"};
+  Flags flags{units[0].standard,
+              folding == FloatFolding::forbidden ? "-frounding-math" : "-fno-rounding-math"};
+  if (folding == FloatFolding::fused) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("fma")) {
+      return {.failure = "this processor has no fused multiply-add"};
+    }
+    flags.emplace_back("-mfma");
+#endif
+    // g++ fuses only from -O2 on, and a vectorised sum keeps its products apart.
+    flags.insert(flags.end(), {"-O2", "-ffp-contract=fast", "-fno-tree-vectorize"});
+  }
   if (units.size() == 1) {
     // g++ then drops what the kernel does not reach, inline PTX and all.
     flags.emplace_back("-fwhole-program");

@@ -15,8 +15,9 @@ struct HostBuild {
 };
 
 /// With `forbidden`, the compiler may not rewrite a float operation by assuming a rounding mode.
-/// g++ 12 then garbles constant float arrays, so such a build cannot stand on its own.
-enum class FloatFolding { allowed, forbidden };
+/// g++ 12 then garbles constant float arrays, so such a build cannot stand on its own. With
+/// `fused`, it fuses multiplies and adds, as NVRTC may.
+enum class FloatFolding { allowed, forbidden, fused };
 
 /// What a build checks as it runs.
 enum class Instrument {

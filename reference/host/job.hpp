@@ -7,6 +7,7 @@
 #include "harness/case/assertions.hpp"
 #include "harness/case/case.hpp"
 #include "harness/case/printout.hpp"
+#include "reference/host/latitude.hpp"
 
 namespace kerndiff {
 
@@ -29,13 +30,13 @@ struct HostJob {
   std::string library;
   Launch launch;
   std::vector<HostArgument> arguments;
-  /// For a build that reports its accesses: watches the buffers, and takes the blocks and their
-  /// threads from the last to the first.
+  /// For a build that reports its accesses: watches the buffers.
   bool seeks_races = false;
+  Latitude latitude;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(library, launch, arguments, seeks_races);
+    archive(library, launch, arguments, seeks_races, latitude);
   }
 };
 
@@ -51,12 +52,15 @@ struct HostResult {
   bool is_provisional = false;
   /// The first race on a buffer, if it was sought. The launch ends there.
   std::string race;
+  /// If the latitude asked for it.
+  std::vector<MathUse> math;
 
   bool completed() const { return problem.empty() && !fault && race.empty(); }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race);
+    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race,
+            math);
   }
 };
 

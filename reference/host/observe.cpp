@@ -150,6 +150,10 @@ HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path
   return job;
 }
 
+HostResult run_once(const HostJob& job, const Limits& limits) {
+  return run(job, limits, {});
+}
+
 Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits) {
   const HostResult first = run(job, limits, {});
   if (!first.completed()) {

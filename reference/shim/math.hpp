@@ -20,6 +20,14 @@ Float nearest(const char* function, Operands... operands) {
   return rounded<Float>(Rounding::rn, function, operands...);
 }
 
+/// For the result of a function that may err on a GPU. `name` is that of its row in the math suite.
+template <class Float, class... Operands>
+Float bounded(const char* name, Float value, Operands... operands) {
+  const double values[] = {static_cast<double>(operands)...};
+  return static_cast<Float>(
+      runtime::lean(name, values, sizeof...(operands), format_of<Float>(), value));
+}
+
 /// x * y + z. Rounding down mirrors rounding up, which gives an exact zero its minus sign.
 template <class Float>
 Float fused(Rounding rounding, Float x, Float y, Float z) {
@@ -75,25 +83,30 @@ inline float saturated(float x) {
     return name(static_cast<double>(x), static_cast<double>(y));         \
   }
 
-#define KERNDIFF_EXACT_1(function, name, Float, suffix)  \
-  inline Float name(Float x) {                           \
-    return kerndiff::shim::nearest<Float>(#function, x); \
+// An intrinsic has a bound of its own, and an overload for floats that of the name with the suffix.
+#define KERNDIFF_NEAREST(function, name, Float, suffix, ...)           \
+  kerndiff::shim::bounded(#name[0] == '_' ? #name : #function #suffix, \
+                          kerndiff::shim::nearest<Float>(#function, __VA_ARGS__), __VA_ARGS__)
+
+#define KERNDIFF_EXACT_1(function, name, Float, suffix)        \
+  inline Float name(Float x) {                                 \
+    return KERNDIFF_NEAREST(function, name, Float, suffix, x); \
   }
-#define KERNDIFF_EXACT_2(function, name, Float, suffix)     \
-  inline Float name(Float x, Float y) {                     \
-    return kerndiff::shim::nearest<Float>(#function, x, y); \
+#define KERNDIFF_EXACT_2(function, name, Float, suffix)           \
+  inline Float name(Float x, Float y) {                           \
+    return KERNDIFF_NEAREST(function, name, Float, suffix, x, y); \
   }
-#define KERNDIFF_EXACT_3(function, name, Float, suffix)        \
-  inline Float name(Float x, Float y, Float z) {               \
-    return kerndiff::shim::nearest<Float>(#function, x, y, z); \
+#define KERNDIFF_EXACT_3(function, name, Float, suffix)              \
+  inline Float name(Float x, Float y, Float z) {                     \
+    return KERNDIFF_NEAREST(function, name, Float, suffix, x, y, z); \
   }
-#define KERNDIFF_EXACT_4(function, name, Float, suffix)           \
-  inline Float name(Float x, Float y, Float z, Float w) {         \
-    return kerndiff::shim::nearest<Float>(#function, x, y, z, w); \
+#define KERNDIFF_EXACT_4(function, name, Float, suffix)                 \
+  inline Float name(Float x, Float y, Float z, Float w) {               \
+    return KERNDIFF_NEAREST(function, name, Float, suffix, x, y, z, w); \
   }
-#define KERNDIFF_BESSEL(function, name, Float, suffix)          \
-  inline Float name(int order, Float x) {                       \
-    return kerndiff::shim::nearest<Float>(#function, order, x); \
+#define KERNDIFF_BESSEL(function, name, Float, suffix)                \
+  inline Float name(int order, Float x) {                             \
+    return KERNDIFF_NEAREST(function, name, Float, suffix, order, x); \
   }
 #define KERNDIFF_LENGTH(function, name, Float, suffix)            \
   inline Float name(int count, const Float* coordinates) {        \
@@ -276,7 +289,7 @@ KERNDIFF_HOST_1(fabs, abs, double, )
 KERNDIFF_HOST_1(fabs, abs, float, f)
 
 inline float pow(float x, int exponent) {
-  return kerndiff::shim::nearest<float>("pow", x, exponent);
+  return KERNDIFF_NEAREST(pow, powf, float, f, x, exponent);
 }
 
 inline double nan(const char* /*tag*/) {
@@ -293,7 +306,8 @@ inline float fdividef(float x, float y) {
 
 /// It multiplies by a reciprocal, which is flushed to zero past 2^126.
 inline float __fdividef(float x, float y) {
-  return fabsf(y) > 1 / __FLT_MIN__ ? x * copysignf(0, y) : x / y;
+  return fabsf(y) > 1 / __FLT_MIN__ ? x * copysignf(0, y)
+                                    : kerndiff::shim::bounded("__fdividef", x / y, x, y);
 }
 
 inline float __saturatef(float x) {
@@ -301,7 +315,8 @@ inline float __saturatef(float x) {
 }
 
 inline void __sincosf(float x, float* sine, float* cosine) {
-  sincosf(x, sine, cosine);
+  *sine = __sinf(x);
+  *cosine = __cosf(x);
 }
 
 #define KERNDIFF_DIRECTED(Float, letter, fma_name, mode)                              \

@@ -15,6 +15,7 @@
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
 #include "reference/shim/runtime.hpp"
+#include "reference/worker/leaning.hpp"
 #include "reference/worker/memory.hpp"
 #include "reference/worker/printing.hpp"
 #include "reference/worker/races.hpp"
@@ -166,7 +167,8 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.arguments.size()));
   }
-  run_grid(job.launch, job.seeks_races, [&] {
+  set_math_latitude(job.latitude);
+  run_grid(job, [&] {
     kernel.run(parameters.data());
     settle_last_write();
   });
@@ -176,7 +178,7 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
       report_fault(ErrorClass::illegal_address, "the kernel writes " + describe_address(stray));
     }
   }
-  HostResult result{.printed = finish_printing()};
+  HostResult result{.printed = finish_printing(), .math = math_used()};
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     if (!job.arguments[index].by_value) {
       check_initialised(memories[index]);

@@ -8,6 +8,7 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <csetjmp>
 #include <deque>
+#include <numeric>
 #include <span>
 #include <unordered_set>
 #include <vector>
@@ -53,6 +54,34 @@ std::string describe(const Index& block, const Index& thread) {
                      thread[0], thread[1], thread[2]);
 }
 
+/// Who goes at each turn, among `count` blocks or threads.
+class Turns {
+ public:
+  Turns(const Latitude& latitude, std::uint64_t count) : count_(count) {
+    if (latitude.order == ThreadOrder::backward) {
+      first_ = step_ = count - 1;
+    } else if (latitude.order == ThreadOrder::scattered) {
+      const std::uint64_t mixed = (latitude.seed + 1) * 0x9e3779b97f4a7c15;
+      first_ = (mixed >> 40) % count;
+      step_ = (mixed >> 8) % count;
+      while (std::gcd(step_, count) != 1) {
+        ++step_;
+      }
+    }
+  }
+
+  std::uint64_t operator[](std::uint64_t turn) const {
+    return step_ == 1 && first_ == 0
+               ? turn
+               : static_cast<std::uint64_t>((first_ + WideInteger{turn} * step_) % count_);
+  }
+
+ private:
+  std::uint64_t count_;
+  std::uint64_t first_ = 0;
+  std::uint64_t step_ = 1;
+};
+
 struct Thread {
   Index index{};
   unsigned warp = 0;
@@ -93,10 +122,13 @@ struct Warp {
 /// kernel that never waits needs one fiber, and no switch between its threads.
 class Scheduler {
  public:
-  Scheduler(const Index& size, bool is_backward, const std::function<void()>& kernel)
-      : kernel_(kernel), is_backward_(is_backward), threads_(volume_of(size)) {
+  Scheduler(const HostJob& job, const std::function<void()>& kernel)
+      : kernel_(kernel),
+        seeks_races_(job.seeks_races),
+        threads_(volume_of(job.launch.block)),
+        turns_(job.latitude, threads_.size()) {
     for (unsigned rank = 0; rank < threads_.size(); ++rank) {
-      threads_[rank].index = index_of(rank, size);
+      threads_[rank].index = index_of(rank, job.launch.block);
       threads_[rank].warp = rank / warp_size;
       threads_[rank].lane = rank % warp_size;
     }
@@ -160,7 +192,7 @@ class Scheduler {
   }
 
   void pause() {
-    if (is_backward_) {
+    if (seeks_races_) {
       paused_.insert(now().thread);
     }
     if (++pauses_ == pauses_in_a_turn) {
@@ -207,8 +239,7 @@ class Scheduler {
     }
     while (true) {
       while (started_ < threads_.size() && ready_.empty()) {
-        const std::size_t turn = started_++;
-        switch_to(threads_[is_backward_ ? threads_.size() - 1 - turn : turn]);
+        switch_to(threads_[turns_[started_++]]);
         running_->exit = &exit;
         kernel_();
         end_thread();
@@ -259,8 +290,8 @@ class Scheduler {
     const runtime::Tally tally{static_cast<int>(at_barrier_), static_cast<int>(votes)};
     at_barrier_ = 0;
     met_ = ++time_;
-    for (Thread& thread : threads_) {
-      if (thread.wait == Wait::barrier) {
+    for (std::size_t turn = 0; turn < threads_.size(); ++turn) {
+      if (Thread& thread = threads_[turns_[turn]]; thread.wait == Wait::barrier) {
         thread.tally = tally;
         wake(thread);
       }
@@ -316,8 +347,9 @@ class Scheduler {
   }
 
   const std::function<void()>& kernel_;
-  bool is_backward_;
+  bool seeks_races_;
   std::vector<Thread> threads_;
+  Turns turns_;
   std::vector<Warp> warps_;
   std::deque<Thread*> ready_;
   /// Fibers that are between threads.
@@ -335,8 +367,7 @@ class Scheduler {
   std::uint32_t time_ = 0;
   /// When the block began, or last passed a barrier.
   std::uint32_t met_ = 0;
-  /// The threads that have used an atomic or a fence. Only the backward run, which seeks races,
-  /// keeps them.
+  /// The threads that have used an atomic or a fence. Only a run that seeks races keeps them.
   std::unordered_set<std::uint32_t> paused_;
 };
 
@@ -345,13 +376,15 @@ std::optional<Scheduler> scheduler;
 
 }  // namespace
 
-void run_grid(const Launch& launch, bool is_backward, const std::function<void()>& kernel) {
+void run_grid(const HostJob& job, const std::function<void()>& kernel) {
+  const Launch& launch = job.launch;
   kerndiff_grid_size = launch.grid;
   kerndiff_block_size = launch.block;
-  scheduler.emplace(launch.block, is_backward, kernel);
+  scheduler.emplace(job, kernel);
   const std::uint64_t blocks = volume_of(launch.grid);
+  const Turns turns(job.latitude, blocks);
   for (std::uint64_t turn = 0; turn < blocks; ++turn) {
-    const std::uint64_t rank = is_backward ? blocks - 1 - turn : turn;
+    const std::uint64_t rank = turns[turn];
     kerndiff_block_index = index_of(rank, launch.grid);
     scheduler->run_block(rank);
   }

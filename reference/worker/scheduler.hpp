@@ -3,13 +3,13 @@
 #include <functional>
 #include <string>
 
-#include "harness/case/case.hpp"
+#include "reference/host/job.hpp"
 
 namespace kerndiff {
 
-/// Calls `kernel` once for each thread of the launch: one at a time, block by block, always in the
-/// same order. It implements the runtime's barriers and warp operations, and reports a deadlock.
-void run_grid(const Launch& launch, bool is_backward, const std::function<void()>& kernel);
+/// Calls `kernel` once for each thread of the launch: one at a time, block by block, in the job's
+/// order. It implements the runtime's barriers and warp operations, and reports a deadlock.
+void run_grid(const HostJob& job, const std::function<void()>& kernel);
 
 /// A thread of the launch, at some time.
 struct Moment {

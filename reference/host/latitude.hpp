@@ -1,0 +1,59 @@
+#pragma once
+
+// What CUDA leaves to the compiler and the chip, and the host build can vary.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace kerndiff {
+
+/// Of the blocks, and of the threads in each.
+enum class ThreadOrder { forward, backward, scattered };
+
+/// Where in its bound a math function's result lies. With `mixed`, its operands choose the end.
+enum class MathLean { none, up, down, mixed };
+
+/// A result may be as far from the correctly rounded one as the widest of these allows.
+struct MathBound {
+  /// As CUDA names it, with a float's suffix: "exp", "expf" or "__expf".
+  std::string function;
+  std::uint64_t ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(function, ulp, absolute, relative);
+  }
+};
+
+/// The default is the reference's own way.
+struct Latitude {
+  ThreadOrder order = ThreadOrder::forward;
+  MathLean lean = MathLean::none;
+  /// For a scattered order and a mixed lean.
+  std::uint64_t seed = 0;
+  /// A function without one does not lean.
+  std::vector<MathBound> bounds;
+  /// Whether the result lists the math functions that were called.
+  bool lists_math = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(order, lean, seed, bounds, lists_math);
+  }
+};
+
+struct MathUse {
+  std::string function;
+  /// The operands of some calls: for each operand, where it was least, greatest and nearest to 0.
+  std::vector<std::vector<double>> extremes;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(function, extremes);
+  }
+};
+
+}  // namespace kerndiff
