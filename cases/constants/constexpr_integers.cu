@@ -1,11 +1,12 @@
 __device__ constexpr unsigned long long mix(unsigned long long x) {
   unsigned long long sum = 0;
   for (int shift = 0; shift < 64; shift += 7) {
-    signed char byte = x >> shift;
-    short half = x >> shift;
+    int bits = x >> shift & 0xffff;
+    signed char byte = bits;
+    short half = bits;
     int word = half * 40503;
     sum = sum * 31 + byte / 3 + half % -7 + (word >> (shift & 31)) + word / 5;
-    sum ^= (long long)x >> shift ^ (byte < (unsigned)half) ^ (unsigned short)~byte;
+    sum ^= (long long)x >> shift ^ (byte < half) ^ (unsigned short)~byte;
   }
   return sum;
 }
