@@ -237,6 +237,10 @@ TEST_F(Driver, SyntaxThatIsNotModelledDoesNotBlameThePtx) {
             CUDA_ERROR_NOT_SUPPORTED);
 }
 
+TEST(Launches, AreNotCooperativeSoTheGridHasNoWorkspace) {
+  expect_examples({{"mov.u32 d32, %envreg1", {}, 0}, {"mov.u32 d32, %envreg2", {}, 0}});
+}
+
 TEST(Literals, HaveEveryBaseAndSimpleExpressions) {
   expect_examples({
       {"add.u32 d32, 010, 0b11U", {}, 11},

@@ -75,6 +75,9 @@ inline constexpr auto registers = std::to_array<SpecialRegister>({
     {"%smid", never, always<0>},
     {"%nsmid", never, always<1>},
     {"%dynamic_smem_size", never, dynamic_shared_bytes},
+    // The address of a cooperative launch's workspace, which is null in any other launch.
+    {"%envreg1", never, always<0>},
+    {"%envreg2", never, always<0>},
 });
 
 /// These count the steps that have been executed.
