@@ -1,0 +1,3 @@
+extern "C" __global__ void k(int* out) {
+  *out = [](auto value) { return value + 1; }(*out);
+}
