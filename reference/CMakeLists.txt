@@ -21,7 +21,7 @@ endif()
 
 add_library(kerndiff_host_objects OBJECT
   worker/leaning.cpp worker/main.cpp worker/math.cpp worker/memory.cpp worker/printing.cpp
-  worker/races.cpp worker/sanitizers.cpp worker/scheduler.cpp)
+  worker/races.cpp worker/sanitizers.cpp worker/scheduler.cpp worker/terms.cpp)
 target_link_libraries(kerndiff_host_objects PUBLIC kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
 kerndiff_add_worker(kerndiff-host)
 target_link_libraries(kerndiff-host PRIVATE kerndiff_host_objects)
@@ -42,7 +42,7 @@ set_target_properties(kerndiff_shim_check PROPERTIES CXX_STANDARD 11)
 target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 
 add_library(kerndiff_reference STATIC
-  reference.cpp exact/evaluate.cpp exact/parse.cpp
+  reference.cpp exact/evaluate.cpp exact/parse.cpp exact/sums.cpp
   host/build.cpp host/compilers.cpp host/host.cpp host/instrumented.cpp host/observe.cpp
   host/rewrite.cpp host/sanitizer_report.cpp host/unit.cpp
   oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp

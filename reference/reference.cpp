@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/support/error.hpp"
-#include "reference/exact/expression.hpp"
+#include "reference/exact/sums.hpp"
 #include "reference/host/host.hpp"
 #include "reference/sweep/formulas.hpp"
 
@@ -11,19 +11,33 @@ namespace kerndiff {
 namespace {
 
 std::string with_place(const Case& test_case, std::size_t index, const ExpressionError& error) {
-  return fmt::format("{}: args[{}].reference: {}", test_case.manifest.string(), index,
-                     error.message);
+  return fmt::format("{}: args[{}].{}{}", test_case.manifest.string(), index,
+                     test_case.arguments[index].terms ? "sum." : "reference: ", error.message);
 }
 
 Expression parse_reference(const Case& test_case, const Argument& argument) {
   return parse_expression(argument.reference, test_case.arguments, argument.count);
 }
 
+/// What lies past the end of the list must stay as it was.
+ExpectedBuffer listed_result(const Buffer& listed, const Buffer& input) {
+  ExpectedBuffer result{.values = listed, .is_output = true};
+  if (listed.size() < input.size()) {
+    result.values.bytes += std::string_view(input.bytes).substr(listed.bytes.size());
+    result.unwritten.resize(listed.size(), false);
+    result.unwritten.resize(input.size(), true);
+  }
+  return result;
+}
+
 ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inputs,
                              std::size_t index) {
   const Argument& argument = test_case.arguments[index];
   if (argument.expected) {
-    return {.values = *argument.expected, .is_output = true};
+    return listed_result(*argument.expected, inputs[index]);
+  }
+  if (argument.terms) {
+    return add_terms(test_case.arguments, inputs, index);
   }
   if (!argument.reference.empty()) {
     return evaluate_expression(parse_reference(test_case, argument), inputs, argument.type,
@@ -42,6 +56,8 @@ void check_references(const Case& test_case) {
     try {
       if (const Argument& argument = test_case.arguments[index]; !argument.reference.empty()) {
         parse_reference(test_case, argument);
+      } else if (argument.terms) {
+        parse_terms(*argument.terms, test_case.arguments);
       }
     } catch (const ExpressionError& error) {
       throw Error("{}", with_place(test_case, index, error));

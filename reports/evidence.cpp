@@ -28,10 +28,22 @@ std::string both_ways(const Buffer& values) {
   return fmt::format("{} ({})", join(decimal, " "), join(hex, " "));
 }
 
+void add_record(Table& table, const char* label, const Buffer& record, Colour colour) {
+  if (!record.bytes.empty()) {
+    table.push_back({{label, Colour::faint}, {both_ways(record), colour}});
+  }
+}
+
 void add_output(Table& table, const Output& output) {
   const Element& worst = *output.worst;
   for (const InputExcerpt& input : output.inputs_of_worst) {
     table.push_back({{"input", Colour::faint}, {input.label + " = " + both_ways(input.values)}});
+  }
+  if (has_strays(output)) {
+    add_record(table, "missing", output.missing, Colour::green);
+    add_record(table, "surplus", output.surplus, Colour::red);
+    table.push_back({{"rule", Colour::faint}, {describe_rule(output)}});
+    return;
   }
   const auto value = [&](Bits bits) {
     const std::string subscript = output.accuracy ? "" : fmt::format("[{}]", worst.index);

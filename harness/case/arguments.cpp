@@ -8,6 +8,7 @@
 #include <set>
 
 #include "harness/case/numeral.hpp"
+#include "harness/case/rule_keys.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -25,10 +26,13 @@ Buffer read_elements(const std::vector<JsonField>& fields, ScalarType type) {
 }
 
 /// Reads a list that also gives the argument's length, or must agree with it.
-Buffer read_list(const JsonField& field, Argument& argument) {
+Buffer read_list(const JsonField& field, Argument& argument, bool may_be_shorter = false) {
   Buffer buffer = read_elements(field.items(), argument.type);
   if (buffer.size() == 0) {
     field.fail("the list is empty");
+  }
+  if (may_be_shorter && buffer.size() < argument.count) {
+    return buffer;
   }
   if (argument.count != 0 && argument.count != buffer.size()) {
     field.fail(fmt::format("the list has {}, but the buffer's length is {}",
@@ -87,33 +91,9 @@ Generator read_generator(const JsonField& field, const Argument& argument) {
   return generator;
 }
 
-double read_margin(const std::optional<JsonField>& field) {
-  if (!field) {
-    return 0;
-  }
-  const double margin = to_double(ScalarType::f64, read_numeral(*field, ScalarType::f64));
-  if (!std::isfinite(margin) || margin < 0) {
-    field->fail("must be finite and not negative");
-  }
-  return margin;
-}
-
-Tolerance read_tolerance(const JsonField& field) {
-  field.allow_keys({"ulp", "abs", "rel"});
-  const auto ulp = field.find("ulp");
-  if (ulp.has_value() == (field.find("abs") || field.find("rel"))) {
-    field.fail("a tolerance has either ulp, or one or both of abs and rel");
-  }
-  if (ulp) {
-    return {.kind = Tolerance::Kind::ulp, .ulp = ulp->whole_number(0, any_number)};
-  }
-  return {.kind = Tolerance::Kind::absolute_relative,
-          .absolute = read_margin(field.find("abs")),
-          .relative = read_margin(field.find("rel"))};
-}
-
 void read_value(const Overlay& field, Argument& argument) {
-  for (const char* key : {"count", "input", "expected", "reference", "tolerance"}) {
+  for (const char* key :
+       {"count", "input", "expected", "reference", "tolerance", "sum", "unordered", "ignore"}) {
     if (const auto stray = field.find(key)) {
       stray->fail("only a buffer has this key, and 'value' makes the argument no buffer");
     }
@@ -144,7 +124,9 @@ void read_buffer(const Overlay& field, Argument& argument) {
     argument.input = read_list(*input, argument);
   }
   if (const auto expected = field.find("expected")) {
-    argument.expected = read_list(*expected, argument);
+    const auto unordered = field.find("unordered");
+    argument.expected =
+        read_list(*expected, argument, unordered && (unordered->is_object() || unordered->flag()));
   }
   if (const auto reference = field.find("reference")) {
     argument.reference = reference->text();
@@ -155,13 +137,11 @@ void read_buffer(const Overlay& field, Argument& argument) {
       reference->fail("the expression is empty");
     }
   }
-  if (const auto tolerance = field.find("tolerance")) {
-    argument.tolerance = read_tolerance(*tolerance);
-  }
   if (argument.count == 0) {
     field.fail(
         "a buffer needs 'count', or a list in 'input' or 'expected'; a scalar needs 'value'");
   }
+  read_rule_keys(field, argument);
 }
 
 ScalarType read_type(const JsonField& field, const Combination& combination) {
@@ -199,8 +179,8 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
 }
 
 Argument read_argument(const Overlay& field, const Combination& combination) {
-  field.allow_keys(
-      {"name", "type", "value", "count", "input", "expected", "reference", "tolerance"});
+  field.allow_keys({"name", "type", "value", "count", "input", "expected", "reference", "tolerance",
+                    "sum", "unordered", "ignore"});
   Argument argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*)");
@@ -214,6 +194,22 @@ Argument read_argument(const Overlay& field, const Combination& combination) {
     read_buffer(field, argument);
   }
   return argument;
+}
+
+/// For a case in which some buffer states its result.
+void refuse_rules_of_bystander(const Overlay& field, const Argument& argument) {
+  if (argument.states_result()) {
+    return;
+  }
+  if (const auto sum = field.find("sum")) {
+    sum->fail(
+        "another buffer states its result, so there is no host build; give the terms in 'of'");
+  }
+  if (const auto rule = field.find(argument.unordered_record != 0 ? "unordered" : "tolerance")) {
+    rule->fail(
+        "another buffer states its result, so this one must stay as it was; "
+        "give it 'expected' or 'reference' too");
+  }
 }
 
 }  // namespace
@@ -236,12 +232,7 @@ std::vector<Argument> read_arguments(const Combination& combination) {
   }
   if (std::ranges::any_of(arguments, &Argument::states_result)) {
     for (std::size_t index = 0; index < arguments.size(); ++index) {
-      const auto tolerance = fields[index].find("tolerance");
-      if (tolerance && !arguments[index].states_result()) {
-        tolerance->fail(
-            "another buffer states its result, so this one must stay as it was; "
-            "give it 'expected' or 'reference' too");
-      }
+      refuse_rules_of_bystander(fields[index], arguments[index]);
     }
   }
   return arguments;

@@ -32,6 +32,11 @@ bool same_value(ScalarType type, Bits first, Bits second) {
   return first == second || (is_nan(type, first) && is_nan(type, second));
 }
 
+Bits rank_of(ScalarType type, Bits bits) {
+  const Bits sign = is_float(type) || is_signed_integer(type) ? top_bit(type) : 0;
+  return is_float(type) && (bits & sign) != 0 ? ~bits & all_bits(type) : bits ^ sign;
+}
+
 std::optional<std::uint64_t> ulp_distance(ScalarType type, Bits first, Bits second) {
   if (is_nan(type, first) || is_nan(type, second)) {
     return same_value(type, first, second) ? std::optional<std::uint64_t>(0) : std::nullopt;
@@ -72,6 +77,17 @@ bool accepts(const Tolerance& rule, ScalarType type, Bits got, Bits want, const 
            exact_ulp_error(type, got, want, *exact) <= static_cast<double>(rule.ulp) + 0.5;
   }
   return *steps <= rule.ulp;
+}
+
+bool accepts(const Tolerance& rule, const ExpectedBuffer& expected, std::size_t index, Bits got) {
+  const Buffer& want = expected.values;
+  if (expected.allowed.empty()) {
+    return accepts(rule.kind == Tolerance::Kind::sum ? Tolerance{} : rule, want.type, got,
+                   want[index], expected.exact_at(index));
+  }
+  const Tolerance own{.kind = Tolerance::Kind::absolute_relative,
+                      .absolute = expected.allowed[index]};
+  return std::isinf(own.absolute) || accepts(own, want.type, got, want[index], nullptr);
 }
 
 }  // namespace kerndiff

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
+#include "harness/case/ignored.hpp"
 #include "harness/judge/accuracy.hpp"
+#include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/rounding.hpp"
 #include "harness/support/text.hpp"
@@ -15,15 +18,15 @@ namespace {
 
 constexpr std::size_t mismatches_kept = 8;
 constexpr std::size_t short_buffer = 8;
+constexpr std::size_t fields_shown = 16;
 
-/// Equal for buffers that differ only in which NaNs they hold.
-std::string digest_of(Buffer values) {
-  for (std::size_t index = 0; is_float(values.type) && index < values.size(); ++index) {
-    if (is_nan(values.type, values[index])) {
-      values.set(index, all_bits(values.type));
-    }
+/// A sum's last bits may differ from one launch to the next, so only its being right counts.
+std::string digest_of(const Argument& argument, const ExpectedBuffer& expected, Buffer values) {
+  for (std::size_t index = 0; index < expected.allowed.size(); ++index) {
+    const bool is_right = accepts(argument.tolerance, expected, index, values[index]);
+    values.set(index, expected.values[index] ^ (is_right ? 0 : top_bit(values.type)));
   }
-  return digest(values.bytes);
+  return digest(canonical_contents(argument, std::move(values)).bytes);
 }
 
 std::uint64_t badness(const Element& element) {
@@ -51,13 +54,76 @@ std::string describe_gap(const Output& output) {
   if (!is_float(output.type) || !worst.ulp) {
     return "";
   }
+  if (worst.allowed) {
+    return fmt::format(" ({:.3g} off, where its terms allow {:.3g})",
+                       absolute_error(output.type, worst.got, worst.want), *worst.allowed);
+  }
   if (*worst.ulp == 0) {
     return " (the sign of zero)";
   }
   return output.suggestion.empty() ? "" : fmt::format(" ({} ulp off)", *worst.ulp);
 }
 
+/// Names the records in the place of the worst element. What no one wrote is no record.
+void name_strays(const Argument& argument, const ExpectedBuffer& expected, const Buffer& arranged,
+                 const Buffer& input, Output& output) {
+  const std::size_t length = argument.unordered_record;
+  const std::size_t start = output.worst->index / length * length;
+  const IgnoredBits ignored(argument);
+  bool is_wanted = false;
+  bool is_written = argument.has_input();
+  Buffer missing = Buffer::filled(argument.type, length);
+  Buffer surplus = missing;
+  for (std::size_t index = start; index < start + length; ++index) {
+    const Bits kept = ~ignored.at(index);
+    missing.set(index - start, expected.values[index] & kept);
+    surplus.set(index - start, arranged[index] & kept);
+    is_wanted = is_wanted || (expected.is_written(index) && !ignored.covers(index));
+    is_written = is_written || ((arranged[index] ^ input[index]) & kept) != 0;
+  }
+  output.missing = is_wanted ? missing : Buffer{};
+  output.surplus = is_written ? surplus : Buffer{};
+}
+
+std::string describe_strays(const Output& output) {
+  if (output.missing.bytes.empty()) {
+    return fmt::format("{} has a surplus {}", output.name, spell_record(output.surplus));
+  }
+  return fmt::format("{} lacks {}{}", output.name, spell_record(output.missing),
+                     output.surplus.bytes.empty()
+                         ? ""
+                         : fmt::format(", and has a surplus {}", spell_record(output.surplus)));
+}
+
+std::string describe_tolerance(const Tolerance& rule) {
+  switch (rule.kind) {
+    case Tolerance::Kind::equal_bits:
+      return "equal bits";
+    case Tolerance::Kind::ulp:
+      return fmt::format("{} ulp", rule.ulp);
+    case Tolerance::Kind::absolute_relative:
+      return fmt::format("abs {} + rel {}", rule.absolute, rule.relative);
+    case Tolerance::Kind::sum:
+      return rule.ulp == 0 ? "sum" : fmt::format("sum of terms within {} ulp", rule.ulp);
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string spell_record(const Buffer& record) {
+  std::vector<std::string> fields;
+  for (std::size_t index = 0; index < std::min(record.size(), fields_shown); ++index) {
+    fields.push_back(to_decimal(record.type, record[index]));
+  }
+  return record.size() == 1 ? fields[0]
+                            : fmt::format("({}{})", join(fields, ", "),
+                                          record.size() > fields_shown ? ", ..." : "");
+}
+
+bool has_strays(const Output& output) {
+  return !output.missing.bytes.empty() || !output.surplus.bytes.empty();
+}
 
 std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffer> inputs,
                                     std::size_t index, std::size_t count) {
@@ -86,9 +152,18 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
                 .type = type,
                 .is_output = expected.is_output,
                 .rule = argument.tolerance,
-                .digest = digest_of(got)};
+                .digest = digest_of(argument, expected, got),
+                .unordered_record = argument.unordered_record};
+  const IgnoredBits ignored(argument);
+  const Arrangement arranged = arrange(argument, expected, got);
   for (std::size_t index = 0; index < got.size(); ++index) {
-    const Bits have = got[index];
+    const auto allowed =
+        expected.allowed.empty() ? std::nullopt : std::optional(expected.allowed[index]);
+    output.ignored += ignored.at(index) != 0 ? 1 : 0;
+    if (ignored.covers(index) || std::isinf(allowed.value_or(0))) {
+      continue;
+    }
+    const Bits have = arranged.values[index];
     const Bits want = expected.values[index];
     const ExactValue* exact = expected.exact_at(index);
     // What the kernel should leave alone gets no tolerance, not even for the kind of NaN.
@@ -99,16 +174,22 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
           std::max(output.max_ulp_exact.value_or(0), exact_ulp_error(type, have, want, *exact));
     }
     if (is_computed ? !same_value(type, have, want) : have != want) {
-      const bool never_written = !argument.has_input() && have == inputs[position][index];
-      record(output, {index, have, want, ulp_distance(type, have, want), never_written},
-             !is_computed || !accepts(argument.tolerance, type, have, want, exact));
+      const bool never_written =
+          !argument.has_input() && ((have ^ inputs[position][index]) & ~ignored.at(index)) == 0;
+      record(output, {index, have, want, ulp_distance(type, have, want), never_written, allowed},
+             !is_computed || !accepts(argument.tolerance, expected, index, have));
     }
   }
   if (output.worst) {
-    output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index, got.size());
+    // The place of an unordered record says nothing of where it came from.
+    output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index,
+                                       argument.unordered_record == 0 ? got.size() : 0);
+  }
+  if (output.mismatches > 0 && arranged.has_strays) {
+    name_strays(argument, expected, arranged.values, inputs[position], output);
   }
   if (output.mismatches > 0 && expected.is_output && !output.worst->never_written) {
-    output.suggestion = suggest_tolerance(got, expected);
+    output.suggestion = suggest_tolerance(argument.tolerance, arranged.values, expected);
   }
   return output;
 }
@@ -121,6 +202,8 @@ std::string describe_mismatch(const Output& output) {
   std::string text;
   if (!output.is_output) {
     text = fmt::format("{} is no output, but was changed from {} to {}", element, want, got);
+  } else if (has_strays(output)) {
+    text = describe_strays(output);
   } else if (worst.never_written) {
     text = fmt::format("{} was never written, and should be {}", element, want);
   } else {
@@ -143,21 +226,11 @@ std::string describe_rule(const Output& output) {
     }
     return join(rules, "; else ");
   }
-  if (!output.is_output) {
-    return "unchanged";
-  }
-  const Tolerance& rule = output.rule;
-  switch (rule.kind) {
-    case Tolerance::Kind::equal_bits:
-      return "equal bits";
-    case Tolerance::Kind::ulp:
-      return fmt::format("{} ulp", rule.ulp);
-    case Tolerance::Kind::absolute_relative:
-      return fmt::format("abs {} + rel {}", rule.absolute, rule.relative);
-    case Tolerance::Kind::sum:
-      return "sum in any order";
-  }
-  return {};
+  const std::size_t record = output.unordered_record;
+  return (output.is_output ? describe_tolerance(output.rule) : "unchanged") +
+         (record == 0   ? ""
+          : record == 1 ? ", unordered"
+                        : fmt::format(", unordered records of {}", record));
 }
 
 }  // namespace kerndiff

@@ -18,10 +18,17 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
 std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffer> inputs,
                                     std::size_t index, std::size_t count);
 
+/// "7", or "(1, 2.5)".
+std::string spell_record(const Buffer& record);
+
+/// Whether an unordered output names a missing or a surplus record.
+bool has_strays(const Output& output);
+
 /// One line on an output that has mismatches.
 std::string describe_mismatch(const Output& output);
 
-/// "equal bits", "2 ulp", "abs 1e-06 + rel 0.001", "unchanged", or each of a sweep's bounds.
+/// "equal bits", "2 ulp", "abs 1e-06 + rel 0.001", "sum", "equal bits, unordered", "unchanged", or
+/// each of a sweep's bounds.
 std::string describe_rule(const Output& output);
 
 }  // namespace kerndiff

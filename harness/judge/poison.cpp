@@ -1,5 +1,6 @@
 #include "harness/judge/poison.hpp"
 
+#include "harness/case/ignored.hpp"
 #include "harness/judge/distance.hpp"
 
 namespace kerndiff {
@@ -14,6 +15,29 @@ Bits furthest_from(ScalarType type, Bits want) {
   return from_integer(type, is_low ? highest_integer(type) : lowest_integer(type));
 }
 
+bool passes_anywhere(const Argument& argument, const ExpectedBuffer& expected, Bits value) {
+  for (std::size_t index = 0; index < argument.count; ++index) {
+    if (expected.is_written(index) && accepts(argument.tolerance, expected, index, value)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// An unordered element could pass in any place, so all get one poison that passes in none.
+void choose_common_poison(const Argument& argument, const ExpectedBuffer& expected,
+                          Buffer& poison) {
+  for (unsigned byte = poison_byte; byte <= 0xff; ++byte) {
+    const Bits value = Buffer::filled(argument.type, 1, static_cast<unsigned char>(byte))[0];
+    if (!passes_anywhere(argument, expected, value)) {
+      for (std::size_t index = 0; index < poison.size(); ++index) {
+        poison.set(index, expected.is_written(index) ? value : poison[index]);
+      }
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 void make_poison_wrong(const Case& test_case, const Expectation& expectation,
@@ -25,11 +49,17 @@ void make_poison_wrong(const Case& test_case, const Expectation& expectation,
       continue;
     }
     Buffer& poison = inputs[position];
+    if (argument.unordered_record != 0) {
+      choose_common_poison(argument, expected, poison);
+      continue;
+    }
+    const IgnoredBits ignored(argument);
+    const Buffer as_judged = ignored.replaced_in(poison, expected.values);
     for (std::size_t index = 0; index < poison.size(); ++index) {
       const Bits want = expected.values[index];
-      if (expected.is_written(index) && accepts(argument.tolerance, argument.type, poison[index],
-                                                want, expected.exact_at(index))) {
-        poison.set(index, furthest_from(argument.type, want));
+      if (expected.is_written(index) && !ignored.covers(index) &&
+          accepts(argument.tolerance, expected, index, as_judged[index])) {
+        poison.set(index, ignored.at(index) == 0 ? furthest_from(argument.type, want) : ~want);
       }
     }
   }

@@ -48,18 +48,19 @@ double half_the_digits(ScalarType type, double scale) {
 
 }  // namespace
 
-std::string suggest_tolerance(const Buffer& got, const ExpectedBuffer& expected) {
-  if (!is_float(got.type)) {
+std::string suggest_tolerance(const Tolerance& missed, const Buffer& got,
+                              const ExpectedBuffer& expected) {
+  if (!is_float(got.type) || missed.kind == Tolerance::Kind::sum) {
     return {};
   }
   const Gap gap = measure(got, expected);
   if (gap.ulp == 0 || std::isinf(gap.absolute)) {
     return {};
   }
-  if (gap.ulp <= few_ulps) {
+  if (gap.ulp <= few_ulps && missed.absolute == 0) {
     return fmt::format(R"({{"ulp": {}}})", gap.ulp);
   }
-  if (gap.absolute > half_the_digits(got.type, gap.scale)) {
+  if (gap.ulp > few_ulps && gap.absolute > half_the_digits(got.type, gap.scale)) {
     return {};
   }
   // Two digits, with enough added that rounding to them cannot go below the error.

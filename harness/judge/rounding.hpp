@@ -12,7 +12,9 @@
 namespace kerndiff {
 
 /// The tolerance that accepts a near miss, such as `{"ulp": 2}`. Empty if it is no near miss.
-std::string suggest_tolerance(const Buffer& got, const ExpectedBuffer& expected);
+/// An absolute one stays absolute, and a sum gets none.
+std::string suggest_tolerance(const Tolerance& missed, const Buffer& got,
+                              const ExpectedBuffer& expected);
 
 /// Whether rounding a product of two of the inputs, or not rounding it, can explain each
 /// difference.

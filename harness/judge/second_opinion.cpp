@@ -5,11 +5,28 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
+#include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/rounding.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
+namespace {
+
+/// Each element beside the expected one that it is closest to. Records are taken apart, since a
+/// last bit can change their order.
+Buffer beside(Argument argument, const ExpectedBuffer& expected, const Buffer& got) {
+  argument.unordered_record = std::min<std::size_t>(argument.unordered_record, 1);
+  return arrange(argument, expected, got).values;
+}
+
+}  // namespace
+
+bool feels_contraction(const Argument& argument) {
+  const Tolerance::Kind kind = argument.tolerance.kind;
+  return !argument.by_value && is_float(argument.type) &&
+         (kind == Tolerance::Kind::equal_bits || (kind == Tolerance::Kind::sum && !argument.terms));
+}
 
 bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict) {
   const bool misprints = verdict.printed && verdict.printed->is_wrong;
@@ -27,11 +44,12 @@ bool may_be_contraction(const Trial& trial, const Execution& execution, const Ve
   return std::ranges::all_of(verdict.outputs, [&](const Output& output) {
     const auto position =
         std::ranges::find(arguments, output.name, &Argument::name) - arguments.begin();
+    const ExpectedBuffer& expected = trial.expectation.buffers[position];
     return output.mismatches == 0 ||
-           (output.is_output && output.rule.kind == Tolerance::Kind::equal_bits &&
+           (output.is_output && feels_contraction(arguments[position]) &&
             !output.worst->never_written &&
-            is_off_by_rounding(execution.buffers[position], trial.expectation.buffers[position],
-                               given));
+            is_off_by_rounding(beside(arguments[position], expected, execution.buffers[position]),
+                               expected, given));
   });
 }
 
@@ -41,6 +59,7 @@ Verdict excuse_contraction(Verdict verdict) {
     differing += std::exchange(output.mismatches, 0);
     output.first_mismatches.clear();
     output.suggestion.clear();
+    output.missing = output.surplus = {};
   }
   if (verdict.printed) {
     verdict.printed->is_wrong = false;
@@ -80,14 +99,16 @@ void adopt_right_elements(const Trial& trial, Execution& best, const Execution& 
   }
   for (std::size_t position = 0; position < trial.expectation.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
-    const Tolerance& rule = trial.test_case.arguments[position].tolerance;
+    const Argument& argument = trial.test_case.arguments[position];
     Buffer& values = best.buffers[position];
+    values = arrange(argument, expected, std::move(values)).values;
+    const Buffer offered = arrange(argument, expected, other.buffers[position]).values;
     for (std::size_t index = 0; index < values.size(); ++index) {
       const auto is_right = [&](Bits got) {
-        return accepts(rule, values.type, got, expected.values[index], expected.exact_at(index));
+        return accepts(argument.tolerance, expected, index, got);
       };
-      if (!is_right(values[index]) && is_right(other.buffers[position][index])) {
-        values.set(index, other.buffers[position][index]);
+      if (!is_right(values[index]) && is_right(offered[index])) {
+        values.set(index, offered[index]);
       }
     }
   }

@@ -10,6 +10,9 @@
 
 namespace kerndiff {
 
+/// Whether a buffer's rule leaves no room for a product that is fused rather than rounded.
+bool feels_contraction(const Argument& argument);
+
 /// Whether a failed execution is worth repeating without contraction: all that is wrong are float
 /// outputs without a tolerance, and they are off only by rounding; or printed floats.
 bool may_be_contraction(const Trial& trial, const Execution& execution, const Verdict& verdict);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "harness/case/ignored.hpp"
 #include "harness/judge/asserting.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/printing.hpp"
@@ -97,20 +98,59 @@ Verdict judge_against_fault(const Expectation& expectation, const std::optional<
   return verdict;
 }
 
+void add_note(Verdict& verdict, const std::string& note) {
+  verdict.reason += (verdict.reason.empty() ? "" : "; ") + note;
+}
+
+/// What a pass has left unchecked.
+struct Gaps {
+  /// The tail of an unordered buffer does not count, as one is to be expected.
+  std::uint64_t unwritten = 0;
+  std::uint64_t coarse_sums = 0;
+  bool has_ignored = false;
+
+  void add(const Argument& argument, const ExpectedBuffer& expected) {
+    if (argument.unordered_record == 0) {
+      unwritten += std::ranges::count(expected.unwritten, true);
+    }
+    coarse_sums += expected.coarse_sums;
+    has_ignored = has_ignored || !argument.ignored.empty();
+  }
+
+  std::string why_nothing_was_checked() const {
+    return coarse_sums > 0 ? "the sums may overflow, or have so many terms that any value is right"
+           : has_ignored   ? "the case ignores all that the kernel writes"
+                           : "the kernel writes to none of its buffers, here or on the host";
+  }
+
+  void note_in(Verdict& verdict) const {
+    if (unwritten > 0) {
+      add_note(verdict, counted(unwritten, "element") + " went unwritten, on the host too");
+    }
+    if (coarse_sums > 0) {
+      add_note(verdict, fmt::format("a lost term could go unnoticed in {}; use fewer terms, or "
+                                    "small whole numbers",
+                                    counted(coarse_sums, "sum")));
+    }
+  }
+};
+
 Verdict judge_buffers(const Trial& trial, const Execution& execution) {
   Verdict verdict{.status = Status::pass, .verified = Verified::run};
   std::uint64_t checked = 0;
-  std::uint64_t unwritten = 0;
+  Gaps gaps;
   for (std::size_t position = 0; position < execution.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
     const Buffer& got = execution.buffers[position];
-    if (!expected.is_output && got == expected.values) {
+    const Argument& argument = trial.test_case.arguments[position];
+    gaps.add(argument, expected);
+    if (!expected.is_output &&
+        IgnoredBits(argument).replaced_in(got, expected.values) == expected.values) {
       continue;
     }
     const Output& output = verdict.outputs.emplace_back(
         judge_output(trial.test_case, position, expected, got, trial.inputs));
     checked += output.checked;
-    unwritten += got.size() - output.checked;
     if (output.mismatches > 0 && verdict.status == Status::pass) {
       verdict.status = Status::fail;
       verdict.reason = describe_mismatch(output);
@@ -123,13 +163,9 @@ Verdict judge_buffers(const Trial& trial, const Execution& execution) {
   } else if (verdict.status == Status::pass && checked == 0 &&
              !(verdict.printed && verdict.printed->is_checked)) {
     verdict.status = Status::error;
-    verdict.reason =
-        "nothing was checked: the kernel writes to none of its buffers, here or on "
-        "the host";
-  } else if (verdict.status == Status::pass && unwritten > 0) {
-    verdict.reason +=
-        fmt::format("{}{} went unwritten, on the host too", verdict.reason.empty() ? "" : "; ",
-                    counted(unwritten, "element"));
+    verdict.reason = "nothing was checked: " + gaps.why_nothing_was_checked();
+  } else if (verdict.status == Status::pass) {
+    gaps.note_in(verdict);
   }
   return verdict;
 }

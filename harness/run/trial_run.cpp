@@ -74,12 +74,8 @@ Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator) 
 
 std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own) {
   const auto has = [&](std::string_view text) { return own.ptx.find(text) != std::string::npos; };
-  const auto is_exact_float = [](const Argument& argument) {
-    return !argument.by_value && is_float(argument.type) &&
-           argument.tolerance.kind == Tolerance::Kind::equal_bits;
-  };
   std::vector<Build> builds;
-  if (std::ranges::any_of(test_case.arguments, is_exact_float) || has("vprintf")) {
+  if (std::ranges::any_of(test_case.arguments, feels_contraction) || has("vprintf")) {
     builds.push_back(Build::uncontracted);
   }
   if (has(".shared") || has("bar.") || has("barrier.")) {

@@ -24,6 +24,7 @@ Element read_element(ScalarType type, const Read& record) {
   take(record, "index", element.index);
   take(record, "ulp", element.ulp);
   take(record, "never_written", element.never_written);
+  take(record, "allowed", element.allowed);
   return element;
 }
 
@@ -39,15 +40,24 @@ InputExcerpt read_input(const Read& record) {
 }
 
 /// The inverse of describe_rule.
-void read_rule(const std::string& text, Output& output) {
+void read_rule(std::string text, Output& output) {
   static const RE2 steps(R"((\d+) ulp)");
   static const RE2 distance(R"(abs (\S+) \+ rel (\S+))");
+  static const RE2 sum(R"(sum(?: of terms within (\d+) ulp)?)");
+  if (const std::size_t start = text.find(", unordered"); start != std::string::npos) {
+    output.unordered_record = 1;
+    RE2::PartialMatch(text, R"(records of (\d+)$)", &output.unordered_record);
+    text.resize(start);
+  }
   Tolerance& rule = output.rule;
   output.is_output = text != "unchanged";
   if (RE2::FullMatch(text, steps, &rule.ulp)) {
     rule.kind = Tolerance::Kind::ulp;
   } else if (RE2::FullMatch(text, distance, &rule.absolute, &rule.relative)) {
     rule.kind = Tolerance::Kind::absolute_relative;
+  } else if (RE2::FullMatch(text, sum)) {
+    rule.kind = Tolerance::Kind::sum;
+    RE2::FullMatch(text, sum, &rule.ulp);
   }
 }
 
@@ -74,6 +84,9 @@ Output read_output(const Read& record) {
   take(record, "max_ulp", output.max_ulp);
   take(record, "max_ulp_exact", output.max_ulp_exact);
   take(record, "digest", output.digest);
+  take(record, "ignored", output.ignored);
+  with(record, "missing", [&](const Read& one) { output.missing = read_input(one).values; });
+  with(record, "surplus", [&](const Read& one) { output.surplus = read_input(one).values; });
   const auto element = [&](const Read& one) { return read_element(output.type, one); };
   with(record, "worst", [&](const Read& worst) {
     output.worst = element(worst);

@@ -61,13 +61,17 @@ Written diagnostics_fields(const Verdict& verdict) {
 
 /// Values are strings, as a manifest takes them, since JSON has no NaN and loses large integers.
 Written element_record(ScalarType type, const Element& element) {
-  return {{"index", element.index},
-          {"got", to_decimal(type, element.got)},
-          {"got_hex", to_hex(type, element.got)},
-          {"want", to_decimal(type, element.want)},
-          {"want_hex", to_hex(type, element.want)},
-          {"ulp", or_null(element.ulp)},
-          {"never_written", element.never_written}};
+  Written record{{"index", element.index},
+                 {"got", to_decimal(type, element.got)},
+                 {"got_hex", to_hex(type, element.got)},
+                 {"want", to_decimal(type, element.want)},
+                 {"want_hex", to_hex(type, element.want)},
+                 {"ulp", or_null(element.ulp)},
+                 {"never_written", element.never_written}};
+  if (element.allowed) {
+    record["allowed"] = *element.allowed;
+  }
+  return record;
 }
 
 Written input_record(const InputExcerpt& input) {
@@ -85,19 +89,30 @@ Written output_record(const Output& output) {
   if (output.worst) {
     worst["inputs"] = list_of(output.inputs_of_worst, input_record);
   }
-  return {{"name", output.name},
-          {"type", name_of(output.type)},
-          {"rule", describe_rule(output)},
-          {"checked", output.checked},
-          {"mismatches", output.mismatches},
-          {"max_ulp", or_null(output.max_ulp)},
-          {"max_ulp_exact", or_null(output.max_ulp_exact)},
-          {"worst", worst},
-          {"first_mismatches", list_of(output.first_mismatches, element)},
-          {"suggested_tolerance",
-           output.suggestion.empty() ? Written(nullptr) : Written::parse(output.suggestion)},
-          {"digest", output.digest},
-          {"accuracy", output.accuracy ? accuracy_record(output.type, *output.accuracy) : nullptr}};
+  Written record{
+      {"name", output.name},
+      {"type", name_of(output.type)},
+      {"rule", describe_rule(output)},
+      {"checked", output.checked},
+      {"mismatches", output.mismatches},
+      {"max_ulp", or_null(output.max_ulp)},
+      {"max_ulp_exact", or_null(output.max_ulp_exact)},
+      {"worst", worst},
+      {"first_mismatches", list_of(output.first_mismatches, element)},
+      {"suggested_tolerance",
+       output.suggestion.empty() ? Written(nullptr) : Written::parse(output.suggestion)},
+      {"digest", output.digest},
+      {"accuracy", output.accuracy ? accuracy_record(output.type, *output.accuracy) : nullptr}};
+  if (output.ignored > 0) {
+    record["ignored"] = output.ignored;
+  }
+  for (const auto& [key, values] :
+       {std::pair{"missing", &output.missing}, {"surplus", &output.surplus}}) {
+    if (!values->bytes.empty()) {
+      record[key] = input_record({output.name, *values});
+    }
+  }
+  return record;
 }
 
 Written printed_record(const Printed& printed) {

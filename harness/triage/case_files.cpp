@@ -60,6 +60,20 @@ std::string generator_text(const Generator& generator, ScalarType type) {
   }
 }
 
+std::string terms_text(const SumTerms& terms) {
+  return fmt::format(
+      R"({{"of": {}{}{}}})", quoted(std::string_view(terms.term)),
+      terms.into.empty() ? "" : R"(, "into": )" + quoted(std::string_view(terms.into)),
+      terms.count == 0 ? "" : fmt::format(R"(, "terms": {})", terms.count));
+}
+
+std::string part_text(const IgnoredPart& part) {
+  return fmt::format(
+      R"({{"{}": [{}, {}]{}{}}})", part.in_bytes ? "bytes" : "elements", part.first, part.last,
+      part.every == 0 ? "" : fmt::format(R"(, "every": {})", part.every),
+      part.bits == IgnoredPart{}.bits ? "" : fmt::format(R"(, "bits": "{:#x}")", part.bits));
+}
+
 std::string argument_text(const Argument& argument) {
   std::string text =
       fmt::format(R"({{"name": "{}", "type": "{}")", argument.name, name_of(argument.type));
@@ -82,10 +96,20 @@ std::string argument_text(const Argument& argument) {
   } else if (!argument.reference.empty()) {
     add("reference", quoted(std::string_view(argument.reference)));
   }
-  if (const Tolerance& rule = argument.tolerance; rule.kind == Tolerance::Kind::ulp) {
+  const Tolerance& rule = argument.tolerance;
+  if (rule.kind == Tolerance::Kind::ulp || (rule.kind == Tolerance::Kind::sum && rule.ulp != 0)) {
     add("tolerance", fmt::format(R"({{"ulp": {}}})", rule.ulp));
   } else if (rule.kind == Tolerance::Kind::absolute_relative) {
     add("tolerance", fmt::format(R"({{"abs": {}, "rel": {}}})", rule.absolute, rule.relative));
+  }
+  if (rule.kind == Tolerance::Kind::sum) {
+    add("sum", argument.terms ? terms_text(*argument.terms) : R"("atomic")");
+  }
+  if (const std::size_t record = argument.unordered_record; record != 0) {
+    add("unordered", record == 1 ? "true" : fmt::format(R"({{"record": {}}})", record));
+  }
+  if (!argument.ignored.empty()) {
+    add("ignore", list_of(argument.ignored, part_text));
   }
   return text + '}';
 }

@@ -4,6 +4,7 @@
 #include "harness/case/replay.hpp"
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/sweep_verdict.hpp"
@@ -27,6 +28,14 @@ std::vector<std::string> inputs_of(const Case& test_case, std::size_t index, std
                                          : join(decimal, " ")));
   }
   return lines;
+}
+
+void locate(const Case& test_case, const Argument& argument, std::size_t index,
+            Difference& difference) {
+  const bool is_ordered = argument.unordered_record == 0;
+  difference.element =
+      is_ordered ? fmt::format("{}[{}]", argument.name, index) : "an element of " + argument.name;
+  difference.inputs = inputs_of(test_case, index, is_ordered ? argument.count : 0);
 }
 
 /// One side's code on its own device.
@@ -56,10 +65,17 @@ struct Place {
 };
 
 std::optional<Place> compare_launches(const Case& test_case, Launcher& older, Launcher& newer) {
-  const std::vector<Buffer> before = older.run(test_case);
-  const std::vector<Buffer> after = newer.run(test_case);
+  std::vector<Buffer> before = older.run(test_case);
+  std::vector<Buffer> after = newer.run(test_case);
   for (std::size_t argument = 0; argument < std::min(before.size(), after.size()); ++argument) {
-    const ScalarType type = before[argument].type;
+    const Argument& rules = test_case.arguments[argument];
+    // Its last bits are no drift.
+    if (rules.tolerance.kind == Tolerance::Kind::sum) {
+      continue;
+    }
+    before[argument] = canonical_contents(rules, std::move(before[argument]));
+    after[argument] = canonical_contents(rules, std::move(after[argument]));
+    const ScalarType type = rules.type;
     for (std::size_t index = 0; index < before[argument].size(); ++index) {
       if (!same_value(type, before[argument][index], after[argument][index])) {
         return Place{argument,
@@ -114,8 +130,7 @@ std::optional<Difference> first_wrong_value(const Case& test_case, const Verdict
     difference.inputs = {describe_input(*figures, figures->inputs_of_mismatches.at(0))};
   } else {
     const auto argument = std::ranges::find(test_case.arguments, output->name, &Argument::name);
-    difference.element += fmt::format("[{}]", element.index);
-    difference.inputs = inputs_of(test_case, element.index, argument->count);
+    locate(test_case, *argument, element.index, difference);
   }
   return difference;
 }
@@ -135,9 +150,7 @@ std::optional<Difference> first_other_value(const Matrix& row, const Probe& olde
   if (!place) {
     return std::nullopt;
   }
-  place->difference.element += fmt::format("[{}]", place->index);
-  place->difference.inputs =
-      inputs_of(test_case, place->index, test_case.arguments[place->argument].count);
+  locate(test_case, test_case.arguments[place->argument], place->index, place->difference);
   return place->difference;
 }
 

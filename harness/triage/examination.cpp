@@ -52,6 +52,7 @@ class Examination {
 
   Check run_on_the_host() {
     host_ = bench_.on_host(case_, settings_);
+    bound_stated_sums();
     const std::string name = "host build";
     const std::string problem = without_advice(host_.problem);
     if (is_bad_access(host_.fault)) {
@@ -179,6 +180,20 @@ class Examination {
   }
 
  private:
+  /// Two host runs may each be as far from a stated sum as its terms allow.
+  void bound_stated_sums() {
+    const auto has_terms = [](const Argument& argument) { return argument.terms.has_value(); };
+    if (host_.buffers.empty() || std::ranges::none_of(case_.arguments, has_terms)) {
+      return;
+    }
+    const Expectation stated = make_expectation(case_, inputs_, {});
+    for (std::size_t position = 0; position < stated.buffers.size(); ++position) {
+      for (const double allowed : stated.buffers[position].allowed) {
+        host_.buffers[position].allowed.push_back(2 * allowed);
+      }
+    }
+  }
+
   InstrumentedRun run(Instrument instrument, const Path& compiler) const {
     if (!is_runnable_) {
       return {.obstacle = "the host cannot run the kernel"};

@@ -199,6 +199,9 @@ Standalone make_standalone(const Matrix& row, const Probe& failing, const Verdic
   const Stage last_stage = last_stage_of(test_case, verdict);
   const CheckedLaunch launch = last_stage > Stage::load ? launch_behind(test_case, verdict, passing)
                                                         : CheckedLaunch{test_case};
+  if (launch.checks.empty() && has_wrong_values(verdict)) {
+    return {.obstacle = "the wrong values are unordered or partly ignored"};
+  }
   std::size_t elements = 0;
   for (const Buffer& contents : launch.inputs) {
     elements += elements_to_list(contents);

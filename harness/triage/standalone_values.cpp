@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "harness/case/ignored.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/triage/sweep_slice.hpp"
@@ -9,12 +10,7 @@
 namespace kerndiff {
 namespace {
 
-/// Numbers the values of a type in their order, from 0.
-Bits rank_of(ScalarType type, Bits bits) {
-  const Bits sign = is_float(type) || is_signed_integer(type) ? top_bit(type) : 0;
-  return is_float(type) && (bits & sign) != 0 ? ~bits & all_bits(type) : bits ^ sign;
-}
-
+/// The inverse of rank_of.
 Bits value_at(ScalarType type, Bits rank) {
   const Bits sign = is_float(type) || is_signed_integer(type) ? top_bit(type) : 0;
   return is_float(type) && (rank & sign) == 0 ? ~rank & all_bits(type) : rank ^ sign;
@@ -79,22 +75,29 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
     const std::size_t argument =
         std::ranges::find(test_case.arguments, output.name, &Argument::name) -
         test_case.arguments.begin();
+    // The program compares whole elements, each in its own place.
+    if (output.unordered_record != 0) {
+      continue;
+    }
+    const IgnoredBits ignored(test_case.arguments[argument]);
     std::vector<Element> wrong = output.first_mismatches;
     std::erase_if(wrong, [&](const Element& one) { return is_off_in(passing, output, one); });
     if (output.mismatches > 0 &&
         std::ranges::count(wrong, output.worst->index, &Element::index) == 0) {
       wrong.push_back(*output.worst);
     }
+    std::erase_if(wrong, [&](const Element& one) { return ignored.at(one.index) != 0; });
     for (const Element& element : wrong) {
+      const Tolerance rule = element.allowed ? Tolerance{.kind = Tolerance::Kind::absolute_relative,
+                                                         .absolute = *element.allowed}
+                                             : output.rule;
       // The poison is not the usual one where that would count as right.
       if (element.never_written) {
         launch.inputs[argument].set(element.index, element.got);
       }
-      ElementCheck check =
-          check_of(argument, element.index, output.rule, output.type, element.want);
+      ElementCheck check = check_of(argument, element.index, rule, output.type, element.want);
       // What the kernel should have left alone gets no tolerance.
-      if (!output.is_output ||
-          accepts(output.rule, output.type, element.got, element.want, nullptr)) {
+      if (!output.is_output || accepts(rule, output.type, element.got, element.want, nullptr)) {
         check.low = check.high = element.want;
       }
       launch.checks.push_back(check);

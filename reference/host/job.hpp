@@ -7,6 +7,7 @@
 #include "harness/case/assertions.hpp"
 #include "harness/case/case.hpp"
 #include "harness/case/printout.hpp"
+#include "harness/case/sum_bound.hpp"
 #include "reference/host/latitude.hpp"
 
 namespace kerndiff {
@@ -17,10 +18,14 @@ struct HostArgument {
   Buffer contents;
   /// Fills the slack around the buffer with the complement of its usual pattern.
   bool other_slack = false;
+  /// The bits that may hold anything afterwards, or nothing.
+  Buffer ignored;
+  /// Set if it holds sums whose terms are to be followed: how many ulp each may be off.
+  std::optional<std::uint64_t> ulp_of_terms;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(name, by_value, contents, other_slack);
+    archive(name, by_value, contents, other_slack, ignored, ulp_of_terms);
   }
 };
 
@@ -54,13 +59,15 @@ struct HostResult {
   std::string race;
   /// If the latitude asked for it.
   std::vector<MathUse> math;
+  /// For each argument. Empty unless its terms were followed.
+  std::vector<SumBounds> sums;
 
   bool completed() const { return problem.empty() && !fault && race.empty(); }
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race,
-            math);
+            math, sums);
   }
 };
 

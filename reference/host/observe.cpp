@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/case/ignored.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
@@ -23,7 +24,7 @@ struct Variation {
 };
 
 /// Each run has a process of its own, and so fresh globals.
-HostResult run(HostJob job, const Limits& limits, const Variation& variation) {
+HostResult run_worker(HostJob job, const Limits& limits, const Variation& variation) {
   for (const std::size_t index : variation.poison) {
     std::ranges::fill(job.arguments[index].contents.bytes, static_cast<char>(~poison_byte));
   }
@@ -45,6 +46,17 @@ HostResult run(HostJob job, const Limits& limits, const Variation& variation) {
     cause += fmt::format(" ({})", printable(shortened(split(said, '\n').front(), 200)));
   }
   return {.problem = beyond_host(cause)};
+}
+
+/// Ignored bits come back as they went in, so that nothing that happens to them counts.
+HostResult run(const HostJob& job, const Limits& limits, const Variation& variation) {
+  HostResult result = run_worker(job, limits, variation);
+  for (std::size_t index = 0; index < result.buffers.size(); ++index) {
+    const HostArgument& argument = job.arguments[index];
+    result.buffers[index] = IgnoredBits(argument.ignored)
+                                .replaced_in(std::move(result.buffers[index]), argument.contents);
+  }
+  return result;
 }
 
 /// Whether two results differ only in bits that each kept from its poison, as after a write to a
@@ -115,10 +127,12 @@ struct Inquiry {
   }
 };
 
-std::vector<bool> find_unwritten(const Buffer& first, const Buffer& second) {
+std::vector<bool> find_unwritten(const Buffer& first, const Buffer& second,
+                                 const IgnoredBits& ignored) {
   std::vector<bool> unwritten;
   for (std::size_t element = 0; element < first.size(); ++element) {
-    if ((first[element] ^ second[element]) == all_bits(first.type)) {
+    if (!ignored.covers(element) &&
+        ((first[element] ^ second[element]) | ignored.at(element)) == all_bits(first.type)) {
       unwritten.resize(first.size());
       unwritten[element] = true;
     }
@@ -146,6 +160,10 @@ HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     const Argument& argument = test_case.arguments[index];
     job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
+    job.arguments.back().ignored = IgnoredBits(argument).mask();
+    if (argument.tolerance.kind == Tolerance::Kind::sum && !argument.terms) {
+      job.arguments.back().ulp_of_terms = argument.tolerance.ulp;
+    }
   }
   return job;
 }
@@ -182,11 +200,22 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
   for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
     const Argument& argument = test_case.arguments[index];
     const Buffer& values = first.buffers[index];
-    const bool is_output = !argument.has_input() ||
+    const bool is_output = !argument.has_input() || argument.unordered_record != 0 ||
                            argument.tolerance.kind != Tolerance::Kind::equal_bits ||
                            values != job.arguments[index].contents;
+    const SumBounds& sums = first.sums[index];
+    if (job.arguments[index].ulp_of_terms && sums.allowed.empty()) {
+      return {
+          fmt::format("no atomic addition of the host build leads to '{}'; state its terms, "
+                      R"(as in "sum": {{"of": "x"}})",
+                      argument.name)};
+    }
     expectation.buffers.push_back(
-        {values, is_output && !argument.by_value, find_unwritten(values, second.buffers[index])});
+        {.values = values,
+         .is_output = is_output && !argument.by_value,
+         .unwritten = find_unwritten(values, second.buffers[index], IgnoredBits(argument)),
+         .allowed = sums.allowed,
+         .coarse_sums = sums.coarse_sums});
   }
   return expectation;
 }

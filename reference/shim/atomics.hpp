@@ -10,8 +10,14 @@ namespace kerndiff {
 namespace shim {
 
 template <class Value>
-Value atomic_sum(const Value* /*address*/, Value old, Value value) {
-  return static_cast<Value>(old + value);
+Value noted_sum(const Value* address, Value old, Value value, Value sum) {
+  runtime::note_addition(address, &old, &value, &sum, sizeof(Value));
+  return sum;
+}
+
+template <class Value>
+Value atomic_sum(const Value* address, Value old, Value value) {
+  return noted_sum(address, old, value, static_cast<Value>(old + value));
 }
 
 inline bool is_subnormal(float value) {
@@ -23,7 +29,7 @@ inline float atomic_sum(const float* address, float old, float value) {
   const auto flushed = [address](float x) {
     return is_subnormal(x) && !runtime::is_shared(address) ? __builtin_copysignf(0, x) : x;
   };
-  return flushed(flushed(old) + flushed(value));
+  return noted_sum(address, old, value, flushed(flushed(old) + flushed(value)));
 }
 
 inline float2 atomic_sum(const float2* address, float2 old, float2 value) {

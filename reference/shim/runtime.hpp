@@ -67,6 +67,10 @@ unsigned converge(int line);
 /// Called by what a spin loop is made of. Now and then it lets the other threads run.
 void pause();
 
+/// Tells of an atomic addition of `size` bytes, since a sum's bound follows from its terms.
+void note_addition(const void* address, const void* before, const void* term, const void* after,
+                   unsigned long size);
+
 unsigned lane();
 void* dynamic_shared_memory();
 bool is_shared(const volatile void* address);

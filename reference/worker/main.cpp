@@ -22,6 +22,7 @@
 #include "reference/worker/report.hpp"
 #include "reference/worker/sanitizers.hpp"
 #include "reference/worker/scheduler.hpp"
+#include "reference/worker/terms.hpp"
 
 namespace kerndiff {
 namespace {
@@ -157,6 +158,9 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   std::vector<void*> parameters(job.arguments.size());
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     addresses[index] = memories[index].bytes().data();
+    if (job.arguments[index].ulp_of_terms) {
+      follow_terms(memories[index].bytes(), job.arguments[index].contents.type);
+    }
     parameters[index] =
         job.arguments[index].by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
@@ -181,8 +185,10 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   HostResult result{.printed = finish_printing(), .math = math_used()};
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     if (!job.arguments[index].by_value) {
-      check_initialised(memories[index]);
+      check_initialised(memories[index], job.arguments[index].ignored.bytes);
     }
+    const std::optional<std::uint64_t> ulp = job.arguments[index].ulp_of_terms;
+    result.sums.push_back(ulp ? bounds_of_sums(memories[index].bytes(), *ulp) : SumBounds{});
     Buffer& buffer = result.buffers.emplace_back(std::move(job.arguments[index].contents));
     std::ranges::copy(memories[index].bytes(), buffer.bytes.begin());
   }

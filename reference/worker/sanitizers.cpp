@@ -34,9 +34,12 @@ void mark_out_of_bounds(std::span<const char> slack) {
   }
 }
 
-void check_initialised(const GuardedMemory& memory) {
+void check_initialised(const GuardedMemory& memory, std::string_view ignored_bits) {
   const auto test = find<std::intptr_t, const void*, std::size_t>("__msan_test_shadow");
   const std::span<const char> bytes = memory.bytes();
+  for (std::size_t index = 0; test != nullptr && index < ignored_bits.size(); ++index) {
+    mark_initialised(&bytes[index], ignored_bits[index] != 0 ? 1 : 0);
+  }
   const std::intptr_t offset = test == nullptr ? -1 : test(bytes.data(), bytes.size());
   if (offset >= 0) {
     fmt::print(stderr, "kerndiff: uninitialised: {}\n", *memory.describe(&bytes[offset]));

@@ -18,6 +18,6 @@ void mark_initialised(const void* start, std::size_t size);
 void mark_out_of_bounds(std::span<const char> slack);
 
 /// Ends the process with MemorySanitizer's report if the kernel stored an uninitialised value.
-void check_initialised(const GuardedMemory& memory);
+void check_initialised(const GuardedMemory& memory, std::string_view ignored_bits);
 
 }  // namespace kerndiff

@@ -94,6 +94,19 @@ Buffer contents_of(const Argument& argument) {
                               : std::get<Buffer>(argument.input);
 }
 
+/// Cuts the ignored parts to the buffer's length.
+void clip_ignored(Argument& argument) {
+  const auto length_for = [&](const IgnoredPart& part) {
+    return argument.count * (part.in_bytes ? size_of(argument.type) : 1);
+  };
+  std::erase_if(argument.ignored,
+                [&](const IgnoredPart& part) { return part.first >= length_for(part); });
+  for (IgnoredPart& part : argument.ignored) {
+    part.last = std::min(part.last, length_for(part) - 1);
+    part.every = std::min(part.every, length_for(part));
+  }
+}
+
 void set_count(Argument& argument, std::size_t count) {
   // What a generator gives may depend on the length.
   if (argument.has_input() &&
@@ -103,6 +116,7 @@ void set_count(Argument& argument, std::size_t count) {
     argument.input = std::move(contents);
   }
   argument.count = count;
+  clip_ignored(argument);
 }
 
 Bits small_number(ScalarType type, int number) {
@@ -187,9 +201,11 @@ void shrink_lengths(Case test_case, const Offer& offer) {
   }
   for (std::size_t position = 0; position < test_case.arguments.size(); ++position) {
     if (!test_case.arguments[position].by_value) {
-      lower(
-          test_case, offer, 1, test_case.arguments[position].count,
-          [&](Case& edited, std::uint64_t count) { set_count(edited.arguments[position], count); });
+      const auto record = std::max<std::size_t>(test_case.arguments[position].unordered_record, 1);
+      lower(test_case, offer, 1, test_case.arguments[position].count / record,
+            [&](Case& edited, std::uint64_t records) {
+              set_count(edited.arguments[position], records * record);
+            });
     }
   }
 }

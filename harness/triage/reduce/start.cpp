@@ -102,6 +102,7 @@ Case without_stated_results(Case test_case) {
   for (Argument& argument : test_case.arguments) {
     argument.expected.reset();
     argument.reference.clear();
+    argument.terms.reset();
   }
   test_case.prints.reset();
   return test_case;
