@@ -35,6 +35,10 @@ std::string format_finding(const SharedResult& finding, const Path& folder,
     const Path path = folder / artifact;
     table.push_back({{path.extension().string().substr(1), Colour::faint}, {path.string()}});
   }
+  if (!result.buffers.empty()) {
+    table.push_back(
+        {{"buffers", Colour::faint}, {(folder / result.buffers[0]).parent_path().string()}});
+  }
   if (needs_a_look(verdict.status)) {
     std::ranges::move(command_rows(result), std::back_inserter(table));
   }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <set>
 
+#include "harness/case/npy.hpp"
 #include "harness/case/numeral.hpp"
 #include "harness/case/rule_keys.hpp"
 #include "harness/support/error.hpp"
@@ -25,21 +26,56 @@ Buffer read_elements(const std::vector<JsonField>& fields, ScalarType type) {
   return buffer;
 }
 
-/// Reads a list that also gives the argument's length, or must agree with it.
-Buffer read_list(const JsonField& field, Argument& argument, bool may_be_shorter = false) {
-  Buffer buffer = read_elements(field.items(), argument.type);
-  if (buffer.size() == 0) {
-    field.fail("the list is empty");
-  }
+/// Contents give the argument's length, or must agree with it.
+Buffer fitted(Buffer buffer, const JsonField& field, Argument& argument,
+              bool may_be_shorter = false) {
   if (may_be_shorter && buffer.size() < argument.count) {
     return buffer;
   }
   if (argument.count != 0 && argument.count != buffer.size()) {
-    field.fail(fmt::format("the list has {}, but the buffer's length is {}",
-                           counted(buffer.size(), "element"), argument.count));
+    field.fail(fmt::format("the {} has {}, but the buffer's length is {}",
+                           field.is_list() ? "list" : "array", counted(buffer.size(), "element"),
+                           argument.count));
   }
   argument.count = buffer.size();
   return buffer;
+}
+
+Buffer read_list(const JsonField& field, ScalarType type) {
+  Buffer buffer = read_elements(field.items(), type);
+  if (buffer.size() == 0) {
+    field.fail("the list is empty");
+  }
+  return buffer;
+}
+
+bool names_file(const std::optional<JsonField>& field) {
+  return field && field->is_object() && field->find("file");
+}
+
+/// Calls `read` with the path that a field such as {"file": "x.npy"} names.
+template <class Read>
+auto from_file(const JsonField& field, const Path& folder, Read read) {
+  field.allow_keys({"file"});
+  const Path path = folder / field.at("file").text();
+  try {
+    return read(path);
+  } catch (const Error& error) {
+    field.at("file").fail(error.what());
+  }
+}
+
+/// A list, or an array in a file.
+Buffer read_contents(const JsonField& field, const Path& folder, Argument& argument) {
+  if (!field.is_object()) {
+    return read_list(field, argument.type);
+  }
+  NpyArray array = from_file(field, folder, [&](const Path& path) {
+    return read_npy(path, argument.type, buffer_size_limit);
+  });
+  argument.shape = std::move(array.shape);
+  argument.files_digest += digest(array.values.bytes) + std::string(name_of(argument.type));
+  return std::move(array.values);
 }
 
 std::vector<JsonField> two_items(const JsonField& field, std::string_view shape) {
@@ -101,14 +137,14 @@ void read_value(const Overlay& field, Argument& argument) {
   const JsonField value = field.at("value");
   argument.by_value = true;
   if (value.is_list()) {
-    argument.input = read_list(value, argument);
+    argument.input = fitted(read_list(value, argument.type), value, argument);
   } else {
     argument.input = read_elements({value}, argument.type);
     argument.count = 1;
   }
 }
 
-void read_buffer(const Overlay& field, Argument& argument) {
+void read_buffer(const Overlay& field, const Path& folder, Argument& argument) {
   const std::size_t longest = buffer_size_limit / size_of(argument.type);
   if (const auto count = field.find("count")) {
     if (count->number() > static_cast<double>(longest)) {
@@ -118,15 +154,15 @@ void read_buffer(const Overlay& field, Argument& argument) {
     }
     argument.count = count->whole_number(1, longest);
   }
-  if (const auto input = field.find("input"); input && input->is_object()) {
+  if (const auto input = field.find("input"); input && input->is_object() && !names_file(input)) {
     argument.input = read_generator(*input, argument);
   } else if (input) {
-    argument.input = read_list(*input, argument);
+    argument.input = fitted(read_contents(*input, folder, argument), *input, argument);
   }
   if (const auto expected = field.find("expected")) {
     const auto unordered = field.find("unordered");
-    argument.expected =
-        read_list(*expected, argument, unordered && (unordered->is_object() || unordered->flag()));
+    argument.expected = fitted(read_contents(*expected, folder, argument), *expected, argument,
+                               unordered && (unordered->is_object() || unordered->flag()));
   }
   if (const auto reference = field.find("reference")) {
     argument.reference = reference->text();
@@ -144,7 +180,13 @@ void read_buffer(const Overlay& field, Argument& argument) {
   read_rule_keys(field, argument);
 }
 
-ScalarType read_type(const JsonField& field, const Combination& combination) {
+ScalarType read_type(const Overlay& argument, const Combination& combination, const Path& folder) {
+  for (const char* key : {"input", "expected"}) {
+    if (const auto contents = argument.find(key); names_file(contents) && !argument.find("type")) {
+      return from_file(*contents, folder, type_in_npy);
+    }
+  }
+  const JsonField field = argument.at("type");
   if (!field.text().starts_with('$')) {
     return field.named<ScalarType>();
   }
@@ -178,7 +220,7 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
   return fields;
 }
 
-Argument read_argument(const Overlay& field, const Combination& combination) {
+Argument read_argument(const Overlay& field, const Combination& combination, const Path& folder) {
   field.allow_keys({"name", "type", "value", "count", "input", "expected", "reference", "tolerance",
                     "sum", "unordered", "ignore"});
   Argument argument;
@@ -187,11 +229,11 @@ Argument read_argument(const Overlay& field, const Combination& combination) {
   if (!RE2::FullMatch(argument.name, identifier)) {
     field.at("name").fail("a name is letters, digits and underscores, and starts with no digit");
   }
-  argument.type = read_type(field.at("type"), combination);
+  argument.type = read_type(field, combination, folder);
   if (field.find("value")) {
     read_value(field, argument);
   } else {
-    read_buffer(field, argument);
+    read_buffer(field, folder, argument);
   }
   return argument;
 }
@@ -214,13 +256,13 @@ void refuse_rules_of_bystander(const Overlay& field, const Argument& argument) {
 
 }  // namespace
 
-std::vector<Argument> read_arguments(const Combination& combination) {
+std::vector<Argument> read_arguments(const Combination& combination, const Path& folder) {
   const std::vector<Overlay> fields = argument_fields(combination.manifest);
   std::vector<Argument> arguments;
   std::set<std::string> names;
   std::size_t total_size = 0;
   for (const Overlay& field : fields) {
-    const Argument& argument = arguments.emplace_back(read_argument(field, combination));
+    const Argument& argument = arguments.emplace_back(read_argument(field, combination, folder));
     if (!names.insert(argument.name).second) {
       field.at("name").fail(fmt::format("an earlier argument is named '{}' too", argument.name));
     }

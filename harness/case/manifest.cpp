@@ -92,6 +92,9 @@ std::string hash_of(const std::string& manifest_digest, const Case& test_case) {
     digests += digest(source.text) +
                digest_headers(source.text, source.path.parent_path(), test_case.include_folders);
   }
+  for (const Argument& argument : test_case.arguments) {
+    digests += argument.files_digest;
+  }
   return digest(digests);
 }
 
@@ -188,7 +191,7 @@ void read_prints(const JsonField& field, Case& test_case) {
 /// The keys that only a case with a launch has a use for.
 void read_launch_keys(const Combination& combination, Case& test_case) {
   const Overlay& root = combination.manifest;
-  test_case.arguments = read_arguments(combination);
+  test_case.arguments = read_arguments(combination, test_case.manifest.parent_path());
   for (const std::string_view key : {"args", "contexts", "prints"}) {
     const auto field = root.find(key);
     if (field && !test_case.launch && (key != "args" || !test_case.arguments.empty())) {
@@ -285,6 +288,9 @@ std::vector<Case> read_manifest(const JsonField& root, const Path& manifest) {
     std::size_t size = text.size() + test_case.source.size();
     for (const Source& source : test_case.more_sources) {
       size += source.text.size();
+    }
+    for (const Argument& argument : test_case.arguments) {
+      size += argument.files_digest.empty() ? 0 : argument.count * size_of(argument.type);
     }
     if (combinations.size() > 1 && size * combinations.size() > expansion_size_limit) {
       root.at("axes").fail(

@@ -34,6 +34,7 @@ struct ExecutionFlags {
   unsigned jobs = 0;
   std::optional<unsigned> retries;
   bool keep_code = false;
+  bool save_buffers = false;
   JudgingFlags judging;
 };
 

@@ -47,6 +47,8 @@ void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::st
                   "How often an unexpected result is run again, to find flakes (default: 1)")
       ->check(CLI::Range(0, 100).description(""));
   command.add_flag("--keep-code", flags.keep_code, "Keep the PTX of passes too, for later diffs");
+  command.add_flag("--save-buffers", flags.save_buffers,
+                   "Keep each launch's inputs, expected and observed values as .npy files");
   add_judging_flags(command, flags.judging);
 }
 
@@ -69,7 +71,8 @@ void add_run(CLI::App& app, int& status) {
                "Stop after compiling, and make --out a folder that `finish` runs anywhere")
       ->needs("--out")
       ->excludes("--driver", "--device", "--overwrite", "--resume", "--max-inconclusive",
-                 "--baseline", "--known", "--write-known", "--fail-on", "--retries", "--keep-code");
+                 "--baseline", "--known", "--write-known", "--fail-on", "--retries", "--keep-code",
+                 "--save-buffers");
   run.add_flag("--git-bisect", flags->git_bisect, "Exit as `git bisect run` needs")
       ->excludes("--compile-only", "--dry-run");
   add_text(run, "--symptom", "REGEX", flags->symptom,

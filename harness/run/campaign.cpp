@@ -145,6 +145,9 @@ void Campaign::run_missing(const Listener& listener) {
       if (needs_a_look(verdict.status)) {
         result.sources = folder_.keep_sources(matrix_.cases[jobs_[job].test_case]);
       }
+      if (const std::size_t driver = &result - ran.results.data(); driver < ran.buffers.size()) {
+        result.buffers = folder_.keep_buffers(result.key, ran.buffers[driver]);
+      }
       record(result, verdict, listener);
     }
     std::ranges::move(ran.results, results_of(job).begin());

@@ -6,6 +6,7 @@
 #include "harness/case/source.hpp"
 #include "harness/store/results_file.hpp"
 #include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
@@ -62,6 +63,13 @@ std::string code_path(const ResultKey& key, std::string_view extension) {
 std::string passing_code_path(ResultKey key, const std::string& toolkit) {
   key.toolkit = toolkit;
   return code_path(key, ".passing.ptx");
+}
+
+/// A driver's name may be a path, and two devices may share one.
+std::string buffer_path(const ResultKey& key, const std::string& name) {
+  const std::string device =
+      key.driver == "emulator" ? key.driver : digest(key.driver + '\n' + key.device).substr(0, 8);
+  return code_path(key, fmt::format(".{}/{}", device, name));
 }
 
 /// Two sources of a case may have one name in different folders.
@@ -171,6 +179,15 @@ std::vector<std::string> OutputFolder::keep_sources(const Case& test_case) const
   return kept;
 }
 
+std::vector<std::string> OutputFolder::keep_buffers(
+    const ResultKey& key, const std::map<std::string, std::string>& files) const {
+  std::vector<std::string> kept;
+  for (const auto& [name, contents] : files) {
+    write_file(pending(kept.emplace_back(buffer_path(key, name))), contents);
+  }
+  return kept;
+}
+
 PassingCode OutputFolder::keep_passing_code(const ResultKey& key, const std::string& ptx) const {
   PassingCode kept{key.toolkit, passing_code_path(key, key.toolkit)};
   write_file(pending(kept.path), ptx);
@@ -195,6 +212,10 @@ void OutputFolder::take_in(Result& result) const {
   for (std::string& path : result.sources) {
     copy(path, source_path(result.key.case_name, &path - result.sources.data(), path));
   }
+  for (std::string& path : result.buffers) {
+    copy(path, buffer_path(result.key, Path(path).filename().string()));
+  }
+  std::erase(result.buffers, "");
   std::erase(result.artifacts, "");
   std::erase(result.sources, "");
   if (std::optional<PassingCode>& code = result.passing_code) {

@@ -45,6 +45,8 @@ class OutputFolder {
   /// may call them at once.
   std::vector<std::string> keep_artifacts(const ResultKey& key, const Compilation& code) const;
   std::vector<std::string> keep_sources(const Case& test_case) const;
+  std::vector<std::string> keep_buffers(const ResultKey& key,
+                                        const std::map<std::string, std::string>& files) const;
   PassingCode keep_passing_code(const ResultKey& key, const std::string& ptx) const;
 
   /// Copies in the files that results name by absolute paths, forgets those that are gone, and puts

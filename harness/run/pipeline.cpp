@@ -85,6 +85,7 @@ Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplie
       supplier_(supplier),
       references_(references),
       limits_{matrix.seconds_for(case_)},
+      saves_buffers_(matrix.saves_buffers),
       compilation_(supplier.compile(job, Build::own).value()) {}
 
 const Compilation* Pipeline::code_of(Build build) {
@@ -164,10 +165,14 @@ Verdict Pipeline::launch(DevicePool& devices) {
                ? std::nullopt
                : std::optional(ModuleLoad{code->image_for(is_emulator), kernel.symbol, emulation});
   };
+  bool is_judged_launch = true;
   const auto run = [&](Device& device, const ModuleLoad& code) {
     Execution execution = without_folder(device.run(code, request, limits_), case_);
     if (execution.failure) {
       execution.failure = with_driver_log_read(*execution.failure);
+    }
+    if (saves_buffers_ && std::exchange(is_judged_launch, false)) {
+      buffers_ = save_buffers(trial, execution.buffers);
     }
     return execution;
   };
@@ -182,6 +187,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
   return in_contexts(devices, case_.contexts, [&](Device& device) {
     // The launches that explain a result stay in the context that gave it.
     bool is_first = true;
+    is_judged_launch = true;
     const auto execute = [&](Build build, const Emulation& emulation) -> std::optional<Execution> {
       std::optional<ModuleLoad> code = code_for(build, emulation);
       if (!code) {

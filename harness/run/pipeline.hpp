@@ -2,9 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "harness/device/device_pool.hpp"
 #include "harness/run/reference_cache.hpp"
+#include "harness/run/saved_buffers.hpp"
 
 namespace kerndiff {
 
@@ -23,6 +25,9 @@ class Pipeline {
   const Compilation& compilation() const { return compilation_; }
 
   Verdict run_on(DevicePool& devices);
+
+  /// Those of the launch that run_on last judged, if the matrix saves them.
+  SavedBuffers take_buffers() { return std::exchange(buffers_, {}); }
 
   /// Asks the supplier for all that run_on may need to reach a status, and uses no device.
   void rehearse();
@@ -44,6 +49,8 @@ class Pipeline {
   const Supplier& supplier_;
   ReferenceCache& references_;
   Limits limits_;
+  bool saves_buffers_;
+  SavedBuffers buffers_;
   Compilation compilation_;
   std::map<Build, std::optional<Compilation>> other_builds_;
 };

@@ -55,6 +55,7 @@ Ran run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
     ran.results.emplace_back(blank_result(matrix, job, driver)).verdict =
         skip_reason.empty() ? run_guarded(*pipeline, devices[driver])
                             : Verdict{Status::skip, skip_reason};
+    ran.buffers.push_back(pipeline ? pipeline->take_buffers() : SavedBuffers{});
   }
   return ran;
 }

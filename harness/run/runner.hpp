@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/run/saved_buffers.hpp"
 #include "harness/run/supplier.hpp"
 
 namespace kerndiff {
@@ -15,6 +16,8 @@ struct Ran {
   std::vector<Result> results;
   /// Nothing for a job that was skipped.
   std::optional<Compilation> code;
+  /// For each result of a case that is no sweep. Empty unless the matrix saves them.
+  std::vector<SavedBuffers> buffers;
 };
 
 /// Hears of a run as it goes. Several threads may call these at once.

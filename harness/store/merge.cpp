@@ -201,7 +201,7 @@ std::string describe_missing(std::span<const unsigned> missing, unsigned count) 
 
 std::vector<std::string*> kept_paths(Result& result) {
   std::vector<std::string*> paths;
-  for (std::vector<std::string>* list : {&result.artifacts, &result.sources}) {
+  for (std::vector<std::string>* list : {&result.artifacts, &result.sources, &result.buffers}) {
     std::ranges::for_each(*list, [&](std::string& path) { paths.push_back(&path); });
   }
   if (result.passing_code) {

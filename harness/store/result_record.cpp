@@ -181,6 +181,9 @@ Written result_record(const Result& result) {
   for (const AxisValue& parameter : result.parameters) {
     record["parameters"][parameter.axis] = parameter.value;
   }
+  if (!result.buffers.empty()) {
+    record["buffers"] = result.buffers;
+  }
   record.update(diagnostics_fields(verdict));
   // Last, since an object copies its values whenever it grows.
   record["outputs"] = list_of(verdict.outputs, output_record);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/case/npy.hpp"
 #include "harness/case/source.hpp"
 #include "harness/support/text.hpp"
 
@@ -11,6 +12,8 @@ namespace kerndiff {
 namespace {
 
 using Texts = std::vector<std::string>;
+
+constexpr std::size_t longest_list_from_file = 256;
 
 std::string quoted(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -41,6 +44,19 @@ std::string elements(const Buffer& buffer) {
     texts.push_back(numeral(buffer.type, buffer[index]));
   }
   return '[' + join(texts, ", ") + ']';
+}
+
+/// Empty for contents that stand in the manifest. The name changes with the contents, so a
+/// manifest's text identifies them.
+std::string file_name_for(const Argument& argument, const Buffer& contents) {
+  return argument.files_digest.empty() || contents.size() <= longest_list_from_file
+             ? ""
+             : fmt::format("{}-{}.npy", argument.name, digest(contents.bytes).substr(0, 16));
+}
+
+std::string contents_text(const Argument& argument, const Buffer& contents) {
+  const std::string file = file_name_for(argument, contents);
+  return file.empty() ? elements(contents) : fmt::format(R"({{"file": "{}"}})", file);
 }
 
 std::string generator_text(const Generator& generator, ScalarType type) {
@@ -84,7 +100,7 @@ std::string argument_text(const Argument& argument) {
   if (argument.by_value) {
     add("value", listed->size() == 1 ? numeral(argument.type, (*listed)[0]) : elements(*listed));
   } else if (listed != nullptr) {
-    add("input", elements(*listed));
+    add("input", contents_text(argument, *listed));
   } else {
     add("count", std::to_string(argument.count));
   }
@@ -92,7 +108,7 @@ std::string argument_text(const Argument& argument) {
     add("input", generator_text(*generator, argument.type));
   }
   if (argument.expected) {
-    add("expected", elements(*argument.expected));
+    add("expected", contents_text(argument, *argument.expected));
   } else if (!argument.reference.empty()) {
     add("reference", quoted(std::string_view(argument.reference)));
   }
@@ -175,7 +191,24 @@ std::string manifest_text(const Case& test_case) {
   return "{\n" + join(lines, ",\n") + "\n}\n";
 }
 
+std::map<Path, const Buffer*> array_files(const Case& test_case) {
+  std::map<Path, const Buffer*> files;
+  for (const Argument& argument : test_case.arguments) {
+    for (const Buffer* contents : {std::get_if<Buffer>(&argument.input),
+                                   argument.expected ? &*argument.expected : nullptr}) {
+      const std::string name = contents == nullptr ? "" : file_name_for(argument, *contents);
+      if (!name.empty()) {
+        files[test_case.manifest.parent_path() / name] = contents;
+      }
+    }
+  }
+  return files;
+}
+
 void write_case_files(const Case& test_case) {
+  for (const auto& [path, contents] : array_files(test_case)) {
+    write_file(path, to_npy(*contents));
+  }
   for (const Source& source : sources_of(test_case)) {
     write_file(source.path, source.text);
   }

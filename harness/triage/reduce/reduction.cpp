@@ -113,6 +113,12 @@ class Reducer {
   void adopt(const Case& candidate) {
     const Case before = std::exchange(best_, candidate);
     save();
+    const std::map<Path, const Buffer*> arrays = array_files(best_);
+    for (const auto& [path, contents] : array_files(before)) {
+      if (!arrays.contains(path)) {
+        std::filesystem::remove(path);
+      }
+    }
     for (const Source& source : before.more_sources) {
       if (std::ranges::count(best_.more_sources, source.path, &Source::path) == 0) {
         std::filesystem::remove(source.path);
