@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "harness/judge/changes.hpp"
 #include "harness/support/text.hpp"
@@ -82,6 +83,20 @@ std::vector<SharedResult> findings_in(std::span<const Result> results,
     }
   }
   return findings;
+}
+
+std::vector<std::string> describe_reference_toolkits(std::span<const Result> results) {
+  std::map<std::string, std::set<std::string>> cases;
+  for (const Result& result : results) {
+    if (!result.reference_toolkit.empty()) {
+      cases[result.reference_toolkit].insert(result.key.case_name);
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [version, names] : cases) {
+    lines.push_back("toolkit " + version + " for " + name_some({names.begin(), names.end()}));
+  }
+  return lines;
 }
 
 }  // namespace kerndiff

@@ -33,6 +33,8 @@ struct Test {
   std::string message;
   /// What follows the message in the element's text.
   std::string evidence;
+  /// For its standard output.
+  std::string note;
 };
 
 struct Candidate {
@@ -79,6 +81,10 @@ std::vector<Candidate> candidates_of(const RunIndex& index) {
   std::vector<Candidate> candidates;
   for (const Result& result : index.run().results) {
     candidates.push_back({test_of(result, index.changes_to(result.key)), &result.key, &result});
+    if (!result.reference_toolkit.empty()) {
+      candidates.back().test.note =
+          plain_text("the reference is toolkit " + result.reference_toolkit, message_limit);
+    }
   }
   for (const Change& change : index.run().changes) {
     if (index.result_at(change.key) == nullptr) {
@@ -122,7 +128,8 @@ void share_out_room(std::vector<Candidate>& candidates, const RunIndex& index, s
       const std::size_t suite = index.position_of(one.key->toolkit);
       const std::size_t size =
           (tag_bytes + size_in_xml(suite_name(one.key->toolkit))) * (has_suite[suite] ? 1 : 2) +
-          size_in_xml(test.name) + 2 * size_in_xml(test.message) + size_in_xml(test.evidence);
+          size_in_xml(test.name) + 2 * size_in_xml(test.message) + size_in_xml(test.evidence) +
+          2 * size_in_xml(test.note);
       if (size > room) {
         return;
       }
@@ -194,6 +201,9 @@ void add_suite(pugi::xml_node root, const std::string& name, const std::vector<T
         state.append_attribute("type") = test.type.c_str();
       }
       state.text() = (test.message + (test.evidence.empty() ? "" : "\n") + test.evidence).c_str();
+    }
+    if (!test.note.empty()) {
+      node.append_child("system-out").text() = test.note.c_str();
     }
     add_counts(suite, test.state);
     add_counts(root, test.state);

@@ -8,6 +8,7 @@
 #include "reports/baseline.hpp"
 #include "reports/changes.hpp"
 #include "reports/failures.hpp"
+#include "reports/findings.hpp"
 #include "reports/known.hpp"
 #include "reports/summary.hpp"
 #include "reports/toolkit_matrix.hpp"
@@ -42,6 +43,9 @@ std::string format_setup(const RunRecord& run, const std::string& driver_note,
     rows.push_back({{"Driver", Colour::faint},
                     {driver.name + ": " + describe(driver) + (driver_note.empty() ? "" : "; ") +
                      driver_note}});
+  }
+  for (const std::string& line : describe_reference_toolkits(run.results)) {
+    rows.push_back({{"Reference", Colour::faint}, {line}});
   }
   if (run.baseline) {
     rows.push_back({{"Baseline", Colour::faint}, {run.baseline->folder}});

@@ -238,16 +238,15 @@ Argument read_argument(const Overlay& field, const Combination& combination, con
   return argument;
 }
 
-/// For a case in which some buffer states its result.
-void refuse_rules_of_bystander(const Overlay& field, const Argument& argument) {
-  if (argument.states_result()) {
-    return;
-  }
+/// For a buffer that does not state its result, in a case that has no host build.
+void refuse_rules_without_host(const Overlay& field, const Argument& argument, bool has_toolkit) {
   if (const auto sum = field.find("sum")) {
-    sum->fail(
-        "another buffer states its result, so there is no host build; give the terms in 'of'");
+    sum->fail(fmt::format(
+        "{}, so no host build finds the terms; give them in 'of'",
+        has_toolkit ? "a toolkit is the reference" : "another buffer states its result"));
   }
-  if (const auto rule = field.find(argument.unordered_record != 0 ? "unordered" : "tolerance")) {
+  if (const auto rule = field.find(argument.unordered_record != 0 ? "unordered" : "tolerance");
+      rule && !has_toolkit) {
     rule->fail(
         "another buffer states its result, so this one must stay as it was; "
         "give it 'expected' or 'reference' too");
@@ -272,9 +271,11 @@ std::vector<Argument> read_arguments(const Combination& combination, const Path&
                              case_size_limit / mebibyte));
     }
   }
-  if (std::ranges::any_of(arguments, &Argument::states_result)) {
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-      refuse_rules_of_bystander(fields[index], arguments[index]);
+  const bool has_toolkit = combination.manifest.find("reference_toolkit").has_value();
+  const bool any_stated = std::ranges::any_of(arguments, &Argument::states_result);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (!arguments[index].states_result() && (has_toolkit || any_stated)) {
+      refuse_rules_without_host(fields[index], arguments[index], has_toolkit);
     }
   }
   return arguments;

@@ -12,6 +12,7 @@
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 namespace {
@@ -188,11 +189,28 @@ void read_prints(const JsonField& field, Case& test_case) {
   test_case.prints = field.texts();
 }
 
+void read_reference_toolkit(const JsonField& field, Case& test_case) {
+  const Version release{read_release(field)};
+  if (release.parts.size() != 3) {
+    field.fail("a reference must not move, so give a full version such as 12.9.86");
+  }
+  if (release.parts < test_case.since) {
+    field.fail("that is older than 'since'");
+  }
+  if (test_case.expect) {
+    field.fail("'expect' says how the case ends, which leaves nothing to compare");
+  }
+  if (uses_only(test_case, Language::ptx)) {
+    field.fail("no front end compiles PTX, so every release would give the same");
+  }
+  test_case.reference_toolkit = release.text();
+}
+
 /// The keys that only a case with a launch has a use for.
 void read_launch_keys(const Combination& combination, Case& test_case) {
   const Overlay& root = combination.manifest;
   test_case.arguments = read_arguments(combination, test_case.manifest.parent_path());
-  for (const std::string_view key : {"args", "contexts", "prints"}) {
+  for (const std::string_view key : {"args", "contexts", "prints", "reference_toolkit"}) {
     const auto field = root.find(key);
     if (field && !test_case.launch && (key != "args" || !test_case.arguments.empty())) {
       field->fail("without 'launch' the case only compiles, so these would never be checked");
@@ -204,13 +222,20 @@ void read_launch_keys(const Combination& combination, Case& test_case) {
   if (const auto field = root.find("prints")) {
     read_prints(*field, test_case);
   }
+  if (const auto field = root.find("reference_toolkit")) {
+    read_reference_toolkit(*field, test_case);
+  }
 }
 
 void check_keys(const Overlay& root) {
-  root.allow_keys({"description", "source",  "kernel",    "options",      "archs",
-                   "routes",      "launch",  "args",      "after",        "timeout_s",
-                   "expect",      "include", "libdevice", "link_options", "contexts",
-                   "prints",      "since",   "axes",      "when",         "if"});
+  root.allow_keys(
+      {"description", "source",       "kernel",   "options",   "archs",  "routes",
+       "launch",      "args",         "after",    "timeout_s", "expect", "include",
+       "libdevice",   "link_options", "contexts", "prints",    "since",  "reference_toolkit",
+       "$schema",     "axes",         "when",     "if"});
+  if (const auto field = root.find("$schema")) {
+    field->text();
+  }
   if (const auto field = root.layers()[0].find("if")) {
     field->fail("only a rule under 'when' has this key");
   }

@@ -80,6 +80,9 @@ struct Answers {
 int bisect_command(const BisectFlags& flags) {
   const ExecutionFlags& execution = flags.run.execution;
   const Matrix matrix = read_matrix_without_toolkits(flags.run);
+  if (!flags.no_install) {
+    install_reference_toolkits(matrix);
+  }
   const StatusLine status;
   Candidates candidates(
       {.toolkits = items_of(flags.run.toolkits),

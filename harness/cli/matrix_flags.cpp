@@ -76,6 +76,15 @@ std::vector<Toolkit> read_toolkits(const RunFlags& flags) {
 
 }  // namespace
 
+void install_reference_toolkits(const Matrix& matrix) {
+  std::vector<std::string> releases;
+  std::ranges::transform(matrix.cases, std::back_inserter(releases), &Case::reference_toolkit);
+  std::erase(releases, "");
+  if (!releases.empty()) {
+    toolkits_install_command(join(items_of(releases), ","), "", stderr);
+  }
+}
+
 std::vector<std::string> items_of(const std::vector<std::string>& values) {
   std::vector<std::string> items;
   for (const std::string& value : values) {
@@ -133,6 +142,9 @@ Matrix read_matrix_without_toolkits(const RunFlags& flags) {
                          matrix.option_sets);
   } catch (const Error& error) {
     throw Untestable("{}", error.what());
+  }
+  if (flags.installs) {
+    install_reference_toolkits(matrix);
   }
   return matrix;
 }

@@ -22,4 +22,7 @@ DriverSelection open_drivers(const ExecutionFlags& flags);
 Matrix read_matrix(const RunFlags& flags);
 Matrix read_matrix_without_toolkits(const RunFlags& flags);
 
+/// Those that its cases name.
+void install_reference_toolkits(const Matrix& matrix);
+
 }  // namespace kerndiff

@@ -104,6 +104,8 @@ void add_note(Verdict& verdict, const std::string& note) {
 
 /// What a pass has left unchecked.
 struct Gaps {
+  /// Where the reference ran, such as "on the host".
+  const char* place;
   /// The tail of an unordered buffer does not count, as one is to be expected.
   std::uint64_t unwritten = 0;
   std::uint64_t coarse_sums = 0;
@@ -119,13 +121,14 @@ struct Gaps {
 
   std::string why_nothing_was_checked() const {
     return coarse_sums > 0 ? "the sums may overflow, or have so many terms that any value is right"
-           : has_ignored   ? "the case ignores all that the kernel writes"
-                           : "the kernel writes to none of its buffers, here or on the host";
+           : has_ignored
+               ? "the case ignores all that the kernel writes"
+               : "the kernel writes to none of its buffers, here or " + std::string(place);
   }
 
   void note_in(Verdict& verdict) const {
     if (unwritten > 0) {
-      add_note(verdict, counted(unwritten, "element") + " went unwritten, on the host too");
+      add_note(verdict, counted(unwritten, "element") + " went unwritten, " + place + " too");
     }
     if (coarse_sums > 0) {
       add_note(verdict, fmt::format("a lost term could go unnoticed in {}; use fewer terms, or "
@@ -138,7 +141,7 @@ struct Gaps {
 Verdict judge_buffers(const Trial& trial, const Execution& execution) {
   Verdict verdict{.status = Status::pass, .verified = Verified::run};
   std::uint64_t checked = 0;
-  Gaps gaps;
+  Gaps gaps{trial.test_case.reference_toolkit.empty() ? "on the host" : "in the reference"};
   for (std::size_t position = 0; position < execution.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
     const Buffer& got = execution.buffers[position];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/run/toolkit_reference.hpp"
 #include "harness/support/file_digest.hpp"
 #include "reference/host/host.hpp"
 #include "reference/reference.hpp"
@@ -18,10 +19,20 @@ std::vector<Route> routes_of(const Matrix& matrix, const Case& test_case) {
   return test_case.routes.empty() && routes.empty() ? std::vector{Route::ptx} : routes;
 }
 
+Limits compile_limits(const Matrix& matrix, const Case& test_case) {
+  return {matrix.seconds_for(test_case), matrix.compile_mebibytes * mebibyte};
+}
+
 }  // namespace
 
 LiveSupplier::LiveSupplier(const Matrix& matrix) : matrix_(matrix) {
   std::ranges::for_each(matrix.cases, check_references);
+  for (const Case& test_case : matrix.cases) {
+    const std::string& version = test_case.reference_toolkit;
+    if (!version.empty() && !references_.contains(version)) {
+      references_.try_emplace(version, find_reference_toolkit(test_case, matrix.toolkits));
+    }
+  }
   for (const Toolkit& toolkit : matrix.toolkits) {
     const Compiler& compiler = compilers_.emplace_back(toolkit);
     for (const Case& test_case : matrix.cases) {
@@ -34,8 +45,15 @@ LiveSupplier::LiveSupplier(const Matrix& matrix) : matrix_(matrix) {
 
 std::optional<Compilation> LiveSupplier::compile(const Job& job, Build build) const {
   const Case& test_case = matrix_.cases[job.test_case];
-  const Limits limits{matrix_.seconds_for(test_case), matrix_.compile_mebibytes * mebibyte};
-  return compilers_[job.toolkit].compile(test_case, job.target, limits, build);
+  return compilers_[job.toolkit].compile(test_case, job.target, compile_limits(matrix_, test_case),
+                                         build);
+}
+
+std::optional<Compilation> LiveSupplier::compile_reference(const Job& job, Build build) const {
+  const Case& test_case = matrix_.cases[job.test_case];
+  return references_.at(test_case.reference_toolkit)
+      .compile(without_option_set(test_case), job.target, compile_limits(matrix_, test_case),
+               build);
 }
 
 Expectation LiveSupplier::expect(const Job& job, const std::string& entry,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "harness/run/supplier.hpp"
 
@@ -10,10 +11,11 @@ namespace kerndiff {
 class LiveSupplier : public Supplier {
  public:
   /// Starts each toolkit, and tries those of its components that the cases need. Throws if one is
-  /// broken, or if a case has a bad expression.
+  /// broken, if a reference toolkit is not installed, or if a case has a bad expression.
   explicit LiveSupplier(const Matrix& matrix);
 
   std::optional<Compilation> compile(const Job& job, Build build) const override;
+  std::optional<Compilation> compile_reference(const Job& job, Build build) const override;
   Expectation expect(const Job& job, const std::string& entry,
                      std::span<const Buffer> inputs) const override;
   std::vector<ToolkitRecord> toolkits() const override;
@@ -21,6 +23,8 @@ class LiveSupplier : public Supplier {
  private:
   const Matrix& matrix_;
   std::deque<Compiler> compilers_;
+  /// By version.
+  std::map<std::string, Compiler> references_;
 };
 
 }  // namespace kerndiff

@@ -46,4 +46,12 @@ std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const Opti
   return all;
 }
 
+Case without_option_set(Case test_case) {
+  const std::size_t count = test_case.options.size();
+  test_case.options.resize(count - std::min(count, test_case.option_set_size));
+  test_case.option_set_size = 0;
+  test_case.option_set = default_option_set;
+  return test_case;
+}
+
 }  // namespace kerndiff

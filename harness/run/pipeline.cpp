@@ -85,6 +85,8 @@ Pipeline::Pipeline(const Matrix& matrix, const Job& job, const Supplier& supplie
       supplier_(supplier),
       references_(references),
       limits_{matrix.seconds_for(case_)},
+      is_own_reference_(!case_.reference_toolkit.empty() && case_.option_set_size == 0 &&
+                        case_.reference_toolkit == matrix.toolkits.at(job.toolkit).version.text()),
       saves_buffers_(matrix.saves_buffers),
       compilation_(supplier.compile(job, Build::own).value()) {}
 
@@ -114,6 +116,10 @@ bool Pipeline::reaches_device() const {
 
 Verdict Pipeline::run_on(DevicePool& devices) {
   Verdict verdict = judge_on(devices);
+  if (!case_.reference_toolkit.empty() && verdict.verified == Verified::run) {
+    verdict.reason += fmt::format("{}the reference is toolkit {}",
+                                  verdict.reason.empty() ? "" : "; ", case_.reference_toolkit);
+  }
   add_diagnostics(verdict, compilation_);
   return verdict;
 }
@@ -126,7 +132,7 @@ Verdict Pipeline::judge_on(DevicePool& devices) {
     return judge_compiled(case_);
   }
   Verdict verdict = load_and_launch(devices);
-  if (verdict.status == Status::skip && !has_unchecked_ptx()) {
+  if (verdict.status == Status::skip && !has_unchecked_ptx() && !is_own_reference_) {
     verdict.verified = Verified::compile;
   }
   return verdict;
@@ -155,7 +161,20 @@ Verdict Pipeline::launch(DevicePool& devices) {
   if (!kernel.problem.empty()) {
     return {Status::error, kernel.problem, Verified::compile};
   }
-  const Prepared& prepared = references_.get(supplier_, case_, job_, kernel.symbol);
+  const bool has_toolkit = !case_.reference_toolkit.empty();
+  const Prepared& prepared = has_toolkit ? toolkit_reference().on(devices, Build::own)
+                                         : references_.get(supplier_, case_, job_, kernel.symbol);
+  if (prepared.obstacle) {
+    return *prepared.obstacle;
+  }
+  if (is_own_reference_) {
+    return {Status::skip, "the toolkit is the case's reference, so there is nothing to compare"};
+  }
+  const UncontractedReference unfused = [&]() -> const Expectation* {
+    const Prepared& other =
+        has_toolkit ? toolkit_reference().on(devices, Build::uncontracted) : prepared;
+    return other.obstacle ? nullptr : &other.expectation;
+  };
   const KernelLaunch request = launch_of(case_, prepared.inputs, devices.driver());
   const bool is_emulator = devices.driver().device.is_emulator;
   const Trial trial{case_, prepared.inputs, prepared.expectation};
@@ -182,8 +201,10 @@ Verdict Pipeline::launch(DevicePool& devices) {
       return code ? std::optional(devices.use([&](Device& device) { return run(device, *code); }))
                   : std::nullopt;
     };
-    return run_trial(trial, execute, is_emulator);
+    return run_trial(trial, execute, is_emulator, unfused);
   }
+  // Later, the contexts hold the device that this would wait for.
+  unfused();
   return in_contexts(devices, case_.contexts, [&](Device& device) {
     // The launches that explain a result stay in the context that gave it.
     bool is_first = true;
@@ -196,7 +217,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
       code->in_new_context = std::exchange(is_first, false);
       return run(device, *code);
     };
-    return run_trial(trial, execute, is_emulator);
+    return run_trial(trial, execute, is_emulator, unfused);
   });
 }
 
@@ -207,7 +228,11 @@ void Pipeline::rehearse() {
   const KernelChoice kernel =
       choose_kernel(case_, kernels_in(compilation_.ptx), compilation_.entry);
   if (kernel.problem.empty()) {
-    references_.get(supplier_, case_, job_, kernel.symbol);
+    if (case_.reference_toolkit.empty()) {
+      references_.get(supplier_, case_, job_, kernel.symbol);
+    } else {
+      toolkit_reference().rehearse();
+    }
     for (const Build build : deciding_builds(case_, compilation_)) {
       code_of(build);
     }

@@ -7,6 +7,7 @@
 #include "harness/device/device_pool.hpp"
 #include "harness/run/reference_cache.hpp"
 #include "harness/run/saved_buffers.hpp"
+#include "harness/run/toolkit_reference.hpp"
 
 namespace kerndiff {
 
@@ -41,6 +42,9 @@ class Pipeline {
   Verdict judge_on(DevicePool& devices);
   Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
+  ToolkitReference toolkit_reference() const {
+    return {case_, job_, supplier_, references_, limits_};
+  }
   /// Null if that build is not to be had.
   const Compilation* code_of(Build build);
 
@@ -49,6 +53,8 @@ class Pipeline {
   const Supplier& supplier_;
   ReferenceCache& references_;
   Limits limits_;
+  /// Whether the case's reference toolkit would make the very code that is under test.
+  bool is_own_reference_;
   bool saves_buffers_;
   SavedBuffers buffers_;
   Compilation compilation_;

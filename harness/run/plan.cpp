@@ -183,7 +183,8 @@ Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver) {
                 .depth = matrix.depth,
                 .case_hash = test_case.hash,
                 .repeat = repeat_command(matrix, job, driver, key),
-                .parameters = test_case.parameters};
+                .parameters = test_case.parameters,
+                .reference_toolkit = test_case.reference_toolkit};
   for (const Argument& argument : test_case.arguments) {
     const auto* generator = std::get_if<Generator>(&argument.input);
     if (generator != nullptr && generator->kind >= Generator::Kind::uniform) {

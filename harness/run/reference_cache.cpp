@@ -42,15 +42,19 @@ Expectation expect_result(const Supplier& supplier, const Case& test_case, const
   } else {
     expectation = supplier.expect(job, entry, inputs);
   }
+  apply_stated_prints(test_case, expectation);
+  return expectation;
+}
+
+}  // namespace
+
+void apply_stated_prints(const Case& test_case, Expectation& expectation) {
   if (test_case.prints) {
     expectation.printed = stated_printout(*test_case.prints);
   } else if (test_case.may_print_anything) {
     expectation.printed.reset();
   }
-  return expectation;
 }
-
-}  // namespace
 
 std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry) {
   return needs_host_build(test_case) || test_case.expect ? job.target.arch + " " + entry : "";
@@ -58,11 +62,7 @@ std::string expectation_key(const Case& test_case, const Job& job, const std::st
 
 const Prepared& ReferenceCache::get(const Supplier& supplier, const Case& test_case, const Job& job,
                                     const std::string& entry) {
-  std::unique_lock all(mutex_);
-  Slot& slot = slots_[expectation_key(test_case, job, entry)];
-  all.unlock();
-  const std::lock_guard one(slot.mutex);
-  if (!slot.prepared) {
+  return get(expectation_key(test_case, job, entry), [&] {
     Prepared prepared{make_inputs(test_case)};
     if (test_case.expect) {
       prepared.expectation = second_opinion(supplier, test_case, job, entry, prepared.inputs);
@@ -70,7 +70,18 @@ const Prepared& ReferenceCache::get(const Supplier& supplier, const Case& test_c
       prepared.expectation = expect_result(supplier, test_case, job, entry, prepared.inputs);
       make_poison_wrong(test_case, prepared.expectation, prepared.inputs);
     }
-    slot.prepared = std::move(prepared);
+    return prepared;
+  });
+}
+
+const Prepared& ReferenceCache::get(const std::string& key,
+                                    const std::function<Prepared()>& prepare) {
+  std::unique_lock all(mutex_);
+  Slot& slot = slots_[key];
+  all.unlock();
+  const std::lock_guard one(slot.mutex);
+  if (!slot.prepared) {
+    slot.prepared = prepare();
   }
   return *slot.prepared;
 }

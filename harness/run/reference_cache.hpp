@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -13,17 +14,25 @@ namespace kerndiff {
 struct Prepared {
   std::vector<Buffer> inputs;
   Expectation expectation;
+  /// The result of each job, if a reference toolkit gave no expectation.
+  std::optional<Verdict> obstacle;
 };
 
 /// What tells one case's expectations apart. A host build depends on the arch and the entry, and
 /// stated results on nothing.
 std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry);
 
+/// Puts the manifest's `prints` in the place of what the reference printed.
+void apply_stated_prints(const Case& test_case, Expectation& expectation);
+
 /// Prepares one case once for all its toolkits and drivers. Several threads may use it at once.
 class ReferenceCache {
  public:
   const Prepared& get(const Supplier& supplier, const Case& test_case, const Job& job,
                       const std::string& entry);
+
+  /// Calls `prepare` for the first to ask for this key.
+  const Prepared& get(const std::string& key, const std::function<Prepared()>& prepare);
 
   /// Frees everything. No `get` may be in use.
   void clear() { slots_.clear(); }

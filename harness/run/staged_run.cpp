@@ -85,6 +85,11 @@ std::string code_file(const Job& job, Build build) {
                      name_of(job.target.route), static_cast<int>(build));
 }
 
+std::string reference_code_file(const Job& job, Build build) {
+  return fmt::format("staged/{}/reference-{}-{}-{}", job.test_case, job.target.arch,
+                     name_of(job.target.route), static_cast<int>(build));
+}
+
 std::string log_file(const Job& job) {
   return code_file(job, Build::own) + ".log";
 }
@@ -110,6 +115,12 @@ class Recorder : public Supplier {
       ++compiles_;
       failed_ += code->failure ? 1 : 0;
     }
+    return code;
+  }
+
+  std::optional<Compilation> compile_reference(const Job& job, Build build) const override {
+    const std::optional<Compilation> code = source_.compile_reference(job, build);
+    store_value(folder_ / reference_code_file(job, build), code);
     return code;
   }
 
@@ -178,6 +189,12 @@ std::optional<Compilation> StagedRun::compile(const Job& job, Build build) const
     code->whole_log = std::make_shared<LogFile>(folder_ / log_file(job));
   }
   return code;
+}
+
+std::optional<Compilation> StagedRun::compile_reference(const Job& job, Build build) const {
+  const Path file = folder_ / reference_code_file(job, build);
+  return build != Build::own && !fs::exists(file) ? std::nullopt
+                                                  : load_value<std::optional<Compilation>>(file);
 }
 
 Expectation StagedRun::expect(const Job& job, const std::string& entry,

@@ -26,6 +26,7 @@ class StagedRun : public Supplier {
   const Matrix& matrix() const { return matrix_; }
 
   std::optional<Compilation> compile(const Job& job, Build build) const override;
+  std::optional<Compilation> compile_reference(const Job& job, Build build) const override;
   Expectation expect(const Job& job, const std::string& entry,
                      std::span<const Buffer> inputs) const override;
   std::vector<ToolkitRecord> toolkits() const override { return toolkits_; }

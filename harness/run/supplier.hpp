@@ -20,6 +20,11 @@ class Supplier {
   /// The case's own build is always there. Another may not be.
   virtual std::optional<Compilation> compile(const Job& job, Build build) const = 0;
 
+  /// For a case with a `reference_toolkit`: that release's code, without the run's option set.
+  virtual std::optional<Compilation> compile_reference(const Job& /*job*/, Build /*build*/) const {
+    return std::nullopt;
+  }
+
   /// What kernel `entry` should make of `inputs`.
   virtual Expectation expect(const Job& job, const std::string& entry,
                              std::span<const Buffer> inputs) const = 0;

@@ -23,11 +23,14 @@ bool passes_some_legal_way(const Trial& trial, const Execute& execute, Build bui
 }
 
 Verdict reconsider_failure(const Trial& trial, const Execute& execute, const Execution& execution,
-                           Verdict verdict) {
+                           const UncontractedReference& uncontracted_reference, Verdict verdict) {
   const std::optional<Execution> uncontracted = may_be_contraction(trial, execution, verdict)
                                                     ? execute(Build::uncontracted, {})
                                                     : std::nullopt;
-  if (uncontracted && passes(trial, *uncontracted)) {
+  const Expectation* unfused =
+      uncontracted && uncontracted_reference ? uncontracted_reference() : &trial.expectation;
+  if (uncontracted && unfused != nullptr &&
+      passes({trial.test_case, trial.inputs, *unfused}, *uncontracted)) {
     return excuse_contraction(std::move(verdict));
   }
   Execution best = execution;
@@ -58,7 +61,8 @@ bool is_silent_fault(const std::optional<Failure>& failure) {
 
 }  // namespace
 
-Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator) {
+Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator,
+                  const UncontractedReference& uncontracted_reference) {
   Execution execution = execute(Build::own, watchful).value();
   if (is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
     add_source_line(execute, *execution.failure);
@@ -68,7 +72,8 @@ Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator) 
     verdict = judge_hazard(std::move(verdict), execution, execute(Build::debug, watchful));
   }
   return verdict.status == Status::fail
-             ? reconsider_failure(trial, execute, execution, std::move(verdict))
+             ? reconsider_failure(trial, execute, execution, uncontracted_reference,
+                                  std::move(verdict))
              : verdict;
 }
 

@@ -214,6 +214,7 @@ Result read_result(const Read& record) {
   take_list(record, "artifacts", result.artifacts, read_kept_path);
   take_list(record, "sources", result.sources, read_kept_path);
   take_list(record, "buffers", result.buffers, read_kept_path);
+  take(record, "reference_toolkit", result.reference_toolkit);
   take(record, "same_code_as", result.same_code_as);
   with(record, "parameters", [&](const Read& parameters) {
     result.parameters = read_parameters(parameters, result.key.case_name);

@@ -181,6 +181,9 @@ Written result_record(const Result& result) {
   for (const AxisValue& parameter : result.parameters) {
     record["parameters"][parameter.axis] = parameter.value;
   }
+  if (!result.reference_toolkit.empty()) {
+    record["reference_toolkit"] = result.reference_toolkit;
+  }
   if (!result.buffers.empty()) {
     record["buffers"] = result.buffers;
   }

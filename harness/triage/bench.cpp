@@ -27,6 +27,10 @@ class BenchSupplier : public Supplier {
     return bench_.compile(case_, setting_, build);
   }
 
+  std::optional<Compilation> compile_reference(const Job& /*job*/, Build build) const override {
+    return bench_.compile_reference(case_, setting_, build);
+  }
+
   Expectation expect(const Job& /*job*/, const std::string& /*entry*/,
                      std::span<const Buffer> inputs) const override {
     const HostSettings settings = bench_.host_settings(case_, setting_);
@@ -105,8 +109,19 @@ Compilation Bench::compile(const Case& test_case, const Setting& setting, Build 
              build);
 }
 
+Compilation Bench::compile_reference(const Case& test_case, const Setting& setting, Build build) {
+  if (!reference_compiler_ ||
+      reference_compiler_->toolkit().version.text() != test_case.reference_toolkit) {
+    reference_compiler_ = std::make_shared<const Compiler>(
+        find_reference_toolkit(test_case, std::array{setting.compiler->toolkit()}));
+  }
+  return compile(without_option_set(test_case),
+                 {reference_compiler_, setting.driver, setting.target}, build);
+}
+
 Verdict Bench::judge(const Case& test_case, const Setting& setting) {
-  Matrix matrix{.cases = {test_case}};
+  Matrix matrix{.cases = {test_case}, .toolkits = {setting.compiler->toolkit()}};
+  matrix.cases[0].option_set_size += setting.options.size();
   matrix.cases[0].timeout_seconds = limits.run_seconds;
   const Job job{.target = setting.target};
   const BenchSupplier supplier(*this, test_case, setting);
@@ -152,6 +167,17 @@ Expectation Bench::on_host(const Case& test_case, const HostSettings& settings) 
 
 DevicePool& Bench::devices_of(const Driver& driver) {
   return devices_.try_emplace(driver.name + driver.device.name, driver).first->second.pool;
+}
+
+Case with_host_as_reference(Case test_case) {
+  for (Argument& argument : test_case.arguments) {
+    argument.expected.reset();
+    argument.reference.clear();
+    argument.terms.reset();
+  }
+  test_case.prints.reset();
+  test_case.reference_toolkit.clear();
+  return test_case;
 }
 
 bool is_free_of(const Verdict& fault, const Verdict& verdict) {

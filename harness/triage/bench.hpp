@@ -48,6 +48,9 @@ class Bench {
   /// The last few are remembered.
   Compilation compile(const Case& test_case, const Setting& setting, Build build = Build::own);
 
+  /// With the case's reference toolkit, and none of the setting's options.
+  Compilation compile_reference(const Case& test_case, const Setting& setting, Build build);
+
   /// As `kerndiff run` would.
   Verdict judge(const Case& test_case, const Setting& setting);
 
@@ -74,10 +77,14 @@ class Bench {
 
   Path host_cache_;
   std::map<std::string, Compilation> compilations_;
+  std::shared_ptr<const Compiler> reference_compiler_;
   std::string host_key_;
   Expectation host_result_;
   std::map<std::string, Devices> devices_;
 };
+
+/// Without the results that it states, and without its reference toolkit.
+Case with_host_as_reference(Case test_case);
 
 /// Whether `verdict` shows that a case gets past the place where it gave `fault`.
 bool is_free_of(const Verdict& fault, const Verdict& verdict);

@@ -40,7 +40,7 @@ class Inquest {
         blame_unmet_expectation();
       } else if (fails_to_compile(verdict_)) {
         blame_refusal();
-      } else if (!is_matter_of_tolerance()) {
+      } else if (!only_differs_from_toolkit() && !is_matter_of_tolerance()) {
         blame_device_result();
       }
     }
@@ -172,6 +172,32 @@ class Inquest {
                "no release or option that was tried compiles it: " + verdict_.reason);
       blame_.is_certain = host.finding == objects;
     }
+  }
+
+  /// When two releases disagree, only the host build can say which is right.
+  bool only_differs_from_toolkit() {
+    const std::string& release = case_.reference_toolkit;
+    if (release.empty() || verdict_.status != Status::fail || verdict_.verified != Verified::run) {
+      return false;
+    }
+    const Verdict against_host = bench_.judge(with_host_as_reference(case_), suspect_.setting);
+    if (against_host.status == Status::fail && !blame_.evidence.empty() &&
+        blame_.evidence[0].finding == clear) {
+      return false;
+    }
+    if (against_host.status == Status::pass) {
+      conclude(
+          Culprit::reference,
+          fmt::format("the host build agrees with this code, and not with the case's reference, "
+                      "toolkit {}",
+                      release));
+    } else {
+      conclude(Culprit::undecided,
+               fmt::format("it differs from toolkit {}, and there is no host build to say which is "
+                           "right",
+                           release));
+    }
+    return true;
   }
 
   bool is_matter_of_tolerance() {

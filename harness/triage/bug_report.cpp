@@ -70,6 +70,7 @@ std::vector<std::pair<std::string, Matrix>> variations_of(const BugReportRequest
     Case unoptimised = test_case;
     const std::string& option =
         unoptimised.options.emplace_back(test_case.language == Language::cuda ? "-G" : "-opt=0");
+    ++unoptimised.option_set_size;
     variations.emplace_back("with " + option, row_for(request, unoptimised, request.target));
   }
   return variations;

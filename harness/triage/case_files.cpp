@@ -168,6 +168,7 @@ std::string manifest_text(const Case& test_case) {
   add("archs", list_of(test_case.archs));
   add("routes", list_of(test_case.routes, [&](Route route) { return text(name_of(route)); }));
   add("since", text(fmt::to_string(fmt::join(test_case.since, "."))));
+  add("reference_toolkit", text(test_case.reference_toolkit));
   if (test_case.timeout_seconds) {
     add("timeout_s", fmt::to_string(*test_case.timeout_seconds));
   }

@@ -161,12 +161,20 @@ class Examination {
   Check compare_stated_values() {
     const std::string name = "stated values";
     if (needs_host_build(case_) && !case_.prints) {
-      return {name, clear, "there are none: the host build is the reference"};
+      return {name, clear,
+              case_.reference_toolkit.empty() ? "there are none: the host build is the reference"
+                                              : "there are none"};
     }
     if (!host_.problem.empty()) {
       return {name, not_done, "the host build has no result"};
     }
     Expectation stated = needs_host_build(case_) ? host_ : make_expectation(case_, inputs_, {});
+    for (std::size_t position = 0; position < std::min(stated.buffers.size(), host_.buffers.size());
+         ++position) {
+      if (!case_.reference_toolkit.empty() && !case_.arguments[position].states_result()) {
+        stated.buffers[position] = host_.buffers[position];
+      }
+    }
     if (case_.prints) {
       stated.printed = stated_printout(*case_.prints);
     }

@@ -179,6 +179,9 @@ std::size_t count_options(const Case& test_case) {
 
 std::string remove_option(Case& test_case, std::size_t position) {
   if (position < test_case.options.size()) {
+    if (position + test_case.option_set_size >= test_case.options.size()) {
+      --test_case.option_set_size;
+    }
     return take(test_case.options, position);
   }
   position -= test_case.options.size();

@@ -54,7 +54,7 @@ InstrumentedRun run_instrumented(const Case& test_case, std::span<const Buffer> 
 }
 
 std::string without_advice(const std::string& problem) {
-  return replaced(problem, beyond_host(""), "");
+  return problem.substr(0, problem.find(beyond_host("")));
 }
 
 }  // namespace kerndiff

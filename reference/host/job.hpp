@@ -76,4 +76,9 @@ inline std::string beyond_host(const std::string& cause) {
   return cause + "; state the result with `expected` or `reference`";
 }
 
+/// The same where the source cannot be built at all, which a toolkit may still do.
+inline std::string beyond_host_compiler(const std::string& cause) {
+  return beyond_host(cause) + ", or name a `reference_toolkit`";
+}
+
 }  // namespace kerndiff

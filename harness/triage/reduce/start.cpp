@@ -90,6 +90,7 @@ Case only_compiled(Case test_case) {
   test_case.launch.reset();
   test_case.arguments.clear();
   test_case.contexts = 0;
+  test_case.reference_toolkit.clear();
   test_case.prints.reset();
   test_case.may_print_anything = false;
   if (test_case.expect && test_case.expect->error_class >= ErrorClass::load) {
@@ -98,24 +99,22 @@ Case only_compiled(Case test_case) {
   return test_case;
 }
 
-Case without_stated_results(Case test_case) {
-  for (Argument& argument : test_case.arguments) {
-    argument.expected.reset();
-    argument.reference.clear();
-    argument.terms.reset();
-  }
-  test_case.prints.reset();
-  return test_case;
-}
-
 /// Stated values describe only the kernel that they were stated for, so the host build takes over.
 void settle_reference(Bench& bench, const std::vector<Check>& checks, Outset& start) {
   const Case& test_case = start.suspect.test_case;
-  const bool states = !needs_host_build(test_case) || test_case.prints;
+  const bool states =
+      !needs_host_build(test_case) || test_case.prints || !test_case.reference_toolkit.empty();
   std::string obstacle = checks[0].finding == clear ? "" : checks[0].detail;
   if (obstacle.empty() && states &&
-      !change_to(bench, start.suspect, without_stated_results(test_case))) {
-    obstacle = "the fault shows only against the stated values, and not against the host build";
+      !change_to(bench, start.suspect, with_host_as_reference(test_case))) {
+    obstacle =
+        fmt::format("the fault shows only against the {}, and not against the host build",
+                    test_case.reference_toolkit.empty() ? "stated values" : "reference toolkit");
+  }
+  if (!obstacle.empty() && !test_case.reference_toolkit.empty() && test_case.option_set_size > 0) {
+    throw Error(
+        "{} is not reduced, as a manifest cannot keep an option set from its reference toolkit",
+        test_case.name);
   }
   if (!obstacle.empty()) {
     start.may_edit = false;
