@@ -5,3 +5,4 @@ add_library(kerndiff_case STATIC
   replay.cpp sweep_inputs.cpp sweep_source.cpp sweep_values.cpp table.cpp table_row.cpp)
 kerndiff_vectorise(sweep_inputs.cpp)
 target_link_libraries(kerndiff_case PUBLIC kerndiff_support)
+kerndiff_add_data(manifest.schema.json)

@@ -47,7 +47,7 @@ class TableReader {
  public:
   TableReader(const JsonField& root, const Path& manifest) : root_(root), manifest_(manifest) {
     root.allow_keys(
-        {"description", "type", "headers", "options", "variants", "quick", "functions"});
+        {"description", "type", "headers", "options", "variants", "quick", "functions", "$schema"});
     const std::vector<JsonField> fields = root.at("functions").items();
     if (fields.empty() || fields.size() > most_functions) {
       root.at("functions").fail(fmt::format("must list 1 to {} functions", most_functions));

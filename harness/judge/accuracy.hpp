@@ -82,6 +82,9 @@ struct Accuracy {
   std::uint64_t open = 0;
   /// What the worst mismatch breaks.
   std::string broken_rule;
+  /// The same as data, with the limit for its input. A results file does not keep these.
+  Bound::Kind broken_kind = Bound::Kind::none;
+  double broken_limit = 0;
   std::vector<BoundFigures> bounds;
   std::vector<HistogramBar> histogram;
   std::vector<BinadeError> binades;

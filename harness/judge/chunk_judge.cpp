@@ -116,7 +116,7 @@ Finding ChunkJudge::judge_against(std::size_t index, Bits got, const Rounded& ex
   if (rule.kind == Bound::Kind::none) {
     return finding;
   }
-  const double limit = limit_at(finding.bound, index);
+  const double limit = finding.limit = limit_at(finding.bound, index);
   bool is_within = finding.ulp.has_value();
   if (is_within && rule.kind == Bound::Kind::ulp) {
     // The largest number is one step from infinity, but may be any distance from the true value.

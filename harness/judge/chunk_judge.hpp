@@ -37,6 +37,8 @@ struct Finding {
   double error = 0;
   bool flushed_operands = false;
   bool flushed_result = false;
+  /// What that bound allows for this input.
+  double limit = 0;
 
   bool is_wrong() const { return kind == Kind::beyond_bound || kind == Kind::wrong_special_value; }
 };

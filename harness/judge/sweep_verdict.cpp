@@ -115,7 +115,10 @@ void set_worst(const SweptOutput& swept, const Kept& worst, Output& output, Accu
   if (worst.finding.kind == Finding::Kind::wrong_special_value) {
     accuracy.broken_rule = "a special value must be exact";
   } else if (worst.finding.is_wrong()) {
-    accuracy.broken_rule = "the bound is " + describe(bound_at(swept.output, worst.finding.bound));
+    const Bound& bound = bound_at(swept.output, worst.finding.bound);
+    accuracy.broken_rule = "the bound is " + describe(bound);
+    accuracy.broken_kind = bound.kind;
+    accuracy.broken_limit = worst.finding.limit;
   }
 }
 

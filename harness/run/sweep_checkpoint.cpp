@@ -9,7 +9,7 @@
 namespace kerndiff {
 
 KERNDIFF_STORED(Rounded, want, offset)
-KERNDIFF_STORED(Finding, kind, bound, truth, ulp, ulp_exact, error, flushed_in, flushed_out)
+KERNDIFF_STORED(Finding, kind, bound, truth, ulp, ulp_exact, error, flushed_in, flushed_out, limit)
 KERNDIFF_STORED(Kept, number, turn, got, finding)
 KERNDIFF_STORED(Mismatches, count, worst, first)
 KERNDIFF_STORED(BoundTally, inputs, mismatches, max_ulp, max_error)

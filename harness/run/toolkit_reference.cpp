@@ -49,10 +49,12 @@ std::optional<ExpectedBuffer> expected_from(const Argument& argument, const Buff
     const Bits moved = expected.values[index] ^ again[index];
     const bool is_poison =
         !argument.has_input() && moved != 0 && ((first[index] ^ input[index]) & moved) == 0;
+    // Arithmetic on a float may leave its poison as it is, so there only a whole element counts.
+    const bool is_partly_poison = is_poison && !is_float(argument.type);
     if (is_poison && (moved | ignored.at(index)) == all_bits(argument.type)) {
       expected.unwritten.resize(input.size());
       expected.unwritten[index] = true;
-    } else if (!is_poison && argument.unordered_record == 0 &&
+    } else if (!is_partly_poison && argument.unordered_record == 0 &&
                !accepts(argument.tolerance, expected, index, again[index])) {
       return std::nullopt;
     }

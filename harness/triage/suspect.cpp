@@ -1,7 +1,5 @@
 #include "harness/triage/suspect.hpp"
 
-#include <re2/re2.h>
-
 #include "harness/case/replay.hpp"
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/case/sweep_source.hpp"
@@ -27,17 +25,16 @@ Tolerance tolerance_of(const Output& wrong) {
   if (wrong.worst->ulp == 0) {
     return {};
   }
-  const std::string& rule = wrong.accuracy->broken_rule;
-  Tolerance tolerance{.kind = ulp};
-  double number = 0;
-  if (RE2::PartialMatch(rule, R"(bound is ([\d.]+) ulp$)", &number)) {
-    tolerance = {.kind = ulp, .ulp = static_cast<std::uint64_t>(number)};
-  } else if (RE2::PartialMatch(rule, R"(bound is abs ([\d.e+-]+)$)", &number)) {
-    tolerance = {.kind = absolute_relative, .absolute = number};
-  } else if (RE2::PartialMatch(rule, R"(bound is rel ([\d.e+-]+)$)", &number)) {
-    tolerance = {.kind = absolute_relative, .relative = number};
+  const double limit = wrong.accuracy->broken_limit;
+  switch (wrong.accuracy->broken_kind) {
+    case Bound::Kind::absolute:
+      return {.kind = absolute_relative, .absolute = limit};
+    case Bound::Kind::relative:
+      return {.kind = absolute_relative, .relative = limit};
+    default:
+      return {.kind = ulp,
+              .ulp = limit > 0 ? static_cast<std::uint64_t>(std::min(limit, 0x1p63)) : 0};
   }
-  return tolerance;
 }
 
 /// An ordinary case, which the host build decides. Outputs other than `wrong` may be any number.

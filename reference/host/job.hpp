@@ -66,8 +66,8 @@ struct HostResult {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race,
-            math, sums);
+    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race, math,
+            sums);
   }
 };
 

@@ -55,6 +55,29 @@ TEST_F(Manifest, SinceNamesARelease) {
             "since: 'new' is not a release such as 12.8 or 12.8.61");
 }
 
+TEST_F(Manifest, RulesThatCannotHoldAreRefused) {
+  for (const auto& [keys, cause] : std::vector<std::pair<std::string, std::string>>{
+           {R"("type": "i32", "sum": "atomic")", "sum: integers add up to the same"},
+           {R"("type": "f32", "sum": {"of": "1"})", "sum: the buffer has 6 elements, so 'into'"},
+           {R"("type": "f32", "sum": "atomic", "tolerance": {"abs": 1})", "sum: the terms give"},
+           {R"("type": "f32", "sum": "atomic", "unordered": true)", "unordered: a buffer has"},
+           {R"("type": "u8", "unordered": {"record": 4})", "unordered: 6 elements are no whole"},
+           {R"("type": "u8", "unordered": {"record": 2}, "expected": [1])", "unordered: 1 elem"},
+           {R"("type": "u8", "unordered": {"record": 2}, "ignore": {"elements": 1})",
+            "ignore: in an unordered buffer"},
+           {R"("type": "u8", "ignore": {"elements": [2, 6]})", "ignore.elements[1]: "},
+           {R"("type": "u16", "ignore": {"bytes": [1, 3], "every": 2})", "ignore.every: "},
+           {R"("type": "u8", "ignore": {"bits": "0x100"})", "ignore.bits: must be a mask"}}) {
+    const std::string argument = R"({"name": "out", "count": 6, )" + keys + "}";
+    EXPECT_THAT(refusal([&] { read_args(argument); }), StartsWith("args[0]." + cause));
+  }
+  EXPECT_THAT(refusal([&] {
+                read_args(R"({"name": "a", "type": "u8", "expected": [1]},
+                             {"name": "b", "type": "f32", "input": [0], "sum": "atomic"})");
+              }),
+              StartsWith("args[1].sum: another buffer states its result"));
+}
+
 TEST_F(Manifest, AFileAsWindowsSavesItReadsTheSame) {
   const Case clean = read(R"({"source": "k.cu", "kernel": "k"})");
   write("k.cu", "\xef\xbb\xbf// kernel\n");

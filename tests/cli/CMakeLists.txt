@@ -12,6 +12,15 @@ kerndiff_add_test(cli_test TOOLKITS
 target_compile_definitions(cli_test PRIVATE CPACK="${CMAKE_CPACK_COMMAND}"
                            CHECKOUT="${PROJECT_SOURCE_DIR}")
 
+kerndiff_add_test(output_rules_test TOOLKITS SOURCES reference_toolkit_test.cpp rules_test.cpp
+  LINK kerndiff_case test_program NEEDS kerndiff)
+
+# Debian's own Python is the one that has its python3-jsonschema.
+add_test(NAME manifest_schema
+         COMMAND /usr/bin/python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py")
+set_tests_properties(manifest_schema PROPERTIES
+                     ENVIRONMENT "KERNDIFF=${PROJECT_BINARY_DIR}/bin/kerndiff")
+
 # The reports, as other people's programs see them.
 set(packages "${CMAKE_CURRENT_BINARY_DIR}/packages")
 add_test(NAME install_junitparser

@@ -87,6 +87,25 @@ TEST_F(BugReportFolder, HoldsAllThatShowsWrongValues) {
   expect_shown("12.9.86", "13.1.80", "out[2] is 0xde, not 0x3");
 }
 
+TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
+  // Each release adds in another order, and the newer one loses a term.
+  write("k.cu", R"(__global__ void k(float* out, float* x) {
+                     const bool is_new = __CUDACC_VER_MAJOR__ > 12;
+                     for (int i = is_new; i < 64; ++i) *out += x[is_new ? i : 63 - i]; })");
+  const auto report_for = [&](const std::string& keys, const std::string& rule) {
+    const Path manifest = write(
+        "k.json", R"({"source": "k.cu", "launch": {"grid": 1, "block": 1},)" + keys +
+                      R"("args": [{"name": "out", "type": "f32", "input": [0], )" + rule + R"(},
+        {"name": "x", "type": "f32", "count": 64, "input": {"uniform": [1, 2]}}]})");
+    return write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  };
+  EXPECT_THAT(report_for(R"("reference_toolkit": "12.9.86",)", R"("unordered": true)").files,
+              Not(::testing::Contains(folder() / "standalone.cpp")));
+  EXPECT_THAT(text_of("report.md"), HasSubstr("unordered or partly ignored"));
+  report_for("", R"("sum": {"of": "x"})");
+  expect_shown("13.0.88", "12.9.86", "out[0] is ");
+}
+
 TEST_F(BugReportFolder, ShowsACrash) {
   write_bug_report(request_for(copy_fault("cluster_pointer_segv"), "13.1.80", "13.0.88"));
   EXPECT_THAT(text_of("report.md"), HasSubstr("needs no GPU"));

@@ -2,6 +2,7 @@
 
 #include "harness/case/inputs.hpp"
 #include "harness/case/manifest.hpp"
+#include "harness/case/npy.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -79,6 +80,34 @@ TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {
     }
   }
   EXPECT_GT(count, 50);
+}
+
+TEST_F(ReductionParts, RulesAndArraysSurviveWritingAndShrinking) {
+  write("k.cu", "");
+  write("x.npy", to_npy(generate({Generator::Kind::bits}, ScalarType::f32, 1000)));
+  const Case original = read_case(write("k.json", R"({
+    "source": "k.cu", "launch": {"grid": 1, "block": 1}, "since": "12.4",
+    "reference_toolkit": "12.9.86", "args": [
+      {"name": "x", "input": {"file": "x.npy"}},
+      {"name": "sums", "type": "f32", "count": 2, "tolerance": {"ulp": 2},
+       "sum": {"of": "x[i]", "into": "i % 2", "terms": 9}},
+      {"name": "pairs", "type": "u32", "count": 64, "unordered": {"record": 2},
+       "ignore": [{"bytes": [1, 3], "every": 8, "bits": "0x0f"}, {"elements": [40, 63]}]}]})"));
+  Case moved = moved_to(original, folder() / "out/reduced.json");
+  write_case_files(moved);
+  const Case read = read_case(moved.manifest);
+  EXPECT_EQ(make_inputs(read), make_inputs(original));
+  EXPECT_EQ(find_paths(folder(), "out/*.npy").size(), 1);
+  EXPECT_THAT(manifest_text(read),
+              AllOf(HasSubstr(R"("since": "12.4")"), HasSubstr(R"("reference_toolkit": "12.9.86")"),
+                    HasSubstr(R"({"ulp": 2}, "sum": {"of": "x[i]", "into": "i % 2", "terms": 9})"),
+                    HasSubstr(R"("unordered": {"record": 2}, "ignore": [{"bytes": [1, 3], )"
+                              R"("every": 8, "bits": "0xf"}, {"elements": [40, 63]}])")));
+  shrink_lengths(moved, [&](const Case& candidate) {
+    write_case_files(moved = candidate);
+    return read_case(moved.manifest).arguments.size() == 3;
+  });
+  EXPECT_EQ(moved.arguments[2].count, 2);
 }
 
 TEST_F(ReductionParts, HeadersAreInlinedOnceIfTheyAreGuarded) {
