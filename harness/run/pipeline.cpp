@@ -168,7 +168,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
     return *prepared.obstacle;
   }
   if (is_own_reference_) {
-    return {Status::skip, "the toolkit is the case's reference, so there is nothing to compare"};
+    return {Status::skip, std::string(own_reference_reason)};
   }
   const UncontractedReference unfused = [&]() -> const Expectation* {
     const Prepared& other =

@@ -7,6 +7,10 @@
 
 namespace kerndiff {
 
+/// Why a release is skipped that would only be compared with itself.
+inline constexpr std::string_view own_reference_reason =
+    "the toolkit is the case's reference, so there is nothing to compare";
+
 /// The case's `reference_toolkit`: one of `at_hand`, or else an installed one. Throws, saying what
 /// to run, if there is none.
 Toolkit find_reference_toolkit(const Case& test_case, std::span<const Toolkit> at_hand);

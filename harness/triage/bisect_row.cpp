@@ -3,6 +3,7 @@
 #include "harness/judge/accuracy.hpp"
 #include "harness/run/live_supplier.hpp"
 #include "harness/run/runner.hpp"
+#include "harness/run/toolkit_reference.hpp"
 #include "reports/ptx_diff.hpp"
 
 namespace kerndiff {
@@ -56,6 +57,10 @@ BisectedRow bisect_row(const Matrix& row, Candidates& candidates, const BisectSe
     on_try(found.names[index]);
     Probe probe = candidates.probe(row, index, threads);
     Result result = probe.result;
+    // It is the one release that is sure to lie before a difference from itself.
+    if (!found.is_over_drivers && result.verdict.reason == own_reference_reason) {
+      result.verdict = {Status::pass, "by definition: it is the case's reference"};
+    }
     // Where tries differ, it is the code of a failing one that counts.
     if (!probes.contains(index) || is_fault(result.verdict.status)) {
       probes[index] = std::move(probe);

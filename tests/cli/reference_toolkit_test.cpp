@@ -115,9 +115,10 @@ TEST_F(ReferenceToolkit, TriageClaimsNoMoreThanADifference) {
   EXPECT_THAT(output_of({"blame", manifest, "--toolkit", "13.0.88", "--driver", "emulator",
                          "--control", "none"}),
               HasSubstr("differs from toolkit 12.9.86, and there is no host build to say which"));
-  EXPECT_THAT(output_of({"bisect", manifest, "--toolkit", "12.8.93,12.9.86,13.0.88", "--driver",
-                         "emulator", "--no-install"}),
-              HasSubstr(mark));
+  EXPECT_THAT(
+      output_of({"bisect", manifest, "--toolkit", "12.9.86,13.0.88", "--driver", "emulator",
+                 "--no-install"}),
+      AllOf(HasSubstr("between 12.9.86 and 13.0.88"), HasSubstr("by definition"), HasSubstr(mark)));
   EXPECT_THAT(output_of({"reduce", manifest, "--toolkit", "13.0.88", "--driver", "emulator",
                          "--control", "none", "--out", folder() / "small"}),
               HasSubstr("the source, launch and inputs stay as they are"));
