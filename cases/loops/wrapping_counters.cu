@@ -8,7 +8,7 @@ extern "C" __global__ void k(unsigned* out, const unsigned char* xs, const unsig
   unsigned odd_steps = 0;
   for (unsigned char n = x; n != y; n += 7) ++odd_steps;
   unsigned down = 0;
-  for (signed char n = x; n != (signed char)y; --n) down += n;
+  for (signed char n = x; n != (signed char)y; n = n - 1) down += n;
   unsigned until_negative = 0;
   for (short n = 128 * x; n >= 0; n += 1000 + y) ++until_negative;
   out[0] = up;
