@@ -1,7 +1,9 @@
 struct Box { unsigned items[6]; };
 __device__ __noinline__ unsigned spoil(Box box, int n) {
   box.items[n] = ~box.items[n];
-  return box.items[0] + 3 * box.items[5];
+  unsigned sum = 0;
+  for (unsigned item : box.items) sum = sum * 3 + item;
+  return sum;
 }
 __device__ __noinline__ unsigned spoil_original(Box box, Box* original, int n) {
   original->items[n] += 11;

@@ -15,7 +15,7 @@ extern "C" __global__ void k(int* out, const short* xs) {
   Both both;
   both.left = 3 * x;
   both.right = x;
-  both.own = i;
+  both.own = x >> 8;
   Right* right = up(i % 3 ? &both : nullptr);
   out[0] = right ? right->right : 5;
   out[1] = down(right);

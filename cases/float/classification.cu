@@ -14,5 +14,5 @@ extern "C" __global__ void k(unsigned char* out, const REAL* xs) {
   out[8] = x - x == 0;
   out[9] = x * x >= 0;
   out[10] = isnan(sqrt(x));
-  out[11] = fabs(x) < REAL(0x1p-126);
+  out[11] = fabs(x) < REAL(sizeof x == 4 ? 0x1p-126 : 0x1p-1022);
 }

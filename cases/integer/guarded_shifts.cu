@@ -5,6 +5,7 @@ extern "C" __global__ void k(
   unsigned n = ns[i];
   out += 10 * i;
   unsigned word = x;
+  if (i >= 128) n = x >> 32;
   out[0] = n < 32 ? word << n : 0;
   out[1] = n > 31 ? 0 : word >> n;
   out[2] = n < 32 ? (int)word >> n : (int)word >> 31;

@@ -2,6 +2,8 @@ extern "C" __global__ void k(int* out, const WORD* xs) {
   int i = threadIdx.x;
   WORD x = xs[i];
   out += 5 * i;
+  // The later threads put the lowest set bit in each place.
+  if (i >= 64) x = (x | 1) << i % (8 * sizeof x);
   int ones = 0;
   for (WORD rest = x; rest != 0; rest &= rest - 1) ++ones;
   int length = 0;

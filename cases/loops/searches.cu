@@ -5,7 +5,7 @@ extern "C" __global__ void k(int* out, const unsigned char* text) {
   int length = 0;
   while (length < 16 && start[length] != 0) ++length;
   int same = 0;
-  while (same < 16 && start[same] % 2 == text[same] % 2) ++same;
+  while (same < 16 && (start[same] < 9) == (text[same] < 9)) ++same;
   int last = -1;
   int best = 0;
   for (int n = 0; n < 16; ++n) {
