@@ -85,6 +85,20 @@ void name_strays(const Argument& argument, const ExpectedBuffer& expected, const
   output.surplus = is_written ? surplus : Buffer{};
 }
 
+void explain_worst(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
+                   const Arrangement& arranged, std::span<const Buffer> inputs, Output& output) {
+  const Argument& argument = test_case.arguments[position];
+  // The place of an unordered record says nothing of where it came from.
+  output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index,
+                                     argument.unordered_record == 0 ? arranged.values.size() : 0);
+  if (output.mismatches > 0 && arranged.has_strays) {
+    name_strays(argument, expected, arranged.values, inputs[position], output);
+  }
+  if (output.mismatches > 0 && expected.is_output && !output.worst->never_written) {
+    output.suggestion = suggest_tolerance(argument.tolerance, arranged.values, expected);
+  }
+}
+
 std::string describe_strays(const Output& output) {
   if (output.missing.bytes.empty()) {
     return fmt::format("{} has a surplus {}", output.name, spell_record(output.surplus));
@@ -181,15 +195,7 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
     }
   }
   if (output.worst) {
-    // The place of an unordered record says nothing of where it came from.
-    output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index,
-                                       argument.unordered_record == 0 ? got.size() : 0);
-  }
-  if (output.mismatches > 0 && arranged.has_strays) {
-    name_strays(argument, expected, arranged.values, inputs[position], output);
-  }
-  if (output.mismatches > 0 && expected.is_output && !output.worst->never_written) {
-    output.suggestion = suggest_tolerance(argument.tolerance, arranged.values, expected);
+    explain_worst(test_case, position, expected, arranged, inputs, output);
   }
   return output;
 }
