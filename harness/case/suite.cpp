@@ -34,7 +34,8 @@ std::vector<Entry> manifests_in(const Path& folder) {
     if (path.filename().string().starts_with('.')) {
       item.disable_recursion_pending();
     } else if (path.extension() == ".json" && path.filename() != "results.json" &&
-               path.filename() != known_failures_name && !item->is_directory()) {
+               path.filename() != known_failures_name && path.filename() != fuzz_record_name &&
+               !item->is_directory()) {
       entries.push_back({path.lexically_relative(folder).replace_extension().string(), path});
     }
   }

@@ -13,6 +13,8 @@ Path built_in_suite();
 
 /// What a file of known failures is called where it lies among cases.
 inline constexpr std::string_view known_failures_name = "known-failures.json";
+/// The same for the record of a fuzzing campaign, which lies among its findings.
+inline constexpr std::string_view fuzz_record_name = "kerndiff-fuzz.json";
 
 /// Whether a case's name is, or matches, a shell pattern in which `*` also matches `/`.
 bool matches(const std::string& pattern, const std::string& name);

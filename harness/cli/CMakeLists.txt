@@ -8,3 +8,6 @@ target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_doctor kerndiff_tri
 target_compile_definitions(kerndiff PRIVATE KERNDIFF_VERSION="${PROJECT_VERSION}")
 set_target_properties(kerndiff PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS kerndiff RUNTIME DESTINATION bin)
+
+target_sources(kerndiff PRIVATE fuzz.cpp fuzz_options.cpp)
+target_link_libraries(kerndiff PRIVATE kerndiff_fuzz)

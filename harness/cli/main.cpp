@@ -4,6 +4,7 @@
 
 #include "harness/cli/bisect.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/fuzz.hpp"
 #include "harness/cli/git_bisect.hpp"
 #include "harness/cli/run_options.hpp"
 #include "harness/cli/triage_options.hpp"
@@ -22,6 +23,7 @@ int dispatch(int count, char** arguments) {
   add_run_commands(app, status);
   add_bisect(app, status);
   add_triage_commands(app, status);
+  add_fuzz(app, status);
 
   std::vector<std::string> words;
   CLI::App* list = app.add_subcommand("list", "Show the names and descriptions of cases");

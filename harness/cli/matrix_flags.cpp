@@ -74,6 +74,30 @@ std::vector<Toolkit> read_toolkits(const RunFlags& flags) {
   return select_toolkits(join(flags.toolkits, ","), built_in_catalogue(), ToolkitCache());
 }
 
+/// All but the cases, toolkits and drivers.
+Matrix read_settings(const RunFlags& flags) {
+  Matrix matrix{.archs = items_of(flags.archs),
+                .depth = from_name<Depth>(flags.depth).value_or(Depth::quick),
+                .timeout_seconds = flags.timeout_seconds.value_or(default_timeout_seconds),
+                .compile_mebibytes = flags.compile_mebibytes.value_or(default_compile_mebibytes),
+                .option_sets = read_option_sets(flags),
+                .exclusions = flags.exclusions,
+                .shard = read_shard(flags.execution.shard)};
+  for (const std::string& arch : matrix.archs) {
+    if (!arch_number(arch)) {
+      throw Error("--arch: '{}' is not an arch such as sm_80 or sm_90a", arch);
+    }
+  }
+  for (const std::string& name : items_of(flags.routes)) {
+    const std::optional<Route> route = from_name<Route>(name);
+    if (!route) {
+      throw Error("--route: '{}' is not one of ptx, cubin and lto", name);
+    }
+    matrix.routes.push_back(*route);
+  }
+  return matrix;
+}
+
 }  // namespace
 
 void install_reference_toolkits(const Matrix& matrix) {
@@ -117,25 +141,7 @@ DriverSelection open_drivers(const ExecutionFlags& flags) {
 }
 
 Matrix read_matrix_without_toolkits(const RunFlags& flags) {
-  Matrix matrix{.archs = items_of(flags.archs),
-                .depth = from_name<Depth>(flags.depth).value_or(Depth::quick),
-                .timeout_seconds = flags.timeout_seconds.value_or(default_timeout_seconds),
-                .compile_mebibytes = flags.compile_mebibytes.value_or(default_compile_mebibytes),
-                .option_sets = read_option_sets(flags),
-                .exclusions = flags.exclusions,
-                .shard = read_shard(flags.execution.shard)};
-  for (const std::string& arch : matrix.archs) {
-    if (!arch_number(arch)) {
-      throw Error("--arch: '{}' is not an arch such as sm_80 or sm_90a", arch);
-    }
-  }
-  for (const std::string& name : items_of(flags.routes)) {
-    const std::optional<Route> route = from_name<Route>(name);
-    if (!route) {
-      throw Error("--route: '{}' is not one of ptx, cubin and lto", name);
-    }
-    matrix.routes.push_back(*route);
-  }
+  Matrix matrix = read_settings(flags);
   try {
     matrix.cases =
         with_option_sets(placed(flags, "cases", [&] { return read_cases(flags, matrix.depth); }),
@@ -152,6 +158,12 @@ Matrix read_matrix_without_toolkits(const RunFlags& flags) {
 Matrix read_matrix(const RunFlags& flags) {
   Matrix matrix = read_matrix_without_toolkits(flags);
   matrix.toolkits = placed(flags, "toolkits", [&] { return read_toolkits(flags); });
+  return matrix;
+}
+
+Matrix read_matrix_without_cases(const RunFlags& flags) {
+  Matrix matrix = read_settings(flags);
+  matrix.toolkits = read_toolkits(flags);
   return matrix;
 }
 

@@ -21,6 +21,7 @@ DriverSelection open_drivers(const ExecutionFlags& flags);
 /// All that the flags ask for but the drivers, which are not opened.
 Matrix read_matrix(const RunFlags& flags);
 Matrix read_matrix_without_toolkits(const RunFlags& flags);
+Matrix read_matrix_without_cases(const RunFlags& flags);
 
 /// Those that its cases name.
 void install_reference_toolkits(const Matrix& matrix);

@@ -6,6 +6,7 @@
 #include "harness/support/interrupt.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolkit/selection.hpp"
 #include "harness/triage/blame_text.hpp"
 #include "harness/triage/bug_report.hpp"
 #include "harness/triage/reduce/cvise.hpp"
@@ -40,16 +41,14 @@ std::string describe_candidates(const Reduction& reduction) {
 }
 
 std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
-  const Toolkit& toolkit = setting.compiler->toolkit();
   const Path manifest = Path(flags.out) / manifest_name;
-  std::vector<std::string> words{
-      "kerndiff",
-      "run",
-      flags.out.starts_with('-') ? "." / manifest : manifest,
-      "--toolkit",
-      toolkit.origin == Origin::path ? toolkit.root.string() : setting.release(),
-      "--driver",
-      setting.driver.name};
+  std::vector<std::string> words{"kerndiff",
+                                 "run",
+                                 flags.out.starts_with('-') ? "." / manifest : manifest,
+                                 "--toolkit",
+                                 selector_of(setting.compiler->toolkit()),
+                                 "--driver",
+                                 setting.driver.name};
   if (setting.driver.ordinals[0] != 0) {
     words.insert(words.end(), {"--device", std::to_string(setting.driver.ordinals[0])});
   }

@@ -24,6 +24,20 @@ std::vector<Toolkit> read_controls(const std::vector<std::string>& controls) {
 
 }  // namespace
 
+Witnesses witnesses_among(const DriverSelection& selection, std::vector<Toolkit> releases) {
+  Witnesses witnesses{.emulator = open_driver("emulator"),
+                      .absence_of_gpu = selection.fallback_reason.empty()
+                                            ? "--driver names none"
+                                            : selection.fallback_reason,
+                      .releases = std::move(releases)};
+  const auto gpu = std::ranges::find_if(
+      selection.drivers, [](const Driver& driver) { return !driver.device.is_emulator; });
+  if (gpu != selection.drivers.end()) {
+    witnesses.gpu = *gpu;
+  }
+  return witnesses;
+}
+
 Triage open_triage(Bench& bench, const TriageFlags& flags) {
   Matrix matrix = read_matrix(flags.run);
   if (matrix.toolkits.size() != 1) {
@@ -36,17 +50,7 @@ Triage open_triage(Bench& bench, const TriageFlags& flags) {
   }
   const DriverSelection selection = open_drivers(flags.run.execution);
   matrix.drivers = selection.drivers;
-
-  Witnesses witnesses{.emulator = open_driver("emulator"),
-                      .absence_of_gpu = selection.fallback_reason.empty()
-                                            ? "--driver names none"
-                                            : selection.fallback_reason,
-                      .releases = read_controls(flags.controls)};
-  const auto gpu = std::ranges::find_if(
-      matrix.drivers, [](const Driver& driver) { return !driver.device.is_emulator; });
-  if (gpu != matrix.drivers.end()) {
-    witnesses.gpu = *gpu;
-  }
+  Witnesses witnesses = witnesses_among(selection, read_controls(flags.controls));
   return {find_suspect(bench, matrix), std::move(witnesses)};
 }
 

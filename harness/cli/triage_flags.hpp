@@ -23,6 +23,9 @@ struct Triage {
   Witnesses witnesses;
 };
 
+/// The emulator, any GPU among the drivers, and these releases.
+Witnesses witnesses_among(const DriverSelection& selection, std::vector<Toolkit> releases);
+
 /// Opens the toolkit and the drivers, and tries the case on the bench.
 Triage open_triage(Bench& bench, const TriageFlags& flags);
 

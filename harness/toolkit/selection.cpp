@@ -119,4 +119,8 @@ std::vector<Toolkit> select_toolkits(std::string_view set, std::span<const Relea
   return selection.finish();
 }
 
+std::string selector_of(const Toolkit& toolkit) {
+  return toolkit.origin == Origin::path ? toolkit.root.string() : toolkit.version.text();
+}
+
 }  // namespace kerndiff

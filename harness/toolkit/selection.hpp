@@ -15,4 +15,7 @@ namespace kerndiff {
 std::vector<Toolkit> select_toolkits(std::string_view set, std::span<const Release> catalogue,
                                      const ToolkitCache& cache);
 
+/// What selects this very toolkit again: its path if it was given as one, and else its version.
+std::string selector_of(const Toolkit& toolkit);
+
 }  // namespace kerndiff

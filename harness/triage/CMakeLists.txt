@@ -14,3 +14,5 @@ kerndiff_add_worker(kerndiff-reducer reduce/worker.cpp)
 target_link_libraries(kerndiff-reducer PRIVATE kerndiff_support)
 add_dependencies(kerndiff_triage kerndiff-reducer)
 kerndiff_add_data(reduce/cvise)
+
+add_subdirectory(fuzz)

@@ -32,3 +32,4 @@ foreach(name report_files report_page)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "toolkits;junitparser" ENVIRONMENT
                        "PYTHONPATH=${packages};KERNDIFF=${PROJECT_BINARY_DIR}/bin/kerndiff")
 endforeach()
+target_sources(cli_test PRIVATE fuzz_test.cpp)
