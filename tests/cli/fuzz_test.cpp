@@ -30,7 +30,7 @@ class Fuzzing : public Program {
 
 TEST_F(Fuzzing, AFaultIsFoundOnceAndAResumedCampaignFindsTheSame) {
   const std::string gpu = installed_path("tests/libskewed_gpu.so");
-  const Run whole = fuzz("whole", {"--driver", gpu, "--seed", "SEED", "--count", "60", "-j", "3"});
+  const Run whole = fuzz("whole", {"--driver", gpu, "--seed", "5", "--count", "60", "-j", "3"});
   EXPECT_EQ(whole.status, 1) << whole.out << whole.err;
   EXPECT_THAT(whole.out, StartsWith("FOUND "));
   ASSERT_THAT(whole.file["findings"], Not(IsEmpty()));
@@ -44,8 +44,8 @@ TEST_F(Fuzzing, AFaultIsFoundOnceAndAResumedCampaignFindsTheSame) {
   EXPECT_EQ(again.result()["status"], "fail");
   EXPECT_EQ(run({folder() / "whole", "--toolkit", "13.0.88"}).status, 0);
 
-  fuzz("parts", {"--driver", gpu, "--seed", "SEED", "--count", "13", "-j", "1"});
-  const Run resumed = fuzz("parts", {"--driver", gpu, "--seed", "SEED", "--count", "60", "--resume",
+  fuzz("parts", {"--driver", gpu, "--seed", "5", "--count", "13", "-j", "1"});
+  const Run resumed = fuzz("parts", {"--driver", gpu, "--seed", "5", "--count", "60", "--resume",
                                      "--reduce", "--budget", "0"});
   EXPECT_EQ(resumed.file, whole.file);
   const std::string name = whole.file["findings"][0]["name"];

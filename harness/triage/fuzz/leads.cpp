@@ -126,6 +126,10 @@ class Lead {
         fault_) {
       return batch_.programs;
     }
+    // Most steps of shrinking would wait out the limit.
+    if (is_hang(fault_)) {
+      return {program()};
+    }
     // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
     // outcome is tried alone and against the host, and else sought again with more care.
     Program small = shrink_program(
@@ -164,7 +168,7 @@ class Lead {
         group.settings.push_back(label_of(ground_.settings[setting]));
       }
     }
-    group.constructs = is_alone ? constructs_of(programs[0]) : Names{};
+    group.constructs = is_alone && !is_hang(fault_) ? constructs_of(programs[0]) : Names{};
     return group;
   }
 
@@ -176,6 +180,9 @@ class Lead {
                                    seed, setting_.release());
     made.options.insert(made.options.end(), setting_.options.begin(), setting_.options.end());
     made.archs = {setting_.target.arch};
+    if (is_hang(fault_)) {
+      made.timeout_seconds = screen_.bench().limits.run_seconds;
+    }
     made.routes = {setting_.target.route};
     write_case_files(made);
 

@@ -16,7 +16,7 @@ struct FaultGroup {
   /// The number of the first, which the case was made from.
   std::uint64_t program = 0;
   std::string fault;
-  /// What the shrunk program has. Empty for a fault that needs several programs in one compile.
+  /// What the shrunk program has. Empty if it was not shrunk.
   Names constructs;
   /// The one in which the case was made and blamed.
   std::string setting;

@@ -62,6 +62,10 @@ bool is_remarkable(const Symptom& symptom) {
 
 }  // namespace
 
+bool is_hang(std::string_view fault) {
+  return fault.starts_with(name_of(Status::timeout));
+}
+
 std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   // No batch comes twice, so its build is not worth keeping.
   const ScratchFolder cache;
@@ -117,10 +121,14 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
   } else if (programs.size() == 1) {
     return {{.doubt = answers[0].problem}};
   }
-  const std::size_t half = programs.size() / 2;
-  found = symptoms(programs.first(half), answers.first(half), setting);
-  std::ranges::move(symptoms(programs.subspan(half), answers.subspan(half), setting),
-                    std::back_inserter(found));
+  // Halving would wait out a hang at every level.
+  const std::size_t step = is_hang(whole.fault) ? 1 : (programs.size() + 1) / 2;
+  for (std::size_t start = 0; start < programs.size(); start += step) {
+    const std::size_t count = std::min(step, programs.size() - start);
+    std::ranges::move(
+        symptoms(programs.subspan(start, count), answers.subspan(start, count), setting),
+        &found[start]);
+  }
   return std::ranges::any_of(found, is_remarkable) ? found : std::vector(found.size(), whole);
 }
 

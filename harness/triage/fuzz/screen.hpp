@@ -22,6 +22,8 @@ struct Symptom {
   std::string doubt;
 };
 
+bool is_hang(std::string_view fault);
+
 class Screen {
  public:
   Screen(Bench& bench, std::uint64_t input_seed) : bench_(bench), input_seed_(input_seed) {}
@@ -31,7 +33,7 @@ class Screen {
   /// Those of a setting that is trusted for the moment, which is quicker than a host build.
   std::vector<Answer> answers_of(std::span<const Program> programs, const Setting& control);
 
-  /// Where a whole batch stops, as in a crash, it tries the halves. If neither stops, all of the
+  /// Where a whole batch stops, as in a crash, it tries its parts. If none stops, all of the
   /// batch has the fault.
   std::vector<Symptom> symptoms(std::span<const Program> programs, std::span<const Answer> answers,
                                 const Setting& setting);
