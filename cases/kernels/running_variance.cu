@@ -14,8 +14,7 @@ extern "C" __global__ void k(double* out, const double* in, int count) {
     mean += step * share;
     n += other_n;
   }
-  if (threadIdx.x == 0) {
-    out[2 * blockIdx.x] = mean;
-    out[2 * blockIdx.x + 1] = squares / (n - 1);
-  }
+  out += 2 * (32 * blockIdx.x + threadIdx.x);
+  out[0] = mean;
+  out[1] = squares / (n - 1);
 }
