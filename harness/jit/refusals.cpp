@@ -66,8 +66,9 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
   // The list of archs has no suffixes, so for sm_90a and its like only the refusal tells.
   static const RE2 about_arch(
       R"(--gpu-architecture|-arch=\w+ is an unsupported|ERROR_UN[A-Z]+_ARCH|option 'gpu-name')");
-  // IR that states no version counts as 1.0, which is a mistake of the case.
-  static const RE2 about_ir_version(R"(IR version (1\.[1-9]|[2-9])\S* incompatible)");
+  // IR that states no version counts as 1.0, which is a mistake of the case. Numba also states the
+  // version of debug information that its own libNVVM has, even in IR without any.
+  static const RE2 about_ir_version(R"((IR|DBG) version (1\.[1-9]|[2-9])\S* incompatible)");
   const auto says = [&](const char* words) { return error.find(words) != std::string::npos; };
   if (std::ranges::count(archs, arch_number(order.target.arch)) == 0 ||
       RE2::PartialMatch(error, about_arch)) {

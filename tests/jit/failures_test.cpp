@@ -149,6 +149,10 @@ TEST_F(Failures, AReleaseThatLacksAComponentOrAnIrVersionDoesNotApply) {
             "the toolkit lacks nvJitLink");
   EXPECT_EQ(failure("11.8.89", built_in("routes/ir_divide"), Route::ptx).message,
             "the toolkit takes another version of NVVM IR");
+  Case newer = built_in("routes/ir_divide");
+  newer.source.insert(newer.source.rfind('}'), ", i32 3, i32 2");
+  EXPECT_EQ(failure("12.2.140", newer, Route::ptx).message,
+            "the toolkit takes another version of NVVM IR");
 }
 
 TEST_F(Failures, AWrongNameExpressionGetsTheCompilersReason) {
