@@ -225,9 +225,11 @@ Argument read_argument(const Overlay& field, const Combination& combination, con
                     "sum", "unordered", "ignore"});
   Argument argument;
   argument.name = field.at("name").text();
-  static const RE2 identifier(R"([A-Za-z_]\w*)");
+  static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
   if (!RE2::FullMatch(argument.name, identifier)) {
-    field.at("name").fail("a name is letters, digits and underscores, and starts with no digit");
+    field.at("name").fail(
+        "a name is letters, digits and underscores, and starts with no digit; dots join those of a "
+        "struct and its member");
   }
   argument.type = read_type(field, combination, folder);
   if (field.find("value")) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "harness/case/members.hpp"
 #include "harness/device/output_tap.hpp"
 #include "harness/support/text.hpp"
 
@@ -262,16 +263,14 @@ Execution Context::execute(CUfunction kernel, const Launch& shape, void** parame
 
 Execution Context::launch(KernelLaunch request) const {
   std::vector<CUdeviceptr> addresses(request.arguments.size());
-  std::vector<void*> parameters;
   for (std::size_t index = 0; index < addresses.size(); ++index) {
-    LaunchArgument& argument = request.arguments[index];
-    if (argument.by_value) {
-      parameters.push_back(argument.contents.bytes.data());
-    } else {
+    if (const LaunchArgument& argument = request.arguments[index]; !argument.by_value) {
       addresses[index] = upload(argument.contents, request.guard_bytes);
-      parameters.push_back(&addresses[index]);
     }
   }
+  std::vector<std::string> values = pack_parameters(request.arguments, addresses);
+  std::vector<void*> parameters(values.size());
+  std::ranges::transform(values, parameters.begin(), [](std::string& one) { return one.data(); });
   OutputTap tap;
   Execution execution = execute(kernel_, request.shape, parameters.data());
   execution.printout = tap.finish();

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
+#include "harness/case/members.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -25,13 +26,7 @@ Parameter read_parameter(const std::string& declaration) {
   return parameter;
 }
 
-std::string without_spaces(std::string name) {
-  std::erase(name, ' ');
-  return name;
-}
-
-/// "scale<float>" for the symbol of `void scale<float>(float*)`.
-std::string source_name(const std::string& symbol) {
+std::string tagged_name(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) {
     return symbol;
   }
@@ -42,6 +37,18 @@ std::string source_name(const std::string& symbol) {
     name.pop_back();
   }
   return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+/// Numba's names have tags that say how a kernel was compiled.
+std::string without_tags(std::string name) {
+  static const RE2 tag(R"(\[abi:[^]]*\])", RE2::Latin1);
+  RE2::GlobalReplace(&name, tag, "");
+  return name;
+}
+
+std::string without_spaces(std::string name) {
+  std::erase(name, ' ');
+  return name;
 }
 
 std::string names_of_all(const std::vector<Kernel>& kernels, bool as_symbols) {
@@ -83,21 +90,30 @@ bool fits(const Argument& argument, const Parameter& parameter) {
 
 std::string misfit(const std::vector<Argument>& arguments, const Kernel& kernel) {
   const std::string name = source_name(kernel.symbol);
-  if (arguments.size() != kernel.parameters.size()) {
+  const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
+  if (layouts.size() != kernel.parameters.size()) {
     return fmt::format("kernel '{}' takes {}, but 'args' lists {}", name,
-                       counted(kernel.parameters.size(), "parameter"), arguments.size());
+                       counted(kernel.parameters.size(), "parameter"), layouts.size());
   }
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (!fits(arguments[index], kernel.parameters[index])) {
-      return fmt::format("args[{}] '{}' is {}, but kernel '{}' takes {} there", index,
-                         arguments[index].name, describe(arguments[index]), name,
-                         describe(kernel.parameters[index]));
+  for (std::size_t index = 0; index < layouts.size(); ++index) {
+    const ParameterLayout& layout = layouts[index];
+    const Argument& argument = arguments[layout.first];
+    const Parameter& parameter = kernel.parameters[index];
+    if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
+      return fmt::format(
+          "args[{}] '{}' is {}, but kernel '{}' takes {} there", layout.first, argument.name,
+          layout.is_struct ? "in a struct of " + counted(layout.size, "byte") : describe(argument),
+          name, describe(parameter));
     }
   }
   return {};
 }
 
 }  // namespace
+
+std::string source_name(const std::string& symbol) {
+  return without_tags(tagged_name(symbol));
+}
 
 std::vector<Kernel> kernels_in(std::string_view ptx) {
   static const RE2 comment_or_string(R"re("[^"\n]*"|//[^\n]*|(?s:/\*.*?\*/))re", RE2::Latin1);
@@ -144,7 +160,8 @@ KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& ker
       return kernel.symbol == entry;
     }
     return test_case.kernel.empty() || kernel.symbol == test_case.kernel ||
-           without_spaces(source_name(kernel.symbol)) == without_spaces(test_case.kernel);
+           without_spaces(source_name(kernel.symbol)) == without_spaces(test_case.kernel) ||
+           without_spaces(tagged_name(kernel.symbol)) == without_spaces(test_case.kernel);
   });
   if (named.empty()) {
     return {.problem = fmt::format("there is no kernel '{}'; the source has {}", test_case.kernel,

@@ -24,6 +24,9 @@ struct Kernel {
 
 std::vector<Kernel> kernels_in(std::string_view ptx);
 
+/// "scale<float>" for the symbol of `void scale<float>(float*)`.
+std::string source_name(const std::string& symbol);
+
 /// The arch that PTX says it is for, or "" if it does not say.
 std::string target_of(std::string_view ptx);
 

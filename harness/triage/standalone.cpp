@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/case/headers.hpp"
+#include "harness/case/members.hpp"
 #include "harness/case/source.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
@@ -143,7 +144,8 @@ std::size_t elements_to_list(const Buffer& contents) {
   return bytes.substr(width) == bytes.substr(0, bytes.size() - width) ? 1 : contents.size();
 }
 
-std::string describe_argument(const Argument& argument, const Buffer& contents) {
+std::string describe_argument(const Argument& argument, const Buffer& contents,
+                              std::size_t parameter, std::size_t offset) {
   const ScalarType type = argument.type;
   const std::size_t each_line = size_of(type) == 8 ? 4 : 8;
   std::string elements;
@@ -152,15 +154,21 @@ std::string describe_argument(const Argument& argument, const Buffer& contents) 
     elements += to_hex(type, contents[index]);
   }
   const char kind = is_float(type) ? 'f' : name_of(type)[0];
-  return fmt::format("{{{}, '{}', {}, {}, {}, {{\n    {}}}}}", literal(argument.name), kind,
-                     size_of(type), contents.size(), argument.by_value, elements);
+  return fmt::format("{{{}, '{}', {}, {}, {}, {}, {}, {{\n    {}}}}}", literal(argument.name), kind,
+                     size_of(type), contents.size(), argument.by_value, parameter, offset,
+                     elements);
 }
 
 std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
   const Case& test_case = launch.test_case;
   std::vector<std::string> arguments;
-  for (const Buffer& contents : launch.inputs) {
-    arguments.push_back(describe_argument(test_case.arguments[arguments.size()], contents));
+  const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.arguments);
+  for (std::size_t parameter = 0; parameter < layouts.size(); ++parameter) {
+    for (const std::size_t offset : layouts[parameter].offsets) {
+      const std::size_t position = arguments.size();
+      arguments.push_back(describe_argument(test_case.arguments[position], launch.inputs[position],
+                                            parameter, offset));
+    }
   }
   std::vector<std::string> checks;
   for (const auto& [argument, index, want, low, high] : launch.checks) {

@@ -10,6 +10,7 @@
 #include <map>
 #include <vector>
 
+#include "harness/case/members.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -130,16 +131,22 @@ bool fits(const HostArgument& argument, const runtime::Parameter& parameter) {
          (parameter.kind == ParameterKind::object || parameter.kind == kind);
 }
 
-void check_arguments(std::span<const HostArgument> arguments, const runtime::Kernel& kernel) {
-  if (arguments.size() != kernel.parameter_count) {
+void check_arguments(const std::vector<HostArgument>& arguments, const runtime::Kernel& kernel) {
+  const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
+  if (layouts.size() != kernel.parameter_count) {
     report_problem(fmt::format("the kernel takes {}, but `args` has {}",
-                               counted(kernel.parameter_count, "parameter"), arguments.size()));
+                               counted(kernel.parameter_count, "parameter"), layouts.size()));
   }
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (!fits(arguments[index], kernel.parameters[index])) {
-      report_problem(fmt::format("args[{}] ('{}') is {}, but the kernel takes {} there", index,
-                                 arguments[index].name, describe_argument(arguments[index]),
-                                 describe_parameter(kernel.parameters[index])));
+  for (std::size_t index = 0; index < layouts.size(); ++index) {
+    const ParameterLayout& layout = layouts[index];
+    const HostArgument& argument = arguments[layout.first];
+    const runtime::Parameter& parameter = kernel.parameters[index];
+    if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
+      report_problem(fmt::format("args[{}] ('{}') is {}, but the kernel takes {} there",
+                                 layout.first, argument.name,
+                                 layout.is_struct ? "in a struct of " + counted(layout.size, "byte")
+                                                  : describe_argument(argument),
+                                 describe_parameter(parameter)));
     }
   }
 }
@@ -155,19 +162,17 @@ void check_arguments(std::span<const HostArgument> arguments, const runtime::Ker
   catch_signals();
 
   std::vector<void*> addresses(job.arguments.size());
-  std::vector<void*> parameters(job.arguments.size());
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     addresses[index] = memories[index].bytes().data();
     if (job.arguments[index].ulp_of_terms) {
       follow_terms(memories[index].bytes(), job.arguments[index].contents.type);
     }
-    parameters[index] =
-        job.arguments[index].by_value ? addresses[index] : static_cast<void*>(&addresses[index]);
   }
-  for (const std::vector<void*>* pointers : {&addresses, &parameters}) {
-    const std::span bytes = std::as_bytes(std::span(*pointers));
-    mark_initialised(bytes.data(), bytes.size());
+  std::vector<void*> parameters;
+  for (const std::string& bytes : pack_parameters(job.arguments, addresses)) {
+    parameters.push_back(GuardedMemory("a parameter", bytes).bytes().data());
   }
+  mark_initialised(static_cast<void*>(parameters.data()), parameters.size() * sizeof(void*));
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.arguments.size()));
   }

@@ -22,6 +22,14 @@ KernelChoice choose(const std::string& kernel, const std::vector<Argument>& argu
   return choose_kernel({.kernel = kernel, .arguments = arguments}, kernels_in(ptx));
 }
 
+TEST(Signature, ANameMayLeaveOutItsTags) {
+  const std::vector<Kernel> kernels =
+      kernels_in(".entry _ZN4main4fillB2v1Ev() {} .entry other() {}");
+  for (const char* name : {"main::fill", "main::fill[abi:v1]"}) {
+    EXPECT_EQ(choose_kernel({.kernel = name}, kernels).symbol, "_ZN4main4fillB2v1Ev");
+  }
+}
+
 TEST(Signature, FindsAKernelBySymbolOrSourceName) {
   EXPECT_EQ(choose("plain", {buffer, number, triple}).problem, "");
   EXPECT_EQ(choose("ns::box<int,5>", {buffer}).symbol, "_ZN2ns3boxIiLi5EEEvPT_");

@@ -106,6 +106,19 @@ TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
   expect_shown("13.0.88", "12.9.86", "out[0] is ");
 }
 
+TEST_F(BugReportFolder, ItsProgramPacksTheMembersOfAStruct) {
+  write("k.cu", R"(struct View { char add; int* out; short times; };
+                   __global__ void k(View view, int base) {
+                     *view.out = base * view.times + (__CUDACC_VER_MAJOR__ > 12 ? 0 : view.add); })");
+  const Path manifest = write("k.json", R"({"source": "k.cu", "launch": {"grid": 1, "block": 1},
+      "args": [{"name": "view.add", "type": "i8", "value": 1},
+               {"name": "view.out", "type": "i32", "expected": [7]},
+               {"name": "view.times", "type": "i16", "value": 2},
+               {"name": "base", "type": "i32", "value": 3}]})");
+  write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  expect_shown("13.0.88", "12.9.86", "view.out[0] is 0x6");
+}
+
 TEST_F(BugReportFolder, ShowsACrash) {
   write_bug_report(request_for(copy_fault("cluster_pointer_segv"), "13.1.80", "13.0.88"));
   EXPECT_THAT(text_of("report.md"), HasSubstr("needs no GPU"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/case/inputs.hpp"
+#include "harness/case/members.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/workaround.hpp"
 
@@ -175,12 +176,15 @@ void shrink_launch(Case test_case, const Offer& offer) {
 }
 
 void drop_arguments(Case test_case, const Offer& offer) {
-  for (auto position = std::ssize(test_case.arguments); position-- > 0;) {
+  for (std::size_t position = lay_out_parameters(test_case.arguments).size(); position-- > 0;) {
+    const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.arguments);
     for (const std::string& source :
-         without_parameter(test_case.source, position, test_case.arguments.size())) {
+         without_parameter(test_case.source, position, layouts.size())) {
       if (try_edit(test_case, offer, [&](Case& edited) {
             edited.source = source;
-            edited.arguments.erase(edited.arguments.begin() + position);
+            const auto first =
+                edited.arguments.begin() + static_cast<std::ptrdiff_t>(layouts[position].first);
+            edited.arguments.erase(first, first + std::ssize(layouts[position].offsets));
           })) {
         break;
       }
