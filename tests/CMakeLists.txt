@@ -26,7 +26,7 @@ add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_release
 set_tests_properties(install_toolkits PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
 
 foreach(folder helpers support case toolkit jit device emulator reference judge store run reports
-               triage cli nightly hardware mutation)
+               triage cli scaffold nightly hardware mutation)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

@@ -19,31 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Source read_source(const JsonField& field, const Path& manifest) {
-  const Path path = manifest.parent_path() / field.text();
-  Source source;
-  if (path.extension() == ".ll") {
-    source.language = Language::nvvm_ir;
-  } else if (path.extension() == ".ptx") {
-    source.language = Language::ptx;
-  } else if (path.extension() != ".cu") {
-    field.fail(fmt::format("'{}' is not a .cu, .ll or .ptx file", field.text()));
-  }
+Source read_listed_source(const JsonField& field, const Path& manifest) {
+  const std::string name = field.text();
   try {
-    source.text = read_file(path, source_size_limit);
+    return read_source(manifest.parent_path(), name);
   } catch (const Error& error) {
     field.fail(error.what());
   }
-  // The compilers take C strings, and would silently stop there.
-  if (const std::size_t null = source.text.find('\0'); null != std::string::npos) {
-    field.fail(
-        fmt::format("{} has a null byte at offset {}; save it as UTF-8", path.string(), null));
-  }
-  if (source.text.starts_with("\xef\xbb\xbf")) {
-    source.text.erase(0, 3);
-  }
-  source.path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
-  return source;
 }
 
 void read_sources(const JsonField& field, Case& test_case) {
@@ -51,12 +33,12 @@ void read_sources(const JsonField& field, Case& test_case) {
   if (items.empty() || items.size() > source_count_limit) {
     field.fail(fmt::format("must list 1 to {} files", source_count_limit));
   }
-  Source first = read_source(items[0], test_case.manifest);
+  Source first = read_listed_source(items[0], test_case.manifest);
   test_case.source_path = std::move(first.path);
   test_case.source = std::move(first.text);
   test_case.language = first.language;
   for (const JsonField& item : std::span(items).subspan(1)) {
-    test_case.more_sources.push_back(read_source(item, test_case.manifest));
+    test_case.more_sources.push_back(read_listed_source(item, test_case.manifest));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/case/headers.hpp"
+#include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -36,6 +37,28 @@ void append_headers(const std::string& text, const Path& folder,
 }
 
 }  // namespace
+
+Source read_source(const Path& folder, const std::string& name) {
+  const Path path = folder / name;
+  Source source;
+  if (path.extension() == ".ll") {
+    source.language = Language::nvvm_ir;
+  } else if (path.extension() == ".ptx") {
+    source.language = Language::ptx;
+  } else if (path.extension() != ".cu") {
+    throw Error("'{}' is not a .cu, .ll or .ptx file", name);
+  }
+  source.text = read_file(path, source_size_limit);
+  // The compilers take C strings, and would silently stop there.
+  if (const std::size_t null = source.text.find('\0'); null != std::string::npos) {
+    throw Error("{} has a null byte at offset {}; save it as UTF-8", path.string(), null);
+  }
+  if (source.text.starts_with("\xef\xbb\xbf")) {
+    source.text.erase(0, 3);
+  }
+  source.path = fs::canonical(fs::absolute(path).parent_path()) / path.filename();
+  return source;
+}
 
 std::vector<Source> sources_of(const Case& test_case) {
   std::vector<Source> sources{{test_case.source_path, test_case.source, test_case.language}};

@@ -11,6 +11,9 @@ namespace kerndiff {
 inline constexpr std::size_t source_size_limit = 64 * mebibyte;
 inline constexpr std::size_t source_count_limit = 64;
 
+/// Throws with the cause if the file is no source, or cannot be read.
+Source read_source(const Path& folder, const std::string& name);
+
 /// All that goes into the case's module, in the manifest's order.
 std::vector<Source> sources_of(const Case& test_case);
 

@@ -6,6 +6,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/fuzz.hpp"
 #include "harness/cli/git_bisect.hpp"
+#include "harness/cli/new.hpp"
 #include "harness/cli/run_options.hpp"
 #include "harness/cli/triage_options.hpp"
 #include "harness/support/interrupt.hpp"
@@ -21,6 +22,7 @@ int dispatch(int count, char** arguments) {
   int status = 0;
 
   add_run_commands(app, status);
+  add_new(app, status);
   add_bisect(app, status);
   add_triage_commands(app, status);
   add_fuzz(app, status);

@@ -59,7 +59,11 @@ std::string contents_text(const Argument& argument, const Buffer& contents) {
   return file.empty() ? elements(contents) : fmt::format(R"({{"file": "{}"}})", file);
 }
 
-std::string generator_text(const Generator& generator, ScalarType type) {
+std::string generator_text(const Generator& generator, const Argument& argument) {
+  const ScalarType type = argument.type;
+  const std::string seed = generator.seed == short_digest(argument.name)
+                               ? ""
+                               : fmt::format(R"(, "seed": {})", generator.seed);
   const std::string first = numeral(type, generator.first);
   const std::string both = fmt::format("[{}, {}]", first, numeral(type, generator.second));
   switch (generator.kind) {
@@ -68,11 +72,10 @@ std::string generator_text(const Generator& generator, ScalarType type) {
     case Generator::Kind::iota:
       return fmt::format(R"({{"iota": {}}})", both);
     case Generator::Kind::uniform:
-      return fmt::format(R"({{"uniform": {}, "seed": {}}})", both, generator.seed);
+      return fmt::format(R"({{"uniform": {}{}}})", both, seed);
     default:
-      return fmt::format(R"({{"random": "{}", "seed": {}}})",
-                         generator.kind == Generator::Kind::bits ? "bits" : "edges",
-                         generator.seed);
+      return fmt::format(R"({{"random": "{}"{}}})",
+                         generator.kind == Generator::Kind::bits ? "bits" : "edges", seed);
   }
 }
 
@@ -90,7 +93,7 @@ std::string part_text(const IgnoredPart& part) {
       part.bits == IgnoredPart{}.bits ? "" : fmt::format(R"(, "bits": "{:#x}")", part.bits));
 }
 
-std::string argument_text(const Argument& argument) {
+std::string argument_text(const Argument& argument, const std::string& input_file) {
   std::string text =
       fmt::format(R"({{"name": "{}", "type": "{}")", argument.name, name_of(argument.type));
   const auto add = [&](std::string_view key, const std::string& value) {
@@ -99,13 +102,15 @@ std::string argument_text(const Argument& argument) {
   const Buffer* listed = std::get_if<Buffer>(&argument.input);
   if (argument.by_value) {
     add("value", listed->size() == 1 ? numeral(argument.type, (*listed)[0]) : elements(*listed));
+  } else if (!input_file.empty()) {
+    add("input", fmt::format(R"({{"file": {}}})", input_file));
   } else if (listed != nullptr) {
     add("input", contents_text(argument, *listed));
   } else {
     add("count", std::to_string(argument.count));
   }
   if (const auto* generator = std::get_if<Generator>(&argument.input)) {
-    add("input", generator_text(*generator, argument.type));
+    add("input", generator_text(*generator, argument));
   }
   if (argument.expected) {
     add("expected", contents_text(argument, *argument.expected));
@@ -143,7 +148,7 @@ std::string launch_text(const Launch& launch) {
 
 }  // namespace
 
-std::string manifest_text(const Case& test_case) {
+std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
   Texts lines;
   const auto add = [&](std::string_view key, const std::string& value) {
     if (value != "[]" && value != "\"\"") {
@@ -151,13 +156,18 @@ std::string manifest_text(const Case& test_case) {
     }
   };
   const auto text = [](std::string_view words) { return quoted(words); };
-  const auto file = [&](const Source& source) { return text(source.path.filename().string()); };
+  const auto place = [&](const Path& path) {
+    return text((layout.folder.empty() ? path : path.lexically_relative(layout.folder)).string());
+  };
+  const auto file = [&](const Source& source) {
+    return place(layout.folder.empty() ? source.path.filename() : source.path);
+  };
   const std::vector<Source> sources = sources_of(test_case);
   add("description", text(test_case.description));
   add("source", sources.size() == 1 ? file(sources[0]) : list_of(sources, file));
   add("kernel", text(test_case.kernel));
   add("options", list_of(test_case.options));
-  add("include", list_of({test_case.include_folders.begin(), test_case.include_folders.end()}));
+  add("include", list_of(test_case.include_folders, place));
   add("link_options", list_of(test_case.link_options));
   add("after", list_of(test_case.after, [](const Texts& options) {
         return fmt::format(R"({{"options": {}}})", list_of(options));
@@ -187,8 +197,13 @@ std::string manifest_text(const Case& test_case) {
                     (test_case.prints ? list_of(*test_case.prints) : text("anything")));
   }
   Texts arguments;
-  std::ranges::transform(test_case.arguments, std::back_inserter(arguments), argument_text);
-  add("args", arguments.empty() ? "[]" : "[\n    " + join(arguments, ",\n    ") + "\n  ]");
+  for (const Argument& argument : test_case.arguments) {
+    const auto [comments, input_file] =
+        layout.arguments.empty() ? ManifestLayout::Entry{} : layout.arguments[arguments.size()];
+    arguments.push_back(comments + "    " +
+                        argument_text(argument, input_file.empty() ? "" : place(input_file)));
+  }
+  add("args", arguments.empty() ? "[]" : "[\n" + join(arguments, ",\n") + "\n  ]");
   return "{\n" + join(lines, ",\n") + "\n}\n";
 }
 

@@ -8,8 +8,23 @@
 
 namespace kerndiff {
 
-/// A manifest that reads back as this case, if its sources lie beside it. It has no axes.
-std::string manifest_text(const Case& test_case);
+/// For a manifest that people are to keep and edit.
+struct ManifestLayout {
+  struct Entry {
+    /// Whole lines, which go before the argument.
+    std::string comments;
+    /// The file that holds its input, or empty.
+    Path input_file;
+  };
+
+  /// Where the manifest lies. Its paths start from there.
+  Path folder;
+  std::vector<Entry> arguments;
+};
+
+/// A manifest that reads back as this case. Without a layout its sources must lie beside it. It has
+/// no axes.
+std::string manifest_text(const Case& test_case, const ManifestLayout& layout = {});
 
 /// Writes the sources to their paths, and then the manifest to its own.
 void write_case_files(const Case& test_case);

@@ -1,0 +1,156 @@
+#include "harness/cli/new.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/case/arch.hpp"
+#include "harness/case/manifest.hpp"
+#include "harness/case/npy.hpp"
+#include "harness/case/source.hpp"
+#include "harness/scaffold/draft_text.hpp"
+#include "harness/scaffold/kernels.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolkit/selection.hpp"
+#include "harness/triage/case_files.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+Case case_of(const NewFlags& flags) {
+  Source source = read_source("", flags.source);
+  Case test_case{.name = source.path.stem(),
+                 .selector = flags.source,
+                 .source_path = std::move(source.path),
+                 .source = std::move(source.text),
+                 .language = source.language,
+                 .kernel = flags.kernel,
+                 .options = flags.options,
+                 .timeout_seconds = flags.timeout_seconds};
+  if (test_case.language != Language::cuda &&
+      !(flags.macros.empty() && flags.include_folders.empty())) {
+    throw Error("-D and -I are for a .cu source");
+  }
+  for (const std::string& macro : flags.macros) {
+    test_case.options.push_back("-D" + macro);
+  }
+  for (const std::string& folder : flags.include_folders) {
+    if (!fs::is_directory(folder)) {
+      throw Error("-I: there is no folder {}", folder);
+    }
+    test_case.include_folders.push_back(fs::canonical(folder));
+  }
+  if (std::ranges::any_of(flags.options, sets_arch)) {
+    throw Error("--option: kerndiff sets the arch itself; give it with --arch");
+  }
+  if (!flags.arch.empty()) {
+    if (!arch_number(flags.arch)) {
+      throw Error("--arch: '{}' is not an arch such as sm_80 or sm_90a", flags.arch);
+    }
+    test_case.archs = {flags.arch};
+  }
+  return test_case;
+}
+
+Setting setting_of(const NewFlags& flags) {
+  const std::vector<Toolkit> toolkits =
+      select_toolkits(flags.toolkit, built_in_catalogue(), ToolkitCache());
+  if (!flags.toolkit.empty() && toolkits.size() != 1) {
+    throw Error("--toolkit: that names {} releases; give one", toolkits.size());
+  }
+  return {std::make_shared<const Compiler>(toolkits.back()),
+          open_driver("emulator"),
+          {flags.arch.empty() ? std::string(portable_arch) : flags.arch}};
+}
+
+void refuse_to_replace(const Path& file, bool force) {
+  if (fs::is_directory(file)) {
+    throw Error("{} is a folder; name the manifest itself with --out", file.string());
+  }
+  if (!force && fs::exists(fs::symlink_status(file))) {
+    throw Error("{} exists; replace it with --force, or name another with --out", file.string());
+  }
+}
+
+/// Runs the manifest as it stands in its file, and says how that went. False if it does not run.
+bool try_out(Bench& bench, const Setting& setting, Scaffold& scaffold) {
+  Draft& draft = scaffold.draft;
+  const Path& manifest = draft.test_case.manifest;
+  // A reference is not compared with itself, but it can be with its own unoptimised build.
+  Setting tried = setting;
+  std::string subject = setting.release();
+  if (!draft.test_case.reference_toolkit.empty()) {
+    tried.options = {draft.test_case.language == Language::cuda ? "-G" : "-opt=0"};
+    subject += ' ' + tried.options[0];
+  }
+  Verdict verdict;
+  if (draft.problem.empty()) {
+    verdict = bench.judge(read_case(manifest), tried);
+    const bool is_own_fault = is_fault(verdict.status) && !tried.options.empty();
+    if (is_own_fault || (verdict.status != Status::pass && !is_fault(verdict.status))) {
+      draft.problem = fmt::format(
+          "With {} its result is '{}': {}.{}", subject, name_of(verdict.status), verdict.reason,
+          is_own_fault ? " A release that disagrees with itself makes a poor reference, so name "
+                         "another, here or with --toolkit."
+                       : "");
+      write_file(manifest, annotated_manifest(scaffold));
+    }
+  }
+  fmt::print("{}", summary_of(scaffold));
+  const std::string word = shell_word(manifest.string());
+  if (!draft.problem.empty()) {
+    fmt::print("{}", wrapped("It needs an edit. " + draft.problem, ""));
+  } else if (verdict.status == Status::pass) {
+    fmt::print("It runs, and passes with {} on the emulator. Next: kerndiff run {}\n", subject,
+               printable(word));
+  } else {
+    fmt::print(
+        "{}Next: kerndiff blame {} --toolkit {}\n",
+        wrapped(fmt::format("It runs, and with {} on the emulator its result is '{}': {}. None of "
+                            "the legal evaluations explains that, so no tolerance covers it.",
+                            subject, name_of(verdict.status), verdict.reason),
+                ""),
+        printable(word), setting.release());
+  }
+  std::fflush(stdout);
+  return draft.problem.empty();
+}
+
+}  // namespace
+
+int new_command(const NewFlags& flags) {
+  const Case source = case_of(flags);
+  if (!flags.out.empty() && !fs::is_directory(flags.out) &&
+      Path(flags.out).extension() != ".json") {
+    throw Error("--out: '{}' does not end in .json", flags.out);
+  }
+  const Setting setting = setting_of(flags);
+  const double seconds = flags.timeout_seconds.value_or(default_timeout_seconds);
+  Bench bench({seconds, seconds});
+  const std::vector<Case> cases = cases_for_kernels(bench, source, setting, flags.out);
+  for (const Case& bare : cases) {
+    refuse_to_replace(bare.manifest, flags.force);
+  }
+  const auto has_name = [](const std::string& count) {
+    return count.find('=') != std::string::npos;
+  };
+  if (cases.size() > 1 &&
+      (!flags.wishes.values.empty() || std::ranges::any_of(flags.wishes.counts, has_name))) {
+    throw Error("{} has {}, so a flag that names an argument needs --kernel", flags.source,
+                counted(cases.size(), "kernel"));
+  }
+  bool all_run = true;
+  for (const Case& bare : cases) {
+    Scaffold scaffold = draft_manifest(bench, setting, bare, flags.wishes);
+    for (const auto& [path, contents] : array_files(scaffold.draft.test_case)) {
+      write_file(path, to_npy(*contents));
+    }
+    write_file(bare.manifest, annotated_manifest(scaffold));
+    fmt::print("{}", &bare == cases.data() ? "" : "\n");
+    all_run = try_out(bench, setting, scaffold) && all_run;
+  }
+  return all_run ? 0 : 1;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/case/case.hpp"
+#include "harness/scaffold/ptx_survey.hpp"
+#include "harness/scaffold/slot.hpp"
+
+namespace kerndiff {
+
+using Dimensions = std::array<std::uint32_t, 3>;
+
+/// What the user has said about one argument. None of it is second-guessed.
+struct Wish {
+  decltype(Argument::input) input;
+  /// In elements, or 0.
+  std::size_t count = 0;
+  /// Where `input` is from, with the shape of its array.
+  Path file;
+  std::vector<std::size_t> shape;
+
+  bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
+};
+
+struct Wishes {
+  std::optional<Dimensions> grid;
+  std::optional<Dimensions> block;
+  std::optional<std::uint32_t> shared_bytes;
+  /// For the kernel's first size, or without one for the number of threads.
+  std::optional<std::uint64_t> count;
+  /// One for each slot.
+  std::vector<Wish> arguments;
+};
+
+/// All that is known of a kernel before it runs.
+struct Subject {
+  std::vector<Slot> slots;
+  PtxSurvey survey;
+  Wishes wishes;
+};
+
+/// What is said beside an argument.
+struct Annotation {
+  /// Such as "input" or "output".
+  std::string direction;
+  /// Its length in the kernel's own terms, such as "rows * columns".
+  std::string length;
+  /// Why it has its input and its rule, in whole sentences.
+  std::vector<std::string> reasons;
+};
+
+/// A manifest in the making.
+struct Draft {
+  Case test_case;
+  /// One for each argument.
+  std::vector<Annotation> annotations;
+  std::vector<std::string> notes;
+  /// Why it does not run, and what to change. Empty if it runs.
+  std::string problem;
+};
+
+}  // namespace kerndiff

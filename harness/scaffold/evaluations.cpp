@@ -1,0 +1,173 @@
+#include "harness/scaffold/evaluations.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "harness/case/inputs.hpp"
+#include "harness/scaffold/math_bounds.hpp"
+#include "harness/support/text.hpp"
+#include "reference/host/build.hpp"
+#include "reference/host/instrumented.hpp"
+#include "reference/host/observe.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::uint64_t seeds = 3;
+
+bool has_option(const Case& test_case, const char* pattern) {
+  const RE2 expression(pattern);
+  return std::ranges::any_of(test_case.options, [&](const std::string& option) {
+    return RE2::FullMatch(option, expression);
+  });
+}
+
+class HostEvaluator {
+ public:
+  HostEvaluator(const Case& test_case, const HostSettings& settings, Evaluations& found)
+      : case_(test_case),
+        settings_(settings),
+        found_(found),
+        job_(job_of(test_case, make_inputs(test_case),
+                    build_for_host(test_case, settings, FloatFolding::allowed).library)),
+        plain_(run(job_, {.lists_math = true})) {}
+
+  void vary_contraction() {
+    const HostBuild fused = build_for_host(case_, settings_, FloatFolding::fused);
+    if (!fused.failure.empty()) {
+      found_.gaps.push_back("The host could not try contraction: " + fused.failure + '.');
+      found_.needs_emulator = true;
+      return;
+    }
+    HostJob job = job_;
+    job.library = fused.library;
+    add(Freedom::contraction, "With contraction", run(job, {}));
+  }
+
+  void vary_math() {
+    const auto [bounds, unbounded] =
+        documented_bounds(plain_.math, has_option(case_, "--?use_fast_math"));
+    if (!unbounded.empty()) {
+      found_.gaps.push_back(
+          fmt::format("CUDA documents no bound for {} at these operands.", join(unbounded, ", ")));
+      found_.needs_emulator = true;
+    }
+    std::vector<std::string> descriptions;
+    for (const MathBound& bound : bounds) {
+      descriptions.push_back(describe(bound));
+    }
+    found_.math = join(descriptions, ", ");
+    for (std::uint64_t turn = 0; !bounds.empty() && turn < 2 + seeds; ++turn) {
+      const MathLean lean = turn == 0 ? MathLean::up : turn == 1 ? MathLean::down : MathLean::mixed;
+      if (!add(Freedom::math, "With math functions at their bounds",
+               run(job_, {.lean = lean, .seed = turn, .bounds = bounds}))) {
+        return;
+      }
+    }
+  }
+
+  void vary_order() {
+    for (std::uint64_t turn = 0; turn < 1 + seeds; ++turn) {
+      const ThreadOrder order = turn == 0 ? ThreadOrder::backward : ThreadOrder::scattered;
+      if (!add(Freedom::order, "With its threads in another order",
+               run(job_, {.order = order, .seed = turn}))) {
+        return;
+      }
+    }
+  }
+
+  void follow_sums() {
+    const auto with_terms_off_by = [&](std::uint64_t ulp) {
+      HostJob job = job_;
+      for (HostArgument& argument : job.arguments) {
+        if (!argument.by_value && is_float(argument.contents.type)) {
+          argument.ulp_of_terms = ulp;
+        }
+      }
+      return run(job, {}).sums;
+    };
+    const std::vector<SumBounds> exact = with_terms_off_by(0);
+    const std::vector<SumBounds> inexact = with_terms_off_by(1);
+    for (std::size_t position = 0; position < std::min(exact.size(), inexact.size()); ++position) {
+      // A bound that could hide a whole term is worse than a measured one.
+      found_.sums.push_back(inexact[position].coarse_sums > 0
+                                ? SumAllowance{}
+                                : SumAllowance{exact[position].allowed, inexact[position].allowed});
+    }
+  }
+
+ private:
+  HostResult run(HostJob job, Latitude latitude) const {
+    job.latitude = std::move(latitude);
+    return run_once(job, settings_.limits);
+  }
+
+  bool add(Freedom freedom, std::string_view circumstance, HostResult result) {
+    if (!result.completed() || !plain_.completed()) {
+      found_.gaps.push_back(
+          fmt::format("{} it does not run to its end, so it may not on a GPU: {}{}.", circumstance,
+                      without_advice(result.problem), result.fault_message));
+      return false;
+    }
+    found_.all.push_back({freedom, plain_.buffers, std::move(result.buffers)});
+    return true;
+  }
+
+  const Case& case_;
+  const HostSettings& settings_;
+  Evaluations& found_;
+  HostJob job_;
+  HostResult plain_;
+};
+
+}  // namespace
+
+bool forbids_contraction(const Case& test_case) {
+  return has_option(test_case, "--?fmad[= ]false|-fma=0");
+}
+
+void evaluate_on_host(const Case& test_case, const HostSettings& settings, Evaluations& found) {
+  HostEvaluator evaluator(test_case, settings, found);
+  if (!forbids_contraction(test_case)) {
+    evaluator.vary_contraction();
+  }
+  evaluator.vary_math();
+  evaluator.vary_order();
+  evaluator.follow_sums();
+  found.needs_emulator =
+      found.needs_emulator || has_option(test_case, "--?use_fast_math|--?prec-(div|sqrt)[= ]false");
+}
+
+void evaluate_on_emulator(const Case& test_case, Rehearsal& code, bool reorders,
+                          Evaluations& found) {
+  const std::vector<Buffer> inputs = make_inputs(test_case);
+  const Execution plain = code.run(test_case, inputs, {});
+  const auto add = [&](Freedom freedom, Execution varied) {
+    if (const auto& failure = plain.failure ? plain.failure : varied.failure) {
+      found.gaps.push_back(
+          fmt::format("One legal evaluation does not run to its end: {}.", failure->message));
+    } else {
+      found.all.push_back({freedom, plain.buffers, std::move(varied.buffers)});
+    }
+  };
+  if (plain.fusable) {
+    add(Freedom::contraction, code.run(test_case, inputs, {.fused = true}));
+  }
+  if (plain.approximated) {
+    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Unit::low}));
+    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Unit::high}));
+  }
+  if (reorders) {
+    add(Freedom::order, code.run_backward(test_case, inputs));
+  }
+}
+
+std::string made_fusable(std::string ptx) {
+  static const RE2 rounded(R"(\b(mul|add|sub)\.rn\.)", RE2::Latin1);
+  RE2::GlobalReplace(&ptx, rounded, R"(\1.)");
+  return ptx;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,32 @@
+#pragma once
+
+// Searches for sizes, a launch and inputs with which a kernel stays in bounds and does all its
+// work.
+
+#include "harness/scaffold/guesses.hpp"
+#include "harness/scaffold/rehearsal.hpp"
+
+namespace kerndiff {
+
+/// The first race on a buffer, or "".
+using RaceFinder = std::function<std::string(const Case&)>;
+
+struct Fit {
+  /// Every buffer has an input.
+  Case test_case;
+  Sizes sizes;
+  Filling filling = Filling::ordinary;
+  /// Whether the kernel ran to its end.
+  bool runs = false;
+  /// What is wrong even with this, the best that was found. Empty if nothing is.
+  std::string trouble;
+  /// The race that it takes distinct indices to avoid, or "".
+  std::string avoided_race;
+};
+
+/// `bare` has no launch and no arguments yet. With `is_timid`, all numbers are small from the
+/// start.
+Fit fit_kernel(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject,
+               const Case& bare, bool is_timid);
+
+}  // namespace kerndiff

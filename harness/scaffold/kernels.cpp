@@ -1,0 +1,120 @@
+#include "harness/scaffold/kernels.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "harness/jit/signature.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+/// More would take minutes, and are seldom all wanted.
+constexpr std::size_t most_kernels = 32;
+
+std::string advice_on(const Case& test_case, const Failure& failure) {
+  static const RE2 host_code(R"(<<<|\bint\s+main\s*\()", RE2::Latin1);
+  static const RE2 host_error(
+      R"re(host (function|variable)|open source file "(std\w+\.h|math\.h|\w+)")re", RE2::Latin1);
+  re2::StringPiece sign;
+  const std::string& source = test_case.source;
+  const std::string remedy =
+      "NVRTC compiles device code alone. Put the host's functions, variables and headers between "
+      "`#ifndef __CUDACC_RTC__` and `#endif`, which nvcc still builds, or move the kernels to a "
+      "file of their own";
+  if (test_case.language != Language::cuda) {
+    return "";
+  }
+  if (host_code.Match(source, 0, source.size(), RE2::UNANCHORED, &sign, 1) &&
+      source.find("__CUDACC_RTC__") == std::string::npos) {
+    return fmt::format("\nline {} is host code, and {}",
+                       1 + std::count(source.data(), sign.data(), '\n'), remedy);
+  }
+  if (RE2::PartialMatch(failure.message, host_error)) {
+    return '\n' + remedy;
+  }
+  return failure.message.find("open source file") != std::string::npos
+             ? "\nname that header's folder with -I"
+             : "";
+}
+
+[[noreturn]] void refuse_for_want_of_kernels(const Case& source) {
+  static const RE2 generic(R"(template\s*<[^;{]*__global__[^;{]*?(\w+)\s*\([^();{]*\)\s*\{)",
+                           RE2::Latin1);
+  std::string name;
+  if (source.language == Language::cuda && RE2::PartialMatch(source.source, generic, &name)) {
+    throw Error("{}: '{}' is a template; name an instance, as in --kernel '{}<float>'",
+                source.selector, name, name);
+  }
+  throw Error("{}: there is no kernel in it{}", source.selector,
+              source.language == Language::nvvm_ir ? "; IR names one in !nvvm.annotations" : "");
+}
+
+std::string file_word(std::string name) {
+  static const RE2 foreign(R"(\W+)", RE2::Latin1);
+  RE2::GlobalReplace(&name, foreign, "_");
+  return name.substr(0, std::min<std::size_t>(name.find_last_not_of('_') + 1, 100));
+}
+
+}  // namespace
+
+Compilation plainest_code(Bench& bench, const Case& test_case, const Setting& setting) {
+  Compilation code = bench.compile(test_case, setting, Build::debug);
+  if (code.failure) {
+    code = bench.compile(test_case, setting);
+  }
+  if (const std::optional<Failure>& failure = code.failure) {
+    throw Error("{} does not compile with {}: {}{}", test_case.selector, setting.release(),
+                failure->message, advice_on(test_case, *failure));
+  }
+  return code;
+}
+
+std::vector<Case> cases_for_kernels(Bench& bench, const Case& source, const Setting& setting,
+                                    const Path& out) {
+  const Compilation code = plainest_code(bench, source, setting);
+  std::vector<Kernel> kernels = kernels_in(code.ptx);
+  // CUB's headers bring one of their own.
+  std::erase_if(kernels, [](const Kernel& kernel) {
+    return kernel.symbol.find("11EmptyKernel") != std::string::npos;
+  });
+  if (kernels.empty()) {
+    refuse_for_want_of_kernels(source);
+  }
+  std::vector<std::string> names;
+  std::ranges::transform(kernels, std::back_inserter(names),
+                         [](const Kernel& kernel) { return source_name(kernel.symbol); });
+  std::vector<std::string> wanted;
+  for (std::size_t index = 0; index < kernels.size() && source.kernel.empty(); ++index) {
+    const bool is_overloaded = std::ranges::count(names, names[index]) > 1;
+    wanted.push_back(is_overloaded ? kernels[index].symbol : names[index]);
+  }
+  if (!source.kernel.empty()) {
+    if (const KernelChoice choice = choose_kernel(source, kernels, code.entry);
+        choice.symbol.empty()) {
+      throw Error("{}: --kernel: {}", source.selector,
+                  replaced(choice.problem, "'kernel' must", "it must"));
+    }
+    wanted = {source.kernel};
+  }
+  if (wanted.size() > (out.empty() ? most_kernels : 1)) {
+    throw Error("{}: it has {}; choose with --kernel among {}", source.selector,
+                counted(wanted.size(), "kernel"), shortened(join(wanted, ", "), 300));
+  }
+  std::vector<Case> cases;
+  for (const std::string& name : wanted) {
+    const std::string stem =
+        source.source_path.stem().string() + (kernels.size() > 1 ? '-' + file_word(name) : "");
+    const bool is_taken = std::ranges::count(cases, stem, &Case::name) > 0;
+    Case& test_case = cases.emplace_back(source);
+    test_case.kernel = name;
+    test_case.name = stem + (is_taken ? fmt::format("-{}", cases.size()) : "");
+    test_case.manifest =
+        out.empty() ? Path(source.selector).replace_filename(test_case.name + ".json") : out;
+  }
+  return cases;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,235 @@
+#include "harness/scaffold/proposal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/judge/distance.hpp"
+#include "harness/scaffold/spread.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using enum Freedom;
+
+constexpr std::array freedoms{contraction, math, approximation, order};
+
+/// A struct's padding, which a copy may take along or leave behind.
+std::vector<IgnoredPart> padding_of(const Slot& slot) {
+  std::vector<IgnoredPart> parts;
+  std::size_t end = 0;
+  const auto skip_to = [&](std::size_t offset) {
+    if (offset > end) {
+      parts.push_back(
+          {.in_bytes = true, .first = end, .last = offset - 1, .every = slot.item_size()});
+    }
+  };
+  for (const Field& field : slot.fields) {
+    skip_to(field.offset);
+    end = field.offset + size_of(field.type);
+  }
+  skip_to(slot.fields.empty() ? 0 : slot.item_size());
+  return parts;
+}
+
+class Proposer {
+ public:
+  Proposer(const Subject& subject, const Evaluations& evaluations, Draft& draft,
+           std::size_t position)
+      : subject_(subject),
+        evaluations_(evaluations),
+        position_(position),
+        slot_(subject.slots[position]),
+        argument_(draft.test_case.arguments[position]),
+        reasons_(draft.annotations[position].reasons) {}
+
+  void propose(Misfits& misfits) {
+    argument_.ignored = padding_of(slot_);
+    if (!argument_.ignored.empty()) {
+      reasons_.emplace_back("The padding of its structs is not compared.");
+    }
+    std::vector<Freedom> causes;
+    std::ranges::copy_if(freedoms, std::back_inserter(causes), [&](Freedom freedom) {
+      return spread_of(pairs_of({freedom})).differing > 0;
+    });
+    const bool depends_on_order = std::ranges::count(causes, order) > 0;
+    if (depends_on_order && !subject_.survey.has_atomics) {
+      misfits.raced.push_back(argument_.name);
+      return;
+    }
+    if (takes_sum_rule(causes)) {
+      return;
+    }
+    if (depends_on_order && (takes_any_order() || takes_anything())) {
+      std::erase(causes, order);
+      if (causes.empty() || argument_.unordered_record == 0) {
+        return;
+      }
+    }
+    if (causes.empty()) {
+      reasons_.emplace_back("Equal bits, since all legal evaluations agree.");
+    } else {
+      propose_tolerance(causes, misfits);
+    }
+  }
+
+ private:
+  std::vector<BufferPair> pairs_of(const std::vector<Freedom>& wanted) const {
+    std::vector<BufferPair> pairs;
+    for (const LegalEvaluation& evaluation : evaluations_.all) {
+      if (std::ranges::count(wanted, evaluation.freedom) > 0) {
+        pairs.push_back({&evaluation.plain[position_], &evaluation.varied[position_]});
+      }
+    }
+    return pairs;
+  }
+
+  /// How far each term must be allowed to err, for the sums to cover what rounding does to them.
+  std::optional<std::uint64_t> ulp_of_terms(const SumAllowance& sums) const {
+    constexpr double most_ulp = 1024;
+    double ulp = 0;
+    for (const auto& [plain, varied] : pairs_of({contraction, math, approximation})) {
+      for (std::size_t index = 0; index < plain->size(); ++index) {
+        if (!same_value(plain->type, (*plain)[index], (*varied)[index])) {
+          const double gap = absolute_error(plain->type, (*plain)[index], (*varied)[index]);
+          const double needed =
+              spread_margin * gap / (sums.with_one_ulp[index] - sums.with_exact_terms[index]);
+          ulp = needed <= most_ulp ? std::max(ulp, needed) : INFINITY;
+        }
+      }
+    }
+    return ulp <= most_ulp ? std::optional(static_cast<std::uint64_t>(std::ceil(ulp)))
+                           : std::nullopt;
+  }
+
+  bool takes_sum_rule(std::vector<Freedom> causes) {
+    if (position_ >= evaluations_.sums.size() || !slot_.fields.empty()) {
+      return false;
+    }
+    const SumAllowance& sums = evaluations_.sums[position_];
+    const bool is_bounded =
+        !sums.with_one_ulp.empty() &&
+        std::ranges::all_of(sums.with_one_ulp, [](double bound) { return std::isfinite(bound); });
+    const std::optional<std::uint64_t> ulp = is_bounded ? ulp_of_terms(sums) : std::nullopt;
+    if (!ulp) {
+      return false;
+    }
+    // The rule follows additions alone, and something else may depend on the order too.
+    for (const auto& [plain, varied] : pairs_of({order})) {
+      for (std::size_t index = 0; index < plain->size(); ++index) {
+        if (absolute_error(plain->type, (*plain)[index], (*varied)[index]) >
+            sums.with_exact_terms[index]) {
+          return false;
+        }
+      }
+    }
+    argument_.tolerance = {.kind = Tolerance::Kind::sum, .ulp = *ulp};
+    reasons_.emplace_back(
+        "A sum in any order, since atomics add it up. Its bound follows from its terms.");
+    std::erase(causes, order);
+    if (*ulp != 0) {
+      reasons_.push_back(
+          fmt::format("Each term may be off by {} ulp, which covers {} times the spread of legal "
+                      "evaluations: {}.",
+                      *ulp, spread_margin, account_of(causes)));
+    }
+    return true;
+  }
+
+  bool takes_any_order() {
+    // The longest record that moves as one is the strictest rule.
+    for (const std::size_t items : {4, 3, 2, 1}) {
+      if (const std::size_t length = items * slot_.lanes;
+          length < argument_.count && are_permutations(pairs_of({order}), length)) {
+        argument_.unordered_record = length;
+        reasons_.emplace_back(
+            "Unordered, since another order of threads gives the same items in other places.");
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool takes_anything() {
+    if (!is_ill_conditioned(argument_.type, spread_of(pairs_of({order})))) {
+      return false;
+    }
+    argument_.ignored = {{.last = argument_.count - 1}};
+    reasons_.emplace_back(
+        "Not compared, since the order of atomics decides its values, and not just their places or "
+        "last digits.");
+    return true;
+  }
+
+  std::string account_of(Freedom freedom) const {
+    const std::array<std::string, freedoms.size()> subjects{
+        "fusing multiplies and adds",
+        fmt::format("moving math functions to their documented bounds ({})", evaluations_.math),
+        "moving approximate instructions to their limits", "another order of threads"};
+    const Spread spread = spread_of(pairs_of({freedom}));
+    return fmt::format("{} changes {} of {}{}", subjects[static_cast<std::size_t>(freedom)],
+                       spread.differing, counted(argument_.count, "element"),
+                       spread.jumps ? ""
+                       : tolerance_for(spread).kind == Tolerance::Kind::ulp
+                           ? fmt::format(", by up to {} ulp", spread.ulp)
+                           : fmt::format(", by up to {:.2g} among values of about {:.2g}",
+                                         spread.absolute, spread.scale));
+  }
+
+  std::string account_of(const std::vector<Freedom>& causes) const {
+    std::vector<std::string> accounts;
+    std::ranges::transform(causes, std::back_inserter(accounts),
+                           [&](Freedom one) { return account_of(one); });
+    return join(accounts, "; ");
+  }
+
+  void propose_tolerance(const std::vector<Freedom>& causes, Misfits& misfits) {
+    const Spread spread = spread_of(pairs_of(causes));
+    // A margin for its floats would let a struct's integers pass with any small value.
+    const bool is_mixed = std::ranges::any_of(
+        slot_.fields, [&](const Field& field) { return field.type != slot_.type; });
+    const bool is_ill = is_ill_conditioned(argument_.type, spread);
+    if (is_ill || is_mixed) {
+      misfits.blames_contraction = misfits.blames_contraction || causes[0] == contraction;
+    }
+    if (is_ill) {
+      misfits.ill_conditioned.push_back(argument_.name);
+      reasons_.push_back(
+          fmt::format("Ill-conditioned: {}. A tolerance that covers this would pass a wrong kernel "
+                      "too, so there is none.",
+                      account_of(causes)));
+      return;
+    }
+    argument_.tolerance = tolerance_for(spread);
+    reasons_.push_back(fmt::format("Its tolerance is {} times the spread of legal evaluations: {}.",
+                                   spread_margin, account_of(causes)));
+    if (is_mixed) {
+      reasons_.push_back(
+          fmt::format("It reads every member as {}, so it holds those of other types only loosely.",
+                      name_of(slot_.type)));
+    }
+  }
+
+  const Subject& subject_;
+  const Evaluations& evaluations_;
+  std::size_t position_;
+  const Slot& slot_;
+  Argument& argument_;
+  std::vector<std::string>& reasons_;
+};
+
+}  // namespace
+
+Misfits propose_rules(const Subject& subject, const Evaluations& evaluations, Draft& draft) {
+  Misfits misfits;
+  for (std::size_t position = 0; position < subject.slots.size(); ++position) {
+    if (draft.annotations[position].direction.ends_with("output")) {
+      Proposer(subject, evaluations, draft, position).propose(misfits);
+    }
+  }
+  return misfits;
+}
+
+}  // namespace kerndiff

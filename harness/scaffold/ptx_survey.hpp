@@ -1,0 +1,45 @@
+#pragma once
+
+// What a look at a kernel's PTX tells, without running it. All of it is a hint: what is made from
+// it is tried before it is believed.
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/case/scalar.hpp"
+
+namespace kerndiff {
+
+/// How the kernel uses a number that it loads from its parameters.
+struct ParameterUse {
+  std::size_t size = 0;
+  bool is_address = false;
+  bool is_atomic = false;
+  /// Of what it points to if it is an address, else its own if it is used as a float.
+  std::optional<ScalarType> type;
+};
+
+struct PtxSurvey {
+  std::vector<std::string> parameter_names;
+  /// By parameter, and by offset within it.
+  std::map<std::pair<std::size_t, std::size_t>, ParameterUse> uses;
+  /// How many axes of its thread's and its block's index it reads.
+  std::size_t thread_axes = 0;
+  std::size_t block_axes = 0;
+  std::optional<std::array<std::uint32_t, 3>> required_block;
+  /// From __launch_bounds__, or else 0.
+  std::uint32_t most_threads = 0;
+  bool has_dynamic_shared = false;
+  /// Whether it reads a __constant__ variable that has no initialiser.
+  bool has_unset_constants = false;
+  bool has_atomics = false;
+  bool multiplies_halves = false;
+  bool prints = false;
+};
+
+PtxSurvey survey_ptx(std::string_view ptx, const std::string& entry);
+
+}  // namespace kerndiff

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/scaffold/fitting.hpp"
+
+namespace kerndiff {
+
+/// Makes a draft of a fit. If that runs, it finds out which buffers are read and which written,
+/// takes the input from those that are only written, and makes the other inputs more telling.
+/// With `is_timid`, integers stay small.
+Draft refine(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject, Fit fit,
+             bool is_timid);
+
+}  // namespace kerndiff

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/scaffold/draft.hpp"
+
+namespace kerndiff {
+
+/// The flags that override a guess, as they were given. One that is empty was not.
+struct WishFlags {
+  /// "X", "X,Y" or "X,Y,Z".
+  std::string grid;
+  std::string block;
+  std::optional<std::uint32_t> shared_bytes;
+  /// N, or NAME=N.
+  std::vector<std::string> counts;
+  /// NAME=VALUE, NAME=VALUE,VALUE..., NAME=LOW..HIGH or NAME=FILE.npy.
+  std::vector<std::string> values;
+};
+
+/// Throws "FLAG: CAUSE".
+Wishes read_wishes(const WishFlags& flags, const std::vector<Slot>& slots);
+
+}  // namespace kerndiff

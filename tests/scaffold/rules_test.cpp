@@ -1,0 +1,102 @@
+#include "tests/scaffold/new_fixture.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Kind = Tolerance::Kind;
+
+TEST_F(New, ContractionGivesAToleranceThatAWrongKernelMisses) {
+  make("saxpy.cu");
+  EXPECT_EQ(count("y"), value("n"));
+  EXPECT_NE(argument("y").tolerance.kind, Kind::equal_bits);
+  EXPECT_THAT(said, HasSubstr("fusing multiplies and adds"));
+  EXPECT_THAT(read_file(manifest), HasSubstr("// Its tolerance is 4 times the spread"));
+  EXPECT_EQ(status_if_miscompiled("a * x[i]", "__fmul_rn(a, x[i])"), "pass");
+  EXPECT_EQ(status_if_miscompiled("a * x[i]", "a * 1.00001f * x[i]"), "fail");
+  EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
+}
+
+TEST_F(New, AMiscompileDoesNotWidenTheTolerance) {
+  make("saxpy.cu");
+  const std::string manifest_of_right = read_file(manifest);
+  const std::string text = read_file(source);
+  write_file(source, "#ifdef KERNDIFF_HOST_BUILD\n" + text + "#else\n" +
+                         replaced(text, "a * x", "a * 1.00001f * x") + "#endif\n");
+  call(source, {"--force"});
+  EXPECT_EQ(read_file(manifest), manifest_of_right);
+  EXPECT_THAT(said, HasSubstr("its result is 'fail'"));
+}
+
+TEST_F(New, MathFunctionsCountWithTheirDocumentedBounds) {
+  make("softmax.cu");
+  EXPECT_EQ(made.launch->grid[0], value("rows"));
+  EXPECT_EQ(count("out"), value("rows") * value("cols"));
+  EXPECT_THAT(said, HasSubstr("expf by 2 ulp"));
+  EXPECT_EQ(status_if_miscompiled("total = 0", "total = 1e-3f"), "fail");
+}
+
+TEST_F(New, AtomicAdditionsGetTheRuleForSums) {
+  make("sum.cu");
+  EXPECT_EQ(made.launch->block[0], 128);
+  EXPECT_EQ(made.launch->shared_bytes, 128 * sizeof(float));
+  EXPECT_EQ(argument("total").tolerance.kind, Kind::sum);
+  EXPECT_EQ(argument("total").tolerance.ulp, 0);
+  EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
+
+  make("dot.cu");
+  EXPECT_EQ(argument("result").tolerance.kind, Kind::sum);
+  EXPECT_GT(argument("result").tolerance.ulp, 0);
+  EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
+}
+
+TEST_F(New, ACompactionIsUnordered) {
+  make("compact.cu");
+  EXPECT_EQ(argument("kept").unordered_record, 1);
+  EXPECT_EQ(argument("found").unordered_record, 0);
+  EXPECT_EQ(count("kept"), value("n"));
+  EXPECT_EQ(status_if_miscompiled("] = in[i]", "] = in[i] | 1"), "fail");
+}
+
+TEST_F(New, ARaceIsCalledOneAndGetsNoTolerance) {
+  for (const char* name : {"no_barrier.cu", "racy.cu"}) {
+    call(copy_of(name));
+    EXPECT_EQ(status, 1);
+    EXPECT_THAT(said, HasSubstr("has a race"));
+  }
+  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+}
+
+TEST_F(New, AnIllConditionedOutputIsCalledThatAndGetsNoTolerance) {
+  call(copy_of("cancelling.cu"));
+  EXPECT_EQ(status, 1);
+  EXPECT_THAT(said, HasSubstr("out is ill-conditioned"));
+  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+
+  make("chaotic.cu");
+  EXPECT_THAT(said, HasSubstr("out is ill-conditioned"));
+  EXPECT_THAT(made.options, ElementsAre("--fmad=false"));
+  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+}
+
+TEST_F(New, AReleaseThatDisagreesWithItselfIsNoReference) {
+  call(write("k.cu", R"(__global__ void k(int* out) {
+    asm("mov.u32 %0, 1;" : "=r"(out[0]));
+    #ifdef __CUDACC_DEBUG__
+    out[0] = 2;
+    #endif
+  })"));
+  EXPECT_EQ(status, 1);
+  EXPECT_THAT(said, HasSubstr("disagrees with itself"));
+}
+
+TEST_F(New, InlinePtxTakesAToolkitAsItsReference) {
+  make("inline_ptx.cu");
+  EXPECT_EQ(made.reference_toolkit, "13.0.88");
+  EXPECT_THAT(said, HasSubstr("not that either is right"));
+  EXPECT_EQ(argument("bits").tolerance.kind, Kind::equal_bits);
+  EXPECT_EQ(argument("y").tolerance.kind, Kind::ulp);
+  EXPECT_EQ(run({manifest, "--toolkit", "12.6.85"}).result().at("status"), "pass");
+}
+
+}  // namespace
+}  // namespace kerndiff
