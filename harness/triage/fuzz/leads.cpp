@@ -122,13 +122,13 @@ class Lead {
 
   /// One program, unless the fault needs the whole batch.
   std::vector<Program> smallest_form() {
-    if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].fault !=
-        fault_) {
-      return batch_.programs;
-    }
     // Most steps of shrinking would wait out the limit.
     if (is_hang(fault_)) {
       return {program()};
+    }
+    if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].fault !=
+        fault_) {
+      return batch_.programs;
     }
     // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
     // outcome is tried alone and against the host, and else sought again with more care.
@@ -157,18 +157,18 @@ class Lead {
   FaultGroup group_of(std::span<const Program> programs) {
     FaultGroup group{
         .program = batch_.first_number + position_, .fault = fault_, .setting = label_of(setting_)};
-    const bool is_alone = programs.size() == 1;
+    const bool is_shrunk = programs.size() == 1 && !is_hang(fault_);
     const std::vector<Answer> answers =
-        is_alone ? screen_.answers_of_host(programs) : batch_.answers;
+        is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
     for (std::size_t setting = 0; setting < ground_.settings.size(); ++setting) {
       const Symptom symptom =
-          is_alone ? screen_.symptoms(programs, answers, ground_.settings[setting])[0]
-                   : batch_.symptoms[setting][position_];
+          is_shrunk ? screen_.symptoms(programs, answers, ground_.settings[setting])[0]
+                    : batch_.symptoms[setting][position_];
       if (symptom.fault == fault_) {
         group.settings.push_back(label_of(ground_.settings[setting]));
       }
     }
-    group.constructs = is_alone && !is_hang(fault_) ? constructs_of(programs[0]) : Names{};
+    group.constructs = is_shrunk ? constructs_of(programs[0]) : Names{};
     return group;
   }
 
