@@ -97,7 +97,7 @@ std::string without_comments(std::string_view ptx) {
   return text;
 }
 
-/// The literal with its lowest bit flipped, which is the least change that it can take.
+/// The literal with the lowest bit of its digits flipped: the least change that it can take.
 std::string neighbour_of(std::string_view literal) {
   const bool is_hex = literal.find_first_of("xXfFdD") != std::string_view::npos;
   std::string text(literal);
