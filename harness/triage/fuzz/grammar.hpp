@@ -52,7 +52,7 @@ enum class Feature {
 inline constexpr int feature_count = static_cast<int>(Feature::collectives) + 1;
 
 /// Where a statement may stand.
-enum class Standing { anywhere, in_loop, in_function, in_kernel, converged };
+enum class Placement { anywhere, in_loop, in_function, in_kernel, converged };
 
 struct Production {
   Feature feature;
@@ -60,7 +60,7 @@ struct Production {
   std::string_view construct;
   TypeSet types;
   std::string_view pattern;
-  Standing standing = Standing::anywhere;
+  Placement placement = Placement::anywhere;
 };
 
 /// Each is converted to T.

@@ -4,7 +4,7 @@ namespace kerndiff {
 namespace {
 
 using namespace type_sets;
-using enum Standing;
+using enum Placement;
 using F = Feature;
 
 // The first eight words of a thread's `out` are for these rows, each with one type. A condition has

@@ -149,16 +149,16 @@ bool FunctionWriter::allows(const Production& production) const {
   if (nests && here_.nesting >= deepest_nesting) {
     return false;
   }
-  switch (production.standing) {
-    case Standing::in_loop:
+  switch (production.placement) {
+    case Placement::in_loop:
       return here_.may_jump;
-    case Standing::in_function:
+    case Placement::in_function:
       return result && here_.may_return;
-    case Standing::in_kernel:
+    case Placement::in_kernel:
       return !result;
-    case Standing::converged:
+    case Placement::converged:
       return !result && here_.is_converged;
-    case Standing::anywhere:
+    case Placement::anywhere:
       break;
   }
   return true;
