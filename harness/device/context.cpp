@@ -48,9 +48,11 @@ ErrorClass class_of(CUresult status, Stage stage) {
 
 void apply(const Emulation& emulation) {
   constexpr std::array units{"", "low", "high"};
+  constexpr std::array orders{"", "upward", "downward"};
   setenv(emulator::variable::unit, units[static_cast<std::size_t>(emulation.unit)], 1);
   setenv(emulator::variable::fuse, emulation.fused ? "1" : "", 1);
   setenv(emulator::variable::hazards, emulation.finds_hazards ? "1" : "", 1);
+  setenv(emulator::variable::order, orders[static_cast<std::size_t>(emulation.order)], 1);
 }
 
 }  // namespace

@@ -41,15 +41,18 @@ struct DeviceDescription {
 struct Emulation {
   /// Where approximate results lie within their documented limits.
   enum class Unit { nearest, low, high };
+  /// Threads run in step, or each as far as it can, from the lowest or from the highest.
+  enum class Order { together, upward, downward };
 
   Unit unit = Unit::nearest;
   /// Whether to fuse each multiply and add that an assembler may.
   bool fused = false;
   bool finds_hazards = false;
+  Order order = Order::together;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(unit, fused, finds_hazards);
+    archive(unit, fused, finds_hazards, order);
   }
 };
 

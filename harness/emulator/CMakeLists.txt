@@ -1,3 +1,7 @@
+add_library(kerndiff_ptx_syntax STATIC ptx/lexer.cpp ptx/operand_parser.cpp ptx/parser.cpp)
+target_link_libraries(kerndiff_ptx_syntax PRIVATE cuda_headers Boost::headers fmt::fmt)
+target_compile_options(kerndiff_ptx_syntax PRIVATE -fno-semantic-interposition)
+
 add_library(kerndiff_emulator SHARED
   decode/clock_use.cpp
   decode/decoder.cpp
@@ -39,11 +43,9 @@ add_library(kerndiff_emulator SHARED
   machine/shared_memory_watch.cpp
   machine/transfer.cpp
   numeric/float_format.cpp
-  ptx/lexer.cpp
-  ptx/operand_parser.cpp
-  ptx/parser.cpp
   settings.cpp)
-target_link_libraries(kerndiff_emulator PUBLIC cuda_headers PRIVATE Boost::headers fmt::fmt)
+target_link_libraries(kerndiff_emulator PUBLIC cuda_headers
+                      PRIVATE kerndiff_ptx_syntax Boost::headers fmt::fmt)
 
 # These let the compiler vectorise square roots and selections, and change no result. A loop that
 # clang cannot vectorise for some target is still right.

@@ -13,6 +13,8 @@ inline constexpr const char* unit = "KERNDIFF_EMULATOR_UNIT";
 inline constexpr const char* fuse = "KERNDIFF_EMULATOR_FUSE";
 /// `1` looks for hazards, which slows shared memory down.
 inline constexpr const char* hazards = "KERNDIFF_EMULATOR_HAZARDS";
+/// `upward` or `downward` runs one thread at a time: the lowest or the highest that can go on.
+inline constexpr const char* order = "KERNDIFF_EMULATOR_ORDER";
 /// A CUDA release such as `12.4`, whose driver the emulator then stands for.
 inline constexpr const char* driver = "KERNDIFF_EMULATOR_DRIVER";
 /// `portable`, `avx2` or `avx512`: the widest instructions to use.

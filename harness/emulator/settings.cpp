@@ -74,7 +74,9 @@ Settings Settings::from_environment() {
       .simd_target = widest_target(),
       .lean = static_cast<Lean>(choice(variable::unit, {"nearest", "low", "high"}).value_or(0)),
       .fuses = choice(variable::fuse, {"0", "1"}) == 1U,
-      .finds_hazards = choice(variable::hazards, {"0", "1"}) == 1U};
+      .finds_hazards = choice(variable::hazards, {"0", "1"}) == 1U,
+      .order = static_cast<ThreadOrder>(
+          choice(variable::order, {"together", "upward", "downward"}).value_or(0))};
   if (const auto limit = choice(variable::simd, {"portable", "avx2", "avx512"})) {
     settings.simd_target = std::min(settings.simd_target, static_cast<SimdTarget>(*limit));
   }

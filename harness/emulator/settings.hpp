@@ -7,12 +7,16 @@ namespace kerndiff::emulator {
 /// Where approximate results lie within their limits.
 enum class Lean { nearest, low, high };
 
+/// Threads run in step, or one at a time: the lowest or the highest that can go on.
+enum class ThreadOrder { together, upward, downward };
+
 /// The environment variables of extension.hpp.
 struct Settings {
   SimdTarget simd_target = SimdTarget::portable;
   Lean lean = Lean::nearest;
   bool fuses = false;
   bool finds_hazards = false;
+  ThreadOrder order = ThreadOrder::together;
   /// As cuDriverGetVersion gives it. The default is the newest release that the emulator is for.
   int cuda_version = 13050;
   /// Ten times the major version plus the minor. The default takes any PTX 9.

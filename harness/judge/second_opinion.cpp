@@ -139,4 +139,11 @@ Verdict judge_hazard(Verdict verdict, const Execution& execution,
   return verdict;
 }
 
+Verdict blame_order(Verdict verdict, const Execution& execution, Emulation::Order order) {
+  verdict.reason +=
+      fmt::format("; the {} thread ran first, and only the optimised code has this: {}",
+                  order == Emulation::Order::upward ? "lowest" : "highest", execution.hazard);
+  return verdict;
+}
+
 }  // namespace kerndiff

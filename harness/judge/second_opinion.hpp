@@ -37,4 +37,7 @@ Verdict leave_open(Verdict verdict, const Execution& execution);
 Verdict judge_hazard(Verdict verdict, const Execution& execution,
                      const std::optional<Execution>& unoptimised);
 
+/// What a failure becomes if it shows only in `order`, and `execution`'s hazard is the optimiser's.
+Verdict blame_order(Verdict verdict, const Execution& execution, Emulation::Order order);
+
 }  // namespace kerndiff

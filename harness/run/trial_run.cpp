@@ -22,8 +22,12 @@ bool passes_some_legal_way(const Trial& trial, const Execute& execute, Build bui
   });
 }
 
-Verdict reconsider_failure(const Trial& trial, const Execute& execute, const Execution& execution,
-                           const UncontractedReference& uncontracted_reference, Verdict verdict) {
+/// A failure stands only if nothing legal explains it.
+Verdict reconsider(const Trial& trial, const Execute& execute, const Execution& execution,
+                   const UncontractedReference& uncontracted_reference, Verdict verdict) {
+  if (verdict.status != Status::fail) {
+    return verdict;
+  }
   const std::optional<Execution> uncontracted = may_be_contraction(trial, execution, verdict)
                                                     ? execute(Build::uncontracted, {})
                                                     : std::nullopt;
@@ -44,6 +48,32 @@ Verdict reconsider_failure(const Trial& trial, const Execute& execute, const Exe
     }
   }
   return verdict;
+}
+
+/// Threads that run in step are mostly right without their barriers. So where only the optimised
+/// code has a hazard, they run one at a time, unless the debug build feels that order too.
+std::optional<Verdict> fail_out_of_step(const Trial& trial, const Execute& execute,
+                                        const Execution& execution, const Execution& unoptimised,
+                                        const UncontractedReference& uncontracted_reference) {
+  for (const auto order : {Emulation::Order::upward, Emulation::Order::downward}) {
+    const Execute in_order = [&](Build build, Emulation emulation) {
+      emulation.order = order;
+      return execute(build, emulation);
+    };
+    const Execution own = in_order(Build::own, {}).value();
+    Verdict verdict =
+        reconsider(trial, in_order, own, uncontracted_reference, judge_execution(trial, own));
+    if (verdict.status != Status::fail) {
+      continue;
+    }
+    const Execution control = in_order(Build::debug, {}).value();
+    if (passes(trial, control) ||
+        (!control.failure && control.buffers == unoptimised.buffers &&
+         control.printout.byte_digest == unoptimised.printout.byte_digest)) {
+      return blame_order(std::move(verdict), execution, order);
+    }
+  }
+  return std::nullopt;
 }
 
 /// The emulator names a fault's source line if the code has lines, which the case's own lacks.
@@ -68,13 +98,17 @@ Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator,
     add_source_line(execute, *execution.failure);
   }
   Verdict verdict = judge_execution(trial, execution);
+  std::optional<Execution> unoptimised;
   if (!execution.hazard.empty() && !trial.test_case.expect) {
-    verdict = judge_hazard(std::move(verdict), execution, execute(Build::debug, watchful));
+    unoptimised = execute(Build::debug, watchful);
+    verdict = judge_hazard(std::move(verdict), execution, unoptimised);
   }
-  return verdict.status == Status::fail
-             ? reconsider_failure(trial, execute, execution, uncontracted_reference,
-                                  std::move(verdict))
-             : verdict;
+  verdict = reconsider(trial, execute, execution, uncontracted_reference, std::move(verdict));
+  if (unoptimised && verdict.status == Status::pass) {
+    return fail_out_of_step(trial, execute, execution, *unoptimised, uncontracted_reference)
+        .value_or(verdict);
+  }
+  return verdict;
 }
 
 std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own) {

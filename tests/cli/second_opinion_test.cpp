@@ -80,6 +80,32 @@ TEST_F(SecondOpinion, AHazardInTheSourceIsTheKernelsFault) {
   EXPECT_EQ(run_block("s[i] = i; __syncthreads(); out[i] = s[63 - i];").status, 0);
 }
 
+TEST_F(SecondOpinion, ABarrierThatOnlyTheOptimisedCodeLacksIsAFailure) {
+  const std::string barrier =
+      "\n#if defined(__CUDACC_DEBUG__) || defined(KERNDIFF_HOST_BUILD)\n__syncthreads();\n#endif\n";
+  const auto reading = [&](const std::string& index) {
+    return run_block("s[i] = i;" + barrier + "out[i] = s[" + index + "];");
+  };
+  const Run ahead = reading("i | 1");
+  EXPECT_EQ(ahead.result()["status"], "fail");
+  EXPECT_THAT(ahead.reason(),
+              AllOf(HasSubstr("32 elements are wrong"), HasSubstr("the lowest thread ran first"),
+                    HasSubstr("only the optimised code has this: a read")));
+  EXPECT_THAT(reading("i & ~1").reason(), HasSubstr("the highest thread ran first"));
+}
+
+TEST_F(SecondOpinion, AnOrderThatTheDebugBuildFeelsTooFailsNothing) {
+  // Only the optimised code reads ahead, and drops what it reads. The tickets hang on the order.
+  const Run ran = run_block(R"(
+#if !defined(__CUDACC_DEBUG__) && !defined(KERNDIFF_HOST_BUILD)
+      asm volatile("{.reg .b32 t; ld.u32 t, [%0];}" : : "l"(s + 1));
+#endif
+      if (i == 0) s[0] = 0;
+      __syncthreads();
+      out[i] = atomicAdd(s, 1);)");
+  EXPECT_EQ(ran.result()["status"], "pass") << ran.reason();
+}
+
 TEST_F(SecondOpinion, AFaultNamesItsThreadLineAndBuffer) {
   const Run ran = run_kernel("int* out", "out[i + 1] = 1;",
                              R"({"name": "out", "type": "i32", "expected": [1, 1, 1, 1]})");

@@ -178,7 +178,7 @@ void Batch::start_blocks() {
   if (program().settings.finds_hazards && outcome.hazard.empty()) {
     watch.emplace(shared_bytes_.size(), warps_per_block);
   }
-  scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry});
+  scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry}, program().settings.order);
 }
 
 void Batch::run_to_completion() {

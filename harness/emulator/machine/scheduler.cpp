@@ -31,7 +31,8 @@ std::strong_ordering compare(const Position& left, const Position& right) {
 
 }  // namespace
 
-void Scheduler::start(const LaneSet& lanes, Position position) {
+void Scheduler::start(const LaneSet& lanes, Position position, ThreadOrder order) {
+  order_ = order;
   live_ = lanes;
   stepped_aside_ = {};
   impatience_ = 0;
@@ -107,9 +108,23 @@ void Scheduler::enqueue(const LaneSet& lanes, Position position) {
   }
 }
 
+LaneSet Scheduler::lanes_that_must_wait() const {
+  LaneSet waiting = blocked_;
+  waiting |= stepped_aside_;
+  const LaneSet runnable = live_ - waiting;
+  if (order_ == ThreadOrder::together || runnable.empty()) {
+    return waiting;
+  }
+  const ActiveLanes lanes = ActiveLanes::of(runnable);
+  const Lane highest =
+      lanes.end_warp * warp_size - 1 - std::countl_zero(runnable.warps[lanes.end_warp - 1]);
+  return live_ - LaneSet::of(order_ == ThreadOrder::upward ? lanes.leader() : highest);
+}
+
 bool Scheduler::activate_first_runnable() {
+  const LaneSet waiting = lanes_that_must_wait();
   for (auto strand = strands_.begin(); strand != strands_.end(); ++strand) {
-    const LaneSet runnable = strand->lanes - blocked_ - stepped_aside_;
+    const LaneSet runnable = strand->lanes - waiting;
     if (runnable.empty()) {
       continue;
     }

@@ -27,10 +27,11 @@ struct Frame {
 
 /// Decides which lanes run next. Threads at the same position form a strand. The strand that is
 /// furthest behind runs first, so those that diverged meet again; one that keeps looping steps
-/// aside now and then, so a thread that it waits for gets its turn.
+/// aside now and then, so a thread that it waits for gets its turn. In another order than
+/// `together`, one thread runs at a time.
 class Scheduler {
  public:
-  void start(const LaneSet& lanes, Position position);
+  void start(const LaneSet& lanes, Position position, ThreadOrder order);
 
   /// Puts the active lanes back and picks others. False if no lane can run.
   bool switch_strand();
@@ -65,10 +66,12 @@ class Scheduler {
   };
 
   void enqueue(const LaneSet& lanes, Position position);
+  LaneSet lanes_that_must_wait() const;
   bool activate_first_runnable();
   void activate(const LaneSet& lanes);
 
   std::vector<Strand> strands_;  ///< In order of position. The active lanes are in none.
+  ThreadOrder order_ = ThreadOrder::together;
   Position position_;
   ActiveLanes active_;
   LaneSet live_;
