@@ -7,7 +7,7 @@ kerndiff_add_test(cli_test TOOLKITS
           installation_test.cpp math_test.cpp
           routes_test.cpp run_test.cpp second_opinion_test.cpp staged_test.cpp verdicts_test.cpp
           messages_test.cpp run_time_test.cpp
-          bisect_test.cpp blame_test.cpp reduce_test.cpp
+          bisect_test.cpp blame_test.cpp reduce_test.cpp fuzz_test.cpp suite_test.cpp
   LINK kerndiff_toolkit test_program NEEDS kerndiff mock_gpu skewed_gpu stub_driver)
 target_compile_definitions(cli_test PRIVATE CPACK="${CMAKE_CPACK_COMMAND}"
                            CHECKOUT="${PROJECT_SOURCE_DIR}")
@@ -32,4 +32,3 @@ foreach(name report_files report_page)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "toolkits;junitparser" ENVIRONMENT
                        "PYTHONPATH=${packages};KERNDIFF=${PROJECT_BINARY_DIR}/bin/kerndiff")
 endforeach()
-target_sources(cli_test PRIVATE fuzz_test.cpp)

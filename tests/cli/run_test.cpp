@@ -31,43 +31,6 @@ TEST_F(Running, AFailuresCommandRepeatsItAndItsCodeIsKept) {
               HasSubstr("min.f32"));
 }
 
-TEST_F(Running, TheSoundCasesPassOnBothGenerationsOfNvvm) {
-  Words arguments{"--toolkit", "11.8.89,13.3.33", "--arch", "sm_80,sm_100"};
-  for (const Path& group : find_paths(installed_path("share/kerndiff/cases"), "*")) {
-    if (is_directory(group) && group.filename() != "faults" && group.filename() != "math") {
-      arguments.push_back(group.filename().string() + "/*");
-    }
-  }
-  const Run ran = run(arguments);
-  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_GT(ran.file["results"].size(), 4 * 40);
-  for (const Json& result : ran.file["results"]) {
-    EXPECT_TRUE(result["status"] == "pass" || result["toolkit"] == "11.8.89" ||
-                result["reason"] == "the emulator cannot run a cubin" ||
-                result["reason"] == "the case is for other archs")
-        << result;
-  }
-}
-
-TEST_F(Running, TheSoundCasesPassUnoptimised) {
-  const Path copy = folder() / "suite";
-  std::filesystem::copy(canonical(installed_path("share/kerndiff/cases")), copy,
-                        std::filesystem::copy_options::recursive);
-  remove_all(copy / "faults");
-  remove_all(copy / "math");
-  for (const Path& path : find_paths(copy, "{*,*/*}/*.json")) {
-    Json manifest = Json::parse(read_file(path));
-    const bool has_ir = manifest.value("source", Json()).dump().find(".ll\"") != std::string::npos;
-    if (!has_ir && std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
-      manifest["options"].push_back("-G");
-    }
-    write_file(path, manifest.dump());
-  }
-  const Run ran = run({copy, "--arch", "sm_80", "--max-inconclusive", "0"});
-  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(ran.out, Not(HasSubstr("the toolkit lacks")));
-}
-
 TEST_F(Running, ResultsDoNotDependOnTheNumberOfThreads) {
   const Run alone = run({"basics/*", "--jobs", "1"});
   EXPECT_EQ(alone.status, 0);
@@ -107,7 +70,7 @@ TEST_F(Running, ASignalLeavesNoProcessAndNoResultsBehind) {
 }
 
 TEST_F(Running, ListsCasesAndToolkits) {
-  EXPECT_THAT(run_program(command({"list", "*mul24*"})).out,
+  EXPECT_THAT(run_program(command({"list", "*mul24_w*"})).out,
               StartsWith("faults/mul24_widen  A widened __mul24"));
   EXPECT_THAT(run_program(command({"toolkits", "list"})).out,
               ::testing::ContainsRegex("\n12.6.85 +installed"));
