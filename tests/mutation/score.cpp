@@ -19,20 +19,30 @@ std::string one_line(std::string instruction) {
   return instruction;
 }
 
+std::string listed(const Counts& counts) {
+  std::vector<std::string> items;
+  for (const auto& [name, count] : counts) {
+    items.push_back(fmt::format("{} {}", count, name));
+  }
+  return items.empty() ? "none" : join(items, ", ");
+}
+
 std::string survivor_line(const CaseOutcome& outcome, const Mutant& mutant) {
   const Mutation& mutation = mutant.mutation;
   return printable(fmt::format("{} {} ({}) line {}, {}: {} -> {}", name_of(mutant.status),
                                outcome.name, outcome.arch, mutation.line, name_of(mutation.kind),
                                one_line(mutation.before),
                                mutation.after.empty() ? "dropped" : one_line(mutation.after))) +
-         (mutant.has_same_cubin ? " (same cubin)\n" : "\n");
+         (mutant.proof ? fmt::format(" (equivalent: {})\n", name_of(*mutant.proof)) : "\n");
 }
 
 std::string table(std::string_view title, const Scores& scores) {
-  std::string text = fmt::format("\n{:<14}{:>8}{:>8}{:>8}\n", title, "Mutants", "Caught", "Share");
+  std::string text = fmt::format("\n{:<14}{:>8}{:>12}{:>8}{:>8}{:>13}\n", title, "Mutants",
+                                 "Equivalent", "Caught", "Of all", "Of the rest");
   for (const auto& [name, score] : scores) {
-    text += fmt::format("{:<14}{:>8}{:>8}{:>7.1f}%\n", printable(name), score.mutants, score.caught,
-                        score.percent());
+    text += fmt::format("{:<14}{:>8}{:>12}{:>8}{:>7.1f}%{:>12.1f}%\n", printable(name),
+                        score.mutants, score.equivalent, score.caught,
+                        score.percent_of(score.mutants), score.percent_of(score.open()));
   }
   return text;
 }
@@ -54,10 +64,10 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
   Scores by_group;
   Scores by_kind;
   Counts by_status;
+  Counts by_proof;
   Counts left_out;
   std::size_t cases = 0;
   std::size_t refused = 0;
-  std::size_t same_cubins = 0;
   for (const CaseOutcome& outcome : outcomes) {
     refused += outcome.refused;
     ++(outcome.left_out.empty() ? cases : left_out[outcome.left_out]);
@@ -67,7 +77,9 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
       ++by_status[std::string(name_of(mutant.status))];
       if (!mutant.is_caught()) {
         text += survivor_line(outcome, mutant);
-        same_cubins += mutant.has_same_cubin ? 1 : 0;
+      }
+      if (mutant.proof) {
+        ++by_proof[std::string(name_of(*mutant.proof))];
       }
     }
   }
@@ -75,17 +87,14 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
   for (const auto& [reason, count] : left_out) {
     text += fmt::format("Left out: {}, as {}\n", counted(count, "case"), reason);
   }
-  std::vector<std::string> statuses;
-  for (const auto& [status, count] : by_status) {
-    statuses.push_back(fmt::format("{} {}", count, status));
-  }
   const Score score = score_of(outcomes);
   return text + fmt::format("Not counted: {} that ptxas refused\n", counted(refused, "mutant")) +
-         fmt::format("Counted, but equivalent: {} with the original's cubin\n",
-                     counted(same_cubins, "survivor")) +
          fmt::format("Caught {} of {} in {}: {:.1f}% ({})\n", score.caught,
-                     counted(score.mutants, "mutant"), counted(cases, "case"), score.percent(),
-                     join(statuses, ", "));
+                     counted(score.mutants, "mutant"), counted(cases, "case"),
+                     score.percent_of(score.mutants), listed(by_status)) +
+         fmt::format("Proved equivalent: {} ({})\n", score.equivalent, listed(by_proof)) +
+         fmt::format("Caught {} of the other {}: {:.1f}%\n", score.caught, score.open(),
+                     score.percent_of(score.open()));
 }
 
 }  // namespace kerndiff::mutation

@@ -117,14 +117,23 @@ CaseOutcome try_job(const Matrix& matrix, const Job& job, const Supplier& real,
   one_job.cases[0].timeout_seconds = limit_for_mutants(one_job, supplier);
   const std::string& ptx = supplier.original().ptx;
   const auto original = assemble(assembler, ptx, job.target.arch);
+  const Prover prover(ptx, test_case.sweep ? std::nullopt : test_case.launch);
   for (const Mutation& mutation : drawn(mutations_of(ptx), sample, test_case.name)) {
     if (outcome.mutants.size() == sample.per_case) {
       break;
     }
     supplier.set(mutation);
     if (const auto cubin = assemble(assembler, mutated(ptx, mutation), job.target.arch)) {
-      outcome.mutants.push_back(
-          {mutation, verdict_of(one_job, supplier).status, cubin == original});
+      Mutant mutant{mutation, verdict_of(one_job, supplier).status, prover.prove(mutation)};
+      if (mutant.proof && mutant.status != Status::pass) {
+        throw Error("{}, PTX line {}: '{}' was proved equivalent ({}), but its result is {}",
+                    test_case.name, mutation.line, mutation.after, name_of(*mutant.proof),
+                    name_of(mutant.status));
+      }
+      if (!mutant.proof && !mutant.is_caught() && cubin == original) {
+        mutant.proof = Proof::same_cubin;
+      }
+      outcome.mutants.push_back(std::move(mutant));
     } else {
       ++outcome.refused;
     }

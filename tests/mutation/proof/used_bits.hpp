@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "tests/mutation/proof/range.hpp"
+#include "tests/mutation/proof/registers.hpp"
+
+namespace kerndiff::mutation {
+
+/// For each register, the bits that can have any effect. The instruction at `changed` is taken to
+/// use all of its sources, so what is known of them holds whatever it puts in the other bits.
+std::vector<Mask> used_bits(const syntax::Function& function, const Registers& registers,
+                            std::size_t changed);
+
+}  // namespace kerndiff::mutation
