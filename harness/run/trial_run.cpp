@@ -76,6 +76,23 @@ std::optional<Verdict> fail_out_of_step(const Trial& trial, const Execute& execu
   return std::nullopt;
 }
 
+/// An operation with an open result excuses a mismatch only if the source has it too.
+Verdict judge_own_build(const Trial& trial, const Execute& execute, Execution& execution) {
+  Verdict verdict = judge_execution(trial, execution);
+  if (verdict.status != Status::inconclusive || execution.failure ||
+      execution.unspecified.empty()) {
+    return verdict;
+  }
+  const std::optional<Execution> unoptimised = execute(Build::debug, {});
+  if (!unoptimised || unoptimised->failure || !unoptimised->unspecified.empty()) {
+    return verdict;
+  }
+  const std::string operation = std::exchange(execution.unspecified, "");
+  Verdict stricter = judge_execution(trial, execution);
+  stricter.reason += "; only the optimised code has this: " + operation;
+  return stricter;
+}
+
 /// The emulator names a fault's source line if the code has lines, which the case's own lacks.
 void add_source_line(const Execute& execute, Failure& failure) {
   const std::optional<Execution> with_lines = execute(Build::with_lines, {});
@@ -97,7 +114,7 @@ Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator,
   if (is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
     add_source_line(execute, *execution.failure);
   }
-  Verdict verdict = judge_execution(trial, execution);
+  Verdict verdict = judge_own_build(trial, execute, execution);
   std::optional<Execution> unoptimised;
   if (!execution.hazard.empty() && !trial.test_case.expect) {
     unoptimised = execute(Build::debug, watchful);
@@ -117,7 +134,9 @@ std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own
   if (std::ranges::any_of(test_case.arguments, feels_contraction) || has("vprintf")) {
     builds.push_back(Build::uncontracted);
   }
-  if (has(".shared") || has("bar.") || has("barrier.")) {
+  constexpr std::array open_to_doubt{".shared", "bar.",  "barrier.", "shfl.",
+                                     "div.s",   "div.u", "rem."};
+  if (std::ranges::any_of(open_to_doubt, has)) {
     builds.push_back(Build::debug);
   }
   return builds;

@@ -106,6 +106,21 @@ TEST_F(SecondOpinion, AnOrderThatTheDebugBuildFeelsTooFailsNothing) {
   EXPECT_EQ(ran.result()["status"], "pass") << ran.reason();
 }
 
+TEST_F(SecondOpinion, ADivisionByZeroExcusesAMismatchOnlyIfTheDebugBuildHasItToo) {
+  const auto dividing = [&](const std::string& debug_divisor) {
+    return run_kernel("int* out, int* x",
+                      "\n#ifdef __CUDACC_DEBUG__\nout[i] = 12 / " + debug_divisor +
+                          ";\n#else\nout[i] = 12 / x[i];\n#endif\n",
+                      R"({"name": "out", "type": "i32", "expected": [12, 12, 6, 4]},
+                         {"name": "x", "type": "i32", "input": [0, 1, 2, 3]})");
+  };
+  EXPECT_EQ(dividing("x[i]").result()["status"], "inconclusive");
+  const Run guarded = dividing("max(x[i], 1)");
+  EXPECT_EQ(guarded.result()["status"], "fail");
+  EXPECT_THAT(guarded.reason(),
+              HasSubstr("only the optimised code has this: an integer division by zero"));
+}
+
 TEST_F(SecondOpinion, AFaultNamesItsThreadLineAndBuffer) {
   const Run ran = run_kernel("int* out", "out[i + 1] = 1;",
                              R"({"name": "out", "type": "i32", "expected": [1, 1, 1, 1]})");
