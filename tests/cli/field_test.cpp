@@ -142,7 +142,7 @@ TEST_F(Field, TheEquilibriumRunsUnlessTheToolkitIsNewerThanTheDriver) {
   EXPECT_EQ(ran.status, 0);
   EXPECT_THAT(statuses(ran, "12.2.140"), Each("pass"));
   EXPECT_THAT(statuses(ran, "12.6.85"), Each("skip"));
-  EXPECT_THAT(ran.out, HasSubstr("Skipped 6: the PTX is newer than the driver"));
+  EXPECT_THAT(ran.out, HasSubstr("Skipped 10: the PTX is newer than the driver"));
   EXPECT_THAT(
       run_program(command({"doctor", "--toolkit", "12.6.85", "--driver", "emulator:12.2"})).out,
       AllOf(HasSubstr("the toolkit gives PTX 8.5, and the driver is for CUDA 12.2"),
