@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <list>
 #include <map>
 #include <random>
 
@@ -65,25 +66,46 @@ class MutantSupplier : public Supplier {
   mutable std::optional<Expectation> expectation_;
 };
 
-Matrix matrix_of(const Matrix& whole, const Job& job) {
-  return {.cases = {whole.cases[job.test_case]},
-          .toolkits = whole.toolkits,
-          .drivers = whole.drivers,
-          .archs = {job.target.arch},
-          .routes = {job.target.route}};
-}
+/// One job, which runs as it is and then with one mutation after another.
+class Subject {
+ public:
+  Subject(const Matrix& whole, const Job& job, const Supplier& real)
+      : one_job_{.cases = {whole.cases[job.test_case]},
+                 .toolkits = whole.toolkits,
+                 .drivers = whole.drivers,
+                 .archs = {job.target.arch},
+                 .routes = {job.target.route}},
+        supplier_(real, job) {
+    Case& test_case = one_job_.cases[0];
+    const Verdict own = test_case.launch || test_case.sweep ? verdict() : Verdict{Status::pass};
+    if (own.status != Status::pass) {
+      left_out_ = fmt::format("its own result is {}", name_of(own.status));
+    } else if (own.verified != Verified::run) {
+      left_out_ = "it launches nothing";
+    } else {
+      // By now the compile and the reference are at hand, and not in the time.
+      const auto start = std::chrono::steady_clock::now();
+      verdict();
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      test_case.timeout_seconds = std::max(least_seconds, slowdown_allowed * taken.count());
+    }
+  }
 
-Verdict verdict_of(const Matrix& one_job, const Supplier& supplier) {
-  return run_matrix(one_job, supplier, 1).at(0).results.at(0).verdict;
-}
+  const std::string& left_out() const { return left_out_; }
+  const std::string& ptx() const { return supplier_.original().ptx; }
 
-/// The job must have run before, so that its compile and its reference are not in the time.
-double limit_for_mutants(const Matrix& one_job, const Supplier& supplier) {
-  const auto start = std::chrono::steady_clock::now();
-  verdict_of(one_job, supplier);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  return std::max(least_seconds, slowdown_allowed * taken.count());
-}
+  Status status_with(const Mutation& mutation) {
+    supplier_.set(mutation);
+    return verdict().status;
+  }
+
+ private:
+  Verdict verdict() const { return run_matrix(one_job_, supplier_, 1).at(0).results.at(0).verdict; }
+
+  Matrix one_job_;
+  MutantSupplier supplier_;
+  std::string left_out_;
+};
 
 /// Nothing if ptxas refuses the code. The emulator takes much that a driver would not load.
 std::optional<std::string> assemble(const Compiler& compiler, const std::string& ptx,
@@ -97,45 +119,77 @@ std::optional<std::string> assemble(const Compiler& compiler, const std::string&
   return code.failure ? std::nullopt : std::optional(code.cubin);
 }
 
-CaseOutcome try_job(const Matrix& matrix, const Job& job, const Supplier& real,
-                    const Compiler& assembler, const Sample& sample) {
-  const Case& test_case = matrix.cases[job.test_case];
-  CaseOutcome outcome{test_case.name, job.target.arch};
-  if (!test_case.launch && !test_case.sweep) {
-    outcome.left_out = "it launches nothing";
+struct Bench {
+  const Matrix& matrix;
+  const std::vector<Job> jobs = plan_jobs(matrix);
+  const LiveSupplier real{matrix};
+  const Compiler assembler{matrix.toolkits.at(0)};
+};
+
+/// The other cases that run the very same PTX. A compiler's fault would be in theirs too.
+std::list<Subject> siblings_of(const Bench& bench, const Job& job, const std::string& ptx) {
+  const Case& own = bench.matrix.cases[job.test_case];
+  std::list<Subject> siblings;
+  for (const Job& other : bench.jobs) {
+    const Case& test_case = bench.matrix.cases[other.test_case];
+    if (other.test_case == job.test_case || test_case.source != own.source ||
+        other.target.arch != job.target.arch || other.target.route != job.target.route) {
+      continue;
+    }
+    const Subject& sibling = siblings.emplace_back(bench.matrix, other, bench.real);
+    if (!sibling.left_out().empty() || sibling.ptx() != ptx) {
+      siblings.pop_back();
+    }
+  }
+  return siblings;
+}
+
+std::optional<Status> first_fault(std::list<Subject>& subjects, const Mutation& mutation) {
+  for (Subject& subject : subjects) {
+    if (const Status status = subject.status_with(mutation); is_fault(status)) {
+      return status;
+    }
+  }
+  return std::nullopt;
+}
+
+CaseOutcome try_job(const Bench& bench, const Job& job, const Sample& sample) {
+  const Case& test_case = bench.matrix.cases[job.test_case];
+  Subject subject(bench.matrix, job, bench.real);
+  CaseOutcome outcome{test_case.name, job.target.arch, subject.left_out()};
+  if (!outcome.left_out.empty()) {
     return outcome;
   }
-  Matrix one_job = matrix_of(matrix, job);
-  MutantSupplier supplier(real, job);
-  const Verdict verdict = verdict_of(one_job, supplier);
-  if (verdict.status != Status::pass || verdict.verified != Verified::run) {
-    outcome.left_out = verdict.status == Status::pass
-                           ? "it launches nothing"
-                           : fmt::format("its own result is {}", name_of(verdict.status));
-    return outcome;
-  }
-  one_job.cases[0].timeout_seconds = limit_for_mutants(one_job, supplier);
-  const std::string& ptx = supplier.original().ptx;
-  const auto original = assemble(assembler, ptx, job.target.arch);
+  const std::string& ptx = subject.ptx();
+  const auto original = assemble(bench.assembler, ptx, job.target.arch);
   const Prover prover(ptx, test_case.sweep ? std::nullopt : test_case.launch);
+  std::optional<std::list<Subject>> siblings;
   for (const Mutation& mutation : drawn(mutations_of(ptx), sample, test_case.name)) {
     if (outcome.mutants.size() == sample.per_case) {
       break;
     }
-    supplier.set(mutation);
-    if (const auto cubin = assemble(assembler, mutated(ptx, mutation), job.target.arch)) {
-      Mutant mutant{mutation, verdict_of(one_job, supplier).status, prover.prove(mutation)};
-      if (mutant.proof && mutant.status != Status::pass) {
-        throw Error("{}, PTX line {}: '{}' was proved equivalent ({}), but its result is {}",
-                    test_case.name, mutation.line, mutation.after, name_of(*mutant.proof),
-                    name_of(mutant.status));
-      }
-      if (!mutant.proof && !mutant.is_caught() && cubin == original) {
-        mutant.proof = Proof::same_cubin;
-      }
-      outcome.mutants.push_back(std::move(mutant));
-    } else {
+    const auto cubin = assemble(bench.assembler, mutated(ptx, mutation), job.target.arch);
+    if (!cubin) {
       ++outcome.refused;
+      continue;
+    }
+    Mutant& mutant = outcome.mutants.emplace_back(
+        Mutant{mutation, subject.status_with(mutation), prover.prove(mutation)});
+    if (mutant.proof && mutant.status != Status::pass) {
+      throw Error("{}, PTX line {}: '{}' was proved equivalent ({}), but its result is {}",
+                  test_case.name, mutation.line, mutation.after, name_of(*mutant.proof),
+                  name_of(mutant.status));
+    }
+    if (mutant.proof || mutant.is_caught()) {
+      continue;
+    }
+    if (!siblings) {
+      siblings = siblings_of(bench, job, ptx);
+    }
+    if (const std::optional<Status> status = first_fault(*siblings, mutation)) {
+      mutant.status = *status;
+    } else if (cubin == original) {
+      mutant.proof = Proof::same_cubin;
     }
   }
   if (outcome.mutants.empty()) {
@@ -160,13 +214,11 @@ std::vector<Mutation> drawn(std::vector<Mutation> mutations, const Sample& sampl
 }
 
 std::vector<CaseOutcome> try_mutants(const Matrix& matrix, const Sample& sample, unsigned threads) {
-  const LiveSupplier real(matrix);
-  const Compiler assembler(matrix.toolkits.at(0));
-  const std::vector<Job> jobs = plan_jobs(matrix);
+  const Bench bench{matrix};
   std::vector<CaseOutcome> outcomes(matrix.cases.size());
   parallel_for(outcomes.size(), threads, [&](std::size_t index) {
-    for (const Job& job : std::ranges::equal_range(jobs, index, {}, &Job::test_case)) {
-      outcomes[index] = try_job(matrix, job, real, assembler, sample);
+    for (const Job& job : std::ranges::equal_range(bench.jobs, index, {}, &Job::test_case)) {
+      outcomes[index] = try_job(bench, job, sample);
       if (outcomes[index].left_out.empty()) {
         break;
       }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <set>
 
 #include "harness/support/process.hpp"
@@ -71,6 +73,19 @@ TEST_F(Program, BetterInputsCatchASurvivor) {
                                              {"name": "x", "type": "i32", "value": -6}])");
   EXPECT_TRUE(strong.ending.succeeded()) << strong.err;
   EXPECT_THAT(strong.out, HasSubstr("Caught 4 of 4 "));
+}
+
+TEST_F(Program, AnotherCaseWithTheSamePtxCatchesASurvivor) {
+  write("k.cu", "__global__ void k(int* out, int x) { *out = x >> 1; }");
+  for (const int half : {3, -3}) {
+    write(fmt::format("half{}.json", half),
+          fmt::format(R"({{"source": "k.cu", "launch": {{"grid": 1, "block": 1}}, "args": [
+                          {{"name": "out", "type": "i32", "expected": [{}]}},
+                          {{"name": "x", "type": "i32", "value": {}}}]}})",
+                      half, 2 * half));
+  }
+  EXPECT_THAT(run_program({{MUTANTS, folder(), "--toolkit", "13.0.88", "--kind=signedness"}}).out,
+              HasSubstr("Caught 2 of 2 mutants in 2 cases"));
 }
 
 TEST_F(Program, ASecondBuildDoesNotExcuseAWrongRounding) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "tests/mutation/proof/used_bits.hpp"
+
 namespace kerndiff::mutation {
 namespace {
 
@@ -12,6 +14,13 @@ constexpr Mask all = ~Mask{0};
 
 Range source(const Variant& variant, std::size_t position) {
   return variant.sources.at(position).resized(variant.operation.type.bits);
+}
+
+/// Those that are not known to be the same in both results.
+Mask open_bits(const Variant& original, const Variant& mutant, unsigned width) {
+  return result_of(original.operation, original.sources, width)
+      .either(result_of(mutant.operation, mutant.sources, width))
+      .unknown();
 }
 
 /// From an integer that the float holds exactly, so that there is nothing to round.
@@ -80,6 +89,18 @@ Mask by_literal(const Variant& original, const Variant& mutant) {
   const std::string& name = original.operation.name;
   const auto position = static_cast<std::size_t>(
       std::ranges::mismatch(original.sources, mutant.sources).in1 - original.sources.begin());
+  if (name == "bfi" && position == 3) {
+    const auto one = field_of(original.sources[2].value(), original.sources[3].value());
+    const auto other = field_of(mutant.sources[2].value(), mutant.sources[3].value());
+    return one && other ? *one ^ *other : all;
+  }
+  if (name == "prmt" && position < 2 && original.sources[2].value()) {
+    const Mask needed = before_permutation(original.sources[2].ones(), position + 1, all);
+    return ((original.sources[position].ones() ^ mutant.sources[position].ones()) & needed) == 0 &&
+                   original.sources[position].value()
+               ? 0
+               : all;
+  }
   if (position > 1 || position == original.sources.size()) {
     return all;
   }
@@ -109,6 +130,26 @@ Mask by_operator(const Variant& original, const Variant& mutant) {
   return all;
 }
 
+/// Tries each value of the one source that varies, if it has few.
+Mask by_trying_all(Variant original, Variant mutant, unsigned width) {
+  constexpr Wide few = 4096;
+  const auto varies = [](const Range& range) { return !range.value(); };
+  const auto found = std::ranges::find_if(original.sources, varies);
+  if (std::ranges::count_if(original.sources, varies) != 1 ||
+      found->numbers(true).high - found->numbers(true).low >= few) {
+    return all;
+  }
+  const Range range = *found;
+  Mask bits = 0;
+  for (Wide number = range.numbers(true).low; number <= range.numbers(true).high; ++number) {
+    if (const auto value = range.both(Range::within(range.width(), {number, number}))) {
+      *found = mutant.sources[found - original.sources.begin()] = *value;
+      bits |= open_bits(original, mutant, width);
+    }
+  }
+  return bits;
+}
+
 }  // namespace
 
 Mask differing_bits(const Variant& original, const Variant& mutant, unsigned width) {
@@ -127,9 +168,7 @@ Mask differing_bits(const Variant& original, const Variant& mutant, unsigned wid
   } else if (before.is_on_integers()) {
     bits = before.name == after.name ? by_literal(original, mutant) : by_operator(original, mutant);
   }
-  const Range one = result_of(before, original.sources, width);
-  const Range other = result_of(after, mutant.sources, width);
-  return bits & one.either(other).unknown();
+  return bits & open_bits(original, mutant, width) & by_trying_all(original, mutant, width);
 }
 
 }  // namespace kerndiff::mutation

@@ -109,6 +109,16 @@ Range bit_field(const Inputs& in) {
   return Range::with_bits(in.width(), is_plain ? ~low_bits(static_cast<unsigned>(length)) : 0, 0);
 }
 
+Range inserted(const Inputs& in) {
+  const std::optional<Mask> field = field_of(in.sources[2].value(), in.sources[3].value());
+  if (!field) {
+    return Range::any(in.width());
+  }
+  const int start = std::countr_zero(*field);
+  return Range::with_bits(in.width(), (in[0].zeros() << start & *field) | (in[1].zeros() & ~*field),
+                          (in[0].ones() << start & *field) | (in[1].ones() & ~*field));
+}
+
 Range selected(const Inputs& in) {
   const std::optional<Mask> choice = in.sources[2].value();
   return choice ? in[*choice == 0 ? 1 : 0] : in[0].either(in[1]);
@@ -143,6 +153,10 @@ const std::map<std::string_view, Rule>& rules() {
       {"mul.wide", [](const Inputs& in) { return product(in.widened(0), in.widened(1)); }},
       {"mul.hi", high_half},
       {"mad.lo", [](const Inputs& in) { return sum(product(in[0], in[1]), in[2]); }},
+      {"mad.wide",
+       [](const Inputs& in) {
+         return sum(product(in.widened(0), in.widened(1)), in.sources[2].resized(2 * in.width()));
+       }},
       {"div", divided<false>},
       {"rem", divided<true>},
       {"min", extreme<std::less<>>},
@@ -167,6 +181,7 @@ const std::map<std::string_view, Rule>& rules() {
          return Range::with_bits(in.width(), ~value & known, value & known);
        }},
       {"bfe", bit_field},
+      {"bfi", inserted},
       {"popc", bit_count},
       {"clz", bit_count},
       {"selp", selected},
@@ -181,6 +196,12 @@ bool is_plain_integer(const emulator::Type& type) {
 }
 
 }  // namespace
+
+std::optional<Mask> field_of(std::optional<Mask> start, std::optional<Mask> length) {
+  return start && length && *start < 64 && *length > 0 && *length < 256
+             ? std::optional(low_bits(static_cast<unsigned>(*length)) << *start)
+             : std::nullopt;
+}
 
 Operation::Operation(const emulator::syntax::Instruction& instruction) : name(instruction.opcode) {
   for (const std::string_view modifier : instruction.modifiers) {

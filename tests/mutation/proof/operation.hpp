@@ -23,6 +23,9 @@ struct Operation {
   bool is_comparison() const { return name.starts_with("setp.") && name.size() == 7; }
 };
 
+/// The bits that `bfi` replaces. Nothing if they are none, or not known.
+std::optional<Mask> field_of(std::optional<Mask> start, std::optional<Mask> length);
+
 /// The values of an instruction's operands after the first, each as wide as its register.
 using Sources = std::span<const Range>;
 

@@ -10,7 +10,7 @@ Registers::Registers(const syntax::Function& function) {
             std::string(variable.name) + (variable.range ? std::to_string(index) : "");
         if (scope.parent) {
           numbers_.erase(name);
-        } else if (variable.range && variable.space == emulator::Space::registers &&
+        } else if (variable.elements == 1 && variable.space == emulator::Space::registers &&
                    variable.type.bits <= 64) {
           numbers_[name] = widths_.size();
           widths_.push_back(variable.type.bits);

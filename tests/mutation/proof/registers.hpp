@@ -10,8 +10,8 @@ namespace kerndiff::mutation {
 
 namespace syntax = emulator::syntax;
 
-/// Numbers the registers that a proof follows: those of at most 64 bits that a function declares as
-/// `%r<5>` in its outermost scope, and that no inner scope hides.
+/// Numbers the registers that a proof follows: those of at most 64 bits that a function declares in
+/// its outermost scope, and that no inner scope hides.
 class Registers {
  public:
   explicit Registers(const syntax::Function& function);

@@ -34,17 +34,6 @@ Mask before_shift(const Operation& operation, Mask count, Mask used) {
              : before_extension(used, kept, operation.type.is_signed()) << count;
 }
 
-Mask before_permutation(Mask selector, std::size_t position, Mask used) {
-  Mask needed = 0;
-  for (unsigned byte = 0; byte < 4; ++byte) {
-    const Mask choice = selector >> (4 * byte) & 15;
-    const Mask bits = used >> (8 * byte) & 0xff;
-    const Mask taken = choice >= 8 && bits != 0 ? 0x80 : bits;
-    needed |= taken << (8 * (choice & 7));
-  }
-  return position == 1 ? needed & low_bits(32) : needed >> 32;
-}
-
 Mask before_bit_field(const Operation& operation, Mask start, Mask length, Mask used) {
   const unsigned width = operation.type.bits;
   if (length == 0 || start >= width || length > width - start) {
@@ -76,6 +65,9 @@ Mask needed_for(const syntax::Instruction& instruction, const Operation& operati
   }
   if (name == "bfe" && second && third) {
     return before_bit_field(operation, *second, *third, used);
+  }
+  if (const auto field = name == "bfi" ? field_of(third, literal(instruction, 4)) : std::nullopt) {
+    return position == 1 ? (used & *field) >> *third : used & ~*field;
   }
   if (name == "prmt" && third) {
     return before_permutation(*third, position, used);
@@ -120,6 +112,17 @@ void note_uses(const syntax::Instruction& instruction, const Registers& register
 }
 
 }  // namespace
+
+Mask before_permutation(Mask selector, std::size_t position, Mask used) {
+  Mask needed = 0;
+  for (unsigned byte = 0; byte < 4; ++byte) {
+    const Mask choice = selector >> (4 * byte) & 15;
+    const Mask bits = used >> (8 * byte) & 0xff;
+    const Mask taken = choice >= 8 && bits != 0 ? 0x80 : bits;
+    needed |= taken << (8 * (choice & 7));
+  }
+  return position == 1 ? needed & low_bits(32) : needed >> 32;
+}
 
 std::vector<Mask> used_bits(const syntax::Function& function, const Registers& registers,
                             std::size_t changed) {
