@@ -6,7 +6,5 @@ __device__ unsigned collatz_steps(unsigned long long n) {
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  unsigned x = xs[i];
-  out += 1 * i;
-  out[0] = collatz_steps(x);
+  out[i] = collatz_steps(xs[i] + 1ull);
 }

@@ -7,6 +7,5 @@ extern "C" __global__ void k(unsigned* out, const unsigned* xs, const unsigned* 
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
   unsigned y = ys[i];
-  out += 1 * i;
-  out[0] = table[x % 3](x, y);
+  out[i] = table[x % 3](x, y);
 }

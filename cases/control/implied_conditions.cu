@@ -2,7 +2,6 @@ extern "C" __global__ void k(unsigned* out, const int* xs, const int* ys) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int x = xs[i];
   int y = ys[i];
-  out += 1 * i;
   unsigned path = 0;
   if (x < y) {
     path |= 1;
@@ -17,5 +16,5 @@ extern "C" __global__ void k(unsigned* out, const int* xs, const int* ys) {
   }
   if ((short)x == (short)y) path |= x == y ? 128 : 256;
   if (x >= 0 && y < 0) path |= (unsigned)x - y > 0x7fffffffu ? 512 : 1024;
-  out[0] = path;
+  out[i] = path;
 }

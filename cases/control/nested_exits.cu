@@ -16,6 +16,5 @@ found:
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
-  out += 1 * i;
-  out[0] = search(x);
+  out[i] = search(x);
 }

@@ -8,6 +8,5 @@ __device__ __noinline__ unsigned walk(unsigned seed, unsigned depth) {
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
-  out += 1 * i;
-  out[0] = walk(x, x % 7);
+  out[i] = walk(x, x % 7);
 }

@@ -8,6 +8,5 @@ __device__ unsigned trace(unsigned bits) {
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
-  out += 1 * i;
-  out[0] = trace(x);
+  out[i] = trace(x);
 }

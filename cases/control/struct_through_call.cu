@@ -7,6 +7,5 @@ __device__ long long total(Mixed m) { return m.tag + (long long)m.weight + 3LL *
 extern "C" __global__ void k(long long* out, const int* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int x = xs[i];
-  out += 1 * i;
-  out[0] = total(turn({(signed char)x, x * 0.5, (short)(x >> 8), x}));
+  out[i] = total(turn({(signed char)x, x * 0.5, (short)(x >> 8), x}));
 }

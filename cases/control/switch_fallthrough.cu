@@ -17,6 +17,5 @@ extern "C" __global__ void k(unsigned* out, const unsigned* xs, const unsigned* 
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
   unsigned y = ys[i];
-  out += 1 * i;
-  out[0] = step(x % 11, y);
+  out[i] = step(x % 11, y);
 }

@@ -9,6 +9,5 @@ __device__ unsigned median_digit(unsigned x) {
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
-  out += 1 * i;
-  out[0] = median_digit(x);
+  out[i] = median_digit(x);
 }

@@ -1,6 +1,6 @@
 extern "C" __global__ void k(unsigned* bytes, const unsigned char* in) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  unsigned* word = &bytes[i % 32 / 4];
+  unsigned* word = &bytes[i % 64 / 4];
   unsigned shift = i % 4 * 8;
   unsigned seen = 0;
   unsigned assumed;
