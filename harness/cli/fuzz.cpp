@@ -19,9 +19,14 @@ namespace kerndiff {
 namespace {
 
 constexpr std::uint64_t default_count = 1000;
-/// A batch runs for a small part of one second.
-constexpr double default_run_seconds = 10;
 constexpr double seconds_between_news = 60;
+
+/// A batch runs for a small part of one second, and each hang costs the limit several times over.
+/// A GPU's driver must first compile the batch.
+double default_run_seconds(const std::vector<Driver>& drivers) {
+  const auto is_emulator = [](const Driver& driver) { return driver.device.is_emulator; };
+  return std::ranges::all_of(drivers, is_emulator) ? 2 : 10;
+}
 
 /// Oldest release first.
 std::vector<Setting> settings_of(const Matrix& matrix) {
@@ -94,15 +99,15 @@ int fuzz_command(const FuzzFlags& flags) {
   Matrix matrix = read_matrix_without_cases(flags.run);
   const DriverSelection selection = open_drivers(execution);
   matrix.drivers = selection.drivers;
-  FuzzOrder order{
-      .seed = flags.seed,
-      .count = flags.count.value_or(flags.seconds ? std::numeric_limits<std::int64_t>::max()
-                                                  : default_count),
-      .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
-      .shard = matrix.shard,
-      .resumes = execution.resume,
-      .threads = execution.jobs == 0 ? usable_cores() : execution.jobs,
-      .limits = {matrix.timeout_seconds, flags.run.timeout_seconds.value_or(default_run_seconds)}};
+  FuzzOrder order{.seed = flags.seed,
+                  .count = flags.count.value_or(
+                      flags.seconds ? std::numeric_limits<std::int64_t>::max() : default_count),
+                  .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
+                  .shard = matrix.shard,
+                  .resumes = execution.resume,
+                  .threads = execution.jobs == 0 ? usable_cores() : execution.jobs,
+                  .limits = {matrix.timeout_seconds, flags.run.timeout_seconds.value_or(
+                                                         default_run_seconds(matrix.drivers))}};
   std::vector<std::string> skipped;
   const FuzzGround ground{runnable_settings(settings_of(matrix), order.limits, skipped),
                           witnesses_among(selection, matrix.toolkits), execution.out};

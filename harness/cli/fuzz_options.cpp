@@ -44,7 +44,7 @@ void add_fuzz(CLI::App& app, int& status) {
       ->check(CLI::Range(0.0, 1e7).description(""))
       ->needs("--reduce");
   fuzz.add_option("--timeout", run.timeout_seconds,
-                  "Limit for each stage (default: 60 to compile, 10 to run)")
+                  "Limit for each stage (default: 60 to compile; to run, 2, or 10 with a GPU)")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e6).description(""));
   fuzz.add_option("-j,--jobs", run.execution.jobs, "Batches at a time (default: one for each core)")

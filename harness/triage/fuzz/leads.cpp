@@ -16,6 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_constructs_in_name = 3;
+/// A manifest's limit is for its compiles too.
+constexpr double least_seconds_of_hang = 10;
 
 bool holds(const std::vector<std::string>& labels, const std::string& label) {
   return std::ranges::count(labels, label) != 0;
@@ -181,7 +183,7 @@ class Lead {
     made.options.insert(made.options.end(), setting_.options.begin(), setting_.options.end());
     made.archs = {setting_.target.arch};
     if (is_hang(fault_)) {
-      made.timeout_seconds = screen_.bench().limits.run_seconds;
+      made.timeout_seconds = std::max(screen_.bench().limits.run_seconds, least_seconds_of_hang);
     }
     made.routes = {setting_.target.route};
     write_case_files(made);
