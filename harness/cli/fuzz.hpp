@@ -4,7 +4,7 @@
 
 #include "harness/cli/run_flags.hpp"
 
-namespace CLI {
+namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
 }
 
