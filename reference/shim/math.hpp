@@ -28,6 +28,11 @@ Float bounded(const char* name, Float value, Operands... operands) {
       runtime::lean(name, values, sizeof...(operands), format_of<Float>(), value));
 }
 
+/// An intrinsic has its own bound, and an overload for floats that of the name with the suffix.
+inline const char* row_name(const char* name, const char* suffixed) {
+  return name[0] == '_' ? name : suffixed;
+}
+
 /// x * y + z. Rounding down mirrors rounding up, which gives an exact zero its minus sign.
 template <class Float>
 Float fused(Rounding rounding, Float x, Float y, Float z) {
@@ -83,9 +88,8 @@ inline float saturated(float x) {
     return name(static_cast<double>(x), static_cast<double>(y));         \
   }
 
-// An intrinsic has a bound of its own, and an overload for floats that of the name with the suffix.
-#define KERNDIFF_NEAREST(function, name, Float, suffix, ...)           \
-  kerndiff::shim::bounded(#name[0] == '_' ? #name : #function #suffix, \
+#define KERNDIFF_NEAREST(function, name, Float, suffix, ...)                  \
+  kerndiff::shim::bounded(kerndiff::shim::row_name(#name, #function #suffix), \
                           kerndiff::shim::nearest<Float>(#function, __VA_ARGS__), __VA_ARGS__)
 
 #define KERNDIFF_EXACT_1(function, name, Float, suffix)        \

@@ -33,7 +33,7 @@ TEST(SumBound, EveryOrderIsWithinItAndNoLostOrDoubledTerm) {
   for (const auto& [type, count] : {std::pair{f16, 20}, {bf16, 7}, {f32, 2000}, {f64, 5000}}) {
     for (const bool has_signs : {false, true}) {
       std::vector<double> terms(count);
-      std::ranges::generate(terms, [&, type = type] {
+      std::ranges::generate(terms, [&] {
         const double size = std::uniform_real_distribution(1.0, 2.0)(random);
         return rounded(type, has_signs && random() % 2 == 0 ? -size : size);
       });

@@ -59,7 +59,10 @@ TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
     int left = 6;
     programs.push_back(shrink_program(programs.back(), [&](std::span<const Program> candidates) {
       std::vector<bool> faulty(candidates.size());
-      faulty[dice.below(faulty.size())] = left > 0 && dice.chance(40) && left-- > 0;
+      if (left > 0 && dice.chance(40)) {
+        faulty[dice.below(faulty.size())] = true;
+        --left;
+      }
       return faulty;
     }));
   }
