@@ -74,7 +74,7 @@ TEST_F(Field, FloormodWithLibdeviceWithheldSaysSoOnBothRoutes) {
 
 TEST_F(Field, FloormodWithLibdeviceIsRight) {
   const Run ran = run({"field/floormod", "--route", "ptx", "--toolkit", "12.4.127"});
-  ASSERT_EQ(ran.file.at("results").size(), 5);
+  ASSERT_EQ(ran.file.at("results").size(), 6);
   EXPECT_THAT(statuses(ran, "12.4.127"), Each("pass")) << ran.out;
 }
 
@@ -170,7 +170,7 @@ TEST_F(Field, TheTopologyDecidesARealCrashThoughThePlainStencilIsRight) {
   EXPECT_THAT(first_line(ran.out), HasSubstr("the compiler died of SIGSEGV"));
   EXPECT_THAT(ran.out, AllOf(HasSubstr("faults/cluster_stencil_segv: TOPOLOGY decides: it fails "
                                        "only when TOPOLOGY=bounded (2 of 4 combinations)"),
-                             HasSubstr("(22 pass, 2 crash)")));
+                             HasSubstr("(30 pass, 2 crash)")));
 }
 
 TEST_F(Field, AnErrorThatBecomesTheCrashIsErrorChanged) {
