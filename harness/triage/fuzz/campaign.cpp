@@ -164,7 +164,8 @@ class FuzzCampaign {
       const auto doubted = std::ranges::find_if(
           batch.symptoms, [&](const auto& symptoms) { return !symptoms[position].doubt.empty(); });
       if (doubted != batch.symptoms.end()) {
-        ++record_.undecided[(*doubted)[position].doubt];
+        const UndecidedPrograms fresh{.first = batch.first_number + position};
+        ++record_.undecided.try_emplace((*doubted)[position].doubt, fresh).first->second.count;
       }
     }
     record_.programs += batch.programs.size();

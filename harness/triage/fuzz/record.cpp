@@ -31,12 +31,15 @@ FaultGroup read_group(const JsonField& field) {
 
 void write_fuzz_record(const FuzzRecord& record, const Path& file) {
   using Json = nlohmann::ordered_json;
-  Json root{{"format", record_format},       {"seed", record.seed},
-            {"shard", record.shard},         {"generator", record.generator},
-            {"settings", record.settings},   {"next_program", record.next_program},
-            {"programs", record.programs},   {"seconds", record.seconds},
-            {"undecided", record.undecided}, {"findings", Json::array()},
+  Json root{{"format", record_format},     {"seed", record.seed},
+            {"shard", record.shard},       {"generator", record.generator},
+            {"settings", record.settings}, {"next_program", record.next_program},
+            {"programs", record.programs}, {"seconds", record.seconds},
+            {"undecided", Json::object()}, {"findings", Json::array()},
             {"ruled_out", Json::array()}};
+  for (const auto& [reason, programs] : record.undecided) {
+    root["undecided"][reason] = {{"program", programs.first}, {"count", programs.count}};
+  }
   for (const FaultGroup& group : record.groups) {
     root[group.is_finding() ? "findings" : "ruled_out"].push_back({{"name", group.name},
                                                                    {"program", group.program},
@@ -64,7 +67,8 @@ FuzzRecord read_fuzz_record(const Path& file) {
                     root.at("seconds").number()};
   const JsonField undecided = root.at("undecided");
   for (const std::string& reason : undecided.keys()) {
-    record.undecided[reason] = count_in(undecided.at(reason));
+    const JsonField programs = undecided.at(reason);
+    record.undecided[reason] = {count_in(programs.at("count")), count_in(programs.at("program"))};
   }
   for (const char* key : {"findings", "ruled_out"}) {
     std::ranges::transform(root.at(key).items(), std::back_inserter(record.groups), read_group);

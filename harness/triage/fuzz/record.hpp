@@ -35,6 +35,12 @@ struct FaultGroup {
   }
 };
 
+/// Programs that neither passed nor failed in some setting, for one reason.
+struct UndecidedPrograms {
+  std::uint64_t count = 0;
+  std::uint64_t first = 0;
+};
+
 struct FuzzRecord {
   // A campaign is resumed only if these four are the same.
   std::uint64_t seed = 0;
@@ -47,8 +53,8 @@ struct FuzzRecord {
   std::uint64_t next_program = 0;
   std::uint64_t programs = 0;
   double seconds = 0;
-  /// How many programs neither passed nor failed in some setting, by the first reason.
-  std::map<std::string, std::uint64_t> undecided;
+  /// A program counts under its first reason.
+  std::map<std::string, UndecidedPrograms> undecided;
   std::vector<FaultGroup> groups;
 };
 

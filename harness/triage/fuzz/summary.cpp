@@ -16,8 +16,8 @@ std::uint64_t count_findings(const FuzzRecord& record) {
 
 bool proves_too_little(const FuzzRecord& record) {
   std::uint64_t doubtful = 0;
-  for (const auto& [reason, count] : record.undecided) {
-    doubtful += count;
+  for (const auto& [reason, programs] : record.undecided) {
+    doubtful += programs.count;
   }
   for (const FaultGroup& group : record.groups) {
     doubtful += group.is_finding() ? 0 : group.count;
@@ -98,8 +98,10 @@ std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::s
   }
   std::vector<std::vector<Cell>> undecided;
   undecided.reserve(record.undecided.size());
-  for (const auto& [reason, count] : record.undecided) {
-    undecided.push_back({{counted(count, "program")}, {reason}});
+  for (const auto& [reason, programs] : record.undecided) {
+    undecided.push_back({{counted(programs.count, "program")},
+                         {fmt::format("first {}", programs.first)},
+                         {reason}});
   }
   std::vector<std::vector<Cell>> skips;
   for (const std::string& line : skipped) {

@@ -28,12 +28,13 @@ TEST_F(FuzzRecords, ABadOneNamesFileKeyAndCause) {
 }
 
 TEST(FuzzSummary, ACampaignThatProvesTooLittleFails) {
-  FuzzRecord record{.programs = 100, .undecided = {{"the emulator lacks it", 5}}};
+  FuzzRecord record{.programs = 100, .undecided = {{"the emulator lacks it", {5, 31}}}};
   EXPECT_EQ(exit_status_of(record), ExitStatus::fine);
   record.groups.push_back({.culprit = Culprit::reference});
   EXPECT_EQ(exit_status_of(record), ExitStatus::unexpected);
   EXPECT_THAT(format_fuzz_summary(record, {}, {}),
-              HasSubstr("more than 5% of them proved nothing"));
+              AllOf(HasSubstr("5 programs  first 31  the emulator lacks it"),
+                    HasSubstr("more than 5% of them proved nothing")));
 }
 
 }  // namespace
