@@ -100,8 +100,11 @@ class Examination {
   }
 
   Check sanitize_addresses() {
-    return finding("ASan and UBSan", run(Instrument::address, {}),
-                   "no bad access and no undefined behaviour");
+    const InstrumentedRun ran = run(Instrument::address, {});
+    if (ran.objection.empty() && ran.obstacle.empty()) {
+      unoptimised_ = ran.result;
+    }
+    return finding("ASan and UBSan", ran, "no bad access and no undefined behaviour");
   }
 
   Check sanitize_memory() {
@@ -125,7 +128,13 @@ class Examination {
     InstrumentedRun ran = run(Instrument::accesses, {});
     if (ran.objection.empty() && ran.obstacle.empty() && host_.problem.empty()) {
       const std::string other = difference(host_, ran.result);
-      ran.objection = other.empty() ? "" : "with the threads in the opposite order, " + other;
+      // This build is unoptimised too, so the order may not be what makes the difference.
+      if (unoptimised_ && ran.result.buffers == unoptimised_->buffers &&
+          other == difference(host_, *unoptimised_)) {
+        unoptimised_difference_ = other;
+      } else if (!other.empty()) {
+        ran.objection = "with the threads in the opposite order, " + other;
+      }
     }
     return finding(name, ran, "none, and the order of threads does not matter");
   }
@@ -134,6 +143,11 @@ class Examination {
     const std::string name = "g++ against clang";
     if (!host_.problem.empty()) {
       return {name, not_done, "the host build has no result"};
+    }
+    if (!unoptimised_difference_.empty()) {
+      return {name, objects,
+              "the host compiler disagrees with itself: unoptimised, " + unoptimised_difference_,
+              Culprit::reference};
     }
     const bool uses_clang = is_clang(usual_compiler());
     HostResult second = by_clang_.value_or(HostResult{});
@@ -249,6 +263,9 @@ class Examination {
   bool is_runnable_ = true;
   bool is_endless_ = false;
   std::optional<HostResult> by_clang_;
+  /// By the usual compiler, with the threads in the usual order.
+  std::optional<HostResult> unoptimised_;
+  std::string unoptimised_difference_;
 };
 
 }  // namespace

@@ -115,6 +115,13 @@ TEST_F(Blaming, WhereGccAndClangDisagreeItIsTheReference) {
                "reference", "g++ and clang disagree");
 }
 
+TEST_F(Blaming, AHostBuildThatItsOptimiserChangesIsTheReferenceAndNoRace) {
+  const Json found =
+      blame({kernel("\n#ifdef __OPTIMIZE__\nout[i] = 1;\n#else\nout[i] = 2;\n#endif")});
+  expect_blame(found, "reference", "unoptimised, out[0] is 2, not 1");
+  EXPECT_EQ(lookup(found["evidence"], "check", "races on buffers", "finding"), "clear");
+}
+
 TEST_F(Blaming, StatedValuesThatTheHostBuildContradictsAreTheReference) {
   expect_blame(blame({kernel("out[i] = in[i];", R"(
                    {"name": "out", "type": "i32", "expected": [1, 2, 3, 5]},
