@@ -131,7 +131,8 @@ Case case_of_programs(std::span<const Program> programs, std::uint64_t input_see
     made.options.emplace_back("--device-int128");
   }
   if (names.contains("pool")) {
-    made.launch->shared_bytes = fuzz_threads * (shared_bytes_per_thread + sizeof(Bits));
+    made.launch->shared_bytes =
+        fuzz_threads * (shared_bytes_per_thread + exchanged_bytes_per_thread);
   }
   made.arguments.push_back({.name = "out",
                             .type = ScalarType::u64,

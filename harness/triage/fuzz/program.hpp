@@ -17,6 +17,8 @@ inline constexpr int fuzz_threads = 64;
 inline constexpr int input_bytes_per_thread = 128;
 inline constexpr int input_numbers_per_thread = 8;
 inline constexpr int shared_bytes_per_thread = 128;
+/// These follow the threads' slices of shared memory, and hold a value of the widest type.
+inline constexpr int exchanged_bytes_per_thread = 16;
 inline constexpr int output_words_per_thread = 56;
 /// These follow the threads' slices. All threads update them, by atomics whose order is no matter.
 inline constexpr int total_words = 8;

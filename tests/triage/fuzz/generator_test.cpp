@@ -92,6 +92,30 @@ TEST(Generating, EveryRowOfTheGrammarIsDefinedAtTheEdgesOfEveryType) {
   expect_sound(programs);
 }
 
+TEST(Generating, EveryStatementOfAllThreadsIsDefinedForEveryType) {
+  std::vector<Program> programs;
+  Dice dice(4);
+  for (std::size_t index = 0; index < names_of(ValueType{}).size(); ++index) {
+    const auto type = static_cast<ValueType>(index);
+    std::vector<Piece>& parts = programs.emplace_back().body.parts;
+    parts.push_back({Piece::Kind::statement,
+                     fmt::format("{} v0 = `0`;", name_of(type)),
+                     {input_value(type, 0)}});
+    for (const Production& production : statement_productions()) {
+      if (production.placement == Placement::converged && production.types.has(type)) {
+        const Taste taste{.values = {value_productions().data()},
+                          .statements = {&production},
+                          .types = {type},
+                          .input_share = 100};
+        FunctionWriter writer(dice, taste);
+        writer.variables.push_back({"v0", scalar_shape(type)});
+        parts.push_back(writer.block(1));
+      }
+    }
+  }
+  expect_sound(programs);
+}
+
 TEST(Generating, StructsAreLaidOutAsTheCompilerDoesIt) {
   using enum ValueType;
   Dice dice(3);
