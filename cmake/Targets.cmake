@@ -39,6 +39,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+# A static library of the sources in this folder, and in the subfolders that follow the name.
+function(kerndiff_add_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARGN})
+  add_library(${name} STATIC ${sources})
+endfunction()
+
 # Sources whose loops run over every input of a sweep. The options change no value.
 function(kerndiff_vectorise)
   set(options $<$<CONFIG:Release>:-O3> -fopenmp-simd -fno-math-errno -fno-trapping-math

@@ -1,6 +1,6 @@
 add_library(kerndiff_exact STATIC
   exact/composites.cpp exact/enclosure.cpp exact/functions.cpp exact/rounding.cpp)
-target_link_libraries(kerndiff_exact PUBLIC kerndiff_case PkgConfig::mpfr PRIVATE Boost::headers)
+target_link_libraries(kerndiff_exact PUBLIC kerndiff_model PkgConfig::mpfr PRIVATE Boost::headers)
 # MPFR's macros look inside their operands, which a Real would not survive.
 target_compile_definitions(kerndiff_exact PUBLIC MPFR_USE_NO_MACRO)
 
@@ -8,7 +8,7 @@ add_library(kerndiff_fast STATIC
   fast/arithmetic.cpp fast/bessel.cpp fast/elementary.cpp fast/estimator.cpp fast/formula.cpp
   fast/node.cpp fast/runs.cpp fast/sleef.cpp fast/special.cpp)
 target_link_libraries(kerndiff_fast
-  PUBLIC kerndiff_case
+  PUBLIC kerndiff_model
   PRIVATE kerndiff_exact Boost::headers PkgConfig::sleef)
 # These let its loops be vectorised, and change no value.
 target_compile_options(kerndiff_fast PRIVATE -O3 -fno-math-errno -fno-trapping-math

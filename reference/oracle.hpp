@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "harness/case/sweep.hpp"
-#include "reference/truth.hpp"
+#include "harness/model/sweep.hpp"
+#include "harness/model/truth.hpp"
 
 namespace kerndiff {
 

@@ -13,11 +13,11 @@ namespace {
 
 std::string with_place(const Case& test_case, std::size_t index, const ExpressionError& error) {
   return fmt::format("{}: args[{}].{}{}", test_case.manifest.string(), index,
-                     test_case.arguments[index].terms ? "sum." : "reference: ", error.message);
+                     test_case.buffers[index].terms ? "sum." : "reference: ", error.message);
 }
 
-Expression parse_reference(const Case& test_case, const Argument& argument) {
-  return parse_expression(argument.reference, test_case.arguments, argument.count);
+Expression parse_reference(const Case& test_case, const BufferSpec& argument) {
+  return parse_expression(argument.reference, test_case.buffers, argument.count);
 }
 
 /// What lies past the end of the list must stay as it was.
@@ -33,12 +33,12 @@ ExpectedBuffer listed_result(const Buffer& listed, const Buffer& input) {
 
 ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inputs,
                              std::size_t index) {
-  const Argument& argument = test_case.arguments[index];
+  const BufferSpec& argument = test_case.buffers[index];
   if (argument.expected) {
     return listed_result(expected_of(argument), inputs[index]);
   }
   if (argument.terms) {
-    return add_terms(test_case.arguments, inputs, index);
+    return add_terms(test_case.buffers, inputs, index);
   }
   if (!argument.reference.empty()) {
     return evaluate_expression(parse_reference(test_case, argument), inputs, argument.type,
@@ -53,12 +53,12 @@ void check_references(const Case& test_case) {
   if (test_case.sweep) {
     check_formulas(*test_case.sweep);
   }
-  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
+  for (std::size_t index = 0; index < test_case.buffers.size(); ++index) {
     try {
-      if (const Argument& argument = test_case.arguments[index]; !argument.reference.empty()) {
+      if (const BufferSpec& argument = test_case.buffers[index]; !argument.reference.empty()) {
         parse_reference(test_case, argument);
       } else if (argument.terms) {
-        parse_terms(*argument.terms, test_case.arguments);
+        parse_terms(*argument.terms, test_case.buffers);
       }
     } catch (const ExpressionError& error) {
       throw Error("{}", with_place(test_case, index, error));
@@ -67,7 +67,7 @@ void check_references(const Case& test_case) {
 }
 
 bool needs_host_build(const Case& test_case) {
-  return std::ranges::none_of(test_case.arguments, &Argument::states_result);
+  return std::ranges::none_of(test_case.buffers, &BufferSpec::states_result);
 }
 
 Expectation make_expectation(const Case& test_case, std::span<const Buffer> inputs,
@@ -76,7 +76,7 @@ Expectation make_expectation(const Case& test_case, std::span<const Buffer> inpu
     return run_on_host(test_case, inputs, settings);
   }
   Expectation expectation;
-  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
+  for (std::size_t index = 0; index < test_case.buffers.size(); ++index) {
     try {
       expectation.buffers.push_back(stated_result(test_case, inputs, index));
     } catch (const ExpressionError& error) {

@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/expectation.hpp"
 #include "harness/support/ending.hpp"
-#include "reference/expectation.hpp"
 
 namespace kerndiff {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "harness/case/replay.hpp"
-#include "harness/judge/changes.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/sweep_verdict.hpp"
+#include "harness/results/changes.hpp"
 
 namespace kerndiff {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "harness/judge/accuracy.hpp"
+#include "harness/model/accuracy.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

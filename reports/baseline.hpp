@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "harness/judge/changes.hpp"
+#include "harness/results/changes.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "harness/judge/changes.hpp"
-#include "harness/judge/decider.hpp"
+#include "harness/results/changes.hpp"
+#include "harness/results/decider.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/judge/accuracy.hpp"
 #include "harness/judge/output.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/support/text.hpp"
 #include "reports/messages.hpp"
 #include "reports/plain_text.hpp"

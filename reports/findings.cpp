@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "harness/judge/changes.hpp"
+#include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

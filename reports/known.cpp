@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "harness/judge/changes.hpp"
+#include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
 #include "reports/findings.hpp"
 

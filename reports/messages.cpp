@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/case/diagnostic_limit.hpp"
-#include "harness/judge/changes.hpp"
+#include "harness/model/diagnostic_limit.hpp"
+#include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "harness/judge/tally.hpp"
+#include "harness/results/tally.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

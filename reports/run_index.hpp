@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 
 namespace kerndiff {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "harness/judge/tally.hpp"
+#include "harness/results/tally.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {

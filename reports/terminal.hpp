@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

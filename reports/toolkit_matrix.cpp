@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/judge/changes.hpp"
+#include "harness/results/changes.hpp"
 
 namespace kerndiff {
 namespace {

@@ -25,9 +25,9 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)
 add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_releases}")
 set_tests_properties(install_toolkits PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
 
-foreach(folder helpers support case toolkit jit device emulator reference judge store run reports
-               triage cli scaffold nightly hardware mutation)
+foreach(folder helpers support case toolkit jit device emulator reference judge results run reports
+               triage fuzz cli scaffold nightly hardware mutation)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)
-add_subdirectory(fuzz)
+add_subdirectory(ptx_loader)

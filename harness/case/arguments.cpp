@@ -7,8 +7,8 @@
 #include <limits>
 #include <set>
 
-#include "harness/case/numeral.hpp"
 #include "harness/case/rule_keys.hpp"
+#include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -27,7 +27,7 @@ Buffer read_elements(const std::vector<JsonField>& fields, ScalarType type) {
 
 /// Contents give the argument's length, or must agree with it.
 template <class Contents>
-Contents fitted(Contents buffer, const JsonField& field, Argument& argument,
+Contents fitted(Contents buffer, const JsonField& field, BufferSpec& argument,
                 bool may_be_shorter = false) {
   if (may_be_shorter && buffer.size() < argument.count) {
     return buffer;
@@ -67,7 +67,7 @@ auto from_file(const JsonField& field, Read read) {
 
 /// A list, or an array in a file, as the variant that `Contents` is.
 template <class Contents>
-Contents read_contents(const JsonField& field, ArrayFolder& folder, Argument& argument,
+Contents read_contents(const JsonField& field, ArrayFolder& folder, BufferSpec& argument,
                        bool may_be_shorter = false) {
   if (!field.is_object()) {
     return fitted(read_list(field, argument.type), field, argument, may_be_shorter);
@@ -117,7 +117,7 @@ void read_whole(const JsonField& field, ScalarType type, Generator& generator) {
   }
 }
 
-Generator read_generator(const JsonField& field, const Argument& argument) {
+Generator read_generator(const JsonField& field, const BufferSpec& argument) {
   field.allow_keys({"fill", "iota", "uniform", "whole", "random", "seed"});
   // The default seed is the argument's name: buffers differ, and moving a case changes nothing.
   Generator generator{.seed = short_digest(argument.name)};
@@ -148,7 +148,7 @@ Generator read_generator(const JsonField& field, const Argument& argument) {
   return generator;
 }
 
-void read_value(const Overlay& field, Argument& argument) {
+void read_value(const Overlay& field, BufferSpec& argument) {
   for (const char* key : {"count", "input", "expected", "reference", "tolerance", "sum",
                           "unordered", "ignore", "exact"}) {
     if (const auto stray = field.find(key)) {
@@ -165,7 +165,7 @@ void read_value(const Overlay& field, Argument& argument) {
   }
 }
 
-void read_buffer(const Overlay& field, ArrayFolder& folder, Argument& argument) {
+void read_buffer(const Overlay& field, ArrayFolder& folder, BufferSpec& argument) {
   const std::size_t longest = buffer_size_limit / size_of(argument.type);
   if (const auto count = field.find("count")) {
     if (count->number() > static_cast<double>(longest)) {
@@ -241,10 +241,11 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
   return fields;
 }
 
-Argument read_argument(const Overlay& field, const Combination& combination, ArrayFolder& folder) {
+BufferSpec read_argument(const Overlay& field, const Combination& combination,
+                         ArrayFolder& folder) {
   field.allow_keys({"name", "type", "value", "count", "input", "expected", "reference", "tolerance",
                     "sum", "unordered", "ignore", "exact"});
-  Argument argument;
+  BufferSpec argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
   if (!RE2::FullMatch(argument.name, identifier)) {
@@ -262,7 +263,7 @@ Argument read_argument(const Overlay& field, const Combination& combination, Arr
 }
 
 /// For a buffer that does not state its result, in a case that has no host build.
-void refuse_rules_without_host(const Overlay& field, const Argument& argument, bool has_toolkit) {
+void refuse_rules_without_host(const Overlay& field, const BufferSpec& argument, bool has_toolkit) {
   if (const auto sum = field.find("sum")) {
     sum->fail(fmt::format(
         "{}, so no host build finds the terms; give them in 'of'",
@@ -278,13 +279,13 @@ void refuse_rules_without_host(const Overlay& field, const Argument& argument, b
 
 }  // namespace
 
-std::vector<Argument> read_arguments(const Combination& combination, ArrayFolder& folder) {
+std::vector<BufferSpec> read_arguments(const Combination& combination, ArrayFolder& folder) {
   const std::vector<Overlay> fields = argument_fields(combination.manifest);
-  std::vector<Argument> arguments;
+  std::vector<BufferSpec> arguments;
   std::set<std::string> names;
   std::size_t total_size = 0;
   for (const Overlay& field : fields) {
-    const Argument& argument = arguments.emplace_back(read_argument(field, combination, folder));
+    const BufferSpec& argument = arguments.emplace_back(read_argument(field, combination, folder));
     if (!names.insert(argument.name).second) {
       field.at("name").fail(fmt::format("an earlier argument is named '{}' too", argument.name));
     }
@@ -295,7 +296,7 @@ std::vector<Argument> read_arguments(const Combination& combination, ArrayFolder
     }
   }
   const bool has_toolkit = combination.manifest.find("reference_toolkit").has_value();
-  const bool any_stated = std::ranges::any_of(arguments, &Argument::states_result);
+  const bool any_stated = std::ranges::any_of(arguments, &BufferSpec::states_result);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (!arguments[index].states_result() && (has_toolkit || any_stated)) {
       refuse_rules_without_host(fields[index], arguments[index], has_toolkit);

@@ -12,6 +12,6 @@ inline constexpr std::size_t case_size_limit = 1024 * mebibyte;
 
 /// Reads and validates the `args` of a combination, whose files are in `folder`. It allocates no
 /// generated buffer, and keeps no array from a file.
-std::vector<Argument> read_arguments(const Combination& combination, ArrayFolder& folder);
+std::vector<BufferSpec> read_arguments(const Combination& combination, ArrayFolder& folder);
 
 }  // namespace kerndiff

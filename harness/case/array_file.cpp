@@ -28,7 +28,7 @@ Buffer read_array(const ArrayFile& file) {
 
 std::vector<ArrayFile*> array_files_in(Case& test_case) {
   std::vector<ArrayFile*> files;
-  for (Argument& argument : test_case.arguments) {
+  for (BufferSpec& argument : test_case.buffers) {
     files.push_back(std::get_if<ArrayFile>(&argument.input));
     files.push_back(argument.expected ? std::get_if<ArrayFile>(&*argument.expected) : nullptr);
   }
@@ -37,7 +37,7 @@ std::vector<ArrayFile*> array_files_in(Case& test_case) {
 }
 
 Case with_arrays_read(Case test_case) {
-  for (Argument& argument : test_case.arguments) {
+  for (BufferSpec& argument : test_case.buffers) {
     if (std::holds_alternative<ArrayFile>(argument.input)) {
       argument.input = input_of(argument);
     }

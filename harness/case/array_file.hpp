@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "harness/case/case.hpp"
 #include "harness/case/npy.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

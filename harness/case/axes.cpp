@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/case/cuda_name.hpp"
+#include "harness/model/cuda_name.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/case.hpp"
 #include "harness/case/overlay.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

@@ -69,7 +69,7 @@ std::vector<Bits> edge_values(ScalarType type) {
           top + 1, half - 1, half,           width - 1, width,   width + 1};
 }
 
-Buffer read_for(const Argument& argument, std::string_view key, const ArrayFile& file) {
+Buffer read_for(const BufferSpec& argument, std::string_view key, const ArrayFile& file) {
   try {
     return read_array(file);
   } catch (const Error& error) {
@@ -110,7 +110,7 @@ Buffer generate(const Generator& generator, ScalarType type, std::size_t count) 
   return buffer;
 }
 
-Buffer input_of(const Argument& argument) {
+Buffer input_of(const BufferSpec& argument) {
   if (const auto* listed = std::get_if<Buffer>(&argument.input)) {
     return *listed;
   }
@@ -122,7 +122,7 @@ Buffer input_of(const Argument& argument) {
                               : Buffer::filled(argument.type, argument.count, poison_byte);
 }
 
-Buffer expected_of(const Argument& argument) {
+Buffer expected_of(const BufferSpec& argument) {
   const auto* file = std::get_if<ArrayFile>(&*argument.expected);
   return file != nullptr ? read_for(argument, "expected", *file)
                          : std::get<Buffer>(*argument.expected);
@@ -130,7 +130,7 @@ Buffer expected_of(const Argument& argument) {
 
 std::vector<Buffer> make_inputs(const Case& test_case) {
   std::vector<Buffer> inputs;
-  for (const Argument& argument : test_case.arguments) {
+  for (const BufferSpec& argument : test_case.buffers) {
     inputs.push_back(input_of(argument));
   }
   return inputs;

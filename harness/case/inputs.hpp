@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 
@@ -10,10 +10,10 @@ Buffer generate(const Generator& generator, ScalarType type, std::size_t count);
 
 /// The contents at launch. A buffer without an input is poisoned. Throws if they are in a file that
 /// has changed.
-Buffer input_of(const Argument& argument);
+Buffer input_of(const BufferSpec& argument);
 
 /// The same for the values that it lists as `expected`.
-Buffer expected_of(const Argument& argument);
+Buffer expected_of(const BufferSpec& argument);
 
 /// The contents of each argument at launch, in order.
 std::vector<Buffer> make_inputs(const Case& test_case);

@@ -37,12 +37,9 @@ void read_sources(const JsonField& field, Case& test_case) {
   if (items.empty() || items.size() > source_count_limit) {
     field.fail(fmt::format("must list 1 to {} files", source_count_limit));
   }
-  Source first = read_listed_source(items[0], test_case.manifest);
-  test_case.source_path = std::move(first.path);
-  test_case.source = std::move(first.text);
-  test_case.language = first.language;
-  for (const JsonField& item : std::span(items).subspan(1)) {
-    test_case.more_sources.push_back(read_listed_source(item, test_case.manifest));
+  test_case.program.sources.clear();
+  for (const JsonField& item : items) {
+    test_case.program.sources.push_back(read_listed_source(item, test_case.manifest));
   }
 }
 
@@ -61,7 +58,7 @@ void read_language_keys(const Overlay& root, Case& test_case) {
       field->fail("only a .cu source includes headers");
     }
     for (const JsonField& item : field->items()) {
-      test_case.include_folders.push_back(read_include_folder(item, test_case.manifest));
+      test_case.program.include_folders.push_back(read_include_folder(item, test_case.manifest));
     }
   }
   if (const auto field = root.find("libdevice")) {
@@ -69,17 +66,17 @@ void read_language_keys(const Overlay& root, Case& test_case) {
       field->fail("only a .ll source is given libdevice; NVRTC has a copy of its own");
     }
     constexpr auto choices = std::to_array<std::string_view>({"given", "withheld"});
-    test_case.withholds_libdevice = field->choice(choices) == 1;
+    test_case.program.withholds_libdevice = field->choice(choices) == 1;
   }
 }
 
 std::string hash_of(const std::string& manifest_digest, const Case& test_case) {
   std::string digests = manifest_digest + name_suffix(test_case.parameters);
-  for (const Source& source : sources_of(test_case)) {
-    digests += digest(source.text) +
-               digest_headers(source.text, source.path.parent_path(), test_case.include_folders);
+  for (const Source& source : test_case.program.sources) {
+    digests += digest(source.text) + digest_headers(source.text, source.path.parent_path(),
+                                                    test_case.program.include_folders);
   }
-  for (const Argument& argument : test_case.arguments) {
+  for (const BufferSpec& argument : test_case.buffers) {
     digests += argument.files_digest;
   }
   return digest(digests);
@@ -195,11 +192,11 @@ void read_reference_toolkit(const JsonField& field, Case& test_case) {
 /// The keys that only a case with a launch has a use for.
 void read_launch_keys(const Combination& combination, ArrayFolder& arrays, Case& test_case) {
   const Overlay& root = combination.manifest;
-  test_case.arguments = read_arguments(combination, arrays);
+  test_case.buffers = read_arguments(combination, arrays);
   for (const std::string_view key :
        {"args", "contexts", "heap_bytes", "prints", "reference_toolkit", "stack_bytes"}) {
     const auto field = root.find(key);
-    if (field && !test_case.launch && (key != "args" || !test_case.arguments.empty())) {
+    if (field && !test_case.launches() && (key != "args" || !test_case.buffers.empty())) {
       field->fail("without 'launch' the case only compiles, so these would never be checked");
     }
   }
@@ -207,10 +204,10 @@ void read_launch_keys(const Combination& combination, ArrayFolder& arrays, Case&
     test_case.contexts = static_cast<unsigned>(field->whole_number(1, context_limit));
   }
   if (const auto field = root.find("stack_bytes")) {
-    test_case.launch->limits.stack_bytes = field->whole_number(1, most_stack_bytes);
+    test_case.steps[0].launch.limits.stack_bytes = field->whole_number(1, most_stack_bytes);
   }
   if (const auto field = root.find("heap_bytes")) {
-    test_case.launch->limits.heap_bytes = field->whole_number(1, most_heap_bytes);
+    test_case.steps[0].launch.limits.heap_bytes = field->whole_number(1, most_heap_bytes);
   }
   if (const auto field = root.find("prints")) {
     read_prints(*field, test_case);
@@ -258,20 +255,21 @@ Case read_one(const Combination& combination, const Path& manifest, ArrayFolder&
     test_case.kernel = field->text();
   }
   if (const auto field = root.find("options")) {
-    test_case.options = read_options(*field);
+    test_case.program.options = read_options(*field);
   }
-  if (combination.macro_axis && test_case.language != Language::cuda) {
+  if (combination.macro_axis && test_case.source().language != Language::cuda) {
     combination.macro_axis->fail("only a .cu source has macros; use an axis of 'options'");
   }
-  std::ranges::copy(combination.options, std::back_inserter(test_case.options));
+  std::ranges::copy(combination.options, std::back_inserter(test_case.program.options));
   if (const auto field = root.find("link_options")) {
-    test_case.link_options = read_options(*field);
+    test_case.program.link_options = read_options(*field);
   }
   if (const auto field = root.find("after")) {
     for (const JsonField& earlier : field->items()) {
       earlier.allow_keys({"options"});
       const auto options = earlier.find("options");
-      test_case.after.push_back(options ? read_options(*options) : std::vector<std::string>{});
+      test_case.program.after.push_back(options ? read_options(*options)
+                                                : std::vector<std::string>{});
     }
   }
   if (const auto field = root.find("archs")) {
@@ -288,10 +286,10 @@ Case read_one(const Combination& combination, const Path& manifest, ArrayFolder&
     test_case.timeout_seconds = read_timeout(*field);
   }
   if (const auto field = root.find("launch")) {
-    test_case.launch = read_launch(*field);
+    test_case.steps = {{read_launch(*field)}};
   }
   if (const auto field = root.find("expect")) {
-    test_case.expect = read_expect(*field, test_case.launch.has_value());
+    test_case.expect = read_expect(*field, test_case.launches());
   }
   read_launch_keys(combination, arrays, test_case);
   return test_case;
@@ -308,8 +306,8 @@ std::vector<Case> read_manifest(const JsonField& root, const Path& manifest) {
   for (const Combination& combination : combinations) {
     Case& test_case = cases.emplace_back(read_one(combination, manifest, arrays));
     test_case.hash = hash_of(manifest_digest, test_case);
-    std::size_t size = text.size() + test_case.source.size();
-    for (const Source& source : test_case.more_sources) {
+    std::size_t size = text.size();
+    for (const Source& source : test_case.program.sources) {
       size += source.text.size();
     }
     if (combinations.size() > 1 && size * combinations.size() > expansion_size_limit) {

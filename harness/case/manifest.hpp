@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 #include "harness/support/json_field.hpp"
 
 namespace kerndiff {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "harness/case/buffer.hpp"
+#include "harness/model/buffer.hpp"
 #include "harness/support/files.hpp"
 
 namespace kerndiff {

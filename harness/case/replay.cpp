@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "harness/case/numeral.hpp"
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/case/sweep_source.hpp"
+#include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 

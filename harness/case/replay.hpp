@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "harness/case/case.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/case/numeral.hpp"
+#include "harness/model/numeral.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -44,7 +44,7 @@ std::string read_expression(const JsonField& field) {
   return field.text();
 }
 
-SumTerms read_terms(const JsonField& field, const Argument& argument) {
+SumTerms read_terms(const JsonField& field, const BufferSpec& argument) {
   field.allow_keys({"of", "into", "terms"});
   SumTerms terms{.term = read_expression(field.at("of"))};
   if (const auto into = field.find("into")) {
@@ -59,7 +59,7 @@ SumTerms read_terms(const JsonField& field, const Argument& argument) {
   return terms;
 }
 
-void read_sum(const JsonField& field, Argument& argument) {
+void read_sum(const JsonField& field, BufferSpec& argument) {
   if (!is_float(argument.type)) {
     field.fail("integers add up to the same in any order, so they need no such rule");
   }
@@ -77,7 +77,7 @@ void read_sum(const JsonField& field, Argument& argument) {
   }
 }
 
-void read_unordered(const JsonField& field, Argument& argument) {
+void read_unordered(const JsonField& field, BufferSpec& argument) {
   if (field.is_object()) {
     field.allow_keys({"record"});
     argument.unordered_record = field.at("record").whole_number(1, argument.count);
@@ -107,7 +107,7 @@ void read_range(const JsonField& field, std::size_t length, IgnoredPart& part) {
 }
 
 /// Records change places, so all of them must have the same parts ignored, unless they drop out.
-bool suits_records(const IgnoredPart& part, const Argument& argument, std::size_t length) {
+bool suits_records(const IgnoredPart& part, const BufferSpec& argument, std::size_t length) {
   const std::size_t record = length / argument.count * argument.unordered_record;
   const bool has_whole_records =
       part.first % record == 0 && (part.last + 1) % record == 0 && part.every % record == 0;
@@ -116,7 +116,7 @@ bool suits_records(const IgnoredPart& part, const Argument& argument, std::size_
          (part.every != 0 && record % part.every == 0 && part.last < part.every);
 }
 
-IgnoredPart read_part(const JsonField& field, const Argument& argument) {
+IgnoredPart read_part(const JsonField& field, const BufferSpec& argument) {
   field.allow_keys({"elements", "bytes", "every", "bits"});
   const auto bytes = field.find("bytes");
   const auto range = bytes ? bytes : field.find("elements");
@@ -156,7 +156,7 @@ std::vector<JsonField> parts_in(const JsonField& field) {
   return items;
 }
 
-void read_ignore(const JsonField& field, Argument& argument) {
+void read_ignore(const JsonField& field, BufferSpec& argument) {
   if (!field.is_list() && !field.is_object()) {
     argument.ignored.assign(field.flag() ? 1 : 0, {.last = argument.count - 1});
     return;
@@ -166,7 +166,7 @@ void read_ignore(const JsonField& field, Argument& argument) {
   }
 }
 
-void read_exact(const JsonField& field, Argument& argument) {
+void read_exact(const JsonField& field, BufferSpec& argument) {
   if (argument.tolerance.kind == Tolerance::Kind::sum) {
     field.fail("a buffer has 'sum' or 'exact', not both");
   }
@@ -187,7 +187,7 @@ void read_exact(const JsonField& field, Argument& argument) {
 
 }  // namespace
 
-void read_rule_keys(const Overlay& field, Argument& argument) {
+void read_rule_keys(const Overlay& field, BufferSpec& argument) {
   if (const auto tolerance = field.find("tolerance")) {
     argument.tolerance = read_tolerance(*tolerance);
   }

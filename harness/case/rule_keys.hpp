@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/case/case.hpp"
 #include "harness/case/overlay.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 
@@ -10,6 +10,6 @@ inline constexpr std::size_t ignored_part_limit = 64;
 
 /// Reads a buffer's `tolerance`, `sum`, `unordered` and `ignore`, once its type and length are
 /// known.
-void read_rule_keys(const Overlay& field, Argument& argument);
+void read_rule_keys(const Overlay& field, BufferSpec& argument);
 
 }  // namespace kerndiff

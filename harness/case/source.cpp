@@ -61,20 +61,12 @@ Source read_source(const Path& folder, const std::string& name) {
   return source;
 }
 
-std::vector<Source> sources_of(const Case& test_case) {
-  std::vector<Source> sources{{test_case.source_path, test_case.source, test_case.language}};
-  sources.insert(sources.end(), test_case.more_sources.begin(), test_case.more_sources.end());
-  return sources;
-}
-
 bool uses(const Case& test_case, Language language) {
-  return test_case.language == language ||
-         std::ranges::count(test_case.more_sources, language, &Source::language) > 0;
+  return std::ranges::count(test_case.program.sources, language, &Source::language) > 0;
 }
 
 bool uses_only(const Case& test_case, Language language) {
-  return test_case.language == language &&
-         std::ranges::all_of(test_case.more_sources,
+  return std::ranges::all_of(test_case.program.sources,
                              [&](const Source& source) { return source.language == language; });
 }
 

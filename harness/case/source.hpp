@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 
@@ -14,10 +14,7 @@ inline constexpr std::size_t source_count_limit = 64;
 /// Throws with the cause if the file is no source, or cannot be read.
 Source read_source(const Path& folder, const std::string& name);
 
-/// All that goes into the case's module, in the manifest's order.
-std::vector<Source> sources_of(const Case& test_case);
-
-/// Whether any of its sources is in this language.
+/// Whether any of the case's sources is in this language.
 bool uses(const Case& test_case, Language language);
 
 /// Whether none of its sources is in another.

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "harness/case/column.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/column.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/cuda_name.hpp"
 #include "harness/case/sweep_inputs.hpp"
+#include "harness/model/cuda_name.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -97,9 +97,10 @@ void write_sweep_source(Case& test_case) {
     body = "  const unsigned kerndiff = blockIdx.x * blockDim.x + threadIdx.x;\n" +
            one_input(sweep, loads, "kerndiff");
   }
-  test_case.source = fmt::format("{}extern \"C\" __global__ void {}({}) {{\n{}}}\n",
-                                 includes(sweep), sweep_kernel, join(parameters, ", "), body);
-  test_case.hash = digest(test_case.hash + test_case.source);
+  test_case.source().text =
+      fmt::format("{}extern \"C\" __global__ void {}({}) {{\n{}}}\n", includes(sweep), sweep_kernel,
+                  join(parameters, ", "), body);
+  test_case.hash = digest(test_case.hash + test_case.source().text);
 }
 
 }  // namespace kerndiff

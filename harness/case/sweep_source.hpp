@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "harness/case/case.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "harness/case/sweep.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 

@@ -167,12 +167,11 @@ class TableReader {
     Case test_case{.name = fmt::format("{}/{}{}", manifest_.stem().string(), name, suffix),
                    .manifest = manifest_,
                    .description = row.field.at("call").text() + std::string(variant.description),
-                   .source_path = folder_ / (name + ".cu"),
-                   .options = options_for(row, variant.mode)};
-    test_case.hash = digest(
-        join(std::vector{row.field.canonical(), rules.field.canonical(), suffix,
-                         join(test_case.options, "\n"), digest_headers(sweep.prelude, folder_)},
-             "\n"));
+                   .program = {{{folder_ / (name + ".cu")}}, options_for(row, variant.mode)}};
+    test_case.hash = digest(join(
+        std::vector{row.field.canonical(), rules.field.canonical(), suffix,
+                    join(test_case.program.options, "\n"), digest_headers(sweep.prelude, folder_)},
+        "\n"));
     test_case.sweep = std::make_shared<const Sweep>(std::move(sweep));
     return test_case;
   }

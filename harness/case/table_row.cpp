@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/numeral.hpp"
 #include "harness/case/release_field.hpp"
 #include "harness/case/replay.hpp"
+#include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 

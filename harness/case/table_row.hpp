@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/case/sweep.hpp"
+#include "harness/model/sweep.hpp"
 #include "harness/support/json_field.hpp"
 
 namespace kerndiff {

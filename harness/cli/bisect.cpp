@@ -2,10 +2,10 @@
 
 #include "harness/cli/execute.hpp"
 #include "harness/cli/matrix_flags.hpp"
-#include "harness/judge/tally.hpp"
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
+#include "harness/results/tally.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/bisect_text.hpp"
+#include "harness/triage/bisect/bisect_text.hpp"
 
 namespace kerndiff {
 namespace {

@@ -19,7 +19,8 @@ void add_bisect(CLI::App& app, int& status) {
           "One driver; or several, oldest first, to bisect those with one toolkit");
   bisect.add_flag("--all", flags->all, "Try every one, and list every change");
   bisect.add_flag("--json", flags->json, "Print the changes as JSON");
-  bisect.add_flag("--no-install", flags->no_install, "Step over releases that are not installed");
+  bisect.add_flag("--no-install", flags->no_install,
+                  "BisectStep over releases that are not installed");
   bisect
       .add_option("--retries", run.execution.retries,
                   "How often each step is run again, to find flakes (default: 1)")

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "harness/cli/triage_flags.hpp"
-#include "harness/triage/blame_text.hpp"
+#include "harness/triage/blame/blame_text.hpp"
 
 namespace kerndiff {
 

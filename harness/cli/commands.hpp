@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/judge/tally.hpp"
+#include "harness/results/tally.hpp"
 
 namespace kerndiff {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "harness/cli/judging.hpp"
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "reports/run_text.hpp"
 
 namespace kerndiff {

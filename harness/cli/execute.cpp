@@ -4,9 +4,9 @@
 
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/results/known_file.hpp"
 #include "harness/run/campaign.hpp"
 #include "harness/run/plan_record.hpp"
-#include "harness/store/known_file.hpp"
 #include "harness/support/parallel.hpp"
 #include "reports/progress.hpp"
 #include "reports/run_text.hpp"

@@ -6,13 +6,13 @@
 
 #include "harness/cli/matrix_flags.hpp"
 #include "harness/cli/triage_flags.hpp"
-#include "harness/judge/tally.hpp"
+#include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/campaign.hpp"
+#include "harness/fuzz/generator.hpp"
+#include "harness/fuzz/summary.hpp"
+#include "harness/results/tally.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/fuzz/batch.hpp"
-#include "harness/triage/fuzz/campaign.hpp"
-#include "harness/triage/fuzz/generator.hpp"
-#include "harness/triage/fuzz/summary.hpp"
 #include "harness/triage/reduce/cvise.hpp"
 
 namespace kerndiff {
@@ -87,7 +87,7 @@ int fuzz_command(const FuzzFlags& flags) {
   if (flags.printed) {
     Program program = generate_program(flags.seed, *flags.printed);
     program.is_inlined = true;
-    fmt::print("{}", case_of_programs({&program, 1}, 0).source);
+    fmt::print("{}", case_of_programs({&program, 1}, 0).source().text);
     return 0;
   }
   const ExecutionFlags& execution = flags.run.execution;

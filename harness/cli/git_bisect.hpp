@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 
 namespace kerndiff {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "harness/cli/matrix_flags.hpp"
-#include "harness/store/known_file.hpp"
-#include "harness/store/results_file.hpp"
+#include "harness/results/known_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/support/error.hpp"
 
 namespace kerndiff {

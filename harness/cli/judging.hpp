@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "harness/cli/run_flags.hpp"
-#include "harness/judge/assessment.hpp"
+#include "harness/results/assessment.hpp"
 
 namespace kerndiff {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "harness/cli/run_flags.hpp"
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 
 namespace kerndiff {
 

@@ -6,7 +6,7 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/cli/judging.hpp"
-#include "harness/store/scope_field.hpp"
+#include "harness/results/scope_field.hpp"
 
 namespace kerndiff {
 namespace {

@@ -1,12 +1,12 @@
-#include "harness/store/merge.hpp"
+#include "harness/results/merge.hpp"
 
 #include <fmt/core.h>
 
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_check.hpp"
 #include "harness/cli/matrix_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/run/output_folder.hpp"
-#include "harness/store/results_file.hpp"
 #include "harness/support/error.hpp"
 #include "reports/run_text.hpp"
 

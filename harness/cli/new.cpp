@@ -4,6 +4,7 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/case/folder.hpp"
+#include "harness/case/manifest_writer.hpp"
 #include "harness/case/npy.hpp"
 #include "harness/case/source.hpp"
 #include "harness/scaffold/draft_text.hpp"
@@ -11,7 +12,6 @@
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/case_files.hpp"
 
 namespace kerndiff {
 namespace {
@@ -22,24 +22,21 @@ Case case_of(const NewFlags& flags) {
   Source source = read_source("", flags.source);
   Case test_case{.name = source.path.stem(),
                  .selector = flags.source,
-                 .source_path = std::move(source.path),
-                 .source = std::move(source.text),
-                 .language = source.language,
+                 .program = {{std::move(source)}, flags.options},
                  .kernel = flags.kernel,
-                 .options = flags.options,
                  .timeout_seconds = flags.timeout_seconds};
-  if (test_case.language != Language::cuda &&
+  if (test_case.source().language != Language::cuda &&
       !(flags.macros.empty() && flags.include_folders.empty())) {
     throw Error("-D and -I are for a .cu source");
   }
   for (const std::string& macro : flags.macros) {
-    test_case.options.push_back("-D" + macro);
+    test_case.program.options.push_back("-D" + macro);
   }
   for (const std::string& folder : flags.include_folders) {
     if (!fs::is_directory(folder)) {
       throw Error("-I: there is no folder {}", folder);
     }
-    test_case.include_folders.push_back(fs::canonical(folder));
+    test_case.program.include_folders.push_back(fs::canonical(folder));
   }
   if (std::ranges::any_of(flags.options, sets_arch)) {
     throw Error("--option: kerndiff sets the arch itself; give it with --arch");

@@ -7,7 +7,7 @@
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/blame_text.hpp"
+#include "harness/triage/blame/blame_text.hpp"
 #include "harness/triage/bug_report.hpp"
 #include "harness/triage/reduce/cvise.hpp"
 #include "harness/triage/reduce/reduction.hpp"

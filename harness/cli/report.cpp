@@ -5,7 +5,7 @@
 #include <set>
 
 #include "harness/cli/judging.hpp"
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/support/error.hpp"
 #include "reports/html/page.hpp"
 #include "reports/junit.hpp"

@@ -3,8 +3,8 @@
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/run/output_folder.hpp"
-#include "harness/store/results_file.hpp"
 #include "harness/support/process.hpp"
 #include "reports/terminal.hpp"
 

@@ -3,7 +3,7 @@
 // The flags of `blame` and `reduce`, and what they name.
 
 #include "harness/cli/run_flags.hpp"
-#include "harness/triage/blame.hpp"
+#include "harness/triage/blame/blame.hpp"
 
 namespace kerndiff {
 

@@ -1,6 +1,6 @@
 kerndiff_add_worker(kerndiff-device context.cpp context_chunks.cpp device_worker.cpp
   driver_status.cpp output_tap.cpp)
-target_link_libraries(kerndiff-device PRIVATE kerndiff_case cuda_headers)
+target_link_libraries(kerndiff-device PRIVATE kerndiff_model cuda_headers)
 
 add_library(kerndiff_device STATIC device.cpp device_pool.cpp driver.cpp)
 target_link_libraries(kerndiff_device PUBLIC kerndiff_case)

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "harness/case/members.hpp"
 #include "harness/device/driver_status.hpp"
 #include "harness/device/output_tap.hpp"
+#include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

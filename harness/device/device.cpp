@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cereal/types/variant.hpp>
 #include <map>
 #include <thread>
 

@@ -1,8 +1,6 @@
 // kerndiff-device LIBRARY ORDINAL: takes a WorkerSetUp, opens the driver and answers with a
 // Greeting. Then it loads and launches kernels until its parent is gone.
 
-#include <cereal/types/variant.hpp>
-
 #include "harness/device/context.hpp"
 #include "harness/device/driver_environment.hpp"
 #include "harness/support/channel.hpp"

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "harness/case/printout.hpp"
+#include "harness/model/printout.hpp"
 #include "harness/support/descriptor.hpp"
 
 namespace kerndiff {

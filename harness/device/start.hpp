@@ -2,7 +2,7 @@
 
 // What a device's worker is started for, and what it answers.
 
-#include "harness/device/execution.hpp"
+#include "harness/model/execution.hpp"
 #include "harness/support/error.hpp"
 
 namespace kerndiff {
@@ -13,11 +13,6 @@ struct WorkerSetUp {
   /// Without it the worker has no context until a load asks for a new one, as a GPU in
   /// exclusive-process mode allows only one at a time.
   bool has_primary_context = true;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(limits, has_primary_context);
-  }
 };
 
 class CannotStart : public Error {
@@ -42,11 +37,6 @@ struct Greeting {
   /// If it is set, the worker has ended and `explanation` says why.
   std::optional<CannotStart::Cause> obstacle;
   std::string explanation;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(device, obstacle, explanation);
-  }
 };
 
 }  // namespace kerndiff

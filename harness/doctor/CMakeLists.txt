@@ -1,4 +1,4 @@
-add_library(kerndiff_doctor STATIC doctor.cpp)
+kerndiff_add_library(kerndiff_doctor)
 kerndiff_optimise_lightly(kerndiff_doctor)
 target_link_libraries(kerndiff_doctor PUBLIC kerndiff_device kerndiff_jit)
 add_dependencies(kerndiff_doctor kerndiff_emulator)

@@ -154,8 +154,8 @@ class Examination {
 
   void add_arch(const Compiler& compiler, const std::string& arch) {
     const std::string version = compiler.toolkit().version.text();
-    const Case probe{.source_path = "/probe.cu",
-                     .source = R"(extern "C" __global__ void probe(int* x) { *x *= 3; })"};
+    const Case probe{
+        .program = {{{"/probe.cu", R"(extern "C" __global__ void probe(int* x) { *x *= 3; })"}}}};
     const Compilation code = compiler.compile(probe, {arch}, limits);
     if (code.failure) {
       findings_.push_back(

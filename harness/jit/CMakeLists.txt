@@ -2,8 +2,6 @@ kerndiff_add_worker(kerndiff-compiler
   worker/main.cpp worker/nvjitlink.cpp worker/nvrtc.cpp worker/nvvm.cpp worker/opened_files.cpp)
 target_link_libraries(kerndiff-compiler PRIVATE kerndiff_support cuda_headers ${CMAKE_DL_LIBS})
 
-add_library(kerndiff_jit STATIC
-  checkup.cpp compiler.cpp diagnostics.cpp log_file.cpp log_line.cpp options.cpp ptx_items.cpp
-  fast_math.cpp perturbation.cpp ptx_link.cpp refusals.cpp routes.cpp signature.cpp steps.cpp)
+kerndiff_add_library(kerndiff_jit)
 target_link_libraries(kerndiff_jit PUBLIC kerndiff_case kerndiff_toolkit)
 add_dependencies(kerndiff_jit kerndiff-compiler)

@@ -19,7 +19,7 @@ namespace {
 std::string first_libdevice_function(const Case& test_case) {
   static const RE2 declaration(R"((?m)^\s*declare\b[^@\n]*@"?(__nv_\w+))", RE2::Latin1);
   std::string name;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     if (name.empty() && source.language == Language::nvvm_ir) {
       RE2::PartialMatch(source.text, declaration, &name);
     }
@@ -106,7 +106,7 @@ std::string Compiler::prepare(const Case& test_case, Route route) const {
       return checkup.finding + (adds_remedy ? "; " + checkup.remedy : "");
     }
   }
-  if (uses(test_case, Language::nvvm_ir) && !test_case.withholds_libdevice) {
+  if (uses(test_case, Language::nvvm_ir) && !test_case.program.withholds_libdevice) {
     require_libdevice(test_case);
   }
   return {};
@@ -151,9 +151,8 @@ Compilation Compiler::assemble(const Case& test_case, const std::string& arch,
   const std::string stated = target_of(ptx);
   const Target target{!stated.empty() && arch_number(stated) >= arch_number(arch) ? stated : arch,
                       Route::cubin};
-  const Case module{.source_path = Path(test_case.source_path).replace_extension(".ptx"),
-                    .source = ptx,
-                    .language = Language::ptx};
+  const Case module{
+      .program = {{{Path(test_case.source().path).replace_extension(".ptx"), ptx, Language::ptx}}}};
   // Without nvJitLink, the only ptxas is the one inside NVRTC.
   if (!has_linker() && !components_for(test_case, Route::cubin).empty()) {
     return {};

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "harness/jit/checkup.hpp"
-#include "harness/jit/compilation.hpp"
+#include "harness/model/compilation.hpp"
 
 namespace kerndiff {
 

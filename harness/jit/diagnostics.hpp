@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/case/diagnostic_limit.hpp"
-#include "harness/case/failure.hpp"
 #include "harness/jit/log_line.hpp"
+#include "harness/model/diagnostic_limit.hpp"
+#include "harness/model/failure.hpp"
 
 namespace kerndiff {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "harness/case/failure.hpp"
+#include "harness/model/failure.hpp"
 
 namespace kerndiff {
 

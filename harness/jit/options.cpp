@@ -43,8 +43,9 @@ Options kept_for(Build build, Options options) {
 }
 
 Options own_options(const Order& order, Language language) {
-  return order.test_case.language == language ? kept_for(order.build, order.test_case.options)
-                                              : Options{};
+  return order.test_case.source().language == language
+             ? kept_for(order.build, order.test_case.program.options)
+             : Options{};
 }
 
 std::string virtual_arch(const Target& target) {
@@ -110,13 +111,13 @@ Options nvrtc_options(const Order& order, const Source& source, Form output) {
   if (output == Form::lto_ir) {
     replace(options, "-dlto|--dlink-time-opt", "-dlto");
   }
-  if (output == Form::lto_ir || !order.test_case.more_sources.empty()) {
+  if (output == Form::lto_ir || !order.test_case.program.has_one_source()) {
     replace(options, "-dc|-dw|--device-[cw]|-rdc.*|--relocatable-device-code.*", "-rdc=true");
   }
   // For a virtual arch NVRTC stops at PTX; for a real one it also runs its ptxas.
   options.push_back("--gpu-architecture=" +
                     (output == Form::cubin ? order.target.arch : virtual_arch(order.target)));
-  for (const Path& folder : order.test_case.include_folders) {
+  for (const Path& folder : order.test_case.program.include_folders) {
     options.push_back("--include-path=" + order.short_name(folder));
   }
   options.push_back("--include-path=" + order.short_name(source.path.parent_path()));
@@ -143,10 +144,10 @@ Options link_options(const Order& order, Form output) {
   const Case& test_case = order.test_case;
   Options options;
   if (order.target.route == Route::lto) {
-    options = code_generation_options(kept_for(order.build, test_case.options));
+    options = code_generation_options(kept_for(order.build, test_case.program.options));
     options.emplace_back("-lto");
   }
-  for (const std::string& own : kept_for(order.build, test_case.link_options)) {
+  for (const std::string& own : kept_for(order.build, test_case.program.link_options)) {
     const bool is_repeatable = own.starts_with("-X") || own.find("-used=") != std::string::npos;
     replace(options, is_repeatable ? "" : RE2::QuoteMeta(own.substr(0, own.find('='))) + "(=.*)?",
             own);
@@ -173,13 +174,13 @@ Options link_options(const Order& order, Form output) {
 }
 
 bool is_unoptimised(const Case& test_case) {
-  return has_option(test_case.options, "-G|--device-debug|-opt=0") &&
-         !has_option(test_case.options, "--?dopt.*");
+  return has_option(test_case.program.options, "-G|--device-debug|-opt=0") &&
+         !has_option(test_case.program.options, "--?dopt.*");
 }
 
 std::vector<Options> with_history(const Case& test_case, const Options& options) {
   std::vector<Options> compiles;
-  for (const Options& added : test_case.after) {
+  for (const Options& added : test_case.program.after) {
     append(compiles.emplace_back(options), added);
   }
   compiles.push_back(options);

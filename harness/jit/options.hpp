@@ -2,8 +2,8 @@
 
 // A case's options, as each library takes them.
 
-#include "harness/jit/compilation.hpp"
 #include "harness/jit/protocol.hpp"
+#include "harness/model/compilation.hpp"
 #include "harness/toolkit/toolkit.hpp"
 
 namespace kerndiff {
@@ -16,7 +16,7 @@ struct Order {
   Build build = Build::own;
 
   /// The working folder of every step.
-  Path folder() const { return test_case.source_path.parent_path(); }
+  Path folder() const { return test_case.source().path.parent_path(); }
   /// What the compilers call a file or folder of the case, so that no message holds its folder.
   std::string short_name(const Path& path) const { return path.lexically_relative(folder()); }
 };

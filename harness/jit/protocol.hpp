@@ -19,11 +19,6 @@ struct Module {
   std::string name;
   Form form = Form::source;
   std::string bytes;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(name, form, bytes);
-  }
 };
 
 /// One use of one library. NVRTC takes a single input.
@@ -45,12 +40,6 @@ struct JitRequest {
   std::string library_file;
   /// Asks for the reply's last three fields.
   bool describe = false;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(library, inputs, compiles, output, name_expression, libdevice, folder, library_file,
-            describe);
-  }
 };
 
 /// The library's log is no part of it: that goes to the worker's output, after all that the library
@@ -75,12 +64,6 @@ struct JitReply {
   std::vector<std::string> loaded_files;
   /// The name that the builtins library gives itself.
   std::string builtins_name;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(problem, status, status_name, output, ptx, lowered_name, opened_files, printed_start,
-            log_start, archs, loaded_files, builtins_name);
-  }
 };
 
 }  // namespace kerndiff

@@ -20,13 +20,13 @@ std::string source_spelling(const std::string& symbol) {
 std::string why_and_where(const Order& order, std::string_view symbol) {
   const Case& test_case = order.test_case;
   std::vector<std::string> places;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     places.push_back(order.short_name(source.path));
   }
   std::string why;
   if (symbol.starts_with("__nv_")) {
     why = fmt::format(": it needs {}, which ", libdevice_name);
-    if (test_case.withholds_libdevice) {
+    if (test_case.program.withholds_libdevice) {
       why += "the case withholds";
     } else if (uses(test_case, Language::nvvm_ir) && order.toolkit.libdevice.empty()) {
       why += "the toolkit lacks";

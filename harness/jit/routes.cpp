@@ -14,7 +14,7 @@ namespace {
 
 /// NVRTC makes a cubin of such a case by itself.
 bool is_one_cuda_source(const Case& test_case) {
-  return test_case.language == Language::cuda && test_case.more_sources.empty();
+  return test_case.source().language == Language::cuda && test_case.program.has_one_source();
 }
 
 /// Whether the case is about something before the link: a relocatable compile that is never run, or
@@ -24,8 +24,8 @@ bool may_stay_unresolved(const Case& test_case) {
   if (test_case.expect) {
     return test_case.expect->error_class == ErrorClass::load;
   }
-  return !test_case.launch && test_case.more_sources.empty() &&
-         std::ranges::any_of(test_case.options, [](const std::string& option) {
+  return !test_case.launches() && test_case.program.has_one_source() &&
+         std::ranges::any_of(test_case.program.options, [](const std::string& option) {
            return RE2::FullMatch(option, relocatable);
          });
 }
@@ -67,7 +67,7 @@ class Journey {
 
   void to_cubin() {
     if (is_one_cuda_source(case_)) {
-      JitReply reply = compile_cuda(sources_of(case_)[0], Form::cubin, true);
+      JitReply reply = compile_cuda(case_.program.sources[0], Form::cubin, true);
       code_.ptx = std::move(reply.ptx);
       code_.cubin = std::move(reply.output);
       return;
@@ -107,15 +107,15 @@ class Journey {
   /// All the IR is one program, as it is for Numba.
   Module compile_ir(std::vector<Module> inputs, Form output) {
     const Options options = nvvm_options(order_, output);
-    const bool is_first = case_.language == Language::nvvm_ir;
+    const bool is_first = case_.source().language == Language::nvvm_ir;
     std::string name = inputs[0].name;
-    JitReply reply =
-        steps_.run({.library = Library::nvvm,
-                    .inputs = std::move(inputs),
-                    .compiles = is_first ? with_history(case_, options) : std::vector(1, options),
-                    .output = output,
-                    .libdevice = case_.withholds_libdevice ? Path() : order_.toolkit.libdevice,
-                    .folder = order_.folder()});
+    JitReply reply = steps_.run(
+        {.library = Library::nvvm,
+         .inputs = std::move(inputs),
+         .compiles = is_first ? with_history(case_, options) : std::vector(1, options),
+         .output = output,
+         .libdevice = case_.program.withholds_libdevice ? Path() : order_.toolkit.libdevice,
+         .folder = order_.folder()});
     return {std::move(name), output, std::move(reply.output)};
   }
 
@@ -123,7 +123,7 @@ class Journey {
   std::vector<Module> compile_all(Form output) {
     std::vector<Module> modules;
     std::vector<Module> ir;
-    const std::vector<Source> sources = sources_of(case_);
+    const std::vector<Source> sources = case_.program.sources;
     for (const Source& source : sources) {
       const std::string name = order_.short_name(source.path);
       if (source.language == Language::cuda) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
-#include "harness/case/members.hpp"
+#include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -69,7 +69,7 @@ std::string describe(const Parameter& parameter) {
              : fmt::format("a .{} of {}", parameter.ptx_type, counted(parameter.size, "byte"));
 }
 
-std::string describe(const Argument& argument) {
+std::string describe(const BufferSpec& argument) {
   if (!argument.by_value) {
     return "a buffer";
   }
@@ -77,7 +77,7 @@ std::string describe(const Argument& argument) {
                      counted(argument.count * size_of(argument.type), "byte"));
 }
 
-bool fits(const Argument& argument, const Parameter& parameter) {
+bool fits(const BufferSpec& argument, const Parameter& parameter) {
   // A .b type may be anything. Signs are not compared, since compilers write .u32 for int.
   const bool is_untyped = parameter.ptx_type.starts_with('b');
   const bool wants_float = parameter.ptx_type.starts_with('f');
@@ -88,7 +88,7 @@ bool fits(const Argument& argument, const Parameter& parameter) {
          (is_untyped || wants_float == is_float(argument.type));
 }
 
-std::string misfit(const std::vector<Argument>& arguments, const Kernel& kernel) {
+std::string misfit(const std::vector<BufferSpec>& arguments, const Kernel& kernel) {
   const std::string name = source_name(kernel.symbol);
   const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
   if (layouts.size() != kernel.parameters.size()) {
@@ -97,7 +97,7 @@ std::string misfit(const std::vector<Argument>& arguments, const Kernel& kernel)
   }
   for (std::size_t index = 0; index < layouts.size(); ++index) {
     const ParameterLayout& layout = layouts[index];
-    const Argument& argument = arguments[layout.first];
+    const BufferSpec& argument = arguments[layout.first];
     const Parameter& parameter = kernel.parameters[index];
     if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
       return fmt::format(
@@ -150,7 +150,7 @@ KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& ker
   if (kernels.empty()) {
     return {.problem = fmt::format(
                 "the source has no kernel to launch; {}",
-                test_case.language == Language::nvvm_ir
+                test_case.source().language == Language::nvvm_ir
                     ? "IR names one in !nvvm.annotations, and for the lto route in @llvm.used too"
                     : "a template needs an instantiation, or its arguments in 'kernel'")};
   }
@@ -171,7 +171,7 @@ KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& ker
     const bool overloaded = !test_case.kernel.empty();
     return {.problem = "'kernel' must name one of " + names_of_all(named, overloaded)};
   }
-  return {named[0].symbol, misfit(test_case.arguments, named[0])};
+  return {named[0].symbol, misfit(test_case.buffers, named[0])};
 }
 
 }  // namespace kerndiff

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "harness/jit/compilation.hpp"
 #include "harness/jit/diagnostics.hpp"
 #include "harness/jit/protocol.hpp"
+#include "harness/model/compilation.hpp"
 #include "harness/support/fork_server.hpp"
 #include "harness/toolkit/toolkit.hpp"
 

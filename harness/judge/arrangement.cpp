@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "harness/case/ignored.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/matching.hpp"
+#include "harness/model/ignored.hpp"
 
 namespace kerndiff {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// A buffer's records, sorted. Those that are ignored as a whole are left out.
 class SortedRecords {
  public:
-  SortedRecords(const Buffer& values, const Argument& argument, const IgnoredBits& ignored)
+  SortedRecords(const Buffer& values, const BufferSpec& argument, const IgnoredBits& ignored)
       : values_(ignored.cleared_in(values)),
         length_(argument.unordered_record),
         rule_(argument.tolerance) {
@@ -81,7 +81,7 @@ void restore_tail(const ExpectedBuffer& expected, const IgnoredBits& ignored, co
   }
 }
 
-Arrangement in_expected_order(const Argument& argument, const ExpectedBuffer& expected,
+Arrangement in_expected_order(const BufferSpec& argument, const ExpectedBuffer& expected,
                               const IgnoredBits& ignored, const Buffer& got) {
   const std::size_t length = argument.unordered_record;
   const SortedRecords want(expected.values, argument, ignored);
@@ -121,7 +121,7 @@ Arrangement in_expected_order(const Argument& argument, const ExpectedBuffer& ex
 
 }  // namespace
 
-Arrangement arrange(const Argument& argument, const ExpectedBuffer& expected, Buffer got) {
+Arrangement arrange(const BufferSpec& argument, const ExpectedBuffer& expected, Buffer got) {
   const IgnoredBits ignored(argument);
   Arrangement arrangement = argument.unordered_record != 0
                                 ? in_expected_order(argument, expected, ignored, got)
@@ -130,7 +130,7 @@ Arrangement arrange(const Argument& argument, const ExpectedBuffer& expected, Bu
   return arrangement;
 }
 
-Buffer canonical_contents(const Argument& argument, Buffer values) {
+Buffer canonical_contents(const BufferSpec& argument, Buffer values) {
   const IgnoredBits ignored(argument);
   values = ignored.cleared_in(std::move(values));
   if (const std::size_t length = argument.unordered_record; length != 0) {

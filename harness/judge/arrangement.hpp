@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reference/expectation.hpp"
+#include "harness/model/expectation.hpp"
 
 namespace kerndiff {
 
@@ -12,10 +12,10 @@ struct Arrangement {
   bool has_strays = false;
 };
 
-Arrangement arrange(const Argument& argument, const ExpectedBuffer& expected, Buffer got);
+Arrangement arrange(const BufferSpec& argument, const ExpectedBuffer& expected, Buffer got);
 
 /// The same for all contents that differ only in the kind of NaN, in ignored bits, or in the order
 /// of unordered records.
-Buffer canonical_contents(const Argument& argument, Buffer values);
+Buffer canonical_contents(const BufferSpec& argument, Buffer values);
 
 }  // namespace kerndiff

@@ -60,7 +60,7 @@ std::string contradiction(const Case& test_case, const Assertions& device, const
   if (device.failed.empty() || host.failed.empty()) {
     return {};
   }
-  const std::vector<Source> sources = sources_of(test_case);
+  const std::vector<Source> sources = test_case.program.sources;
   bool shares_one = false;
   for (const FailedAssertion& assertion : device.failed) {
     std::uint64_t on_host = 0;

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "harness/case/assertions.hpp"
-#include "harness/case/case.hpp"
+#include "harness/model/assertions.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "reference/truth.hpp"
+#include "harness/model/truth.hpp"
 
 namespace kerndiff {
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "harness/judge/accuracy.hpp"
-#include "reference/truth.hpp"
+#include "harness/model/accuracy.hpp"
+#include "harness/model/truth.hpp"
 
 namespace kerndiff {
 

@@ -96,7 +96,7 @@ Deviations::Deviations(const Trial& trial, const Execution& base, const Executio
       base_elements_(elements_of(base)),
       printed_digest_(result.printout.byte_digest) {
   const std::vector<Buffer> elements = elements_of(result);
-  const std::vector<Argument>& arguments = trial.test_case.arguments;
+  const std::vector<BufferSpec>& arguments = trial.test_case.buffers;
   prints_other_text_ = elements.size() != base_elements_.size();
   for (std::size_t position = 0; position < elements.size(); ++position) {
     const Buffer& values = elements[position];
@@ -128,7 +128,7 @@ Deviations::Deviations(const Trial& trial, const Execution& base, const Executio
 /// since a last bit can change their order.
 std::vector<Buffer> Deviations::elements_of(const Execution& execution) const {
   std::vector<Buffer> elements;
-  for (Argument argument : trial_.test_case.arguments) {
+  for (BufferSpec argument : trial_.test_case.buffers) {
     const std::size_t position = elements.size();
     argument.unordered_record = std::min<std::size_t>(argument.unordered_record, 1);
     elements.push_back(

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "harness/case/case.hpp"
-#include "reference/expectation.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/expectation.hpp"
 
 namespace kerndiff {
 

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/case/ignored.hpp"
-#include "harness/judge/accuracy.hpp"
 #include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/rounding.hpp"
+#include "harness/model/accuracy.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -21,7 +21,7 @@ constexpr std::size_t short_buffer = 8;
 constexpr std::size_t fields_shown = 16;
 
 /// A sum's last bits may differ from one launch to the next, so only its being right counts.
-std::string digest_of(const Argument& argument, const ExpectedBuffer& expected, Buffer values) {
+std::string digest_of(const BufferSpec& argument, const ExpectedBuffer& expected, Buffer values) {
   for (std::size_t index = 0; index < expected.allowed.size(); ++index) {
     const bool is_right = accepts(argument.tolerance, expected, index, values[index]);
     values.set(index, expected.values[index] ^ (is_right ? 0 : top_bit(values.type)));
@@ -65,7 +65,7 @@ std::string describe_gap(const Output& output) {
 }
 
 /// Names the records in the place of the worst element. What no one wrote is no record.
-void name_strays(const Argument& argument, const ExpectedBuffer& expected, const Buffer& arranged,
+void name_strays(const BufferSpec& argument, const ExpectedBuffer& expected, const Buffer& arranged,
                  const Buffer& input, Output& output) {
   const std::size_t length = argument.unordered_record;
   const std::size_t start = output.worst->index / length * length;
@@ -97,7 +97,7 @@ bool misses_exact_element(const Tolerance& rule, const Buffer& got, const Buffer
 
 void explain_worst(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
                    const Arrangement& arranged, std::span<const Buffer> inputs, Output& output) {
-  const Argument& argument = test_case.arguments[position];
+  const BufferSpec& argument = test_case.buffers[position];
   // The place of an unordered record says nothing of where it came from.
   output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index,
                                      argument.unordered_record == 0 ? arranged.values.size() : 0);
@@ -154,7 +154,7 @@ std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffe
                                     std::size_t index, std::size_t count) {
   std::vector<InputExcerpt> excerpts;
   for (std::size_t position = 0; position < inputs.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
+    const BufferSpec& argument = test_case.buffers[position];
     if (!argument.has_input()) {
       continue;
     }
@@ -171,7 +171,7 @@ std::vector<InputExcerpt> inputs_at(const Case& test_case, std::span<const Buffe
 
 Output judge_output(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
                     const Buffer& got, std::span<const Buffer> inputs) {
-  const Argument& argument = test_case.arguments[position];
+  const BufferSpec& argument = test_case.buffers[position];
   const ScalarType type = argument.type;
   Output output{.name = argument.name,
                 .type = type,

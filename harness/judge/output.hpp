@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "harness/judge/result.hpp"
-#include "reference/expectation.hpp"
+#include "harness/model/expectation.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

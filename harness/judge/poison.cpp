@@ -1,7 +1,7 @@
 #include "harness/judge/poison.hpp"
 
-#include "harness/case/ignored.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/model/ignored.hpp"
 
 namespace kerndiff {
 namespace {
@@ -15,7 +15,7 @@ Bits furthest_from(ScalarType type, Bits want) {
   return from_integer(type, is_low ? highest_integer(type) : lowest_integer(type));
 }
 
-bool passes_anywhere(const Argument& argument, const ExpectedBuffer& expected, Bits value) {
+bool passes_anywhere(const BufferSpec& argument, const ExpectedBuffer& expected, Bits value) {
   for (std::size_t index = 0; index < argument.count; ++index) {
     if (expected.is_written(index) && accepts(argument.tolerance, expected, index, value)) {
       return true;
@@ -25,7 +25,7 @@ bool passes_anywhere(const Argument& argument, const ExpectedBuffer& expected, B
 }
 
 /// An unordered element could pass in any place, so all get one poison that passes in none.
-void choose_common_poison(const Argument& argument, const ExpectedBuffer& expected,
+void choose_common_poison(const BufferSpec& argument, const ExpectedBuffer& expected,
                           Buffer& poison) {
   for (unsigned byte = poison_byte; byte <= 0xff; ++byte) {
     const Bits value = Buffer::filled(argument.type, 1, static_cast<unsigned char>(byte))[0];
@@ -43,7 +43,7 @@ void choose_common_poison(const Argument& argument, const ExpectedBuffer& expect
 void make_poison_wrong(const Case& test_case, const Expectation& expectation,
                        std::span<Buffer> inputs) {
   for (std::size_t position = 0; position < expectation.buffers.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
+    const BufferSpec& argument = test_case.buffers[position];
     const ExpectedBuffer& expected = expectation.buffers[position];
     if (argument.has_input() || !expected.is_output) {
       continue;

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "harness/case/case.hpp"
-#include "reference/expectation.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/expectation.hpp"
 
 namespace kerndiff {
 

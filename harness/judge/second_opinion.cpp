@@ -11,7 +11,7 @@
 
 namespace kerndiff {
 
-bool is_exact_rule(const Argument& argument) {
+bool is_exact_rule(const BufferSpec& argument) {
   const Tolerance::Kind kind = argument.tolerance.kind;
   return kind == Tolerance::Kind::equal_bits || (kind == Tolerance::Kind::sum && !argument.terms);
 }
@@ -23,8 +23,8 @@ bool may_be_rounding(const Trial& trial, const Verdict& verdict, bool widens_tol
     return false;
   }
   return std::ranges::all_of(verdict.outputs, [&](const Output& output) {
-    const Argument& argument =
-        *std::ranges::find(trial.test_case.arguments, output.name, &Argument::name);
+    const BufferSpec& argument =
+        *std::ranges::find(trial.test_case.buffers, output.name, &BufferSpec::name);
     return output.mismatches == 0 || (output.is_output && !output.worst->never_written &&
                                       (widens_tolerances || is_exact_rule(argument)));
   });
@@ -80,7 +80,7 @@ void adopt_right_elements(const Trial& trial, Execution& best, const Execution& 
   }
   for (std::size_t position = 0; position < trial.expectation.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
-    const Argument& argument = trial.test_case.arguments[position];
+    const BufferSpec& argument = trial.test_case.buffers[position];
     Buffer& values = best.buffers[position];
     values = arrange(argument, expected, std::move(values)).values;
     const Buffer offered = arrange(argument, expected, other.buffers[position]).values;
@@ -104,7 +104,7 @@ void forgive_unspecified(const Trial& trial, const Execution& first, const Execu
   for (std::size_t position = 0; position < best.buffers.size(); ++position) {
     const Buffer& expected = trial.expectation.buffers[position].values;
     const Buffer& one = first.buffers[position];
-    if (trial.test_case.arguments[position].unordered_record != 0) {
+    if (trial.test_case.buffers[position].unordered_record != 0) {
       best.buffers[position] = one == other.buffers[position] ? best.buffers[position] : expected;
       continue;
     }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "harness/case/identity.hpp"
+#include "harness/model/identity.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

@@ -4,7 +4,7 @@
 
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/judge/drift_tally.hpp"
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "harness/case/ignored.hpp"
 #include "harness/judge/asserting.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/printing.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -32,7 +32,7 @@ bool is_expected(const Case& test_case, const Failure& failure) {
 /// takes a message that names it, or a source that states its PTX version itself.
 bool expects_refusal(const Case& test_case, const Failure& failure) {
   return failure.code != 0 && is_expected(test_case, failure) &&
-         (!test_case.expect->message.empty() || test_case.language == Language::ptx);
+         (!test_case.expect->message.empty() || test_case.source().language == Language::ptx);
 }
 
 std::string describe(const ExpectedError& expect) {
@@ -66,7 +66,7 @@ Verdict judge_reported(const Case& test_case, const Failure& failure) {
 
 Verdict judge_skipped(const Case& test_case, const Failure& failure) {
   Verdict verdict{Status::skip, failure.message};
-  if (failure.stage == Stage::load && test_case.language != Language::ptx) {
+  if (failure.stage == Stage::load && test_case.source().language != Language::ptx) {
     verdict.verified = Verified::compile;
   }
   if (failure.code != 0) {
@@ -115,7 +115,7 @@ struct Gaps {
   std::uint64_t coarse_sums = 0;
   bool has_ignored = false;
 
-  void add(const Argument& argument, const ExpectedBuffer& expected) {
+  void add(const BufferSpec& argument, const ExpectedBuffer& expected) {
     if (argument.unordered_record == 0) {
       unwritten += std::ranges::count(expected.unwritten, true);
     }
@@ -149,7 +149,7 @@ Verdict judge_buffers(const Trial& trial, const Execution& execution) {
   for (std::size_t position = 0; position < execution.buffers.size(); ++position) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
     const Buffer& got = execution.buffers[position];
-    const Argument& argument = trial.test_case.arguments[position];
+    const BufferSpec& argument = trial.test_case.buffers[position];
     gaps.add(argument, expected);
     if (!expected.is_output &&
         IgnoredBits(argument).replaced_in(got, expected.values) == expected.values) {

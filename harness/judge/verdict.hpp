@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "harness/device/execution.hpp"
-#include "harness/judge/result.hpp"
-#include "reference/expectation.hpp"
+#include "harness/model/execution.hpp"
+#include "harness/model/expectation.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "harness/judge/known_bug.hpp"
+#include "harness/results/known_bug.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/parallel.hpp"
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "harness/judge/known.hpp"
+#include "harness/results/known.hpp"
 #include "harness/run/journal.hpp"
 #include "harness/run/runner.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "harness/results/results_file.hpp"
 #include "harness/run/plan_record.hpp"
-#include "harness/store/results_file.hpp"
 #include "harness/support/error.hpp"
 
 namespace kerndiff {

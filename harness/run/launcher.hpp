@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "harness/jit/compilation.hpp"
 #include "harness/judge/verdict.hpp"
+#include "harness/model/compilation.hpp"
 
 namespace kerndiff {
 

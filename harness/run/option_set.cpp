@@ -35,9 +35,9 @@ std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const Opti
       test_case.option_set = set.name;
       // NVRTC refuses some options that stand twice.
       std::ranges::copy_if(
-          set.options, std::back_inserter(test_case.options),
-          [&](const auto& one) { return !std::ranges::count(plain.options, one); });
-      test_case.option_set_size = test_case.options.size() - plain.options.size();
+          set.options, std::back_inserter(test_case.program.options),
+          [&](const auto& one) { return !std::ranges::count(plain.program.options, one); });
+      test_case.option_set_size = test_case.program.options.size() - plain.program.options.size();
       if (!set.options.empty()) {
         test_case.hash = digest(plain.hash + '\n' + join(set.options, "\n"));
       }
@@ -47,8 +47,8 @@ std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const Opti
 }
 
 Case without_option_set(Case test_case) {
-  const std::size_t count = test_case.options.size();
-  test_case.options.resize(count - std::min(count, test_case.option_set_size));
+  const std::size_t count = test_case.program.options.size();
+  test_case.program.options.resize(count - std::min(count, test_case.option_set_size));
   test_case.option_set_size = 0;
   test_case.option_set = default_option_set;
   return test_case;

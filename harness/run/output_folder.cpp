@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "harness/case/source.hpp"
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -194,7 +194,7 @@ std::vector<std::string> OutputFolder::keep_artifacts(const ResultKey& key,
 
 std::vector<std::string> OutputFolder::keep_sources(const Case& test_case) const {
   std::vector<std::string> kept;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     kept.push_back(source_path(test_case.name, kept.size(), source.path));
     if (!fs::exists(pending(kept.back()))) {
       write_file(pending(kept.back()), source.text);

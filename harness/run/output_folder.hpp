@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/jit/compiler.hpp"
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 
 namespace kerndiff {
 

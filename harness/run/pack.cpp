@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "harness/case/suite.hpp"
-#include "harness/store/known_file.hpp"
+#include "harness/results/known_file.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 

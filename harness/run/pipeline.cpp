@@ -20,7 +20,7 @@ constexpr std::size_t gpu_guard_bytes = 4096;
 
 /// Line tables hold absolute paths, but a result should read the same wherever its case lies.
 Execution without_folder(Execution execution, const Case& test_case) {
-  const std::string folder = test_case.source_path.parent_path() / "";
+  const std::string folder = test_case.source().path.parent_path() / "";
   execution.hazard = replaced(execution.hazard, folder, "");
   if (execution.failure) {
     execution.failure->message = replaced(execution.failure->message, folder, "");
@@ -62,10 +62,10 @@ bool expects(const Case& test_case, ErrorClass error_class) {
 
 KernelLaunch launch_of(const Case& test_case, std::span<const Buffer> inputs,
                        const Driver& driver) {
-  KernelLaunch launch{.shape = *test_case.launch,
+  KernelLaunch launch{.shape = test_case.steps[0].launch,
                       .guard_bytes = driver.device.is_emulator ? 0 : gpu_guard_bytes};
   for (std::size_t position = 0; position < inputs.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
+    const BufferSpec& argument = test_case.buffers[position];
     launch.arguments.push_back({argument.name, argument.by_value, inputs[position]});
   }
   return launch;
@@ -108,7 +108,7 @@ const Compilation* Pipeline::code_of(Build build) {
 }
 
 bool Pipeline::reaches_launch() const {
-  return case_.launch && !expects(case_, ErrorClass::compile) &&
+  return case_.launches() && !expects(case_, ErrorClass::compile) &&
          !expects(case_, ErrorClass::link) && !expects(case_, ErrorClass::load);
 }
 
@@ -127,11 +127,11 @@ bool Pipeline::is_worth_assembling() const {
 
 bool Pipeline::needs_fallback(const Prepared& on_host) const {
   // Only the host build can list the terms of an atomic sum.
-  const auto is_sum = [](const Argument& one) {
+  const auto is_sum = [](const BufferSpec& one) {
     return one.tolerance.kind == Tolerance::Kind::sum;
   };
   return on_host.expectation.is_beyond_host && !case_.expect && !uses_only(case_, Language::ptx) &&
-         std::ranges::none_of(case_.arguments, is_sum);
+         std::ranges::none_of(case_.buffers, is_sum);
 }
 
 const Compilation* Pipeline::code_for_fallback() {

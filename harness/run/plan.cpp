@@ -154,8 +154,9 @@ std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit) {
     return fmt::format("the case needs toolkit {} or later", Version{test_case.since}.text());
   }
   const bool has_own_set = test_case.option_set != default_option_set;
-  return has_own_set && test_case.language != Language::cuda ? "option sets are for .cu sources"
-                                                             : "";
+  return has_own_set && test_case.source().language != Language::cuda
+             ? "option sets are for .cu sources"
+             : "";
 }
 
 void exclude(const Matrix& matrix, Job& job) {
@@ -250,7 +251,7 @@ Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver) {
                 .repeat = repeat_command(matrix, job, driver, key),
                 .parameters = test_case.parameters,
                 .reference_toolkit = test_case.reference_toolkit};
-  for (const Argument& argument : test_case.arguments) {
+  for (const BufferSpec& argument : test_case.buffers) {
     const auto* generator = std::get_if<Generator>(&argument.input);
     if (generator != nullptr && generator->kind >= Generator::Kind::uniform) {
       result.seeds[argument.name] = generator->seed;

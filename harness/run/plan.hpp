@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/case.hpp"
 #include "harness/device/driver.hpp"
 #include "harness/jit/compiler.hpp"
-#include "harness/judge/result.hpp"
-#include "harness/judge/scope.hpp"
-#include "harness/judge/shard.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/result.hpp"
+#include "harness/results/scope.hpp"
+#include "harness/results/shard.hpp"
 #include "harness/run/option_set.hpp"
 
 namespace kerndiff {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "harness/case/headers.hpp"
-#include "harness/store/merge.hpp"
-#include "harness/store/scope_field.hpp"
+#include "harness/results/merge.hpp"
+#include "harness/results/scope_field.hpp"
 #include "harness/support/file_digest.hpp"
 
 namespace kerndiff {
@@ -50,7 +50,7 @@ Parts with_set_up(const RunRecord& run) {
 std::string changed_header(std::span<const Result> results, std::span<const Case> cases) {
   std::map<std::string_view, Path> folders;
   for (const Case& test_case : cases) {
-    folders[test_case.name] = test_case.source_path.parent_path();
+    folders[test_case.name] = test_case.source().path.parent_path();
   }
   std::map<Path, std::string> digests;
   for (const Result& result : results) {

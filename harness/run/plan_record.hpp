@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/judge/run_record.hpp"
+#include "harness/results/run_record.hpp"
 #include "harness/run/supplier.hpp"
 
 namespace kerndiff {

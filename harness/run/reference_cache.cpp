@@ -29,7 +29,7 @@ Expectation second_opinion(const Supplier& supplier, const Case& test_case, cons
 bool only_prints(const Case& test_case) {
   return test_case.prints && needs_host_build(test_case) &&
          (!uses_only(test_case, Language::cuda) ||
-          std::ranges::all_of(test_case.arguments, &Argument::by_value));
+          std::ranges::all_of(test_case.buffers, &BufferSpec::by_value));
 }
 
 Expectation expect_result(const Supplier& supplier, const Case& test_case, const Job& job,
@@ -55,7 +55,7 @@ Reference reference_of(const Case& test_case) {
   if (needs_host_build(test_case)) {
     return only_prints(test_case) ? Reference::listed : Reference::host;
   }
-  const bool has_expression = std::ranges::any_of(test_case.arguments, [](const Argument& one) {
+  const bool has_expression = std::ranges::any_of(test_case.buffers, [](const BufferSpec& one) {
     return one.states_result() && !one.expected;
   });
   return has_expression ? Reference::exact : Reference::listed;

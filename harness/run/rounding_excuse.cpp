@@ -76,8 +76,9 @@ Verdict with_explanation(Verdict verdict, Explanation explanation, Excuse excuse
 }  // namespace
 
 FastMath fast_math_of(const Case& test_case) {
-  std::vector<std::string> options = test_case.options;
-  options.insert(options.end(), test_case.link_options.begin(), test_case.link_options.end());
+  std::vector<std::string> options = test_case.program.options;
+  options.insert(options.end(), test_case.program.link_options.begin(),
+                 test_case.program.link_options.end());
   return fast_math_in(options);
 }
 
@@ -86,8 +87,8 @@ Verdict RoundingInquiry::reconsider(Verdict failure) {
   const FastMath fast = fast_math_of(test_case);
   // A tolerance beside the manifest's own fast-math options was chosen with those in mind.
   const bool widens_tolerances =
-      fast_math_in(std::span(test_case.options)
-                       .last(std::min(test_case.option_set_size, test_case.options.size())))
+      fast_math_in(std::span(test_case.program.options)
+                       .last(std::min(test_case.option_set_size, test_case.program.options.size())))
           .any();
   if (!may_be_rounding(trial, failure, widens_tolerances)) {
     return failure;

@@ -8,7 +8,7 @@ SavedBuffers save_buffers(const Trial& trial, std::span<const Buffer> observed) 
   SavedBuffers files;
   const std::vector<ExpectedBuffer>& expected = trial.expectation.buffers;
   for (std::size_t position = 0; position < trial.inputs.size(); ++position) {
-    const Argument& argument = trial.test_case.arguments[position];
+    const BufferSpec& argument = trial.test_case.buffers[position];
     const auto save = [&](const char* role, const Buffer& values) {
       files[argument.name + '.' + role + ".npy"] = to_npy(values, argument.shape);
     };

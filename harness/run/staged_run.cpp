@@ -1,13 +1,10 @@
 #include "harness/run/staged_run.hpp"
 
 #include <atomic>
-#include <cereal/types/map.hpp>
 #include <cereal/types/memory.hpp>
-#include <cereal/types/utility.hpp>
-#include <cereal/types/variant.hpp>
 
 #include "harness/case/array_file.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/sweep.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/pack.hpp"
 #include "harness/run/reference_cache.hpp"
@@ -16,58 +13,7 @@
 #include "harness/support/stored.hpp"
 #include "harness/support/text.hpp"
 
-namespace cereal {
-
-// Constrained, because a string converts to a path and would match too.
-template <class Archive, std::same_as<kerndiff::Path> Path>
-void save(Archive& archive, const Path& path) {
-  archive(path.string());
-}
-
-template <class Archive>
-void load(Archive& archive, kerndiff::Path& path) {
-  std::string text;
-  archive(text);
-  path = text;
-}
-
-}  // namespace cereal
-
 namespace kerndiff {
-
-KERNDIFF_STORED(ElementRange, first, last, every)
-KERNDIFF_STORED(Tolerance, kind, ulp, absolute, relative, exact)
-KERNDIFF_STORED(ArrayFile, path, type, count, shape, digest)
-KERNDIFF_STORED(Generator, kind, first, second, seed)
-KERNDIFF_STORED(SumTerms, term, into, count)
-KERNDIFF_STORED(IgnoredPart, in_bytes, first, last, every, bits)
-KERNDIFF_STORED(Argument, name, type, by_value, count, input, expected, reference, tolerance, terms,
-                unordered_record, ignored, shape, files_digest)
-KERNDIFF_STORED(ExpectedError, error_class, message)
-KERNDIFF_STORED(AxisValue, axis, value)
-KERNDIFF_STORED(Source, path, text, language)
-KERNDIFF_STORED(Case, name, manifest, selector, hash, description, source_path, source, language,
-                kernel, options, after, more_sources, include_folders, link_options,
-                withholds_libdevice, archs, extra_archs, routes, timeout, launch, arguments, expect,
-                sweep, parameters, contexts, prints, may_print_anything, option_set,
-                option_set_size, since, reference_toolkit)
-KERNDIFF_STORED(Version, parts)
-KERNDIFF_STORED(Toolkit, version, origin, root, nvrtc, include_folders, nvvm, libdevice, nvjitlink)
-KERNDIFF_STORED(Driver, name, library, device, ordinals)
-KERNDIFF_STORED(OptionSet, name, options)
-KERNDIFF_STORED(ReleaseRange, first, last)
-KERNDIFF_STORED(Scope, cases, toolkits, drivers, releases, devices, archs, routes, sets, depths)
-KERNDIFF_STORED(Exclusion, scope, reason)
-KERNDIFF_STORED(Shard, index, count)
-KERNDIFF_STORED(Matrix, cases, toolkits, drivers, archs, routes, default_arch, depth, timeout,
-                memory, option_sets, exclusions, shard, saves_buffers, toolkit_archs)
-KERNDIFF_STORED(ToolkitRecord, version, origin, loaded_files, include_folders, file_hashes)
-KERNDIFF_STORED(ExactValue, offset, ulp_exponent)
-KERNDIFF_STORED(ExpectedBuffer, values, is_output, unwritten, exact, allowed, coarse_sums)
-KERNDIFF_STORED(Expectation, problem, fault, fault_message, buffers, assertions, printed,
-                is_beyond_host, is_from_device, undefined, barriers)
-
-KERNDIFF_STORED(OtherRelease, version, code)
 
 /// A long log has a file of its own, and the folder's code does not change with the headers.
 template <class Archive>

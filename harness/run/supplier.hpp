@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/jit/compilation.hpp"
-#include "harness/judge/run_record.hpp"
+#include "harness/model/compilation.hpp"
+#include "harness/model/expectation.hpp"
+#include "harness/results/run_record.hpp"
 #include "harness/run/plan.hpp"
-#include "reference/expectation.hpp"
 
 namespace kerndiff {
 

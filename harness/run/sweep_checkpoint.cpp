@@ -1,24 +1,10 @@
 #include "harness/run/sweep_checkpoint.hpp"
 
-#include <cereal/types/utility.hpp>
-
 #include "harness/support/file_digest.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/stored.hpp"
 
 namespace kerndiff {
-
-KERNDIFF_STORED(Rounded, want, offset)
-KERNDIFF_STORED(Finding, kind, bound, truth, ulp, ulp_exact, error, flushed_in, flushed_out, limit)
-KERNDIFF_STORED(Kept, number, turn, got, finding)
-KERNDIFF_STORED(Mismatches, count, worst, first)
-KERNDIFF_STORED(BoundTally, inputs, mismatches, max_ulp, max_error)
-KERNDIFF_STORED(SweepTally, bounds, undefined, flushed, histogram, binades, candidates, certain,
-                open, sum)
-KERNDIFF_STORED(Drift, from, changed, closer, further, max_ulp, input, before, after, worst_before,
-                worst_after)
-KERNDIFF_STORED(DriftTally, drift, example)
-KERNDIFF_STORED(SweepFigures, executions, tallies, drifts)
 
 namespace {
 

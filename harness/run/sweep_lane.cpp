@@ -34,12 +34,14 @@ Bits with_canonical_nan(ScalarType type, Bits bits) {
 
 }  // namespace
 
-SweepFigures::SweepFigures(const SweepPlan& plan) : executions(plan.programs.size()) {
+SweepFigures SweepFigures::blank(const SweepPlan& plan) {
+  SweepFigures figures{std::vector<Execution>(plan.programs.size())};
   for (const SweepSubject& subject : plan.subjects) {
-    const bool is_judged = !subject.verdict && subject.judged_as == tallies.size();
-    tallies.emplace_back(is_judged ? plan.sweep.outputs.size() : 0);
-    drifts.emplace_back(subject.neighbour ? plan.sweep.outputs.size() : 0);
+    const bool is_judged = !subject.verdict && subject.judged_as == figures.tallies.size();
+    figures.tallies.emplace_back(is_judged ? plan.sweep.outputs.size() : 0);
+    figures.drifts.emplace_back(subject.neighbour ? plan.sweep.outputs.size() : 0);
   }
+  return figures;
 }
 
 void SweepFigures::merge(const SweepFigures& other) {
@@ -60,7 +62,7 @@ SweepLane::SweepLane(const SweepPlan& plan, std::span<DevicePool* const> pools,
       pools_(pools),
       memory_(memory),
       oracle_(plan.sweep),
-      figures_(plan),
+      figures_(SweepFigures::blank(plan)),
       truths_(plan.sweep.outputs.size()) {
   for (const Operand& operand : plan.sweep.operands) {
     operands_.push_back({operand.type, &memory.bytes()[operands_.size() * largest_column]});

@@ -12,8 +12,7 @@ namespace kerndiff {
 
 /// What some of a sweep's chunks have shown.
 struct SweepFigures {
-  SweepFigures() = default;
-  explicit SweepFigures(const SweepPlan& plan);
+  static SweepFigures blank(const SweepPlan& plan);
 
   void merge(const SweepFigures& other);
 

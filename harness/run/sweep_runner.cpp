@@ -138,7 +138,7 @@ class SweepRun {
     std::unique_lock lock(mutex_);
     if (!checkpoints_) {
       plan_.emplace(workshop_.matrix, jobs_, codes_, workshop_.pools);
-      figures_.emplace(*plan_);
+      figures_ = SweepFigures::blank(*plan_);
       checkpoints_.emplace(listener.checkpoints, workshop_.matrix, jobs_, *plan_, *figures_);
       chunks_done_ = checkpoints_->turns_done();
       start_ = Clock::now();

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/case/ignored.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/jit/compiler.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/poison.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/run/pipeline.hpp"
 #include "harness/support/error.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -36,7 +36,7 @@ Prepared stopped_by(const Case& test_case, const Failure& failure) {
 
 std::vector<Buffer> with_other_poison(const Case& test_case, std::vector<Buffer> inputs) {
   for (std::size_t position = 0; position < inputs.size(); ++position) {
-    if (!test_case.arguments[position].has_input()) {
+    if (!test_case.buffers[position].has_input()) {
       std::ranges::fill(inputs[position].bytes, static_cast<char>(~poison_byte));
     }
   }
@@ -44,7 +44,7 @@ std::vector<Buffer> with_other_poison(const Case& test_case, std::vector<Buffer>
 }
 
 /// From two launches, the second with the poison's complement. Nothing if they disagree.
-std::optional<ExpectedBuffer> expected_from(const Argument& argument, const Buffer& input,
+std::optional<ExpectedBuffer> expected_from(const BufferSpec& argument, const Buffer& input,
                                             const Buffer& first, const Buffer& second) {
   const IgnoredBits ignored(argument);
   ExpectedBuffer expected{ignored.replaced_in(first, input)};
@@ -89,9 +89,9 @@ Prepared prepare_from(const ToolkitReference& reference, Prepared prepared, cons
     }
   }
   expectation.is_from_device = true;
-  expectation.buffers.resize(test_case.arguments.size());
-  for (std::size_t position = 0; position < test_case.arguments.size(); ++position) {
-    const Argument& argument = test_case.arguments[position];
+  expectation.buffers.resize(test_case.buffers.size());
+  for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
+    const BufferSpec& argument = test_case.buffers[position];
     if (argument.states_result()) {
       continue;
     }

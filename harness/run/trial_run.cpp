@@ -199,10 +199,10 @@ bool is_worth_building(Build build, const Case& test_case, const Compilation& ow
 std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own) {
   const auto has = [&](std::string_view text) { return own.ptx.find(text) != std::string::npos; };
   std::vector<Build> builds;
-  const auto is_exact_output = [](const Argument& argument) {
+  const auto is_exact_output = [](const BufferSpec& argument) {
     return !argument.by_value && is_exact_rule(argument);
   };
-  if (std::ranges::any_of(test_case.arguments, is_exact_output) || has("vprintf") ||
+  if (std::ranges::any_of(test_case.buffers, is_exact_output) || has("vprintf") ||
       test_case.option_set_size > 0) {
     builds = {Build::uncontracted, Build::precise};
   }

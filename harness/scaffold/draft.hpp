@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 #include "harness/scaffold/ptx_survey.hpp"
 #include "harness/scaffold/slot.hpp"
 
@@ -33,7 +33,7 @@ constexpr auto names_of(InputKind /*tag*/) {
 
 /// What the user has said about one argument. None of it is second-guessed.
 struct Wish {
-  decltype(Argument::input) input;
+  decltype(BufferSpec::input) input;
   /// In elements, or 0.
   std::size_t count = 0;
   /// Where `input` is from, with the shape of its array.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/case/manifest_writer.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/case_files.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
@@ -25,7 +25,7 @@ std::string caption_of(const Slot& slot, const Annotation& annotation) {
   return join(parts, ", ");
 }
 
-std::string contents_of(const Argument& argument, const Wish& wish) {
+std::string contents_of(const BufferSpec& argument, const Wish& wish) {
   const auto number = [&](Bits bits) { return to_decimal(argument.type, bits); };
   if (!wish.file.empty()) {
     return wish.file.filename();
@@ -57,7 +57,7 @@ std::string contents_of(const Argument& argument, const Wish& wish) {
   return join(numbers, ", ");
 }
 
-std::string rule_of(const Argument& argument) {
+std::string rule_of(const BufferSpec& argument) {
   const Tolerance& rule = argument.tolerance;
   switch (rule.kind) {
     case Tolerance::Kind::ulp:
@@ -91,16 +91,16 @@ std::vector<const InputSet*> kept_sets(const Scaffold& scaffold) {
 
 /// Those that the set adds to the manifest's.
 std::vector<std::string> options_of(const Scaffold& scaffold, const InputSet& set) {
-  const std::vector<std::string>& options = set.draft.test_case.options;
-  return {options.begin() + std::ssize(scaffold.draft.test_case.options), options.end()};
+  const std::vector<std::string>& options = set.draft.test_case.program.options;
+  return {options.begin() + std::ssize(scaffold.draft.test_case.program.options), options.end()};
 }
 
 /// The keys that a rule under `when` needs to turn an argument into the set's.
 ArgumentKeys changed_keys(const Scaffold& scaffold, const InputSet& set, std::size_t position) {
   // The user's own array is the same in every set, and too long to spell.
   const std::string file = scaffold.subject.wishes.arguments[position].file.filename();
-  const ArgumentKeys before = keys_of(scaffold.draft.test_case.arguments[position], file);
-  const ArgumentKeys after = keys_of(set.draft.test_case.arguments[position], file);
+  const ArgumentKeys before = keys_of(scaffold.draft.test_case.buffers[position], file);
+  const ArgumentKeys after = keys_of(set.draft.test_case.buffers[position], file);
   ArgumentKeys changed;
   std::ranges::copy_if(after, std::back_inserter(changed),
                        [&](const auto& key) { return std::ranges::count(before, key) == 0; });
@@ -158,7 +158,7 @@ std::vector<std::string> input_set_keys(const Scaffold& scaffold) {
 std::string account_of_set(const Scaffold& scaffold, const InputSet& set) {
   std::vector<std::string> parts;
   for (std::size_t position = 0; position < scaffold.subject.slots.size(); ++position) {
-    const Argument& argument = set.draft.test_case.arguments[position];
+    const BufferSpec& argument = set.draft.test_case.buffers[position];
     const ArgumentKeys keys = changed_keys(scaffold, set, position);
     if (std::ranges::any_of(
             keys, [](const auto& key) { return key.first == "input" || key.first == "value"; })) {
@@ -168,7 +168,7 @@ std::string account_of_set(const Scaffold& scaffold, const InputSet& set) {
                                       : "by member"));
     }
     if (const std::string rule = rule_of(argument);
-        rule != rule_of(scaffold.draft.test_case.arguments[position])) {
+        rule != rule_of(scaffold.draft.test_case.buffers[position])) {
       parts.push_back(fmt::format("{} {}", argument.name, rule.empty() ? "with equal bits" : rule));
     }
   }
@@ -223,11 +223,11 @@ std::string annotated_manifest(const Scaffold& scaffold) {
 std::string summary_of(const Scaffold& scaffold) {
   const Subject& subject = scaffold.subject;
   const Draft& draft = scaffold.draft;
-  const Launch& launch = *draft.test_case.launch;
+  const Launch& launch = draft.test_case.steps[0].launch;
   std::vector<std::vector<Cell>> rows;
   std::string reasons;
   for (std::size_t position = 0; position < subject.slots.size(); ++position) {
-    const Argument& argument = draft.test_case.arguments[position];
+    const BufferSpec& argument = draft.test_case.buffers[position];
     const Annotation& annotation = draft.annotations[position];
     const std::string type(name_of(argument.type));
     std::vector<std::string> parts{annotation.direction,

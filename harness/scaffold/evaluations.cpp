@@ -20,7 +20,7 @@ constexpr std::uint64_t seeds = 3;
 
 bool has_option(const Case& test_case, const char* pattern) {
   const RE2 expression(pattern);
-  return std::ranges::any_of(test_case.options, [&](const std::string& option) {
+  return std::ranges::any_of(test_case.program.options, [&](const std::string& option) {
     return RE2::FullMatch(option, expression);
   });
 }
@@ -134,7 +134,7 @@ bool forbids_contraction(const Case& test_case) {
 }
 
 bool loosens_floats(const Case& test_case) {
-  return std::ranges::any_of(test_case.options, is_fast_math_option);
+  return std::ranges::any_of(test_case.program.options, is_fast_math_option);
 }
 
 void evaluate_on_host(const Case& test_case, const HostSettings& settings, const Path& library,

@@ -78,10 +78,10 @@ class Round {
   Round(Rehearsal& rehearsal, const Subject& subject, const Case& bare, Sizes sizes,
         Filling filling)
       : rehearsal_(rehearsal), subject_(subject), fit_{bare, std::move(sizes), filling} {
-    fit_.test_case.arguments =
+    fit_.test_case.buffers =
         guess_arguments(subject, fit_.sizes, filling, plenty_of_items(subject, fit_.sizes));
     inputs_ = make_inputs(fit_.test_case);
-    naturals_ = natural_lengths(subject, fit_.sizes, fit_.test_case.arguments);
+    naturals_ = natural_lengths(subject, fit_.sizes, fit_.test_case.buffers);
   }
 
   Merit search(const RaceFinder& find_race) {
@@ -89,7 +89,7 @@ class Round {
     for (const Dimensions& block : blocks_to_try(subject_)) {
       Attempt attempt = best_with(block);
       if (attempt.merit.is_free_of_hazards) {
-        fit_.test_case.launch = attempt.launch;
+        fit_.test_case.steps = {{attempt.launch}};
         attempt.trouble = find_race(fit_.test_case);
         attempt.merit.is_free_of_races = attempt.trouble.empty();
       }
@@ -101,7 +101,7 @@ class Round {
         break;
       }
     }
-    fit_.test_case.launch = best->launch;
+    fit_.test_case.steps = {{best->launch}};
     fit_.runs = best->merit.runs;
     fit_.trouble = best->trouble;
     return best->merit;
@@ -118,7 +118,7 @@ class Round {
       }
       return unexplained;
     }
-    fit_.test_case.arguments =
+    fit_.test_case.buffers =
         guess_arguments(subject_, fit_.sizes, fit_.filling, bulk_of(subject_, fit_.sizes));
     return 0;
   }
@@ -174,7 +174,7 @@ class Round {
     Attempt attempt{{grid, block,
                      subject_.wishes.shared_bytes.value_or(
                          survey.has_dynamic_shared ? plenty_shared_bytes : 0)}};
-    fit_.test_case.launch = attempt.launch;
+    fit_.test_case.steps = {{attempt.launch}};
     Execution execution = rehearsal_.run(fit_.test_case, inputs_);
     attempt.trouble = trouble_in(execution);
     if (execution.failure) {

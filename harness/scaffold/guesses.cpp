@@ -209,15 +209,16 @@ std::vector<Sizes> sizes_to_try(const Subject& subject) {
   return all;
 }
 
-std::vector<Argument> guess_arguments(const Subject& subject, const Sizes& sizes, Filling filling,
-                                      std::size_t items) {
+std::vector<BufferSpec> guess_arguments(const Subject& subject, const Sizes& sizes, Filling filling,
+                                        std::size_t items) {
   const auto buffers = std::ranges::count(subject.slots, true, &Slot::is_buffer);
   const std::size_t room = std::min(buffer_size_limit, case_size_limit / (buffers + 1));
   Filler filler(subject, sizes, filling);
-  std::vector<Argument> arguments;
+  std::vector<BufferSpec> arguments;
   for (const Slot& slot : subject.slots) {
     const Wish& wish = subject.wishes.arguments[arguments.size()];
-    Argument& argument = arguments.emplace_back(Argument{slot.name, slot.type, !slot.is_buffer});
+    BufferSpec& argument =
+        arguments.emplace_back(BufferSpec{slot.name, slot.type, !slot.is_buffer});
     // Large items get fewer, or they would make every trial slow.
     const std::size_t own_items = std::clamp<std::size_t>(
         items / (1 + slot.item_size() / 256), 1, std::max<std::size_t>(1, room / slot.item_size()));
@@ -238,7 +239,7 @@ std::vector<Argument> guess_arguments(const Subject& subject, const Sizes& sizes
 }
 
 std::vector<Quantity> natural_lengths(const Subject& subject, const Sizes& sizes,
-                                      const std::vector<Argument>& arguments) {
+                                      const std::vector<BufferSpec>& arguments) {
   Sizes factors = sizes;
   if (sizes.size() == 1) {
     factors.insert(factors.end(), 2, sizes[0]);

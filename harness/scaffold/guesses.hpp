@@ -33,12 +33,12 @@ enum class Filling {
 std::vector<Sizes> sizes_to_try(const Subject& subject);
 
 /// Each buffer has room for `items` of what it points to, unless the user has said otherwise.
-std::vector<Argument> guess_arguments(const Subject& subject, const Sizes& sizes, Filling filling,
-                                      std::size_t items);
+std::vector<BufferSpec> guess_arguments(const Subject& subject, const Sizes& sizes, Filling filling,
+                                        std::size_t items);
 
 /// The lengths that a buffer is likely to have: the products of sizes and strides, in rising order.
 std::vector<Quantity> natural_lengths(const Subject& subject, const Sizes& sizes,
-                                      const std::vector<Argument>& arguments);
+                                      const std::vector<BufferSpec>& arguments);
 
 /// Whether its name says that a buffer holds indices or offsets.
 bool holds_indices(const Slot& slot);

@@ -17,12 +17,13 @@ namespace {
 using Recipe = std::function<std::optional<Generator>(const std::string&, ScalarType)>;
 
 /// Null for what has a structure, such as offsets or the zeros of a counter.
-const Generator* range_of(const Argument& argument) {
+const Generator* range_of(const BufferSpec& argument) {
   const auto* generator = std::get_if<Generator>(&argument.input);
   return generator != nullptr && generator->kind == Generator::Kind::uniform ? generator : nullptr;
 }
 
-std::optional<Input> input_from(const Slot& slot, const Argument& argument, const Recipe& recipe) {
+std::optional<Input> input_from(const Slot& slot, const BufferSpec& argument,
+                                const Recipe& recipe) {
   if (slot.fields.empty()) {
     const std::optional<Generator> generator =
         slot.is_flag || range_of(argument) == nullptr ? std::nullopt : recipe(slot.name, slot.type);
@@ -50,7 +51,7 @@ Generator whole_numbers(const std::string& name, ScalarType type, double low, do
 
 class Bolder {
  public:
-  Bolder(const Slot& slot, const Argument& argument, InputKind kind, Reach reach)
+  Bolder(const Slot& slot, const BufferSpec& argument, InputKind kind, Reach reach)
       : slot_(slot), range_(range_of(argument)), kind_(kind), reach_(reach) {}
 
   std::optional<Generator> for_floats(const std::string& name, ScalarType type) const {
@@ -107,7 +108,7 @@ class Bolder {
 
 }  // namespace
 
-std::optional<Input> bolder_input(const Slot& slot, const Argument& argument, InputKind kind,
+std::optional<Input> bolder_input(const Slot& slot, const BufferSpec& argument, InputKind kind,
                                   Reach reach, bool varies_floats) {
   if (!slot.is_buffer) {
     const bool is_plain_integer =
@@ -125,7 +126,7 @@ std::optional<Input> bolder_input(const Slot& slot, const Argument& argument, In
   });
 }
 
-std::optional<Input> whole_input(const Slot& slot, const Argument& argument, int low, int high) {
+std::optional<Input> whole_input(const Slot& slot, const BufferSpec& argument, int low, int high) {
   if (slot.is_buffer) {
     return input_from(slot, argument, [&](const std::string& name, ScalarType type) {
       return is_float(type) ? std::optional(whole_numbers(name, type, low, high)) : std::nullopt;

@@ -19,14 +19,14 @@ enum class Reach {
 inline constexpr std::array all_reaches{Reach::full, Reach::full_floats, Reach::large,
                                         Reach::moderate};
 
-using Input = decltype(Argument::input);
+using Input = decltype(BufferSpec::input);
 
 /// What stands in for the ordinary input of `argument`. Nothing if that kind and reach have nothing
 /// new for it. `kind` is `edges` or `wide`.
-std::optional<Input> bolder_input(const Slot& slot, const Argument& argument, InputKind kind,
+std::optional<Input> bolder_input(const Slot& slot, const BufferSpec& argument, InputKind kind,
                                   Reach reach, bool varies_floats);
 
 /// The same with whole numbers in the place of floats.
-std::optional<Input> whole_input(const Slot& slot, const Argument& argument, int low, int high);
+std::optional<Input> whole_input(const Slot& slot, const BufferSpec& argument, int low, int high);
 
 }  // namespace kerndiff

@@ -128,8 +128,8 @@ class InputSearch {
   }
 
  private:
-  const Argument& argument_at(std::size_t position) const {
-    return ordinary_.test_case.arguments[position];
+  const BufferSpec& argument_at(std::size_t position) const {
+    return ordinary_.test_case.buffers[position];
   }
 
   /// Those that the user has left to us, and that have no new input yet.
@@ -183,12 +183,12 @@ class InputSearch {
 
   Draft attempt(const Changes& changes, bool is_uncontracted) {
     Draft draft{ordinary_.test_case};
-    for (Argument& argument : draft.test_case.arguments) {
+    for (BufferSpec& argument : draft.test_case.buffers) {
       argument.tolerance = {};
       draft.annotations.push_back({ordinary_.annotations[draft.annotations.size()].direction});
     }
     for (const auto& [position, input] : changes) {
-      draft.test_case.arguments[position].input = input;
+      draft.test_case.buffers[position].input = input;
     }
     if (is_uncontracted) {
       forbid_contraction(draft.test_case);
@@ -275,7 +275,7 @@ class InputSearch {
     bool is_loose =
         !draft.problem.empty() || (has_any_size && std::ranges::any_of(evaluations.all, is_fused));
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
-      const Tolerance::Kind kind = draft.test_case.arguments[position].tolerance.kind;
+      const Tolerance::Kind kind = draft.test_case.buffers[position].tolerance.kind;
       // A few orders of threads say too little about a sum of values of any size.
       is_loose = is_loose || (has_any_size && kind == Tolerance::Kind::absolute_relative) ||
                  (kind != Tolerance::Kind::sum && draft.annotations[position].rounds_by_order) ||

@@ -19,12 +19,12 @@ std::string advice_on(const Case& test_case, const Failure& failure) {
   static const RE2 host_error(
       R"re(host (function|variable)|open source file "(std\w+\.h|math\.h|\w+)")re", RE2::Latin1);
   re2::StringPiece sign;
-  const std::string& source = test_case.source;
+  const std::string& source = test_case.source().text;
   const std::string remedy =
       "NVRTC compiles device code alone. Put the host's functions, variables and headers between "
       "`#ifndef __CUDACC_RTC__` and `#endif`, which nvcc still builds, or move the kernels to a "
       "file of their own";
-  if (test_case.language != Language::cuda) {
+  if (test_case.source().language != Language::cuda) {
     return "";
   }
   if (host_code.Match(source, 0, source.size(), RE2::UNANCHORED, &sign, 1) &&
@@ -44,12 +44,14 @@ std::string advice_on(const Case& test_case, const Failure& failure) {
   static const RE2 generic(R"(template\s*<[^;{]*__global__[^;{]*?(\w+)\s*\([^();{]*\)\s*\{)",
                            RE2::Latin1);
   std::string name;
-  if (source.language == Language::cuda && RE2::PartialMatch(source.source, generic, &name)) {
+  if (source.source().language == Language::cuda &&
+      RE2::PartialMatch(source.source().text, generic, &name)) {
     throw Error("{}: '{}' is a template; name an instance, as in --kernel '{}<float>'",
                 source.selector, name, name);
   }
-  throw Error("{}: there is no kernel in it{}", source.selector,
-              source.language == Language::nvvm_ir ? "; IR names one in !nvvm.annotations" : "");
+  throw Error(
+      "{}: there is no kernel in it{}", source.selector,
+      source.source().language == Language::nvvm_ir ? "; IR names one in !nvvm.annotations" : "");
 }
 
 std::string file_word(std::string name) {
@@ -106,7 +108,7 @@ std::vector<Case> cases_for_kernels(Bench& bench, const Case& source, const Sett
   std::vector<Case> cases;
   for (const std::string& name : wanted) {
     const std::string stem =
-        source.source_path.stem().string() + (kernels.size() > 1 ? '-' + file_word(name) : "");
+        source.source().path.stem().string() + (kernels.size() > 1 ? '-' + file_word(name) : "");
     const bool is_taken = std::ranges::count(cases, stem, &Case::name) > 0;
     Case& test_case = cases.emplace_back(source);
     test_case.kernel = name;

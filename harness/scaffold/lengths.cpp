@@ -85,7 +85,7 @@ std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
                        return !rehearsal.run(test_case, inputs, {}).failure;
                      });
     cut(items);
-    Argument& argument = test_case.arguments[position];
+    BufferSpec& argument = test_case.buffers[position];
     argument.count = items * slot.lanes;
     if (std::holds_alternative<Buffer>(argument.input)) {
       argument.input = inputs[position];
@@ -93,7 +93,7 @@ std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
     unexplained +=
         items > longest_constant && naturalness_of(items, naturals) == Naturalness::none ? 1 : 0;
   }
-  std::uint32_t& shared_bytes = test_case.launch->shared_bytes;
+  std::uint32_t& shared_bytes = test_case.steps[0].launch.shared_bytes;
   if (shared_bytes != 0 && !subject.wishes.shared_bytes) {
     constexpr std::uint32_t step = 16;
     const auto fits = [&](std::uint64_t steps) {

@@ -6,8 +6,8 @@
 
 #include "harness/case/manifest.hpp"
 #include "harness/case/suite.hpp"
-#include "harness/case/sweep.hpp"
 #include "harness/case/table.hpp"
+#include "harness/model/sweep.hpp"
 #include "harness/support/text.hpp"
 #include "reference/exact/expression.hpp"
 
@@ -25,7 +25,7 @@ std::vector<Case> math_rows() {
 }
 
 double value_at(const Formula& formula, const Sweep& row, std::span<const double> operands) {
-  std::vector<Argument> arguments;
+  std::vector<BufferSpec> arguments;
   std::vector<Buffer> inputs;
   for (const Operand& operand : row.operands) {
     inputs.push_back(Buffer::filled(ScalarType::f64, 1));

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/ignored.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/scaffold/declaration.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/scaffold/ptx_traps.hpp"
@@ -65,7 +65,7 @@ void scatter_nans(const Slot& slot, Buffer& buffer) {
 bool makes_promises(const Case& test_case) {
   static const RE2 promise(R"(__(builtin_)?assume\s*\(|__builtin_unreachable|llvm\.assume)",
                            RE2::Latin1);
-  return RE2::PartialMatch(test_case.source, promise);
+  return RE2::PartialMatch(test_case.source().text, promise);
 }
 
 }  // namespace
@@ -83,12 +83,12 @@ Prober::Prober(Bench& bench, const Setting& setting, const Case& bare, const Wis
   const Compilation& surveyed = own.failure ? code_ : own;
   subject_.survey = survey_ptx(surveyed.ptx, kernel_in(surveyed).symbol);
   const std::string_view ir =
-      bare.language == Language::nvvm_ir ? std::string_view(bare.source) : "";
+      bare.source().language == Language::nvvm_ir ? std::string_view(bare.source().text) : "";
   const auto declared = slots_in_debug_info(read_debug_info(code_.ptx), kernel_);
   subject_.slots = completed(declared ? *declared : slots_in_code(kernel_, subject_.survey, ir),
                              kernel_, subject_.survey);
   subject_.wishes = read_wishes(flags, subject_.slots);
-  const HostBuild build = bare.language == Language::cuda
+  const HostBuild build = bare.source().language == Language::cuda
                               ? build_for_host(bare, host_, FloatFolding::allowed)
                               : HostBuild{.failure = "the host can build only CUDA C++"};
   library_ = build.library;
@@ -162,7 +162,7 @@ std::optional<std::string> Prober::ask_sanitizers(const Case& test_case) {
 
 Objection Prober::undefined_behaviour_in(const Case& test_case, bool suspects_overflow) {
   using enum UndefinedOperation;
-  if (bare_.language == Language::ptx) {
+  if (bare_.source().language == Language::ptx) {
     return {};
   }
   const std::optional<std::string> objection = ask_sanitizers(test_case);
@@ -199,7 +199,7 @@ bool Prober::shows_own_nans(const Case& test_case) {
   bool has_floats = false;
   for (std::size_t position = 0; position < inputs.size(); ++position) {
     const Slot& slot = subject_.slots[position];
-    if (slot.is_buffer && test_case.arguments[position].has_input()) {
+    if (slot.is_buffer && test_case.buffers[position].has_input()) {
       scatter_nans(slot, with_nans[position]);
       with_others[position] = with_nans[position];
       has_floats = change_nans(slot, with_others[position]) || has_floats;
@@ -221,7 +221,7 @@ bool Prober::shows_own_nans(const Case& test_case) {
 void Prober::evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found) {
   Compilation code = bench_.compile(test_case, setting, Build::uncontracted);
   code = code.failure ? code_ : code;
-  if (test_case.language != Language::ptx && !forbids_contraction(test_case)) {
+  if (test_case.source().language != Language::ptx && !forbids_contraction(test_case)) {
     code.ptx = made_fusable(std::move(code.ptx));
   }
   Rehearsal rehearsal = rehearse(code);
@@ -241,7 +241,8 @@ Evaluations Prober::evaluate(const Case& test_case) {
     evaluate_ptx(test_case, setting_, found);
   }
   // Older archs have no product of two bf16 that could be fused.
-  if (subject_.survey.multiplies_halves && bare_.archs.empty() && bare_.language != Language::ptx) {
+  if (subject_.survey.multiplies_halves && bare_.archs.empty() &&
+      bare_.source().language != Language::ptx) {
     Setting newer = setting_;
     newer.target.arch = "sm_90";
     evaluate_ptx(test_case, newer, found);

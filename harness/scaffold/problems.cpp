@@ -17,7 +17,7 @@ bool has_initialiser(const Case& test_case, const std::string& name) {
                            RE2::QuoteMeta(name.substr(name.rfind(':') + 1)) +
                            R"(\s*(\[[^\]]*\]\s*)*[={])",
                        RE2::Latin1);
-  return RE2::PartialMatch(test_case.source, definition);
+  return RE2::PartialMatch(test_case.source().text, definition);
 }
 
 std::vector<std::string> source_names(std::vector<std::string> symbols) {

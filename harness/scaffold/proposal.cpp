@@ -25,7 +25,7 @@ class Proposer {
         evaluations_(evaluations),
         position_(position),
         slot_(subject.slots[position]),
-        argument_(draft.test_case.arguments[position]),
+        argument_(draft.test_case.buffers[position]),
         annotation_(draft.annotations[position]),
         reasons_(annotation_.reasons),
         exact_(exact_elements_of(slot_)) {
@@ -226,7 +226,7 @@ class Proposer {
   const Evaluations& evaluations_;
   std::size_t position_;
   const Slot& slot_;
-  Argument& argument_;
+  BufferSpec& argument_;
   Annotation& annotation_;
   std::vector<std::string>& reasons_;
   std::vector<ElementRange> exact_;

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 
 namespace kerndiff {
 

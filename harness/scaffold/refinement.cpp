@@ -40,7 +40,7 @@ class Refiner {
  private:
   /// Null if the input is not ours to change.
   const Generator* generator_at(std::size_t position, Generator::Kind kind) const {
-    const auto* generator = std::get_if<Generator>(&case_.arguments[position].input);
+    const auto* generator = std::get_if<Generator>(&case_.buffers[position].input);
     const bool is_ours = !subject_.wishes.arguments[position].has_input();
     return is_ours && generator != nullptr && generator->kind == kind ? generator : nullptr;
   }
@@ -63,7 +63,7 @@ class Refiner {
 
   Case with(std::size_t position, const Generator& generator) const {
     Case changed = case_;
-    changed.arguments[position].input = generator;
+    changed.buffers[position].input = generator;
     return changed;
   }
 
@@ -199,7 +199,7 @@ class Refiner {
       annotation.direction = "input and output";
     } else {
       annotation = {.direction = "output", .length = annotation.length};
-      case_.arguments[position].input = {};
+      case_.buffers[position].input = {};
     }
     const Buffer& output = outputs_[position];
     if (is_all_nans(position)) {
@@ -234,12 +234,11 @@ class Refiner {
 
 Draft refine(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject, Fit fit,
              bool is_timid) {
-  const std::vector<Quantity> naturals =
-      natural_lengths(subject, fit.sizes, fit.test_case.arguments);
+  const std::vector<Quantity> naturals = natural_lengths(subject, fit.sizes, fit.test_case.buffers);
   Draft draft{std::move(fit.test_case), std::vector<Annotation>(subject.slots.size())};
   for (std::size_t position = 0; position < subject.slots.size(); ++position) {
     const Slot& slot = subject.slots[position];
-    const std::size_t items = draft.test_case.arguments[position].count / slot.lanes;
+    const std::size_t items = draft.test_case.buffers[position].count / slot.lanes;
     if (const auto natural = std::ranges::find(naturals, items, &Quantity::value);
         slot.is_buffer && natural != naturals.end()) {
       draft.annotations[position].length = natural->name;

@@ -36,9 +36,9 @@ std::string problem_with(const Misfits& misfits) {
 }  // namespace
 
 void forbid_contraction(Case& test_case) {
-  if (test_case.language != Language::ptx && !forbids_contraction(test_case)) {
-    test_case.options.emplace_back(test_case.language == Language::cuda ? "--fmad=false"
-                                                                        : "-fma=0");
+  if (test_case.source().language != Language::ptx && !forbids_contraction(test_case)) {
+    test_case.program.options.emplace_back(
+        test_case.source().language == Language::cuda ? "--fmad=false" : "-fma=0");
   }
 }
 
@@ -47,12 +47,13 @@ Evaluations choose_rules(Prober& prober, Draft& draft) {
   forbid_contraction(strict.test_case);
   Evaluations evaluations = prober.evaluate(draft.test_case);
   Misfits misfits = propose_rules(prober.subject(), evaluations, draft);
-  if (misfits.blames_contraction && strict.test_case.options != draft.test_case.options) {
+  if (misfits.blames_contraction &&
+      strict.test_case.program.options != draft.test_case.program.options) {
     strict.notes.push_back(fmt::format(
         "The output {} is ill-conditioned: a fused multiply and add changes more than its last "
         "digits, so the options forbid contraction with {}. The case then says nothing about fused "
         "code.",
-        join(misfits.ill_conditioned, ", "), strict.test_case.options.back()));
+        join(misfits.ill_conditioned, ", "), strict.test_case.program.options.back()));
     draft = std::move(strict);
     evaluations = prober.evaluate(draft.test_case);
     misfits = propose_rules(prober.subject(), evaluations, draft);

@@ -20,7 +20,7 @@ constexpr std::string_view newer_nvvm_arch = "sm_100";
 bool has_unbounded_sum(const Draft& draft) {
   for (std::size_t position = 0; position < draft.annotations.size(); ++position) {
     if (draft.annotations[position].rounds_by_order &&
-        draft.test_case.arguments[position].tolerance.kind != Tolerance::Kind::sum) {
+        draft.test_case.buffers[position].tolerance.kind != Tolerance::Kind::sum) {
       return true;
     }
   }
@@ -84,7 +84,7 @@ class Drafter {
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
       const Slot& slot = subject_.slots[position];
       suspects_overflow = suspects_overflow || (slot.is_buffer && may_overflow(slot) &&
-                                                draft.test_case.arguments[position].has_input());
+                                                draft.test_case.buffers[position].has_input());
     }
     return prober_.undefined_behaviour_in(draft.test_case, suspects_overflow);
   }
@@ -93,7 +93,7 @@ class Drafter {
   std::optional<Draft> with_positive_floats(Draft draft) {
     bool has_changed = false;
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
-      Argument& argument = draft.test_case.arguments[position];
+      BufferSpec& argument = draft.test_case.buffers[position];
       auto* range = std::get_if<Generator>(&argument.input);
       if (range != nullptr && is_float(argument.type) &&
           to_double(argument.type, range->first) < 0 &&
@@ -174,7 +174,7 @@ class Drafter {
   }
 
   void note_reference() {
-    if (bare_.language == Language::ptx) {
+    if (bare_.source().language == Language::ptx) {
       draft_.notes.emplace_back(
           "The expected values are what the emulator made of this PTX. A pass on a GPU proves that "
           "the two agree, and a pass on the emulator proves nothing. For an independent check, put "
@@ -190,12 +190,12 @@ class Drafter {
   }
 
   void finish(Draft& draft) {
-    if (bare_.language == Language::ptx) {
+    if (bare_.source().language == Language::ptx) {
       record_outputs(draft);
     }
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
       // With a digest, a long list goes to a file of its own.
-      if (Argument& argument = draft.test_case.arguments[position];
+      if (BufferSpec& argument = draft.test_case.buffers[position];
           subject_.wishes.arguments[position].file.empty()) {
         argument.files_digest = digest(argument.name);
       }
@@ -208,8 +208,8 @@ class Drafter {
         (&draft != &draft_ && !draft.problem.empty())) {
       return;
     }
-    std::vector<Argument>& arguments = draft.test_case.arguments;
-    for (Argument& argument : arguments) {
+    std::vector<BufferSpec>& arguments = draft.test_case.buffers;
+    for (BufferSpec& argument : arguments) {
       // Poison must never be the right answer, as it would be where nothing is written.
       argument.input =
           argument.has_input() ? argument.input : uniform_for(argument.name, argument.type, 1, 100);
@@ -246,7 +246,7 @@ class Drafter {
       return;
     }
     try_input_sets(setting_);
-    if (bare_.archs.empty() && bare_.language != Language::ptx) {
+    if (bare_.archs.empty() && bare_.source().language != Language::ptx) {
       try_newer_nvvm();
     }
   }
@@ -299,7 +299,7 @@ class Drafter {
   }
 
   std::string without_folder(const std::string& text) const {
-    return replaced(text, (bare_.source_path.parent_path() / "").string(), "");
+    return replaced(text, (bare_.source().path.parent_path() / "").string(), "");
   }
 
   Bench& bench_;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 
 namespace kerndiff {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "harness/case/ignored.hpp"
 #include "harness/case/inputs.hpp"
+#include "harness/model/ignored.hpp"
 
 namespace kerndiff {
 
@@ -26,7 +26,7 @@ std::vector<IgnoredPart> padding_of(const Slot& slot) {
 }
 
 Buffer without_padding(const Slot& slot, Buffer buffer) {
-  const Argument padded{.type = buffer.type, .count = buffer.size(), .ignored = padding_of(slot)};
+  const BufferSpec padded{.type = buffer.type, .count = buffer.size(), .ignored = padding_of(slot)};
   return IgnoredBits(padded).cleared_in(std::move(buffer));
 }
 

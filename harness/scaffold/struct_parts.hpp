@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 #include "harness/scaffold/slot.hpp"
 
 namespace kerndiff {

@@ -7,7 +7,7 @@
 
 #include "harness/case/arguments.hpp"
 #include "harness/case/npy.hpp"
-#include "harness/case/numeral.hpp"
+#include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 

@@ -11,11 +11,6 @@ struct Limits {
   double seconds = 0;
   /// Resident memory of the child itself, sampled a few times a second.
   std::size_t memory_bytes = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(seconds, memory_bytes);
-  }
 };
 
 /// How a process ended.
@@ -28,11 +23,6 @@ struct Ending {
   Limits limits;
 
   bool succeeded() const { return kind == Kind::exited && code == 0; }
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(kind, code, limits);
-  }
 };
 
 /// Completes "the compiler ...": "died of SIGSEGV", "exited with status 1".
@@ -49,11 +39,6 @@ struct Outcome {
   /// The first mebibyte of what it printed during the job.
   std::string out;
   std::string err;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(reply, ending, out, err);
-  }
 };
 
 }  // namespace kerndiff

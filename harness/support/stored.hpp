@@ -7,14 +7,6 @@
 #include "harness/support/files.hpp"
 #include "harness/support/wire.hpp"
 
-// The binding names every field, so one that is added to a struct and not here does not compile.
-#define KERNDIFF_STORED(Type, ...)                  \
-  template <class Archive>                          \
-  void serialize(Archive& archive, Type(&stored)) { \
-    auto& [__VA_ARGS__] = stored;                   \
-    archive(__VA_ARGS__);                           \
-  }
-
 namespace kerndiff {
 
 template <class Value>

@@ -3,13 +3,13 @@
 #include <re2/re2.h>
 
 #include "harness/case/inputs.hpp"
+#include "harness/case/manifest_writer.hpp"
 #include "harness/case/source.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/judge/signature.hpp"
 #include "harness/run/pipeline.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/case_files.hpp"
 #include "harness/triage/fault_match.hpp"
 #include "reference/host/host.hpp"
 
@@ -19,7 +19,8 @@ namespace {
 constexpr std::size_t compilations_kept = 8;
 
 Case with_options_of(const Setting& setting, Case test_case) {
-  test_case.options.insert(test_case.options.end(), setting.options.begin(), setting.options.end());
+  test_case.program.options.insert(test_case.program.options.end(), setting.options.begin(),
+                                   setting.options.end());
   return test_case;
 }
 
@@ -69,13 +70,14 @@ std::string key_of(const Case& test_case, const Setting& setting, Build build) {
                                  std::string(name_of(setting.target.route)),
                                  std::to_string(static_cast<int>(build)),
                                  test_case.kernel,
-                                 join(test_case.options, "\n"),
-                                 join(test_case.link_options, "\n")};
-  for (const std::vector<std::string>& options : test_case.after) {
+                                 join(test_case.program.options, "\n"),
+                                 join(test_case.program.link_options, "\n")};
+  for (const std::vector<std::string>& options : test_case.program.after) {
     parts.push_back("after " + join(options, "\n"));
   }
-  parts.insert(parts.end(), test_case.include_folders.begin(), test_case.include_folders.end());
-  for (const Source& source : sources_of(test_case)) {
+  parts.insert(parts.end(), test_case.program.include_folders.begin(),
+               test_case.program.include_folders.end());
+  for (const Source& source : test_case.program.sources) {
     parts.insert(parts.end(), {source.path, source.text});
   }
   return digest(join(parts, std::string(1, '\0')));
@@ -147,7 +149,7 @@ std::optional<Execution> Bench::execute(const Case& test_case, const Setting& se
                                         Build build) {
   const Compilation code = compile(test_case, setting, build);
   const std::string entry = choose_kernel(test_case, kernels_in(code.ptx), code.entry).symbol;
-  if (code.failure || entry.empty() || !test_case.launch) {
+  if (code.failure || entry.empty() || !test_case.launches()) {
     return std::nullopt;
   }
   const bool is_emulator = setting.driver.device.is_emulator;
@@ -169,7 +171,7 @@ HostSettings Bench::host_settings(const Case& test_case, const Setting& setting)
 
 Expectation Bench::on_host(const Case& test_case, const HostSettings& settings) {
   std::string key = manifest_text(test_case) + settings.arch + settings.entry;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     key += digest(source.text);
   }
   if (key != host_key_) {
@@ -184,7 +186,7 @@ DevicePool& Bench::devices_of(const Driver& driver) {
 }
 
 Case with_host_as_reference(Case test_case) {
-  for (Argument& argument : test_case.arguments) {
+  for (BufferSpec& argument : test_case.buffers) {
     argument.expected.reset();
     argument.reference.clear();
     argument.terms.reset();

@@ -55,9 +55,9 @@ const Probe* nearest_pass(std::span<const Probe> probes, std::size_t failing) {
 std::vector<std::pair<std::string, Matrix>> variations_of(const BugReportRequest& request) {
   const Case& test_case = request.test_case;
   std::vector<std::pair<std::string, Matrix>> variations;
-  if (!test_case.after.empty()) {
+  if (!test_case.program.after.empty()) {
     Case alone = test_case;
-    alone.after.clear();
+    alone.program.after.clear();
     variations.emplace_back("without the earlier compile", row_for(request, alone, request.target));
   }
   for (const std::string arch : {"sm_80", "sm_90", "sm_100", "sm_120"}) {
@@ -66,10 +66,10 @@ std::vector<std::pair<std::string, Matrix>> variations_of(const BugReportRequest
                               row_for(request, test_case, {arch, request.target.route}));
     }
   }
-  if (test_case.language != Language::ptx) {
+  if (test_case.source().language != Language::ptx) {
     Case unoptimised = test_case;
-    const std::string& option =
-        unoptimised.options.emplace_back(test_case.language == Language::cuda ? "-G" : "-opt=0");
+    const std::string& option = unoptimised.program.options.emplace_back(
+        test_case.source().language == Language::cuda ? "-G" : "-opt=0");
     ++unoptimised.option_set_size;
     variations.emplace_back("with " + option, row_for(request, unoptimised, request.target));
   }
@@ -104,10 +104,10 @@ class Writer {
  public:
   explicit Writer(const BugReportRequest& request) : folder_(request.folder) {
     const Case& test_case = request.test_case;
-    for (const Source& source : sources_of(test_case)) {
+    for (const Source& source : test_case.program.sources) {
       taken_.insert(source.path.filename());
       for (const Header& header :
-           headers_of(source.text, source.path.parent_path(), test_case.include_folders)) {
+           headers_of(source.text, source.path.parent_path(), test_case.program.include_folders)) {
         taken_.insert(Path(header.name).filename());
       }
     }

@@ -1,11 +1,11 @@
 #include "harness/triage/bug_report_text.hpp"
 
 #include "harness/case/source.hpp"
-#include "harness/judge/accuracy.hpp"
 #include "harness/judge/output.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/difference.hpp"
+#include "harness/triage/bisect/difference.hpp"
 #include "harness/triage/fault_match.hpp"
 #include "reports/plain_text.hpp"
 #include "reports/terminal.hpp"
@@ -124,12 +124,14 @@ std::string describe_setting_in_full(const BugFacts& facts) {
       "Affected: " + affected_releases(facts),
       fmt::format("Found with {} for {}, on the {} route", key.toolkit, key.arch,
                   name_of(key.route)),
-      "Options: " + (test_case.options.empty() ? "none" : command_line(test_case.options))};
-  for (const std::vector<std::string>& options : test_case.after) {
+      "Options: " +
+          (test_case.program.options.empty() ? "none" : command_line(test_case.program.options))};
+  for (const std::vector<std::string>& options : test_case.program.after) {
     items.push_back("After a compile of the same source in the same process, with: " +
                     (options.empty() ? "the same options" : command_line(options)));
   }
-  if (const std::optional<Launch>& launch = test_case.launch) {
+  for (const Step& step : test_case.steps) {
+    const Launch* launch = &step.launch;
     items.push_back(fmt::format("Launch: grid {} x {} x {}, block {} x {} x {}", launch->grid[0],
                                 launch->grid[1], launch->grid[2], launch->block[0],
                                 launch->block[1], launch->block[2]));
@@ -196,7 +198,7 @@ std::string describe_outcome(const BugFacts& facts) {
 std::string describe_sources(const Case& test_case) {
   constexpr std::array languages{"cuda", "llvm", "text"};
   std::string text;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     text += plain(source.path.filename().string()) + ":\n\n" +
             fenced(languages[static_cast<std::size_t>(source.language)], source.text,
                    most_source_lines);
@@ -218,7 +220,7 @@ std::string describe_repeat(const BugFacts& facts) {
     return text + "There is no standalone program, since " + plain(facts.standalone.obstacle) +
            ".\n\n";
   }
-  const bool needs_headers = test_case.source.find("#include") != std::string::npos;
+  const bool needs_headers = test_case.source().text.find("#include") != std::string::npos;
   const bool names_driver = facts.standalone.needs_driver || needs_headers;
   std::vector<std::string> as_made{"./standalone", facts.failing.toolkit.nvrtc};
   if (names_driver) {

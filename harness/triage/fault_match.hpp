@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 
 namespace kerndiff {
 

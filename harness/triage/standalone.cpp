@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "harness/case/headers.hpp"
-#include "harness/case/members.hpp"
 #include "harness/case/source.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/fault_match.hpp"
 #include "harness/triage/standalone_values.hpp"
@@ -64,11 +64,13 @@ std::string obstacle_to(const Case& test_case, const Verdict& verdict, Route rou
   if (const std::vector<Component> more = components_for(test_case, route); !more.empty()) {
     return fmt::format("the case needs {} too", title_of(more[0]));
   }
-  if (!test_case.more_sources.empty() || (verdict.error && verdict.error->stage == Stage::link)) {
+  if (!test_case.program.has_one_source() ||
+      (verdict.error && verdict.error->stage == Stage::link)) {
     return "the case needs a linker too";
   }
-  for (const Header& header : headers_of(test_case.source, test_case.source_path.parent_path(),
-                                         test_case.include_folders)) {
+  for (const Header& header :
+       headers_of(test_case.source().text, test_case.source().path.parent_path(),
+                  test_case.program.include_folders)) {
     if (header.text.find('\xff') != std::string::npos) {
       return header.name + " holds the byte 0xff, at which NVRTC ends a header given in memory";
     }
@@ -114,15 +116,15 @@ std::string describe_compiles(const Case& test_case, const Probe& failing) {
   const bool makes_cubin = target.route == Route::cubin;
   std::vector<std::string> compiles;
   std::vector<std::string> headers;
-  if (test_case.language == Language::cuda) {
+  if (test_case.source().language == Language::cuda) {
     for (Options options :
-         with_history(test_case, nvrtc_options(order, sources_of(test_case)[0],
+         with_history(test_case, nvrtc_options(order, test_case.program.sources[0],
                                                makes_cubin ? Form::cubin : Form::ptx))) {
       std::ranges::transform(options, options.begin(), literal);
       compiles.push_back('{' + join(options, ", ") + '}');
     }
     for (const Header& header :
-         headers_of(test_case.source, order.folder(), test_case.include_folders)) {
+         headers_of(test_case.source().text, order.folder(), test_case.program.include_folders)) {
       headers.push_back(file_literal(header.name, header.text));
     }
   }
@@ -133,8 +135,8 @@ std::string describe_compiles(const Case& test_case, const Probe& failing) {
       "const std::vector<std::vector<const char*>> compiles = {};\n"
       "const bool makes_cubin = {};\n"
       "const std::string nvrtc_name = \"libnvrtc.so.{}\";\n\n",
-      file_literal(order.short_name(test_case.source_path), test_case.source), list_of(headers),
-      list_of(compiles), makes_cubin, failing.toolkit.version.parts.at(0));
+      file_literal(order.short_name(test_case.source().path), test_case.source().text),
+      list_of(headers), list_of(compiles), makes_cubin, failing.toolkit.version.parts.at(0));
 }
 
 /// One element if all are equal.
@@ -144,7 +146,7 @@ std::size_t elements_to_list(const Buffer& contents) {
   return bytes.substr(width) == bytes.substr(0, bytes.size() - width) ? 1 : contents.size();
 }
 
-std::string describe_argument(const Argument& argument, const Buffer& contents,
+std::string describe_argument(const BufferSpec& argument, const Buffer& contents,
                               std::size_t parameter, std::size_t offset) {
   const ScalarType type = argument.type;
   const std::size_t each_line = size_of(type) == 8 ? 4 : 8;
@@ -162,17 +164,17 @@ std::string describe_argument(const Argument& argument, const Buffer& contents,
 std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
   const Case& test_case = launch.test_case;
   std::vector<std::string> arguments;
-  const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.arguments);
+  const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.buffers);
   for (std::size_t parameter = 0; parameter < layouts.size(); ++parameter) {
     for (const std::size_t offset : layouts[parameter].offsets) {
       const std::size_t position = arguments.size();
-      arguments.push_back(describe_argument(test_case.arguments[position], launch.inputs[position],
+      arguments.push_back(describe_argument(test_case.buffers[position], launch.inputs[position],
                                             parameter, offset));
     }
   }
   std::vector<std::string> checks;
   for (const auto& [argument, index, want, low, high] : launch.checks) {
-    const ScalarType type = test_case.arguments[argument].type;
+    const ScalarType type = test_case.buffers[argument].type;
     checks.push_back(fmt::format("{{{}, {}, {}, {}, {}, {}}}", argument, index, to_hex(type, want),
                                  to_hex(type, low), to_hex(type, high),
                                  is_nan(type, want) && low != high));
@@ -180,7 +182,7 @@ std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
   const Compilation& code = failing.code;
   const bool is_template =
       !code.entry.empty() || (code.failure && test_case.kernel.find('<') != std::string::npos);
-  const Launch shape = test_case.launch.value_or(Launch{});
+  const Launch shape = (test_case.launches() ? test_case.steps[0].launch : Launch{});
   return fmt::format(
       "const char* const kernel = {};\n"
       "const bool is_template = {};\n"

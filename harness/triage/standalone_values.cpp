@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "harness/case/ignored.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/triage/sweep_slice.hpp"
 
 namespace kerndiff {
@@ -73,13 +73,13 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
   CheckedLaunch launch{test_case, make_inputs(test_case)};
   for (const Output& output : failing.outputs) {
     const std::size_t argument =
-        std::ranges::find(test_case.arguments, output.name, &Argument::name) -
-        test_case.arguments.begin();
+        std::ranges::find(test_case.buffers, output.name, &BufferSpec::name) -
+        test_case.buffers.begin();
     // The program compares whole elements, each in its own place.
     if (output.unordered_record != 0) {
       continue;
     }
-    const IgnoredBits ignored(test_case.arguments[argument]);
+    const IgnoredBits ignored(test_case.buffers[argument]);
     std::vector<Element> wrong = output.first_mismatches;
     std::erase_if(wrong, [&](const Element& one) { return is_off_in(passing, output, one); });
     if (output.mismatches > 0 &&

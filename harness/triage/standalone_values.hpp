@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "harness/case/sweep.hpp"
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 

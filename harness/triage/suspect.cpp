@@ -4,8 +4,8 @@
 #include "harness/case/replay.hpp"
 #include "harness/case/sweep_inputs.hpp"
 #include "harness/case/sweep_source.hpp"
-#include "harness/judge/accuracy.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/run/live_supplier.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
@@ -45,9 +45,9 @@ Case with_one_input(Case test_case, const Output& wrong) {
   test_case.sweep = std::make_shared<const Sweep>(std::move(bare));
   replay_inputs(test_case, std::array{wrong.accuracy->input_of_worst});
   const std::shared_ptr<const Sweep> sweep = std::exchange(test_case.sweep, nullptr);
-  test_case.launch.emplace();
+  test_case.steps = {Step{}};
   for (const SweepOutput& output : sweep->outputs) {
-    test_case.arguments.push_back(
+    test_case.buffers.push_back(
         {.name = output.name,
          .type = output.type,
          .count = 1,
@@ -59,7 +59,7 @@ Case with_one_input(Case test_case, const Output& wrong) {
     const Operand& operand = sweep->operands[index];
     Buffer value = Buffer::filled(operand.type, 1);
     value.set(0, sweep->replay[0][index].first);
-    test_case.arguments.push_back(
+    test_case.buffers.push_back(
         {.name = operand.name, .type = operand.type, .count = 1, .input = value});
   }
   return test_case;

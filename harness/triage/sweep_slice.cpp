@@ -18,19 +18,19 @@ Case slice_of_sweep(const Case& test_case, const Accuracy& figures, std::uint64_
   Case slice = test_case;
   slice.sweep.reset();
   slice.kernel = sweep_kernel;
-  slice.launch = Launch{};
+  slice.steps = {{Launch{}}};
   for (const SweepOutput& output : sweep.outputs) {
-    slice.arguments.push_back({.name = output.name,
-                               .type = output.type,
-                               .count = sweep.is_constant ? inputs.count() : count});
+    slice.buffers.push_back({.name = output.name,
+                             .type = output.type,
+                             .count = sweep.is_constant ? inputs.count() : count});
   }
   if (sweep.is_constant) {
     return slice;
   }
   // The kernel does not check its index.
   const auto threads = static_cast<std::uint32_t>(count);
-  slice.launch->block[0] = std::gcd(threads, 256U);
-  slice.launch->grid[0] = threads / slice.launch->block[0];
+  slice.steps[0].launch.block[0] = std::gcd(threads, 256U);
+  slice.steps[0].launch.grid[0] = threads / slice.steps[0].launch.block[0];
   std::vector<Buffer> operands;
   for (const Operand& operand : sweep.operands) {
     operands.push_back(Buffer::filled(operand.type, count));
@@ -41,10 +41,10 @@ Case slice_of_sweep(const Case& test_case, const Accuracy& figures, std::uint64_
   }
   inputs.fill(first, count, columns);
   for (std::size_t position = 0; position < operands.size(); ++position) {
-    slice.arguments.push_back({.name = sweep.operands[position].name,
-                               .type = operands[position].type,
-                               .count = count,
-                               .input = operands[position]});
+    slice.buffers.push_back({.name = sweep.operands[position].name,
+                             .type = operands[position].type,
+                             .count = count,
+                             .input = operands[position]});
   }
   return slice;
 }

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "harness/case/case.hpp"
 #include "harness/case/sweep_inputs.hpp"
-#include "harness/judge/accuracy.hpp"
+#include "harness/model/accuracy.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

@@ -28,10 +28,10 @@ Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string cha
       kind == Kind::option && verdict.error && verdict.error->code_name.ends_with("INVALID_OPTION");
   if (is_free_of(suspect.verdict, verdict)) {
     tried.effect = Effect::avoids;
-    if (suspect.test_case.launch && verdict.verified != Verified::run) {
+    if (suspect.test_case.launches() && verdict.verified != Verified::run) {
       tried.detail = "compiled, but not run";
     } else if (setting.target.route == Route::ptx && suspect.setting.target.route != Route::ptx &&
-               (setting.driver.device.is_emulator || !suspect.test_case.launch)) {
+               (setting.driver.device.is_emulator || !suspect.test_case.launches())) {
       tried.detail = "no driver has compiled that PTX";
     }
   } else if (keeps_fault(suspect.verdict, verdict)) {
@@ -47,9 +47,9 @@ Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string cha
 std::vector<std::string> options_worth_trying(const Suspect& suspect) {
   const Case& test_case = suspect.test_case;
   const Setting& setting = suspect.setting;
-  if (test_case.language != Language::cuda) {
-    return test_case.language == Language::nvvm_ir ? std::vector<std::string>{"-opt=0"}
-                                                   : std::vector<std::string>{};
+  if (test_case.source().language != Language::cuda) {
+    return test_case.source().language == Language::nvvm_ir ? std::vector<std::string>{"-opt=0"}
+                                                            : std::vector<std::string>{};
   }
   std::vector<std::string> options{"-G"};
   if (setting.compiler->toolkit().version >= Version{{12, 9}}) {
@@ -64,7 +64,7 @@ std::vector<std::string> options_worth_trying(const Suspect& suspect) {
     options.emplace_back("--fmad=false");
   }
   std::erase_if(options, [&](const std::string& option) {
-    return std::ranges::count(test_case.options, option) > 0;
+    return std::ranges::count(test_case.program.options, option) > 0;
   });
   return options;
 }
@@ -174,22 +174,23 @@ OptionRoles find_fewest_options(Bench& bench, const Suspect& suspect) {
 }
 
 std::size_t count_options(const Case& test_case) {
-  return test_case.options.size() + test_case.link_options.size() + test_case.after.size();
+  return test_case.program.options.size() + test_case.program.link_options.size() +
+         test_case.program.after.size();
 }
 
 std::string remove_option(Case& test_case, std::size_t position) {
-  if (position < test_case.options.size()) {
-    if (position + test_case.option_set_size >= test_case.options.size()) {
+  if (position < test_case.program.options.size()) {
+    if (position + test_case.option_set_size >= test_case.program.options.size()) {
       --test_case.option_set_size;
     }
-    return take(test_case.options, position);
+    return take(test_case.program.options, position);
   }
-  position -= test_case.options.size();
-  if (position < test_case.link_options.size()) {
-    return "the link option " + take(test_case.link_options, position);
+  position -= test_case.program.options.size();
+  if (position < test_case.program.link_options.size()) {
+    return "the link option " + take(test_case.program.link_options, position);
   }
   const std::string added =
-      join(take(test_case.after, position - test_case.link_options.size()), " ");
+      join(take(test_case.program.after, position - test_case.program.link_options.size()), " ");
   return added.empty() ? "an earlier compile" : "an earlier compile with " + added;
 }
 

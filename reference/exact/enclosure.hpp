@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 #include "reference/exact/functions.hpp"
 #include "reference/exact/real.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/case/case.hpp"
-#include "reference/expectation.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/expectation.hpp"
 
 namespace kerndiff {
 
@@ -56,7 +56,7 @@ struct ExpressionError {
 };
 
 /// Parses the expression for an output of `count` elements. Throws ExpressionError.
-Expression parse_expression(std::string_view text, std::span<const Argument> arguments,
+Expression parse_expression(std::string_view text, std::span<const BufferSpec> arguments,
                             std::size_t count);
 
 /// The value for element `index`. Throws ExpressionError, or Undecided.

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 #include "reference/exact/real.hpp"
 
 namespace kerndiff {

@@ -125,7 +125,7 @@ Expression combine(const Operator& sign, Expression left, Expression right) {
 /// Recursive descent over C's grammar.
 class Parser {
  public:
-  Parser(std::string_view text, std::span<const Argument> arguments, std::size_t count)
+  Parser(std::string_view text, std::span<const BufferSpec> arguments, std::size_t count)
       : tokens_(tokenize_formula(text)), arguments_(arguments), count_(count) {}
 
   Expression whole() {
@@ -241,7 +241,7 @@ class Parser {
   }
 
   Expression variable(const FormulaToken& name, int depth) {
-    const auto argument = std::ranges::find(arguments_, name.text, &Argument::name);
+    const auto argument = std::ranges::find(arguments_, name.text, &BufferSpec::name);
     if (argument == arguments_.end()) {
       if (name.text != "i" && name.text != "pi") {
         fail(name.column, "unknown name '{}'", name.text);
@@ -258,7 +258,7 @@ class Parser {
     return element;
   }
 
-  Expression subscript(const FormulaToken& name, const Argument& argument, int depth) {
+  Expression subscript(const FormulaToken& name, const BufferSpec& argument, int depth) {
     if (accept("[")) {
       Expression index = conditional(depth + 1);
       require("]");
@@ -273,13 +273,13 @@ class Parser {
 
   std::vector<FormulaToken> tokens_;
   std::size_t position_ = 0;
-  std::span<const Argument> arguments_;
+  std::span<const BufferSpec> arguments_;
   std::size_t count_;
 };
 
 }  // namespace
 
-Expression parse_expression(std::string_view text, std::span<const Argument> arguments,
+Expression parse_expression(std::string_view text, std::span<const BufferSpec> arguments,
                             std::size_t count) {
   if (text.size() > longest_text) {
     fail(longest_text + 1, "the expression is longer than {} characters", longest_text);

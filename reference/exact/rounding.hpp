@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "harness/model/expectation.hpp"
 #include "reference/exact/enclosure.hpp"
-#include "reference/expectation.hpp"
 
 namespace kerndiff {
 

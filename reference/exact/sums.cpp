@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "harness/case/rule_keys.hpp"
-#include "harness/case/sum_bound.hpp"
+#include "harness/model/sum_bound.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -23,10 +23,10 @@ auto under_key(std::string_view key, Step step) {
 }
 
 /// The length of the longest argument that the expressions name without a subscript.
-std::size_t count_terms(const SumTerms& terms, std::span<const Argument> arguments) {
+std::size_t count_terms(const SumTerms& terms, std::span<const BufferSpec> arguments) {
   const std::string text = terms.term + ',' + terms.into;
   std::size_t count = 0;
-  for (const Argument& argument : arguments) {
+  for (const BufferSpec& argument : arguments) {
     if (argument.count > std::max<std::size_t>(count, 1) &&
         RE2::PartialMatch(text, R"(\b)" + argument.name + R"(\b\s*(?:[^\s\[(]|$))")) {
       count = argument.count;
@@ -45,7 +45,7 @@ std::size_t count_terms(const SumTerms& terms, std::span<const Argument> argumen
 /// Each term's element and its own number, in the order of the elements.
 std::vector<std::pair<Bits, std::size_t>> place_terms(const ParsedTerms& parsed,
                                                       std::span<const Buffer> inputs,
-                                                      const Argument& sums) {
+                                                      const BufferSpec& sums) {
   const Buffer places =
       evaluate_expression(parsed.into, inputs, ScalarType::i64, parsed.count).values;
   std::vector<std::pair<Bits, std::size_t>> placed;
@@ -63,7 +63,7 @@ std::vector<std::pair<Bits, std::size_t>> place_terms(const ParsedTerms& parsed,
 
 }  // namespace
 
-ParsedTerms parse_terms(const SumTerms& terms, std::span<const Argument> arguments) {
+ParsedTerms parse_terms(const SumTerms& terms, std::span<const BufferSpec> arguments) {
   const std::size_t count = terms.count != 0 ? terms.count : count_terms(terms, arguments);
   const auto parse = [&](std::string_view key, std::string_view text) {
     return under_key(key, [&] { return parse_expression(text, arguments, count); });
@@ -71,9 +71,9 @@ ParsedTerms parse_terms(const SumTerms& terms, std::span<const Argument> argumen
   return {count, parse("of", terms.term), parse("into", terms.into.empty() ? "0" : terms.into)};
 }
 
-ExpectedBuffer add_terms(std::span<const Argument> arguments, std::span<const Buffer> inputs,
+ExpectedBuffer add_terms(std::span<const BufferSpec> arguments, std::span<const Buffer> inputs,
                          std::size_t position) {
-  const Argument& sums = arguments[position];
+  const BufferSpec& sums = arguments[position];
   const ScalarType type = sums.type;
   const ParsedTerms parsed = parse_terms(*sums.terms, arguments);
   const auto placed = under_key("into", [&] { return place_terms(parsed, inputs, sums); });

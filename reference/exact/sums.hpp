@@ -12,11 +12,11 @@ struct ParsedTerms {
 };
 
 /// Throws ExpressionError, whose message starts with the key under `sum`.
-ParsedTerms parse_terms(const SumTerms& terms, std::span<const Argument> arguments);
+ParsedTerms parse_terms(const SumTerms& terms, std::span<const BufferSpec> arguments);
 
 /// The true sums of argument `position`, with its input if it has one, and their bounds. Throws as
 /// parse_terms does.
-ExpectedBuffer add_terms(std::span<const Argument> arguments, std::span<const Buffer> inputs,
+ExpectedBuffer add_terms(std::span<const BufferSpec> arguments, std::span<const Buffer> inputs,
                          std::size_t position);
 
 }  // namespace kerndiff

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 
 namespace kerndiff {
 

@@ -91,7 +91,7 @@ Path cache_of(const HostSettings& settings) {
 }
 
 bool asks_what_is_shared(const Case& test_case) {
-  return std::ranges::any_of(sources_of(test_case), [](const Source& source) {
+  return std::ranges::any_of(test_case.program.sources, [](const Source& source) {
     return source.text.find("__isShared") != std::string::npos;
   });
 }
@@ -129,7 +129,7 @@ class Compiler {
 HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding,
                          Instrument instrument) {
   std::vector<Unit> units;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     units.push_back(
         make_unit(test_case, source, settings.arch, installed_path("share/kerndiff/shim")));
   }

@@ -79,7 +79,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
   if (!uses_only(test_case, Language::cuda)) {
     return {.problem = beyond_host("the host can build only CUDA C++"), .is_beyond_host = true};
   }
-  const Launch launch = test_case.launch.value_or(Launch{});
+  const Launch launch = (test_case.launches() ? test_case.steps[0].launch : Launch{});
   if (const auto reason = why_impossible(launch)) {
     return {
         fmt::format("no GPU can launch this: {}; change `launch`, or `expect` a launch error "
@@ -94,7 +94,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
   Expectation folded = observe(test_case, job, settings.limits);
   const bool may_be_misfolded =
       !folded.buffers.empty() && (std::ranges::any_of(folded.buffers, may_come_of_negative_zero) ||
-                                  std::ranges::any_of(sources_of(test_case), reads_signs));
+                                  std::ranges::any_of(test_case.program.sources, reads_signs));
   if (!may_be_misfolded ||
       is_clang(settings.compiler.empty() ? usual_compiler() : settings.compiler)) {
     return folded;

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/assertions.hpp"
-#include "harness/case/case.hpp"
-#include "harness/case/printout.hpp"
-#include "harness/case/sum_bound.hpp"
+#include "harness/model/assertions.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/printout.hpp"
+#include "harness/model/sum_bound.hpp"
 #include "reference/host/latitude.hpp"
 
 namespace kerndiff {
@@ -22,11 +22,6 @@ struct HostArgument {
   Buffer ignored;
   /// Set if it holds sums whose terms are to be followed: how many ulp each may be off.
   std::optional<std::uint64_t> ulp_of_terms;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(name, by_value, contents, other_slack, ignored, ulp_of_terms);
-  }
 };
 
 /// One launch for the worker.
@@ -38,11 +33,6 @@ struct HostJob {
   /// For a build that reports its accesses: watches the buffers.
   bool seeks_races = false;
   Latitude latitude;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(library, launch, arguments, seeks_races, latitude);
-  }
 };
 
 /// How that launch ended. The fields mean what they do in an Expectation.
@@ -68,12 +58,6 @@ struct HostResult {
   std::uint64_t barriers = 0;
 
   bool completed() const { return problem.empty() && !fault && race.empty(); }
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(problem, fault, fault_message, buffers, assertions, printed, is_provisional, race, math,
-            sums, is_beyond_host, undefined, barriers);
-  }
 };
 
 /// The problem to report when the case may be sound, but the host build cannot decide it.

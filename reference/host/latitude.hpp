@@ -21,11 +21,6 @@ struct MathBound {
   std::uint64_t ulp = 0;
   double absolute = 0;
   double relative = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(function, ulp, absolute, relative);
-  }
 };
 
 /// The default is the reference's own way.
@@ -38,22 +33,12 @@ struct Latitude {
   std::vector<MathBound> bounds;
   /// Whether the result lists the math functions that were called.
   bool lists_math = false;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(order, lean, seed, bounds, lists_math);
-  }
 };
 
 struct MathUse {
   std::string function;
   /// The operands of some calls: for each operand, where it was least, greatest and nearest to 0.
   std::vector<std::vector<double>> extremes;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(function, extremes);
-  }
 };
 
 }  // namespace kerndiff

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/case/ignored.hpp"
+#include "harness/model/ignored.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
@@ -140,7 +140,7 @@ std::vector<bool> find_unwritten(const Buffer& first, const Buffer& second,
   return unwritten;
 }
 
-Variation vary_everything(const std::vector<Argument>& arguments) {
+Variation vary_everything(const std::vector<BufferSpec>& arguments) {
   Variation everything;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (!arguments[index].has_input()) {
@@ -156,9 +156,9 @@ Variation vary_everything(const std::vector<Argument>& arguments) {
 }  // namespace
 
 HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path& library) {
-  HostJob job{library, test_case.launch.value_or(Launch{})};
+  HostJob job{library, (test_case.launches() ? test_case.steps[0].launch : Launch{})};
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const Argument& argument = test_case.arguments[index];
+    const BufferSpec& argument = test_case.buffers[index];
     job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
     job.arguments.back().ignored = IgnoredBits(argument).mask();
     if (argument.tolerance.kind == Tolerance::Kind::sum && !argument.terms) {
@@ -178,7 +178,7 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
     return {first.problem,    first.fault,  first.fault_message, {},
             first.assertions, std::nullopt, first.is_beyond_host};
   }
-  const Variation everything = vary_everything(test_case.arguments);
+  const Variation everything = vary_everything(test_case.buffers);
   const HostResult second = run(job, limits, everything);
   if (!second.problem.empty()) {
     return {second.problem};
@@ -199,8 +199,8 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
   if (first.printed.printout != second.printed.printout) {
     expectation.printed->varies = true;
   }
-  for (std::size_t index = 0; index < test_case.arguments.size(); ++index) {
-    const Argument& argument = test_case.arguments[index];
+  for (std::size_t index = 0; index < test_case.buffers.size(); ++index) {
+    const BufferSpec& argument = test_case.buffers[index];
     const Buffer& values = first.buffers[index];
     const bool is_output = !argument.has_input() || argument.unordered_record != 0 ||
                            argument.tolerance.kind != Tolerance::Kind::equal_bits ||

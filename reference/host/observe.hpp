@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "harness/model/expectation.hpp"
 #include "harness/support/ending.hpp"
-#include "reference/expectation.hpp"
 #include "reference/host/job.hpp"
 
 namespace kerndiff {

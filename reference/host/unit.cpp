@@ -107,13 +107,13 @@ HeaderOptions take_header_options(std::vector<std::string>& options) {
 
 Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
                const Path& shim_folder) {
-  const Path folder = test_case.source_path.parent_path();
+  const Path folder = test_case.source().path.parent_path();
   Unit unit{.standard = "-std=c++17",
             .search_flags = {"-iquote", source.path.parent_path(), "-I", shim_folder}};
   std::string macros;
   std::string removals;
   std::string pre_includes;
-  for (const auto& [setting, value, first, last] : parse_options(test_case.options)) {
+  for (const auto& [setting, value, first, last] : parse_options(test_case.program.options)) {
     switch (setting) {
       case Setting::define:
         macros += definition(value);
@@ -132,7 +132,7 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
         break;
     }
   }
-  for (const Path& included : test_case.include_folders) {
+  for (const Path& included : test_case.program.include_folders) {
     unit.search_flags.insert(unit.search_flags.end(), {"-I", included});
   }
   unit.search_flags.insert(unit.search_flags.end(), {"-I", source.path.parent_path()});

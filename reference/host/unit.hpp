@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

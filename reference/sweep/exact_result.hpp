@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "harness/case/sweep.hpp"
+#include "harness/model/sweep.hpp"
+#include "harness/model/truth.hpp"
 #include "reference/exact/expression.hpp"
-#include "reference/truth.hpp"
 
 namespace kerndiff {
 

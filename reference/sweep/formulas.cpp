@@ -46,7 +46,7 @@ void check_limit(const Bound& bound, const Sweep& sweep) {
 }  // namespace
 
 Expression parse_formula(const Formula& formula, const Sweep& sweep) {
-  std::vector<Argument> arguments;
+  std::vector<BufferSpec> arguments;
   for (const Operand& operand : sweep.operands) {
     arguments.push_back({.name = operand.name, .count = 1, .input = Generator{}});
   }

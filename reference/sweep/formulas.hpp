@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "harness/case/sweep.hpp"
+#include "harness/model/sweep.hpp"
 #include "reference/exact/expression.hpp"
 
 namespace kerndiff {

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "harness/case/column.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/column.hpp"
+#include "harness/model/sweep.hpp"
+#include "harness/model/truth.hpp"
 #include "reference/fast/estimator.hpp"
-#include "reference/truth.hpp"
 
 namespace kerndiff {
 

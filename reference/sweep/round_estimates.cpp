@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "harness/model/truth.hpp"
 #include "harness/support/vectorised.hpp"
-#include "reference/truth.hpp"
 
 namespace kerndiff {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "harness/case/column.hpp"
-#include "harness/case/sweep.hpp"
+#include "harness/model/column.hpp"
+#include "harness/model/sweep.hpp"
 #include "reference/fast/estimator.hpp"
 
 namespace kerndiff {

@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 #include "harness/support/text.hpp"
 #include "reference/shim/runtime.hpp"
 

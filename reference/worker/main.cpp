@@ -10,7 +10,7 @@
 #include <map>
 #include <vector>
 
-#include "harness/case/members.hpp"
+#include "harness/model/members.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"

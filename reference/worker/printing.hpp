@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/case/printout.hpp"
+#include "harness/model/printout.hpp"
 
 namespace kerndiff {
 

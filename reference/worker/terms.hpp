@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "harness/case/sum_bound.hpp"
+#include "harness/model/sum_bound.hpp"
 
 namespace kerndiff {
 

@@ -16,5 +16,4 @@ read_page_files(page_script elements.js marks.js model.js verdict.js topics.js f
                 main.js)
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
-target_sources(kerndiff_reports PRIVATE excerpts.cpp page.cpp page_data.cpp pool.cpp
-               result_data.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
+target_sources(kerndiff_reports PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")

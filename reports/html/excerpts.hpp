@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 #include "reports/html/pool.hpp"
 
 namespace kerndiff {

@@ -9,7 +9,7 @@
 
 #include <chrono>
 
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/shared_library.hpp"
 #include "harness/toolkit/install.hpp"

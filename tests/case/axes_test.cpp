@@ -34,10 +34,10 @@ TEST_F(Axes, EachCombinationIsACase) {
   }
   ASSERT_EQ(hashes.size(), 8);
   EXPECT_EQ(cases[2].name, "k+EDGE=2.5+REAL=u64+build=debug");
-  EXPECT_THAT(cases[2].options,
+  EXPECT_THAT(cases[2].program.options,
               ElementsAre("-std=c++17", "-DEDGE=2.5", "-DREAL=unsigned long long", "-G"));
-  EXPECT_EQ(cases[2].arguments[0].type, ScalarType::u64);
-  EXPECT_EQ(expected_of(cases[0].arguments[0])[0], 0x3f800000);
+  EXPECT_EQ(cases[2].buffers[0].type, ScalarType::u64);
+  EXPECT_EQ(expected_of(cases[0].buffers[0])[0], 0x3f800000);
   EXPECT_EQ(select_cases(std::vector{cases[2].selector}, folder()).size(), 1);
   EXPECT_EQ(read(three_axes, ":*REAL=f32*").size(), 4);
 }
@@ -50,7 +50,7 @@ TEST_F(Axes, RulesReplaceKeysInOrder) {
   for (const Case& one : cases) {
     const bool is_open = one.parameters[0].value == "open";
     const bool is_integer = one.parameters[1].value == "u64";
-    const Argument& out = one.arguments[0];
+    const BufferSpec& out = one.buffers[0];
     EXPECT_EQ(one.expect.has_value(), !is_open && one.parameters[2].value == "debug") << one.name;
     EXPECT_EQ(out.tolerance.ulp, is_integer ? 0 : 1) << one.name;
     EXPECT_EQ(to_double(out.type, expected_of(out)[0]), is_open ? 9 : is_integer ? 7 : 1);
@@ -77,7 +77,8 @@ TEST_F(Axes, AMistakeIsRefusedWithItsPlace) {
       {axis(R"("name": "A", "values": [")" + std::string(300, 'x') + "\"]"), "limit of 200 bytes"},
       {axis(R"("name": "A", "values": [1], "types": ["f32"])"), "exactly one of"},
       {axis(R"("name": "A b", "values": [1])"), "axes[0].name: a name is"},
-      {axis(R"("name": "A", "options": {"x": ["-arch=sm_80"]})"), "axes[0].options.x[0]: kerndiff"},
+      {axis(R"("name": "A", "options": {"x": ["-arch=sm_80"]})"),
+       "axes[0].program.options.x[0]: kerndiff"},
       {many, "axes[6]: the axes so far make 2187 combinations, past the limit of 1024"},
       {rule(R"("if": {"REAL": "f64"})"), "when[0].if.REAL: the axis has no value 'f64'"},
       {rule(R"("if": {"real": "f32"})"), "when[0].if.real: there is no axis"},

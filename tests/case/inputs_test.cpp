@@ -59,7 +59,7 @@ TEST(Inputs, GeneratorsAreFrozen) {
 }
 
 TEST(Inputs, ABufferWithoutInputIsPoisoned) {
-  const Case test_case{.arguments = {{.type = u16, .count = 2}}};
+  const Case test_case{.buffers = {{.type = u16, .count = 2}}};
   EXPECT_EQ(make_inputs(test_case).at(0).bytes, "\xde\xde\xde\xde");
 }
 

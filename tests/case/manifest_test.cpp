@@ -36,16 +36,16 @@ TEST_F(Manifest, ReadsEveryKey) {
              {"name": "pair", "type": "i16", "value": [1, -1]}])json");
   EXPECT_EQ(read_back.name, "case");
   EXPECT_THAT(read_back.routes, ElementsAre(Route::cubin, Route::ptx));
-  EXPECT_THAT(read_back.after, ElementsAre(ElementsAre("-lineinfo"), IsEmpty()));
+  EXPECT_THAT(read_back.program.after, ElementsAre(ElementsAre("-lineinfo"), IsEmpty()));
   EXPECT_EQ(read_back.timeout_seconds, 2.5);
-  EXPECT_THAT(read_back.launch->grid, ElementsAre(2, 3, 1));
-  EXPECT_THAT(read_back.launch->block, ElementsAre(4, 1, 1));
+  EXPECT_THAT(read_back.steps[0].launch.grid, ElementsAre(2, 3, 1));
+  EXPECT_THAT(read_back.steps[0].launch.block, ElementsAre(4, 1, 1));
   EXPECT_EQ(read_back.expect->error_class, ErrorClass::illegal_address);
-  EXPECT_EQ(read_back.arguments[0].tolerance.relative, 0x1p-10);
+  EXPECT_EQ(read_back.buffers[0].tolerance.relative, 0x1p-10);
   const std::vector<Buffer> inputs = make_inputs(read_back);
   EXPECT_EQ(inputs[1][1], 0x80000000);
   EXPECT_EQ(inputs[1][2], 0x80000000);
-  EXPECT_TRUE(read_back.arguments[2].by_value);
+  EXPECT_TRUE(read_back.buffers[2].by_value);
   EXPECT_EQ(inputs[2].bytes, std::string("\1\0\xff\xff", 4));
 }
 
@@ -83,7 +83,7 @@ TEST_F(Manifest, AFileAsWindowsSavesItReadsTheSame) {
   write("k.cu", "\xef\xbb\xbf// kernel\n");
   const Case saved =
       read("\xef\xbb\xbf{\r\n\t\"kernel\": \"k\", // why\r\n\t\"source\": \"k.cu\"\r\n}\r\n");
-  EXPECT_EQ(saved.source, clean.source);
+  EXPECT_EQ(saved.source().text, clean.source().text);
   EXPECT_EQ(saved.hash, clean.hash);
 }
 
@@ -94,12 +94,12 @@ TEST_F(Manifest, ReadsSeveralSourcesAndHashesAllThatTheyInclude) {
   const std::string text = R"({"source": ["k.cu", "more/b.cu", "c.ll"], "include": ["headers"],
                                "libdevice": "withheld", "link_options": ["-O0"]})";
   const Case linked = read(text);
-  EXPECT_EQ(linked.source, "// kernel\n");
-  ASSERT_EQ(linked.more_sources.size(), 2);
-  EXPECT_EQ(linked.more_sources[1].language, Language::nvvm_ir);
-  EXPECT_THAT(linked.include_folders, ElementsAre(canonical(folder() / "headers")));
-  EXPECT_THAT(linked.link_options, ElementsAre("-O0"));
-  EXPECT_TRUE(linked.withholds_libdevice);
+  EXPECT_EQ(linked.source().text, "// kernel\n");
+  ASSERT_EQ(linked.program.sources.size(), 3);
+  EXPECT_EQ(linked.program.sources[2].language, Language::nvvm_ir);
+  EXPECT_THAT(linked.program.include_folders, ElementsAre(canonical(folder() / "headers")));
+  EXPECT_THAT(linked.program.link_options, ElementsAre("-O0"));
+  EXPECT_TRUE(linked.program.withholds_libdevice);
   write("headers/deep.h", "two");
   const std::string second = read(text).hash;
   EXPECT_NE(second, linked.hash);

@@ -30,7 +30,7 @@ class Npy : public InFolder {
   std::string input_from(const std::string& name, const std::string& keys = "") {
     write("x.npy", read_file(sample(name)));
     const Buffer values =
-        std::get<Buffer>(read_argument(keys + R"("input": {"file": "x.npy"})").arguments[0].input);
+        std::get<Buffer>(read_argument(keys + R"("input": {"file": "x.npy"})").buffers[0].input);
     std::string text(name_of(values.type));
     for (std::size_t index = 0; index < values.size(); ++index) {
       text += ' ' + to_decimal(values.type, values[index]);
@@ -89,9 +89,9 @@ TEST_F(Npy, TheContentsCountInTheHash) {
 TEST_F(Npy, ASuiteHoldsNoElementsAndNoticesAFileThatChanges) {
   for (const char* name : {"f32_matrix", "i16_big_endian_fortran", "complex64_big_endian"}) {
     write("x.npy", read_file(sample(name)));
-    const Argument whole =
-        read_argument(R"("input": {"file": "x.npy"}, "expected": {"file": "x.npy"})").arguments[0];
-    const Argument lazy = select_cases(std::array{folder().string()}, {}).at(0).arguments[0];
+    const BufferSpec whole =
+        read_argument(R"("input": {"file": "x.npy"}, "expected": {"file": "x.npy"})").buffers[0];
+    const BufferSpec lazy = select_cases(std::array{folder().string()}, {}).at(0).buffers[0];
     EXPECT_TRUE(std::holds_alternative<ArrayFile>(lazy.input));
     EXPECT_TRUE(std::holds_alternative<ArrayFile>(*lazy.expected));
     const Buffer values = input_of(whole);

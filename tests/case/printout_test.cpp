@@ -1,9 +1,9 @@
-#include "harness/case/printout.hpp"
+#include "harness/model/printout.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "harness/case/assertions.hpp"
+#include "harness/model/assertions.hpp"
 #include "harness/support/text.hpp"
 #include "tests/helpers/helpers.hpp"
 

@@ -1,10 +1,10 @@
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 
 #include <bit>
 #include <cmath>
 #include <random>
 
-#include "harness/case/numeral.hpp"
+#include "harness/model/numeral.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {

@@ -1,4 +1,4 @@
-#include "harness/case/sum_bound.hpp"
+#include "harness/model/sum_bound.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "harness/case/numeral.hpp"
 #include "harness/case/replay.hpp"
 #include "harness/case/sweep_values.hpp"
+#include "harness/model/numeral.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {

@@ -42,8 +42,9 @@ TEST_F(Table, ARowIsSixCasesAndThePlainNameIsOne) {
   EXPECT_THAT(names("math/f32/sinf", Variants::all), ElementsAre("math/f32/sinf"));
 
   const Case flushing = select("math/f32/sinf+ftz+const").at(0);
-  EXPECT_THAT(flushing.options, ElementsAre("--ftz=true"));
-  EXPECT_THAT(flushing.source, AllOf(HasSubstr("x = 1.40129846e-45f;"), HasSubstr("x = -0.0")));
+  EXPECT_THAT(flushing.program.options, ElementsAre("--ftz=true"));
+  EXPECT_THAT(flushing.source().text,
+              AllOf(HasSubstr("x = 1.40129846e-45f;"), HasSubstr("x = -0.0")));
   EXPECT_NE(flushing.hash, select("math/f32/sinf+const").at(0).hash);
 }
 

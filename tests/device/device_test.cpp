@@ -1,7 +1,7 @@
 #include "harness/device/device.hpp"
 
-#include "harness/case/identity.hpp"
 #include "harness/device/device_pool.hpp"
+#include "harness/model/identity.hpp"
 #include "harness/support/parallel.hpp"
 #include "tests/helpers/helpers.hpp"
 

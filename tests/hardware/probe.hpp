@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/case/buffer.hpp"
+#include "harness/model/buffer.hpp"
 #include "harness/support/files.hpp"
 
 namespace kerndiff::hardware {

@@ -101,10 +101,10 @@ TEST(Probes, TheEmulatorRunsEachAndEachHasItsOwnName) {
 /// the kernel around it, and opens another for the compiler to close.
 std::string objections_to(const Compiler& compiler, std::string module) {
   RE2::GlobalReplace(&module, R"(\.(version|target|address_size) .*)", "");
-  const Case wrapper{
-      .source_path = std::filesystem::temp_directory_path() / "probes.cu",
-      .source = "__global__ void k() { asm volatile(R\"(}\n" + module + ".entry rest() {)\"); }",
-      .options = {"--ptxas-options=--opt-level=1"}};
+  const Case wrapper{.program = {{{std::filesystem::temp_directory_path() / "probes.cu",
+                                   "__global__ void k() { asm volatile(R\"(}\n" + module +
+                                       ".entry rest() {)\"); }"}},
+                                 {"--ptxas-options=--opt-level=1"}}};
   const Compilation compiled = compiler.compile(wrapper, {"sm_90", Route::cubin}, {120});
   return compiled.failure ? compiled.failure->message + '\n' + compiled.log : "";
 }

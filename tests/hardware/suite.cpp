@@ -1,7 +1,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "harness/judge/result.hpp"
+#include "harness/model/result.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "tests/hardware/comparison.hpp"

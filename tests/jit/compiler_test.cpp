@@ -11,9 +11,7 @@ constexpr const char* saxpy = "__global__ void k(float* y, float a) { y[0] = a *
 
 class Compile : public InFolder {
  protected:
-  Case source(const std::string& text) {
-    return {.source_path = folder() / "k.cu", .source = text};
-  }
+  Case source(const std::string& text) { return {.program = {{{folder() / "k.cu", text}}}}; }
   static Case fault(const std::string& name) { return built_in("faults/" + name); }
 
   /// A toolkit of this release's compiler alone.
@@ -38,7 +36,7 @@ TEST_F(Compile, EachRouteGivesItsKindOfCode) {
 
 TEST_F(Compile, ContractionCanBeForbiddenOverTheCasesOwnOption) {
   Case test_case = source(saxpy);
-  test_case.options = {"--fmad=true"};
+  test_case.program.options = {"--fmad=true"};
   EXPECT_THAT(compile("13.0.88", test_case).ptx, HasSubstr("fma.rn.f32"));
   EXPECT_THAT(Compiler(installed("13.0.88"))
                   .compile(test_case, {"sm_80"}, generous, Build::uncontracted)
@@ -98,7 +96,7 @@ TEST_F(Compile, HistoryReachesOnlyTheCaseThatAsksForIt) {
   const Compiler compiler(installed("13.3.33"));
   Case test_case = fault("debug_compile_leaks_state");
   Case fresh = test_case;
-  fresh.after.clear();
+  fresh.program.after.clear();
   const std::string before = compiler.compile(fresh, {"sm_120"}, generous).ptx;
   EXPECT_NE(compiler.compile(test_case, {"sm_120"}, generous).ptx, before);
   EXPECT_EQ(compiler.compile(fresh, {"sm_120"}, generous).ptx, before);

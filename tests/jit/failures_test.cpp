@@ -17,16 +17,15 @@ constexpr const char* sound_kernel = "extern \"C\" __global__ void k(int* x) { *
 class Failures : public InFolder {
  protected:
   Case source(const std::string& name, const std::string& text) {
-    return {.source_path = folder() / name,
-            .source = text,
-            .language = name.ends_with(".ptx") ? Language::ptx : Language::cuda};
+    return {.program = {{{folder() / name, text,
+                          name.ends_with(".ptx") ? Language::ptx : Language::cuda}}}};
   }
   Case ptx(const std::string& body, const std::string& head = ".version 7.0\n.target sm_80") {
     return source("k.ptx", head + "\n.address_size 64\n.visible .entry k() {\n" + body + "ret; }");
   }
   static Case ir_calling(const std::string& function) {
     Case test_case = built_in("routes/ir_fmod");
-    test_case.source = replaced(test_case.source, "__nv_fmodf", function);
+    test_case.source().text = replaced(test_case.source().text, "__nv_fmodf", function);
     return test_case;
   }
   static Failure failure(const char* version, const Case& test_case, Route route,
@@ -43,7 +42,7 @@ class Failures : public InFolder {
 TEST_F(Failures, WithoutLibdeviceEachRouteNamesTheFunctionTheFileAndThePlaces) {
   for (const std::string function : {"__nv_fmodf", "__nv_powf"}) {
     Case test_case = ir_calling(function);
-    test_case.withholds_libdevice = true;
+    test_case.program.withholds_libdevice = true;
     const std::string why =
         ": it needs libdevice.10.bc, which the case withholds; looked in ir_fmod.ll";
     for (const Route route : {Route::ptx, Route::lto}) {
@@ -71,12 +70,12 @@ TEST_F(Failures, AFunctionThatLibdeviceLacksSaysWhichCopyWasSearched) {
 TEST_F(Failures, OnlyAFunctionThatAKernelCanReachMustBeResolved) {
   const std::string declared = "__device__ int gone(int); __device__ int f() { return gone(1); }\n";
   Case test_case = source("k.cu", declared + sound_kernel);
-  test_case.options = {"-G"};
+  test_case.program.options = {"-G"};
   EXPECT_FALSE(compile("12.6.85", test_case).failure);
-  test_case.source = declared + "__global__ void k(int* x) { printf(\"%d\", f()); }";
+  test_case.source().text = declared + "__global__ void k(int* x) { printf(\"%d\", f()); }";
   EXPECT_EQ(failure("12.6.85", test_case, Route::ptx).message,
             "unresolved function 'gone(int)'; looked in k.cu");
-  test_case.options = {"-rdc=true"};
+  test_case.program.options = {"-rdc=true"};
   EXPECT_FALSE(compile("12.6.85", test_case).failure);
 }
 
@@ -100,7 +99,7 @@ TEST_F(Failures, TheVerifierNamesAnUnsupportedIntrinsic) {
 
 TEST_F(Failures, AKernelLinkedTwiceFailsEvenWhereEveryCallSucceeds) {
   Case twice = source("k.cu", sound_kernel);
-  twice.more_sources = {{folder() / "again.cu", sound_kernel}};
+  twice.program.sources.push_back({folder() / "again.cu", sound_kernel});
   for (const auto& [version, code] : {std::pair{"12.4.127", 3}, {"13.0.88", 0}, {"13.2.78", 0}}) {
     const Failure refused = failure(version, twice, Route::cubin);
     EXPECT_EQ(refused.code, code);
@@ -150,7 +149,7 @@ TEST_F(Failures, AReleaseThatLacksAComponentOrAnIrVersionDoesNotApply) {
   EXPECT_EQ(failure("11.8.89", built_in("routes/ir_divide"), Route::ptx).message,
             "the toolkit takes another version of NVVM IR");
   Case newer = built_in("routes/ir_divide");
-  newer.source.insert(newer.source.rfind('}'), ", i32 3, i32 2");
+  newer.source().text.insert(newer.source().text.rfind('}'), ", i32 3, i32 2");
   EXPECT_EQ(failure("12.2.140", newer, Route::ptx).message,
             "the toolkit takes another version of NVVM IR");
 }
@@ -161,7 +160,7 @@ TEST_F(Failures, AWrongNameExpressionGetsTheCompilersReason) {
   EXPECT_THAT(failure("12.6.85", test_case, Route::ptx).message,
               HasSubstr("\"flot\" is undefined"));
   // The demangled name of an instantiation is no expression here, and still serves.
-  test_case.source += "\nnamespace { struct Tag {}; } template __global__ void k(Tag*);";
+  test_case.source().text += "\nnamespace { struct Tag {}; } template __global__ void k(Tag*);";
   test_case.kernel = "k<(anonymous namespace)::Tag>";
   EXPECT_FALSE(compile("12.6.85", test_case).failure);
 }

@@ -1,4 +1,4 @@
-#include "harness/case/identity.hpp"
+#include "harness/model/identity.hpp"
 
 #include "harness/jit/diagnostics.hpp"
 #include "tests/jit/toolkits.hpp"

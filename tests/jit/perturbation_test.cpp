@@ -23,15 +23,14 @@ __global__ void k(float* f, double* d, __half2* h, __nv_bfloat16* b, int* n) {
 
 // The emulator takes more than a driver does.
 TEST(Perturbation, PtxasTakesEveryCopy) {
-  const Case test_case{
-      .source_path = "/k.cu", .source = all_arithmetic, .options = {"--use_fast_math"}};
+  const Case test_case{.program = {{{"/k.cu", all_arithmetic}}, {"--use_fast_math"}}};
   for (const auto& [version, arch] : {std::pair{"12.4.127", "sm_80"}, {"13.3.33", "sm_100"}}) {
     const Compiler compiler(installed(version));
     const std::string ptx = compiler.compile(test_case, {arch}, generous, Build::uncontracted).ptx;
     for (const unsigned sample : {0, 7}) {
       for (const std::string& copy :
            {with_products_perturbed(ptx, sample),
-            with_approximations_perturbed(ptx, fast_math_in(test_case.options), sample)}) {
+            with_approximations_perturbed(ptx, fast_math_in(test_case.program.options), sample)}) {
         EXPECT_NE(copy, ptx);
         const Compilation assembled = compiler.assemble(test_case, arch, copy, generous);
         EXPECT_FALSE(assembled.failure) << assembled.log;

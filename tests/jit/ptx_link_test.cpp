@@ -40,9 +40,9 @@ TEST(JoinPtx, PtxasTakesWhatItMakesOfEveryBuild) {
     for (const char* name : {"routes/linked_cuda", "routes/linked_three_languages"}) {
       for (const Build build : {Build::own, Build::debug, Build::with_lines}) {
         const Case joined{
-            .source_path = "/joined.ptx",
-            .source = compiler.compile(built_in(name), {"sm_80"}, generous, build).ptx,
-            .language = Language::ptx};
+            .program = {
+                {{"/joined.ptx", compiler.compile(built_in(name), {"sm_80"}, generous, build).ptx,
+                  Language::ptx}}}};
         const Compilation cubin = compiler.compile(joined, {"sm_80", Route::cubin}, generous);
         EXPECT_THAT(cubin.cubin, StartsWith("\177ELF")) << name << version << cubin.log;
       }

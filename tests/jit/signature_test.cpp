@@ -14,12 +14,12 @@ constexpr std::string_view ptx = R"(
   .visible .entry _ZN2ns3boxIiLi5EEEvPT_(.param .u64 a) {}
   /* the end */ .visible .entry bare {})";
 
-const Argument buffer{"out", f32, false, 4};
-const Argument number{"scale", f32, true, 1};
-const Argument triple{"triple", i32, true, 3};
+const BufferSpec buffer{"out", f32, false, 4};
+const BufferSpec number{"scale", f32, true, 1};
+const BufferSpec triple{"triple", i32, true, 3};
 
-KernelChoice choose(const std::string& kernel, const std::vector<Argument>& arguments) {
-  return choose_kernel({.kernel = kernel, .arguments = arguments}, kernels_in(ptx));
+KernelChoice choose(const std::string& kernel, const std::vector<BufferSpec>& arguments) {
+  return choose_kernel({.kernel = kernel, .buffers = arguments}, kernels_in(ptx));
 }
 
 TEST(Signature, ANameMayLeaveOutItsTags) {

@@ -43,8 +43,8 @@ class Arranging : public ::testing::Test {
   bool passes(const Values& got) { return judge(got).status == Status::pass; }
   std::string digest(const Values& got) { return judge(got).outputs.at(0).digest; }
 
-  Case test_case{.arguments = {{"out", ScalarType::u32}}};
-  Argument& out = test_case.arguments[0];
+  Case test_case{.buffers = {{"out", ScalarType::u32}}};
+  BufferSpec& out = test_case.buffers[0];
   std::vector<Buffer> inputs;
   Expectation expectation;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/case/scalar.hpp"
+#include "harness/model/scalar.hpp"
 
 namespace kerndiff {
 

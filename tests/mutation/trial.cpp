@@ -77,7 +77,7 @@ class Subject {
                  .routes = {job.target.route}},
         supplier_(real, job) {
     Case& test_case = one_job_.cases[0];
-    const Verdict own = test_case.launch || test_case.sweep ? verdict() : Verdict{Status::pass};
+    const Verdict own = test_case.launches() || test_case.sweep ? verdict() : Verdict{Status::pass};
     if (own.status != Status::pass) {
       left_out_ = fmt::format("its own result is {}", name_of(own.status));
     } else if (own.verified != Verified::run) {
@@ -110,7 +110,7 @@ class Subject {
 /// Nothing if ptxas refuses the code. The emulator takes much that a driver would not load.
 std::optional<std::string> assemble(const Compiler& compiler, const std::string& ptx,
                                     const std::string& arch) {
-  const Case module{.source_path = "/mutant.ptx", .source = ptx, .language = Language::ptx};
+  const Case module{.program = {{{"/mutant.ptx", ptx, Language::ptx}}}};
   const Limits limits{default_timeout_seconds, default_compile_mebibytes * mebibyte};
   const Compilation code = compiler.compile(module, {arch, Route::cubin}, limits);
   if (code.failure && code.failure->kind == Failure::Kind::not_applicable) {
@@ -132,7 +132,7 @@ std::list<Subject> siblings_of(const Bench& bench, const Job& job, const std::st
   std::list<Subject> siblings;
   for (const Job& other : bench.jobs) {
     const Case& test_case = bench.matrix.cases[other.test_case];
-    if (other.test_case == job.test_case || test_case.source != own.source ||
+    if (other.test_case == job.test_case || test_case.source().text != own.source().text ||
         other.target.arch != job.target.arch || other.target.route != job.target.route) {
       continue;
     }
@@ -162,7 +162,8 @@ CaseOutcome try_job(const Bench& bench, const Job& job, const Sample& sample) {
   }
   const std::string& ptx = subject.ptx();
   const auto original = assemble(bench.assembler, ptx, job.target.arch);
-  const Prover prover(ptx, test_case.sweep ? std::nullopt : test_case.launch);
+  const Prover prover(ptx,
+                      test_case.sweep ? std::nullopt : std::optional(test_case.steps[0].launch));
   std::optional<std::list<Subject>> siblings;
   for (const Mutation& mutation : drawn(mutations_of(ptx), sample, test_case.name)) {
     if (outcome.mutants.size() == sample.per_case) {

@@ -10,7 +10,7 @@ class Asynchronous : public HostFixture {
  protected:
   /// `body` sees the thread's index as `t`, and `in` holds 1 to 8.
   Expectation run_threads(std::uint32_t count, std::size_t outputs, const std::string& body) {
-    test_case.launch = threads(count);
+    test_case.steps = {{threads(count)}};
     return run_source(R"(
         #include <cooperative_groups/memcpy_async.h>
         #include <cuda/atomic>

@@ -35,15 +35,15 @@ inline Numbers numbers_in(const Buffer& buffer) {
   return numbers;
 }
 
-inline Argument input(std::string name, ScalarType type, const Numbers& numbers) {
+inline BufferSpec input(std::string name, ScalarType type, const Numbers& numbers) {
   return {std::move(name), type, false, numbers.size(), buffer_of(type, numbers)};
 }
 
-inline Argument by_value(std::string name, ScalarType type, const Numbers& numbers) {
+inline BufferSpec by_value(std::string name, ScalarType type, const Numbers& numbers) {
   return {std::move(name), type, true, numbers.size(), buffer_of(type, numbers)};
 }
 
-inline Argument output(ScalarType type, std::size_t count, std::string name = "out") {
+inline BufferSpec output(ScalarType type, std::size_t count, std::string name = "out") {
   return {std::move(name), type, false, count};
 }
 
@@ -55,18 +55,18 @@ inline Launch threads(std::uint32_t in_block, std::uint32_t blocks = 1) {
 class HostFixture : public testing::Test {
  protected:
   HostFixture() {
-    test_case.source_path = scratch.path() / "case" / "test.cu";
-    test_case.launch = Launch{};
+    test_case.source().path = scratch.path() / "case" / "test.cu";
+    test_case.steps = {{Launch{}}};
   }
 
-  Expectation run_source(std::string source, std::vector<Argument> arguments) {
-    test_case.source = std::move(source);
-    test_case.arguments = std::move(arguments);
+  Expectation run_source(std::string source, std::vector<BufferSpec> arguments) {
+    test_case.source().text = std::move(source);
+    test_case.buffers = std::move(arguments);
     return make_expectation(test_case, make_inputs(test_case), settings);
   }
 
   /// `definition` is a kernel from its parameters on.
-  Expectation run(const std::string& definition, std::vector<Argument> arguments) {
+  Expectation run(const std::string& definition, std::vector<BufferSpec> arguments) {
     return run_source("extern \"C\" __global__ void k" + definition, std::move(arguments));
   }
 

@@ -17,10 +17,10 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 Case case_of(const std::string& expression, ScalarType type, std::size_t count,
-             std::vector<Argument> others) {
-  Case test_case{.manifest = "a.json", .arguments = std::move(others)};
-  test_case.arguments.insert(test_case.arguments.begin(), output(type, count));
-  test_case.arguments[0].reference = expression;
+             std::vector<BufferSpec> others) {
+  Case test_case{.manifest = "a.json", .buffers = std::move(others)};
+  test_case.buffers.insert(test_case.buffers.begin(), output(type, count));
+  test_case.buffers[0].reference = expression;
   return test_case;
 }
 
@@ -29,7 +29,7 @@ Expectation expectation_of(const Case& test_case) {
 }
 
 ExpectedBuffer evaluate(const std::string& expression, ScalarType type, std::size_t count,
-                        std::vector<Argument> others) {
+                        std::vector<BufferSpec> others) {
   const Expectation expectation =
       expectation_of(case_of(expression, type, count, std::move(others)));
   if (!expectation.problem.empty()) {
@@ -67,9 +67,9 @@ double any(ScalarType type) {
 }
 
 TEST(Listed, StatedBuffersAreOutputsAndTheRestMustStay) {
-  Case test_case{.arguments = {output(i32, 2), input("in", f32, {1}), output(u8, 1, "idle")}};
+  Case test_case{.buffers = {output(i32, 2), input("in", f32, {1}), output(u8, 1, "idle")}};
   EXPECT_TRUE(needs_host_build(test_case));
-  test_case.arguments[0].expected = buffer_of(i32, {3, -4});
+  test_case.buffers[0].expected = buffer_of(i32, {3, -4});
   EXPECT_FALSE(needs_host_build(test_case));
 
   const std::vector<ExpectedBuffer> buffers = expectation_of(test_case).buffers;
@@ -105,8 +105,8 @@ TEST(Syntax, NanIsUnorderedButTrue) {
 }
 
 TEST(Names, ReadByElementBroadcastOrByIndex) {
-  const std::vector<Argument> others{input("x", i8, {-1, 2, 3}), by_value("a", f32, {10}),
-                                     input("table", u16, {5, 6})};
+  const std::vector<BufferSpec> others{input("x", i8, {-1, 2, 3}), by_value("a", f32, {10}),
+                                       input("table", u16, {5, 6})};
   const auto values = [&](const std::string& expression) {
     return numbers_in(evaluate(expression, f32, 3, others).values);
   };
@@ -228,7 +228,7 @@ TEST(ExactValues, GiveTheOffsetInUlpsOfTheExactValue) {
 TEST(Integers, AreExactAndWrap) {
   check([] {
     const auto x = *rc::gen::resize(100, rc::gen::arbitrary<Bits>());
-    Argument argument = input("x", *rc::gen::element(i64, u64), {0});
+    BufferSpec argument = input("x", *rc::gen::element(i64, u64), {0});
     std::get<Buffer>(argument.input).set(0, x);
     const ScalarType type = *rc::gen::element(i8, u16, i32, i64, u64);
     RC_ASSERT(evaluate("x * x * x - 7", type, 1, {argument}).values[0] ==

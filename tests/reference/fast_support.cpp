@@ -46,7 +46,7 @@ bool identical(double one, double other) {
 }
 
 Expression parse_over_xyzw(std::string_view text) {
-  std::vector<Argument> arguments;
+  std::vector<BufferSpec> arguments;
   for (const char* name : {"x", "y", "z", "w"}) {
     arguments.push_back({.name = name, .count = 1, .input = Buffer::filled(ScalarType::f32, 1)});
   }

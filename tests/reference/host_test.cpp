@@ -29,7 +29,7 @@ class HostReference : public HostFixture {
   }
 
   void write_beside(const std::string& name, const std::string& text) {
-    write_file(test_case.source_path.parent_path() / name, text);
+    write_file(test_case.source().path.parent_path() / name, text);
   }
 
   static std::ptrdiff_t files_in_cache() {
@@ -38,7 +38,7 @@ class HostReference : public HostFixture {
 };
 
 TEST_F(HostReference, PassesBuffersValuesAndStructs) {
-  test_case.launch = threads(2);
+  test_case.steps = {{threads(2)}};
   const Expectation expectation = run_source(
       R"(struct Pair { short low, high; };
          extern "C" __global__ void k(float* __restrict__ out, const float* x, double a,
@@ -86,7 +86,7 @@ TEST_F(HostReference, IgnoresInlinePtxThatTheKernelDoesNotReach) {
 }
 
 TEST_F(HostReference, TakesOddFilesAndFolders) {
-  test_case.source_path = scratch.path() / "it's \"odd\" $here" / "a \"b\".cu";
+  test_case.source().path = scratch.path() / "it's \"odd\" $here" / "a \"b\".cu";
   write_beside("seven.h", "#define SEVEN 7\r\n");
   EXPECT_THAT(one_int_from("\xef\xbb\xbf#include \"seven.h\"\r\n#define TWICE(x) \\\r\n  2 * x\r\n"
                            "extern \"C\" __global__ void k(int* out) { *out = TWICE(SEVEN); } //"),
@@ -104,13 +104,13 @@ TEST_F(HostReference, PassesOnOptionsInEverySpelling) {
   write_beside("two/g.h", "#define G 1");
   write_beside("h.h", "__device__ int h() { return A; }");
   write_beside("j.h", "#define J 1");
-  test_case.options = {"-DA",          "-D B=2",
-                       "-D",           "C(x)=(x + 1)",
-                       "-DValue=4",    "--define-macro=GONE",
-                       "-UGONE",       "-DLOST",
-                       "-Ione",        "--undefine-macro=LOST",
-                       "-include h.h", "--include-path=two",
-                       "--fmad=false", "--pre-include=j.h"};
+  test_case.program.options = {"-DA",          "-D B=2",
+                               "-D",           "C(x)=(x + 1)",
+                               "-DValue=4",    "--define-macro=GONE",
+                               "-UGONE",       "-DLOST",
+                               "-Ione",        "--undefine-macro=LOST",
+                               "-include h.h", "--include-path=two",
+                               "--fmad=false", "--pre-include=j.h"};
   EXPECT_THAT(one_int_from(R"(
     #include <f.h>
     #include "g.h"
@@ -126,9 +126,9 @@ TEST_F(HostReference, TellsASourceThatItIsTheHost) {
 
 TEST_F(HostReference, FollowsTheStandardAndTheArch) {
   EXPECT_THAT(value_of("__cplusplus / 100"), ElementsAre(2017));
-  test_case.options = {"--std=c++11"};
+  test_case.program.options = {"--std=c++11"};
   EXPECT_THAT(value_of("__cplusplus / 100"), ElementsAre(2011));
-  test_case.options = {"-std=c++20"};
+  test_case.program.options = {"-std=c++20"};
   settings.arch = "sm_100a";
   EXPECT_THAT(value_of("__cplusplus / 100 + __CUDA_ARCH__"), ElementsAre(3020));
 }
@@ -138,7 +138,7 @@ TEST_F(HostReference, WorksWithClang) {
     GTEST_SKIP() << "clang++ is not installed";
   }
   const ScopedVariable compiler("KERNDIFF_HOST_CXX", "clang++");
-  test_case.launch = {{1, 1, 1}, {32, 1, 1}, 4};
+  test_case.steps = {{Launch{{1, 1, 1}, {32, 1, 1}, 4}}};
   EXPECT_THAT(first_buffer(run(R"((int* out) {
                                     extern __shared__ int total[];
                                     *total = __reduce_add_sync(~0u, __clang__);
@@ -172,8 +172,8 @@ TEST_F(HostReference, NamesADamagedFileInTheCache) {
 }
 
 TEST_F(HostReference, MayRunInSeveralThreadsAtOnce) {
-  test_case.source = "extern \"C\" __global__ void k(int* out) { *out = 5; }";
-  test_case.arguments = {output(i32, 1)};
+  test_case.source().text = "extern \"C\" __global__ void k(int* out) { *out = 5; }";
+  test_case.buffers = {output(i32, 1)};
   std::array<std::future<Expectation>, 3> runs;
   for (auto& one : runs) {
     one = std::async(std::launch::async,
@@ -217,17 +217,17 @@ TEST_F(HostProblem, NamesInlinePtx) {
 }
 
 TEST_F(HostProblem, RefusesOtherLanguages) {
-  test_case.language = Language::ptx;
+  test_case.source().language = Language::ptx;
   EXPECT_EQ(run_source(".version 8.0", {}).problem, "the host can build only CUDA C++" + advice);
 }
 
 TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
-  const auto problem = [&](std::vector<Argument> arguments) {
+  const auto problem = [&](std::vector<BufferSpec> arguments) {
     return run("(int* out, float scale, int2 pair) {}", std::move(arguments)).problem;
   };
-  const Argument out = output(i32, 1);
-  const Argument scale = by_value("scale", f32, {1});
-  const Argument pair = by_value("pair", i32, {1, 2});
+  const BufferSpec out = output(i32, 1);
+  const BufferSpec scale = by_value("scale", f32, {1});
+  const BufferSpec pair = by_value("pair", i32, {1, 2});
   EXPECT_EQ(problem({out, scale, pair}), "");
   EXPECT_EQ(problem({out, scale}), "the kernel takes 3 parameters, but `args` has 2");
   EXPECT_EQ(problem({by_value("out", u64, {0}), scale, pair}),
@@ -244,7 +244,7 @@ TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
 
 TEST_F(HostProblem, RefusesImpossibleLaunches) {
   const auto problem = [&](const Launch& launch) {
-    test_case.launch = launch;
+    test_case.steps = {{launch}};
     return run("() {}", {}).problem;
   };
   EXPECT_EQ(problem(threads(1024)), "");
@@ -270,7 +270,7 @@ TEST_F(HostProblem, NamesADivisionByZero) {
 }
 
 TEST_F(HostProblem, NamesBothSidesOfADeadlock) {
-  test_case.launch = threads(32);
+  test_case.steps = {{threads(32)}};
   EXPECT_EQ(run("() { if (threadIdx.x == 3) __syncthreads(); else __syncwarp(); }", {}).problem,
             "the kernel deadlocks: block: [0,0,0], thread: [0,0,0] waits in a warp operation with "
             "mask 0xffffffff, and lane 3 at __syncthreads" +
@@ -296,11 +296,11 @@ class HostFault : public HostFixture {
 };
 
 TEST_F(HostFault, AssertGivesTheDriversLine) {
-  test_case.launch = threads(8, 2);
+  test_case.steps = {{threads(8, 2)}};
   EXPECT_EQ(fault_of("assert(blockIdx.x * threadIdx.x < 5);"),
             "assert: test.cu:2: void k(int *, int *): block: [1,0,0], thread: [5,0,0] Assertion "
             "`blockIdx.x * threadIdx.x < 5` failed.");
-  test_case.options = {"-DNDEBUG"};
+  test_case.program.options = {"-DNDEBUG"};
   EXPECT_EQ(fault_of("assert(false);"), "");
 }
 
@@ -318,7 +318,7 @@ TEST_F(HostFault, AnAccessOutsideABufferNamesIt) {
   EXPECT_EQ(fault_of("*out = in[1000];"),
             "illegal-address: block: [0,0,0], thread: [0,0,0] accesses byte 4000 of 'in', which "
             "has 16 bytes");
-  test_case.launch->shared_bytes = 8;
+  test_case.steps[0].launch.shared_bytes = 8;
   EXPECT_THAT(fault_of("extern __shared__ int tile[]; tile[2] = 0;"),
               EndsWith("byte 8 of dynamic shared memory, which has 8 bytes"));
 }
@@ -385,7 +385,7 @@ TEST_F(Poison, TheSecondRunHasFreshGlobals) {
 }
 
 TEST_F(Poison, OutputsAreUninitialisedChangedOrGivenATolerance) {
-  Argument loose = input("loose", f32, {1});
+  BufferSpec loose = input("loose", f32, {1});
   loose.tolerance.kind = Tolerance::Kind::ulp;
   const Expectation expectation =
       run("(int* out, int* changed, float* loose, int* same, int n) { ++*changed; }",

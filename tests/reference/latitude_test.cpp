@@ -9,10 +9,10 @@ namespace {
 
 class Latitudes : public HostFixture {
  protected:
-  void build(const std::string& definition, std::vector<Argument> arguments,
+  void build(const std::string& definition, std::vector<BufferSpec> arguments,
              FloatFolding folding = FloatFolding::allowed) {
-    test_case.source = "extern \"C\" __global__ void k" + definition;
-    test_case.arguments = std::move(arguments);
+    test_case.source().text = "extern \"C\" __global__ void k" + definition;
+    test_case.buffers = std::move(arguments);
     built = build_for_host(test_case, settings, folding);
   }
 
@@ -28,7 +28,7 @@ class Latitudes : public HostFixture {
 };
 
 TEST_F(Latitudes, EachOrderRunsEveryThreadOnceAndHoldsAfterABarrier) {
-  test_case.launch = threads(4, 3);
+  test_case.steps = {{threads(4, 3)}};
   build(R"((int* out, int* next) {
           __syncthreads();
           out[atomicAdd(next, 1)] = blockIdx.x * 4 + threadIdx.x;

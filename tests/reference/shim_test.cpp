@@ -43,7 +43,7 @@ class Shim : public HostFixture {
   /// What each thread of one block returns from `statements`, in which `t` is its index.
   Numbers per_thread(std::uint32_t count, const std::string& statements,
                      const std::string& declarations = "") {
-    test_case.launch->block = {count, 1, 1};
+    test_case.steps[0].launch.block = {count, 1, 1};
     return first_buffer(run_source(declarations + R"(
       extern "C" __global__ void k(double* out) {
         const int t = threadIdx.x;
@@ -122,9 +122,10 @@ TEST_F(Shim, MathHasItsOverloadsAndSpecialValues) {
 
 TEST_F(Shim, MathAgreesWithExpressions) {
   constexpr std::size_t count = 2000;
-  const Argument x{"x", f32, false, count,
-                   Generator{Generator::Kind::uniform, from_double(f32, -3), from_double(f32, 3)}};
-  const Argument bits{"x", f32, false, count, Generator{Generator::Kind::bits}};
+  const BufferSpec x{
+      "x", f32, false, count,
+      Generator{Generator::Kind::uniform, from_double(f32, -3), from_double(f32, 3)}};
+  const BufferSpec bits{"x", f32, false, count, Generator{Generator::Kind::bits}};
   const std::vector<std::string> calls{
       "acos(x)",  "acosh(x)",    "asin(x)",     "asinh(x)",  "atan(x)",  "atanh(x)",
       "cbrt(x)",  "cos(x)",      "cosh(x)",     "erf(x)",    "erfc(x)",  "exp(x)",
@@ -133,7 +134,7 @@ TEST_F(Shim, MathAgreesWithExpressions) {
       "sinpi(x)", "atan2(x, 3)", "hypot(x, 3)", "pow(x, 3)", "pow(3, x)"};
   std::string parameters = "(const float* all";
   std::string body = "const float x = all[blockIdx.x];";
-  std::vector<Argument> outputs;
+  std::vector<BufferSpec> outputs;
   for (const std::string& call : calls) {
     const std::string name = fmt::format("out{}", outputs.size());
     parameters += ", float* " + name;
@@ -141,9 +142,9 @@ TEST_F(Shim, MathAgreesWithExpressions) {
         fmt::format("{}[blockIdx.x] = {};", name, std::string(call).insert(call.find('('), "f"));
     outputs.push_back(output(f32, count, name));
   }
-  test_case.launch = threads(1, count);
-  for (const Argument& operand : {x, bits}) {
-    std::vector<Argument> arguments = outputs;
+  test_case.steps = {{threads(1, count)}};
+  for (const BufferSpec& operand : {x, bits}) {
+    std::vector<BufferSpec> arguments = outputs;
     arguments.insert(arguments.begin(), operand);
     const Expectation built = run(fmt::format("{}) {{ {} }}", parameters, body), arguments);
     for (std::size_t index = 0; index < calls.size(); ++index) {
@@ -280,7 +281,7 @@ TEST_F(Shim, HasEightBitFloats) {
 }
 
 TEST_F(Shim, EveryThreadOfALargeGridRunsOnce) {
-  test_case.launch = {{16, 8, 8}, {8, 16, 8}};
+  test_case.steps = {{Launch{{16, 8, 8}, {8, 16, 8}}}};
   constexpr int count = 1 << 20;
   const Numbers got = first_buffer(run(R"((int* out) {
       const int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -292,7 +293,7 @@ TEST_F(Shim, EveryThreadOfALargeGridRunsOnce) {
 }
 
 TEST_F(Shim, BarriersOrderSharedMemory) {
-  test_case.launch = {{3, 1, 1}, {}, 1024 * 4};
+  test_case.steps = {{Launch{{3, 1, 1}, {}, 1024 * 4}}};
   EXPECT_THAT(per_thread(1024, R"(
       __shared__ alignas(128 * sizeof(int2)) int fixed[1024];
       assert((size_t)fixed % 1024 == 0);

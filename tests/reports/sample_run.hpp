@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "harness/judge/assessment.hpp"
+#include "harness/results/assessment.hpp"
 
 namespace kerndiff {
 

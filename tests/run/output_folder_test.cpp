@@ -1,6 +1,6 @@
 #include "harness/run/output_folder.hpp"
 
-#include "harness/store/results_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -37,7 +37,7 @@ TEST_F(Store, ArtifactsGetNamesThatEveryUploadTakes) {
               StartsWith("kerndiff-artifacts/op+OP=ops__Plus_int_-"));
   EXPECT_NE(path_for("op+OP=<"), path_for("op+OP=>"));
   EXPECT_EQ(path_for(std::string(250, '*') + "\"?\\|").find_first_of("*\"?\\|"), std::string::npos);
-  EXPECT_THAT(out.keep_sources({.name = "a", .source_path = "/b:c.cu"}).at(0),
+  EXPECT_THAT(out.keep_sources({.name = "a", .program = {{{"/b:c.cu"}}}}).at(0),
               ::testing::MatchesRegex("kerndiff-artifacts/a/source/b_c-[0-9a-f]{8}.cu"));
 }
 

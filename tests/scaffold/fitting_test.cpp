@@ -9,7 +9,7 @@ TEST_F(New, DirectionsComeFromRunningAndAKernelWithoutAGuardGetsWholeBlocks) {
   make("unguarded.cu");
   EXPECT_FALSE(argument("c").has_input());
   EXPECT_TRUE(argument("a").has_input());
-  EXPECT_EQ(value("n"), made.launch->grid[0] * made.launch->block[0]);
+  EXPECT_EQ(value("n"), made.steps[0].launch.grid[0] * made.steps[0].launch.block[0]);
   EXPECT_EQ(count("c"), value("n"));
   EXPECT_EQ(argument("c").tolerance.kind, Tolerance::Kind::equal_bits);
   EXPECT_EQ(status_if_miscompiled("a[i] + b[i]", "__fadd_rz(a[i], b[i])"), "fail");
@@ -19,8 +19,8 @@ TEST_F(New, AStencilGetsALaunchThatCoversItsGrid) {
   make("stencil.cu");
   EXPECT_EQ(argument("in").type, f64);
   EXPECT_EQ(count("out"), value("width") * value("height"));
-  EXPECT_GE(made.launch->grid[0] * made.launch->block[0], value("width"));
-  EXPECT_GE(made.launch->grid[1] * made.launch->block[1], value("height"));
+  EXPECT_GE(made.steps[0].launch.grid[0] * made.steps[0].launch.block[0], value("width"));
+  EXPECT_GE(made.steps[0].launch.grid[1] * made.steps[0].launch.block[1], value("height"));
   EXPECT_EQ(status_if_miscompiled("0.2 * in[i]", "0.2f * in[i]"), "fail");
 }
 
@@ -33,7 +33,7 @@ TEST_F(New, MatricesGetTheLengthsThatTheirSizesImply) {
     EXPECT_NE(value("M"), value("N"));
     EXPECT_EQ(status_if_miscompiled("float sum = 0", "float sum = 1e-4f"), "fail");
   }
-  EXPECT_THAT(made.launch->block, ElementsAre(32, 32, 1));
+  EXPECT_THAT(made.steps[0].launch.block, ElementsAre(32, 32, 1));
 }
 
 TEST_F(New, IndicesStayInBoundsAndAreDistinctWhereRepeatsWouldRace) {

@@ -11,8 +11,8 @@ TEST_F(New, FlagsOverrideEachGuess) {
   EXPECT_EQ(value("n"), 77);
   EXPECT_EQ(count("x"), 77);
   EXPECT_EQ(count("y"), 100);
-  EXPECT_EQ(made.launch->grid[0], 5);
-  EXPECT_EQ(made.launch->block[0], 32);
+  EXPECT_EQ(made.steps[0].launch.grid[0], 5);
+  EXPECT_EQ(made.steps[0].launch.block[0], 32);
   EXPECT_EQ(to_double(ScalarType::f32, value("a")), -2);
   EXPECT_EQ(to_double(ScalarType::f32, std::get<Generator>(argument("x").input).first), 3);
 }

@@ -40,9 +40,9 @@ class New : public Program {
     EXPECT_THAT(said, HasSubstr("It runs, and passes"));
   }
 
-  const Argument& argument(std::string_view name) const {
-    return made.arguments.at(std::ranges::find(made.arguments, name, &Argument::name) -
-                             made.arguments.begin());
+  const BufferSpec& argument(std::string_view name) const {
+    return made.buffers.at(std::ranges::find(made.buffers, name, &BufferSpec::name) -
+                           made.buffers.begin());
   }
 
   std::size_t count(std::string_view name) const { return argument(name).count; }

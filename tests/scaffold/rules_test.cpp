@@ -29,7 +29,7 @@ TEST_F(New, AMiscompileDoesNotWidenTheTolerance) {
 
 TEST_F(New, MathFunctionsCountWithTheirDocumentedBounds) {
   make("softmax.cu");
-  EXPECT_EQ(made.launch->grid[0], value("rows"));
+  EXPECT_EQ(made.steps[0].launch.grid[0], value("rows"));
   EXPECT_EQ(count("out"), value("rows") * value("cols"));
   EXPECT_THAT(said, HasSubstr("expf by 2 ulp"));
   EXPECT_EQ(status_if_miscompiled("total = 0", "total = 1e-3f"), "fail");
@@ -37,8 +37,8 @@ TEST_F(New, MathFunctionsCountWithTheirDocumentedBounds) {
 
 TEST_F(New, AtomicAdditionsGetTheRuleForSums) {
   make("sum.cu");
-  EXPECT_EQ(made.launch->block[0], 128);
-  EXPECT_EQ(made.launch->shared_bytes, 128 * sizeof(float));
+  EXPECT_EQ(made.steps[0].launch.block[0], 128);
+  EXPECT_EQ(made.steps[0].launch.shared_bytes, 128 * sizeof(float));
   EXPECT_EQ(argument("total").tolerance.kind, Kind::sum);
   EXPECT_EQ(argument("total").tolerance.ulp, 0);
   EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
@@ -74,7 +74,7 @@ TEST_F(New, AnIllConditionedOutputIsCalledThatAndGetsNoTolerance) {
 
   make("chaotic.cu");
   EXPECT_THAT(said, HasSubstr("out is ill-conditioned"));
-  EXPECT_THAT(made.options, ElementsAre("--fmad=false"));
+  EXPECT_THAT(made.program.options, ElementsAre("--fmad=false"));
   EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
 }
 

@@ -2,4 +2,3 @@ kerndiff_add_test(triage_test TOOLKITS
   SOURCES
     bisect_test.cpp bug_report_test.cpp reduce_test.cpp search_test.cpp suspect_test.cpp
   LINK kerndiff_triage test_helpers)
-add_subdirectory(fuzz)

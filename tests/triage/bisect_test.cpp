@@ -1,4 +1,4 @@
-#include "harness/triage/bisect.hpp"
+#include "harness/triage/bisect/bisect.hpp"
 
 #include <fmt/core.h>
 

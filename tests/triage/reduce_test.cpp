@@ -2,11 +2,11 @@
 
 #include "harness/case/inputs.hpp"
 #include "harness/case/manifest.hpp"
+#include "harness/case/manifest_writer.hpp"
 #include "harness/case/npy.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/case_files.hpp"
 #include "harness/triage/reduce/criterion.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
@@ -34,8 +34,8 @@ class Candidates {
 
   Fate fate_with(std::string_view old_part, std::string_view new_part) {
     Case candidate = case_;
-    candidate.source = replaced(case_.source, old_part, new_part);
-    EXPECT_NE(candidate.source, case_.source);
+    candidate.source().text = replaced(case_.source().text, old_part, new_part);
+    EXPECT_NE(candidate.source().text, case_.source().text);
     return criterion_.judge(bench_, candidate, [] { return true; });
   }
 
@@ -75,7 +75,7 @@ TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {
       const Case read = read_case(moved.manifest);
       EXPECT_EQ(manifest_text(read), manifest_text(moved)) << original.name;
       EXPECT_EQ(make_inputs(read), make_inputs(original)) << original.name;
-      EXPECT_EQ(read.options, moved.options) << original.name;
+      EXPECT_EQ(read.program.options, moved.program.options) << original.name;
       ++count;
     }
   }
@@ -105,9 +105,9 @@ TEST_F(ReductionParts, RulesAndArraysSurviveWritingAndShrinking) {
                               R"("every": 8, "bits": "0xf"}, {"elements": [40, 63]}])")));
   shrink_lengths(moved, [&](const Case& candidate) {
     write_case_files(moved = candidate);
-    return read_case(moved.manifest).arguments.size() == 3;
+    return read_case(moved.manifest).buffers.size() == 3;
   });
-  EXPECT_EQ(moved.arguments[2].count, 2);
+  EXPECT_EQ(moved.buffers[2].count, 2);
 }
 
 TEST_F(ReductionParts, HeadersAreInlinedOnceIfTheyAreGuarded) {
@@ -118,29 +118,31 @@ TEST_F(ReductionParts, HeadersAreInlinedOnceIfTheyAreGuarded) {
   const Case original = read_case(write(
       "k.json", R"({"source": "k.cu", "options": ["-Iparts", "--pre-include=first.h", "-G"]})"));
   const Case whole = with_headers_inlined(moved_to(original, folder() / "out/reduced.json"));
-  EXPECT_EQ(whole.source, "int first;\nROW\nint a;\nROW\n#include <cuda_fp16.h>\n");
-  EXPECT_THAT(whole.options, ElementsAre("-G"));
-  EXPECT_THAT(whole.include_folders, IsEmpty());
+  EXPECT_EQ(whole.source().text, "int first;\nROW\nint a;\nROW\n#include <cuda_fp16.h>\n");
+  EXPECT_THAT(whole.program.options, ElementsAre("-G"));
+  EXPECT_THAT(whole.program.include_folders, IsEmpty());
 }
 
 TEST_F(ReductionParts, TheLaunchShrinksToTheLeastThatIsTaken) {
-  Case best{.launch = Launch{.grid = {1000, 7, 1}, .block = {256, 1, 1}, .shared_bytes = 64}};
+  Case best{.steps = {{Launch{.grid = {1000, 7, 1}, .block = {256, 1, 1}, .shared_bytes = 64}}}};
   shrink_launch(best, [&](const Case& candidate) {
-    const bool is_taken = candidate.launch->block[0] >= 33 && candidate.launch->grid[1] >= 7;
+    const bool is_taken =
+        candidate.steps[0].launch.block[0] >= 33 && candidate.steps[0].launch.grid[1] >= 7;
     best = is_taken ? candidate : best;
     return is_taken;
   });
-  EXPECT_THAT(best.launch->grid, ElementsAre(1, 7, 1));
-  EXPECT_THAT(best.launch->block, ElementsAre(33, 1, 1));
-  EXPECT_EQ(best.launch->shared_bytes, 0);
+  EXPECT_THAT(best.steps[0].launch.grid, ElementsAre(1, 7, 1));
+  EXPECT_THAT(best.steps[0].launch.block, ElementsAre(33, 1, 1));
+  EXPECT_EQ(best.steps[0].launch.shared_bytes, 0);
 }
 
 TEST_F(ReductionParts, AnArgumentGoesWithItsParameter) {
-  const Case original{.source = "__global__ void __launch_bounds__(1, 2) k(P<1, 2> a, int* b) {}",
-                      .arguments = {{"a"}, {"b"}}};
+  const Case original{
+      .program = {{{.text = "__global__ void __launch_bounds__(1, 2) k(P<1, 2> a, int* b) {}"}}},
+      .buffers = {{"a"}, {"b"}}};
   std::vector<std::string> offered;
   drop_arguments(original, [&](const Case& candidate) {
-    offered.push_back(candidate.source.substr(40) + candidate.arguments.at(0).name);
+    offered.push_back(candidate.source().text.substr(40) + candidate.buffers.at(0).name);
     return false;
   });
   EXPECT_THAT(offered, ElementsAre("k(P<1, 2> a) {}a", "k( int* b) {}b"));

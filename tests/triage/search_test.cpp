@@ -1,4 +1,4 @@
-#include "harness/triage/search.hpp"
+#include "harness/triage/bisect/search.hpp"
 
 #include <bit>
 #include <random>

@@ -17,7 +17,7 @@ TEST_F(Suspects, AMathFunctionsOneInputKeepsABoundThatIsAnExpression) {
                       .toolkits = select_toolkits("13.0.88", built_in_catalogue(), ToolkitCache()),
                       .drivers = {open_driver("emulator")}};
   Bench bench({});
-  const Tolerance rule = find_suspect(bench, matrix).test_case.arguments.at(0).tolerance;
+  const Tolerance rule = find_suspect(bench, matrix).test_case.buffers.at(0).tolerance;
   EXPECT_EQ(rule.kind, Tolerance::Kind::absolute_relative);
   EXPECT_EQ(rule.absolute, 0x1p-39);
 }

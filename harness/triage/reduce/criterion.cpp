@@ -1,7 +1,7 @@
 #include "harness/triage/reduce/criterion.hpp"
 
+#include "harness/triage/blame/lint.hpp"
 #include "harness/triage/fault_match.hpp"
-#include "harness/triage/lint.hpp"
 #include "harness/triage/workaround.hpp"
 
 namespace kerndiff {
@@ -37,7 +37,8 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
     : original_(std::move(original)), control_(std::move(control)), emulator_(std::move(emulator)) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
-  const bool runs = test_case.launch && !fails_to_compile(original_.verdict) && !test_case.expect;
+  const bool runs =
+      test_case.launches() && !fails_to_compile(original_.verdict) && !test_case.expect;
   if (runs) {
     checks_ = examine(bench, test_case, original_.setting, emulator_, Thoroughness::quick);
   } else {
@@ -45,7 +46,7 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
     suits_host_ = !control_ && check_on_host(test_case, arch).finding == clear;
     signs_ = signs_of_undefined_behaviour(test_case, arch);
   }
-  const Step soundness = runs ? &Criterion::pass_examination : &Criterion::pass_lint;
+  const Filter soundness = runs ? &Criterion::pass_examination : &Criterion::pass_lint;
   if (!fails_to_compile(original_.verdict)) {
     steps_.push_back(&Criterion::compile);
   }
@@ -62,7 +63,7 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
 
 Fate Criterion::judge(Bench& bench, const Case& candidate,
                       const std::function<bool()>& is_wanted) const {
-  for (const Step step : steps_) {
+  for (const Filter step : steps_) {
     const Fate fate = is_wanted() ? (this->*step)(bench, candidate) : Fate::abandoned;
     if (fate != Fate::accepted) {
       return fate;
@@ -72,7 +73,7 @@ Fate Criterion::judge(Bench& bench, const Case& candidate,
 }
 
 Fate Criterion::compile(Bench& bench, const Case& candidate) const {
-  const bool fits = candidate.launch
+  const bool fits = candidate.launches()
                         ? !bench.host_settings(candidate, original_.setting).entry.empty()
                         : !bench.compile(candidate, original_.setting).failure;
   return unless(fits, Fate::malformed);

@@ -5,7 +5,7 @@
 #include <functional>
 #include <set>
 
-#include "harness/triage/examination.hpp"
+#include "harness/triage/blame/examination.hpp"
 
 namespace kerndiff {
 
@@ -28,7 +28,7 @@ class Criterion {
   Fate judge(Bench& bench, const Case& candidate, const std::function<bool()>& is_wanted) const;
 
  private:
-  using Step = Fate (Criterion::*)(Bench&, const Case&) const;
+  using Filter = Fate (Criterion::*)(Bench&, const Case&) const;
 
   Fate compile(Bench& bench, const Case& candidate) const;
   Fate run_without_reference(Bench& bench, const Case& candidate) const;
@@ -40,7 +40,7 @@ class Criterion {
   Suspect original_;
   std::optional<Setting> control_;
   Driver emulator_;
-  std::vector<Step> steps_;
+  std::vector<Filter> steps_;
 
   /// What is known of the original.
   bool suits_host_ = false;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

@@ -85,19 +85,13 @@ void add_folder(std::vector<Path>& folders, const Path& folder) {
   }
 }
 
-void set_sources(Case& test_case, std::vector<Source> sources) {
-  test_case.source_path = sources[0].path;
-  test_case.source = sources[0].text;
-  test_case.more_sources.assign(sources.begin() + 1, sources.end());
-}
-
 }  // namespace
 
 Case moved_to(Case test_case, const Path& manifest) {
-  const HeaderOptions options = test_case.language == Language::cuda
-                                    ? take_header_options(test_case.options)
+  const HeaderOptions options = test_case.source().language == Language::cuda
+                                    ? take_header_options(test_case.program.options)
                                     : HeaderOptions{};
-  std::vector<Source> sources = sources_of(test_case);
+  std::vector<Source> sources = test_case.program.sources;
   std::vector<Path> folders;
   std::set<Path> names;
   for (Source& source : sources) {
@@ -116,27 +110,25 @@ Case moved_to(Case test_case, const Path& manifest) {
     source.path = manifest.parent_path() / name;
   }
   for (const std::string& folder : options.folders) {
-    add_folder(folders, test_case.source_path.parent_path() / folder);
+    add_folder(folders, test_case.source().path.parent_path() / folder);
   }
-  for (const Path& folder : test_case.include_folders) {
+  for (const Path& folder : test_case.program.include_folders) {
     add_folder(folders, folder);
   }
-  test_case.include_folders = std::move(folders);
-  set_sources(test_case, std::move(sources));
+  test_case.program.include_folders = std::move(folders);
+  test_case.program.sources = std::move(sources);
   test_case.manifest = manifest;
   return test_case;
 }
 
 Case with_headers_inlined(Case test_case) {
-  std::vector<Source> sources = sources_of(test_case);
-  for (Source& source : sources) {
+  for (Source& source : test_case.program.sources) {
     if (source.language == Language::cuda) {
-      source.text = Inliner(test_case.include_folders).expand(source.text, {});
+      source.text = Inliner(test_case.program.include_folders).expand(source.text, {});
       source.text.pop_back();
     }
   }
-  set_sources(test_case, std::move(sources));
-  test_case.include_folders.clear();
+  test_case.program.include_folders.clear();
   return test_case;
 }
 

@@ -2,7 +2,7 @@
 
 // Frees a case from the folder that it was written in.
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace kerndiff {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/case/inputs.hpp"
-#include "harness/case/members.hpp"
+#include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/workaround.hpp"
 
@@ -90,7 +90,7 @@ std::vector<std::string> without_parameter(const std::string& source, std::size_
 }
 
 /// Cuts the ignored and the exact parts to the buffer's length.
-void clip_parts(Argument& argument) {
+void clip_parts(BufferSpec& argument) {
   const auto length_for = [&](const IgnoredPart& part) {
     return argument.count * (part.in_bytes ? size_of(argument.type) : 1);
   };
@@ -108,7 +108,7 @@ void clip_parts(Argument& argument) {
   }
 }
 
-void set_count(Argument& argument, std::size_t count) {
+void set_count(BufferSpec& argument, std::size_t count) {
   // What a generator gives may depend on the length.
   if (argument.has_input() &&
       (count <= longest_list || std::holds_alternative<Buffer>(argument.input))) {
@@ -125,16 +125,16 @@ Bits small_number(ScalarType type, int number) {
 }
 
 void zero_pieces(Case& test_case, const Offer& offer, std::size_t position) {
-  const std::size_t count = test_case.arguments[position].count;
+  const std::size_t count = test_case.buffers[position].count;
   for (std::size_t length = count / 2; length > 0; length /= 2) {
     for (std::size_t start = 0; start < count; start += length) {
-      const Buffer before = input_of(test_case.arguments[position]);
+      const Buffer before = input_of(test_case.buffers[position]);
       Buffer after = before;
       for (std::size_t index = start; index < std::min(start + length, count); ++index) {
         after.set(index, 0);
       }
       if (after != before) {
-        try_edit(test_case, offer, [&](Case& edited) { edited.arguments[position].input = after; });
+        try_edit(test_case, offer, [&](Case& edited) { edited.buffers[position].input = after; });
       }
     }
   }
@@ -146,45 +146,46 @@ void shrink_options(Case test_case, const Offer& offer) {
   for (std::size_t position = count_options(test_case); position-- > 0;) {
     try_edit(test_case, offer, [&](Case& edited) { remove_option(edited, position); });
   }
-  for (auto position = std::ssize(test_case.more_sources); position-- > 0;) {
+  for (auto position = std::ssize(test_case.program.sources); position-- > 1;) {
     try_edit(test_case, offer, [&](Case& edited) {
-      edited.more_sources.erase(edited.more_sources.begin() + position);
+      edited.program.sources.erase(edited.program.sources.begin() + position);
     });
   }
-  if (!test_case.include_folders.empty()) {
-    try_edit(test_case, offer, [](Case& edited) { edited.include_folders.clear(); });
+  if (!test_case.program.include_folders.empty()) {
+    try_edit(test_case, offer, [](Case& edited) { edited.program.include_folders.clear(); });
   }
   lower(test_case, offer, 0, test_case.contexts,
         [](Case& edited, std::uint64_t count) { edited.contexts = static_cast<unsigned>(count); });
 }
 
 void shrink_launch(Case test_case, const Offer& offer) {
-  if (!test_case.launch) {
+  if (!test_case.launches()) {
     return;
   }
   for (const auto shape : {&Launch::grid, &Launch::block}) {
     for (std::size_t axis = 3; axis-- > 0;) {
-      lower(test_case, offer, 1, ((*test_case.launch).*shape)[axis],
+      lower(test_case, offer, 1, ((test_case.steps[0].launch).*shape)[axis],
             [&](Case& edited, std::uint64_t extent) {
-              ((*edited.launch).*shape)[axis] = static_cast<std::uint32_t>(extent);
+              ((edited.steps[0].launch).*shape)[axis] = static_cast<std::uint32_t>(extent);
             });
     }
   }
-  lower(test_case, offer, 0, test_case.launch->shared_bytes, [](Case& edited, std::uint64_t bytes) {
-    edited.launch->shared_bytes = static_cast<std::uint32_t>(bytes);
-  });
+  lower(test_case, offer, 0, test_case.steps[0].launch.shared_bytes,
+        [](Case& edited, std::uint64_t bytes) {
+          edited.steps[0].launch.shared_bytes = static_cast<std::uint32_t>(bytes);
+        });
 }
 
 void drop_arguments(Case test_case, const Offer& offer) {
-  for (std::size_t position = lay_out_parameters(test_case.arguments).size(); position-- > 0;) {
-    const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.arguments);
+  for (std::size_t position = lay_out_parameters(test_case.buffers).size(); position-- > 0;) {
+    const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.buffers);
     for (const std::string& source :
-         without_parameter(test_case.source, position, layouts.size())) {
+         without_parameter(test_case.source().text, position, layouts.size())) {
       if (try_edit(test_case, offer, [&](Case& edited) {
-            edited.source = source;
+            edited.source().text = source;
             const auto first =
-                edited.arguments.begin() + static_cast<std::ptrdiff_t>(layouts[position].first);
-            edited.arguments.erase(first, first + std::ssize(layouts[position].offsets));
+                edited.buffers.begin() + static_cast<std::ptrdiff_t>(layouts[position].first);
+            edited.buffers.erase(first, first + std::ssize(layouts[position].offsets));
           })) {
         break;
       }
@@ -194,29 +195,29 @@ void drop_arguments(Case test_case, const Offer& offer) {
 
 void shrink_lengths(Case test_case, const Offer& offer) {
   // A number is often a length, so the numbers go first.
-  for (std::size_t position = 0; position < test_case.arguments.size(); ++position) {
-    const Argument argument = test_case.arguments[position];
+  for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
+    const BufferSpec argument = test_case.buffers[position];
     if (argument.by_value && argument.count == 1 && !is_float(argument.type) &&
         to_integer(argument.type, input_of(argument)[0]) > 0) {
       lower(test_case, offer, 0, input_of(argument)[0], [&](Case& edited, std::uint64_t number) {
-        std::get<Buffer>(edited.arguments[position].input).set(0, number);
+        std::get<Buffer>(edited.buffers[position].input).set(0, number);
       });
     }
   }
-  for (std::size_t position = 0; position < test_case.arguments.size(); ++position) {
-    if (!test_case.arguments[position].by_value) {
-      const auto record = std::max<std::size_t>(test_case.arguments[position].unordered_record, 1);
-      lower(test_case, offer, 1, test_case.arguments[position].count / record,
+  for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
+    if (!test_case.buffers[position].by_value) {
+      const auto record = std::max<std::size_t>(test_case.buffers[position].unordered_record, 1);
+      lower(test_case, offer, 1, test_case.buffers[position].count / record,
             [&](Case& edited, std::uint64_t records) {
-              set_count(edited.arguments[position], records * record);
+              set_count(edited.buffers[position], records * record);
             });
     }
   }
 }
 
 void simplify_inputs(Case test_case, const Offer& offer) {
-  for (std::size_t position = 0; position < test_case.arguments.size(); ++position) {
-    const Argument argument = test_case.arguments[position];
+  for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
+    const BufferSpec argument = test_case.buffers[position];
     if (!argument.has_input()) {
       continue;
     }
@@ -225,7 +226,7 @@ void simplify_inputs(Case test_case, const Offer& offer) {
     const auto is_replaced_by = [&](const Generator& generator) {
       const Buffer plain = generate(generator, argument.type, argument.count);
       return plain == input_of(argument) || try_edit(test_case, offer, [&](Case& edited) {
-               auto& input = edited.arguments[position].input;
+               auto& input = edited.buffers[position].input;
                input = generator;
                if (argument.by_value || argument.count <= longest_list) {
                  input = plain;

@@ -4,11 +4,11 @@
 #include <mutex>
 
 #include "harness/case/manifest.hpp"
+#include "harness/case/manifest_writer.hpp"
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/blame_text.hpp"
-#include "harness/triage/case_files.hpp"
+#include "harness/triage/blame/blame_text.hpp"
 #include "harness/triage/reduce/cvise.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
@@ -27,14 +27,10 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-std::string& text_of(Case& test_case, std::size_t source) {
-  return source == 0 ? test_case.source : test_case.more_sources[source - 1].text;
-}
-
 /// The same for two cases that differ only in their layout.
 std::string key_of(const Case& test_case) {
   std::string text = manifest_text(test_case);
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     text += '\0' + (source.language == Language::cuda ? essence_of(source.text) : source.text);
   }
   return digest(text);
@@ -119,8 +115,8 @@ class Reducer {
         std::filesystem::remove(path);
       }
     }
-    for (const Source& source : before.more_sources) {
-      if (std::ranges::count(best_.more_sources, source.path, &Source::path) == 0) {
+    for (const Source& source : before.program.sources) {
+      if (std::ranges::count(best_.program.sources, source.path, &Source::path) == 0) {
         std::filesystem::remove(source.path);
       }
     }
@@ -141,7 +137,7 @@ class Reducer {
   /// Whether any of them got shorter.
   bool edit_sources(Passes passes) {
     bool has_gained = false;
-    const std::vector<Source> sources = sources_of(best_);
+    const std::vector<Source> sources = best_.program.sources;
     for (std::size_t source = 0; source < sources.size(); ++source) {
       const bool is_cuda = sources[source].language == Language::cuda;
       if (is_cuda || passes == Passes::lines) {
@@ -153,7 +149,7 @@ class Reducer {
 
   bool edit_source(std::size_t source, Passes passes) {
     const Case base = best_;
-    const std::size_t size_before = essence_of(text_of(best_, source)).size();
+    const std::size_t size_before = essence_of(best_.program.sources[source].text).size();
     const double seconds = passes == Passes::layout ? seconds_for_layout
                                                     : order_.budget_seconds - seconds_since(began_);
     const std::string task = fmt::format("{} {} {}", name_of(passes), source, key_of(base));
@@ -166,7 +162,7 @@ class Reducer {
       return [&, bench](const std::string& text, const std::function<bool()>& is_wanted) {
         const std::string essence = essence_of(text);
         Case candidate = base;
-        text_of(candidate, source) = text;
+        candidate.program.sources[source].text = text;
         if ((start_.needs_balance && !is_balanced(essence)) ||
             !keeps(*bench, candidate, is_wanted)) {
           return false;
@@ -180,8 +176,8 @@ class Reducer {
         return true;
       };
     };
-    const std::string failure =
-        run_cvise({text_of(best_, source), passes, order_.threads, seconds, scratch_, make_test});
+    const std::string failure = run_cvise(
+        {best_.program.sources[source].text, passes, order_.threads, seconds, scratch_, make_test});
     if (!failure.empty() && std::ranges::count(reduction_.notes, failure) == 0) {
       reduction_.notes.push_back(failure);
     }
@@ -212,7 +208,7 @@ class Reducer {
 
 std::size_t count_lines(const Case& test_case) {
   std::size_t lines = 0;
-  for (const Source& source : sources_of(test_case)) {
+  for (const Source& source : test_case.program.sources) {
     lines += std::ranges::count_if(split(source.text, '\n'),
                                    [](std::string_view line) { return !trim(line).empty(); });
   }

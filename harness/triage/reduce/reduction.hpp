@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "harness/triage/blame.hpp"
+#include "harness/triage/blame/blame.hpp"
 #include "harness/triage/reduce/criterion.hpp"
 
 namespace kerndiff {

@@ -5,9 +5,9 @@
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/blame_text.hpp"
+#include "harness/triage/blame/blame_text.hpp"
+#include "harness/triage/blame/inline_ptx.hpp"
 #include "harness/triage/fault_match.hpp"
-#include "harness/triage/inline_ptx.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
 
@@ -28,7 +28,7 @@ double seconds_for(const std::function<void()>& work) {
 }
 
 bool needs_reference(const Suspect& suspect) {
-  return suspect.test_case.launch && !suspect.test_case.expect &&
+  return suspect.test_case.launches() && !suspect.test_case.expect &&
          !fails_to_compile(suspect.verdict);
 }
 
@@ -92,8 +92,8 @@ bool change_to(Bench& bench, Suspect& suspect, Case changed) {
 }
 
 Case only_compiled(Case test_case) {
-  test_case.launch.reset();
-  test_case.arguments.clear();
+  test_case.steps.clear();
+  test_case.buffers.clear();
   test_case.contexts = 0;
   test_case.reference_toolkit.clear();
   test_case.prints.reset();
@@ -202,7 +202,7 @@ Outset prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witn
   }
   settle_limits(bench, start);
   start.needs_balance =
-      std::ranges::all_of(sources_of(start.suspect.test_case), is_balanced, &Source::text);
+      std::ranges::all_of(start.suspect.test_case.program.sources, is_balanced, &Source::text);
   return start;
 }
 

@@ -2,7 +2,7 @@
 
 // What a reduction starts from, and how far it may go.
 
-#include "harness/triage/blame.hpp"
+#include "harness/triage/blame/blame.hpp"
 
 namespace kerndiff {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "harness/case/case.hpp"
+#include "harness/model/case.hpp"
 #include "tests/mutation/proof/range.hpp"
 #include "tests/mutation/proof/registers.hpp"
 

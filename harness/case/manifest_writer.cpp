@@ -1,0 +1,276 @@
+#include "harness/case/manifest_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/case/inputs.hpp"
+#include "harness/case/npy.hpp"
+#include "harness/case/source.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr std::size_t longest_list_from_file = 256;
+
+std::string quoted(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Items, class Spell>
+std::string json_list_of(const Items& items, Spell spell) {
+  Texts texts;
+  for (const auto& item : items) {
+    texts.push_back(spell(item));
+  }
+  return '[' + join(texts, ", ") + ']';
+}
+
+std::string json_list_of(const Texts& texts) {
+  return json_list_of(texts,
+                      [](const std::string& text) { return quoted(std::string_view(text)); });
+}
+
+std::string numeral(ScalarType type, Bits bits) {
+  const std::string text = is_nan(type, bits) ? to_hex(type, bits) : to_decimal(type, bits);
+  const bool is_json_number = !is_nan(type, bits) && !text.ends_with("inf") && text != "-0";
+  return is_json_number ? text : '"' + text + '"';
+}
+
+std::string elements(const Buffer& buffer) {
+  Texts texts;
+  for (std::size_t index = 0; index < buffer.size(); ++index) {
+    texts.push_back(numeral(buffer.type, buffer[index]));
+  }
+  return '[' + join(texts, ", ") + ']';
+}
+
+/// Empty for contents that stand in the manifest. The name changes with the contents, so a
+/// manifest's text identifies them.
+std::string file_name_for(const BufferSpec& argument, const Buffer& contents) {
+  return argument.files_digest.empty() || contents.size() <= longest_list_from_file
+             ? ""
+             : fmt::format("{}-{}.npy", argument.name, digest(contents.bytes).substr(0, 16));
+}
+
+std::string contents_text(const BufferSpec& argument, const Buffer& contents) {
+  const std::string file = file_name_for(argument, contents);
+  return file.empty() ? elements(contents) : fmt::format(R"({{"file": "{}"}})", file);
+}
+
+std::string generator_text(const Generator& generator, const BufferSpec& argument) {
+  const ScalarType type = argument.type;
+  const std::string seed = generator.seed == short_digest(argument.name)
+                               ? ""
+                               : fmt::format(R"(, "seed": {})", generator.seed);
+  const std::string first = numeral(type, generator.first);
+  const std::string both = fmt::format("[{}, {}]", first, numeral(type, generator.second));
+  switch (generator.kind) {
+    case Generator::Kind::fill:
+      return fmt::format(R"({{"fill": {}}})", first);
+    case Generator::Kind::iota:
+      return fmt::format(R"({{"iota": {}}})", both);
+    case Generator::Kind::uniform:
+      return fmt::format(R"({{"uniform": {}{}}})", both, seed);
+    case Generator::Kind::whole:
+      return fmt::format(R"({{"whole": {}{}}})", both, seed);
+    default:
+      return fmt::format(R"({{"random": "{}"{}}})",
+                         generator.kind == Generator::Kind::bits ? "bits" : "edges", seed);
+  }
+}
+
+std::string terms_text(const SumTerms& terms) {
+  return fmt::format(
+      R"({{"of": {}{}{}}})", quoted(std::string_view(terms.term)),
+      terms.into.empty() ? "" : R"(, "into": )" + quoted(std::string_view(terms.into)),
+      terms.count == 0 ? "" : fmt::format(R"(, "terms": {})", terms.count));
+}
+
+std::string part_text(const IgnoredPart& part) {
+  return fmt::format(
+      R"({{"{}": [{}, {}]{}{}}})", part.in_bytes ? "bytes" : "elements", part.first, part.last,
+      part.every == 0 ? "" : fmt::format(R"(, "every": {})", part.every),
+      part.bits == IgnoredPart{}.bits ? "" : fmt::format(R"(, "bits": "{:#x}")", part.bits));
+}
+
+std::string range_text(const ElementRange& range) {
+  return part_text({.first = range.first, .last = range.last, .every = range.every});
+}
+
+bool lists_input(const BufferSpec& argument) {
+  return argument.has_input() && !std::holds_alternative<Generator>(argument.input);
+}
+
+std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
+  const int used = shape[2] != 1 ? 3 : shape[1] != 1 ? 2 : 1;
+  return fmt::format("[{}]", fmt::join(shape.begin(), shape.begin() + used, ", "));
+}
+
+std::string launch_text(const Launch& launch) {
+  return fmt::format(
+      R"({{"grid": {}, "block": {}{}}})", shape_text(launch.grid), shape_text(launch.block),
+      launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes));
+}
+
+Texts limit_lines(const Launch& launch) {
+  Texts lines;
+  for (const auto& [key, bytes] : {std::pair("stack_bytes", launch.limits.stack_bytes),
+                                   std::pair("heap_bytes", launch.limits.heap_bytes)}) {
+    if (bytes) {
+      lines.push_back(fmt::format(R"(  "{}": {})", key, *bytes));
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) {
+  ArgumentKeys keys{{"name", quoted(std::string_view(argument.name))},
+                    {"type", quoted(name_of(argument.type))}};
+  const auto add = [&](std::string_view key, const std::string& value) {
+    keys.emplace_back(key, value);
+  };
+  if (argument.by_value) {
+    const Buffer value = input_of(argument);
+    add("value", value.size() == 1 ? numeral(argument.type, value[0]) : elements(value));
+  } else if (!input_file.empty()) {
+    add("input", fmt::format(R"({{"file": {}}})", input_file));
+  } else if (lists_input(argument)) {
+    add("input", contents_text(argument, input_of(argument)));
+  } else {
+    add("count", std::to_string(argument.count));
+  }
+  if (const auto* generator = std::get_if<Generator>(&argument.input)) {
+    add("input", generator_text(*generator, argument));
+  }
+  if (argument.expected) {
+    add("expected", contents_text(argument, expected_of(argument)));
+  } else if (!argument.reference.empty()) {
+    add("reference", quoted(std::string_view(argument.reference)));
+  }
+  const Tolerance& rule = argument.tolerance;
+  if (rule.kind == Tolerance::Kind::ulp || (rule.kind == Tolerance::Kind::sum && rule.ulp != 0)) {
+    add("tolerance", fmt::format(R"({{"ulp": {}}})", rule.ulp));
+  } else if (rule.kind == Tolerance::Kind::absolute_relative) {
+    add("tolerance", fmt::format(R"({{"abs": {}, "rel": {}}})", rule.absolute, rule.relative));
+  }
+  if (rule.kind == Tolerance::Kind::sum) {
+    add("sum", argument.terms ? terms_text(*argument.terms) : R"("atomic")");
+  }
+  if (const std::size_t record = argument.unordered_record; record != 0) {
+    add("unordered", record == 1 ? "true" : fmt::format(R"({{"record": {}}})", record));
+  }
+  if (!rule.exact.empty()) {
+    add("exact", json_list_of(rule.exact, range_text));
+  }
+  if (!argument.ignored.empty()) {
+    add("ignore", json_list_of(argument.ignored, part_text));
+  }
+  return keys;
+}
+
+std::string object_text(const ArgumentKeys& keys) {
+  Texts texts;
+  for (const auto& [key, value] : keys) {
+    texts.push_back(fmt::format(R"("{}": {})", key, value));
+  }
+  return '{' + join(texts, ", ") + '}';
+}
+
+std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
+  Texts lines;
+  const auto add = [&](std::string_view key, const std::string& value) {
+    if (value != "[]" && value != "\"\"") {
+      lines.push_back(fmt::format(R"(  "{}": {})", key, value));
+    }
+  };
+  const auto text = [](std::string_view words) { return quoted(words); };
+  const auto place = [&](const Path& path) {
+    return text((layout.folder.empty() ? path : path.lexically_relative(layout.folder)).string());
+  };
+  const auto file = [&](const Source& source) {
+    return place(layout.folder.empty() ? source.path.filename() : source.path);
+  };
+  const std::vector<Source> sources = test_case.program.sources;
+  add("description", text(test_case.description));
+  add("source", sources.size() == 1 ? file(sources[0]) : json_list_of(sources, file));
+  add("kernel", text(test_case.kernel));
+  add("options", json_list_of(test_case.program.options));
+  add("include", json_list_of(test_case.program.include_folders, place));
+  add("link_options", json_list_of(test_case.program.link_options));
+  add("after", json_list_of(test_case.program.after, [](const Texts& options) {
+        return fmt::format(R"({{"options": {}}})", json_list_of(options));
+      }));
+  if (test_case.program.withholds_libdevice && uses(test_case, Language::nvvm_ir)) {
+    add("libdevice", text("withheld"));
+  }
+  add("archs", json_list_of(test_case.archs));
+  add("extra_archs", test_case.archs.empty() ? json_list_of(test_case.extra_archs) : "[]");
+  add("routes", json_list_of(test_case.routes, [&](Route route) { return text(name_of(route)); }));
+  add("since", text(fmt::to_string(fmt::join(test_case.since, "."))));
+  add("reference_toolkit", text(test_case.reference_toolkit));
+  if (test_case.timeout_seconds) {
+    add("timeout_s", fmt::to_string(*test_case.timeout_seconds));
+  }
+  if (const auto& expect = test_case.expect) {
+    add("expect", fmt::format(R"({{"error": "{}", "message": {}}})", name_of(expect->error_class),
+                              text(expect->message)));
+  }
+  if (test_case.launches()) {
+    add("launch", launch_text(test_case.steps[0].launch));
+    std::ranges::move(limit_lines(test_case.steps[0].launch), std::back_inserter(lines));
+  }
+  if (test_case.contexts != 0) {
+    add("contexts", std::to_string(test_case.contexts));
+  }
+  if (test_case.prints || test_case.may_print_anything) {
+    lines.push_back(R"(  "prints": )" +
+                    (test_case.prints ? json_list_of(*test_case.prints) : text("anything")));
+  }
+  Texts arguments;
+  for (const BufferSpec& argument : test_case.buffers) {
+    const auto [comments, input_file] =
+        layout.arguments.empty() ? ManifestLayout::Entry{} : layout.arguments[arguments.size()];
+    arguments.push_back(
+        comments + "    " +
+        object_text(keys_of(argument, input_file.empty() ? "" : place(input_file))));
+  }
+  add("args", arguments.empty() ? "[]" : "[\n" + join(arguments, ",\n") + "\n  ]");
+  lines.insert(lines.end(), layout.last_keys.begin(), layout.last_keys.end());
+  return "{\n" + join(lines, ",\n") + "\n}\n";
+}
+
+std::map<Path, Buffer> array_files(const Case& test_case) {
+  std::map<Path, Buffer> files;
+  for (const BufferSpec& argument : test_case.buffers) {
+    const auto add = [&](Buffer contents) {
+      if (const std::string name = file_name_for(argument, contents); !name.empty()) {
+        files[test_case.manifest.parent_path() / name] = std::move(contents);
+      }
+    };
+    if (lists_input(argument)) {
+      add(input_of(argument));
+    }
+    if (argument.expected) {
+      add(expected_of(argument));
+    }
+  }
+  return files;
+}
+
+void write_case_files(const Case& test_case) {
+  for (const auto& [path, contents] : array_files(test_case)) {
+    write_file(path, to_npy(contents));
+  }
+  for (const Source& source : test_case.program.sources) {
+    write_file(source.path, source.text);
+  }
+  write_file(test_case.manifest, manifest_text(test_case));
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,3 @@
+kerndiff_add_library(kerndiff_fuzz)
+kerndiff_optimise_lightly(kerndiff_fuzz)
+target_link_libraries(kerndiff_fuzz PUBLIC kerndiff_triage)

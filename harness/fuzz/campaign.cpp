@@ -1,0 +1,231 @@
+#include "harness/fuzz/campaign.hpp"
+
+#include <re2/re2.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "harness/case/suite.hpp"
+#include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/generator.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* lock_name = ".kerndiff-lock";
+
+/// How many batches each thread may screen while an earlier one waits to be followed up.
+constexpr std::size_t lead_per_thread = 16;
+
+std::vector<Program> programs_from(std::uint64_t seed, std::uint64_t first, std::uint64_t end) {
+  std::vector<Program> programs;
+  for (std::uint64_t number = first; number < end; ++number) {
+    programs.push_back(generate_program(seed, number));
+  }
+  return programs;
+}
+
+Descriptor claim(const Path& folder) {
+  const bool is_unused = !fs::exists(fs::symlink_status(folder)) ||
+                         (fs::is_directory(folder) &&
+                          std::ranges::all_of(fs::directory_iterator(folder), [](const Path& path) {
+                            return path.filename() == lock_name;
+                          }));
+  if (!is_unused && !fs::exists(folder / fuzz_record_name)) {
+    throw Error("--out: {} is not an empty folder; give a new one", folder.string());
+  }
+  Descriptor lock = try_lock(folder / lock_name);
+  if (!lock.is_open()) {
+    throw Error("--out: another campaign is running in {}", folder.string());
+  }
+  return lock;
+}
+
+FuzzRecord open_record(const FuzzOrder& order, const FuzzGround& ground) {
+  FuzzRecord fresh{
+      order.seed, order.shard.text(),
+      digest(case_of_programs(programs_from(0, 0, 10 * programs_per_batch), 0).source().text)};
+  std::ranges::transform(ground.settings, std::back_inserter(fresh.settings), label_of);
+  const Path file = ground.folder / fuzz_record_name;
+  if (!fs::exists(file)) {
+    write_fuzz_record(fresh, file);
+    return fresh;
+  }
+  if (!order.resumes) {
+    throw Error("--out: {} holds a campaign; add --resume to go on with it, or give a new folder",
+                ground.folder.string());
+  }
+  FuzzRecord earlier = read_fuzz_record(file);
+  const auto require = [&](bool is_same, const std::string& earlier_one) {
+    if (!is_same) {
+      throw Error("--resume: the campaign in {} has {}", ground.folder.string(), earlier_one);
+    }
+  };
+  require(earlier.seed == fresh.seed, fmt::format("the seed {}", earlier.seed));
+  require(earlier.shard == fresh.shard, "the shard " + earlier.shard);
+  require(earlier.settings == fresh.settings, "other settings: " + join(earlier.settings, "; "));
+  require(earlier.generator == fresh.generator,
+          "the programs of another release of kerndiff; its findings still run");
+  return earlier;
+}
+
+/// Threads screen batches side by side. One at a time follows them up, in their order, since what
+/// is a duplicate depends on what came before.
+class FuzzCampaign {
+ public:
+  FuzzCampaign(const FuzzOrder& order, const FuzzGround& ground)
+      : order_(order),
+        ground_(ground),
+        record_(open_record(order, ground)),
+        next_number_(record_.next_program),
+        earlier_seconds_(record_.seconds) {}
+
+  void work() {
+    try {
+      Bench bench(order_.limits, host_cache_.path());
+      std::unique_lock lock(mutex_);
+      while (!is_broken_ && (follow_up(bench, lock) || screen_next(bench, lock))) {
+      }
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      is_broken_ = true;
+      moved_.notify_all();
+      throw;
+    }
+  }
+
+  const FuzzRecord& record() const { return record_; }
+
+ private:
+  double seconds() const {
+    return earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+  /// False if there is nothing more to start.
+  bool screen_next(Bench& bench, std::unique_lock<std::mutex>& lock) {
+    const std::uint64_t batch_number = next_number_ / programs_per_batch;
+    const std::uint64_t shards = order_.shard.count;
+    const std::uint64_t passed_over =
+        (order_.shard.index - 1 + shards - batch_number % shards) % shards;
+    const std::uint64_t own = batch_number + passed_over;
+    const std::uint64_t first = std::max(next_number_, own * programs_per_batch);
+    if (first >= order_.count || seconds() >= order_.seconds) {
+      return false;
+    }
+    if (queue_.size() >= lead_per_thread * order_.threads) {
+      moved_.wait(lock);
+      return true;
+    }
+    const std::uint64_t end = std::min(order_.count, (own + 1) * programs_per_batch);
+    next_number_ = end;
+    std::optional<ScreenedBatch>& slot = queue_[first];
+    lock.unlock();
+    Screen screen(bench, input_seed_of(order_.seed, first));
+    ScreenedBatch batch{first, programs_from(order_.seed, first, end)};
+    batch.answers = screen.answers_of_host(batch.programs);
+    for (const Setting& setting : ground_.settings) {
+      batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
+    }
+    lock.lock();
+    slot = std::move(batch);
+    return true;
+  }
+
+  /// False if the oldest batch is not ready, or another thread has it.
+  bool follow_up(Bench& bench, std::unique_lock<std::mutex>& lock) {
+    if (queue_.empty() || !queue_.begin()->second) {
+      return false;
+    }
+    const ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
+    lock.unlock();
+    const std::size_t old_groups = record_.groups.size();
+    Screen screen(bench, input_seed_of(order_.seed, batch.first_number));
+    follow_leads(screen, batch, ground_, record_);
+    count(batch);
+    write_fuzz_record(record_, ground_.folder / fuzz_record_name);
+    order_.advanced(record_, old_groups);
+    lock.lock();
+    queue_.erase(batch.first_number);
+    moved_.notify_all();
+    return true;
+  }
+
+  void count(const ScreenedBatch& batch) {
+    for (std::size_t position = 0; position < batch.programs.size(); ++position) {
+      const auto doubted = std::ranges::find_if(
+          batch.symptoms, [&](const auto& symptoms) { return !symptoms[position].doubt.empty(); });
+      if (doubted != batch.symptoms.end()) {
+        const UndecidedPrograms fresh{.first = batch.first_number + position};
+        ++record_.undecided.try_emplace((*doubted)[position].doubt, fresh).first->second.count;
+      }
+    }
+    record_.programs += batch.programs.size();
+    record_.next_program = batch.first_number + batch.programs.size();
+    record_.seconds = seconds();
+  }
+
+  const FuzzOrder& order_;
+  const FuzzGround& ground_;
+  ScratchFolder host_cache_;
+  /// Only the thread that is following up touches it.
+  FuzzRecord record_;
+
+  std::mutex mutex_;
+  std::condition_variable moved_;
+  /// By their first numbers. One that a thread is working on is empty.
+  std::map<std::uint64_t, std::optional<ScreenedBatch>> queue_;
+  std::uint64_t next_number_;
+  bool is_broken_ = false;
+
+  double earlier_seconds_;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace
+
+std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
+                                       const BenchLimits& limits,
+                                       std::vector<std::string>& skipped) {
+  static const RE2 inexact(
+      R"((?m)^\s+(div\.full|div\.approx|sqrt\.approx|fma|mul\.ftz|mul\.rn\.ftz)\.)");
+  Program plain;
+  plain.body.parts.push_back(
+      {Piece::Kind::statement,
+       "out[0] = __float_as_uint(number(floats[0] / floats[1] * floats[2] + sqrtf(floats[3])));"});
+  const Case trial = case_of_programs({&plain, 1}, 0);
+  Bench bench(limits);
+  std::vector<Setting> settings;
+  for (const Setting& setting : wanted) {
+    if (RE2::PartialMatch(bench.compile(trial, setting).ptx, inexact)) {
+      throw Error("--option-set: {} does not keep float arithmetic exact, as the programs need",
+                  join(setting.options, " "));
+    }
+    const Verdict verdict = bench.judge(trial, setting);
+    if (verdict.status == Status::pass) {
+      settings.push_back(setting);
+    } else if (verdict.status == Status::skip) {
+      skipped.push_back(label_of(setting) + ": " + verdict.reason);
+    } else {
+      throw Error("not even a plain program passes on {}: {}", label_of(setting), verdict.reason);
+    }
+  }
+  return settings;
+}
+
+FuzzRecord run_fuzz_campaign(const FuzzOrder& order, const FuzzGround& ground) {
+  const Descriptor lock = claim(ground.folder);
+  FuzzCampaign campaign(order, ground);
+  parallel_for(order.threads, order.threads, [&](std::size_t) { campaign.work(); });
+  return campaign.record();
+}
+
+}  // namespace kerndiff

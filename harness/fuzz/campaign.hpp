@@ -1,0 +1,35 @@
+#pragma once
+
+// Generates programs, tries them on all cores, and keeps a record that can be resumed.
+
+#include "harness/fuzz/leads.hpp"
+
+namespace kerndiff {
+
+struct FuzzOrder {
+  std::uint64_t seed = 0;
+  /// The programs are those below this number, of which the shard takes its batches.
+  std::uint64_t count = 0;
+  /// No batch starts once the campaign has run for so long, in all its sittings.
+  double seconds = 0;
+  Shard shard;
+  bool resumes = false;
+  unsigned threads = 1;
+  BenchLimits limits;
+  /// Hears of the record after each batch, and of how many of its groups are old. Only one thread
+  /// calls it at a time.
+  std::function<void(const FuzzRecord&, std::size_t)> advanced = [](const FuzzRecord&,
+                                                                    std::size_t) {};
+};
+
+/// Those of `wanted` in which a program can run. The others are added to `skipped`, with why.
+/// Throws if a plain program goes wrong in one.
+std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
+                                       const BenchLimits& limits,
+                                       std::vector<std::string>& skipped);
+
+/// Whatever the number of threads, and however often it is resumed, it finds the same. Throws if
+/// the folder holds anything but a campaign to resume.
+FuzzRecord run_fuzz_campaign(const FuzzOrder& order, const FuzzGround& ground);
+
+}  // namespace kerndiff

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/fuzz/program.hpp"
+
+namespace kerndiff {
+
+/// Programs go to a compiler in runs of this many numbers.
+inline constexpr std::uint64_t programs_per_batch = 40;
+
+/// The same on every machine, for one build of the grammar.
+Program generate_program(std::uint64_t seed, std::uint64_t number);
+
+/// The seed of the inputs that it runs on, which its batch shares.
+std::uint64_t input_seed_of(std::uint64_t seed, std::uint64_t number);
+
+}  // namespace kerndiff

@@ -1,0 +1,254 @@
+#include "harness/fuzz/leads.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/case/manifest.hpp"
+#include "harness/case/manifest_writer.hpp"
+#include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/shrink.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/blame/blame_text.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_constructs_in_name = 3;
+/// A manifest's limit is for its compiles too.
+constexpr double least_seconds_of_hang = 10;
+
+bool holds(const std::vector<std::string>& labels, const std::string& label) {
+  return std::ranges::count(labels, label) != 0;
+}
+
+bool is_same_fault(const FaultGroup& one, const FaultGroup& other) {
+  // A shrunk program may keep a construct only for the values that it gives.
+  const auto covers = [](const Names& more, const Names& fewer) {
+    return more == fewer || (!fewer.empty() && std::ranges::includes(more, fewer));
+  };
+  return one.fault == other.fault && one.settings == other.settings &&
+         (covers(one.constructs, other.constructs) || covers(other.constructs, one.constructs));
+}
+
+/// Such as "1207-values-memcpy-memset".
+std::string name_for(const FaultGroup& group, const std::vector<FaultGroup>& others) {
+  const std::string kind = group.fault.substr(0, group.fault.find(':'));
+  std::vector<std::string> words{std::to_string(group.program),
+                                 replaced(replaced(kind, "fail ", ""), " ", "-")};
+  std::copy_n(group.constructs.begin(), std::min(group.constructs.size(), most_constructs_in_name),
+              std::back_inserter(words));
+  // One program can have several faults.
+  if (const auto twins = std::ranges::count(others, group.program, &FaultGroup::program)) {
+    words.push_back(std::to_string(twins + 1));
+  }
+  return join(words, "-");
+}
+
+/// One program's fault in one setting.
+class Lead {
+ public:
+  Lead(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground, std::size_t position,
+       std::size_t setting)
+      : screen_(screen),
+        batch_(batch),
+        ground_(ground),
+        position_(position),
+        setting_(ground.settings[setting]),
+        fault_(batch.symptoms[setting][position].fault),
+        debug_(setting_) {
+    debug_.options.emplace_back("-G");
+    const std::vector<Answer> answers = screen.answers_of({&program(), 1}, debug_);
+    is_debug_right_ = answers[0].bytes == batch.answers[position].bytes;
+  }
+
+  /// The group that it is counted in.
+  const FaultGroup& file(FuzzRecord& record) {
+    auto group = std::ranges::find_if(
+        record.groups, [&](const FaultGroup& known) { return is_explained_by(known); });
+    if (group != record.groups.end()) {
+      ++group->count;
+      return *group;
+    }
+    const std::vector<Program> programs = smallest_form();
+    FaultGroup made = group_of(programs);
+    group = std::ranges::find_if(
+        record.groups, [&](const FaultGroup& known) { return is_same_fault(known, made); });
+    if (group != record.groups.end()) {
+      ++group->count;
+      group->constructs = std::ranges::min(group->constructs, made.constructs, {}, &Names::size);
+      return *group;
+    }
+    made.name = name_for(made, record.groups);
+    blame_and_write(programs, record.seed, made);
+    return record.groups.emplace_back(std::move(made));
+  }
+
+ private:
+  const Program& program() const { return batch_.programs[position_]; }
+
+  std::vector<bool> have_fault(std::span<const Program> programs, bool may_trust_debug) {
+    const std::vector<Answer> answers = may_trust_debug && is_debug_right_
+                                            ? screen_.answers_of(programs, debug_)
+                                            : screen_.answers_of_host(programs);
+    std::vector<bool> faulty;
+    for (const Symptom& symptom : screen_.symptoms(programs, answers, setting_)) {
+      faulty.push_back(symptom.fault == fault_);
+    }
+    return faulty;
+  }
+
+  bool has_fault(const Program& alone) { return have_fault({&alone, 1}, false)[0]; }
+
+  /// Whether it fails wherever the group does, and passes once any of the group's constructs goes.
+  /// That takes one compile, where shrinking takes dozens.
+  bool is_explained_by(const FaultGroup& group) {
+    if (group.fault != fault_ || group.constructs.empty() ||
+        !holds(group.settings, label_of(setting_)) ||
+        !std::ranges::includes(constructs_of(program()), group.constructs)) {
+      return false;
+    }
+    for (std::size_t setting = 0; setting < ground_.settings.size(); ++setting) {
+      if (holds(group.settings, label_of(ground_.settings[setting])) &&
+          batch_.symptoms[setting][position_].fault != fault_) {
+        return false;
+      }
+    }
+    std::vector<Program> cleared;
+    for (const std::string& construct : group.constructs) {
+      cleared.push_back(without_construct(program(), construct));
+    }
+    return std::ranges::none_of(have_fault(cleared, true), std::identity());
+  }
+
+  /// One program, unless the fault needs the whole batch.
+  std::vector<Program> smallest_form() {
+    // Most steps of shrinking would wait out the limit.
+    if (is_hang(fault_)) {
+      return {program()};
+    }
+    if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].fault !=
+        fault_) {
+      return batch_.programs;
+    }
+    // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
+    // outcome is tried alone and against the host, and else sought again with more care.
+    Program small = shrink_program(
+        program(), [&](std::span<const Program> programs) { return have_fault(programs, true); });
+    if (!has_fault(small)) {
+      small = shrink_program(
+          program(), [&](std::span<const Program> programs) { return have_fault_alone(programs); });
+    }
+    small.is_inlined = true;
+    small.is_inlined = has_fault(small);
+    return {small};
+  }
+
+  std::vector<bool> have_fault_alone(std::span<const Program> programs) {
+    const std::vector<Answer> answers = screen_.answers_of_host(programs);
+    std::vector<bool> faulty;
+    for (std::size_t position = 0; position < programs.size(); ++position) {
+      faulty.push_back(
+          screen_.symptoms(programs.subspan(position, 1), {&answers[position], 1}, setting_)[0]
+              .fault == fault_);
+    }
+    return faulty;
+  }
+
+  FaultGroup group_of(std::span<const Program> programs) {
+    FaultGroup group{
+        .program = batch_.first_number + position_, .fault = fault_, .setting = label_of(setting_)};
+    const bool is_shrunk = programs.size() == 1 && !is_hang(fault_);
+    const std::vector<Answer> answers =
+        is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
+    for (std::size_t setting = 0; setting < ground_.settings.size(); ++setting) {
+      const Symptom symptom =
+          is_shrunk ? screen_.symptoms(programs, answers, ground_.settings[setting])[0]
+                    : batch_.symptoms[setting][position_];
+      if (symptom.fault == fault_) {
+        group.settings.push_back(label_of(ground_.settings[setting]));
+      }
+    }
+    group.constructs = is_shrunk ? constructs_of(programs[0]) : Names{};
+    return group;
+  }
+
+  void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FaultGroup& group) {
+    const ScratchFolder draft(ground_.folder);
+    const Path manifest = fs::absolute(manifest_of(draft.path(), group));
+    Case made = case_of_programs(programs, screen_.input_seed(), manifest);
+    made.description = fmt::format("Program {} of seed {}, which goes wrong on {}", group.program,
+                                   seed, setting_.release());
+    made.program.options.insert(made.program.options.end(), setting_.options.begin(),
+                                setting_.options.end());
+    made.archs = {setting_.target.arch};
+    if (is_hang(fault_)) {
+      made.timeout_seconds = std::max(screen_.bench().limits.run_seconds, least_seconds_of_hang);
+    }
+    made.routes = {setting_.target.route};
+    write_case_files(made);
+
+    Suspect suspect{read_case(manifest), {setting_.compiler, setting_.driver, setting_.target}};
+    suspect.verdict = screen_.bench().judge(suspect.test_case, suspect.setting);
+    const Blame blame = assign_blame(screen_.bench(), suspect, ground_.witnesses);
+    group.reason = suspect.verdict.reason;
+    group.culprit = blame.side;
+    group.blame = describe_blame(blame);
+    const std::string evidence = format_blame(suspect, blame, Terminal{});
+    if (!group.is_finding()) {
+      write_file(ground_.folder / "ruled-out" / (group.name + ".txt"),
+                 evidence + '\n' + made.source().text);
+      return;
+    }
+    write_file(manifest.parent_path() / "blame.txt", evidence);
+    // A campaign that was killed may have got this far before.
+    fs::remove_all(ground_.folder / group.name);
+    fs::rename(manifest.parent_path(), ground_.folder / group.name);
+  }
+
+  Screen& screen_;
+  const ScreenedBatch& batch_;
+  const FuzzGround& ground_;
+  std::size_t position_;
+  const Setting& setting_;
+  std::string fault_;
+  Setting debug_;
+  bool is_debug_right_ = false;
+};
+
+}  // namespace
+
+std::string label_of(const Setting& setting) {
+  return describe_setting(setting) + (setting.options.empty() ? "" : " ") +
+         join(setting.options, " ");
+}
+
+const Setting& setting_of(const FuzzGround& ground, const FaultGroup& group) {
+  const auto found = std::ranges::find(ground.settings, group.setting, label_of);
+  if (found == ground.settings.end()) {
+    throw Error("{}: the campaign has no setting {}", group.name, group.setting);
+  }
+  return *found;
+}
+
+Path manifest_of(const Path& folder, const FaultGroup& group) {
+  return folder / group.name / (group.name + ".json");
+}
+
+void follow_leads(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground,
+                  FuzzRecord& record) {
+  for (std::size_t position = 0; position < batch.programs.size(); ++position) {
+    std::vector<std::string> explained;
+    // The newest release first: a fault that is still there matters most.
+    for (std::size_t setting = ground.settings.size(); setting-- > 0;) {
+      if (!batch.symptoms[setting][position].fault.empty() &&
+          !holds(explained, label_of(ground.settings[setting]))) {
+        const FaultGroup& group = Lead(screen, batch, ground, position, setting).file(record);
+        std::ranges::copy(group.settings, std::back_inserter(explained));
+      }
+    }
+  }
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,40 @@
+#pragma once
+
+// Follows up the programs that went wrong: shrinks them, groups them, and has new ones blamed.
+
+#include "harness/fuzz/record.hpp"
+#include "harness/fuzz/screen.hpp"
+#include "harness/triage/blame/blame.hpp"
+
+namespace kerndiff {
+
+/// A batch with its outcome.
+struct ScreenedBatch {
+  std::uint64_t first_number = 0;
+  std::vector<Program> programs;
+  std::vector<Answer> answers;
+  /// For each setting, those of all the programs.
+  std::vector<std::vector<Symptom>> symptoms;
+};
+
+/// Where a campaign tries its programs, and keeps what it finds.
+struct FuzzGround {
+  std::vector<Setting> settings;
+  Witnesses witnesses;
+  Path folder;
+};
+
+/// "13.0.88 (sm_80, ptx, emulator)", and any options.
+std::string label_of(const Setting& setting);
+
+/// The one in which its case was made.
+const Setting& setting_of(const FuzzGround& ground, const FaultGroup& group);
+
+/// The case of a finding.
+Path manifest_of(const Path& folder, const FaultGroup& group);
+
+/// Counts each of the batch's faults in a group of `record`. For a new group it writes the files.
+void follow_leads(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground,
+                  FuzzRecord& record);
+
+}  // namespace kerndiff

@@ -1,0 +1,135 @@
+#include "harness/fuzz/screen.hpp"
+
+#include <re2/re2.h>
+
+#include "harness/case/inputs.hpp"
+#include "harness/fuzz/batch.hpp"
+#include "harness/judge/signature.hpp"
+#include "harness/support/text.hpp"
+#include "reference/host/host.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::size_t slice_bytes = output_words * sizeof(Bits);
+
+/// The programs do the same for every arch.
+constexpr const char* host_arch = "sm_80";
+
+std::string_view slice(const std::string& bytes, std::size_t position) {
+  return std::string_view(bytes).substr(position * slice_bytes, slice_bytes);
+}
+
+/// `ask` gives the whole output of some programs. Where it cannot, it is asked about the halves.
+std::vector<Answer> answers_by(std::span<const Program> programs,
+                               const std::function<Answer(std::span<const Program>)>& ask) {
+  const Answer whole = ask(programs);
+  if (programs.size() == 1) {
+    return {whole};
+  }
+  std::vector<Answer> answers;
+  if (whole.problem.empty()) {
+    for (std::size_t position = 0; position < programs.size(); ++position) {
+      answers.push_back({std::string(slice(whole.bytes, position))});
+    }
+    return answers;
+  }
+  const std::size_t half = programs.size() / 2;
+  answers = answers_by(programs.first(half), ask);
+  std::ranges::move(answers_by(programs.subspan(half), ask), std::back_inserter(answers));
+  return answers;
+}
+
+std::string without_particulars(std::string message) {
+  static const RE2 particular(R"(\S*\d\S*)", RE2::Latin1);
+  RE2::GlobalReplace(&message, particular, "_");
+  return shortened(printable(message), 200);
+}
+
+Symptom symptom_of(const Verdict& verdict) {
+  if (!is_fault(verdict.status)) {
+    return {.doubt = verdict.status == Status::pass ? "" : without_particulars(verdict.reason)};
+  }
+  const std::optional<Failure>& error = verdict.error;
+  const bool is_telling =
+      error && error->stage != Stage::execute && error->kind != Failure::Kind::timeout;
+  return {fault_kind(verdict) + (is_telling ? ": " + without_particulars(error->message) : "")};
+}
+
+bool is_remarkable(const Symptom& symptom) {
+  return !symptom.fault.empty() || !symptom.doubt.empty();
+}
+
+}  // namespace
+
+bool is_hang(std::string_view fault) {
+  return fault.starts_with(name_of(Status::timeout));
+}
+
+std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
+  // No batch comes twice, so its build is not worth keeping.
+  const ScratchFolder cache;
+  return answers_by(programs, [&](std::span<const Program> some) -> Answer {
+    const Case batch = case_of_programs(some, input_seed_);
+    const Expectation host = run_on_host(batch, make_inputs(batch),
+                                         {.entry = "k",
+                                          .arch = host_arch,
+                                          .limits = {bench_.limits.run_seconds},
+                                          .cache = cache.path()});
+    if (host.buffers.empty()) {
+      return {.problem = without_particulars(host.problem + host.fault_message)};
+    }
+    return {host.buffers[0].values.bytes};
+  });
+}
+
+std::vector<Answer> Screen::answers_of(std::span<const Program> programs, const Setting& control) {
+  return answers_by(programs, [&](std::span<const Program> some) -> Answer {
+    const std::optional<Execution> ran =
+        bench_.execute(case_of_programs(some, input_seed_), control);
+    return ran && !ran->failure ? Answer{ran->buffers[0].bytes}
+                                : Answer{.problem = "the control does not run it"};
+  });
+}
+
+std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
+                                      std::span<const Answer> answers, const Setting& setting) {
+  std::vector<Symptom> found(programs.size());
+  Symptom whole;
+  if (std::ranges::all_of(answers, &std::string::empty, &Answer::problem)) {
+    Case batch = case_of_programs(programs, input_seed_);
+    auto& expected = std::get<Buffer>(batch.buffers[0].expected.emplace(Buffer{ScalarType::u64}));
+    for (const Answer& answer : answers) {
+      expected.bytes += answer.bytes;
+    }
+    const Verdict verdict = bench_.judge(batch, setting);
+    whole = symptom_of(verdict);
+    if (!is_remarkable(whole) || programs.size() == 1) {
+      found[0] = whole;
+      return found;
+    }
+    const std::optional<Execution> ran = verdict.status == Status::fail && !verdict.error
+                                             ? bench_.execute(batch, setting)
+                                             : std::nullopt;
+    if (ran && !ran->failure && ran->buffers[0] != expected) {
+      for (std::size_t position = 0; position < found.size(); ++position) {
+        const bool differs = slice(ran->buffers[0].bytes, position) != answers[position].bytes;
+        found[position] = differs ? whole : Symptom{};
+      }
+      return found;
+    }
+  } else if (programs.size() == 1) {
+    return {{.doubt = answers[0].problem}};
+  }
+  // Halving would wait out a hang at every level.
+  const std::size_t step = is_hang(whole.fault) ? 1 : (programs.size() + 1) / 2;
+  for (std::size_t start = 0; start < programs.size(); start += step) {
+    const std::size_t count = std::min(step, programs.size() - start);
+    std::ranges::move(
+        symptoms(programs.subspan(start, count), answers.subspan(start, count), setting),
+        &found[start]);
+  }
+  return std::ranges::any_of(found, is_remarkable) ? found : std::vector(found.size(), whole);
+}
+
+}  // namespace kerndiff

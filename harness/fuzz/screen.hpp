@@ -1,0 +1,49 @@
+#pragma once
+
+// Tries many programs in one compile, and says of each what went wrong.
+
+#include "harness/fuzz/program.hpp"
+#include "harness/triage/bench.hpp"
+
+namespace kerndiff {
+
+/// What a program should leave in its slice of the output.
+struct Answer {
+  std::string bytes;
+  /// Why there are none, or empty.
+  std::string problem;
+};
+
+/// How a program fared in one setting.
+struct Symptom {
+  /// The kind of fault, and its error without names and numbers. Empty if there is no fault.
+  std::string fault;
+  /// Why it has neither passed nor failed, or empty.
+  std::string doubt;
+};
+
+bool is_hang(std::string_view fault);
+
+class Screen {
+ public:
+  Screen(Bench& bench, std::uint64_t input_seed) : bench_(bench), input_seed_(input_seed) {}
+
+  std::vector<Answer> answers_of_host(std::span<const Program> programs);
+
+  /// Those of a setting that is trusted for the moment, which is quicker than a host build.
+  std::vector<Answer> answers_of(std::span<const Program> programs, const Setting& control);
+
+  /// Where a whole batch stops, as in a crash, it tries its parts. If none stops, all of the
+  /// batch has the fault.
+  std::vector<Symptom> symptoms(std::span<const Program> programs, std::span<const Answer> answers,
+                                const Setting& setting);
+
+  Bench& bench() const { return bench_; }
+  std::uint64_t input_seed() const { return input_seed_; }
+
+ private:
+  Bench& bench_;
+  std::uint64_t input_seed_;
+};
+
+}  // namespace kerndiff

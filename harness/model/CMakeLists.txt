@@ -1,0 +1,2 @@
+kerndiff_add_library(kerndiff_model)
+target_link_libraries(kerndiff_model PUBLIC kerndiff_support)

@@ -1,0 +1,267 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "harness/model/buffer.hpp"
+#include "harness/support/files.hpp"
+
+namespace kerndiff {
+
+enum class Language { cuda, nvvm_ir, ptx };
+
+/// Who turns the front end's output into machine code.
+enum class Route { ptx, cubin, lto };
+
+constexpr auto names_of(Route /*tag*/) {
+  return std::to_array<std::string_view>({"ptx", "cubin", "lto"});
+}
+
+enum class ErrorClass {
+  compile,
+  link,
+  load,
+  launch,
+  assertion,
+  trap,
+  illegal_address,
+  misaligned_address,
+};
+
+constexpr auto names_of(ErrorClass /*tag*/) {
+  return std::to_array<std::string_view>({"compile", "link", "load", "launch", "assert", "trap",
+                                          "illegal-address", "misaligned-address"});
+}
+
+struct ExpectedError {
+  ErrorClass error_class = ErrorClass::compile;
+  /// An RE2 pattern to find in the error's text. Empty if any text will do.
+  std::string message;
+};
+
+/// What a context is asked to keep room for. Without a value it keeps the device's default.
+struct DeviceLimits {
+  /// For each thread.
+  std::optional<std::uint64_t> stack_bytes;
+  /// For the kernel's `malloc` and `new`.
+  std::optional<std::uint64_t> heap_bytes;
+
+  bool operator==(const DeviceLimits&) const = default;
+};
+
+struct Launch {
+  std::array<std::uint32_t, 3> grid{1, 1, 1};
+  std::array<std::uint32_t, 3> block{1, 1, 1};
+  std::uint32_t shared_bytes = 0;
+  DeviceLimits limits;
+};
+
+/// Some neighbouring elements of a buffer.
+struct ElementRange {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  /// They repeat at this distance, unless that is zero.
+  std::size_t every = 0;
+
+  bool holds(std::size_t index) const {
+    return index >= first && (every == 0 ? index - first : (index - first) % every) <= last - first;
+  }
+};
+
+/// How far an output may be from its expected value.
+struct Tolerance {
+  /// With `sum`, each element has a bound of its own, which the reference gives, and `ulp` is how
+  /// far each term may be off.
+  enum class Kind { equal_bits, ulp, absolute_relative, sum };
+
+  Kind kind = Kind::equal_bits;
+  std::uint64_t ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+  /// The elements that are no floats, such as a struct's integers. All their bits must be equal,
+  /// even where those spell a NaN.
+  std::vector<ElementRange> exact;
+
+  bool is_exact_at(std::size_t index) const {
+    return std::ranges::any_of(exact, [&](const ElementRange& one) { return one.holds(index); });
+  }
+};
+
+/// A recipe for a buffer's contents. It gives the same elements on every machine.
+struct Generator {
+  enum class Kind { fill, iota, uniform, bits, edges, whole };
+
+  Kind kind = Kind::fill;
+  /// Elements of the buffer's type: fill's value, iota's start and step, or a range's two ends.
+  Bits first = 0;
+  Bits second = 0;
+  std::uint64_t seed = 0;
+};
+
+/// A buffer's contents in a .npy file, which is read only when they are needed.
+struct ArrayFile {
+  Path path;
+  ScalarType type = ScalarType::u8;
+  std::size_t count = 0;
+  std::vector<std::size_t> shape;
+  /// Of its elements, when the manifest was read.
+  std::string digest;
+
+  std::size_t size() const { return count; }
+};
+
+/// The terms of a buffer of sums, as expressions in which `i` counts the terms.
+struct SumTerms {
+  std::string term;
+  /// The element that each term is added to. Empty if there is only one.
+  std::string into;
+  /// Zero if the buffers that the expressions name give it.
+  std::size_t count = 0;
+};
+
+/// A part of a buffer that may hold anything after the kernel.
+struct IgnoredPart {
+  /// Whether the three numbers below count bytes rather than elements.
+  bool in_bytes = false;
+  std::size_t first = 0;
+  std::size_t last = 0;
+  /// The part repeats at this distance, unless that is zero.
+  std::size_t every = 0;
+  /// Of each element, or each byte, in the part.
+  Bits bits = ~Bits{0};
+};
+
+struct BufferSpec {
+  std::string name;
+  ScalarType type = ScalarType::u8;
+  /// Passed as its elements, rather than as a pointer to them.
+  bool by_value = false;
+  std::size_t count = 0;
+  /// The contents at launch. A buffer that has none starts poisoned.
+  std::variant<std::monostate, Buffer, Generator, ArrayFile> input;
+  std::optional<std::variant<Buffer, ArrayFile>> expected;
+  /// An expression for the exact value of each element, or empty.
+  std::string reference;
+  Tolerance tolerance;
+  /// With a tolerance of kind `sum`. Nothing if they are what the host build adds atomically.
+  std::optional<SumTerms> terms;
+  /// Unless zero, the buffer holds records of this many elements in any order. `expected` may then
+  /// be shorter than the buffer.
+  std::size_t unordered_record = 0;
+  std::vector<IgnoredPart> ignored;
+  /// Of the array that the contents were read from, or empty.
+  std::vector<std::size_t> shape;
+  /// Identifies the contents that were read from files, or is empty.
+  std::string files_digest;
+
+  bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
+  bool states_result() const { return expected || !reference.empty() || terms; }
+};
+
+/// One file that goes into a case's module.
+struct Source {
+  /// Absolute.
+  Path path;
+  std::string text;
+  Language language = Language::cuda;
+};
+
+/// All that the compilers are given, but for the target.
+struct ProgramSpec {
+  /// Never empty. They are linked into one module. Quoted includes and relative paths in options
+  /// start from the first one's folder.
+  std::vector<Source> sources{Source{}};
+  /// For the compiler of the first source's language.
+  std::vector<std::string> options;
+  /// The added options of each compile that runs first in the same process.
+  std::vector<std::vector<std::string>> after;
+  /// Absolute.
+  std::vector<Path> include_folders;
+  /// For nvJitLink, on the routes that use it.
+  std::vector<std::string> link_options;
+  /// NVVM IR is then compiled without the toolkit's math library.
+  bool withholds_libdevice = false;
+
+  bool has_one_source() const { return sources.size() == 1; }
+};
+
+/// One launch of a case.
+struct Step {
+  Launch launch;
+};
+
+/// Where a case stands on one of its manifest's axes.
+struct AxisValue {
+  std::string axis;
+  std::string value;
+
+  auto operator<=>(const AxisValue&) const = default;
+};
+
+struct Sweep;
+
+/// The name of the option set that adds nothing.
+inline constexpr std::string_view default_option_set = "default";
+
+/// A validated manifest with its source.
+struct Case {
+  std::string name;
+  /// As the user would write it, for messages.
+  Path manifest;
+  /// What to pass to `kerndiff run` to select this case again.
+  std::string selector;
+  /// Identifies all that decides the results: manifest, source and the headers beside it.
+  std::string hash;
+  std::string description;
+
+  ProgramSpec program;
+  /// Empty if the source has only one. With template arguments, it is also instantiated.
+  std::string kernel;
+
+  /// Empty where the manifest leaves the choice to the run.
+  std::vector<std::string> archs;
+  /// Besides the device's own, where neither `archs` nor the run names any.
+  std::vector<std::string> extra_archs;
+  std::vector<Route> routes;
+  std::optional<double> timeout_seconds;
+
+  std::vector<BufferSpec> buffers;
+  /// Without any, the case only compiles and loads.
+  std::vector<Step> steps;
+  std::optional<ExpectedError> expect;
+
+  /// Set for a row of a function table, which has no buffers and no steps.
+  std::shared_ptr<const Sweep> sweep;
+
+  /// Its name ends with these.
+  std::vector<AxisValue> parameters;
+  /// How many fresh contexts run it in turn. With none, it runs once in a shared one.
+  unsigned contexts = 0;
+  /// The lines that it must print, where the manifest states them.
+  std::optional<std::vector<std::string>> prints;
+  bool may_print_anything = false;
+
+  /// The run's option set that `options` ends with.
+  std::string option_set{default_option_set};
+  /// How many of `options` are that set's.
+  std::size_t option_set_size = 0;
+
+  /// The parts of the oldest release that it applies to, or empty.
+  std::vector<int> since;
+  /// The full version of the release whose output stands in for the host build's, or empty.
+  std::string reference_toolkit;
+
+  /// The first source, whose language the options are for.
+  Source& source() { return program.sources.front(); }
+  const Source& source() const { return program.sources.front(); }
+  bool launches() const { return !steps.empty(); }
+};
+
+}  // namespace kerndiff

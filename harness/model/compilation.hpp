@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/failure.hpp"
+#include "harness/model/log_file.hpp"
+
+namespace kerndiff {
+
+/// What a case is compiled for.
+struct Target {
+  std::string arch;
+  Route route = Route::ptx;
+
+  bool operator==(const Target&) const = default;
+};
+
+/// The case's own options, or a variation of them that helps to explain a result.
+enum class Build {
+  own,
+  /// No multiply and add are fused.
+  uncontracted,
+  /// Not optimised, and precise, so that the code does just what the source says.
+  debug,
+  /// With source lines.
+  with_lines,
+  /// Without contraction, and without the case's fast-math options.
+  precise,
+};
+
+/// Code, or why there is none.
+struct Compilation {
+  std::optional<Failure> failure;
+  /// On every route, since it is what tells the kernel's signature. Where nvJitLink made a cubin
+  /// and no PTX, it is that of the inputs, one after another.
+  std::string ptx;
+  std::string cubin;
+  /// What the compilers printed and logged, or its first mebibyte. These are their own bytes, which
+  /// are not safe to show.
+  std::string log;
+  /// All of it, where `log` is only its start.
+  std::shared_ptr<const LogFile> whole_log;
+  /// The root cause, the other errors, and then the warnings.
+  std::vector<Diagnostic> diagnostics;
+  /// The symbol of the kernel that NVRTC instantiated, or empty.
+  std::string entry;
+  /// On the lto route: what a GPU loads, while the emulator runs `ptx`.
+  std::string gpu_cubin;
+  /// The digest of each header that NVRTC read, the toolkit's own aside, by its path from the
+  /// case's folder. One that it sought in vain has an empty digest.
+  std::map<std::string, std::string> headers;
+
+  /// What any device loads, if it can.
+  const std::string& image() const { return cubin.empty() ? ptx : cubin; }
+  const std::string& image_for(bool is_emulator) const {
+    return is_emulator || gpu_cubin.empty() ? image() : gpu_cubin;
+  }
+};
+
+}  // namespace kerndiff

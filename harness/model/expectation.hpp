@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/assertions.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/printout.hpp"
+
+namespace kerndiff {
+
+/// Where an exact value lies, seen from the float that it rounds to. A float `x` is
+/// |(x - rounded) / 2^ulp_exponent - offset| ULPs from it, with infinity counted as the power of
+/// two after the largest finite number.
+struct ExactValue {
+  /// (exact - rounded) / 2^ulp_exponent: within ±0.5, unless the exact value overflows the type.
+  /// Then it may be anything up to infinity. Zero for a NaN.
+  double offset = 0;
+  /// The ULP of the exact value: never below the subnormal step, nor above the largest number's.
+  int ulp_exponent = 0;
+};
+
+/// What one argument must hold after the kernel.
+struct ExpectedBuffer {
+  Buffer values;
+  /// False for an argument that must merely stay as it was.
+  bool is_output = false;
+  /// For each element, whether the host build left its poison in place. Empty if it left none.
+  std::vector<bool> unwritten;
+  /// For each element of a float buffer that has a `reference` expression. Otherwise empty.
+  std::vector<ExactValue> exact;
+  /// For each element of a buffer of sums, how far from its value any order of adding can lead.
+  /// Otherwise empty.
+  std::vector<double> allowed;
+  /// How many of those bounds are so wide that a lost term of average size could stay within.
+  std::size_t coarse_sums = 0;
+
+  bool is_written(std::size_t index) const { return unwritten.empty() || !unwritten[index]; }
+  const ExactValue* exact_at(std::size_t index) const {
+    return exact.empty() ? nullptr : &exact[index];
+  }
+};
+
+/// What a kernel should do, for the judge.
+struct Expectation {
+  /// Why there is no expectation, in one line that says what to change. The case or kerndiff is
+  /// at fault then, and the other fields are empty.
+  std::string problem;
+  /// Set if the host build asserted, trapped or made a bad access. `buffers` is empty then.
+  std::optional<ErrorClass> fault;
+  std::string fault_message;
+  /// One for each argument, by-value ones included.
+  std::vector<ExpectedBuffer> buffers;
+  /// With an assert as the fault.
+  Assertions assertions;
+  /// Nothing if neither the host build nor the manifest says what the kernel prints.
+  std::optional<ExpectedPrintout> printed;
+  /// With a problem: whether it is only that the host cannot build the source.
+  bool is_beyond_host = false;
+  /// Whether it is what other code of NVIDIA's compiler gave on the device.
+  bool is_from_device = false;
+  /// The first operation of the host build whose result C++ leaves undefined, and a GPU gives
+  /// otherwise than a CPU. Empty if there was none.
+  std::string undefined;
+  /// How many times the threads of some block passed a barrier in the host build.
+  std::uint64_t barriers = 0;
+};
+
+}  // namespace kerndiff

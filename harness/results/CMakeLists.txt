@@ -1,0 +1,2 @@
+kerndiff_add_library(kerndiff_results)
+target_link_libraries(kerndiff_results PUBLIC kerndiff_judge)

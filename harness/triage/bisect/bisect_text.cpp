@@ -1,0 +1,231 @@
+#include "harness/triage/bisect/bisect_text.hpp"
+
+#include "harness/case/replay.hpp"
+#include "harness/judge/sweep_verdict.hpp"
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+namespace {
+
+using Table = std::vector<std::vector<Cell>>;
+
+constexpr std::size_t longest_reason = 300;
+
+std::string_view noun_of(const BisectedRow& row) {
+  return row.is_over_drivers ? "driver" : "release";
+}
+
+std::string_view verb_of(ChangeKind kind) {
+  switch (kind) {
+    case ChangeKind::regressed:
+      return "regressed";
+    case ChangeKind::fixed:
+      return "was fixed";
+    case ChangeKind::error_changed:
+      return "changed its error";
+    case ChangeKind::drifted:
+      return "drifted";
+    default:
+      return "changed its warnings";
+  }
+}
+
+std::string describe_turn(const BisectedRow& row, const Evidence& evidence) {
+  const Change& change = evidence.change;
+  const std::size_t passed_over = evidence.turn.edge.after - evidence.turn.edge.before - 1;
+  return fmt::format("{} between {} and {}{}{}", verb_of(evidence.turn.kind), change.from,
+                     change.to, change.kind == ChangeKind::flaky ? " (flaky)" : "",
+                     passed_over == 0 ? ""
+                                      : fmt::format(" (with {} stepped over)",
+                                                    counted(passed_over, noun_of(row))));
+}
+
+std::string answer(const BisectedRow& row) {
+  std::vector<std::string> parts;
+  for (const Evidence& evidence : row.evidence) {
+    parts.push_back(describe_turn(row, evidence));
+  }
+  if (!parts.empty()) {
+    return join(parts, ", then ");
+  }
+  std::vector<std::size_t> tested;
+  for (const auto& [index, step] : row.bisection.steps) {
+    if (step.is_testable()) {
+      tested.push_back(index);
+    }
+  }
+  return fmt::format("does not change from {} to {}: it is `{}` on all {} that can be tested",
+                     row.names[tested.front()], row.names[tested.back()],
+                     name_of(row.bisection.steps.at(tested[0]).result.verdict.status),
+                     counted(tested.size(), noun_of(row)));
+}
+
+std::vector<Cell> step_cells(const std::string& name, const BisectStep& step) {
+  const Verdict& verdict = step.result.verdict;
+  std::string remark = shortened(verdict.reason, longest_reason);
+  if (step.is_testable() && step.is_intermittent()) {
+    remark = fmt::format("in {} of {} tries: {}", step.faults, step.tries, remark);
+  }
+  if (step.bits_vary) {
+    remark += remark.empty() ? "its bits vary from run to run" : "; its bits vary from run to run";
+  }
+  return {{name}, {std::string(name_of(verdict.status)), colour_of(verdict.status)}, {remark}};
+}
+
+std::string format_steps(const BisectedRow& row, const Terminal& terminal) {
+  const std::map<std::size_t, BisectStep>& steps = row.bisection.steps;
+  Table table;
+  for (const auto& [index, step] : steps) {
+    table.push_back(step_cells(row.names[index], step));
+  }
+  const ResultKey& key = steps.begin()->second.result.key;
+  const std::string setting =
+      !row.is_over_drivers
+          ? describe_setting(key)
+          : fmt::format("{}, {}, {}toolkit {}", key.arch, name_of(key.route),
+                        key.option_set == default_option_set ? "" : key.option_set + ", ",
+                        key.toolkit);
+  return terminal.paint(fmt::format("Tried {} of {} ({})", steps.size(),
+                                    counted(row.names.size(), noun_of(row)), setting)) +
+         '\n' + format_table(table, terminal) +
+         (row.bisection.has_other_changes ? "It changes elsewhere too; --all lists every change.\n"
+                                          : "");
+}
+
+class EvidenceTable {
+ public:
+  EvidenceTable(const BisectedRow& row, const Evidence& evidence)
+      : row_(row), evidence_(evidence), change_(evidence.change) {
+    add_stepped_over();
+    add_messages();
+    add_values();
+    const Turn& turn = evidence.turn;
+    const std::size_t shown = turn.kind == ChangeKind::fixed ? turn.edge.before : turn.edge.after;
+    add("repeat", command_line(row.bisection.steps.at(shown).result.repeat));
+    if (!row.is_over_drivers && evidence.ptx_diff.value_or("").empty()) {
+      add("ptx", evidence.ptx_diff ? "the same on both sides" : "no diff, as a side made none");
+    }
+  }
+
+  Table rows;
+
+ private:
+  void add(const std::string& label, const std::string& text) {
+    rows.push_back({{label, Colour::faint}, {text}});
+  }
+
+  void add_stepped_over() {
+    const Edge edge = evidence_.turn.edge;
+    for (std::size_t index = edge.before + 1; index < edge.after; ++index) {
+      const BisectStep& step = row_.bisection.steps.at(index);
+      add("stepped over",
+          fmt::format("{}, which {}: {}", row_.names[index],
+                      step.is_testable() ? "fails in another way" : "cannot be tested",
+                      shortened(step.result.verdict.reason, longest_reason)));
+    }
+    if (edge.after - edge.before > 1) {
+      const auto names = std::span(row_.names).subspan(edge.before + 1, edge.after - edge.before);
+      add("so", "the change came with one of " + join(names, ", "));
+    }
+  }
+
+  void add_messages() {
+    for (const std::string& message : change_.from_messages) {
+      add(change_.from, message);
+    }
+    for (const std::string& message : change_.to_messages) {
+      add(change_.to, message);
+    }
+    if (evidence_.turn.kind <= ChangeKind::drifted && change_.to_messages.empty()) {
+      add("what", change_.reason);
+    }
+  }
+
+  void add_values() {
+    if (const std::optional<Difference>& difference = evidence_.difference) {
+      for (const std::string& input : difference->inputs) {
+        add("input", input);
+      }
+      const bool is_drift = evidence_.turn.kind == ChangeKind::drifted;
+      add(is_drift ? change_.from : "got", difference->element + " = " + difference->first_value);
+      add(is_drift ? change_.to : "want", difference->element + " = " + difference->second_value);
+    }
+    for (const Output& output : change_.drifted) {
+      const Accuracy& figures = *output.accuracy;
+      const Drift& drift = *figures.drift;
+      add("changed", fmt::format("{} for {} of {}: {} closer to the exact value, {} further",
+                                 output.name, drift.changed, counted(figures.inputs, "input"),
+                                 drift.closer, drift.further));
+      add("most", fmt::format("{}: {} -> {}", describe_input(figures, drift.input),
+                              spell_value(output.type, drift.before),
+                              spell_value(output.type, drift.after)));
+    }
+  }
+
+  const BisectedRow& row_;
+  const Evidence& evidence_;
+  const Change& change_;
+};
+
+std::string format_diff(const Evidence& evidence, const Terminal& terminal, std::size_t limit) {
+  if (evidence.ptx_diff.value_or("").empty()) {
+    return {};
+  }
+  std::vector<std::string_view> lines = split(*evidence.ptx_diff, '\n');
+  lines.pop_back();
+  const std::size_t shown = limit == 0 ? lines.size() : std::min(limit, lines.size());
+  std::string text = fmt::format("\n--- {}\n+++ {}\n", evidence.change.from, evidence.change.to);
+  for (const std::string_view line : std::span(lines).first(shown)) {
+    const Colour colour = line[0] == '-'   ? Colour::red
+                          : line[0] == '+' ? Colour::green
+                          : line[0] == '@' ? Colour::faint
+                                           : Colour::plain;
+    text += terminal.paint(limit == 0 ? line : shortened(line, longest_reason), colour) + '\n';
+  }
+  if (shown < lines.size()) {
+    text += fmt::format("... and {}; --diff-lines 0 shows all\n",
+                        counted(lines.size() - shown, "more line"));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string describe_undecided(const BisectedRow& row) {
+  const std::map<std::size_t, BisectStep>& steps = row.bisection.steps;
+  if (const std::optional<Edge> edge = row.bisection.undecided_edge()) {
+    const Result& before = steps.at(edge->before).result;
+    const Verdict& after = steps.at(edge->after).result.verdict;
+    return fmt::format(
+        "{} goes from `{}` to `{}` between {} and {}: {}", before.key.case_name,
+        name_of(before.verdict.status), name_of(after.status), row.names[edge->before],
+        row.names[edge->after],
+        shortened((is_testable(after.status) ? before.verdict : after).reason, longest_reason));
+  }
+  const auto is_tested = [](const auto& entry) { return entry.second.is_testable(); };
+  const auto tested = std::ranges::find_if(steps, is_tested);
+  const auto& [index, step] = *std::ranges::find_if_not(steps, is_tested);
+  return fmt::format("{} cannot be bisected, as {} could be tested; on {}: {}",
+                     step.result.key.case_name,
+                     tested == steps.end() ? fmt::format("no {} that was tried", noun_of(row))
+                                           : "only " + row.names[tested->first],
+                     row.names[index], shortened(step.result.verdict.reason, longest_reason));
+}
+
+std::string format_bisection(const BisectedRow& row, const Terminal& terminal,
+                             std::size_t diff_lines) {
+  const std::string& name = row.bisection.steps.begin()->second.result.key.case_name;
+  const std::string headline =
+      row.bisection.is_decided() ? name + ' ' + answer(row) : describe_undecided(row);
+  std::string text = terminal.paint(headline, Colour::bold) + "\n\n" + format_steps(row, terminal);
+  for (const Evidence& evidence : row.evidence) {
+    const Change& change = evidence.change;
+    text += fmt::format("\n{} {}\n{}{}", terminal.paint(name_of(change.kind), Colour::yellow),
+                        terminal.paint(change.from + " -> " + change.to, Colour::bold),
+                        format_table(EvidenceTable(row, evidence).rows, terminal),
+                        format_diff(evidence, terminal, diff_lines));
+  }
+  return text;
+}
+
+}  // namespace kerndiff

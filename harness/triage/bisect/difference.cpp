@@ -1,0 +1,157 @@
+#include "harness/triage/bisect/difference.hpp"
+
+#include "harness/case/inputs.hpp"
+#include "harness/case/replay.hpp"
+#include "harness/case/sweep_inputs.hpp"
+#include "harness/jit/signature.hpp"
+#include "harness/judge/arrangement.hpp"
+#include "harness/judge/distance.hpp"
+#include "harness/judge/output.hpp"
+#include "harness/judge/sweep_verdict.hpp"
+#include "harness/support/text.hpp"
+#include "harness/triage/sweep_slice.hpp"
+
+namespace kerndiff {
+namespace {
+
+constexpr std::uint64_t slice_size = 1 << 18;
+
+std::vector<std::string> inputs_of(const Case& test_case, std::size_t index, std::size_t count) {
+  std::vector<std::string> lines;
+  for (const InputExcerpt& input : inputs_at(test_case, make_inputs(test_case), index, count)) {
+    std::vector<std::string> decimal;
+    for (std::size_t position = 0; position < input.values.size(); ++position) {
+      decimal.push_back(to_decimal(input.values.type, input.values[position]));
+    }
+    lines.push_back(input.label + " = " +
+                    (decimal.size() == 1 ? decimal_and_hex(input.values.type, input.values[0])
+                                         : join(decimal, " ")));
+  }
+  return lines;
+}
+
+void locate(const Case& test_case, const BufferSpec& argument, std::size_t index,
+            Difference& difference) {
+  const bool is_ordered = argument.unordered_record == 0;
+  difference.element =
+      is_ordered ? fmt::format("{}[{}]", argument.name, index) : "an element of " + argument.name;
+  difference.inputs = inputs_of(test_case, index, is_ordered ? argument.count : 0);
+}
+
+/// One side's code on its own device.
+struct Launcher {
+  const Probe& side;
+  Limits limits;
+  Device device = side.driver.make_device();
+
+  /// Empty after a fault.
+  std::vector<Buffer> run(const Case& test_case) {
+    KernelLaunch launch{test_case.steps[0].launch};
+    for (Buffer& contents : make_inputs(test_case)) {
+      const BufferSpec& argument = test_case.buffers[launch.arguments.size()];
+      launch.arguments.push_back({argument.name, argument.by_value, std::move(contents)});
+    }
+    const Compilation& code = side.code;
+    const ModuleLoad load{code.image_for(side.driver.device.is_emulator),
+                          choose_kernel(test_case, kernels_in(code.ptx), code.entry).symbol};
+    return device.run(load, launch, limits).buffers;
+  }
+};
+
+struct Place {
+  std::size_t argument = 0;
+  std::size_t index = 0;
+  Difference difference;
+};
+
+std::optional<Place> compare_launches(const Case& test_case, Launcher& older, Launcher& newer) {
+  std::vector<Buffer> before = older.run(test_case);
+  std::vector<Buffer> after = newer.run(test_case);
+  for (std::size_t argument = 0; argument < std::min(before.size(), after.size()); ++argument) {
+    const BufferSpec& rules = test_case.buffers[argument];
+    // Its last bits are no drift.
+    if (rules.tolerance.kind == Tolerance::Kind::sum) {
+      continue;
+    }
+    before[argument] = canonical_contents(rules, std::move(before[argument]));
+    after[argument] = canonical_contents(rules, std::move(after[argument]));
+    const ScalarType type = rules.type;
+    for (std::size_t index = 0; index < before[argument].size(); ++index) {
+      if (!same_value(type, before[argument][index], after[argument][index])) {
+        return Place{argument,
+                     index,
+                     {.element = test_case.buffers[argument].name,
+                      .first_value = decimal_and_hex(type, before[argument][index]),
+                      .second_value = decimal_and_hex(type, after[argument][index])}};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Difference> compare_sweeps(const Case& test_case, Launcher& older, Launcher& newer) {
+  const std::vector<Output>& outputs = newer.side.result.verdict.outputs;
+  // A result that may be anything is no drift, and only the judge knows which those are.
+  if (std::ranges::any_of(outputs, [](const Output& one) { return one.accuracy->undefined > 0; })) {
+    return std::nullopt;
+  }
+  const Accuracy& figures = *outputs.at(0).accuracy;
+  for (std::uint64_t first = 0; first < figures.inputs; first += slice_size) {
+    const Case slice =
+        slice_of_sweep(test_case, figures, first, std::min(slice_size, figures.inputs - first));
+    if (std::optional<Place> place = compare_launches(slice, older, newer)) {
+      const Tuple input = inputs_behind(*test_case.sweep, figures).at(first + place->index);
+      place->difference.inputs = {
+          describe_input(figures, spell_input(test_case.sweep->operands, input))};
+      return place->difference;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string decimal_and_hex(ScalarType type, Bits bits) {
+  return fmt::format("{} ({})", to_decimal(type, bits), to_hex(type, bits));
+}
+
+std::optional<Difference> first_wrong_value(const Case& test_case, const Verdict& verdict) {
+  const auto output = std::ranges::find_if(
+      verdict.outputs, [](const Output& one) { return !one.first_mismatches.empty(); });
+  if (!is_fault(verdict.status) || output == verdict.outputs.end()) {
+    return std::nullopt;
+  }
+  const Element& element = output->first_mismatches[0];
+  Difference difference{.element = output->name,
+                        .first_value = decimal_and_hex(output->type, element.got) +
+                                       (element.never_written ? ", never written" : ""),
+                        .second_value = decimal_and_hex(output->type, element.want)};
+  if (const Accuracy* figures = output->accuracy.get()) {
+    difference.inputs = {describe_input(*figures, figures->inputs_of_mismatches.at(0))};
+  } else {
+    const auto argument = std::ranges::find(test_case.buffers, output->name, &BufferSpec::name);
+    locate(test_case, *argument, element.index, difference);
+  }
+  return difference;
+}
+
+std::optional<Difference> first_other_value(const Matrix& row, const Probe& older,
+                                            const Probe& newer) {
+  const Case& test_case = row.cases.at(0);
+  if (older.result.verdict.outputs.empty() || newer.result.verdict.outputs.empty()) {
+    return std::nullopt;
+  }
+  Launcher before{older, {row.seconds_for(test_case)}};
+  Launcher after{newer, before.limits};
+  if (test_case.sweep) {
+    return compare_sweeps(test_case, before, after);
+  }
+  std::optional<Place> place = compare_launches(test_case, before, after);
+  if (!place) {
+    return std::nullopt;
+  }
+  locate(test_case, test_case.buffers[place->argument], place->index, place->difference);
+  return place->difference;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,43 @@
+#include "harness/triage/bisect/step.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/triage/fault_match.hpp"
+
+namespace kerndiff {
+
+BisectStep settle_step(std::span<const Result> tries) {
+  const auto count_like = [&](const Result& one) {
+    return std::ranges::count_if(
+        tries, [&](const Result& other) { return shows_same_fault(one.verdict, other.verdict); });
+  };
+  const Result& chosen = *std::ranges::max_element(tries, {}, count_like);
+  BisectStep step{chosen, tries.size(), static_cast<std::size_t>(count_like(chosen))};
+  for (const Result& other : tries) {
+    const Verdict& verdict = other.verdict;
+    step.bits_vary = step.bits_vary || classify(chosen.verdict, verdict) == ChangeKind::drifted;
+    if (&other != &chosen) {
+      step.result.reruns.push_back({verdict.status, verdict.reason,
+                                    step.faults > 0 && !shows_same_fault(chosen.verdict, verdict)});
+    }
+  }
+  if (Verdict& verdict = step.result.verdict; step.faults == 1 && step.tries > 1) {
+    verdict = {Status::inconclusive,
+               fmt::format("{} in only one of {} tries: {}", name_of(verdict.status), step.tries,
+                           verdict.reason)};
+  }
+  return step;
+}
+
+std::optional<ChangeKind> change_between(const BisectStep& older, const BisectStep& newer) {
+  const Verdict& before = older.result.verdict;
+  const Verdict& after = newer.result.verdict;
+  const std::optional<ChangeKind> kind = classify(before, after);
+  if (kind == ChangeKind::drifted && (older.bits_vary || newer.bits_vary)) {
+    return has_same_warnings(before, after) ? std::nullopt
+                                            : std::optional(ChangeKind::warnings_changed);
+  }
+  return kind;
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,36 @@
+#pragma once
+
+// What the tries of one candidate come to.
+
+#include <span>
+
+#include "harness/results/changes.hpp"
+
+namespace kerndiff {
+
+/// Whether the result says anything about a toolkit or a driver.
+constexpr bool is_testable(Status status) {
+  return status == Status::pass || is_fault(status);
+}
+
+struct BisectStep {
+  /// That of a try with the commonest fault, if any try had one.
+  Result result;
+  std::size_t tries = 0;
+  /// How many of them had that fault.
+  std::size_t faults = 0;
+  /// Whether tries that ended alike gave other bits, so that drift means nothing here.
+  bool bits_vary = false;
+
+  bool is_intermittent() const { return faults > 0 && faults < tries; }
+  bool is_testable() const { return kerndiff::is_testable(result.verdict.status); }
+};
+
+/// An intermittent fault is still a fault. One that shows in just one of several tries may be the
+/// machine's, and leaves the step inconclusive.
+BisectStep settle_step(std::span<const Result> tries);
+
+/// The change between two testable steps, if there is one.
+std::optional<ChangeKind> change_between(const BisectStep& older, const BisectStep& newer);
+
+}  // namespace kerndiff

@@ -1,0 +1,37 @@
+#pragma once
+
+// Says which side is at fault, and on what evidence.
+
+#include "harness/triage/blame/examination.hpp"
+#include "harness/triage/workaround.hpp"
+
+namespace kerndiff {
+
+/// What else a suspect can be tried on.
+struct Witnesses {
+  Driver emulator;
+  std::optional<Driver> gpu;
+  /// Why there is none.
+  std::string absence_of_gpu;
+  /// Oldest first.
+  std::vector<Toolkit> releases;
+};
+
+struct Blame {
+  Culprit side = Culprit::undecided;
+  /// One line.
+  std::string reason;
+  /// False if a check that could have cleared that side was not done.
+  bool is_certain = true;
+  std::vector<Check> evidence;
+
+  /// These two are sought only where neither the kernel nor the reference has been found at fault.
+  std::optional<OptionRoles> options;
+  std::vector<Attempt> attempts;
+};
+
+/// The suspect may have any status: a kernel with undefined behaviour can pass. To rule out only
+/// the kernel and the reference, `examine` is enough.
+Blame assign_blame(Bench& bench, const Suspect& suspect, const Witnesses& witnesses);
+
+}  // namespace kerndiff

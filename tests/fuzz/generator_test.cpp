@@ -1,0 +1,146 @@
+#include "harness/fuzz/generator.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/shrink.hpp"
+#include "harness/fuzz/writer.hpp"
+#include "harness/triage/blame/examination.hpp"
+#include "tests/fuzz/settings.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+std::string source_of(std::uint64_t seed, std::uint64_t number) {
+  const Program program = generate_program(seed, number);
+  return case_of_programs({&program, 1}, 0).source().text;
+}
+
+/// Sanitizers and the emulator find nothing against them, and g++ and clang agree.
+void expect_sound(std::span<const Program> programs) {
+  const ScratchFolder cache;
+  Bench bench({.compile_seconds = 600, .run_seconds = 600}, cache.path());
+  const Setting setting = emulated_setting("13.3.33", "sm_80");
+  for (const Check& check :
+       examine(bench, case_of_programs(programs, 5), setting, setting.driver, Thoroughness::full)) {
+    EXPECT_EQ(check.finding, Check::Finding::clear) << check.name << ": " << check.detail;
+  }
+}
+
+TEST(Generating, ASeedAndANumberDecideAProgram) {
+  EXPECT_EQ(source_of(7, 123), source_of(7, 123));
+  EXPECT_NE(source_of(7, 123), source_of(7, 124));
+  EXPECT_NE(source_of(7, 123), source_of(8, 123));
+}
+
+TEST(Generating, EveryConstructComesUp) {
+  Names missing{"memcpy", "memset", "struct-copy", "copy-loop", "bit-field", "generic-pointer"};
+  for (const auto productions : {value_productions(), statement_productions()}) {
+    for (const Production& production : productions) {
+      missing.emplace(production.construct);
+    }
+  }
+  missing.erase("");
+  for (std::uint64_t number = 0; number < 2000; ++number) {
+    for (const std::string& construct : constructs_of(generate_program(1, number))) {
+      missing.erase(construct);
+    }
+  }
+  EXPECT_THAT(missing, IsEmpty());
+}
+
+TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
+  std::vector<Program> programs;
+  Dice dice(1);
+  for (std::uint64_t number = 0; number < 40; ++number) {
+    programs.push_back(generate_program(11, number));
+    // A test that takes a few candidates at random leaves any of the shrinker's steps half done.
+    int left = 6;
+    programs.push_back(shrink_program(programs.back(), [&](std::span<const Program> candidates) {
+      std::vector<bool> faulty(candidates.size());
+      if (left > 0 && dice.chance(40)) {
+        faulty[dice.below(faulty.size())] = true;
+        --left;
+      }
+      return faulty;
+    }));
+  }
+  expect_sound(programs);
+}
+
+TEST(Generating, EveryRowOfTheGrammarIsDefinedAtTheEdgesOfEveryType) {
+  std::vector<Program> programs;
+  Dice dice(2);
+  for (std::size_t index = 0; index < names_of(ValueType{}).size(); ++index) {
+    const auto type = static_cast<ValueType>(index);
+    Program& program = programs.emplace_back();
+    for (const Production& production : value_productions()) {
+      if (!production.types.has(type)) {
+        continue;
+      }
+      const Taste taste{.values = {&production}, .types = {type}, .input_share = 100};
+      Piece value = FunctionWriter(dice, taste).value_by(production, type, 0);
+      program.body.parts.push_back(
+          {Piece::Kind::statement,
+           fmt::format(
+               "out[{}] += {};", program.body.parts.size() % output_words_per_thread,
+               type_sets::floats.has(type) ? "__double_as_longlong(number(`0`))" : "u64(`0`)"),
+           {std::move(value)}});
+    }
+  }
+  expect_sound(programs);
+}
+
+TEST(Generating, EveryStatementOfAllThreadsIsDefinedForEveryType) {
+  std::vector<Program> programs;
+  Dice dice(4);
+  for (std::size_t index = 0; index < names_of(ValueType{}).size(); ++index) {
+    const auto type = static_cast<ValueType>(index);
+    std::vector<Piece>& parts = programs.emplace_back().body.parts;
+    parts.push_back({Piece::Kind::statement,
+                     fmt::format("{} v0 = `0`;", name_of(type)),
+                     {input_value(type, 0)}});
+    for (const Production& production : statement_productions()) {
+      if (production.placement == Placement::converged && production.types.has(type)) {
+        const Taste taste{.values = {value_productions().data()},
+                          .statements = {&production},
+                          .types = {type},
+                          .input_share = 100};
+        FunctionWriter writer(dice, taste);
+        writer.variables.push_back({"v0", scalar_shape(type)});
+        parts.push_back(writer.block(1));
+      }
+    }
+  }
+  expect_sound(programs);
+}
+
+TEST(Generating, StructsAreLaidOutAsTheCompilerDoesIt) {
+  using enum ValueType;
+  Dice dice(3);
+  Program program;
+  std::vector<Shape> shapes{random_vector(dice)};
+  std::size_t dense = 0;
+  for (int count = 0; count < 300; ++count) {
+    const Shape shape =
+        random_struct(dice, std::array{i8, u16, i32, u32, u64, u128}, shapes, program.globals);
+    ASSERT_LE(shape.size, largest_object_bytes);
+    const bool has_floats = std::ranges::any_of(
+        shape.members, [](const Member& member) { return type_sets::floats.has(member.type); });
+    dense += shape.is_dense ? 1 : 0;
+    program.body.parts.push_back(
+        {Piece::Kind::statement,
+         fmt::format("static_assert(sizeof({0}) == {1} && alignof({0}) == {2} && "
+                     "({3} || __has_unique_object_representations({0})));",
+                     shape.name, shape.size, shape.alignment, has_floats || !shape.is_dense)});
+    shapes.push_back(shape);
+  }
+  EXPECT_GT(dense, 20);
+  const Compilation code =
+      Bench({}).compile(case_of_programs({&program, 1}, 0), emulated_setting("13.3.33", "sm_80"));
+  EXPECT_FALSE(code.failure) << code.failure->message;
+}
+
+}  // namespace
+}  // namespace kerndiff

@@ -1,0 +1,103 @@
+#include "harness/fuzz/leads.hpp"
+
+#include "harness/case/manifest.hpp"
+#include "harness/fuzz/writer.hpp"
+#include "tests/fuzz/settings.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+Piece operation(const char* construct, const char* pattern, ValueType type, int input) {
+  return {Piece::Kind::value,
+          pattern,
+          {input_value(ValueType::i32, input), input_value(ValueType::i32, input + 1)},
+          construct,
+          type};
+}
+
+Program writing(std::vector<Piece> values) {
+  Program program;
+  for (Piece& value : values) {
+    const std::string place = "out[" + std::to_string(program.body.parts.size()) + "]";
+    program.body.parts.push_back({Piece::Kind::statement, place + " = `0`;", {std::move(value)}});
+  }
+  return program;
+}
+
+Piece sound_value() {
+  return operation("mulhi", "i32(__mulhi(`0`, `1`))", ValueType::i32, 0);
+}
+
+/// 13.1.80 gets it wrong for sm_100.
+Piece widened_product(int input) {
+  return operation("mul24", "i64(__mul24(`0`, `1`))", ValueType::i64, input);
+}
+
+class FollowingLeads : public InFolder {
+ protected:
+  FuzzRecord follow(std::vector<Program> programs) {
+    Screen screen(bench, 9);
+    batch = {100, std::move(programs)};
+    batch.answers = screen.answers_of_host(batch.programs);
+    for (const Setting& setting : ground.settings) {
+      batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
+    }
+    FuzzRecord record;
+    follow_leads(screen, batch, ground, record);
+    return record;
+  }
+
+  Bench bench{{}};
+  FuzzGround ground{{emulated_setting("13.0.88", "sm_100"), emulated_setting("13.1.80", "sm_100")},
+                    {.emulator = open_driver("emulator")},
+                    folder()};
+  ScreenedBatch batch;
+};
+
+TEST_F(FollowingLeads, ProgramsWithOneRealFaultBecomeOneSmallCase) {
+  const FuzzRecord record =
+      follow({writing({sound_value()}), writing({sound_value(), widened_product(2), sound_value()}),
+              writing({sound_value()}), writing({widened_product(4), sound_value()})});
+  ASSERT_EQ(record.groups.size(), 1);
+  const FaultGroup& group = record.groups[0];
+  EXPECT_EQ(group.name, "101-values-mul24");
+  EXPECT_EQ(group.count, 2);
+  EXPECT_EQ(group.culprit, Culprit::front_half);
+  EXPECT_THAT(group.settings, ElementsAre("13.1.80 (sm_100, ptx, emulator)"));
+
+  const Case written = read_case(manifest_of(folder(), group));
+  EXPECT_THAT(written.source().text, AllOf(HasSubstr("__mul24"), Not(HasSubstr("__mulhi"))));
+  EXPECT_EQ(bench.judge(written, ground.settings[0]).status, Status::pass);
+  EXPECT_EQ(bench.judge(written, ground.settings[1]).status, Status::fail);
+}
+
+TEST_F(FollowingLeads, AProgramWithUndefinedBehaviourIsRuledOut) {
+  const FuzzRecord record =
+      follow({writing({operation("shift", "u32(u32(`0`) << (`1` | 32))", ValueType::u32, 0)})});
+  ASSERT_THAT(record.groups, Not(IsEmpty()));
+  for (const FaultGroup& group : record.groups) {
+    EXPECT_EQ(group.culprit, Culprit::kernel);
+    EXPECT_FALSE(exists(folder() / group.name));
+    EXPECT_THAT(read_file(folder() / "ruled-out" / (group.name + ".txt")), HasSubstr("shift"));
+  }
+}
+
+TEST_F(FollowingLeads, AProgramThatStopsTheCompileIsPickedOutOfItsBatch) {
+  const Piece refused{Piece::Kind::value, "u32(sizeof(__builtin_ia32_rdtsc()))", {}, "odd-type"};
+  const FuzzRecord record = follow(
+      {writing({sound_value()}), writing({sound_value()}), writing({refused, sound_value()})});
+  ASSERT_EQ(record.groups.size(), 1);
+  EXPECT_EQ(record.groups[0].name, "102-compile-odd-type");
+  EXPECT_EQ(record.groups[0].count, 1);
+}
+
+TEST_F(FollowingLeads, AProgramThatTheHostCannotBuildIsUndecidedAlone) {
+  const Piece unknown{Piece::Kind::value, "u32(no_such_name)"};
+  EXPECT_THAT(follow({writing({unknown}), writing({sound_value()})}).groups, IsEmpty());
+  EXPECT_THAT(batch.symptoms[0][0].doubt, HasSubstr("the host cannot build"));
+  EXPECT_EQ(batch.symptoms[0][1].doubt, "");
+}
+
+}  // namespace
+}  // namespace kerndiff

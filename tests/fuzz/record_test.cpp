@@ -1,0 +1,41 @@
+#include "harness/fuzz/record.hpp"
+
+#include "harness/fuzz/summary.hpp"
+#include "harness/support/text.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace kerndiff {
+namespace {
+
+using FuzzRecords = InFolder;
+
+constexpr const char* sample = SAMPLES "/fuzz-format-1.json";
+
+TEST_F(FuzzRecords, FormatOneOpensWhole) {
+  write_fuzz_record(read_fuzz_record(sample), folder() / "again.json");
+  EXPECT_EQ(read_file(folder() / "again.json"), read_file(sample));
+}
+
+TEST_F(FuzzRecords, ABadOneNamesFileKeyAndCause) {
+  const auto error_with = [&](const char* old_part, const char* new_part) {
+    const Path file = write("bad.json", replaced(read_file(sample), old_part, new_part));
+    return error_of([&] { read_fuzz_record(file); });
+  };
+  EXPECT_THAT(error_with(R"("format": 1)", R"("format": 2)"),
+              HasSubstr("bad.json: format: this release of kerndiff reads only format 1"));
+  EXPECT_THAT(error_with(R"("name": ")", R"("name": "../)"),
+              HasSubstr("findings[0].name: must be the plain name of a folder"));
+}
+
+TEST(FuzzSummary, ACampaignThatProvesTooLittleFails) {
+  FuzzRecord record{.programs = 100, .undecided = {{"the emulator lacks it", {5, 31}}}};
+  EXPECT_EQ(exit_status_of(record), ExitStatus::fine);
+  record.groups.push_back({.culprit = Culprit::reference});
+  EXPECT_EQ(exit_status_of(record), ExitStatus::unexpected);
+  EXPECT_THAT(format_fuzz_summary(record, {}, {}),
+              AllOf(HasSubstr("5 programs  first 31  the emulator lacks it"),
+                    HasSubstr("more than 5% of them proved nothing")));
+}
+
+}  // namespace
+}  // namespace kerndiff
