@@ -1,4 +1,8 @@
 // Times the emulator beside PoCL and Oclgrind, and prints how it stands to its targets.
+//
+// A time is the CPU time of the whole process for a launch and the wait for it, without compiling
+// and copying. PoCL and Oclgrind get one thread each, as the emulator has. Each loop is written as
+// PoCL runs it fastest: the FMAs need `#pragma unroll`, which would slow the matrix product down.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>

@@ -1,4 +1,9 @@
-// Times whole exhaustive sweeps beside bare loops over libm and MPFR. docs/math.md has the method.
+// Times whole exhaustive sweeps beside bare loops over libm and MPFR.
+//
+// kerndiff's time is that of a whole `run --depth exhaustive`, with its compiler and its workers.
+// The loops only call the function, on a part of the floats: libm's for doubles, and MPFR's at 24
+// bits. libm is timed before and after, and the better time counts. The targets are to take no
+// longer than libm, for expf and for the mean, and to be 50 times faster than MPFR.
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>

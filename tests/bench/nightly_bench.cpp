@@ -1,5 +1,5 @@
 // Times a compile-bound matrix beside its bare compiles, and the commands that read results on two
-// sizes. docs/nightly.md has the method.
+// sizes. Figures are medians of three, in wall time. The smaller size is a tenth of the larger.
 
 #include <benchmark/benchmark.h>
 #include <fcntl.h>

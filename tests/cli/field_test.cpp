@@ -1,4 +1,4 @@
-// The worked examples of docs/field.md.
+// The failures from the field, which docs/findings.md describes.
 
 #include "harness/support/text.hpp"
 #include "harness/toolkit/install.hpp"

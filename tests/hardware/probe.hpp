@@ -1,7 +1,7 @@
 #pragma once
 
 // A probe is a few PTX statements that each thread runs on operands of its own. The tables that
-// hold them are described in docs/gpu-check.md.
+// hold them are described in tests/hardware/README.md.
 
 #include <string>
 #include <vector>
