@@ -89,7 +89,7 @@ Table evidence_rows(const Result& result) {
                         colour_of(rerun.status)}});
     }
   }
-  if (!result.stale.empty() && is_fault(verdict.status)) {
+  if (!result.stale.empty() && is_failure(verdict.status)) {
     table.push_back(
         {{"note", Colour::faint}, {"this is not the failure known from " + result.stale}});
   }

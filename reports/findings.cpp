@@ -15,7 +15,7 @@ std::string cause_of(const Result& result) {
   const Verdict& verdict = result.verdict;
   std::string cause = error_identity(verdict);
   for (const Output& output : verdict.outputs) {
-    cause += output.mismatches > 0 && is_fault(verdict.status) ? output.name + ' ' : "";
+    cause += output.mismatches > 0 && is_failure(verdict.status) ? output.name + ' ' : "";
   }
   return fmt::format("{}\n{}\n{}", result.stem(),
                      result.is_flaky() ? "flaky" : name_of(verdict.status),

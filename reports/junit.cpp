@@ -69,7 +69,7 @@ Test test_of(const Result& result, std::span<const Change* const> changes) {
   if (const auto worse = std::ranges::find_if(changes, &Change::is_worse); worse != changes.end()) {
     return test_of(**worse);
   }
-  if (is_fault(verdict.status)) {
+  if (is_failure(verdict.status)) {
     return result.known.empty() ? outcome(TestState::skipped, "as in the baseline", verdict.reason)
                                 : outcome(TestState::skipped, "known failure", result.known);
   }

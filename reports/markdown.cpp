@@ -63,10 +63,10 @@ std::string format_topic(const Topic& topic, const Result* example) {
 
 void add_section(std::string& text, std::span<const Topic> topics, const RunIndex& index,
                  bool is_folded) {
-  const Standing standing = topics[0].standing;
-  const bool is_red = fails_the_run(standing);
+  const Section section = topics[0].section;
+  const bool is_red = fails_the_run(section);
   const std::string title =
-      fmt::format("{} ({})", name_of(standing), counted(topics.size(), "cause"));
+      fmt::format("{} ({})", name_of(section), counted(topics.size(), "cause"));
   text += is_folded ? "<details><summary>" + title + "</summary>\n\n" : "### " + title + "\n\n";
   const std::size_t most = std::min(topics.size(), is_red ? most_red_topics : most_other_topics);
   std::size_t shown = 0;
@@ -145,13 +145,13 @@ std::string format_markdown(const RunIndex& index, std::span<const Topic> topics
         "GPU.\n\n";
   }
   // A run may be red for its first section though none of that is a fault.
-  Standing last_open = Standing::stale;
+  Section last_open = Section::stale;
   if (run.conclusion.exit_status != ExitStatus::fine && !topics.empty()) {
-    last_open = std::max(last_open, topics[0].standing);
+    last_open = std::max(last_open, topics[0].section);
   }
   while (!topics.empty()) {
-    const auto end = std::ranges::upper_bound(topics, topics[0].standing, {}, &Topic::standing);
-    add_section(text, {topics.begin(), end}, index, topics[0].standing > last_open);
+    const auto end = std::ranges::upper_bound(topics, topics[0].section, {}, &Topic::section);
+    add_section(text, {topics.begin(), end}, index, topics[0].section > last_open);
     topics = {end, topics.end()};
   }
   return text + format_trend(trend) + format_setup(index);

@@ -14,17 +14,17 @@ namespace {
 /// Gathers topics in the order of the first member of each.
 class Topics {
  public:
-  /// `first` is used if no topic of its standing and label has this identity yet.
+  /// `first` is used if no topic of its section and label has this identity yet.
   void add(const ResultKey& key, Topic first, const std::string& identity) {
     const auto [found, is_new] =
-        positions_.try_emplace({first.standing, first.label, identity}, topics_.size());
+        positions_.try_emplace({first.section, first.label, identity}, topics_.size());
     (is_new ? topics_.emplace_back(std::move(first)) : topics_[found->second]).keys.push_back(&key);
   }
 
   std::vector<Topic>& all() { return topics_; }
 
  private:
-  std::map<std::tuple<Standing, std::string, std::string>, std::size_t> positions_;
+  std::map<std::tuple<Section, std::string, std::string>, std::size_t> positions_;
   std::vector<Topic> topics_;
 };
 
@@ -32,7 +32,7 @@ class Topics {
 /// values have too little in common to say that, unless they share a manifest.
 std::string identity_of(const Result& result) {
   const Verdict& verdict = result.verdict;
-  if (!is_fault(verdict.status)) {
+  if (!is_failure(verdict.status)) {
     return verdict.reason;
   }
   const bool has_message =
@@ -40,36 +40,36 @@ std::string identity_of(const Result& result) {
   return has_message ? error_identity(verdict) : cause_of(result);
 }
 
-std::optional<Standing> standing_of(const Result& result) {
+std::optional<Section> section_of(const Result& result) {
   const Status status = result.verdict.status;
   if (result.is_unexpected()) {
-    return result.is_flaky() ? Standing::flaky : Standing::unexpected;
+    return result.is_flaky() ? Section::flaky : Section::unexpected;
   }
-  if (is_fault(status)) {
-    return result.known.empty() ? Standing::as_in_baseline : Standing::known;
+  if (is_failure(status)) {
+    return result.known.empty() ? Section::as_in_baseline : Section::known;
   }
   if (!needs_a_look(status)) {
     return std::nullopt;
   }
-  return status == Status::error ? Standing::unjudged : Standing::inconclusive;
+  return status == Status::error ? Section::unjudged : Section::inconclusive;
 }
 
 void add_result(Topics& topics, const Result& result) {
   const std::string status(result.is_flaky() ? "flaky" : name_of(result.verdict.status));
-  if (const std::optional<Standing> standing = standing_of(result); standing == Standing::known) {
-    topics.add(result.key, {*standing, status, result.known}, result.stem() + '\n' + result.known);
-  } else if (standing) {
-    topics.add(result.key, {*standing, status, result.verdict.reason}, identity_of(result));
+  if (const std::optional<Section> section = section_of(result); section == Section::known) {
+    topics.add(result.key, {*section, status, result.known}, result.stem() + '\n' + result.known);
+  } else if (section) {
+    topics.add(result.key, {*section, status, result.verdict.reason}, identity_of(result));
   }
   if (!result.stale.empty()) {
     const bool passes = result.verdict.status == Status::pass;
     const std::string cause = result.stale + (passes ? ": it passes" : ": it fails otherwise");
-    topics.add(result.key, {Standing::stale, "stale", cause}, cause);
+    topics.add(result.key, {Section::stale, "stale", cause}, cause);
   }
 }
 
 Topic topic_of(const Change& change) {
-  Topic topic{.standing = change.is_worse ? Standing::worse : Standing::changed,
+  Topic topic{.section = change.is_worse ? Section::worse : Section::changed,
               .label = std::string(name_of(change.kind)),
               .history = change.is_against_baseline ? "since the baseline" : "from " + change.from};
   for (const std::string& message : change.from_messages) {
@@ -99,7 +99,7 @@ void add_change(Topics& topics, const Change& change, const RunIndex& index) {
   const bool is_about_fault = kind == ChangeKind::regressed || kind == ChangeKind::flaky;
   const bool is_told_with_result =
       result != nullptr &&
-      (change.is_worse ? result->is_unexpected() : is_about_fault && standing_of(*result));
+      (change.is_worse ? result->is_unexpected() : is_about_fault && section_of(*result));
   const bool is_news = change.is_against_baseline == index.run().baseline.has_value();
   if (is_told_with_result || !(is_news || change.is_worse)) {
     return;
@@ -183,7 +183,7 @@ auto rank_of(const Topic& topic) {
   // The other labels come before these.
   constexpr std::array<std::string_view, 7> least_first{
       "added", "missing", "now-skipped", "fixed", "warnings-changed", "error-changed", "drifted"};
-  return std::tuple(topic.standing, !topic.has_regressed,
+  return std::tuple(topic.section, !topic.has_regressed,
                     least_first.end() - std::ranges::find(least_first, topic.label),
                     !topic.is_on_newest);
 }

@@ -12,7 +12,7 @@
 namespace kerndiff {
 
 /// The worst news first.
-enum class Standing {
+enum class Section {
   unjudged,
   unexpected,
   flaky,
@@ -25,20 +25,20 @@ enum class Standing {
   changed,
 };
 
-constexpr auto names_of(Standing /*tag*/) {
+constexpr auto names_of(Section /*tag*/) {
   return std::to_array<std::string_view>({"Could not be judged", "Unexpected faults", "Flakes",
                                           "Lost coverage and other changes for the worse",
                                           "Stale known failures", "Inconclusive", "Known failures",
                                           "Faults that the baseline has too", "Other changes"});
 }
 
-constexpr bool fails_the_run(Standing standing) {
-  return standing <= Standing::worse;
+constexpr bool fails_the_run(Section section) {
+  return section <= Section::worse;
 }
 
 /// The results, or the changes, that are taken to have one cause.
 struct Topic {
-  Standing standing = Standing::unexpected;
+  Section section = Section::unexpected;
   /// A status or a kind of change.
   std::string label;
   /// One line. It may be empty.
@@ -60,7 +60,7 @@ struct Topic {
   std::vector<std::string> notes;
 };
 
-/// By standing, and in each the regressions first, and then what the newest toolkit has.
+/// By section, and in each the regressions first, and then what the newest toolkit has.
 std::vector<Topic> topics_of(const RunIndex& index);
 
 }  // namespace kerndiff

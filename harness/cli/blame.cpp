@@ -8,8 +8,8 @@ namespace kerndiff {
 
 int blame_command(const TriageFlags& flags) {
   Bench bench({});
-  const auto [suspect, witnesses] = open_triage(bench, flags);
-  const Blame blame = assign_blame(bench, suspect, witnesses);
+  const auto [suspect, alternatives] = open_triage(bench, flags);
+  const Blame blame = assign_blame(bench, suspect, alternatives);
   fmt::print("{}", flags.json ? blame_as_json(suspect, blame)
                               : format_blame(suspect, blame, Terminal::detect(STDOUT_FILENO)));
   return blame.side == Culprit::nobody || blame.side == Culprit::undecided ? 1 : 0;

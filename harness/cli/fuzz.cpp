@@ -55,14 +55,15 @@ std::vector<Setting> settings_of(const Matrix& matrix) {
 }
 
 /// Those that have no bug report yet. One that cannot be reduced does not stop the others.
-void reduce_findings(const FuzzFlags& flags, const FuzzGround& ground, const FuzzRecord& record) {
+void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
+                     const FuzzRecord& record) {
   for (const FaultGroup& group : record.groups) {
-    const Path manifest = manifest_of(ground.folder, group);
+    const Path manifest = manifest_of(environment.folder, group);
     const Path folder = manifest.parent_path() / "reduced";
     if (!group.is_finding() || std::filesystem::exists(folder)) {
       continue;
     }
-    const Setting& setting = setting_of(ground, group);
+    const Setting& setting = setting_of(environment, group);
     const Toolkit& toolkit = setting.compiler->toolkit();
     TriageFlags reduction{.run = {.selectors = {manifest},
                                   .toolkits = {selector_of(toolkit)},
@@ -100,27 +101,27 @@ int fuzz_command(const FuzzFlags& flags) {
   Matrix matrix = read_matrix_without_cases(flags.run);
   const DriverSelection selection = open_drivers(execution);
   matrix.drivers = selection.drivers;
-  FuzzOrder order{.seed = flags.seed,
-                  .count = flags.count.value_or(
-                      flags.seconds ? std::numeric_limits<std::int64_t>::max() : default_count),
-                  .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
-                  .shard = matrix.shard,
-                  .resumes = execution.resume,
-                  .threads = execution.jobs == 0 ? usable_cores() : execution.jobs,
-                  .limits = {matrix.timeout_seconds, flags.run.timeout_seconds.value_or(
-                                                         default_run_seconds(matrix.drivers))}};
+  FuzzOptions options{.seed = flags.seed,
+                      .count = flags.count.value_or(
+                          flags.seconds ? std::numeric_limits<std::int64_t>::max() : default_count),
+                      .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
+                      .shard = matrix.shard,
+                      .resumes = execution.resume,
+                      .threads = execution.jobs == 0 ? usable_cores() : execution.jobs,
+                      .limits = {matrix.timeout_seconds, flags.run.timeout_seconds.value_or(
+                                                             default_run_seconds(matrix.drivers))}};
   std::vector<std::string> skipped;
-  const FuzzGround ground{runnable_settings(settings_of(matrix), order.limits, skipped),
-                          witnesses_among(selection, matrix.toolkits), execution.out};
-  if (ground.settings.empty()) {
+  const FuzzEnvironment environment{runnable_settings(settings_of(matrix), options.limits, skipped),
+                                    alternatives_among(selection, matrix.toolkits), execution.out};
+  if (environment.settings.empty()) {
     throw Error("nothing would be checked:\n  {}", join(skipped, "\n  "));
   }
 
   const Terminal terminal = Terminal::detect(STDOUT_FILENO);
   double next_news = 0;
-  order.advanced = [&](const FuzzRecord& record, std::size_t old_groups) {
+  options.advanced = [&](const FuzzRecord& record, std::size_t old_groups) {
     for (const FaultGroup& group : std::span(record.groups).subspan(old_groups)) {
-      fmt::print("{}\n", format_fault_group(ground, group, terminal));
+      fmt::print("{}\n", format_fault_group(environment, group, terminal));
     }
     std::fflush(stdout);
     if (record.seconds >= next_news) {
@@ -128,9 +129,9 @@ int fuzz_command(const FuzzFlags& flags) {
       fmt::print(stderr, "{}\n", describe_progress(record));
     }
   };
-  const FuzzRecord record = run_fuzz_campaign(order, ground);
+  const FuzzRecord record = run_fuzz_campaign(options, environment);
   if (flags.reduces) {
-    reduce_findings(flags, ground, record);
+    reduce_findings(flags, environment, record);
   }
   fmt::print("{}", format_fuzz_summary(record, skipped, terminal));
   return static_cast<int>(exit_status_of(record));

@@ -34,8 +34,8 @@ void tell(const std::string& news) {
 
 std::string describe_candidates(const Reduction& reduction) {
   std::vector<std::string> parts;
-  for (const auto& [fate, tally] : reduction.candidates) {
-    parts.push_back(fmt::format("{} {} ({:.1f} s)", tally.count, name_of(fate), tally.seconds));
+  for (const auto& [result, tally] : reduction.candidates) {
+    parts.push_back(fmt::format("{} {} ({:.1f} s)", tally.count, name_of(result), tally.seconds));
   }
   return parts.empty() ? "none" : join(parts, ", ");
 }
@@ -84,12 +84,12 @@ void print_reduction(const TriageFlags& flags, const Suspect& original, const Re
 }
 
 /// Blames the reduced case, and adds the report to its folder.
-Rows report(Bench& bench, const Suspect& reduced, const Witnesses& witnesses, const Path& folder,
-            unsigned threads) {
+Rows report(Bench& bench, const Suspect& reduced, const Alternatives& alternatives,
+            const Path& folder, unsigned threads) {
   const Setting& setting = reduced.setting;
   const double seconds = reduced.test_case.timeout_seconds.value_or(default_timeout_seconds);
   bench.limits.compile_seconds = bench.limits.run_seconds = seconds;
-  const Blame blame = assign_blame(bench, reduced, witnesses);
+  const Blame blame = assign_blame(bench, reduced, alternatives);
   const Matrix matrix{.cases = {reduced.test_case},
                       .toolkits = {setting.compiler->toolkit()},
                       .drivers = {setting.driver}};
@@ -100,7 +100,7 @@ Rows report(Bench& bench, const Suspect& reduced, const Witnesses& witnesses, co
       .driver = setting.driver,
       .target = setting.target,
       .failing = blank_result(matrix, {.target = setting.target}, 0),
-      .releases = witnesses.releases.empty() ? matrix.toolkits : witnesses.releases,
+      .releases = alternatives.releases.empty() ? matrix.toolkits : alternatives.releases,
       .blame = blame_lines(blame),
       .workarounds = workaround_lines(blame),
       .compile_mebibytes = bench.limits.compile_mebibytes,
@@ -119,19 +119,19 @@ int reduce_command(const TriageFlags& flags) {
   require_empty(folder);
   find_cvise();
   Bench bench({});
-  const auto [suspect, witnesses] = open_triage(bench, flags);
-  const ReductionOrder order{fs::weakly_canonical(fs::absolute(folder)) / manifest_name,
-                             flags.jobs == 0 ? usable_cores() : flags.jobs, flags.budget_seconds,
-                             tell};
+  const auto [suspect, alternatives] = open_triage(bench, flags);
+  const ReductionOptions options{fs::weakly_canonical(fs::absolute(folder)) / manifest_name,
+                                 flags.jobs == 0 ? usable_cores() : flags.jobs,
+                                 flags.budget_seconds, tell};
   try {
-    const Reduction reduction = reduce_case(suspect, bench.limits, witnesses, order);
+    const Reduction reduction = reduce_case(suspect, bench.limits, alternatives, options);
     const Terminal terminal = Terminal::detect(STDOUT_FILENO);
     print_reduction(flags, suspect, reduction, terminal);
-    fmt::print(
-        "\n{}",
-        format_table(report(bench, reduction.reduced, witnesses, folder, order.threads), terminal));
+    fmt::print("\n{}",
+               format_table(report(bench, reduction.reduced, alternatives, folder, options.threads),
+                            terminal));
   } catch (const Interrupted&) {
-    if (fs::exists(order.manifest)) {
+    if (fs::exists(options.manifest)) {
       tell("the smallest case so far is " + (folder / manifest_name).string());
     }
     throw;

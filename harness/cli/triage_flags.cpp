@@ -24,18 +24,18 @@ std::vector<Toolkit> read_controls(const std::vector<std::string>& controls) {
 
 }  // namespace
 
-Witnesses witnesses_among(const DriverSelection& selection, std::vector<Toolkit> releases) {
-  Witnesses witnesses{.emulator = open_driver("emulator"),
-                      .absence_of_gpu = selection.fallback_reason.empty()
-                                            ? "--driver names none"
-                                            : selection.fallback_reason,
-                      .releases = std::move(releases)};
+Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases) {
+  Alternatives alternatives{.emulator = open_driver("emulator"),
+                            .absence_of_gpu = selection.fallback_reason.empty()
+                                                  ? "--driver names none"
+                                                  : selection.fallback_reason,
+                            .releases = std::move(releases)};
   const auto gpu = std::ranges::find_if(
       selection.drivers, [](const Driver& driver) { return !driver.device.is_emulator; });
   if (gpu != selection.drivers.end()) {
-    witnesses.gpu = *gpu;
+    alternatives.gpu = *gpu;
   }
-  return witnesses;
+  return alternatives;
 }
 
 Triage open_triage(Bench& bench, const TriageFlags& flags) {
@@ -51,8 +51,8 @@ Triage open_triage(Bench& bench, const TriageFlags& flags) {
   const DriverSelection selection = open_drivers(flags.run.execution);
   matrix.drivers = selection.drivers;
   find_toolkit_archs(matrix);
-  Witnesses witnesses = witnesses_among(selection, read_controls(flags.controls));
-  return {find_suspect(bench, matrix), std::move(witnesses)};
+  Alternatives alternatives = alternatives_among(selection, read_controls(flags.controls));
+  return {find_suspect(bench, matrix), std::move(alternatives)};
 }
 
 }  // namespace kerndiff

@@ -20,11 +20,11 @@ struct TriageFlags {
 
 struct Triage {
   Suspect suspect;
-  Witnesses witnesses;
+  Alternatives alternatives;
 };
 
 /// The emulator, any GPU among the drivers, and these releases.
-Witnesses witnesses_among(const DriverSelection& selection, std::vector<Toolkit> releases);
+Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases);
 
 /// Opens the toolkit and the drivers, and tries the case on the bench.
 Triage open_triage(Bench& bench, const TriageFlags& flags);

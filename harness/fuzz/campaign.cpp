@@ -50,24 +50,24 @@ Descriptor claim(const Path& folder) {
   return lock;
 }
 
-FuzzRecord open_record(const FuzzOrder& order, const FuzzGround& ground) {
+FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& environment) {
   FuzzRecord fresh{
-      order.seed, order.shard.text(),
+      options.seed, options.shard.text(),
       digest(case_of_programs(programs_from(0, 0, 10 * programs_per_batch), 0).source().text)};
-  std::ranges::transform(ground.settings, std::back_inserter(fresh.settings), label_of);
-  const Path file = ground.folder / fuzz_record_name;
+  std::ranges::transform(environment.settings, std::back_inserter(fresh.settings), label_of);
+  const Path file = environment.folder / fuzz_record_name;
   if (!fs::exists(file)) {
     write_fuzz_record(fresh, file);
     return fresh;
   }
-  if (!order.resumes) {
+  if (!options.resumes) {
     throw Error("--out: {} holds a campaign; add --resume to go on with it, or give a new folder",
-                ground.folder.string());
+                environment.folder.string());
   }
   FuzzRecord earlier = read_fuzz_record(file);
   const auto require = [&](bool is_same, const std::string& earlier_one) {
     if (!is_same) {
-      throw Error("--resume: the campaign in {} has {}", ground.folder.string(), earlier_one);
+      throw Error("--resume: the campaign in {} has {}", environment.folder.string(), earlier_one);
     }
   };
   require(earlier.seed == fresh.seed, fmt::format("the seed {}", earlier.seed));
@@ -82,16 +82,16 @@ FuzzRecord open_record(const FuzzOrder& order, const FuzzGround& ground) {
 /// is a duplicate depends on what came before.
 class FuzzCampaign {
  public:
-  FuzzCampaign(const FuzzOrder& order, const FuzzGround& ground)
-      : order_(order),
-        ground_(ground),
-        record_(open_record(order, ground)),
+  FuzzCampaign(const FuzzOptions& options, const FuzzEnvironment& environment)
+      : options_(options),
+        environment_(environment),
+        record_(open_record(options, environment)),
         next_number_(record_.next_program),
         earlier_seconds_(record_.seconds) {}
 
   void work() {
     try {
-      Bench bench(order_.limits, host_cache_.path());
+      Bench bench(options_.limits, host_cache_.path());
       std::unique_lock lock(mutex_);
       while (!is_broken_ && (follow_up(bench, lock) || screen_next(bench, lock))) {
       }
@@ -113,26 +113,26 @@ class FuzzCampaign {
   /// False if there is nothing more to start.
   bool screen_next(Bench& bench, std::unique_lock<std::mutex>& lock) {
     const std::uint64_t batch_number = next_number_ / programs_per_batch;
-    const std::uint64_t shards = order_.shard.count;
+    const std::uint64_t shards = options_.shard.count;
     const std::uint64_t passed_over =
-        (order_.shard.index - 1 + shards - batch_number % shards) % shards;
+        (options_.shard.index - 1 + shards - batch_number % shards) % shards;
     const std::uint64_t own = batch_number + passed_over;
     const std::uint64_t first = std::max(next_number_, own * programs_per_batch);
-    if (first >= order_.count || seconds() >= order_.seconds) {
+    if (first >= options_.count || seconds() >= options_.seconds) {
       return false;
     }
-    if (queue_.size() >= lead_per_thread * order_.threads) {
+    if (queue_.size() >= lead_per_thread * options_.threads) {
       moved_.wait(lock);
       return true;
     }
-    const std::uint64_t end = std::min(order_.count, (own + 1) * programs_per_batch);
+    const std::uint64_t end = std::min(options_.count, (own + 1) * programs_per_batch);
     next_number_ = end;
     std::optional<ScreenedBatch>& slot = queue_[first];
     lock.unlock();
-    Screen screen(bench, input_seed_of(order_.seed, first));
-    ScreenedBatch batch{first, programs_from(order_.seed, first, end)};
+    Screen screen(bench, input_seed_of(options_.seed, first));
+    ScreenedBatch batch{first, programs_from(options_.seed, first, end)};
     batch.answers = screen.answers_of_host(batch.programs);
-    for (const Setting& setting : ground_.settings) {
+    for (const Setting& setting : environment_.settings) {
       batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
     }
     lock.lock();
@@ -148,11 +148,11 @@ class FuzzCampaign {
     const ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
     lock.unlock();
     const std::size_t old_groups = record_.groups.size();
-    Screen screen(bench, input_seed_of(order_.seed, batch.first_number));
-    follow_leads(screen, batch, ground_, record_);
+    Screen screen(bench, input_seed_of(options_.seed, batch.first_number));
+    follow_up_failures(screen, batch, environment_, record_);
     count(batch);
-    write_fuzz_record(record_, ground_.folder / fuzz_record_name);
-    order_.advanced(record_, old_groups);
+    write_fuzz_record(record_, environment_.folder / fuzz_record_name);
+    options_.advanced(record_, old_groups);
     lock.lock();
     queue_.erase(batch.first_number);
     moved_.notify_all();
@@ -173,8 +173,8 @@ class FuzzCampaign {
     record_.seconds = seconds();
   }
 
-  const FuzzOrder& order_;
-  const FuzzGround& ground_;
+  const FuzzOptions& options_;
+  const FuzzEnvironment& environment_;
   ScratchFolder host_cache_;
   /// Only the thread that is following up touches it.
   FuzzRecord record_;
@@ -221,10 +221,10 @@ std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
   return settings;
 }
 
-FuzzRecord run_fuzz_campaign(const FuzzOrder& order, const FuzzGround& ground) {
-  const Descriptor lock = claim(ground.folder);
-  FuzzCampaign campaign(order, ground);
-  parallel_for(order.threads, order.threads, [&](std::size_t) { campaign.work(); });
+FuzzRecord run_fuzz_campaign(const FuzzOptions& options, const FuzzEnvironment& environment) {
+  const Descriptor lock = claim(environment.folder);
+  FuzzCampaign campaign(options, environment);
+  parallel_for(options.threads, options.threads, [&](std::size_t) { campaign.work(); });
   return campaign.record();
 }
 

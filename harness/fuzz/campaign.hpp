@@ -2,11 +2,11 @@
 
 // Generates programs, tries them on all cores, and keeps a record that can be resumed.
 
-#include "harness/fuzz/leads.hpp"
+#include "harness/fuzz/follow_up.hpp"
 
 namespace kerndiff {
 
-struct FuzzOrder {
+struct FuzzOptions {
   std::uint64_t seed = 0;
   /// The programs are those below this number, of which the shard takes its batches.
   std::uint64_t count = 0;
@@ -30,6 +30,6 @@ std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
 
 /// Whatever the number of threads, and however often it is resumed, it finds the same. Throws if
 /// the folder holds anything but a campaign to resume.
-FuzzRecord run_fuzz_campaign(const FuzzOrder& order, const FuzzGround& ground);
+FuzzRecord run_fuzz_campaign(const FuzzOptions& options, const FuzzEnvironment& environment);
 
 }  // namespace kerndiff

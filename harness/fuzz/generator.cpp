@@ -32,8 +32,8 @@ std::vector<ValueType> choose_types(Dice& dice) {
   return types;
 }
 
-Taste choose_taste(Dice& dice, bool may_use_headers) {
-  Taste taste{.types = choose_types(dice)};
+Swarm choose_swarm(Dice& dice, bool may_use_headers) {
+  Swarm swarm{.types = choose_types(dice)};
   std::array<int, feature_count> weights{};
   for (int& weight : weights) {
     weight = dice.pick(std::array{0, 0, 0, 1, 1, 4});
@@ -42,43 +42,43 @@ Taste choose_taste(Dice& dice, bool may_use_headers) {
     return weights[static_cast<std::size_t>(feature)];
   };
   weight_of(Feature::basics) = 1;
-  if (type_sets::floats.has(taste.types.back())) {
+  if (type_sets::floats.has(swarm.types.back())) {
     weight_of(Feature::floats) += 2;
   }
   if (!may_use_headers) {
     weight_of(Feature::small_floats) = 0;
   }
   for (const Production& production : value_productions()) {
-    taste.values.insert(taste.values.end(), weight_of(production.feature), &production);
+    swarm.values.insert(swarm.values.end(), weight_of(production.feature), &production);
   }
   weight_of(Feature::basics) = 5;
   for (const Feature feature : {Feature::atomics, Feature::collectives}) {
     weight_of(feature) /= 3;
   }
   for (const Production& production : statement_productions()) {
-    taste.statements.insert(taste.statements.end(), weight_of(production.feature), &production);
+    swarm.statements.insert(swarm.statements.end(), weight_of(production.feature), &production);
   }
-  taste.literal_share = dice.pick(std::array{10, 20, 35, 70});
-  taste.copy_share = dice.pick(std::array{0, 0, 20, 40, 60});
-  taste.expression_depth = dice.between(1, 3);
-  return taste;
+  swarm.literal_share = dice.pick(std::array{10, 20, 35, 70});
+  swarm.copy_share = dice.pick(std::array{0, 0, 20, 40, 60});
+  swarm.expression_depth = dice.between(1, 3);
+  return swarm;
 }
 
 class ProgramWriter {
  public:
   ProgramWriter(std::uint64_t seed, bool may_use_headers)
-      : dice_(seed), taste_(choose_taste(dice_, may_use_headers)), kernel_(dice_, taste_) {}
+      : dice_(seed), swarm_(choose_swarm(dice_, may_use_headers)), kernel_(dice_, swarm_) {}
 
   Program write() {
     for (int left = dice_.between(2, 4); left > 0; --left) {
       add_scalar();
     }
-    for (int left = dice_.between(taste_.copy_share == 0 ? 0 : 1, 2); left > 0; --left) {
+    for (int left = dice_.between(swarm_.copy_share == 0 ? 0 : 1, 2); left > 0; --left) {
       shapes_.push_back(dice_.chance(30)
                             ? random_vector(dice_)
-                            : random_struct(dice_, taste_.types, shapes_, program_.globals));
+                            : random_struct(dice_, swarm_.types, shapes_, program_.globals));
     }
-    for (int left = dice_.between(taste_.copy_share == 0 ? 0 : 2, 4); left > 0; --left) {
+    for (int left = dice_.between(swarm_.copy_share == 0 ? 0 : 2, 4); left > 0; --left) {
       add_object();
     }
     add_alias();
@@ -99,7 +99,7 @@ class ProgramWriter {
   std::string new_name(char letter) { return fmt::format("{}{}", letter, name_count_++); }
 
   Variable new_scalar(char letter) {
-    const ValueType type = dice_.chance(6) ? ValueType::boolean : dice_.pick(taste_.types);
+    const ValueType type = dice_.chance(6) ? ValueType::boolean : dice_.pick(swarm_.types);
     Variable variable{new_name(letter), scalar_shape(type)};
     // A float may hold a NaN, and not every byte is a bool.
     variable.storage = type_sets::integers.has(type) ? variable.name : "";
@@ -213,7 +213,7 @@ class ProgramWriter {
   /// A copy of an earlier one, or a new one in some address space.
   void add_object() {
     Variable variable{new_name('a')};
-    variable.shape = shapes_.empty() || dice_.chance(35) ? scalar_shape(dice_.pick(taste_.types))
+    variable.shape = shapes_.empty() || dice_.chance(35) ? scalar_shape(dice_.pick(swarm_.types))
                                                          : dice_.pick(shapes_);
     const int most = largest_object_bytes / variable.shape.size;
     variable.extent = dice_.between(1, std::min(most, variable.shape.is_scalar() ? 12 : 3));
@@ -267,7 +267,7 @@ class ProgramWriter {
   }
 
   void add_function() {
-    FunctionWriter writer(dice_, taste_);
+    FunctionWriter writer(dice_, swarm_);
     std::vector<std::string> parameters;
     for (int left = dice_.between(1, 4); left > 0; --left) {
       const Variable& parameter = writer.variables.emplace_back(new_parameter());
@@ -329,7 +329,7 @@ class ProgramWriter {
   }
 
   Dice dice_;
-  Taste taste_;
+  Swarm swarm_;
   FunctionWriter kernel_;
   Program program_;
   std::vector<Shape> shapes_;

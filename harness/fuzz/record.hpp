@@ -30,8 +30,7 @@ struct FaultGroup {
 
   /// Whether blame has failed to clear the toolkit and the driver.
   bool is_finding() const {
-    return culprit == Culprit::front_half || culprit == Culprit::back_half ||
-           culprit == Culprit::undecided;
+    return culprit == Culprit::nvvm || culprit == Culprit::ptxas || culprit == Culprit::undecided;
   }
 };
 

@@ -47,7 +47,7 @@ std::string without_particulars(std::string message) {
 }
 
 Symptom symptom_of(const Verdict& verdict) {
-  if (!is_fault(verdict.status)) {
+  if (!is_failure(verdict.status)) {
     return {.doubt = verdict.status == Status::pass ? "" : without_particulars(verdict.reason)};
   }
   const std::optional<Failure>& error = verdict.error;

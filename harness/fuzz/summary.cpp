@@ -54,7 +54,7 @@ std::string section(std::string_view title, std::vector<std::vector<Cell>> rows,
 
 }  // namespace
 
-std::string format_fault_group(const FuzzGround& ground, const FaultGroup& group,
+std::string format_fault_group(const FuzzEnvironment& environment, const FaultGroup& group,
                                const Terminal& terminal) {
   std::vector<std::vector<Cell>> rows;
   for (const std::string& line : gathered(group.settings)) {
@@ -62,8 +62,8 @@ std::string format_fault_group(const FuzzGround& ground, const FaultGroup& group
   }
   rows.push_back({{"blame"}, {group.blame}});
   if (group.is_finding()) {
-    const Setting& setting = setting_of(ground, group);
-    const Path manifest = manifest_of(ground.folder, group);
+    const Setting& setting = setting_of(environment, group);
+    const Path manifest = manifest_of(environment.folder, group);
     const std::vector<std::string> words{
         "kerndiff",
         "run",

@@ -2,13 +2,13 @@
 
 // What a campaign says, and how it ends.
 
-#include "harness/fuzz/leads.hpp"
+#include "harness/fuzz/follow_up.hpp"
 #include "harness/results/tally.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
 
-std::string format_fault_group(const FuzzGround& ground, const FaultGroup& group,
+std::string format_fault_group(const FuzzEnvironment& environment, const FaultGroup& group,
                                const Terminal& terminal);
 
 /// "4000 programs in 61 s, 2 findings".

@@ -67,7 +67,7 @@ Piece input_value(ValueType type, int position) {
 
 ValueType FunctionWriter::type_among(TypeSet types) {
   std::vector<ValueType> fitting;
-  std::ranges::copy_if(taste_.types, std::back_inserter(fitting),
+  std::ranges::copy_if(swarm_.types, std::back_inserter(fitting),
                        [&](ValueType type) { return types.has(type); });
   for (std::size_t position = 0; fitting.empty(); ++position) {
     if (types.has(static_cast<ValueType>(position))) {
@@ -79,7 +79,7 @@ ValueType FunctionWriter::type_among(TypeSet types) {
 
 Piece FunctionWriter::leaf(ValueType type) {
   const bool is_real = type_sets::floats.has(type);
-  if (type != ValueType::boolean && dice_.chance(taste_.literal_share)) {
+  if (type != ValueType::boolean && dice_.chance(swarm_.literal_share)) {
     return {.kind = Piece::Kind::value, .pattern = random_literal(dice_, type), .type = type};
   }
   if (!here_.counters.empty() && dice_.chance(30)) {
@@ -88,7 +88,7 @@ Piece FunctionWriter::leaf(ValueType type) {
   if (!is_real && !is_constant_ && dice_.chance(4)) {
     return converted(type, {.pattern = "threadIdx.x"});
   }
-  if (!result && dice_.chance(taste_.input_share)) {
+  if (!result && dice_.chance(swarm_.input_share)) {
     return input_value(type, dice_.below(input_numbers_per_thread));
   }
   // A float may be out of an integer's range, so none becomes one unguarded.
@@ -110,7 +110,7 @@ Piece FunctionWriter::value(ValueType type, int depth) {
     }
   }
   for (int draw = 0; draw < draws && !is_leaf; ++draw) {
-    const Production& production = *dice_.pick(taste_.values);
+    const Production& production = *dice_.pick(swarm_.values);
     if (production.types.has(type)) {
       return value_by(production, type, depth - 1);
     }
@@ -123,13 +123,13 @@ Piece FunctionWriter::value_by(const Production& production, ValueType type, int
 }
 
 std::string FunctionWriter::constant(ValueType type) {
-  Taste taste{.types = taste_.types, .literal_share = 30};
+  Swarm swarm{.types = swarm_.types, .literal_share = 30};
   for (const Production& production : value_productions()) {
     if (is_constexpr(production)) {
-      taste.values.push_back(&production);
+      swarm.values.push_back(&production);
     }
   }
-  FunctionWriter writer(dice_, taste);
+  FunctionWriter writer(dice_, swarm);
   writer.is_constant_ = true;
   writer.result = scalar_shape(type);
   std::vector<std::string> parameters;
@@ -166,7 +166,7 @@ bool FunctionWriter::allows(const Production& production) const {
 
 Piece FunctionWriter::statement() {
   for (int draw = 0; draw < draws; ++draw) {
-    std::optional<Piece> made = dice_.chance(taste_.copy_share) ? copy() : std::nullopt;
+    std::optional<Piece> made = dice_.chance(swarm_.copy_share) ? copy() : std::nullopt;
     if (!made && !callees.empty() && dice_.chance(15)) {
       made = call_statement();
     }
@@ -174,13 +174,13 @@ Piece FunctionWriter::statement() {
       made->kind = Piece::Kind::statement;
       return *made;
     }
-    const Production& production = *dice_.pick(taste_.statements);
+    const Production& production = *dice_.pick(swarm_.statements);
     if (!allows(production)) {
       continue;
     }
     Expansion expansion{
         .piece = {.kind = Piece::Kind::statement},
-        .depth = dice_.between(0, std::min(taste_.expression_depth, 3 - here_.nesting))};
+        .depth = dice_.between(0, std::min(swarm_.expression_depth, 3 - here_.nesting))};
     const bool wants_plain = has_hole(production, "var");
     if (wants_plain || has_hole(production, "place")) {
       expansion.target = place(production.types, true, wants_plain);

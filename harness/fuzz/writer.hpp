@@ -10,7 +10,7 @@
 namespace kerndiff {
 
 /// What one program is fond of.
-struct Taste {
+struct Swarm {
   /// With repeats, by weight.
   std::vector<const Production*> values;
   std::vector<const Production*> statements;
@@ -54,7 +54,7 @@ Piece input_value(ValueType type, int position);
 
 class FunctionWriter {
  public:
-  FunctionWriter(Dice& dice, const Taste& taste) : dice_(dice), taste_(taste) {}
+  FunctionWriter(Dice& dice, const Swarm& swarm) : dice_(dice), swarm_(swarm) {}
 
   Piece value(ValueType type, int depth);
   /// Its operands have that depth.
@@ -120,7 +120,7 @@ class FunctionWriter {
   std::optional<Piece> call(const Callee& callee);
 
   Dice& dice_;
-  const Taste& taste_;
+  const Swarm& swarm_;
   Surroundings here_;
   bool is_constant_ = false;
 };

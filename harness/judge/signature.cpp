@@ -76,7 +76,7 @@ bool has_same_warnings(const Verdict& one, const Verdict& other) {
 }
 
 std::string fault_kind(const Verdict& verdict) {
-  if (!is_fault(verdict.status)) {
+  if (!is_failure(verdict.status)) {
     return {};
   }
   std::string_view what = "outcome";
@@ -92,7 +92,7 @@ std::string fault_kind(const Verdict& verdict) {
 }
 
 std::string signature_of(const Verdict& verdict) {
-  if (!is_fault(verdict.status)) {
+  if (!is_failure(verdict.status)) {
     return {};
   }
   std::string details = error_identity(verdict);

@@ -23,8 +23,13 @@ constexpr auto names_of(Status /*tag*/) {
 }
 
 /// Whether the status counts against the toolkit or the driver.
-constexpr bool is_fault(Status status) {
+constexpr bool is_failure(Status status) {
   return status == Status::fail || status == Status::crash || status == Status::timeout;
+}
+
+/// Whether the result says anything about a toolkit or a driver.
+constexpr bool is_decided(Status status) {
+  return status == Status::pass || is_failure(status);
 }
 
 /// Whether a report shows the result on its own, and the run keeps its code and log.
@@ -246,7 +251,7 @@ struct Result {
 
   /// Whether it makes a run fail.
   bool is_unexpected() const {
-    return is_flaky() || (is_fault(verdict.status) && known.empty() && !is_as_in_baseline);
+    return is_flaky() || (is_failure(verdict.status) && known.empty() && !is_as_in_baseline);
   }
 
   /// The case's name without its parameters.

@@ -65,10 +65,6 @@ class Sides {
   std::vector<KeyPart> ignored_;
 };
 
-bool is_decided(Status status) {
-  return status == Status::pass || is_fault(status);
-}
-
 bool is_undecided(Status status) {
   return status == Status::inconclusive || status == Status::error;
 }
@@ -115,9 +111,9 @@ bool shares_fault(const Result& older, const Result& newer) {
                ? output.mismatches == 0
                : output.mismatches <= before->mismatches && !is_much_further_off(*before, output);
   };
-  return is_fault(newer.verdict.status) && fault_kind(older.verdict) == fault_kind(newer.verdict) &&
-         !older.is_flaky() && newer.stale.empty() &&
-         std::ranges::all_of(newer.verdict.outputs, is_no_worse);
+  return is_failure(newer.verdict.status) &&
+         fault_kind(older.verdict) == fault_kind(newer.verdict) && !older.is_flaky() &&
+         newer.stale.empty() && std::ranges::all_of(newer.verdict.outputs, is_no_worse);
 }
 
 std::optional<ChangeKind> kind_between(const Result& older, const Result& newer) {
@@ -170,7 +166,7 @@ Change one_sided(const ResultKey& key, const Result& result, ChangeKind kind) {
 }
 
 void point_to_passing_code(Result& newer, const Result& older, const Path& folder) {
-  if (newer.passing_code || !is_fault(newer.verdict.status) ||
+  if (newer.passing_code || !is_failure(newer.verdict.status) ||
       older.verdict.status != Status::pass) {
     return;
   }

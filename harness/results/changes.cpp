@@ -25,17 +25,17 @@ std::optional<ChangeKind> status_change(const Verdict& older, const Verdict& new
     return ChangeKind::now_skipped;
   }
   // An undecided result says nothing about a toolkit, so it makes neither of these.
-  if (older.status == Status::pass && is_fault(newer.status)) {
+  if (older.status == Status::pass && is_failure(newer.status)) {
     return ChangeKind::regressed;
   }
-  if (is_fault(older.status) && newer.status == Status::pass) {
+  if (is_failure(older.status) && newer.status == Status::pass) {
     return ChangeKind::fixed;
   }
   return std::nullopt;
 }
 
 bool has_other_error(const Verdict& older, const Verdict& newer) {
-  const bool are_alike = (is_fault(older.status) && is_fault(newer.status)) ||
+  const bool are_alike = (is_failure(older.status) && is_failure(newer.status)) ||
                          (older.status == Status::pass && newer.status == Status::pass);
   return are_alike && !has_same_error(older, newer);
 }

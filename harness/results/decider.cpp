@@ -66,7 +66,7 @@ std::vector<Decider> find_deciders(std::span<const Result> results) {
   std::vector<Family> families;
   for (const Result& result : results) {
     const Status status = result.verdict.status;
-    if (result.parameters.empty() || (status != Status::pass && !is_fault(status))) {
+    if (result.parameters.empty() || !is_decided(status)) {
       continue;
     }
     ResultKey key = result.key;
@@ -77,7 +77,7 @@ std::vector<Decider> find_deciders(std::span<const Result> results) {
     }
     const auto [found, is_new] = positions.try_emplace({key, axes}, families.size());
     Family& family = is_new ? families.emplace_back(Family{key}) : families[found->second];
-    (is_fault(status) ? family.failing : family.passing).push_back(&result.parameters);
+    (is_failure(status) ? family.failing : family.passing).push_back(&result.parameters);
   }
   std::vector<Decider> deciders;
   for (const Family& family : families) {

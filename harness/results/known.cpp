@@ -44,7 +44,7 @@ struct Cover {
 
 Cover cover_of(const Result& result, const RunRecord& run, const Index& index) {
   Cover cover;
-  if (result.verdict.status != Status::pass && !is_fault(result.verdict.status)) {
+  if (!is_decided(result.verdict.status)) {
     return cover;
   }
   const DriverRecord* driver = run.driver_of(result.key);
@@ -94,7 +94,7 @@ std::vector<KnownFailure> propose_known(const RunRecord& run,
                                         std::span<const KnownFailure> present) {
   const Index index(present);
   const auto is_new_fault = [&](const Result& result) {
-    return is_fault(result.verdict.status) && result.known.empty() && !result.is_flaky() &&
+    return is_failure(result.verdict.status) && result.known.empty() && !result.is_flaky() &&
            cover_of(result, run, index).matching == nullptr;
   };
   std::vector<KnownFailure> failures;

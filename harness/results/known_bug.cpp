@@ -40,7 +40,7 @@ std::string describe_bug(const KnownFailure& bug, const std::string& name) {
 
 std::string describe_known_bug(const Result& result, const Case& test_case, const std::string& ptx,
                                std::span<const KnownFailure> bugs) {
-  if (!is_fault(result.verdict.status)) {
+  if (!is_failure(result.verdict.status)) {
     return {};
   }
   const std::string signature = signature_of(result.verdict);

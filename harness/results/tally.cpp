@@ -14,7 +14,7 @@ Tally::Tally(std::span<const Result> results) {
 
 void Tally::add(const Result& result) {
   const Verdict& verdict = result.verdict;
-  if (is_fault(verdict.status) && !result.is_unexpected()) {
+  if (is_failure(verdict.status) && !result.is_unexpected()) {
     ++(result.known.empty() ? as_in_baseline_ : known_);
   }
   flaky_ += result.is_flaky() ? 1 : 0;

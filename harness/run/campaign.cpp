@@ -25,7 +25,7 @@ Rerun rerun_of(const Verdict& first, const Verdict& again) {
 }
 
 bool wants_passing_code(const Result& result) {
-  return is_fault(result.verdict.status) && !result.passing_code &&
+  return is_failure(result.verdict.status) && !result.passing_code &&
          std::ranges::any_of(result.artifacts,
                              [](const auto& one) { return one.ends_with(".ptx"); });
 }

@@ -25,7 +25,7 @@ Prepared stopped_by(Status status, const std::string& cause) {
 Prepared stopped_by(const Case& test_case, const Failure& failure) {
   const Verdict verdict = judge_failure(test_case, failure);
   Prepared stopped =
-      stopped_by(is_fault(verdict.status) ? Status::error : verdict.status, verdict.reason);
+      stopped_by(is_failure(verdict.status) ? Status::error : verdict.status, verdict.reason);
   if (failure.kind == Failure::Kind::reported && failure.stage == Stage::execute) {
     stopped.inputs = make_inputs(test_case);
     stopped.expectation = {

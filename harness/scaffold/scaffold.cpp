@@ -227,7 +227,7 @@ class Drafter {
   void try_out() {
     on_step_("trying it on " + setting_.target.arch);
     const Verdict verdict = judge(made_.kind, draft_, setting_);
-    if (verdict.status != Status::pass && !is_fault(verdict.status)) {
+    if (!is_decided(verdict.status)) {
       draft_.problem = fmt::format("With {} its result is '{}': {}.", setting_.release(),
                                    name_of(verdict.status), verdict.reason);
     } else if (objection_.is_certain && verdict.status != Status::pass) {
@@ -292,7 +292,7 @@ class Drafter {
 
   Verdict judge(InputKind kind, const Draft& draft, const Setting& setting) {
     Verdict verdict = bench_.judge(draft.test_case, setting);
-    if (is_fault(verdict.status) && !made_.finding) {
+    if (is_failure(verdict.status) && !made_.finding) {
       made_.finding = {kind, setting.target.arch, verdict};
     }
     return verdict;

@@ -202,7 +202,7 @@ bool is_free_of(const Verdict& fault, const Verdict& verdict) {
 }
 
 bool keeps_fault(const Verdict& original, const Verdict& verdict) {
-  if (!is_fault(verdict.status) || fault_kind(original) != fault_kind(verdict) ||
+  if (!is_failure(verdict.status) || fault_kind(original) != fault_kind(verdict) ||
       (is_weak(verdict.reference) && !is_weak(original.reference) && original.reference)) {
     return false;
   }

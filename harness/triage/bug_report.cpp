@@ -135,7 +135,7 @@ class Writer {
 }  // namespace
 
 BugReport write_bug_report(const BugReportRequest& request) {
-  if (!is_fault(request.failing.verdict.status)) {
+  if (!is_failure(request.failing.verdict.status)) {
     throw Error("{} is `{}` on {}, so there is no bug to report", request.test_case.name,
                 name_of(request.failing.verdict.status), request.toolkit.version.text());
   }

@@ -91,7 +91,7 @@ std::string describe_releases(const BugFacts& facts) {
     const Verdict& verdict = era.first->verdict;
     text += fmt::format("| {} | {} | {} |\n", era.name(), name_of(verdict.status),
                         era.is_affected                  ? "**this fault**"
-                        : is_fault(verdict.status)       ? "another fault: " + plain(verdict.reason)
+                        : is_failure(verdict.status)     ? "another fault: " + plain(verdict.reason)
                         : verdict.status == Status::pass ? ""
                                                          : plain(verdict.reason));
   }

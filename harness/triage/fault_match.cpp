@@ -30,7 +30,7 @@ bool has_mismatch_in_common(const Verdict& one, const Verdict& other) {
 }  // namespace
 
 bool shows_same_fault(const Verdict& one, const Verdict& other) {
-  if (!is_fault(one.status) || fault_kind(one) != fault_kind(other)) {
+  if (!is_failure(one.status) || fault_kind(one) != fault_kind(other)) {
     return false;
   }
   if (one.error && other.error) {
@@ -42,7 +42,7 @@ bool shows_same_fault(const Verdict& one, const Verdict& other) {
 }
 
 bool fails_to_compile(const Verdict& verdict) {
-  return is_fault(verdict.status) && verdict.error && verdict.error->stage <= Stage::link;
+  return is_failure(verdict.status) && verdict.error && verdict.error->stage <= Stage::link;
 }
 
 }  // namespace kerndiff

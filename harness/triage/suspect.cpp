@@ -17,7 +17,7 @@ namespace {
 
 /// Lower is of more interest.
 int rank_of(Status status) {
-  return is_fault(status) ? 0 : needs_a_look(status) ? 1 : status == Status::pass ? 2 : 3;
+  return is_failure(status) ? 0 : needs_a_look(status) ? 1 : status == Status::pass ? 2 : 3;
 }
 
 /// Only a wrong sign of zero needs equal bits. Elsewhere those would pass for a missing tolerance.
@@ -80,7 +80,7 @@ void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
   }
   const auto wrong = std::ranges::find_if(swept.outputs, &Output::mismatches);
   if (swept.status != Status::fail || wrong == swept.outputs.end()) {
-    if (is_fault(swept.status) && !fails_to_compile(swept)) {
+    if (is_failure(swept.status) && !fails_to_compile(swept)) {
       throw Error("{}: no one input of this sweep can be named for its {}: {}",
                   suspect.test_case.name, name_of(swept.status), swept.reason);
     }
@@ -147,7 +147,7 @@ Suspect find_suspect(Bench& bench, const Matrix& matrix) {
       } else if (job.skip_reason.empty()) {
         suspect.verdict = bench.judge(suspect.test_case, suspect.setting);
       }
-      if (is_fault(suspect.verdict.status)) {
+      if (is_failure(suspect.verdict.status)) {
         follow_to_ptxas(bench, suspect);
         return suspect;
       }

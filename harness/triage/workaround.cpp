@@ -38,7 +38,7 @@ Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string cha
     tried.effect = Effect::same_fault;
   } else {
     tried.effect =
-        is_fault(verdict.status) && !is_refused ? Effect::other_fault : Effect::untestable;
+        is_failure(verdict.status) && !is_refused ? Effect::other_fault : Effect::untestable;
     tried.detail = shortened(verdict.reason, 120);
   }
   return tried;

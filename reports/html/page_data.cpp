@@ -129,8 +129,8 @@ PageValue topic_of(const Topic& topic, Grid& grid) {
     const auto [row, column] = grid.place_of(*key);
     places.insert(places.end(), {row, column});
   }
-  return {{"section", name_of(topic.standing)},
-          {"failsTheRun", fails_the_run(topic.standing)},
+  return {{"section", name_of(topic.section)},
+          {"failsTheRun", fails_the_run(topic.section)},
           {"label", topic.label},
           {"cause", topic.cause},
           {"cases", topic.cases},

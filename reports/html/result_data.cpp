@@ -108,7 +108,7 @@ PageValue facts_of(const Result& result) {
 
 std::string_view mark_of(const Result& result) {
   const Status status = result.verdict.status;
-  if (is_fault(status) && !result.is_unexpected()) {
+  if (is_failure(status) && !result.is_unexpected()) {
     return result.known.empty() ? "baseline" : "known";
   }
   if (result.is_flaky()) {

@@ -79,8 +79,8 @@ TEST(Generating, EveryRowOfTheGrammarIsDefinedAtTheEdgesOfEveryType) {
       if (!production.types.has(type)) {
         continue;
       }
-      const Taste taste{.values = {&production}, .types = {type}, .input_share = 100};
-      Piece value = FunctionWriter(dice, taste).value_by(production, type, 0);
+      const Swarm swarm{.values = {&production}, .types = {type}, .input_share = 100};
+      Piece value = FunctionWriter(dice, swarm).value_by(production, type, 0);
       program.body.parts.push_back(
           {Piece::Kind::statement,
            fmt::format(
@@ -103,11 +103,11 @@ TEST(Generating, EveryStatementOfAllThreadsIsDefinedForEveryType) {
                      {input_value(type, 0)}});
     for (const Production& production : statement_productions()) {
       if (production.placement == Placement::converged && production.types.has(type)) {
-        const Taste taste{.values = {value_productions().data()},
+        const Swarm swarm{.values = {value_productions().data()},
                           .statements = {&production},
                           .types = {type},
                           .input_share = 100};
-        FunctionWriter writer(dice, taste);
+        FunctionWriter writer(dice, swarm);
         writer.variables.push_back({"v0", scalar_shape(type)});
         parts.push_back(writer.block(1));
       }

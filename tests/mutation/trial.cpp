@@ -146,7 +146,7 @@ std::list<Subject> siblings_of(const Bench& bench, const Job& job, const std::st
 
 std::optional<Status> first_fault(std::list<Subject>& subjects, const Mutation& mutation) {
   for (Subject& subject : subjects) {
-    if (const Status status = subject.status_with(mutation); is_fault(status)) {
+    if (const Status status = subject.status_with(mutation); is_failure(status)) {
       return status;
     }
   }

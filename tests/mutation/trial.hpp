@@ -27,7 +27,7 @@ struct Mutant {
   std::optional<Proof> proof;
 
   /// Neither `inconclusive` nor `error` blames the code.
-  bool is_caught() const { return is_fault(status); }
+  bool is_caught() const { return is_failure(status); }
 };
 
 struct CaseOutcome {

@@ -7,9 +7,9 @@
 #include "harness/case/suite.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/reduce/criterion.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
+#include "harness/triage/reduce/interestingness.hpp"
 #include "harness/triage/reduce/manifest_steps.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -29,41 +29,42 @@ class Candidates {
  public:
   Candidates(const std::string& name, const Setting& setting, const std::optional<Setting>& control)
       : case_(read_case(built_in_suite() / "faults" / (name + ".json"))),
-        criterion_(bench_, {case_, setting, bench_.judge(case_, setting)}, control,
-                   setting.driver) {}
+        test_(bench_, {case_, setting, bench_.judge(case_, setting)}, control, setting.driver) {}
 
-  Fate fate_with(std::string_view old_part, std::string_view new_part) {
+  CandidateResult result_with(std::string_view old_part, std::string_view new_part) {
     Case candidate = case_;
     candidate.source().text = replaced(case_.source().text, old_part, new_part);
     EXPECT_NE(candidate.source().text, case_.source().text);
-    return criterion_.judge(bench_, candidate, [] { return true; });
+    return test_.judge(bench_, candidate, [] { return true; });
   }
 
  private:
   Bench bench_{{}};
   Case case_;
-  Criterion criterion_;
+  InterestingnessTest test_;
 };
 
-TEST(Criterion, WrongValuesMustComeFromASoundKernel) {
+TEST(InterestingnessTest, WrongValuesMustComeFromASoundKernel) {
   const Target target{"sm_80"};
   Candidates candidates("memcpy_tail_lost", setting_of("13.0.88", target),
                         setting_of("13.1.80", target));
-  EXPECT_EQ(candidates.fate_with("extern \"C\"", ""), Fate::accepted);
-  EXPECT_EQ(candidates.fate_with("buf[8],", ""), Fate::malformed);
-  EXPECT_EQ(candidates.fate_with("memcpy(out, buf, 8);", ""), Fate::fault_gone);
-  EXPECT_EQ(candidates.fate_with("memset(", "int x = 2147483647; x += in[0]; memset("),
-            Fate::unsound);
-  EXPECT_NE(candidates.fate_with("memset(zeros, 0, 8);", ""), Fate::accepted);
+  EXPECT_EQ(candidates.result_with("extern \"C\"", ""), CandidateResult::accepted);
+  EXPECT_EQ(candidates.result_with("buf[8],", ""), CandidateResult::malformed);
+  EXPECT_EQ(candidates.result_with("memcpy(out, buf, 8);", ""), CandidateResult::fault_gone);
+  EXPECT_EQ(candidates.result_with("memset(", "int x = 2147483647; x += in[0]; memset("),
+            CandidateResult::unsound);
+  EXPECT_NE(candidates.result_with("memset(zeros, 0, 8);", ""), CandidateResult::accepted);
 }
 
-TEST(Criterion, ACrashMustComeFromCodeThatTheControlAndClangTake) {
+TEST(InterestingnessTest, ACrashMustComeFromCodeThatTheControlAndClangTake) {
   const Target target{"sm_90", Route::cubin};
   Candidates candidates("cluster_pointer_segv", setting_of("13.1.80", target),
                         setting_of("13.0.88", target));
-  EXPECT_EQ(candidates.fate_with("extern \"C\"", ""), Fate::accepted);
-  EXPECT_EQ(candidates.fate_with("__cluster_map_shared_rank(tile, 1)", "tile"), Fate::fault_gone);
-  EXPECT_EQ(candidates.fate_with("*p = 1;", "int x; int y = x; *p = 1;"), Fate::unsound);
+  EXPECT_EQ(candidates.result_with("extern \"C\"", ""), CandidateResult::accepted);
+  EXPECT_EQ(candidates.result_with("__cluster_map_shared_rank(tile, 1)", "tile"),
+            CandidateResult::fault_gone);
+  EXPECT_EQ(candidates.result_with("*p = 1;", "int x; int y = x; *p = 1;"),
+            CandidateResult::unsound);
 }
 
 TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {

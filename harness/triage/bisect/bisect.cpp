@@ -14,7 +14,7 @@ bool changes_status(ChangeKind kind) {
 /// Between a pass and a fault: any pass is like the one, and only the same fault like the other.
 Likeness likeness_by_fault(const Verdict& before, const Verdict& after, const Verdict& middle) {
   const auto is_like = [&](const Verdict& end) {
-    return is_fault(end.status) ? shows_same_fault(end, middle) : middle.status == Status::pass;
+    return is_failure(end.status) ? shows_same_fault(end, middle) : middle.status == Status::pass;
   };
   return is_like(before) ? Likeness::before : is_like(after) ? Likeness::after : Likeness::neither;
 }
@@ -23,7 +23,7 @@ Likeness likeness_by_fault(const Verdict& before, const Verdict& after, const Ve
 Likeness likeness_by_detail(ChangeKind kind, const BisectStep& after, const BisectStep& middle) {
   const Verdict& end = after.result.verdict;
   const Verdict& verdict = middle.result.verdict;
-  if (is_fault(verdict.status) && !is_fault(end.status)) {
+  if (is_failure(verdict.status) && !is_failure(end.status)) {
     return Likeness::neither;
   }
   const std::optional<ChangeKind> change = change_between(middle, after);
@@ -58,7 +58,7 @@ class Bisector {
 
  private:
   bool needs_another_try(std::span<const Result> tries) {
-    if (!is_testable(tries[0].verdict.status)) {
+    if (!is_decided(tries[0].verdict.status)) {
       return false;
     }
     const BisectStep step = settle_step(tries);
@@ -79,7 +79,7 @@ class Bisector {
   BisectStep step_at(std::size_t index) const {
     BisectStep step = steps_.at(index);
     if (Verdict& verdict = step.result.verdict;
-        judges_compiles_ && !step.is_testable() && verdict.verified == Verified::compile) {
+        judges_compiles_ && !step.is_decided() && verdict.verified == Verified::compile) {
       verdict = {.status = Status::pass,
                  .reason = "it compiles, but does not run: " + verdict.reason,
                  .verified = Verified::compile,
@@ -102,13 +102,13 @@ class Bisector {
   bool is_hopeless() const {
     const Verdict& first = steps_.at(0).result.verdict;
     const Verdict& last = steps_.at(count_ - 1).result.verdict;
-    return !is_testable(first.status) && first.verified && first.reason == last.reason;
+    return !is_decided(first.status) && first.verified && first.reason == last.reason;
   }
 
   std::vector<std::size_t> testable() const {
     std::vector<std::size_t> indices;
     std::ranges::copy_if(visited_, std::back_inserter(indices),
-                         [&](std::size_t index) { return step_at(index).is_testable(); });
+                         [&](std::size_t index) { return step_at(index).is_decided(); });
     return indices;
   }
 
@@ -147,7 +147,7 @@ class Bisector {
     return narrow_edge(lead.edge, [&](std::size_t index) {
       visit(index);
       const BisectStep middle = step_at(index);
-      if (!middle.is_testable()) {
+      if (!middle.is_decided()) {
         return Likeness::neither;
       }
       return changes_status(lead.kind)
@@ -193,7 +193,7 @@ class Bisector {
 }  // namespace
 
 bool Bisection::is_decided() const {
-  return std::ranges::count_if(steps, [](const auto& one) { return one.second.is_testable(); }) >
+  return std::ranges::count_if(steps, [](const auto& one) { return one.second.is_decided(); }) >
              1 &&
          !undecided_edge();
 }
@@ -203,10 +203,10 @@ std::optional<Edge> Bisection::undecided_edge() const {
   for (const auto& [index, step] : steps) {
     const Verdict& verdict = step.result.verdict;
     if (!turns.empty() || verdict.status == Status::skip ||
-        (!step.is_testable() && !verdict.verified)) {
+        (!step.is_decided() && !verdict.verified)) {
       continue;
     }
-    if (previous && steps.at(*previous).is_testable() != step.is_testable()) {
+    if (previous && steps.at(*previous).is_decided() != step.is_decided()) {
       return Edge{*previous, index};
     }
     previous = index;

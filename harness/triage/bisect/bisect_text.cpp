@@ -50,7 +50,7 @@ std::string answer(const BisectedRow& row) {
   }
   std::vector<std::size_t> tested;
   for (const auto& [index, step] : row.bisection.steps) {
-    if (step.is_testable()) {
+    if (step.is_decided()) {
       tested.push_back(index);
     }
   }
@@ -63,7 +63,7 @@ std::string answer(const BisectedRow& row) {
 std::vector<Cell> step_cells(const std::string& name, const BisectStep& step) {
   const Verdict& verdict = step.result.verdict;
   std::string remark = shortened(verdict.reason, longest_reason);
-  if (step.is_testable() && step.is_intermittent()) {
+  if (step.is_decided() && step.is_intermittent()) {
     remark = fmt::format("in {} of {} tries: {}", step.faults, step.tries, remark);
   }
   if (step.bits_vary) {
@@ -120,7 +120,7 @@ class EvidenceTable {
       const BisectStep& step = row_.bisection.steps.at(index);
       add("stepped over",
           fmt::format("{}, which {}: {}", row_.names[index],
-                      step.is_testable() ? "fails in another way" : "cannot be tested",
+                      step.is_decided() ? "fails in another way" : "cannot be tested",
                       shortened(step.result.verdict.reason, longest_reason)));
     }
     if (edge.after - edge.before > 1) {
@@ -200,9 +200,9 @@ std::string describe_undecided(const BisectedRow& row) {
         "{} goes from `{}` to `{}` between {} and {}: {}", before.key.case_name,
         name_of(before.verdict.status), name_of(after.status), row.names[edge->before],
         row.names[edge->after],
-        shortened((is_testable(after.status) ? before.verdict : after).reason, longest_reason));
+        shortened((is_decided(after.status) ? before.verdict : after).reason, longest_reason));
   }
-  const auto is_tested = [](const auto& entry) { return entry.second.is_testable(); };
+  const auto is_tested = [](const auto& entry) { return entry.second.is_decided(); };
   const auto tested = std::ranges::find_if(steps, is_tested);
   const auto& [index, step] = *std::ranges::find_if_not(steps, is_tested);
   return fmt::format("{} cannot be bisected, as {} could be tested; on {}: {}",

@@ -118,7 +118,7 @@ std::string decimal_and_hex(ScalarType type, Bits bits) {
 std::optional<Difference> first_wrong_value(const Case& test_case, const Verdict& verdict) {
   const auto output = std::ranges::find_if(
       verdict.outputs, [](const Output& one) { return !one.first_mismatches.empty(); });
-  if (!is_fault(verdict.status) || output == verdict.outputs.end()) {
+  if (!is_failure(verdict.status) || output == verdict.outputs.end()) {
     return std::nullopt;
   }
   const Element& element = output->first_mismatches[0];

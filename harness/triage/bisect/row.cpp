@@ -62,7 +62,7 @@ BisectedRow bisect_row(const Matrix& row, Candidates& candidates, const BisectSe
       result.verdict = {Status::pass, "by definition: it is the case's reference"};
     }
     // Where tries differ, it is the code of a failing one that counts.
-    if (!probes.contains(index) || is_fault(result.verdict.status)) {
+    if (!probes.contains(index) || is_failure(result.verdict.status)) {
       probes[index] = std::move(probe);
     }
     return result;

@@ -8,11 +8,6 @@
 
 namespace kerndiff {
 
-/// Whether the result says anything about a toolkit or a driver.
-constexpr bool is_testable(Status status) {
-  return status == Status::pass || is_fault(status);
-}
-
 struct BisectStep {
   /// That of a try with the commonest fault, if any try had one.
   Result result;
@@ -23,7 +18,7 @@ struct BisectStep {
   bool bits_vary = false;
 
   bool is_intermittent() const { return faults > 0 && faults < tries; }
-  bool is_testable() const { return kerndiff::is_testable(result.verdict.status); }
+  bool is_decided() const { return kerndiff::is_decided(result.verdict.status); }
 };
 
 /// An intermittent fault is still a fault. One that shows in just one of several tries may be the

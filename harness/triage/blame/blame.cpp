@@ -17,18 +17,18 @@ using enum Check::Finding;
 
 class Inquest {
  public:
-  Inquest(Bench& bench, const Suspect& suspect, const Witnesses& witnesses)
+  Inquest(Bench& bench, const Suspect& suspect, const Alternatives& alternatives)
       : bench_(bench),
         suspect_(suspect),
         case_(suspect.test_case),
         verdict_(suspect.verdict),
-        witnesses_(witnesses) {}
+        alternatives_(alternatives) {}
 
   Blame hold() {
     if (!objects_to_case() && !objects_to_inline_ptx() && !is_no_fault()) {
       blame_.options = find_fewest_options(bench_, suspect_);
       blame_.attempts = try_settings(bench_, suspect_);
-      std::ranges::move(try_releases(bench_, suspect_, witnesses_.releases),
+      std::ranges::move(try_releases(bench_, suspect_, alternatives_.releases),
                         std::back_inserter(blame_.attempts));
       if (fails_to_compile(verdict_) && verdict_.status != Status::fail) {
         blame_crash();
@@ -68,7 +68,7 @@ class Inquest {
       return false;
     }
     blame_.evidence =
-        examine(bench_, case_, suspect_.setting, witnesses_.emulator, Thoroughness::full);
+        examine(bench_, case_, suspect_.setting, alternatives_.emulator, Thoroughness::full);
     const Check* objection = first_objection(blame_.evidence);
     if (verdict_.status == Status::timeout && verdict_.error->stage != Stage::load &&
         hangs_on_host(blame_.evidence)) {
@@ -81,7 +81,7 @@ class Inquest {
       return false;
     }
     // No kernel can excuse a driver that dies while it loads the code.
-    if (verdict_.status != Status::fail && is_fault(verdict_.status) &&
+    if (verdict_.status != Status::fail && is_failure(verdict_.status) &&
         verdict_.error->stage == Stage::load) {
       return false;
     }
@@ -100,7 +100,7 @@ class Inquest {
   }
 
   bool is_no_fault() {
-    if (is_fault(verdict_.status)) {
+    if (is_failure(verdict_.status)) {
       return false;
     }
     if (verdict_.status == Status::inconclusive || (verdict_.error && is_killed(*verdict_.error))) {
@@ -119,12 +119,12 @@ class Inquest {
   }
 
   /// Which half stopped: the front one if it also does when asked for no more than PTX.
-  Culprit half_that_stopped() {
+  Culprit compiler_that_stopped() {
     const std::optional<Diagnostic>& cause = verdict_.error->cause;
     if (suspect_.setting.target.route == Route::ptx) {
       const bool is_back = cause && (cause->tool == Tool::ptxas || cause->tool == Tool::nvjitlink);
-      return is_back || !bench_.compile(case_, suspect_.setting).failure ? Culprit::back_half
-                                                                         : Culprit::front_half;
+      return is_back || !bench_.compile(case_, suspect_.setting).failure ? Culprit::ptxas
+                                                                         : Culprit::nvvm;
     }
     Setting to_ptx = suspect_.setting;
     to_ptx.target.route = Route::ptx;
@@ -132,14 +132,13 @@ class Inquest {
     const bool stops_too = failure && failure->kind == verdict_.error->kind;
     blame_.evidence.push_back({"compile to PTX only", stops_too ? objects : clear,
                                stops_too ? failure->message : "does not stop in that way",
-                               Culprit::front_half});
-    return stops_too || (cause && cause->tool == Tool::nvvm) ? Culprit::front_half
-                                                             : Culprit::back_half;
+                               Culprit::nvvm});
+    return stops_too || (cause && cause->tool == Tool::nvvm) ? Culprit::nvvm : Culprit::ptxas;
   }
 
   void blame_crash() {
     const bool hangs = verdict_.status == Status::timeout;
-    conclude(half_that_stopped(), verdict_.reason);
+    conclude(compiler_that_stopped(), verdict_.reason);
     if (hangs && first_avoiding(blame_.attempts) == nullptr) {
       blame_.is_certain = false;
       blame_.reason += "; nothing that was tried is quicker, so the source may ask for that much";
@@ -149,7 +148,7 @@ class Inquest {
   void blame_unmet_expectation() {
     if (const Attempt* release = avoiding(Attempt::Kind::release)) {
       conclude(
-          verdict_.error ? half_that_stopped() : Culprit::front_half,
+          verdict_.error ? compiler_that_stopped() : Culprit::nvvm,
           fmt::format("{} gives the expected error, and this release does not", release->change));
     } else {
       conclude(Culprit::reference,
@@ -161,16 +160,16 @@ class Inquest {
   void blame_refusal() {
     const Check host = check_on_host(case_, suspect_.setting.target.arch);
     blame_.evidence.push_back(host);
-    const Attempt* witness = avoiding(Attempt::Kind::release);
-    witness = witness != nullptr ? witness : avoiding(Attempt::Kind::option);
+    const Attempt* working = avoiding(Attempt::Kind::release);
+    working = working != nullptr ? working : avoiding(Attempt::Kind::option);
     const Tool tool = verdict_.error->cause ? verdict_.error->cause->tool : Tool::front_end;
-    if (witness != nullptr) {
-      conclude(half_that_stopped(),
+    if (working != nullptr) {
+      conclude(compiler_that_stopped(),
                fmt::format("it refuses a source that compiles with {}, perhaps on purpose",
-                           witness->change));
+                           working->change));
       blame_.is_certain = false;
     } else if (tool == Tool::nvvm && host.finding == clear) {
-      conclude(Culprit::front_half, "NVVM refuses a source that the front end and the host accept");
+      conclude(Culprit::nvvm, "NVVM refuses a source that the front end and the host accept");
       blame_.is_certain = false;
     } else {
       conclude(Culprit::kernel,
@@ -227,8 +226,9 @@ class Inquest {
 
   Verdict on_emulator() {
     const Setting& own = suspect_.setting;
-    return own.driver.device.is_emulator ? verdict_
-                                         : bench_.judge(case_, own.emulated(witnesses_.emulator));
+    return own.driver.device.is_emulator
+               ? verdict_
+               : bench_.judge(case_, own.emulated(alternatives_.emulator));
   }
 
   bool gpu_alone_differs() { return on_emulator().status == Status::pass; }
@@ -239,10 +239,10 @@ class Inquest {
     if (!setting.driver.device.is_emulator) {
       return verdict_;
     }
-    if (!witnesses_.gpu) {
+    if (!alternatives_.gpu) {
       return std::nullopt;
     }
-    setting.driver = *witnesses_.gpu;
+    setting.driver = *alternatives_.gpu;
     return bench_.judge(case_, setting);
   }
 
@@ -250,19 +250,19 @@ class Inquest {
     if (verdict.status == Status::pass) {
       return {name, clear, "agrees with the reference"};
     }
-    return {name, is_fault(verdict.status) ? objects : not_done, verdict.reason, side};
+    return {name, is_failure(verdict.status) ? objects : not_done, verdict.reason, side};
   }
 
   void blame_device_result() {
     const Verdict emulated = on_emulator();
     const std::optional<Verdict> real = on_gpu();
-    const Check emulator = testimony("emulator", emulated, Culprit::front_half);
-    const Check gpu = real ? testimony("GPU", *real, Culprit::back_half)
-                           : Check{"GPU", not_done, witnesses_.absence_of_gpu};
+    const Check emulator = testimony("emulator", emulated, Culprit::nvvm);
+    const Check gpu = real ? testimony("GPU", *real, Culprit::ptxas)
+                           : Check{"GPU", not_done, alternatives_.absence_of_gpu};
     blame_.evidence.insert(blame_.evidence.end(), {emulator, gpu});
 
     if (emulator.finding == clear) {
-      conclude(Culprit::back_half, "the GPU alone differs; the emulator finds the PTX right");
+      conclude(Culprit::ptxas, "the GPU alone differs; the emulator finds the PTX right");
     } else if (emulator.finding == not_done) {
       conclude(Culprit::undecided,
                "the GPU differs, and the emulator cannot say if the PTX is right");
@@ -298,12 +298,11 @@ class Inquest {
 
   void blame_wrong_ptx(const Verdict& emulated, const std::optional<Verdict>& real) {
     if (!real) {
-      conclude(Culprit::front_half,
-               "its PTX, as the emulator runs it, does not do what the source says");
+      conclude(Culprit::nvvm, "its PTX, as the emulator runs it, does not do what the source says");
     } else if (keeps_fault(emulated, *real) || keeps_fault(*real, emulated)) {
-      conclude(Culprit::front_half, "the emulator and the GPU agree against the reference");
+      conclude(Culprit::nvvm, "the emulator and the GPU agree against the reference");
     } else {
-      conclude(Culprit::front_half, "the emulator and the GPU both fail, though not in one way");
+      conclude(Culprit::nvvm, "the emulator and the GPU both fail, though not in one way");
       blame_.is_certain = false;
     }
   }
@@ -312,14 +311,14 @@ class Inquest {
   const Suspect& suspect_;
   const Case& case_;
   const Verdict& verdict_;
-  const Witnesses& witnesses_;
+  const Alternatives& alternatives_;
   Blame blame_;
 };
 
 }  // namespace
 
-Blame assign_blame(Bench& bench, const Suspect& suspect, const Witnesses& witnesses) {
-  return Inquest(bench, suspect, witnesses).hold();
+Blame assign_blame(Bench& bench, const Suspect& suspect, const Alternatives& alternatives) {
+  return Inquest(bench, suspect, alternatives).hold();
 }
 
 }  // namespace kerndiff

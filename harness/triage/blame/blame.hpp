@@ -8,7 +8,7 @@
 namespace kerndiff {
 
 /// What else a suspect can be tried on.
-struct Witnesses {
+struct Alternatives {
   Driver emulator;
   std::optional<Driver> gpu;
   /// Why there is none.
@@ -32,6 +32,6 @@ struct Blame {
 
 /// The suspect may have any status: a kernel with undefined behaviour can pass. To rule out only
 /// the kernel and the reference, `examine` is enough.
-Blame assign_blame(Bench& bench, const Suspect& suspect, const Witnesses& witnesses);
+Blame assign_blame(Bench& bench, const Suspect& suspect, const Alternatives& alternatives);
 
 }  // namespace kerndiff

@@ -10,7 +10,7 @@
 namespace kerndiff {
 
 /// Who may be at fault. The front half makes PTX, and the back half machine code of that.
-enum class Culprit { nobody, kernel, reference, front_half, back_half, emulator, undecided };
+enum class Culprit { nobody, kernel, reference, nvvm, ptxas, emulator, undecided };
 
 constexpr auto names_of(Culprit /*tag*/) {
   return std::to_array<std::string_view>(

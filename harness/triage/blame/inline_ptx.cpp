@@ -209,7 +209,7 @@ std::optional<Check> check_doubled_names(const std::string& ptx, const OwnFiles&
 
 std::optional<Check> check_inline_ptx(Bench& bench, const Suspect& suspect) {
   const Verdict& verdict = suspect.verdict;
-  if (!is_fault(verdict.status) || !uses(suspect.test_case, Language::cuda)) {
+  if (!is_failure(verdict.status) || !uses(suspect.test_case, Language::cuda)) {
     return std::nullopt;
   }
   const bool is_refused = verdict.error && verdict.error->stage <= Stage::load;

@@ -38,16 +38,16 @@ std::string key_of(const Case& test_case) {
 
 class Reducer {
  public:
-  Reducer(Bench& bench, Outset start, const Witnesses& witnesses, const ReductionOrder& order,
-          Path scratch, Clock::time_point began)
+  Reducer(Bench& bench, ReductionStart start, const Alternatives& alternatives,
+          const ReductionOptions& options, Path scratch, Clock::time_point began)
       : bench_(bench),
         start_(std::move(start)),
-        order_(order),
+        options_(options),
         scratch_(std::move(scratch)),
         began_(began),
-        criterion_(bench, start_.suspect, start_.control, witnesses.emulator),
+        test_(bench, start_.suspect, start_.control, alternatives.emulator),
         best_(start_.suspect.test_case),
-        fates_{{key_of(best_), Fate::accepted}},
+        results_{{key_of(best_), CandidateResult::accepted}},
         reduction_{.control = start_.control_name, .notes = start_.notes} {}
 
   Reduction run() {
@@ -63,7 +63,7 @@ class Reducer {
   }
 
  private:
-  bool is_out_of_time() const { return seconds_since(began_) >= order_.budget_seconds; }
+  bool is_out_of_time() const { return seconds_since(began_) >= options_.budget_seconds; }
 
   /// Whether another round may gain more. Small launches and few lines make all later candidates
   /// cheaper, so the finer passes wait for those.
@@ -85,19 +85,19 @@ class Reducer {
   bool keeps(Bench& bench, const Case& candidate, const std::function<bool()>& is_wanted) {
     const std::string key = key_of(candidate);
     std::unique_lock lock(mutex_);
-    if (const auto known = fates_.find(key); known != fates_.end()) {
-      return known->second == Fate::accepted;
+    if (const auto known = results_.find(key); known != results_.end()) {
+      return known->second == CandidateResult::accepted;
     }
     lock.unlock();
     const Clock::time_point start = Clock::now();
-    const Fate fate = criterion_.judge(bench, candidate, is_wanted);
+    const CandidateResult result = test_.judge(bench, candidate, is_wanted);
     lock.lock();
-    ++reduction_.candidates[fate].count;
-    reduction_.candidates[fate].seconds += seconds_since(start);
-    if (fate != Fate::abandoned) {
-      fates_[key] = fate;
+    ++reduction_.candidates[result].count;
+    reduction_.candidates[result].seconds += seconds_since(start);
+    if (result != CandidateResult::abandoned) {
+      results_[key] = result;
     }
-    return fate == Fate::accepted;
+    return result == CandidateResult::accepted;
   }
 
   void save() {
@@ -150,8 +150,9 @@ class Reducer {
   bool edit_source(std::size_t source, Passes passes) {
     const Case base = best_;
     const std::size_t size_before = essence_of(best_.program.sources[source].text).size();
-    const double seconds = passes == Passes::layout ? seconds_for_layout
-                                                    : order_.budget_seconds - seconds_since(began_);
+    const double seconds = passes == Passes::layout
+                               ? seconds_for_layout
+                               : options_.budget_seconds - seconds_since(began_);
     const std::string task = fmt::format("{} {} {}", name_of(passes), source, key_of(base));
     if (seconds <= 0 || !tasks_done_.insert(task).second) {
       return false;
@@ -176,31 +177,31 @@ class Reducer {
         return true;
       };
     };
-    const std::string failure = run_cvise(
-        {best_.program.sources[source].text, passes, order_.threads, seconds, scratch_, make_test});
+    const std::string failure = run_cvise({best_.program.sources[source].text, passes,
+                                           options_.threads, seconds, scratch_, make_test});
     if (!failure.empty() && std::ranges::count(reduction_.notes, failure) == 0) {
       reduction_.notes.push_back(failure);
     }
     if (size < size_before) {
-      order_.tell(fmt::format("{:.0f} s: {} after C-Vise's passes on {}", seconds_since(began_),
-                              counted(size, "character"),
-                              replaced(std::string(name_of(passes)), "_", " ")));
+      options_.tell(fmt::format("{:.0f} s: {} after C-Vise's passes on {}", seconds_since(began_),
+                                counted(size, "character"),
+                                replaced(std::string(name_of(passes)), "_", " ")));
     }
     return size < size_before;
   }
 
   Bench& bench_;
-  Outset start_;
-  const ReductionOrder& order_;
+  ReductionStart start_;
+  const ReductionOptions& options_;
   Path scratch_;
   Clock::time_point began_;
-  Criterion criterion_;
+  InterestingnessTest test_;
   std::set<std::string> tasks_done_;
 
   /// Guards the rest while C-Vise runs.
   std::mutex mutex_;
   Case best_;
-  std::map<std::string, Fate> fates_;
+  std::map<std::string, CandidateResult> results_;
   Reduction reduction_;
 };
 
@@ -215,28 +216,28 @@ std::size_t count_lines(const Case& test_case) {
   return lines;
 }
 
-Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits, const Witnesses& witnesses,
-                      const ReductionOrder& order) {
+Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits,
+                      const Alternatives& alternatives, const ReductionOptions& options) {
   const Clock::time_point began = Clock::now();
   // Thousands of host builds would only clutter the user's cache.
   const ScratchFolder scratch(cache_folder() / "host");
   Bench bench(limits, scratch.path());
-  Outset start = prepare_start(bench, suspect, witnesses, order.manifest);
-  order.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
-                         describe_setting(suspect.setting), suspect.verdict.reason));
-  order.tell(start.control ? "the control is " + start.control_name : "there is no control");
+  ReductionStart start = prepare_start(bench, suspect, alternatives, options.manifest);
+  options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
+                           describe_setting(suspect.setting), suspect.verdict.reason));
+  options.tell(start.control ? "the control is " + start.control_name : "there is no control");
   const Verdict fault = start.suspect.verdict;
   Reduction reduction =
-      Reducer(bench, std::move(start), witnesses, order, scratch.path(), began).run();
+      Reducer(bench, std::move(start), alternatives, options, scratch.path(), began).run();
 
-  const Case reduced = read_case(order.manifest);
+  const Case reduced = read_case(options.manifest);
   const double seconds = reduced.timeout_seconds.value_or(default_timeout_seconds);
   reduction.reduced = {reduced, suspect.setting,
                        Bench({seconds, seconds, limits.compile_mebibytes}, scratch.path())
                            .judge(reduced, suspect.setting)};
   if (const Verdict& verdict = reduction.reduced.verdict; !keeps_fault(fault, verdict)) {
     throw Error("{} had the fault, but now gives {}{}{}; the fault may come and go",
-                order.manifest.string(), name_of(verdict.status),
+                options.manifest.string(), name_of(verdict.status),
                 verdict.reason.empty() ? "" : ": ", verdict.reason);
   }
   return reduction;

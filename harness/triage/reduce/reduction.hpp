@@ -5,11 +5,11 @@
 #include <map>
 
 #include "harness/triage/blame/blame.hpp"
-#include "harness/triage/reduce/criterion.hpp"
+#include "harness/triage/reduce/interestingness.hpp"
 
 namespace kerndiff {
 
-struct ReductionOrder {
+struct ReductionOptions {
   /// Absolute. It and the sources beside it always hold the smallest case so far.
   Path manifest;
   unsigned threads = 1;
@@ -31,7 +31,7 @@ struct Reduction {
     std::size_t count = 0;
     double seconds = 0;
   };
-  std::map<Fate, Tally> candidates;
+  std::map<CandidateResult, Tally> candidates;
 };
 
 /// Those that are not blank, in all the sources.
@@ -39,7 +39,7 @@ std::size_t count_lines(const Case& test_case);
 
 /// `limits` are the suspect's. Throws, before it writes anything, if the suspect has no fault or if
 /// that is the kernel's or the reference's own.
-Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits, const Witnesses& witnesses,
-                      const ReductionOrder& order);
+Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits,
+                      const Alternatives& alternatives, const ReductionOptions& options);
 
 }  // namespace kerndiff

@@ -34,10 +34,10 @@ bool needs_reference(const Suspect& suspect) {
 
 /// Returns the checks, if the kernel gets as far as to run.
 std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
-                                        const Witnesses& witnesses) {
+                                        const Alternatives& alternatives) {
   const Verdict& verdict = suspect.verdict;
   const std::string& name = suspect.test_case.name;
-  if (!is_fault(verdict.status)) {
+  if (!is_failure(verdict.status)) {
     throw Error("{} does not fail on {}, so there is nothing to reduce: its status is {}{}{}", name,
                 describe_setting(suspect.setting), name_of(verdict.status),
                 verdict.reason.empty() ? "" : "; ", verdict.reason);
@@ -50,7 +50,7 @@ std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
     return {};
   }
   std::vector<Check> checks =
-      examine(bench, suspect.test_case, suspect.setting, witnesses.emulator, Thoroughness::full);
+      examine(bench, suspect.test_case, suspect.setting, alternatives.emulator, Thoroughness::full);
   if (const Check* objection = first_objection(checks)) {
     throw Error("{} is not reduced, as {}", name,
                 describe_blame({objection->side, objection->detail}));
@@ -61,16 +61,16 @@ std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
   return checks;
 }
 
-void choose_control(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
-                    Outset& start) {
-  const Setting emulated = suspect.setting.emulated(witnesses.emulator);
+void choose_control(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
+                    ReductionStart& start) {
+  const Setting emulated = suspect.setting.emulated(alternatives.emulator);
   if (!suspect.setting.driver.device.is_emulator && !fails_to_compile(suspect.verdict) &&
       bench.judge(suspect.test_case, emulated).status == Status::pass) {
     start.control = emulated;
     start.control_name = "the emulator";
     return;
   }
-  std::vector<Attempt> attempts = try_releases(bench, suspect, witnesses.releases);
+  std::vector<Attempt> attempts = try_releases(bench, suspect, alternatives.releases);
   if (first_avoiding(attempts) == nullptr) {
     attempts = try_settings(bench, suspect);
   }
@@ -105,7 +105,7 @@ Case only_compiled(Case test_case) {
 }
 
 /// Stated values describe only the kernel that they were stated for, so the host build takes over.
-void settle_reference(Bench& bench, const std::vector<Check>& checks, Outset& start) {
+void settle_reference(Bench& bench, const std::vector<Check>& checks, ReductionStart& start) {
   const Case& test_case = start.suspect.test_case;
   const bool states =
       !needs_host_build(test_case) || test_case.prints || !test_case.reference_toolkit.empty();
@@ -136,7 +136,7 @@ void settle_reference(Bench& bench, const std::vector<Check>& checks, Outset& st
   }
 }
 
-void settle_place(Bench& bench, const Path& manifest, Outset& start) {
+void settle_place(Bench& bench, const Path& manifest, ReductionStart& start) {
   Suspect& suspect = start.suspect;
   Case moved = moved_to(suspect.test_case, manifest);
   moved.description =
@@ -157,7 +157,7 @@ void settle_place(Bench& bench, const Path& manifest, Outset& start) {
   start.notes.emplace_back("its headers could not be inlined, so the case refers to their folders");
 }
 
-void settle_limits(Bench& bench, Outset& start) {
+void settle_limits(Bench& bench, ReductionStart& start) {
   const Suspect& suspect = start.suspect;
   BenchLimits& limits = bench.limits;
   const double own = limits.compile_seconds;
@@ -178,11 +178,11 @@ void settle_limits(Bench& bench, Outset& start) {
 
 }  // namespace
 
-Outset prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
-                     const Path& manifest) {
-  const std::vector<Check> checks = refuse_unless_faulty(bench, suspect, witnesses);
-  Outset start{suspect};
-  choose_control(bench, suspect, witnesses, start);
+ReductionStart prepare_start(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
+                             const Path& manifest) {
+  const std::vector<Check> checks = refuse_unless_faulty(bench, suspect, alternatives);
+  ReductionStart start{suspect};
+  choose_control(bench, suspect, alternatives, start);
   const bool is_refusal = suspect.verdict.status == Status::fail;
   if (!start.control && suspect.test_case.expect && is_refusal) {
     throw Error(

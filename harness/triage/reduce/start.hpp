@@ -6,7 +6,7 @@
 
 namespace kerndiff {
 
-struct Outset {
+struct ReductionStart {
   /// It lies in the output folder, names one arch and route, and still has the fault.
   Suspect suspect;
   std::optional<Setting> control;
@@ -22,7 +22,7 @@ struct Outset {
 
 /// Throws if the case is not to be reduced. Otherwise it creates the manifest's folder, and
 /// tightens the bench's limits so that a candidate with an endless loop costs little.
-Outset prepare_start(Bench& bench, const Suspect& suspect, const Witnesses& witnesses,
-                     const Path& manifest);
+ReductionStart prepare_start(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
+                             const Path& manifest);
 
 }  // namespace kerndiff

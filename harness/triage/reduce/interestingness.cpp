@@ -1,4 +1,4 @@
-#include "harness/triage/reduce/criterion.hpp"
+#include "harness/triage/reduce/interestingness.hpp"
 
 #include "harness/triage/blame/lint.hpp"
 #include "harness/triage/fault_match.hpp"
@@ -12,8 +12,8 @@ using enum Check::Finding;
 /// A hang is none if the control is nearly as slow.
 constexpr double share_of_limit_for_control = 0.25;
 
-Fate unless(bool holds, Fate rejection) {
-  return holds ? Fate::accepted : rejection;
+CandidateResult unless(bool holds, CandidateResult rejection) {
+  return holds ? CandidateResult::accepted : rejection;
 }
 
 std::set<std::string> errors_in(const Verdict& verdict) {
@@ -32,8 +32,8 @@ std::optional<ErrorClass> class_of(const std::optional<Failure>& failure) {
 
 }  // namespace
 
-Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> control,
-                     Driver emulator)
+InterestingnessTest::InterestingnessTest(Bench& bench, Suspect original,
+                                         std::optional<Setting> control, Driver emulator)
     : original_(std::move(original)), control_(std::move(control)), emulator_(std::move(emulator)) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
@@ -46,68 +46,73 @@ Criterion::Criterion(Bench& bench, Suspect original, std::optional<Setting> cont
     suits_host_ = !control_ && check_on_host(test_case, arch).finding == clear;
     signs_ = signs_of_undefined_behaviour(test_case, arch);
   }
-  const Filter soundness = runs ? &Criterion::pass_examination : &Criterion::pass_lint;
+  const Filter soundness =
+      runs ? &InterestingnessTest::pass_examination : &InterestingnessTest::pass_lint;
   if (!fails_to_compile(original_.verdict)) {
-    steps_.push_back(&Criterion::compile);
+    steps_.push_back(&InterestingnessTest::compile);
   }
   if (runs && !hangs && test_case.contexts == 0) {
-    steps_.push_back(&Criterion::run_without_reference);
+    steps_.push_back(&InterestingnessTest::run_without_reference);
   }
   // To see a hang takes its whole limit, so that comes last.
   if (hangs) {
-    steps_.insert(steps_.end(), {&Criterion::pass_control, soundness, &Criterion::show_fault});
+    steps_.insert(steps_.end(), {&InterestingnessTest::pass_control, soundness,
+                                 &InterestingnessTest::show_fault});
   } else {
-    steps_.insert(steps_.end(), {&Criterion::show_fault, &Criterion::pass_control, soundness});
+    steps_.insert(steps_.end(), {&InterestingnessTest::show_fault,
+                                 &InterestingnessTest::pass_control, soundness});
   }
 }
 
-Fate Criterion::judge(Bench& bench, const Case& candidate,
-                      const std::function<bool()>& is_wanted) const {
+CandidateResult InterestingnessTest::judge(Bench& bench, const Case& candidate,
+                                           const std::function<bool()>& is_wanted) const {
   for (const Filter step : steps_) {
-    const Fate fate = is_wanted() ? (this->*step)(bench, candidate) : Fate::abandoned;
-    if (fate != Fate::accepted) {
-      return fate;
+    const CandidateResult result =
+        is_wanted() ? (this->*step)(bench, candidate) : CandidateResult::abandoned;
+    if (result != CandidateResult::accepted) {
+      return result;
     }
   }
-  return Fate::accepted;
+  return CandidateResult::accepted;
 }
 
-Fate Criterion::compile(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::compile(Bench& bench, const Case& candidate) const {
   const bool fits = candidate.launches()
                         ? !bench.host_settings(candidate, original_.setting).entry.empty()
                         : !bench.compile(candidate, original_.setting).failure;
-  return unless(fits, Fate::malformed);
+  return unless(fits, CandidateResult::malformed);
 }
 
 /// The host build costs more than two compiles and launches, and most candidates can do without.
-Fate Criterion::run_without_reference(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::run_without_reference(Bench& bench,
+                                                           const Case& candidate) const {
   const std::optional<Execution> own = bench.execute(candidate, original_.setting);
   if (!own || class_of(own->failure) != class_of(original_.verdict.error)) {
-    return Fate::fault_gone;
+    return CandidateResult::fault_gone;
   }
   const std::optional<Execution> other =
       control_ ? bench.execute(candidate, *control_) : std::nullopt;
   const bool is_alike = other && !own->failure && !other->failure &&
                         own->buffers == other->buffers &&
                         own->printout.line_digest == other->printout.line_digest;
-  return unless(!is_alike, Fate::fault_gone);
+  return unless(!is_alike, CandidateResult::fault_gone);
 }
 
-Fate Criterion::show_fault(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::show_fault(Bench& bench, const Case& candidate) const {
   const Verdict& before = original_.verdict;
   const Verdict verdict = bench.judge(candidate, original_.setting);
   // The first error may stay while the rest of the source falls apart.
   if (keeps_fault(before, verdict) &&
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
-    return Fate::accepted;
+    return CandidateResult::accepted;
   }
-  return fails_to_compile(verdict) && verdict.status == Status::fail ? Fate::malformed
-                                                                     : Fate::fault_gone;
+  return fails_to_compile(verdict) && verdict.status == Status::fail ? CandidateResult::malformed
+                                                                     : CandidateResult::fault_gone;
 }
 
-Fate Criterion::pass_control(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_control(Bench& bench, const Case& candidate) const {
   if (!control_) {
-    return Fate::accepted;
+    return CandidateResult::accepted;
   }
   const BenchLimits limits = bench.limits;
   if (original_.verdict.status == Status::timeout) {
@@ -116,25 +121,26 @@ Fate Criterion::pass_control(Bench& bench, const Case& candidate) const {
   }
   const Verdict verdict = bench.judge(candidate, *control_);
   bench.limits = limits;
-  return unless(is_free_of(original_.verdict, verdict), Fate::control_fails);
+  return unless(is_free_of(original_.verdict, verdict), CandidateResult::control_fails);
 }
 
-Fate Criterion::pass_lint(Bench& /*bench*/, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_lint(Bench& /*bench*/, const Case& candidate) const {
   const std::string& arch = original_.setting.target.arch;
   if (suits_host_ && check_on_host(candidate, arch).finding != clear) {
-    return Fate::unsound;
+    return CandidateResult::unsound;
   }
   const auto signs = signs_ ? signs_of_undefined_behaviour(candidate, arch) : std::nullopt;
-  return unless(!signs_ || (signs && std::ranges::includes(*signs_, *signs)), Fate::unsound);
+  return unless(!signs_ || (signs && std::ranges::includes(*signs_, *signs)),
+                CandidateResult::unsound);
 }
 
-Fate Criterion::pass_examination(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_examination(Bench& bench, const Case& candidate) const {
   const std::vector<Check> checks =
       examine(bench, candidate, original_.setting, emulator_, Thoroughness::quick);
   const auto is_as_good = [](const Check& before, const Check& now) {
     return now.finding == clear || now.finding == before.finding;
   };
-  return unless(std::ranges::equal(checks_, checks, is_as_good), Fate::unsound);
+  return unless(std::ranges::equal(checks_, checks, is_as_good), CandidateResult::unsound);
 }
 
 }  // namespace kerndiff

@@ -10,32 +10,34 @@
 namespace kerndiff {
 
 /// What became of a candidate. The rejections are in the order of their cost.
-enum class Fate { malformed, fault_gone, control_fails, unsound, accepted, abandoned };
+enum class CandidateResult { malformed, fault_gone, control_fails, unsound, accepted, abandoned };
 
-constexpr auto names_of(Fate /*tag*/) {
+constexpr auto names_of(CandidateResult /*tag*/) {
   return std::to_array<std::string_view>({"did not compile", "lost the fault", "failed the control",
                                           "were unsound", "were accepted", "were abandoned"});
 }
 
 /// Several threads may use it at once, each with its own bench.
-class Criterion {
+class InterestingnessTest {
  public:
   /// `control` is a setting in which the original passes. A candidate must pass there too, and must
   /// get through each check of its soundness that the original gets through.
-  Criterion(Bench& bench, Suspect original, std::optional<Setting> control, Driver emulator);
+  InterestingnessTest(Bench& bench, Suspect original, std::optional<Setting> control,
+                      Driver emulator);
 
   /// `is_wanted` is asked between the steps.
-  Fate judge(Bench& bench, const Case& candidate, const std::function<bool()>& is_wanted) const;
+  CandidateResult judge(Bench& bench, const Case& candidate,
+                        const std::function<bool()>& is_wanted) const;
 
  private:
-  using Filter = Fate (Criterion::*)(Bench&, const Case&) const;
+  using Filter = CandidateResult (InterestingnessTest::*)(Bench&, const Case&) const;
 
-  Fate compile(Bench& bench, const Case& candidate) const;
-  Fate run_without_reference(Bench& bench, const Case& candidate) const;
-  Fate show_fault(Bench& bench, const Case& candidate) const;
-  Fate pass_control(Bench& bench, const Case& candidate) const;
-  Fate pass_lint(Bench& bench, const Case& candidate) const;
-  Fate pass_examination(Bench& bench, const Case& candidate) const;
+  CandidateResult compile(Bench& bench, const Case& candidate) const;
+  CandidateResult run_without_reference(Bench& bench, const Case& candidate) const;
+  CandidateResult show_fault(Bench& bench, const Case& candidate) const;
+  CandidateResult pass_control(Bench& bench, const Case& candidate) const;
+  CandidateResult pass_lint(Bench& bench, const Case& candidate) const;
+  CandidateResult pass_examination(Bench& bench, const Case& candidate) const;
 
   Suspect original_;
   std::optional<Setting> control_;

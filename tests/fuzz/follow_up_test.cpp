@@ -1,4 +1,4 @@
-#include "harness/fuzz/leads.hpp"
+#include "harness/fuzz/follow_up.hpp"
 
 #include "harness/case/manifest.hpp"
 #include "harness/fuzz/writer.hpp"
@@ -34,28 +34,29 @@ Piece widened_product(int input) {
   return operation("mul24", "i64(__mul24(`0`, `1`))", ValueType::i64, input);
 }
 
-class FollowingLeads : public InFolder {
+class FollowingUp : public InFolder {
  protected:
   FuzzRecord follow(std::vector<Program> programs) {
     Screen screen(bench, 9);
     batch = {100, std::move(programs)};
     batch.answers = screen.answers_of_host(batch.programs);
-    for (const Setting& setting : ground.settings) {
+    for (const Setting& setting : environment.settings) {
       batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
     }
     FuzzRecord record;
-    follow_leads(screen, batch, ground, record);
+    follow_up_failures(screen, batch, environment, record);
     return record;
   }
 
   Bench bench{{}};
-  FuzzGround ground{{emulated_setting("13.0.88", "sm_100"), emulated_setting("13.1.80", "sm_100")},
-                    {.emulator = open_driver("emulator")},
-                    folder()};
+  FuzzEnvironment environment{
+      {emulated_setting("13.0.88", "sm_100"), emulated_setting("13.1.80", "sm_100")},
+      {.emulator = open_driver("emulator")},
+      folder()};
   ScreenedBatch batch;
 };
 
-TEST_F(FollowingLeads, ProgramsWithOneRealFaultBecomeOneSmallCase) {
+TEST_F(FollowingUp, ProgramsWithOneRealFaultBecomeOneSmallCase) {
   const FuzzRecord record =
       follow({writing({sound_value()}), writing({sound_value(), widened_product(2), sound_value()}),
               writing({sound_value()}), writing({widened_product(4), sound_value()})});
@@ -63,16 +64,16 @@ TEST_F(FollowingLeads, ProgramsWithOneRealFaultBecomeOneSmallCase) {
   const FaultGroup& group = record.groups[0];
   EXPECT_EQ(group.name, "101-values-mul24");
   EXPECT_EQ(group.count, 2);
-  EXPECT_EQ(group.culprit, Culprit::front_half);
+  EXPECT_EQ(group.culprit, Culprit::nvvm);
   EXPECT_THAT(group.settings, ElementsAre("13.1.80 (sm_100, ptx, emulator)"));
 
   const Case written = read_case(manifest_of(folder(), group));
   EXPECT_THAT(written.source().text, AllOf(HasSubstr("__mul24"), Not(HasSubstr("__mulhi"))));
-  EXPECT_EQ(bench.judge(written, ground.settings[0]).status, Status::pass);
-  EXPECT_EQ(bench.judge(written, ground.settings[1]).status, Status::fail);
+  EXPECT_EQ(bench.judge(written, environment.settings[0]).status, Status::pass);
+  EXPECT_EQ(bench.judge(written, environment.settings[1]).status, Status::fail);
 }
 
-TEST_F(FollowingLeads, AProgramWithUndefinedBehaviourIsRuledOut) {
+TEST_F(FollowingUp, AProgramWithUndefinedBehaviourIsRuledOut) {
   const FuzzRecord record =
       follow({writing({operation("shift", "u32(u32(`0`) << (`1` | 32))", ValueType::u32, 0)})});
   ASSERT_THAT(record.groups, Not(IsEmpty()));
@@ -83,7 +84,7 @@ TEST_F(FollowingLeads, AProgramWithUndefinedBehaviourIsRuledOut) {
   }
 }
 
-TEST_F(FollowingLeads, AProgramThatStopsTheCompileIsPickedOutOfItsBatch) {
+TEST_F(FollowingUp, AProgramThatStopsTheCompileIsPickedOutOfItsBatch) {
   const Piece refused{Piece::Kind::value, "u32(sizeof(__builtin_ia32_rdtsc()))", {}, "odd-type"};
   const FuzzRecord record = follow(
       {writing({sound_value()}), writing({sound_value()}), writing({refused, sound_value()})});
@@ -92,7 +93,7 @@ TEST_F(FollowingLeads, AProgramThatStopsTheCompileIsPickedOutOfItsBatch) {
   EXPECT_EQ(record.groups[0].count, 1);
 }
 
-TEST_F(FollowingLeads, AProgramThatTheHostCannotBuildIsUndecidedAlone) {
+TEST_F(FollowingUp, AProgramThatTheHostCannotBuildIsUndecidedAlone) {
   const Piece unknown{Piece::Kind::value, "u32(no_such_name)"};
   EXPECT_THAT(follow({writing({unknown}), writing({sound_value()})}).groups, IsEmpty());
   EXPECT_THAT(batch.symptoms[0][0].doubt, HasSubstr("the host cannot build"));

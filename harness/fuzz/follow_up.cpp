@@ -1,4 +1,4 @@
-#include "harness/fuzz/leads.hpp"
+#include "harness/fuzz/follow_up.hpp"
 
 #include <fmt/core.h>
 
@@ -47,15 +47,15 @@ std::string name_for(const FaultGroup& group, const std::vector<FaultGroup>& oth
 }
 
 /// One program's fault in one setting.
-class Lead {
+class FailingProgram {
  public:
-  Lead(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground, std::size_t position,
-       std::size_t setting)
+  FailingProgram(Screen& screen, const ScreenedBatch& batch, const FuzzEnvironment& environment,
+                 std::size_t position, std::size_t setting)
       : screen_(screen),
         batch_(batch),
-        ground_(ground),
+        environment_(environment),
         position_(position),
-        setting_(ground.settings[setting]),
+        setting_(environment.settings[setting]),
         fault_(batch.symptoms[setting][position].fault),
         debug_(setting_) {
     debug_.options.emplace_back("-G");
@@ -109,8 +109,8 @@ class Lead {
         !std::ranges::includes(constructs_of(program()), group.constructs)) {
       return false;
     }
-    for (std::size_t setting = 0; setting < ground_.settings.size(); ++setting) {
-      if (holds(group.settings, label_of(ground_.settings[setting])) &&
+    for (std::size_t setting = 0; setting < environment_.settings.size(); ++setting) {
+      if (holds(group.settings, label_of(environment_.settings[setting])) &&
           batch_.symptoms[setting][position_].fault != fault_) {
         return false;
       }
@@ -162,12 +162,12 @@ class Lead {
     const bool is_shrunk = programs.size() == 1 && !is_hang(fault_);
     const std::vector<Answer> answers =
         is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
-    for (std::size_t setting = 0; setting < ground_.settings.size(); ++setting) {
+    for (std::size_t setting = 0; setting < environment_.settings.size(); ++setting) {
       const Symptom symptom =
-          is_shrunk ? screen_.symptoms(programs, answers, ground_.settings[setting])[0]
+          is_shrunk ? screen_.symptoms(programs, answers, environment_.settings[setting])[0]
                     : batch_.symptoms[setting][position_];
       if (symptom.fault == fault_) {
-        group.settings.push_back(label_of(ground_.settings[setting]));
+        group.settings.push_back(label_of(environment_.settings[setting]));
       }
     }
     group.constructs = is_shrunk ? constructs_of(programs[0]) : Names{};
@@ -175,7 +175,7 @@ class Lead {
   }
 
   void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FaultGroup& group) {
-    const ScratchFolder draft(ground_.folder);
+    const ScratchFolder draft(environment_.folder);
     const Path manifest = fs::absolute(manifest_of(draft.path(), group));
     Case made = case_of_programs(programs, screen_.input_seed(), manifest);
     made.description = fmt::format("Program {} of seed {}, which goes wrong on {}", group.program,
@@ -191,25 +191,25 @@ class Lead {
 
     Suspect suspect{read_case(manifest), {setting_.compiler, setting_.driver, setting_.target}};
     suspect.verdict = screen_.bench().judge(suspect.test_case, suspect.setting);
-    const Blame blame = assign_blame(screen_.bench(), suspect, ground_.witnesses);
+    const Blame blame = assign_blame(screen_.bench(), suspect, environment_.alternatives);
     group.reason = suspect.verdict.reason;
     group.culprit = blame.side;
     group.blame = describe_blame(blame);
     const std::string evidence = format_blame(suspect, blame, Terminal{});
     if (!group.is_finding()) {
-      write_file(ground_.folder / "ruled-out" / (group.name + ".txt"),
+      write_file(environment_.folder / "ruled-out" / (group.name + ".txt"),
                  evidence + '\n' + made.source().text);
       return;
     }
     write_file(manifest.parent_path() / "blame.txt", evidence);
     // A campaign that was killed may have got this far before.
-    fs::remove_all(ground_.folder / group.name);
-    fs::rename(manifest.parent_path(), ground_.folder / group.name);
+    fs::remove_all(environment_.folder / group.name);
+    fs::rename(manifest.parent_path(), environment_.folder / group.name);
   }
 
   Screen& screen_;
   const ScreenedBatch& batch_;
-  const FuzzGround& ground_;
+  const FuzzEnvironment& environment_;
   std::size_t position_;
   const Setting& setting_;
   std::string fault_;
@@ -224,9 +224,9 @@ std::string label_of(const Setting& setting) {
          join(setting.options, " ");
 }
 
-const Setting& setting_of(const FuzzGround& ground, const FaultGroup& group) {
-  const auto found = std::ranges::find(ground.settings, group.setting, label_of);
-  if (found == ground.settings.end()) {
+const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& group) {
+  const auto found = std::ranges::find(environment.settings, group.setting, label_of);
+  if (found == environment.settings.end()) {
     throw Error("{}: the campaign has no setting {}", group.name, group.setting);
   }
   return *found;
@@ -236,15 +236,16 @@ Path manifest_of(const Path& folder, const FaultGroup& group) {
   return folder / group.name / (group.name + ".json");
 }
 
-void follow_leads(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground,
-                  FuzzRecord& record) {
+void follow_up_failures(Screen& screen, const ScreenedBatch& batch,
+                        const FuzzEnvironment& environment, FuzzRecord& record) {
   for (std::size_t position = 0; position < batch.programs.size(); ++position) {
     std::vector<std::string> explained;
     // The newest release first: a fault that is still there matters most.
-    for (std::size_t setting = ground.settings.size(); setting-- > 0;) {
+    for (std::size_t setting = environment.settings.size(); setting-- > 0;) {
       if (!batch.symptoms[setting][position].fault.empty() &&
-          !holds(explained, label_of(ground.settings[setting]))) {
-        const FaultGroup& group = Lead(screen, batch, ground, position, setting).file(record);
+          !holds(explained, label_of(environment.settings[setting]))) {
+        const FaultGroup& group =
+            FailingProgram(screen, batch, environment, position, setting).file(record);
         std::ranges::copy(group.settings, std::back_inserter(explained));
       }
     }

@@ -18,9 +18,9 @@ struct ScreenedBatch {
 };
 
 /// Where a campaign tries its programs, and keeps what it finds.
-struct FuzzGround {
+struct FuzzEnvironment {
   std::vector<Setting> settings;
-  Witnesses witnesses;
+  Alternatives alternatives;
   Path folder;
 };
 
@@ -28,13 +28,13 @@ struct FuzzGround {
 std::string label_of(const Setting& setting);
 
 /// The one in which its case was made.
-const Setting& setting_of(const FuzzGround& ground, const FaultGroup& group);
+const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& group);
 
 /// The case of a finding.
 Path manifest_of(const Path& folder, const FaultGroup& group);
 
 /// Counts each of the batch's faults in a group of `record`. For a new group it writes the files.
-void follow_leads(Screen& screen, const ScreenedBatch& batch, const FuzzGround& ground,
-                  FuzzRecord& record);
+void follow_up_failures(Screen& screen, const ScreenedBatch& batch,
+                        const FuzzEnvironment& environment, FuzzRecord& record);
 
 }  // namespace kerndiff
