@@ -1,8 +1,5 @@
-add_library(kerndiff_mutation STATIC mutation.cpp score.cpp trial.cpp
-  proof/difference.cpp proof/operation.cpp proof/prover.cpp proof/range.cpp proof/registers.cpp
-  proof/used_bits.cpp proof/values.cpp)
-set_target_properties(kerndiff_mutation PROPERTIES UNITY_BUILD_BATCH_SIZE 3)
-target_link_libraries(kerndiff_mutation PUBLIC kerndiff_run PRIVATE kerndiff_ptx_syntax)
+add_library(kerndiff_mutation STATIC mutation.cpp score.cpp trial.cpp)
+target_link_libraries(kerndiff_mutation PUBLIC kerndiff_run)
 
 add_executable(kerndiff-mutants main.cpp)
 target_link_libraries(kerndiff-mutants PRIVATE kerndiff_mutation CLI11::CLI11)
@@ -11,7 +8,7 @@ set_target_properties(kerndiff-mutants PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
 kerndiff_add_test(mutation_test TOOLKITS
-  SOURCES mutation_test.cpp proof/prover_test.cpp trial_test.cpp
+  SOURCES mutation_test.cpp trial_test.cpp
   LINK kerndiff_mutation test_helpers
   NEEDS kerndiff-mutants)
 target_compile_definitions(mutation_test PRIVATE MUTANTS="$<TARGET_FILE:kerndiff-mutants>")

@@ -45,8 +45,7 @@ int measure(int count, char** arguments) {
   app.add_option("--per-case", sample.per_case)->check(CLI::Range(1, 1'000'000));
   app.add_option("--kind", kind, "Only mutants of this kind")
       ->check(CLI::IsMember(std::vector<std::string>(kinds.begin(), kinds.end())));
-  app.add_option("--at-least", least_percent,
-                 "The percentage to catch of those that are not proved equivalent")
+  app.add_option("--at-least", least_percent, "The percentage of the mutants to catch")
       ->check(CLI::Range(0, 100));
   app.add_option("--jobs", jobs)->check(CLI::Range(1, 1024));
   try {
@@ -70,7 +69,7 @@ int measure(int count, char** arguments) {
                 outcomes.at(0).left_out);
   }
   fmt::print("{}", describe(outcomes));
-  return score.percent_of(score.open()) >= least_percent ? 0 : 1;
+  return score.percent() >= least_percent ? 0 : 1;
 }
 
 }  // namespace

@@ -33,16 +33,14 @@ std::string survivor_line(const CaseOutcome& outcome, const Mutant& mutant) {
                                outcome.name, outcome.arch, mutation.line, name_of(mutation.kind),
                                one_line(mutation.before),
                                mutation.after.empty() ? "dropped" : one_line(mutation.after))) +
-         (mutant.proof ? fmt::format(" (equivalent: {})\n", name_of(*mutant.proof)) : "\n");
+         '\n';
 }
 
 std::string table(std::string_view title, const Scores& scores) {
-  std::string text = fmt::format("\n{:<14}{:>8}{:>12}{:>8}{:>8}{:>13}\n", title, "Mutants",
-                                 "Equivalent", "Caught", "Of all", "Of the rest");
+  std::string text = fmt::format("\n{:<14}{:>8}{:>8}{:>8}\n", title, "Mutants", "Caught", "Share");
   for (const auto& [name, score] : scores) {
-    text += fmt::format("{:<14}{:>8}{:>12}{:>8}{:>7.1f}%{:>12.1f}%\n", printable(name),
-                        score.mutants, score.equivalent, score.caught,
-                        score.percent_of(score.mutants), score.percent_of(score.open()));
+    text += fmt::format("{:<14}{:>8}{:>8}{:>7.1f}%\n", printable(name), score.mutants, score.caught,
+                        score.percent());
   }
   return text;
 }
@@ -64,7 +62,6 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
   Scores by_group;
   Scores by_kind;
   Counts by_status;
-  Counts by_proof;
   Counts left_out;
   std::size_t cases = 0;
   std::size_t refused = 0;
@@ -78,9 +75,6 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
       if (!mutant.is_caught()) {
         text += survivor_line(outcome, mutant);
       }
-      if (mutant.proof) {
-        ++by_proof[std::string(name_of(*mutant.proof))];
-      }
     }
   }
   text += table("Group", by_group) + table("Kind", by_kind) + '\n';
@@ -90,11 +84,8 @@ std::string describe(std::span<const CaseOutcome> outcomes) {
   const Score score = score_of(outcomes);
   return text + fmt::format("Not counted: {} that ptxas refused\n", counted(refused, "mutant")) +
          fmt::format("Caught {} of {} in {}: {:.1f}% ({})\n", score.caught,
-                     counted(score.mutants, "mutant"), counted(cases, "case"),
-                     score.percent_of(score.mutants), listed(by_status)) +
-         fmt::format("Proved equivalent: {} ({})\n", score.equivalent, listed(by_proof)) +
-         fmt::format("Caught {} of the other {}: {:.1f}%\n", score.caught, score.open(),
-                     score.percent_of(score.open()));
+                     counted(score.mutants, "mutant"), counted(cases, "case"), score.percent(),
+                     listed(by_status));
 }
 
 }  // namespace kerndiff::mutation

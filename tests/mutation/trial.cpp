@@ -107,16 +107,15 @@ class Subject {
   std::string left_out_;
 };
 
-/// Nothing if ptxas refuses the code. The emulator takes much that a driver would not load.
-std::optional<std::string> assemble(const Compiler& compiler, const std::string& ptx,
-                                    const std::string& arch) {
+/// Whether ptxas takes the code. The emulator takes much that a driver would not load.
+bool assembles(const Compiler& compiler, const std::string& ptx, const std::string& arch) {
   const Case module{.program = {{{"/mutant.ptx", ptx, Language::ptx}}}};
   const Limits limits{default_timeout_seconds, default_compile_mebibytes * mebibyte};
   const Compilation code = compiler.compile(module, {arch, Route::cubin}, limits);
   if (code.failure && code.failure->kind == Failure::Kind::not_applicable) {
     throw Error("cannot assemble mutants: {}", code.failure->message);
   }
-  return code.failure ? std::nullopt : std::optional(code.cubin);
+  return !code.failure;
 }
 
 struct Bench {
@@ -161,37 +160,23 @@ CaseOutcome try_job(const Bench& bench, const Job& job, const Sample& sample) {
     return outcome;
   }
   const std::string& ptx = subject.ptx();
-  const auto original = assemble(bench.assembler, ptx, job.target.arch);
-  const Prover prover(ptx,
-                      test_case.sweep ? std::nullopt : std::optional(test_case.steps[0].launch));
   std::optional<std::list<Subject>> siblings;
   for (const Mutation& mutation : drawn(mutations_of(ptx), sample, test_case.name)) {
     if (outcome.mutants.size() == sample.per_case) {
       break;
     }
-    const auto cubin = assemble(bench.assembler, mutated(ptx, mutation), job.target.arch);
-    if (!cubin) {
+    if (!assembles(bench.assembler, mutated(ptx, mutation), job.target.arch)) {
       ++outcome.refused;
       continue;
     }
-    Mutant& mutant = outcome.mutants.emplace_back(
-        Mutant{mutation, subject.status_with(mutation), prover.prove(mutation)});
-    if (mutant.proof && mutant.status != Status::pass) {
-      throw Error("{}, PTX line {}: '{}' was proved equivalent ({}), but its result is {}",
-                  test_case.name, mutation.line, mutation.after, name_of(*mutant.proof),
-                  name_of(mutant.status));
-    }
-    if (mutant.proof || mutant.is_caught()) {
+    Mutant& mutant = outcome.mutants.emplace_back(Mutant{mutation, subject.status_with(mutation)});
+    if (mutant.is_caught()) {
       continue;
     }
     if (!siblings) {
       siblings = siblings_of(bench, job, ptx);
     }
-    if (const std::optional<Status> status = first_fault(*siblings, mutation)) {
-      mutant.status = *status;
-    } else if (cubin == original) {
-      mutant.proof = Proof::same_cubin;
-    }
+    mutant.status = first_fault(*siblings, mutation).value_or(mutant.status);
   }
   if (outcome.mutants.empty()) {
     outcome.left_out = "it has no mutant that assembles";

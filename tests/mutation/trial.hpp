@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/run/plan.hpp"
-#include "tests/mutation/proof/prover.hpp"
+#include "tests/mutation/mutation.hpp"
 
 namespace kerndiff::mutation {
 
@@ -23,8 +23,6 @@ struct Sample {
 struct Mutant {
   Mutation mutation;
   Status status = Status::pass;
-  /// Only a survivor has one, and not every equivalent survivor.
-  std::optional<Proof> proof;
 
   /// Neither `inconclusive` nor `error` blames the code.
   bool is_caught() const { return is_failure(status); }
@@ -47,7 +45,6 @@ std::vector<Mutation> drawn(std::vector<Mutation> mutations, const Sample& sampl
 
 /// Runs mutants of each case through the stages of a run. The matrix has one toolkit and one
 /// driver, and a case stands with the first of its targets on which it runs and passes.
-/// Throws Error if a mutant is caught that was proved equivalent.
 std::vector<CaseOutcome> try_mutants(const Matrix& matrix, const Sample& sample, unsigned threads);
 
 }  // namespace kerndiff::mutation

@@ -36,14 +36,11 @@ TEST(Scoring, OnlyWhatBlamesTheCodeIsCaught) {
                               Status::inconclusive, Status::error}) {
     outcome.mutants.push_back({{Kind::store, 0, 12, "st.u32 \t[a], b;"}, status});
   }
-  outcome.mutants[3].proof = Proof::unreachable;
   const std::string text = describe(std::vector{outcome, {.left_out = "it launches nothing"}});
   EXPECT_THAT(text, HasSubstr("Caught 3 of 6 mutants in 1 case: 50.0%"));
   EXPECT_THAT(text,
               HasSubstr("error group/case (sm_80) line 12, store: st.u32 [a], b; -> dropped"));
-  EXPECT_THAT(text, HasSubstr("group                6           1       3   50.0%        60.0%"));
-  EXPECT_THAT(text,
-              HasSubstr("Proved equivalent: 1 (1 unreachable)\nCaught 3 of the other 5: 60.0%"));
+  EXPECT_THAT(text, HasSubstr("group                6       3   50.0%"));
   EXPECT_THAT(text, HasSubstr("Left out: 1 case, as it launches nothing"));
   EXPECT_THAT(text, Not(HasSubstr("timeout group")));
 }
@@ -66,8 +63,7 @@ TEST_F(Program, BetterInputsCatchASurvivor) {
   const Outcome weak = mutate(halve, R"([{"name": "out", "type": "i32", "expected": [3]},
                                            {"name": "x", "type": "i32", "value": 6}])");
   EXPECT_FALSE(weak.ending.succeeded());
-  EXPECT_THAT(weak.out, AllOf(HasSubstr("signedness: shr.s32"), HasSubstr("Caught 3 of 4 "),
-                              Not(HasSubstr("(equivalent: "))));
+  EXPECT_THAT(weak.out, AllOf(HasSubstr("signedness: shr.s32"), HasSubstr("Caught 3 of 4 ")));
 
   const Outcome strong = mutate(halve, R"([{"name": "out", "type": "i32", "expected": [-3]},
                                              {"name": "x", "type": "i32", "value": -6}])");
@@ -101,20 +97,6 @@ TEST_F(Program, AMutantThatDoesNotAssembleIsNotCounted) {
       mutate(R"((int* out) { asm volatile("bar.sync 0, 32;"); *out = 7; })",
              R"([{"name": "out", "type": "i32", "expected": [7]}])", "--kind=constant");
   EXPECT_THAT(ran.out, AllOf(HasSubstr("1 mutant that ptxas refused"), HasSubstr(" of 1 mutant ")));
-}
-
-TEST_F(Program, AnEquivalentMutantIsCountedApart) {
-  const std::string out = R"([{"name": "out", "type": "i32", "input": [7], "expected": [8]}])";
-  const Outcome ran =
-      mutate(R"((int* out) { asm("add.s32 %0, %1, 0;" : "=r"(*out) : "r"(*out + 1)); })", out,
-             "--kind=operator");
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("0; (equivalent: same result)"), HasSubstr("Caught 1 of 2 "),
-                             HasSubstr("Caught 1 of the other 1: 100.0%")));
-  EXPECT_THAT(mutate("(volatile int* out) { int x = *out; asm(\"min.s32 %0, %0, %0;\" : "
-                     "\"+r\"(x)); *out = x + 1; }",
-                     out, "--kind=operator")
-                  .out,
-              HasSubstr("(equivalent: same cubin)"));
 }
 
 TEST_F(Program, ACaseThatFailsAsItIsCatchesNothing) {
