@@ -30,4 +30,5 @@ foreach(folder helpers support case toolkit jit device emulator reference judge 
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)
+add_subdirectory(ci)
 add_subdirectory(ptx_loader)
