@@ -28,7 +28,8 @@ BugTrace read_trace(const JsonField& field) {
 
 KnownFailure read_entry(const JsonField& field) {
   static const RE2 signature(R"((fail|crash|timeout) [a-z-]+ [0-9a-f]{12})");
-  KnownFailure failure{read_scope(field, {"signature", "reason", "workaround", "trace"}),
+  // The notes are for people and for other tools, and may hold anything.
+  KnownFailure failure{read_scope(field, {"signature", "reason", "workaround", "trace", "notes"}),
                        field.at("signature").text(), read_reason(field)};
   if (failure.scope.cases.empty()) {
     field.fail("the key 'cases' is missing");

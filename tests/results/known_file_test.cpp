@@ -25,7 +25,7 @@ TEST_F(KnownFile, TheSampleOpensWhole) {
 
 TEST_F(KnownFile, AddingKeepsAllThatPeopleWrote) {
   const std::string first =
-      R"({"cases": "x]", "signature": "fail trap 0123456789ab", "reason": "r"})";
+      R"({"cases": "x]", "signature": "fail trap 0123456789ab", "reason": "r", "notes": [1]})";
   for (const std::string& text : std::vector<std::string>{
            R"({"format": 1, "failures": []})",
            "\xef\xbb\xbf{\r\n\"failures\": [" + first + " // mine ]\r\n],\r\n\"format\": 1} // ]",
