@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/case/sweep_values.hpp"
+#include "harness/case/tables/sweep_values.hpp"
 #include "harness/support/interrupt.hpp"
 #include "reference/sweep/exact_result.hpp"
 #include "reference/sweep/formulas.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/replay.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "harness/judge/output.hpp"
-#include "harness/judge/sweep_verdict.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/results/changes.hpp"
 
 namespace kerndiff {

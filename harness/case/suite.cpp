@@ -8,8 +8,8 @@
 
 #include "harness/case/folder.hpp"
 #include "harness/case/manifest.hpp"
-#include "harness/case/sweep_source.hpp"
-#include "harness/case/table.hpp"
+#include "harness/case/tables/sweep_source.hpp"
+#include "harness/case/tables/table.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 

@@ -3,7 +3,7 @@
 // The second half of a run, which `run` and `finish` share.
 
 #include "harness/cli/run_flags.hpp"
-#include "harness/run/supplier.hpp"
+#include "harness/execute/supplier.hpp"
 
 namespace kerndiff {
 

@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 
 #include "harness/case/arch.hpp"
-#include "harness/case/replay.hpp"
 #include "harness/case/suite.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/support/error.hpp"
 #include "harness/toolkit/selection.hpp"

@@ -6,7 +6,7 @@
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
 #include "harness/cli/plan_text.hpp"
-#include "harness/run/live_supplier.hpp"
+#include "harness/execute/live_supplier.hpp"
 #include "harness/run/staged_run.hpp"
 
 namespace kerndiff {

@@ -1,3 +1,2 @@
 kerndiff_add_library(kerndiff_judge)
-kerndiff_vectorise(block_scan.cpp)
 target_link_libraries(kerndiff_judge PUBLIC kerndiff_case)

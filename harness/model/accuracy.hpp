@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/model/sweep.hpp"
@@ -95,5 +96,11 @@ struct Accuracy {
   std::vector<std::string> inputs_of_mismatches;
   std::optional<Drift> drift;
 };
+
+/// "better", "worse" or "same": what became of the worst error.
+std::string_view trend_of(const Drift& drift);
+
+/// "x = 0x1.8p+1, n = 3".
+std::string describe_input(const Accuracy& accuracy, std::string_view input);
 
 }  // namespace kerndiff

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/case/replay.hpp"
-#include "harness/judge/sweep_verdict.hpp"
+#include "harness/case/tables/replay.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/model/numeral.hpp"
 
 namespace kerndiff::records {

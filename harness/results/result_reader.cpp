@@ -1,6 +1,6 @@
 #include <re2/re2.h>
 
-#include "harness/case/replay.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "harness/model/numeral.hpp"
 #include "harness/results/accuracy_record.hpp"
 #include "harness/results/result_record.hpp"

@@ -1,5 +1,3 @@
 kerndiff_add_library(kerndiff_run)
-target_link_libraries(kerndiff_run
-  PUBLIC kerndiff_device kerndiff_jit kerndiff_judge kerndiff_reference kerndiff_results)
+target_link_libraries(kerndiff_run PUBLIC kerndiff_results kerndiff_sweep)
 target_compile_definitions(kerndiff_run PRIVATE KERNDIFF_VERSION="${PROJECT_VERSION}")
-add_dependencies(kerndiff_run kerndiff_emulator)

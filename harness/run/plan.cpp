@@ -6,8 +6,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "harness/case/replay.hpp"
 #include "harness/case/source.hpp"
+#include "harness/case/tables/replay.hpp"
 
 namespace kerndiff {
 namespace {

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "harness/device/driver.hpp"
+#include "harness/execute/option_set.hpp"
 #include "harness/jit/compiler.hpp"
 #include "harness/model/case.hpp"
 #include "harness/model/result.hpp"
 #include "harness/results/scope.hpp"
 #include "harness/results/shard.hpp"
-#include "harness/run/option_set.hpp"
 
 namespace kerndiff {
 

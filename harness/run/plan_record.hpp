@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/execute/supplier.hpp"
 #include "harness/results/run_record.hpp"
-#include "harness/run/supplier.hpp"
 
 namespace kerndiff {
 

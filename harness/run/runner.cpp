@@ -3,10 +3,10 @@
 #include <atomic>
 #include <deque>
 
-#include "harness/run/pipeline.hpp"
-#include "harness/run/sweep_runner.hpp"
+#include "harness/execute/pipeline.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/sweep/runner.hpp"
 
 namespace kerndiff {
 namespace {

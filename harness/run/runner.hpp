@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "harness/run/saved_buffers.hpp"
-#include "harness/run/supplier.hpp"
+#include "harness/execute/saved_buffers.hpp"
+#include "harness/execute/supplier.hpp"
 
 namespace kerndiff {
 

@@ -4,10 +4,10 @@
 #include <cereal/types/memory.hpp>
 
 #include "harness/case/array_file.hpp"
+#include "harness/execute/reference_cache.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/run/pack.hpp"
-#include "harness/run/reference_cache.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/file_digest.hpp"
 #include "harness/support/stored.hpp"

@@ -2,7 +2,7 @@
 
 // A run in two parts: compiled on one machine, and finished on another that has only a driver.
 
-#include "harness/run/supplier.hpp"
+#include "harness/execute/supplier.hpp"
 
 namespace kerndiff {
 

@@ -6,7 +6,7 @@
 
 #include "harness/case/manifest.hpp"
 #include "harness/case/suite.hpp"
-#include "harness/case/table.hpp"
+#include "harness/case/tables/table.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/support/text.hpp"
 #include "reference/exact/expression.hpp"

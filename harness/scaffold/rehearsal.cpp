@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "harness/case/inputs.hpp"
-#include "harness/run/pipeline.hpp"
+#include "harness/execute/pipeline.hpp"
 
 namespace kerndiff {
 

@@ -1,6 +1,6 @@
 #include "harness/triage/probe.hpp"
 
-#include "harness/run/live_supplier.hpp"
+#include "harness/execute/live_supplier.hpp"
 #include "harness/run/runner.hpp"
 
 namespace kerndiff {

@@ -5,7 +5,7 @@
 #include "harness/case/inputs.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/model/ignored.hpp"
-#include "harness/triage/sweep_slice.hpp"
+#include "harness/sweep/as_case.hpp"
 
 namespace kerndiff {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/replay.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "harness/support/error.hpp"
 #include "reference/exact/rounding.hpp"
 #include "reference/sweep/round_estimates.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/case/replay.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/signature.hpp"
 #include "harness/support/text.hpp"

@@ -1,10 +1,10 @@
-#include "harness/case/sweep_inputs.hpp"
+#include "harness/case/tables/sweep_inputs.hpp"
 
 #include <cmath>
 #include <set>
 
-#include "harness/case/replay.hpp"
-#include "harness/case/sweep_values.hpp"
+#include "harness/case/tables/replay.hpp"
+#include "harness/case/tables/sweep_values.hpp"
 #include "harness/model/numeral.hpp"
 #include "tests/helpers/helpers.hpp"
 

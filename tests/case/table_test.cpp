@@ -1,5 +1,5 @@
-#include "harness/case/replay.hpp"
 #include "harness/case/suite.hpp"
+#include "harness/case/tables/replay.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {

@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "harness/run/live_supplier.hpp"
+#include "harness/execute/live_supplier.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"

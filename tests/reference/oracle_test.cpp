@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "harness/case/replay.hpp"
 #include "harness/case/suite.hpp"
-#include "harness/case/sweep_inputs.hpp"
-#include "harness/case/sweep_values.hpp"
+#include "harness/case/tables/replay.hpp"
+#include "harness/case/tables/sweep_inputs.hpp"
+#include "harness/case/tables/sweep_values.hpp"
 #include "reference/reference.hpp"
 #include "tests/helpers/helpers.hpp"
 

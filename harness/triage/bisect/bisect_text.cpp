@@ -1,7 +1,7 @@
 #include "harness/triage/bisect/bisect_text.hpp"
 
-#include "harness/case/replay.hpp"
-#include "harness/judge/sweep_verdict.hpp"
+#include "harness/case/tables/replay.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

@@ -1,15 +1,15 @@
 #include "harness/triage/bisect/difference.hpp"
 
 #include "harness/case/inputs.hpp"
-#include "harness/case/replay.hpp"
-#include "harness/case/sweep_inputs.hpp"
+#include "harness/case/tables/replay.hpp"
+#include "harness/case/tables/sweep_inputs.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/output.hpp"
-#include "harness/judge/sweep_verdict.hpp"
+#include "harness/model/accuracy.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/sweep_slice.hpp"
+#include "harness/sweep/as_case.hpp"
 
 namespace kerndiff {
 namespace {

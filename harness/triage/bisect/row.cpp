@@ -1,9 +1,9 @@
 #include "harness/triage/bisect/row.hpp"
 
+#include "harness/execute/live_supplier.hpp"
+#include "harness/execute/toolkit_reference.hpp"
 #include "harness/model/accuracy.hpp"
-#include "harness/run/live_supplier.hpp"
 #include "harness/run/runner.hpp"
-#include "harness/run/toolkit_reference.hpp"
 #include "reports/ptx_diff.hpp"
 
 namespace kerndiff {

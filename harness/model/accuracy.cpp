@@ -1,0 +1,23 @@
+#include "harness/model/accuracy.hpp"
+
+#include "harness/support/text.hpp"
+
+namespace kerndiff {
+
+std::string_view trend_of(const Drift& drift) {
+  if (drift.worst_after == drift.worst_before) {
+    return "same";
+  }
+  return drift.worst_after < drift.worst_before ? "better" : "worse";
+}
+
+std::string describe_input(const Accuracy& accuracy, std::string_view input) {
+  std::vector<std::string> parts;
+  for (const std::string_view value : split(input, ',')) {
+    const bool is_named = parts.size() < accuracy.operands.size();
+    parts.push_back((is_named ? accuracy.operands[parts.size()] + " = " : "") + std::string(value));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace kerndiff

@@ -1,0 +1,3 @@
+kerndiff_add_library(kerndiff_sweep)
+kerndiff_vectorise(block_scan.cpp)
+target_link_libraries(kerndiff_sweep PUBLIC kerndiff_execute)

@@ -1,0 +1,85 @@
+#include "harness/sweep/results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/jit/diagnostics.hpp"
+#include "harness/judge/second_opinion.hpp"
+#include "harness/sweep/verdict.hpp"
+
+namespace kerndiff {
+namespace {
+
+Verdict judge_subject(const Case& test_case, const SweepPlan& plan, const SweepFigures& figures,
+                      std::size_t position) {
+  const SweepSubject& subject = plan.subjects[position];
+  const Execution& execution = figures.executions[subject.program];
+  if (execution.failure) {
+    return judge_failure(test_case, with_driver_log_read(*execution.failure));
+  }
+  const Oracle oracle(plan.sweep);
+  std::vector<Output> outputs;
+  for (std::size_t output = 0; output < plan.sweep.outputs.size(); ++output) {
+    const auto exactly = [&](const Tuple& input, bool flushes) {
+      return oracle.tell_exactly(output, input, flushes);
+    };
+    outputs.push_back(sum_up({plan.sweep, plan.sweep.outputs[output], plan.inputs,
+                              figures.tallies[position][output], exactly}));
+  }
+  Verdict verdict = judge_sweep(std::move(outputs));
+  verdict.approximated = execution.approximated;
+  verdict.reference = Reference::exact;
+  const bool is_open = verdict.status == Status::inconclusive &&
+                       std::ranges::any_of(verdict.outputs, &Output::mismatches);
+  return is_open ? leave_open(std::move(verdict), execution) : verdict;
+}
+
+}  // namespace
+
+std::vector<std::vector<Result>> sweep_results(const Matrix& matrix, std::span<const Job> jobs,
+                                               const SweepPlan& plan, const SweepFigures& figures) {
+  const auto toolkit_of = [&](const SweepSubject& subject) {
+    return matrix.toolkits[jobs[subject.job].toolkit].version.text();
+  };
+  std::vector<Verdict> verdicts;
+  std::vector<std::vector<Result>> results(jobs.size());
+  for (const SweepSubject& subject : plan.subjects) {
+    const std::size_t position = verdicts.size();
+    Result& result =
+        results[subject.job].emplace_back(blank_result(matrix, jobs[subject.job], subject.driver));
+    if (subject.verdict) {
+      result.verdict = verdicts.emplace_back(*subject.verdict);
+      result.verdict.is_launch_skipped = result.verdict.status == Status::skip &&
+                                         jobs[subject.job].skip_reason_on(subject.driver).empty();
+      continue;
+    }
+    result.verdict = subject.judged_as == position
+                         ? judge_subject(matrix.cases[jobs[0].test_case], plan, figures, position)
+                         : verdicts[subject.judged_as];
+    result.verdict.is_launch_skipped = result.verdict.status == Status::skip;
+    verdicts.push_back(result.verdict);
+
+    std::vector<Output>& outputs = result.verdict.outputs;
+    if (subject.neighbour && !verdicts[*subject.neighbour].outputs.empty()) {
+      for (std::size_t output = 0; output < outputs.size(); ++output) {
+        add_drift(outputs[output], verdicts[*subject.neighbour].outputs[output],
+                  toolkit_of(plan.subjects[*subject.neighbour]), figures.drifts[position][output],
+                  plan.sweep, plan.inputs);
+      }
+    }
+    const SweepSubject& first = *std::ranges::find_if(plan.subjects, [&](const SweepSubject& one) {
+      return !one.verdict && one.program == subject.program;
+    });
+    if (&first != &subject && !outputs.empty()) {
+      result.same_code_as = toolkit_of(first);
+      if (std::string& reason = result.verdict.reason; result.verdict.status == Status::pass) {
+        reason += fmt::format("{}the same code as {}, which ran once for both",
+                              reason.empty() ? "" : "; ", result.same_code_as);
+      }
+    }
+  }
+  return results;
+}
+
+}  // namespace kerndiff
