@@ -1,0 +1,1 @@
+kerndiff_add_test(execute_test SOURCES trial_run_test.cpp LINK kerndiff_execute test_helpers)
