@@ -1,9 +1,7 @@
-# The files that include CLI11 come first, so that they share one batch.
-add_executable(kerndiff
-  main.cpp bisect_options.cpp fuzz_options.cpp new_options.cpp run_options.cpp triage_options.cpp
-  bisect.cpp blame.cpp compare.cpp doctor.cpp execute.cpp finish.cpp fuzz.cpp git_bisect.cpp
-  judging.cpp list.cpp matrix_check.cpp matrix_file.cpp matrix_flags.cpp merge.cpp new.cpp
-  plan_text.cpp reduce.cpp report.cpp run.cpp slurm.cpp toolkits.cpp triage_flags.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kerndiff ${sources})
+# CLI11 is slow to compile, and in one batch it is compiled once.
+set_target_properties(kerndiff PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 kerndiff_optimise_lightly(kerndiff)
 target_link_libraries(kerndiff PRIVATE CLI11::CLI11 kerndiff_doctor kerndiff_fuzz kerndiff_scaffold
                       kerndiff_triage)

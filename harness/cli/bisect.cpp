@@ -1,7 +1,7 @@
-#include "harness/cli/bisect.hpp"
-
+#include "harness/cli/commands.hpp"
 #include "harness/cli/execute.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/results/results_file.hpp"
 #include "harness/results/tally.hpp"
 #include "harness/support/text.hpp"
@@ -9,6 +9,15 @@
 
 namespace kerndiff {
 namespace {
+
+struct BisectFlags {
+  /// Those that choose and run a case.
+  RunFlags run;
+  bool all = false;
+  bool json = false;
+  bool no_install = false;
+  std::size_t diff_lines = 80;
+};
 
 /// One for each case and target that the flags leave.
 std::vector<Matrix> rows_of(Matrix matrix, const Driver& driver) {
@@ -75,8 +84,6 @@ struct Answers {
   }
 };
 
-}  // namespace
-
 int bisect_command(const BisectFlags& flags) {
   const ExecutionFlags& execution = flags.run.execution;
   const Matrix matrix = read_matrix_without_toolkits(flags.run);
@@ -112,6 +119,40 @@ int bisect_command(const BisectFlags& flags) {
     fmt::print("{}", changes_to_json(answers.changes, answers.tried));
   }
   return static_cast<int>(answers.exit_status());
+}
+
+}  // namespace
+
+Action declare_bisect(CLI::App& command) {
+  const auto flags = std::make_shared<BisectFlags>();
+  RunFlags& run = flags->run;
+  command.add_option("CASE", run.selectors, "A manifest, or a name in the built-in suite")
+      ->type_name("")
+      ->required()
+      ->check(not_empty());
+  add_set(command, "--toolkit", run.toolkits, toolkit_help);
+  add_set(command, "--driver", run.execution.drivers,
+          "One driver; or several, oldest first, to bisect those with one toolkit");
+  command.add_flag("--all", flags->all, "Try every one, and list every change");
+  command.add_flag("--json", flags->json, "Print the changes as JSON");
+  command.add_flag("--no-install", flags->no_install, "Step over releases that are not installed");
+  command
+      .add_option("--retries", run.execution.retries,
+                  "How often each step is run again, to find flakes (default: 1)")
+      ->check(CLI::Range(0, 100).description(""));
+  command
+      .add_option("--diff-lines", flags->diff_lines,
+                  "How much of each PTX diff to show; 0 is all (default: 80)")
+      ->check(CLI::Range(0, 1 << 30).description(""));
+  add_case_flags(command, run);
+  command.add_option("--device", run.execution.devices, "The GPU, by number (default: 0)")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->type_name("N")
+      ->check(CLI::Range(0, 999999).description(""));
+  command.add_option("-j,--jobs", run.execution.jobs, "Threads for a sweep (default: all cores)")
+      ->check(CLI::Range(1, 4096).description(""));
+  return [flags] { return bisect_command(*flags); };
 }
 
 }  // namespace kerndiff

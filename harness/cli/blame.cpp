@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/cli/triage_flags.hpp"
 #include "harness/triage/blame/blame_text.hpp"
 
 namespace kerndiff {
+namespace {
 
 int blame_command(const TriageFlags& flags) {
   Bench bench({});
@@ -13,6 +16,15 @@ int blame_command(const TriageFlags& flags) {
   fmt::print("{}", flags.json ? blame_as_json(suspect, blame)
                               : format_blame(suspect, blame, Terminal::detect(STDOUT_FILENO)));
   return blame.side == Culprit::nobody || blame.side == Culprit::undecided ? 1 : 0;
+}
+
+}  // namespace
+
+Action declare_blame(CLI::App& command) {
+  const auto flags = std::make_shared<TriageFlags>();
+  add_suspect_flags(command, *flags);
+  command.add_flag("--json", flags->json, "Print the findings as JSON");
+  return [flags] { return blame_command(*flags); };
 }
 
 }  // namespace kerndiff

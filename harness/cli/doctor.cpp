@@ -4,11 +4,20 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
+#include "harness/results/tally.hpp"
 #include "harness/support/text.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
 namespace {
+
+struct DoctorFlags {
+  std::vector<std::string> toolkits;
+  std::vector<std::string> drivers;
+  std::vector<std::string> archs;
+  bool json = false;
+};
 
 std::string to_json(const std::vector<Diagnosis>& findings, bool usable) {
   using Json = nlohmann::ordered_json;
@@ -69,8 +78,6 @@ std::string to_text(const std::vector<Diagnosis>& findings, const Terminal& term
   return text;
 }
 
-}  // namespace
-
 ExitStatus doctor_command(const DoctorFlags& flags) {
   const std::vector<Diagnosis> findings =
       examine({join(flags.toolkits, ","), join(flags.drivers, ","), join(flags.archs, ",")});
@@ -82,6 +89,17 @@ ExitStatus doctor_command(const DoctorFlags& flags) {
                problems == 0 ? "no problem" : counted(problems, "problem"));
   }
   return problems == 0 ? ExitStatus::fine : ExitStatus::broken;
+}
+
+}  // namespace
+
+Action declare_doctor(CLI::App& command) {
+  const auto flags = std::make_shared<DoctorFlags>();
+  add_set(command, "--toolkit", flags->toolkits, toolkit_help);
+  add_set(command, "--driver", flags->drivers, driver_help);
+  add_set(command, "--arch", flags->archs, "Such as sm_80 (default: each device's own)");
+  command.add_flag("--json", flags->json, "Print the findings as JSON");
+  return [flags] { return static_cast<int>(doctor_command(*flags)); };
 }
 
 }  // namespace kerndiff

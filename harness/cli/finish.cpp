@@ -1,8 +1,11 @@
+#include "harness/cli/commands.hpp"
 #include "harness/cli/execute.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/run/staged_run.hpp"
 
 namespace kerndiff {
+namespace {
 
 int finish_command(const std::string& folder, const ExecutionFlags& flags) {
   const StagedRun staged(folder);
@@ -16,6 +19,16 @@ int finish_command(const std::string& folder, const ExecutionFlags& flags) {
   const RunRecord run =
       execute_matrix(matrix, staged, flags, flags.out.empty() ? folder : flags.out);
   return static_cast<int>(run.conclusion.exit_status);
+}
+
+}  // namespace
+
+Action declare_finish(CLI::App& command) {
+  const auto flags = std::make_shared<ExecutionFlags>();
+  const auto folder = std::make_shared<std::string>();
+  add_text(command, "DIR", "", *folder, "The compiled run")->required();
+  add_execution_flags(command, *flags, "the compiled run's folder");
+  return [folder, flags] { return finish_command(*folder, *flags); };
 }
 
 }  // namespace kerndiff

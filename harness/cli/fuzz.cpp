@@ -1,10 +1,10 @@
-#include "harness/cli/fuzz.hpp"
-
 #include <unistd.h>
 
 #include <limits>
 
+#include "harness/cli/commands.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/cli/triage_flags.hpp"
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/campaign.hpp"
@@ -17,6 +17,18 @@
 
 namespace kerndiff {
 namespace {
+
+struct FuzzFlags {
+  /// The settings, and where and how the campaign runs. It has no cases.
+  RunFlags run;
+  std::uint64_t seed = 1;
+  std::optional<std::uint64_t> count;
+  std::optional<double> seconds;
+  /// The number of a program to print, in place of a campaign.
+  std::optional<std::uint64_t> printed;
+  bool reduces = false;
+  double budget_seconds = 0;
+};
 
 constexpr std::uint64_t default_count = 1000;
 constexpr double seconds_between_news = 60;
@@ -82,8 +94,6 @@ void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
   }
 }
 
-}  // namespace
-
 int fuzz_command(const FuzzFlags& flags) {
   if (flags.printed) {
     Program program = generate_program(flags.seed, *flags.printed);
@@ -135,6 +145,62 @@ int fuzz_command(const FuzzFlags& flags) {
   }
   fmt::print("{}", format_fuzz_summary(record, skipped, terminal));
   return static_cast<int>(exit_status_of(record));
+}
+
+}  // namespace
+
+Action declare_fuzz(CLI::App& command) {
+  // Any JSON tool keeps such a number whole.
+  const auto whole_from = [](std::int64_t least) {
+    return CLI::Range(least, std::int64_t{1} << 53).description("");
+  };
+  constexpr double five_minutes = 300;
+  const auto flags = std::make_shared<FuzzFlags>(FuzzFlags{.budget_seconds = five_minutes});
+  RunFlags& run = flags->run;
+  add_set(command, "--toolkit", run.toolkits, toolkit_help);
+  command.add_flag("--install", run.installs, "Download those toolkits that are missing");
+  add_set(command, "--driver", run.execution.drivers, driver_help);
+  add_set(command, "--device", run.execution.devices, "The GPUs' numbers (default: 0)");
+  add_set(command, "--arch", run.archs, "Default: a GPU's own; sm_80 and sm_100 on the emulator");
+  add_set(command, "--route", run.routes, "ptx, cubin or lto (default: ptx)");
+  add_set(command, "--option-set", run.option_sets, "More NVRTC options, as for run")
+      ->type_name("NAME=OPTION");
+  command.add_option("--seed", flags->seed, "Decides all the programs (default: 1)")
+      ->type_name("N")
+      ->check(whole_from(0));
+  command
+      .add_option("--count", flags->count,
+                  "How many programs, in all shards together (default: 1000, without --time)")
+      ->type_name("N")
+      ->check(whole_from(1));
+  command.add_option("--time", flags->seconds, "Start no programs after so long")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+  command.add_option("--out", run.execution.out, "A new or empty folder for the findings")
+      ->type_name("DIR")
+      ->check(not_empty());
+  command.add_option("--shard", run.execution.shard, "Try only this part of the programs, from 1")
+      ->type_name("I/N");
+  command.add_flag("--resume", run.execution.resume, "Go on with the campaign in --out");
+  command.add_flag("--reduce", flags->reduces, "Reduce each finding, and make a bug report of it");
+  command.add_option("--budget", flags->budget_seconds, "For each reduction (default: 300)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e7).description(""))
+      ->needs("--reduce");
+  command
+      .add_option("--timeout", run.timeout_seconds,
+                  "Limit for each stage (default: 60 to compile; to run, 2, or 10 with a GPU)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  command
+      .add_option("-j,--jobs", run.execution.jobs, "Batches at a time (default: one for each core)")
+      ->check(CLI::Range(1, 256).description(""));
+  command
+      .add_option("--print", flags->printed, "Print the source of this program, and run nothing")
+      ->type_name("N")
+      ->check(whole_from(0))
+      ->excludes("--out", "--count", "--time", "--reduce");
+  return [flags] { return fuzz_command(*flags); };
 }
 
 }  // namespace kerndiff

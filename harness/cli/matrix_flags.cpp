@@ -5,7 +5,7 @@
 #include "harness/case/arch.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/case/tables/replay.hpp"
-#include "harness/cli/commands.hpp"
+#include "harness/cli/toolkits.hpp"
 #include "harness/support/error.hpp"
 #include "harness/toolkit/selection.hpp"
 

@@ -1,5 +1,3 @@
-#include "harness/cli/new.hpp"
-
 #include <fmt/core.h>
 
 #include "harness/case/arch.hpp"
@@ -7,8 +5,11 @@
 #include "harness/case/manifest_writer.hpp"
 #include "harness/case/npy.hpp"
 #include "harness/case/source.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/scaffold/draft_text.hpp"
 #include "harness/scaffold/kernels.hpp"
+#include "harness/scaffold/wishes.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -17,6 +18,20 @@ namespace kerndiff {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct NewFlags {
+  std::string source;
+  std::string kernel;
+  std::vector<std::string> macros;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> options;
+  std::string toolkit;
+  std::string arch;
+  std::string out;
+  bool force = false;
+  std::optional<double> timeout_seconds;
+  WishFlags wishes;
+};
 
 Case case_of(const NewFlags& flags) {
   Source source = read_source("", flags.source);
@@ -105,8 +120,6 @@ std::string outcome_of(const Scaffold& scaffold, const Setting& setting) {
       printable(shell_word(selector_of(scaffold, inputs))), setting.release(), arch);
 }
 
-}  // namespace
-
 int new_command(const NewFlags& flags) {
   const Case source = case_of(flags);
   if (!flags.out.empty() && !fs::is_directory(flags.out) && !is_json_name(flags.out)) {
@@ -140,6 +153,43 @@ int new_command(const NewFlags& flags) {
     all_run = all_run && scaffold.draft.problem.empty();
   }
   return all_run ? 0 : 1;
+}
+
+}  // namespace
+
+Action declare_new(CLI::App& command) {
+  const auto flags = std::make_shared<NewFlags>();
+  WishFlags& wishes = flags->wishes;
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)
+        ->allow_extra_args(false)
+        ->type_name(type)
+        ->check(not_empty());
+  };
+  add("FILE", flags->source, "", "A .cu, .ll or .ptx file")->required();
+  add("--kernel", flags->kernel, "NAME",
+      "Such as blur or 'scale<float>' (default: each that it has)");
+  add("--grid", wishes.grid, "X[,Y[,Z]]", "The number of blocks");
+  add("--block", wishes.block, "X[,Y[,Z]]", "The threads of a block");
+  add("--shared-bytes", wishes.shared_bytes, "N", "Dynamic shared memory")
+      ->check(CLI::Range(0, 227 * 1024).description(""));
+  add("--count", wishes.counts, "[NAME=]N",
+      "The kernel's first size, or the length of that buffer");
+  add("--arg", wishes.values, "NAME=VALUE",
+      "A number, a list, or for a buffer LOW..HIGH or FILE.npy");
+  add("--inputs", wishes.input_kinds, "SET",
+      "The inputs to add to the ordinary ones (default: edges,wide,whole)");
+  add("-D", flags->macros, "NAME[=VALUE]", "Define a macro");
+  add("-I", flags->include_folders, "DIR", "A folder of headers");
+  add("--option", flags->options, "OPTION", "For NVRTC or libNVVM, as in --option=--use_fast_math");
+  add("--toolkit", flags->toolkit, "VERSION",
+      "The release to try it with (default: the newest installed)");
+  add("--arch", flags->arch, "ARCH", "For a kernel that needs more than sm_80");
+  add("--timeout", flags->timeout_seconds, "SECONDS", "Limit for each stage (default: 60)")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  add("--out", flags->out, "FILE", "The manifest (default: beside the source)");
+  command.add_flag("--force", flags->force, "Replace a manifest that is there");
+  return [flags] { return new_command(*flags); };
 }
 
 }  // namespace kerndiff

@@ -1,11 +1,12 @@
 #pragma once
 
-// What the files that declare flags share. CLI11 is slow to compile, so only those include this.
+// Declares the flags that several commands share.
 
 #include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
 
+#include "harness/cli/run_flags.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -23,17 +24,21 @@ CLI::Validator one_of() {
   return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
 }
 
-inline CLI::Validator not_empty() {
-  return {[](const std::string& value) { return trim(value).empty() ? "the value is empty" : ""; },
-          ""};
-}
+CLI::Validator not_empty();
 
-inline CLI::Option* add_set(CLI::App& command, const char* name, std::vector<std::string>& values,
-                            const char* help) {
-  return command.add_option(name, values, help)
-      ->allow_extra_args(false)
-      ->type_name("SET")
-      ->check(not_empty());
-}
+/// A flag that may be given several times.
+CLI::Option* add_set(CLI::App& command, const char* name, std::vector<std::string>& values,
+                     const char* help);
+CLI::Option* add_text(CLI::App& command, const char* name, const char* type, std::string& value,
+                      const std::string& help);
+
+/// --known, --fail-on and --allow-no-launch.
+void add_known_flags(CLI::App& command, JudgingFlags& flags);
+/// All that results are held to, which includes the known failures.
+void add_judging_flags(CLI::App& command, JudgingFlags& flags);
+/// Where a matrix runs and its results go, and how they are judged.
+void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::string& default_out);
+/// How a case is compiled and run, from --arch to --compile-memory.
+void add_case_flags(CLI::App& command, RunFlags& flags);
 
 }  // namespace kerndiff

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/cli/triage_flags.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/interrupt.hpp"
@@ -137,6 +139,22 @@ int reduce_command(const TriageFlags& flags) {
     throw;
   }
   return 0;
+}
+
+Action declare_reduce(CLI::App& command) {
+  constexpr double half_an_hour = 1800;
+  const auto flags = std::make_shared<TriageFlags>(TriageFlags{.budget_seconds = half_an_hour});
+  add_suspect_flags(command, *flags);
+  command.add_option("--out", flags->out, "A new or empty folder for the case and the report")
+      ->type_name("DIR")
+      ->check(not_empty())
+      ->required();
+  command.add_option("-j,--jobs", flags->jobs, "Candidates at a time (default: one for each core)")
+      ->check(CLI::Range(1, 256).description(""));
+  command.add_option("--budget", flags->budget_seconds, "When to stop shrinking (default: 1800)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e7).description(""));
+  return [flags] { return reduce_command(*flags); };
 }
 
 }  // namespace kerndiff

@@ -2,14 +2,15 @@
 
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <set>
 
+#include "harness/cli/commands.hpp"
 #include "harness/cli/judging.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/results/results_file.hpp"
 #include "harness/support/error.hpp"
-#include "reports/html/page.hpp"
-#include "reports/junit.hpp"
-#include "reports/markdown.hpp"
+#include "reports/formats.hpp"
 #include "reports/run_text.hpp"
 
 namespace kerndiff {
@@ -17,10 +18,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct ReportFlags {
+  std::vector<std::string> folders;
+  /// For each format a file, "-" for stdout, or nothing if it is not asked for.
+  std::map<const ReportFormat*, std::string> files;
+  JudgingFlags judging;
+};
+
 /// Whether any is asked for.
 bool check_destinations(const ReportFlags& flags) {
   std::set<Path> taken;
-  for (const std::string& file : {flags.html, flags.junit, flags.markdown}) {
+  for (const auto& [format, file] : flags.files) {
     if (file.empty()) {
       continue;
     }
@@ -54,18 +62,12 @@ void write_reports(const StoredRun& run, std::span<const RunSummary> trend,
                    const ReportFlags& flags) {
   const RunIndex index(run.record);
   const std::vector<Topic> topics = topics_of(index);
-  if (!flags.junit.empty()) {
-    write_report(flags.junit, format_junit(index));
-  }
-  if (!flags.markdown.empty()) {
-    write_report(flags.markdown, format_markdown(index, topics, trend));
-  }
-  if (!flags.html.empty()) {
-    write_report(flags.html, format_html(index, run.folder, topics, trend));
+  for (const auto& [format, file] : flags.files) {
+    if (!file.empty()) {
+      write_report(file, format->format({index, run.folder, topics, trend}));
+    }
   }
 }
-
-}  // namespace
 
 int report_command(const ReportFlags& flags) {
   const JudgingFlags& judging = flags.judging;
@@ -89,6 +91,22 @@ int report_command(const ReportFlags& flags) {
   }
   write_known(run.record, judging);
   return 0;
+}
+
+}  // namespace
+
+Action declare_report(CLI::App& command) {
+  const auto flags = std::make_shared<ReportFlags>();
+  command
+      .add_option("DIR", flags->folders,
+                  "Runs, oldest first: the last is reported, the others give its trend")
+      ->type_name("")
+      ->required();
+  for (const ReportFormat& format : report_formats()) {
+    add_text(command, format.flag, "FILE", flags->files[&format], format.help);
+  }
+  add_judging_flags(command, flags->judging);
+  return [flags] { return report_command(*flags); };
 }
 
 }  // namespace kerndiff

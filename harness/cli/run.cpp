@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "harness/cli/commands.hpp"
 #include "harness/cli/execute.hpp"
 #include "harness/cli/git_bisect.hpp"
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/cli/plan_text.hpp"
 #include "harness/execute/live_supplier.hpp"
 #include "harness/run/staged_run.hpp"
@@ -41,8 +43,6 @@ RunRecord run_whole(const RunFlags& flags) {
   return execute_matrix(matrix, *supplier, flags.execution, flags.execution.out);
 }
 
-}  // namespace
-
 int run_command(RunFlags flags) {
   apply_matrix_file(flags);
   if (flags.git_bisect) {
@@ -56,6 +56,37 @@ int run_command(RunFlags flags) {
     return static_cast<int>(run_whole(flags).conclusion.exit_status);
   }
   return 0;
+}
+
+void add_matrix_flags(CLI::App& command, RunFlags& flags) {
+  command.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
+  add_text(command, "--matrix", "FILE", flags.matrix_file, "A matrix file, which flags override");
+  add_set(command, "--toolkit", flags.toolkits, toolkit_help);
+  command.add_flag("--install", flags.installs, "Download the toolkits that are missing");
+  add_case_flags(command, flags);
+}
+
+}  // namespace
+
+Action declare_run(CLI::App& command) {
+  const auto flags = std::make_shared<RunFlags>();
+  add_matrix_flags(command, *flags);
+  add_execution_flags(command, flags->execution, "a new one in kerndiff-results");
+  command.get_option("--resume")->needs("--out");
+  command.add_flag("--dry-run", flags->dry_run, "Print the plan, and run nothing");
+  command
+      .add_flag("--compile-only", flags->compile_only,
+                "Stop after compiling, and make --out a folder that `finish` runs anywhere")
+      ->needs("--out")
+      ->excludes("--driver", "--device", "--overwrite", "--resume", "--max-inconclusive",
+                 "--baseline", "--known", "--write-known", "--fail-on", "--allow-no-launch",
+                 "--retries", "--keep-code", "--save-buffers");
+  command.add_flag("--git-bisect", flags->git_bisect, "Exit as `git bisect run` needs")
+      ->excludes("--compile-only", "--dry-run");
+  add_text(command, "--symptom", "REGEX", flags->symptom,
+           "With --git-bisect: only a fault whose 'STATUS: REASON' matches is bad")
+      ->needs("--git-bisect");
+  return [flags] { return run_command(*flags); };
 }
 
 }  // namespace kerndiff

@@ -1,7 +1,7 @@
 #pragma once
 
-// The flags of the commands that run a matrix or work on its results. One that is empty was not
-// given, and a matrix file may stand in for it. A SET flag may be given several times.
+// The values of the flags that several commands share. One that is empty was not given, and a
+// matrix file may stand in for it. A SET flag may be given several times.
 
 #include <optional>
 #include <set>
@@ -63,51 +63,5 @@ struct RunFlags {
   std::vector<Exclusion> exclusions;
   std::set<std::string> keys_from_file;
 };
-
-struct MergeFlags {
-  std::vector<std::string> folders;
-  std::string matrix_file;
-  std::string out;
-  bool overwrite = false;
-  bool partial = false;
-  bool takes_any_age = false;
-  JudgingFlags judging;
-};
-
-struct CompareFlags {
-  std::string newer;
-  bool json = false;
-  /// Its baseline is the older run.
-  JudgingFlags judging;
-};
-
-struct ReportFlags {
-  std::vector<std::string> folders;
-  /// Each is a file, or "-" for stdout.
-  std::string junit;
-  std::string markdown;
-  std::string html;
-  JudgingFlags judging;
-};
-
-struct SlurmFlags {
-  std::string matrix_file;
-  std::string out;
-  std::string baseline;
-  unsigned shards = 0;
-  std::string gpus;
-  std::vector<std::string> sbatch_options;
-  bool resubmit = false;
-  bool waits = false;
-  bool dry_run = false;
-};
-
-/// These throw Error for bad input, and return the exit status.
-int run_command(RunFlags flags);
-int finish_command(const std::string& folder, const ExecutionFlags& flags);
-int merge_command(MergeFlags flags);
-int compare_command(const CompareFlags& flags);
-int report_command(const ReportFlags& flags);
-int slurm_command(const SlurmFlags& flags);
 
 }  // namespace kerndiff

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "harness/cli/commands.hpp"
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/results/results_file.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/support/process.hpp"
@@ -13,6 +15,18 @@ namespace {
 
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
+
+struct SlurmFlags {
+  std::string matrix_file;
+  std::string out;
+  std::string baseline;
+  unsigned shards = 0;
+  std::string gpus;
+  std::vector<std::string> sbatch_options;
+  bool resubmit = false;
+  bool waits = false;
+  bool dry_run = false;
+};
 
 std::string output_of(const Words& words) {
   const Outcome outcome = run_program({words});
@@ -188,8 +202,6 @@ int wait_for_merge(const Submission& submission, const std::string& array) {
   return has_verdict ? outcome.ending.code : static_cast<int>(ExitStatus::broken);
 }
 
-}  // namespace
-
 int slurm_command(const SlurmFlags& flags) {
   const Submission submission(flags);
   submission.check_folder();
@@ -215,6 +227,27 @@ int slurm_command(const SlurmFlags& flags) {
   fmt::print("Job {} merges them into {}\n", job_in(submit_merge(submission, array).out),
              printable(folder.string()));
   return 0;
+}
+
+}  // namespace
+
+Action declare_slurm(CLI::App& command) {
+  const auto flags = std::make_shared<SlurmFlags>();
+  add_text(command, "--matrix", "FILE", flags->matrix_file, "The matrix file")->required();
+  add_text(command, "--out", "DIR", flags->out, "A folder that all nodes share")->required();
+  command.add_option("--shards", flags->shards, "How many tasks")
+      ->required()
+      ->check(CLI::Range(1U, most_shards).description(""));
+  add_text(command, "--baseline", "DIR", flags->baseline, "In place of the matrix file's");
+  add_text(command, "--gpus", "[TYPE:]N", flags->gpus,
+           "GPUs for each task (default: 1 if the matrix names a driver that needs one)");
+  add_set(command, "--sbatch", flags->sbatch_options,
+          "One more option for sbatch: --sbatch=--time=60")
+      ->type_name("OPTION");
+  command.add_flag("--resubmit", flags->resubmit, "Submit only the shards that --out still lacks");
+  command.add_flag("--wait", flags->waits, "Wait for the merge job, and exit as it does");
+  command.add_flag("--dry-run", flags->dry_run, "Print the sbatch commands, and submit nothing");
+  return [flags] { return slurm_command(*flags); };
 }
 
 }  // namespace kerndiff

@@ -1,9 +1,12 @@
+#include "harness/cli/toolkits.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
@@ -13,6 +16,11 @@
 
 namespace kerndiff {
 namespace {
+
+struct ToolkitsFlags {
+  std::vector<std::string> set;
+  std::string client;
+};
 
 constexpr unsigned parallel_downloads = 3;
 
@@ -33,8 +41,6 @@ void say(const Version& version, const std::string& what, std::FILE* news = stdo
   fmt::print(news, "{}: {}\n", version.text(), printable(what));
   std::fflush(news);
 }
-
-}  // namespace
 
 void toolkits_list_command() {
   std::vector<Toolkit> present = ToolkitCache().list();
@@ -58,6 +64,22 @@ void toolkits_list_command() {
   }
   fmt::print("{}", format_table(rows, Terminal::detect(STDOUT_FILENO), ""));
 }
+
+void toolkits_remove_command(const std::string& set) {
+  const ToolkitCache cache;
+  // What an older catalogue installed can be removed too.
+  std::vector<Release> known = built_in_catalogue();
+  for (const Toolkit& toolkit : cache.list()) {
+    if (std::ranges::count(known, toolkit.version, &Release::version) == 0) {
+      known.push_back({toolkit.version});
+    }
+  }
+  for (const Release& release : select_releases(set, known)) {
+    say(release.version, cache.remove(release.version) ? "removed" : "not in the cache");
+  }
+}
+
+}  // namespace
 
 void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news) {
   const ToolkitCache cache;
@@ -85,18 +107,29 @@ void toolkits_install_command(const std::string& set, const std::string& client,
   }
 }
 
-void toolkits_remove_command(const std::string& set) {
-  const ToolkitCache cache;
-  // What an older catalogue installed can be removed too.
-  std::vector<Release> known = built_in_catalogue();
-  for (const Toolkit& toolkit : cache.list()) {
-    if (std::ranges::count(known, toolkit.version, &Release::version) == 0) {
-      known.push_back({toolkit.version});
+Action declare_toolkits(CLI::App& command) {
+  const auto flags = std::make_shared<ToolkitsFlags>();
+  command.require_subcommand(1);
+  command.add_subcommand("list", "Show the catalogue, and what is on this machine");
+  CLI::App* install = command.add_subcommand("install", "Download releases into the cache");
+  install->add_option("--client", flags->client, "Use only this package client")
+      ->check(one_of<Client>());
+  CLI::App* remove = command.add_subcommand("remove", "Delete releases from the cache");
+  for (CLI::App* one : {install, remove}) {
+    one->add_option("SET", flags->set, "Versions (12.9, 12.9.86) and ranges (12.0..13.4)")
+        ->type_name("")
+        ->required();
+  }
+  return [flags, install, remove] {
+    if (install->parsed()) {
+      toolkits_install_command(join(flags->set, ","), flags->client, stdout);
+    } else if (remove->parsed()) {
+      toolkits_remove_command(join(flags->set, ","));
+    } else {
+      toolkits_list_command();
     }
-  }
-  for (const Release& release : select_releases(set, known)) {
-    say(release.version, cache.remove(release.version) ? "removed" : "not in the cache");
-  }
+    return 0;
+  };
 }
 
 }  // namespace kerndiff

@@ -24,6 +24,42 @@ std::vector<Toolkit> read_controls(const std::vector<std::string>& controls) {
 
 }  // namespace
 
+void add_suspect_flags(CLI::App& command, TriageFlags& flags) {
+  RunFlags& run = flags.run;
+  command.add_option("CASE", run.selectors, "A manifest, or a name in the built-in suite")
+      ->type_name("")
+      ->expected(1)
+      ->check(not_empty())
+      ->required();
+  add_set(command, "--toolkit", run.toolkits, "The version (12.9, 12.9.86) or path where it fails")
+      ->type_name("VERSION")
+      ->required();
+  command.add_flag("--install", run.installs, "Download that toolkit if it is missing");
+  add_set(command, "--driver", run.execution.drivers, driver_help);
+  add_set(command, "--device", run.execution.devices, "The GPU's number (default: 0)");
+  add_set(command, "--arch", run.archs,
+          "Such as sm_80 (default: the case's own, else the device's)");
+  add_set(command, "--route", run.routes, "ptx, cubin or lto (default: the case's own, else ptx)");
+  add_set(command, "--option-set", run.option_sets, "One more NVRTC option, as for run")
+      ->type_name("NAME=OPTION");
+  add_set(command, "--control", flags.controls,
+          "Releases among which to seek one that passes, or none (default: all installed)");
+  command.add_option("--depth", run.depth, "How many inputs a math function gets (default: quick)")
+      ->check(one_of<Depth>());
+  add_set(command, "--input", run.inputs, "Give a math function only this input")
+      ->type_name("X[,Y]...");
+  command
+      .add_option("--timeout", run.timeout_seconds,
+                  "Limit for each stage, unless the case sets one (default: 60)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6).description(""));
+  command
+      .add_option("--compile-memory", run.compile_mebibytes,
+                  "Limit for each compile (default: 4096)")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 24).description(""));
+}
+
 Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases) {
   Alternatives alternatives{.emulator = open_driver("emulator"),
                             .absence_of_gpu = selection.fallback_reason.empty()

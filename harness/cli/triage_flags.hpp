@@ -2,7 +2,7 @@
 
 // The flags of `blame` and `reduce`, and what they name.
 
-#include "harness/cli/run_flags.hpp"
+#include "harness/cli/options.hpp"
 #include "harness/triage/blame/blame.hpp"
 
 namespace kerndiff {
@@ -23,14 +23,16 @@ struct Triage {
   Alternatives alternatives;
 };
 
+/// The flags that name one case in one setting.
+void add_suspect_flags(CLI::App& command, TriageFlags& flags);
+
 /// The emulator, any GPU among the drivers, and these releases.
 Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases);
 
 /// Opens the toolkit and the drivers, and tries the case on the bench.
 Triage open_triage(Bench& bench, const TriageFlags& flags);
 
-/// These throw Error for bad input, and return the exit status.
-int blame_command(const TriageFlags& flags);
+/// What `reduce` does, and `fuzz --reduce` for each finding. Returns the exit status.
 int reduce_command(const TriageFlags& flags);
 
 }  // namespace kerndiff
