@@ -10,6 +10,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/CudaHeaders.cmake)
 
 add_subdirectory(harness/support)
+add_subdirectory(harness/ptx)
 add_subdirectory(harness/model)
 add_subdirectory(harness/case)
 add_subdirectory(harness/toolkit)

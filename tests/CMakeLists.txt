@@ -25,8 +25,8 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)
 add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_releases}")
 set_tests_properties(install_toolkits PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
 
-foreach(folder helpers support case toolkit jit device emulator reference judge results execute
-               sweep run reports triage fuzz cli scaffold nightly hardware mutation)
+foreach(folder helpers support ptx case toolkit jit device emulator reference judge results
+               execute sweep run reports triage fuzz cli scaffold nightly hardware mutation)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

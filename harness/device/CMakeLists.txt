@@ -3,5 +3,5 @@ kerndiff_add_worker(kerndiff-device context.cpp context_chunks.cpp device_worker
 target_link_libraries(kerndiff-device PRIVATE kerndiff_model cuda_headers)
 
 add_library(kerndiff_device STATIC device.cpp device_pool.cpp driver.cpp)
-target_link_libraries(kerndiff_device PUBLIC kerndiff_case)
+target_link_libraries(kerndiff_device PUBLIC kerndiff_case PRIVATE kerndiff_ptx)
 add_dependencies(kerndiff_device kerndiff-device)

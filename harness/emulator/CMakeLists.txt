@@ -1,7 +1,3 @@
-add_library(kerndiff_ptx_syntax STATIC ptx/lexer.cpp ptx/operand_parser.cpp ptx/parser.cpp)
-target_link_libraries(kerndiff_ptx_syntax PRIVATE cuda_headers Boost::headers fmt::fmt)
-target_compile_options(kerndiff_ptx_syntax PRIVATE -fno-semantic-interposition)
-
 add_library(kerndiff_emulator SHARED
   checks/happens_before.cpp
   checks/hazards.cpp

@@ -3,5 +3,5 @@ kerndiff_add_worker(kerndiff-compiler
 target_link_libraries(kerndiff-compiler PRIVATE kerndiff_support cuda_headers ${CMAKE_DL_LIBS})
 
 kerndiff_add_library(kerndiff_jit)
-target_link_libraries(kerndiff_jit PUBLIC kerndiff_case kerndiff_toolkit)
+target_link_libraries(kerndiff_jit PUBLIC kerndiff_case kerndiff_ptx kerndiff_toolkit)
 add_dependencies(kerndiff_jit kerndiff-compiler)

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "harness/jit/options.hpp"
-#include "harness/jit/ptx_items.hpp"
 #include "harness/jit/steps.hpp"
+#include "harness/ptx/interface.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/catalogue.hpp"
 

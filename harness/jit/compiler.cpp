@@ -7,10 +7,10 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/case/source.hpp"
-#include "harness/jit/ptx_items.hpp"
 #include "harness/jit/refusals.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/ptx/interface.hpp"
 
 namespace kerndiff {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
-#include "harness/jit/ptx_items.hpp"
-#include "harness/jit/ptx_link.hpp"
 #include "harness/jit/refusals.hpp"
+#include "harness/ptx/interface.hpp"
+#include "harness/ptx/link.hpp"
 
 namespace kerndiff {
 namespace {
@@ -56,7 +56,11 @@ class Journey {
     if (modules.size() == 1) {
       code_.ptx = std::move(modules[0].bytes);
     } else if (!steps_.failed()) {
-      JoinedPtx joined = join_ptx(modules);
+      std::vector<NamedPtx> texts;
+      std::ranges::transform(modules, std::back_inserter(texts), [](const Module& module) {
+        return NamedPtx{module.name, module.bytes};
+      });
+      JoinedPtx joined = join_ptx(texts);
       code_.ptx = std::move(joined.ptx);
       if (!joined.problem.empty()) {
         steps_.refuse_link(joined.problem);

@@ -14,18 +14,6 @@ namespace {
 
 constexpr std::size_t pointer_size = 8;
 
-Parameter read_parameter(const std::string& declaration) {
-  static const RE2 type(R"(\.([bsuf](\d+))\b)");
-  static const RE2 length(R"(\[\s*(\d+)\s*\])");
-  Parameter parameter{.is_pointer = declaration.find(".ptr") != std::string::npos};
-  std::size_t bits = 0;
-  std::size_t count = 1;
-  RE2::PartialMatch(declaration, type, &parameter.ptx_type, &bits);
-  RE2::PartialMatch(declaration, length, &count);
-  parameter.size = bits / 8 * count;
-  return parameter;
-}
-
 std::string tagged_name(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) {
     return symbol;
@@ -113,36 +101,6 @@ std::string misfit(const std::vector<BufferSpec>& arguments, const Kernel& kerne
 
 std::string source_name(const std::string& symbol) {
   return without_tags(tagged_name(symbol));
-}
-
-std::vector<Kernel> kernels_in(std::string_view ptx) {
-  static const RE2 comment_or_string(R"re("[^"\n]*"|//[^\n]*|(?s:/\*.*?\*/))re", RE2::Latin1);
-  static const RE2 entry(R"(\.entry\s+([\w$%]+)\s*(?:\(([^)]*)\))?)", RE2::Latin1);
-  std::string code(ptx);
-  RE2::GlobalReplace(&code, comment_or_string, " ");
-  re2::StringPiece rest(code);
-  std::vector<Kernel> kernels;
-  std::string symbol;
-  std::string declarations;
-  while (RE2::FindAndConsume(&rest, entry, &symbol, &declarations)) {
-    if (std::ranges::find(kernels, symbol, &Kernel::symbol) != kernels.end()) {
-      continue;  // Declared before it was defined.
-    }
-    Kernel& kernel = kernels.emplace_back(Kernel{symbol});
-    for (const std::string_view declaration : split(declarations, ',')) {
-      if (!trim(declaration).empty()) {
-        kernel.parameters.push_back(read_parameter(std::string(declaration)));
-      }
-    }
-  }
-  return kernels;
-}
-
-std::string target_of(std::string_view ptx) {
-  static const RE2 directive(R"((?m)^[^/\n]*\.target\s+(sm_\w+))", RE2::Latin1);
-  std::string arch;
-  RE2::PartialMatch({ptx.data(), ptx.size()}, directive, &arch);
-  return arch;
 }
 
 KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels,

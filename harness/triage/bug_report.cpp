@@ -5,12 +5,12 @@
 
 #include "harness/case/headers.hpp"
 #include "harness/case/source.hpp"
+#include "harness/ptx/diff.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/install.hpp"
 #include "harness/triage/bug_report_text.hpp"
 #include "harness/triage/fault_match.hpp"
-#include "reports/ptx_diff.hpp"
 
 namespace kerndiff {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
+#include "harness/ptx/diff.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "reports/ptx_diff.hpp"
 
 namespace kerndiff {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "harness/emulator/isa/table.hpp"
-#include "harness/emulator/ptx/parser.hpp"
+#include "harness/ptx/parser.hpp"
 #include "harness/support/text.hpp"
 #include "tests/hardware/kernel.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -29,7 +29,7 @@ std::vector<Forms> families() {
 }
 
 /// Rows can share a decoder, so the instruction must also have what the row spells out.
-bool reaches(const syntax::Instruction& instruction, const InstructionForm& row) {
+bool reaches(const ptx::Instruction& instruction, const InstructionForm& row) {
   const auto is_present = [&](std::string_view word) {
     const Words alternatives = split(word, '|');
     return word.ends_with('?') || word.find('<') != std::string_view::npos ||
@@ -43,9 +43,9 @@ bool reaches(const syntax::Instruction& instruction, const InstructionForm& row)
 /// Each as "OPCODE, in: PATTERN".
 std::vector<std::string> rows_missed_by(std::span<const Probe> probes) {
   const std::string text = assemble(built_in_frame(), probes);
-  std::map<std::string_view, std::vector<syntax::Instruction>> by_opcode;
-  for (const syntax::Function& function : parse_module(text, any_ptx_version).functions) {
-    for (const syntax::Instruction& instruction : function.instructions) {
+  std::map<std::string_view, std::vector<ptx::Instruction>> by_opcode;
+  for (const ptx::Function& function : ptx::parse_module(text, any_ptx_version).functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
       by_opcode[instruction.opcode].push_back(instruction);
     }
   }

@@ -11,7 +11,7 @@
 namespace kerndiff::emulator {
 namespace {
 
-using syntax::Instruction;
+using ptx::Instruction;
 
 /// These do nothing but write their first operand.
 constexpr auto arithmetic =
@@ -20,12 +20,12 @@ constexpr auto arithmetic =
 
 bool only_computes(const Instruction& instruction) {
   return std::ranges::count(arithmetic, instruction.opcode) != 0 && !instruction.operands.empty() &&
-         instruction.operands.front().form == syntax::Operand::Form::name;
+         instruction.operands.front().form == ptx::Operand::Form::name;
 }
 
 }  // namespace
 
-bool reads_clock_to_back_off(const syntax::Function& function) {
+bool reads_clock_to_back_off(const ptx::Function& function) {
   if (std::ranges::count(function.instructions, "nanosleep", &Instruction::opcode) == 0) {
     return false;
   }

@@ -9,7 +9,7 @@
 namespace kerndiff::emulator {
 namespace {
 
-bool may_decide(const syntax::Instruction& instruction) {
+bool may_decide(const ptx::Instruction& instruction) {
   if (instruction.opcode == "st") {
     return std::ranges::none_of(instruction.modifiers, [](std::string_view modifier) {
       return modifier == "global" || modifier.starts_with("shared");
@@ -21,10 +21,10 @@ bool may_decide(const syntax::Instruction& instruction) {
 
 }  // namespace
 
-std::set<std::string_view> find_deciding_registers(const syntax::Function& function) {
-  std::multimap<std::string_view, const syntax::Instruction*> writers;
-  std::vector<const syntax::Instruction*> pending;
-  for (const syntax::Instruction& instruction : function.instructions) {
+std::set<std::string_view> find_deciding_registers(const ptx::Function& function) {
+  std::multimap<std::string_view, const ptx::Instruction*> writers;
+  std::vector<const ptx::Instruction*> pending;
+  for (const ptx::Instruction& instruction : function.instructions) {
     if (may_decide(instruction)) {
       pending.push_back(&instruction);
       continue;
@@ -37,7 +37,7 @@ std::set<std::string_view> find_deciding_registers(const syntax::Function& funct
   }
   std::set<std::string_view> deciding;
   while (!pending.empty()) {
-    const syntax::Instruction& instruction = *pending.back();
+    const ptx::Instruction& instruction = *pending.back();
     pending.pop_back();
     for_each_name(instruction, [&](std::string_view name, bool is_written) {
       if (!is_written && deciding.insert(name).second) {

@@ -13,7 +13,7 @@
 namespace kerndiff::emulator {
 namespace {
 
-using Form = syntax::Operand::Form;
+using Form = ptx::Operand::Form;
 
 /// Linear, since an unbroken progression has one sign.
 Word sign_word(std::int32_t value) {
@@ -28,7 +28,7 @@ bool Decoder::has(std::string_view modifier) const {
 
 Type Decoder::type(std::size_t index) const {
   for (const std::string_view modifier : modifiers()) {
-    if (const auto found = find_type(modifier); found && index-- == 0) {
+    if (const auto found = ptx::find_type(modifier); found && index-- == 0) {
       return *found;
     }
   }
@@ -37,7 +37,7 @@ Type Decoder::type(std::size_t index) const {
 
 Space Decoder::space() const {
   for (const std::string_view modifier : modifiers()) {
-    if (const auto found = find_space(modifier)) {
+    if (const auto found = ptx::find_space(modifier)) {
       return *found;
     }
   }
@@ -75,7 +75,7 @@ std::string Decoder::mnemonic() const {
   return text;
 }
 
-const syntax::Operand& Decoder::operand(std::size_t index) {
+const ptx::Operand& Decoder::operand(std::size_t index) {
   if (index >= operand_count()) {
     reject("too few operands");
   }
@@ -83,8 +83,8 @@ const syntax::Operand& Decoder::operand(std::size_t index) {
   return instruction_.operands[index];
 }
 
-std::span<const syntax::Operand> Decoder::elements(std::size_t index, std::size_t count) {
-  const syntax::Operand& whole = operand(index);
+std::span<const ptx::Operand> Decoder::elements(std::size_t index, std::size_t count) {
+  const ptx::Operand& whole = operand(index);
   if (whole.form != Form::vector && count != 1) {
     refuse();
   }
@@ -94,7 +94,7 @@ std::span<const syntax::Operand> Decoder::elements(std::size_t index, std::size_
   return whole.form == Form::vector ? std::span(whole.parts) : std::span(&whole, 1);
 }
 
-Register Decoder::input(const syntax::Operand& operand, unsigned words) {
+Register Decoder::input(const ptx::Operand& operand, unsigned words) {
   switch (operand.form) {
     case Form::integer:
     case Form::float32:
@@ -107,7 +107,7 @@ Register Decoder::input(const syntax::Operand& operand, unsigned words) {
   }
 }
 
-Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
+Register Decoder::named_input(const ptx::Operand& operand, unsigned words) {
   const auto plus = [&](Register base, std::uint64_t offset) {
     if (offset == 0) {
       return base;
@@ -133,7 +133,7 @@ Register Decoder::named_input(const syntax::Operand& operand, unsigned words) {
   return special_input(operand, words);
 }
 
-Register Decoder::negated(const syntax::Operand& operand, Register value) {
+Register Decoder::negated(const ptx::Operand& operand, Register value) {
   if (is_predicate(operand)) {
     return computed(operation<logical_not>, {value});
   }
@@ -147,7 +147,7 @@ Register Decoder::negated(const syntax::Operand& operand, Register value) {
                   {value, constant(signs, value.words)});
 }
 
-Register Decoder::special_input(const syntax::Operand& operand, unsigned words) {
+Register Decoder::special_input(const ptx::Operand& operand, unsigned words) {
   std::string name(operand.name);
   if (!operand.selector.empty()) {
     name.append(".").append(operand.selector);
@@ -174,7 +174,7 @@ Register Decoder::special_input(const syntax::Operand& operand, unsigned words) 
   reject(name + " is not declared");
 }
 
-Register Decoder::output(const syntax::Operand& operand, unsigned words) {
+Register Decoder::output(const ptx::Operand& operand, unsigned words) {
   if (operand.form == Form::name && operand.name == "_") {
     return temporary(words);
   }
@@ -198,11 +198,11 @@ Register Decoder::at_least(Register found, unsigned words, std::string_view name
 }
 
 MemoryOperand Decoder::memory(std::size_t index, Space space) {
-  const syntax::Operand& whole = operand(index);
+  const ptx::Operand& whole = operand(index);
   if (whole.form != Form::address || whole.parts.size() != 1 || !whole.selector.empty()) {
     refuse();
   }
-  const syntax::Operand& address = whole.parts.front();
+  const ptx::Operand& address = whole.parts.front();
   if (address.form == Form::integer) {
     return {space, constant(0, 2), address.value};
   }
@@ -222,11 +222,11 @@ MemoryOperand Decoder::memory(std::size_t index, Space space) {
           window + symbol->address + address.value};
 }
 
-bool Decoder::is_predicate(const syntax::Operand& operand) const {
+bool Decoder::is_predicate(const ptx::Operand& operand) const {
   return scope_.is_predicate(operand.name);
 }
 
-Label Decoder::label(const syntax::Operand& operand) const {
+Label Decoder::label(const ptx::Operand& operand) const {
   const auto found = scope_.find_label(operand.name);
   if (!found) {
     reject(fmt::format("there is no label '{}'", operand.name));

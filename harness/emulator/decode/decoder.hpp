@@ -12,7 +12,7 @@
 #include "harness/emulator/machine/operation.hpp"
 #include "harness/emulator/machine/program.hpp"
 #include "harness/emulator/numeric/rounding.hpp"
-#include "harness/emulator/ptx/syntax.hpp"
+#include "harness/ptx/syntax.hpp"
 
 namespace kerndiff::emulator {
 
@@ -25,7 +25,7 @@ using LaneFunction = std::function<std::uint64_t(const Inputs&)>;
 /// and steps go in. What is wrong throws InvalidPtx, and what is merely unknown Unsupported.
 class Decoder {
  public:
-  Decoder(FunctionScope& scope, const syntax::Instruction& instruction)
+  Decoder(FunctionScope& scope, const ptx::Instruction& instruction)
       : scope_(scope), instruction_(instruction) {}
 
   std::string_view opcode() const { return instruction_.opcode; }
@@ -51,21 +51,21 @@ class Decoder {
   }
 
   std::size_t operand_count() const { return instruction_.operands.size(); }
-  const syntax::Operand& operand(std::size_t index);
+  const ptx::Operand& operand(std::size_t index);
   /// Whether every operand has been looked at.
   bool used_all_operands() const { return operands_used_ == operand_count(); }
   /// The parts of a vector operand that must have `count` of them, or else the operand itself.
-  std::span<const syntax::Operand> elements(std::size_t index, std::size_t count);
+  std::span<const ptx::Operand> elements(std::size_t index, std::size_t count);
 
   /// The low `words` words of a register, literal, special register or address of a symbol.
-  Register input(const syntax::Operand& operand, unsigned words = 1);
+  Register input(const ptx::Operand& operand, unsigned words = 1);
   Register input(std::size_t index, unsigned words = 1) { return input(operand(index), words); }
   /// The whole register, which has at least `words` words.
-  Register output(const syntax::Operand& operand, unsigned words = 1);
+  Register output(const ptx::Operand& operand, unsigned words = 1);
   Register output(std::size_t index, unsigned words = 1) { return output(operand(index), words); }
   MemoryOperand memory(std::size_t index, Space space);
-  bool is_predicate(const syntax::Operand& operand) const;
-  Label label(const syntax::Operand& operand) const;
+  bool is_predicate(const ptx::Operand& operand) const;
+  Label label(const ptx::Operand& operand) const;
 
   Register constant(std::uint64_t value, unsigned words = 1);
   /// Lasts until the end of this instruction, but not across a call.
@@ -108,13 +108,13 @@ class Decoder {
   [[noreturn]] void refuse() const;
 
  private:
-  Register named_input(const syntax::Operand& operand, unsigned words);
-  Register negated(const syntax::Operand& operand, Register value);
-  Register special_input(const syntax::Operand& operand, unsigned words);
+  Register named_input(const ptx::Operand& operand, unsigned words);
+  Register negated(const ptx::Operand& operand, Register value);
+  Register special_input(const ptx::Operand& operand, unsigned words);
   Register at_least(Register found, unsigned words, std::string_view name) const;
 
   FunctionScope& scope_;
-  const syntax::Instruction& instruction_;
+  const ptx::Instruction& instruction_;
   std::size_t operands_used_ = 0;
   unsigned temporary_words_ = 0;
 };

@@ -12,7 +12,7 @@ namespace kerndiff::emulator {
 namespace {
 
 /// Which of the names that `variable` declares is `name`, if any.
-std::optional<std::uint64_t> match(const syntax::Variable& variable, std::string_view name) {
+std::optional<std::uint64_t> match(const ptx::Variable& variable, std::string_view name) {
   if (!variable.range) {
     return variable.name == name ? std::optional<std::uint64_t>(0) : std::nullopt;
   }
@@ -28,7 +28,7 @@ std::optional<std::uint64_t> match(const syntax::Variable& variable, std::string
 
 }  // namespace
 
-FunctionScope::FunctionScope(Linker& linker, const syntax::Function& source, Function& function)
+FunctionScope::FunctionScope(Linker& linker, const ptx::Function& source, Function& function)
     : linker_(linker),
       source_(source),
       function_(function),
@@ -43,12 +43,12 @@ FunctionScope::FunctionScope(Linker& linker, const syntax::Function& source, Fun
 }
 
 void FunctionScope::index_declarations() {
-  const auto add = [&](const std::vector<syntax::Variable>& variables) {
-    for (const syntax::Variable& variable : variables) {
+  const auto add = [&](const std::vector<ptx::Variable>& variables) {
+    for (const ptx::Variable& variable : variables) {
       declarations_.back().emplace(variable.name, &variable);
     }
   };
-  for (const syntax::Scope& scope : source_.scopes) {
+  for (const ptx::Scope& scope : source_.scopes) {
     declarations_.emplace_back();
     add(scope.variables);
   }
@@ -60,7 +60,7 @@ void FunctionScope::index_declarations() {
 void FunctionScope::lay_out_signature() {
   std::uint64_t end = 0;
   for (const auto* list : {&source_.results, &source_.parameters}) {
-    for (const syntax::Variable& variable : *list) {
+    for (const ptx::Variable& variable : *list) {
       if (variable.space != Space::parameter) {
         function_.missing_feature = "parameters in registers";
       } else if (source_.is_kernel) {
@@ -79,8 +79,8 @@ void FunctionScope::lay_out_signature() {
 
 void FunctionScope::lay_out_variables() {
   function_.variables_end = function_.signature_end;
-  for (const syntax::Scope& scope : source_.scopes) {
-    for (const syntax::Variable& variable : scope.variables) {
+  for (const ptx::Scope& scope : source_.scopes) {
+    for (const ptx::Variable& variable : scope.variables) {
       if (variable.range && variable.space != Space::registers) {
         symbols_[&variable] = {.is_unresolved = true};
       } else if (variable.space == Space::local) {
@@ -93,9 +93,9 @@ void FunctionScope::lay_out_variables() {
   // Each call has its arguments in a scope of its own, and such scopes can share their room.
   function_.frame_end = function_.variables_end;
   std::vector<std::uint64_t> scope_ends;
-  for (const syntax::Scope& scope : source_.scopes) {
+  for (const ptx::Scope& scope : source_.scopes) {
     std::uint64_t end = scope.parent ? scope_ends[*scope.parent] : function_.variables_end;
-    for (const syntax::Variable& variable : scope.variables) {
+    for (const ptx::Variable& variable : scope.variables) {
       if (variable.space == Space::parameter && !variable.range) {
         end = round_up(end, LocalMemory::chunk_size);
         place_in_frame(variable, end);
@@ -106,7 +106,7 @@ void FunctionScope::lay_out_variables() {
   }
 }
 
-void FunctionScope::place_in_frame(const syntax::Variable& variable, std::uint64_t& end) {
+void FunctionScope::place_in_frame(const ptx::Variable& variable, std::uint64_t& end) {
   const Address offset = round_up(end, variable.alignment);
   symbols_[&variable] = {variable.space, offset, variable.bytes(), true};
   end = offset + variable.bytes();
@@ -133,13 +133,13 @@ void FunctionScope::lay_out_registers() {
 
 /// Compilers copy a register each time that they read its bits as another type.
 void FunctionScope::merge_copies() {
-  const auto is_plain_name = [](const syntax::Operand& operand) {
-    return operand.form == syntax::Operand::Form::name && operand.selector.empty() &&
+  const auto is_plain_name = [](const ptx::Operand& operand) {
+    return operand.form == ptx::Operand::Form::name && operand.selector.empty() &&
            operand.value == 0 && !operand.negated;
   };
   for (std::size_t index = 0; index < source_.instructions.size(); ++index) {
-    const syntax::Instruction& instruction = source_.instructions[index];
-    const std::vector<syntax::Operand>& operands = instruction.operands;
+    const ptx::Instruction& instruction = source_.instructions[index];
+    const std::vector<ptx::Operand>& operands = instruction.operands;
     if (instruction.opcode != "mov" || instruction.guard || operands.size() != 2 ||
         !std::ranges::all_of(operands, is_plain_name)) {
       continue;
@@ -235,7 +235,7 @@ std::optional<Label> FunctionScope::find_label(std::string_view name) const {
   return std::nullopt;
 }
 
-const std::vector<syntax::Operand>* FunctionScope::find_branch_table(std::string_view name) const {
+const std::vector<ptx::Operand>* FunctionScope::find_branch_table(std::string_view name) const {
   for (std::optional scope = scope_; scope; scope = source_.scopes[*scope].parent) {
     const auto& tables = source_.scopes[*scope].branch_tables;
     if (const auto found = tables.find(name); found != tables.end()) {
@@ -263,7 +263,7 @@ std::optional<FunctionScope::Declaration> FunctionScope::find_in(std::size_t sco
   for (std::size_t count = 0; count <= std::min(digits, max_digits); ++count) {
     const auto [first, end] = declarations_[scope].equal_range(name.substr(0, name.size() - count));
     for (auto entry = first; entry != end; ++entry) {
-      const syntax::Variable* const variable = entry->second;
+      const ptx::Variable* const variable = entry->second;
       const auto index = match(*variable, name);
       if (index && variable->visible_from <= instruction_ &&
           (!latest || variable->visible_from >= latest->variable->visible_from)) {

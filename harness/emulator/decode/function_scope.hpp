@@ -14,7 +14,7 @@ namespace kerndiff::emulator {
 /// What names mean inside one function. It lays out the frame, and gives each register its rows.
 class FunctionScope {
  public:
-  FunctionScope(Linker& linker, const syntax::Function& source, Function& function);
+  FunctionScope(Linker& linker, const ptx::Function& source, Function& function);
 
   Linker& linker() { return linker_; }
   Function& function() { return function_; }
@@ -37,12 +37,12 @@ class FunctionScope {
   /// Records that the function uses it.
   const Symbol* find_symbol(std::string_view name);
   std::optional<Label> find_label(std::string_view name) const;
-  const std::vector<syntax::Operand>* find_branch_table(std::string_view name) const;
+  const std::vector<ptx::Operand>* find_branch_table(std::string_view name) const;
   Label label_of(std::size_t instruction) const { return first_label_ + instruction; }
 
  private:
   struct Declaration {
-    const syntax::Variable* variable;
+    const ptx::Variable* variable;
     std::uint64_t index;  ///< Within a range of registers.
 
     auto operator<=>(const Declaration&) const = default;
@@ -51,7 +51,7 @@ class FunctionScope {
   void index_declarations();
   void lay_out_signature();
   void lay_out_variables();
-  void place_in_frame(const syntax::Variable& variable, std::uint64_t& end);
+  void place_in_frame(const ptx::Variable& variable, std::uint64_t& end);
   std::optional<Declaration> find_declaration(std::string_view name) const;
   void lay_out_registers();
   void merge_copies();
@@ -60,12 +60,12 @@ class FunctionScope {
   bool ends_here(std::string_view name, std::size_t uses) const;
 
   Linker& linker_;
-  const syntax::Function& source_;
+  const ptx::Function& source_;
   Function& function_;
   Label first_label_;
   /// For each scope, and last for the signature. A range of registers is under its stem.
-  std::vector<std::multimap<std::string_view, const syntax::Variable*>> declarations_;
-  std::map<const syntax::Variable*, Symbol> symbols_;
+  std::vector<std::multimap<std::string_view, const ptx::Variable*>> declarations_;
+  std::map<const ptx::Variable*, Symbol> symbols_;
   /// Registers are numbered in order of first use.
   std::map<Declaration, std::size_t> register_numbers_;
   RowAllocator allocator_;

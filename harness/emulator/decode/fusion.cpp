@@ -7,7 +7,7 @@
 namespace kerndiff::emulator {
 namespace {
 
-using syntax::Instruction;
+using ptx::Instruction;
 
 /// How far apart the two may be, which bounds the search.
 constexpr std::size_t max_distance = 256;
@@ -24,13 +24,13 @@ bool may_write(const Instruction& instruction, std::string_view name) {
   if (name.empty() || instruction.operands.empty()) {
     return false;
   }
-  const syntax::Operand& first = instruction.operands.front();
-  return first.name == name || (first.form != syntax::Operand::Form::address &&
-                                std::ranges::count(first.parts, name, &syntax::Operand::name) != 0);
+  const ptx::Operand& first = instruction.operands.front();
+  return first.name == name || (first.form != ptx::Operand::Form::address &&
+                                std::ranges::count(first.parts, name, &ptx::Operand::name) != 0);
 }
 
 /// Inline assembly has a scope of its own, which matters only if it declares something.
-bool see_the_same_names(const syntax::Function& function, std::size_t first, std::size_t second) {
+bool see_the_same_names(const ptx::Function& function, std::size_t first, std::size_t second) {
   const auto declaring_scope = [&](std::size_t scope) {
     while (function.scopes[scope].variables.empty() && function.scopes[scope].parent) {
       scope = *function.scopes[scope].parent;
@@ -54,7 +54,7 @@ bool is_unrounded_sum(const Instruction& instruction) {
 
 /// For each instruction, whether something other than a sum surely reads its result: the name has
 /// no other writer, or none between the two in straight-line code. A negation folds into a sum.
-std::vector<bool> find_results_with_other_users(const syntax::Function& function,
+std::vector<bool> find_results_with_other_users(const ptx::Function& function,
                                                 const std::vector<std::size_t>& runs) {
   struct Name {
     std::size_t writes = 0;
@@ -89,9 +89,8 @@ std::vector<bool> find_results_with_other_users(const syntax::Function& function
 
 /// The multiplication whose result `name` holds at `use`, if its factors are still in their
 /// registers there.
-const Instruction* find_product(const syntax::Function& function,
-                                const std::vector<std::size_t>& runs, std::size_t use,
-                                std::string_view name) {
+const Instruction* find_product(const ptx::Function& function, const std::vector<std::size_t>& runs,
+                                std::size_t use, std::string_view name) {
   const std::vector<Instruction>& code = function.instructions;
   for (std::size_t distance = 1; distance <= std::min(use, max_distance); ++distance) {
     const std::size_t index = use - distance;
@@ -124,7 +123,7 @@ Instruction fuse(const Instruction& product, Instruction sum, std::size_t produc
 
 }  // namespace
 
-std::map<std::size_t, Instruction> find_fusions(const syntax::Function& function) {
+std::map<std::size_t, Instruction> find_fusions(const ptx::Function& function) {
   const std::vector<std::size_t> runs = number_runs(function);
   std::map<std::size_t, Instruction> fusions;
   std::vector<bool> has_other_user;  // Most functions never need it.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <map>
 
-#include "harness/emulator/ptx/syntax.hpp"
+#include "harness/ptx/syntax.hpp"
 
 namespace kerndiff::emulator {
 
@@ -11,6 +11,6 @@ namespace kerndiff::emulator {
 /// neither names a rounding mode. This finds those within straight-line code, and gives the fma
 /// that could replace each, by instruction index. As ptxas was seen to, it fuses the first of two
 /// products, and leaves alone one that anything but a sum uses too.
-std::map<std::size_t, syntax::Instruction> find_fusions(const syntax::Function& function);
+std::map<std::size_t, ptx::Instruction> find_fusions(const ptx::Function& function);
 
 }  // namespace kerndiff::emulator

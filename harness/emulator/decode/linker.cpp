@@ -15,20 +15,20 @@ constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 30;
 
 /// NVVM widens a load as far as a variable's alignment allows: three bytes aligned to 16 are read
 /// as four. So that much padding, up to the widest such load, belongs to the variable.
-std::uint64_t padded_bytes(const syntax::Variable& variable) {
+std::uint64_t padded_bytes(const ptx::Variable& variable) {
   constexpr std::uint64_t widest_load = 16;
   return round_up(variable.bytes(), std::clamp<std::uint64_t>(variable.alignment, 1, widest_load));
 }
 
 }  // namespace
 
-void Linker::link(const syntax::Module& module) {
+void Linker::link(const ptx::Module& module) {
   symbols_["%reserved_smem_offset_1"] = {.space = Space::shared,
                                          .address = reserved_shared_address,
                                          .shared_variable = program_.shared_variables.size()};
   program_.shared_variables.push_back(
       {reserved_shared_address, reserved_shared_size, "reserved area"});
-  for (const syntax::Function& function : module.functions) {
+  for (const ptx::Function& function : module.functions) {
     declare(function);
   }
   for (const auto& [alias, target] : module.aliases) {
@@ -36,7 +36,7 @@ void Linker::link(const syntax::Module& module) {
       symbols_[alias] = *symbol;
     }
   }
-  for (const syntax::Variable& variable : module.variables) {
+  for (const ptx::Variable& variable : module.variables) {
     const Symbol* earlier = find(variable.name);
     if (earlier == nullptr || earlier->is_unresolved) {
       symbols_[variable.name] = place(variable);
@@ -44,12 +44,12 @@ void Linker::link(const syntax::Module& module) {
       throw InvalidPtx(variable.line, fmt::format("{} is defined twice", variable.name));
     }
   }
-  for (const syntax::Variable& variable : module.variables) {
+  for (const ptx::Variable& variable : module.variables) {
     initialize(variable, symbols_.at(variable.name));
   }
 }
 
-Symbol Linker::define_private(const syntax::Variable& variable) {
+Symbol Linker::define_private(const ptx::Variable& variable) {
   const Symbol symbol = place(variable);
   initialize(variable, symbol);
   return symbol;
@@ -94,7 +94,7 @@ std::optional<Register> Linker::special_register(const std::string& name) {
   return entry->second;
 }
 
-void Linker::declare(const syntax::Function& function) {
+void Linker::declare(const ptx::Function& function) {
   const std::size_t index = program_.functions.size();
   const Symbol symbol{.address = first_function_address + index * function_spacing,
                       .function = index};
@@ -109,7 +109,7 @@ void Linker::declare(const syntax::Function& function) {
   declared.is_kernel = function.is_kernel;
 }
 
-Symbol Linker::place(const syntax::Variable& variable) {
+Symbol Linker::place(const ptx::Variable& variable) {
   if (variable.space == Space::shared) {
     return place_shared(variable);
   }
@@ -129,7 +129,7 @@ Symbol Linker::place(const syntax::Variable& variable) {
   return {.space = variable.space, .address = region.address, .size = region.size};
 }
 
-Symbol Linker::place_shared(const syntax::Variable& variable) {
+Symbol Linker::place_shared(const ptx::Variable& variable) {
   if (variable.is_extern) {
     return {.space = Space::shared, .address = first_dynamic_shared_address};
   }
@@ -143,7 +143,7 @@ Symbol Linker::place_shared(const syntax::Variable& variable) {
   return symbol;
 }
 
-void Linker::initialize(const syntax::Variable& variable, const Symbol& symbol) {
+void Linker::initialize(const ptx::Variable& variable, const Symbol& symbol) {
   if (variable.initializers.empty()) {
     return;
   }
@@ -151,18 +151,17 @@ void Linker::initialize(const syntax::Variable& variable, const Symbol& symbol) 
     throw InvalidPtx(variable.line, fmt::format("{} cannot have an initial value", variable.name));
   }
   std::byte* const data = storage_of(symbol.space).nearest(symbol.address)->data;
-  for (const syntax::Initializer& initializer : variable.initializers) {
+  for (const ptx::Initializer& initializer : variable.initializers) {
     const std::uint64_t value = evaluate(initializer, variable);
     std::memcpy(data + initializer.element * variable.type.bytes(), &value,
                 std::min<std::size_t>(variable.type.bytes(), sizeof value));
   }
 }
 
-std::uint64_t Linker::evaluate(const syntax::Initializer& initializer,
-                               const syntax::Variable& variable) {
-  const syntax::Operand& operand = initializer.operand;
+std::uint64_t Linker::evaluate(const ptx::Initializer& initializer, const ptx::Variable& variable) {
+  const ptx::Operand& operand = initializer.operand;
   std::uint64_t value = operand.literal(variable.type.bytes());
-  if (operand.form == syntax::Operand::Form::name) {
+  if (operand.form == ptx::Operand::Form::name) {
     const Symbol* symbol = find(operand.name);
     if (symbol == nullptr) {
       throw InvalidPtx(variable.line, fmt::format("{} is not declared", operand.name));

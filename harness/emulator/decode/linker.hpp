@@ -8,7 +8,7 @@
 
 #include "harness/emulator/machine/address_space.hpp"
 #include "harness/emulator/machine/program.hpp"
-#include "harness/emulator/ptx/syntax.hpp"
+#include "harness/ptx/syntax.hpp"
 
 namespace kerndiff::emulator {
 
@@ -37,9 +37,9 @@ class Linker {
       : program_(program), memory_(memory), placements_(placements) {}
 
   /// Declares every function and places every variable at module scope.
-  void link(const syntax::Module& module);
+  void link(const ptx::Module& module);
   /// For a global, constant or shared variable that a function declares.
-  Symbol define_private(const syntax::Variable& variable);
+  Symbol define_private(const ptx::Variable& variable);
 
   Program& program() { return program_; }
   const Symbol* find(std::string_view name) const;
@@ -51,11 +51,11 @@ class Linker {
   std::optional<Register> special_register(const std::string& name);
 
  private:
-  void declare(const syntax::Function& function);
-  Symbol place(const syntax::Variable& variable);
-  Symbol place_shared(const syntax::Variable& variable);
-  void initialize(const syntax::Variable& variable, const Symbol& symbol);
-  std::uint64_t evaluate(const syntax::Initializer& initializer, const syntax::Variable& variable);
+  void declare(const ptx::Function& function);
+  Symbol place(const ptx::Variable& variable);
+  Symbol place_shared(const ptx::Variable& variable);
+  void initialize(const ptx::Variable& variable, const Symbol& symbol);
+  std::uint64_t evaluate(const ptx::Initializer& initializer, const ptx::Variable& variable);
   AddressSpace& storage_of(Space space);
 
   Program& program_;

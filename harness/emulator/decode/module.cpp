@@ -8,10 +8,27 @@
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
-#include "harness/emulator/ptx/parser.hpp"
+#include "harness/ptx/error.hpp"
+#include "harness/ptx/parser.hpp"
 
 namespace kerndiff::emulator {
 namespace {
+
+/// Reports text that gives no syntax tree as a driver would.
+ptx::Module parse(std::string_view text, int newest_version) {
+  using enum ptx::ParseError::Cause;
+  try {
+    return ptx::parse_module(text, newest_version);
+  } catch (const ptx::ParseError& error) {
+    if (error.cause() == unsupported) {
+      throw Unsupported(error.what());
+    }
+    throw Error(error.cause() == not_ptx         ? CUDA_ERROR_INVALID_IMAGE
+                : error.cause() == newer_version ? CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+                                                 : CUDA_ERROR_INVALID_PTX,
+                error.what());
+  }
+}
 
 /// The first step of every function.
 void prepare_frame(Batch& batch) {
@@ -31,7 +48,7 @@ void prepare_frame(Batch& batch) {
 }
 
 /// Sends to `target` the lanes whose guard is true, or those whose guard is false.
-void decode_guard(Decoder& decoder, syntax::Operand guard, Label target, bool jumps_if_true) {
+void decode_guard(Decoder& decoder, ptx::Operand guard, Label target, bool jumps_if_true) {
   const bool jumps_if_set = std::exchange(guard.negated, false) != jumps_if_true;
   decoder.emit([predicate = decoder.input(guard), jumps_if_set, target](Batch& batch) {
     const LaneSet set = batch.registers.true_lanes(predicate, batch.active());
@@ -40,7 +57,7 @@ void decode_guard(Decoder& decoder, syntax::Operand guard, Label target, bool ju
   });
 }
 
-void decode_instruction(FunctionScope& scope, const syntax::Instruction& instruction, Label next) {
+void decode_instruction(FunctionScope& scope, const ptx::Instruction& instruction, Label next) {
   Decoder decoder(scope, instruction);
   const Decode decode = find_decode(instruction);
   if (instruction.guard) {
@@ -66,7 +83,7 @@ void decode_instruction(FunctionScope& scope, const syntax::Instruction& instruc
   }
 }
 
-bool may_branch_back(const FunctionScope& scope, const syntax::Instruction& instruction,
+bool may_branch_back(const FunctionScope& scope, const ptx::Instruction& instruction,
                      std::size_t index) {
   if (instruction.opcode != "bra" || instruction.operands.empty()) {
     return instruction.opcode == "brx";
@@ -81,7 +98,7 @@ Dimensions dimensions_from(std::vector<std::uint64_t> extents) {
           static_cast<Word>(extents[2])};
 }
 
-void apply_directives(const syntax::Function& source, Function& function) {
+void apply_directives(const ptx::Function& source, Function& function) {
   static const std::set<std::string_view> hints{
       "minnctapersm",   "maxnctapersm",        "maxnreg", "noreturn", "abi_preserve",
       "maxclusterrank", "abi_preserve_control"};
@@ -96,7 +113,7 @@ void apply_directives(const syntax::Function& source, Function& function) {
   }
 }
 
-void decode_function(Linker& linker, const syntax::Module& module, syntax::Function& source) {
+void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& source) {
   Program& program = linker.program();
   const auto fusions = find_fusions(source);
   if (program.settings.fuses) {
@@ -112,7 +129,7 @@ void decode_function(Linker& linker, const syntax::Module& module, syntax::Funct
   program.steps.emplace_back(prepare_frame);
 
   for (std::size_t index = 0; index < source.instructions.size(); ++index) {
-    const syntax::Instruction& instruction = source.instructions[index];
+    const ptx::Instruction& instruction = source.instructions[index];
     if (const auto file = module.source_files.find(instruction.source_file);
         file != module.source_files.end()) {
       program.source_lines[program.steps.size()] = {std::string(file->second),
@@ -133,16 +150,16 @@ void decode_function(Linker& linker, const syntax::Module& module, syntax::Funct
 
 Module::Module(std::string_view ptx, DeviceMemory& memory) {
   program_.settings = Settings::from_environment();
-  syntax::Module module = parse_module(ptx, program_.settings.newest_ptx);
+  ptx::Module module = parse(ptx, program_.settings.newest_ptx);
   program_.is_debug_build = module.is_debug_build;
   Linker linker(program_, memory, placements_);
   linker.link(module);
-  for (syntax::Function& source : module.functions) {
+  for (ptx::Function& source : module.functions) {
     if (!source.scopes.empty()) {
       decode_function(linker, module, source);
     }
   }
-  for (const syntax::Function& source : module.functions) {
+  for (const ptx::Function& source : module.functions) {
     const Function& function = program_.functions[*linker.find(source.name)->function];
     if (function.is_kernel && static_shared_bytes(program_, function) > default_shared_limit) {
       throw InvalidPtx(source.line,

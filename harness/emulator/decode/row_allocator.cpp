@@ -10,12 +10,12 @@ namespace {
 
 using Visit = std::function<void(std::string_view, bool)>;
 
-void visit_operand(const syntax::Operand& operand, bool is_written, const Visit& visit) {
-  if (operand.form == syntax::Operand::Form::name) {
+void visit_operand(const ptx::Operand& operand, bool is_written, const Visit& visit) {
+  if (operand.form == ptx::Operand::Form::name) {
     visit(operand.name, is_written);
   }
-  for (const syntax::Operand& part : operand.parts) {
-    visit_operand(part, is_written && operand.form != syntax::Operand::Form::address, visit);
+  for (const ptx::Operand& part : operand.parts) {
+    visit_operand(part, is_written && operand.form != ptx::Operand::Form::address, visit);
   }
 }
 
@@ -28,11 +28,11 @@ bool may_read_first_operand(std::string_view opcode) {
 
 }  // namespace
 
-bool has_doubtful_result(const syntax::Instruction& instruction) {
+bool has_doubtful_result(const ptx::Instruction& instruction) {
   return instruction.guard || may_read_first_operand(instruction.opcode);
 }
 
-void for_each_name(const syntax::Instruction& instruction, const Visit& visit) {
+void for_each_name(const ptx::Instruction& instruction, const Visit& visit) {
   if (instruction.guard) {
     visit_operand(*instruction.guard, false, visit);
   }
@@ -42,10 +42,10 @@ void for_each_name(const syntax::Instruction& instruction, const Visit& visit) {
   }
 }
 
-std::vector<std::size_t> number_runs(const syntax::Function& function) {
+std::vector<std::size_t> number_runs(const ptx::Function& function) {
   // Each start of a run is marked with 1, and the sum of the marks so far is its number.
   std::vector<std::size_t> runs(function.instructions.size() + 1);
-  for (const syntax::Scope& scope : function.scopes) {
+  for (const ptx::Scope& scope : function.scopes) {
     for (const auto& [name, instruction] : scope.labels) {
       runs[instruction] = 1;
     }

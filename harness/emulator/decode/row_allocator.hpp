@@ -7,26 +7,26 @@
 #include <vector>
 
 #include "harness/emulator/machine/program.hpp"
-#include "harness/emulator/ptx/syntax.hpp"
+#include "harness/ptx/syntax.hpp"
 
 namespace kerndiff::emulator {
 
 /// Visits each name in an instruction's guard and operands, with those that it is sure to write
 /// last.
-void for_each_name(const syntax::Instruction& instruction,
+void for_each_name(const ptx::Instruction& instruction,
                    const std::function<void(std::string_view, bool is_surely_written)>& visit);
 
 /// Whether an instruction may write a name that `for_each_name` is not sure of.
-bool has_doubtful_result(const syntax::Instruction& instruction);
+bool has_doubtful_result(const ptx::Instruction& instruction);
 
 /// For each instruction, the number of its run: a stretch of code with no label or branch inside.
-std::vector<std::size_t> number_runs(const syntax::Function& function);
+std::vector<std::size_t> number_runs(const ptx::Function& function);
 
 /// Gives a function's registers their rows. Compilers use a new register for nearly every result,
 /// and most are dead a few instructions later. Those share rows, so the frame stays in the cache.
 class RowAllocator {
  public:
-  explicit RowAllocator(const syntax::Function& function) : run_of_(number_runs(function)) {}
+  explicit RowAllocator(const ptx::Function& function) : run_of_(number_runs(function)) {}
 
   /// Uses must come in order, and a new register must have the next number.
   void note_use(std::size_t number, unsigned words, std::size_t instruction, bool is_surely_written,

@@ -76,8 +76,8 @@ Halves shift_halves_right(Halves a, U32 count) {
       shift_right(a.high, count)};
 }
 
-bool is_width_of_word(const syntax::Operand& operand) {
-  return operand.form == syntax::Operand::Form::integer && operand.value == bits_in<Word>;
+bool is_width_of_word(const ptx::Operand& operand) {
+  return operand.form == ptx::Operand::Form::integer && operand.value == bits_in<Word>;
 }
 
 /// Mostly this takes the high word.
@@ -211,7 +211,7 @@ U32 append_part(U32 low_parts, U32 part, U32 shift) {
   return (low_parts & ((U32{1} << (shift % 32)) - 1)) | part << (shift % 32);
 }
 
-void pack(Decoder& decoder, Register whole, std::span<const syntax::Operand> parts, unsigned bits) {
+void pack(Decoder& decoder, Register whole, std::span<const ptx::Operand> parts, unsigned bits) {
   for (unsigned index = 0; index < parts.size(); ++index) {
     const Register part = decoder.input(parts[index], (bits + 31) / 32);
     const Register place = whole.slice(index * bits / 32, part.words);
@@ -223,8 +223,7 @@ void pack(Decoder& decoder, Register whole, std::span<const syntax::Operand> par
   }
 }
 
-void unpack(Decoder& decoder, Register whole, std::span<const syntax::Operand> parts,
-            unsigned bits) {
+void unpack(Decoder& decoder, Register whole, std::span<const ptx::Operand> parts, unsigned bits) {
   const unsigned words = (bits + 31) / 32;
   for (unsigned index = 0; index < parts.size(); ++index) {
     const Register part = decoder.output(parts[index], words);
@@ -239,10 +238,10 @@ void unpack(Decoder& decoder, Register whole, std::span<const syntax::Operand> p
 
 void move(Decoder& decoder) {
   const Type type = decoder.type();
-  const syntax::Operand& to = decoder.operand(0);
-  const syntax::Operand& from = decoder.operand(1);
-  const bool packs = from.form == syntax::Operand::Form::vector;
-  if (!packs && to.form != syntax::Operand::Form::vector) {
+  const ptx::Operand& to = decoder.operand(0);
+  const ptx::Operand& from = decoder.operand(1);
+  const bool packs = from.form == ptx::Operand::Form::vector;
+  if (!packs && to.form != ptx::Operand::Form::vector) {
     return decoder.assign(decoder.input(from, type.words()));
   }
   const auto& parts = packs ? from.parts : to.parts;

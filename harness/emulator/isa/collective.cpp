@@ -93,8 +93,8 @@ void meet(Decoder& decoder, WarpMeetings::Answer answer, Register members, Regis
 
 /// Writes the answer to `d`, and for `d|p` writes `truth` to `p`.
 void deliver(Decoder& decoder, Register truth) {
-  const syntax::Operand& results = decoder.operand(0);
-  if (results.form != syntax::Operand::Form::pair) {
+  const ptx::Operand& results = decoder.operand(0);
+  if (results.form != ptx::Operand::Form::pair) {
     return decoder.copy(decoder.output(0), collective_result);
   }
   decoder.copy(decoder.output(results.parts[0]), collective_result);

@@ -139,8 +139,8 @@ Register compared(Decoder& decoder, Type type, unsigned element) {
 /// A second result is the upper halves' comparison for a pair type, and otherwise the opposite.
 void set_predicate(Decoder& decoder) {
   const Type type = decoder.type();
-  const syntax::Operand& results = decoder.operand(0);
-  if (results.form != syntax::Operand::Form::pair) {
+  const ptx::Operand& results = decoder.operand(0);
+  if (results.form != ptx::Operand::Form::pair) {
     return has_connective(decoder)
                ? decoder.copy(decoder.output(0), connected(decoder, compared(decoder, type, 0)))
                : compare(decoder, decoder.output(0), type);

@@ -14,7 +14,7 @@
 namespace kerndiff::emulator {
 namespace {
 
-using Form = syntax::Operand::Form;
+using Form = ptx::Operand::Form;
 
 void fault_all(Batch& batch, const LaneSet& lanes, CUresult code, const std::string& cause) {
   ActiveLanes{lanes, 0, max_warps}.for_each(
@@ -41,7 +41,7 @@ void branch_by_index(Decoder& decoder) {
     decoder.reject("the second operand must name a .branchtargets list");
   }
   std::vector<Label> targets;
-  for (const syntax::Operand& target : *table) {
+  for (const ptx::Operand& target : *table) {
     targets.push_back(decoder.label(target));
   }
   decoder.emit([choice = decoder.input(0), targets](Batch& batch) {
@@ -161,7 +161,7 @@ struct CallSite {
   }
 };
 
-Passed decode_passed(Decoder& decoder, const syntax::Operand& operand, bool is_result,
+Passed decode_passed(Decoder& decoder, const ptx::Operand& operand, bool is_result,
                      std::uint64_t callee_offset) {
   const Symbol* symbol = decoder.scope().find_symbol(operand.name);
   // Only the callee knows in which precision it wants such a constant.
@@ -191,7 +191,7 @@ std::vector<Passed> decode_list(Decoder& decoder, std::size_t& next, std::uint64
     return list;
   }
   const bool are_results = next == 0;
-  for (const syntax::Operand& operand : decoder.operand(next++).parts) {
+  for (const ptx::Operand& operand : decoder.operand(next++).parts) {
     list.push_back(decode_passed(decoder, operand, are_results, signature_end));
     signature_end += round_up(list.back().caller.size, LocalMemory::chunk_size);
   }
@@ -202,7 +202,7 @@ void call(Decoder& decoder) {
   CallSite site;
   std::size_t next = 0;
   site.results = decode_list(decoder, next, site.signature_end);
-  const syntax::Operand& target = decoder.operand(next++);
+  const ptx::Operand& target = decoder.operand(next++);
   site.arguments = decode_list(decoder, next, site.signature_end);
 
   const Symbol* symbol = decoder.scope().find_symbol(target.name);

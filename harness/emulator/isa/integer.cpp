@@ -200,8 +200,8 @@ Halves shift_wide(T a, U32 count) {
 /// Mostly this scales an index by the size of an element, and a shift is much quicker in SIMD.
 template <class T, class Wide>
 void multiply_to_64_bits(Decoder& decoder) {
-  const syntax::Operand& factor = decoder.operand(2);
-  if (factor.form != syntax::Operand::Form::integer || !std::has_single_bit(factor.value) ||
+  const ptx::Operand& factor = decoder.operand(2);
+  if (factor.form != ptx::Operand::Form::integer || !std::has_single_bit(factor.value) ||
       factor.value == 1 || factor.value >= sign_bit<T>) {
     return simd<multiply_wide<T, Wide>, in_either_factor>(decoder);
   }

@@ -33,7 +33,7 @@ void load_or_store(Decoder& decoder) {
                                decoder.space() != Space::parameter &&
                                decoder.space() != Space::local;
   std::vector<Register> elements;
-  for (const syntax::Operand& operand : decoder.elements(kind == Kind::read ? 0 : 1, count)) {
+  for (const ptx::Operand& operand : decoder.elements(kind == Kind::read ? 0 : 1, count)) {
     elements.push_back(kind == Kind::read ? decoder.output(operand, type.words())
                                           : decoder.input(operand, type.words()));
     transfer.may_decide |= is_watched_load && decoder.scope().may_decide(operand.name);
@@ -72,7 +72,7 @@ void load_parameter(Decoder& decoder) {
   const bool is_whole = slot != slots.end() && slot->offset == offset &&
                         slot->size == type.bytes() && offset % type.bytes() == 0;
   if (is_whole && memory.base == decoder.constant(0, 2) &&
-      decoder.operand(0).form == syntax::Operand::Form::name &&
+      decoder.operand(0).form == ptx::Operand::Form::name &&
       decoder.output(0).words == type.words()) {
     return decoder.assign(decoder.scope().linker().parameter(offset, type.words()));
   }

@@ -51,7 +51,7 @@ struct Choice {
     for (const std::string_view name : split(word.substr(0, word.find('?')), '|')) {
       std::ranges::copy(split(expand(name), '|'), std::back_inserter(alternatives));
     }
-    is_type = find_type(alternatives.front()).has_value();
+    is_type = ptx::find_type(alternatives.front()).has_value();
   }
 
   bool allows(std::string_view modifier) const {
@@ -101,7 +101,7 @@ std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
 
 }  // namespace
 
-Decode find_decode(const syntax::Instruction& instruction) {
+Decode find_decode(const ptx::Instruction& instruction) {
   static const auto patterns = index_by_opcode();
   const auto candidates = patterns.find(instruction.opcode);
   if (candidates == patterns.end()) {
@@ -110,7 +110,7 @@ Decode find_decode(const syntax::Instruction& instruction) {
   Names types;
   Names others;
   for (const std::string_view modifier : instruction.modifiers) {
-    (find_type(modifier) ? types : others).push_back(modifier);
+    (ptx::find_type(modifier) ? types : others).push_back(modifier);
   }
   for (const Pattern& pattern : candidates->second) {
     if (pattern.matches(types, others)) {

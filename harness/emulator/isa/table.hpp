@@ -40,7 +40,7 @@ Forms collective_forms();
 Forms video_forms();
 
 /// Null if no form matches.
-Decode find_decode(const syntax::Instruction& instruction);
+Decode find_decode(const ptx::Instruction& instruction);
 
 /// Decodes `d, a, b...` as `d = function(a, b...)`, in SIMD.
 template <auto function, Linearity linearity = Linearity::none>

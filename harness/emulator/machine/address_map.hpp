@@ -7,9 +7,12 @@
 #include <cstdint>
 #include <string>
 
-#include "harness/emulator/ptx/type.hpp"
+#include "harness/ptx/type.hpp"
 
 namespace kerndiff::emulator {
+
+using ptx::Space;
+using ptx::Type;
 
 using Address = std::uint64_t;
 

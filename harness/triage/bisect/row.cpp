@@ -3,8 +3,8 @@
 #include "harness/execute/live_supplier.hpp"
 #include "harness/execute/toolkit_reference.hpp"
 #include "harness/model/accuracy.hpp"
+#include "harness/ptx/diff.hpp"
 #include "harness/run/runner.hpp"
-#include "reports/ptx_diff.hpp"
 
 namespace kerndiff {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
-// A PTX module as it is written. Every name points into the module's text.
+// The syntax tree of a valid module, as parse_module gives it. Every name points into the module's
+// text. To read text that may be broken or too new, use statements.hpp and items.hpp.
 
 #include <cstdint>
 #include <map>
@@ -8,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/emulator/ptx/type.hpp"
+#include "harness/ptx/type.hpp"
 
-namespace kerndiff::emulator::syntax {
+namespace kerndiff::ptx {
 
 struct Operand {
   enum class Form {
@@ -98,4 +99,4 @@ struct Module {
   std::map<std::uint64_t, std::string_view> source_files;
 };
 
-}  // namespace kerndiff::emulator::syntax
+}  // namespace kerndiff::ptx

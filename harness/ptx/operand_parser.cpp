@@ -1,4 +1,4 @@
-#include "harness/emulator/ptx/operand_parser.hpp"
+#include "harness/ptx/operand_parser.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -6,12 +6,11 @@
 #include <charconv>
 #include <memory>
 
-#include "harness/emulator/error.hpp"
+#include "harness/ptx/error.hpp"
 
-namespace kerndiff::emulator {
+namespace kerndiff::ptx {
 namespace {
 
-using syntax::Operand;
 using Form = Operand::Form;
 using Bits = std::uint64_t;
 
@@ -38,7 +37,8 @@ constexpr auto other_operators =
     std::to_array<std::string_view>({"/", "%", ">>", "<", ">", "=", "!", "?"});
 
 [[noreturn]] void refuse_expression(const Lexer& lexer) {
-  throw Unsupported(fmt::format("the constant expression on line {}", lexer.peek().line));
+  throw ParseError::unsupported(
+      fmt::format("the constant expression on line {}", lexer.peek().line));
 }
 
 template <class Number, class... Base>
@@ -47,7 +47,7 @@ Number convert(const Token& token, std::string_view digits, Base... base) {
   const char* const end = std::to_address(digits.end());
   const auto result = std::from_chars(std::to_address(digits.begin()), end, number, base...);
   if (result.ec != std::errc{} || result.ptr != end) {
-    throw InvalidPtx(token.line, fmt::format("'{}' is not a number", token.text));
+    throw ParseError::invalid(token.line, fmt::format("'{}' is not a number", token.text));
   }
   return number;
 }
@@ -162,7 +162,7 @@ std::vector<Operand> parse_until(Lexer& lexer, std::string_view end, bool is_cal
 
 Operand parse_operand(Lexer& lexer, bool is_call, unsigned depth) {
   if (depth > max_nesting) {
-    throw InvalidPtx(lexer.peek().line, "the brackets are nested too deeply");
+    throw ParseError::invalid(lexer.peek().line, "the brackets are nested too deeply");
   }
   if (lexer.accept("[")) {
     Operand address{.form = Form::address, .parts = parse_until(lexer, "]", false, depth)};
@@ -181,14 +181,14 @@ Operand parse_operand(Lexer& lexer, bool is_call, unsigned depth) {
     return {.form = Form::pair, .parts = {operand, parse_scalar(lexer)}};
   }
   if (lexer.at("[")) {
-    throw Unsupported(fmt::format("the array subscript on line {}", lexer.peek().line));
+    throw ParseError::unsupported(fmt::format("the array subscript on line {}", lexer.peek().line));
   }
   return operand;
 }
 
 }  // namespace
 
-void syntax::Operand::negate() {
+void Operand::negate() {
   if (form == Form::name) {
     negated = !negated;
   } else if (form == Form::integer) {
@@ -198,7 +198,7 @@ void syntax::Operand::negate() {
   }
 }
 
-std::uint64_t syntax::Operand::literal(unsigned bytes) const {
+std::uint64_t Operand::literal(unsigned bytes) const {
   if (form == Form::float32 && bytes == 8) {
     return std::bit_cast<Bits>(double{std::bit_cast<float>(static_cast<std::uint32_t>(value))});
   }
@@ -215,7 +215,7 @@ std::uint64_t parse_integer(Lexer& lexer) {
   const unsigned line = lexer.peek().line;
   const Operand number = parse_number(lexer);
   if (number.form != Form::integer) {
-    throw InvalidPtx(line, "expected an integer, found a real number");
+    throw ParseError::invalid(line, "expected an integer, found a real number");
   }
   return number.value;
 }
@@ -228,8 +228,8 @@ std::vector<Operand> parse_operands(Lexer& lexer, bool is_call) {
   return parse_until(lexer, ";", is_call, 0);
 }
 
-syntax::Initializer parse_initializer(Lexer& lexer) {
-  syntax::Initializer initializer{.operand = parse_scalar(lexer)};
+Initializer parse_initializer(Lexer& lexer) {
+  Initializer initializer{.operand = parse_scalar(lexer)};
   const bool is_masked = initializer.operand.form == Form::integer && lexer.accept("(");
   if (is_masked) {
     initializer.mask = initializer.operand.value;
@@ -249,4 +249,4 @@ syntax::Initializer parse_initializer(Lexer& lexer) {
   return initializer;
 }
 
-}  // namespace kerndiff::emulator
+}  // namespace kerndiff::ptx

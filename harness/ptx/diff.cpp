@@ -1,4 +1,4 @@
-#include "reports/ptx_diff.hpp"
+#include "harness/ptx/diff.hpp"
 
 #include <fmt/core.h>
 
@@ -7,12 +7,16 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "harness/ptx/alignment.hpp"
+#include "harness/ptx/lines.hpp"
 #include "harness/support/text.hpp"
-#include "reports/alignment.hpp"
-#include "reports/ptx_lines.hpp"
 
 namespace kerndiff {
 namespace {
+
+using ptx::Line;
+using ptx::Lines;
+using ptx::NameUse;
 
 constexpr std::size_t context_lines = 3;
 constexpr int refinements = 3;
@@ -21,17 +25,17 @@ constexpr int refinements = 3;
 /// older side's numbers are its indices.
 using Numbering = std::vector<std::size_t>;
 
-Numbering numbered_from(std::size_t first, const PtxLines& side) {
+Numbering numbered_from(std::size_t first, const Lines& side) {
   Numbering numbering(side.names.size());
   std::iota(numbering.begin(), numbering.end(), first);
   return numbering;
 }
 
 /// A key for each line, of its shape and of its names from `first_name` on.
-std::vector<std::uint64_t> keys_of(const PtxLines& side, const Numbering& numbering,
+std::vector<std::uint64_t> keys_of(const Lines& side, const Numbering& numbering,
                                    std::size_t first_name) {
   std::vector<std::uint64_t> keys;
-  for (const PtxLine& line : side.lines) {
+  for (const Line& line : side.lines) {
     std::string key = std::to_string(line.shape);
     for (std::size_t index = first_name; index < line.uses.size(); ++index) {
       key += ' ' + std::to_string(numbering[line.uses[index].name]);
@@ -42,8 +46,8 @@ std::vector<std::uint64_t> keys_of(const PtxLines& side, const Numbering& number
 }
 
 struct Sides {
-  PtxLines older;
-  PtxLines newer;
+  Lines older;
+  Lines newer;
 
   Match end() const { return {older.lines.size(), newer.lines.size()}; }
 
@@ -60,7 +64,7 @@ struct Sides {
     Match next;
     for (const Match match : matches) {
       for (; next.older < match.older && next.newer < match.newer; ++next.older, ++next.newer) {
-        if (older.lines[next.older].opcode() == newer.lines[next.newer].opcode()) {
+        if (older.lines[next.older].opcode == newer.lines[next.newer].opcode) {
           all.push_back(next);
         }
       }
@@ -122,7 +126,7 @@ struct Sides {
 
   void rename_newer(const Numbering& numbering) {
     const std::unordered_set<std::string> in_use(older.names.begin(), older.names.end());
-    for (PtxLine& line : newer.lines) {
+    for (Line& line : newer.lines) {
       std::string text;
       std::size_t copied = 0;
       for (const NameUse use : line.uses) {
@@ -163,14 +167,14 @@ std::vector<Row> rows_of(std::vector<Match> matches, Match end) {
 }
 
 std::string format_hunk(const Sides& sides, std::span<const Row> rows) {
-  const auto range = [&](const PtxLines& side, std::size_t first, char other_mark) {
+  const auto range = [&](const Lines& side, std::size_t first, char other_mark) {
     return fmt::format("{},{}", first < side.lines.size() ? side.lines[first].number : 0,
                        rows.size() - std::ranges::count(rows, other_mark, &Row::mark));
   };
   std::string text = fmt::format("@@ -{} +{} @@\n", range(sides.older, rows[0].place.older, '+'),
                                  range(sides.newer, rows[0].place.newer, '-'));
   for (const auto& [mark, place] : rows) {
-    const PtxLine& line =
+    const Line& line =
         mark == '+' ? sides.newer.lines[place.newer] : sides.older.lines[place.older];
     text += mark + printable(line.text) + '\n';
   }
@@ -180,7 +184,7 @@ std::string format_hunk(const Sides& sides, std::span<const Row> rows) {
 }  // namespace
 
 std::string diff_ptx(std::string_view older, std::string_view newer) {
-  Sides sides{read_ptx_lines(older), read_ptx_lines(newer)};
+  Sides sides{ptx::read_lines(older), ptx::read_lines(newer)};
   const auto [numbering, matches] = sides.best_pairing();
   sides.rename_newer(numbering);
   const std::vector<Row> rows = rows_of(matches, sides.end());

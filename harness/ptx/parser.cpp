@@ -1,4 +1,4 @@
-#include "harness/emulator/ptx/parser.hpp"
+#include "harness/ptx/parser.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -6,16 +6,14 @@
 #include <cmath>
 #include <span>
 
-#include "harness/emulator/error.hpp"
-#include "harness/emulator/ptx/lexer.hpp"
-#include "harness/emulator/ptx/operand_parser.hpp"
+#include "harness/ptx/error.hpp"
+#include "harness/ptx/lexer.hpp"
+#include "harness/ptx/operand_parser.hpp"
 
-namespace kerndiff::emulator {
+namespace kerndiff::ptx {
 namespace {
 
 using Kind = Token::Kind;
-using syntax::Function;
-using syntax::Variable;
 
 constexpr std::uint64_t max_elements = std::uint64_t{1} << 32;
 constexpr std::uint64_t max_alignment = 1 << 16;
@@ -27,18 +25,18 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : lexer_(text) {}
 
-  syntax::Module parse(int newest_version) {
+  Module parse(int newest_version) {
     parse_version(newest_version);
     lexer_.expect(".target");
     do {
       module_.is_debug_build |= lexer_.expect(Kind::name, "a target") == "debug";
     } while (lexer_.accept(","));
     const bool has_long_addresses = lexer_.accept(".address_size") && parse_integer(lexer_) == 64;
-    while (!lexer_.at(Kind::end)) {
+    while (!lexer_.is_done()) {
       parse_module_statement();
     }
     if (!has_long_addresses) {
-      throw Unsupported("32-bit addresses");
+      throw ParseError::unsupported("32-bit addresses");
     }
     return std::move(module_);
   }
@@ -52,9 +50,9 @@ class Parser {
     }
     const auto number = std::bit_cast<double>(parse_scalar(lexer_).literal(sizeof(double)));
     if (std::round(number * 10) > newest) {
-      throw Error(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
-                  fmt::format("line {}: PTX {} is newer than this driver's {}.{}", version.line,
-                              version.text, newest / 10, newest % 10));
+      throw ParseError(ParseError::Cause::newer_version,
+                       fmt::format("line {}: PTX {} is newer than this driver's {}.{}",
+                                   version.line, version.text, newest / 10, newest % 10));
     }
   }
 
@@ -95,42 +93,47 @@ class Parser {
         lexer_.skip_line(line);
       }
     } else if (lexer_.accept(".section")) {
-      lexer_.skip_past("}");
+      skip_past("}");
     } else if (lexer_.accept(".pragma")) {
-      lexer_.skip_past(";");
+      skip_past(";");
     } else {
       return false;
     }
     return true;
   }
 
-  /// A directive may be newer than the emulator, unless the text was cut off in the middle of it.
+  /// A directive may be newer than the parser, unless the text was cut off in the middle of it.
   [[noreturn]] void refuse_directive() {
     if (!lexer_.at(Kind::dotted)) {
       lexer_.fail_expecting("a directive");
     }
     const Token directive = lexer_.take();
-    lexer_.take();
-    throw Unsupported(fmt::format("the directive {} on line {}", directive.text, directive.line));
+    lexer_.expect_any();
+    throw ParseError::unsupported(
+        fmt::format("the directive {} on line {}", directive.text, directive.line));
+  }
+
+  void skip_past(std::string_view text) {
+    while (!lexer_.accept(text)) {
+      lexer_.expect_any();
+    }
   }
 
   void skip_attribute() {
-    lexer_.expect("(");
-    for (unsigned depth = 1; depth > 0;) {
-      const std::string_view text = lexer_.take().text;
-      depth += text == "(" ? 1 : 0;
-      depth -= text == ")" ? 1 : 0;
+    if (!lexer_.at("(")) {
+      lexer_.fail_expecting("'('");
     }
+    lexer_.skip_brackets("(", ")");
   }
 
   std::uint64_t parse_alignment() {
     const unsigned line = lexer_.peek().line;
     const std::uint64_t alignment = parse_integer(lexer_);
     if (!std::has_single_bit(alignment)) {
-      throw InvalidPtx(line, "an alignment must be a power of two");
+      throw ParseError::invalid(line, "an alignment must be a power of two");
     }
     if (alignment > max_alignment) {
-      throw Unsupported(fmt::format("an alignment of {}", alignment));
+      throw ParseError::unsupported(fmt::format("an alignment of {}", alignment));
     }
     return alignment;
   }
@@ -197,7 +200,7 @@ class Parser {
     for (std::size_t depth = extents.size(); depth-- > 0;) {
       if (extents[depth] >= max_elements / std::max<std::uint64_t>(spans[depth + 1], 1) ||
           depth > max_dimensions) {
-        throw Unsupported(fmt::format("room for the array {}", variable.name));
+        throw ParseError::unsupported(fmt::format("room for the array {}", variable.name));
       }
       spans[depth] = extents[depth] * spans[depth + 1];
     }
@@ -220,7 +223,8 @@ class Parser {
       next = parse_initial_value(variable, spans.subspan(1), next);
     } while (lexer_.accept(","));
     if (spans.front() != 0 && next - first > spans.front()) {
-      throw InvalidPtx(variable.line, fmt::format("too many values for {}", variable.name));
+      throw ParseError::invalid(variable.line,
+                                fmt::format("too many values for {}", variable.name));
     }
     lexer_.expect("}");
     return std::max(next, first + spans.front());
@@ -280,7 +284,7 @@ class Parser {
       const unsigned line = lexer_.peek().line;
       if (lexer_.accept("{")) {
         if (++depth > max_scope_depth) {
-          throw Unsupported(fmt::format("room for the scopes on line {}", line));
+          throw ParseError::unsupported(fmt::format("room for the scopes on line {}", line));
         }
         function.scopes.push_back({.parent = scope});
         scope = function.scopes.size() - 1;
@@ -300,15 +304,15 @@ class Parser {
     if (lexer_.accept(";")) {
       return;
     }
-    syntax::Instruction instruction{.scope = scope,
-                                    .line = lexer_.peek().line,
-                                    .source_file = source_file_,
-                                    .source_line = source_line_};
+    Instruction instruction{.scope = scope,
+                            .line = lexer_.peek().line,
+                            .source_file = source_file_,
+                            .source_line = source_line_};
     if (lexer_.accept("@")) {
       const bool negated = lexer_.accept("!");
-      instruction.guard = syntax::Operand{.form = syntax::Operand::Form::name,
-                                          .name = lexer_.expect(Kind::name, "a predicate"),
-                                          .negated = negated};
+      instruction.guard = Operand{.form = Operand::Form::name,
+                                  .name = lexer_.expect(Kind::name, "a predicate"),
+                                  .negated = negated};
     }
     instruction.opcode = lexer_.expect(Kind::name, "an instruction");
     if (!instruction.guard && lexer_.accept(":")) {
@@ -322,37 +326,30 @@ class Parser {
     function.instructions.push_back(std::move(instruction));
   }
 
-  void parse_labelled(std::string_view label, syntax::Scope& scope, std::size_t next_instruction) {
+  void parse_labelled(std::string_view label, Scope& scope, std::size_t next_instruction) {
     if (lexer_.accept(".branchtargets")) {
       scope.branch_tables[label] = parse_operands(lexer_, false);
     } else if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
-      lexer_.skip_past(";");
+      skip_past(";");
     } else if (!scope.labels.emplace(label, next_instruction).second) {
-      throw InvalidPtx(lexer_.peek().line, fmt::format("the label {} is defined twice", label));
+      throw ParseError::invalid(lexer_.peek().line,
+                                fmt::format("the label {} is defined twice", label));
     }
   }
 
   Lexer lexer_;
-  syntax::Module module_;
+  Module module_;
   std::uint64_t source_file_ = 0;
   std::uint64_t source_line_ = 0;
 };
 
-bool looks_like_ptx(std::string_view text) {
-  try {
-    return Lexer(text).at(".version");
-  } catch (const InvalidPtx&) {
-    return false;
-  }
-}
-
 }  // namespace
 
-syntax::Module parse_module(std::string_view text, int newest_version) {
-  if (!looks_like_ptx(text)) {
-    throw Error(CUDA_ERROR_INVALID_IMAGE, "line 1: PTX must start with .version");
+Module parse_module(std::string_view text, int newest_version) {
+  if (!Lexer(text).at(".version")) {
+    throw ParseError(ParseError::Cause::not_ptx, "line 1: PTX must start with .version");
   }
   return Parser(text).parse(newest_version);
 }
 
-}  // namespace kerndiff::emulator
+}  // namespace kerndiff::ptx

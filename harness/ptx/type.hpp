@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace kerndiff::emulator {
+namespace kerndiff::ptx {
 
 /// A PTX type, named without its dot.
 struct Type {
@@ -54,4 +54,4 @@ constexpr std::optional<Space> find_space(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace kerndiff::emulator
+}  // namespace kerndiff::ptx

@@ -8,16 +8,16 @@
 #include <string_view>
 #include <vector>
 
-namespace kerndiff {
+namespace kerndiff::ptx {
 
 /// A register, a label or a stack frame, where a line has it.
 struct NameUse {
   std::size_t offset = 0;
-  /// Into PtxLines::names.
+  /// Into Lines::names.
   std::size_t name = 0;
 };
 
-struct PtxLine {
+struct Line {
   /// In the file, from 1.
   std::size_t number = 0;
   /// With single spaces between words.
@@ -26,19 +26,18 @@ struct PtxLine {
   /// Equal for lines that differ at most in those names, or in the type of bits that they only
   /// move.
   std::uint64_t shape = 0;
-
-  /// Without its predicate and its modifiers: "ld".
-  std::string_view opcode() const;
+  /// Of the statement that it starts in: "ld".
+  std::string opcode;
 };
 
-struct PtxLines {
-  std::vector<PtxLine> lines;
+struct Lines {
+  std::vector<Line> lines;
   /// Each function's have entries of their own.
   std::vector<std::string> names;
 };
 
 /// Leaves out comments, `.version`, debug information, register counts, and labels that nothing
 /// refers to. It takes any text, and validates none.
-PtxLines read_ptx_lines(std::string_view ptx);
+Lines read_lines(std::string_view text);
 
-}  // namespace kerndiff
+}  // namespace kerndiff::ptx

@@ -1,4 +1,4 @@
-#include "reports/alignment.hpp"
+#include "harness/ptx/alignment.hpp"
 
 #include <algorithm>
 #include <unordered_map>

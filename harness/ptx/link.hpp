@@ -2,10 +2,15 @@
 
 #include <span>
 #include <string>
-
-#include "harness/jit/protocol.hpp"
+#include <string_view>
 
 namespace kerndiff {
+
+struct NamedPtx {
+  /// What a message calls it.
+  std::string_view file;
+  std::string_view text;
+};
 
 struct JoinedPtx {
   std::string ptx;
@@ -16,6 +21,6 @@ struct JoinedPtx {
 /// Makes one module of several, as a linker would, and changes no instruction. Private symbols get
 /// new names where they clash, a weak definition gives way, and of debug data only lines are kept.
 /// What none of them defines stays external.
-JoinedPtx join_ptx(std::span<const Module> modules);
+JoinedPtx join_ptx(std::span<const NamedPtx> modules);
 
 }  // namespace kerndiff

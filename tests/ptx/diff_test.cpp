@@ -1,15 +1,18 @@
-#include "reports/ptx_diff.hpp"
+#include "harness/ptx/diff.hpp"
 
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
+#include "harness/ptx/alignment.hpp"
 #include "harness/support/text.hpp"
-#include "reports/alignment.hpp"
-#include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
 namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
 
 std::string kernel(std::string_view body, std::string_view name = "k") {
   return fmt::format(
