@@ -8,7 +8,7 @@
 namespace kerndiff::emulator::variable {
 
 /// `low` or `high` moves every approximate result to that end of its documented limit.
-inline constexpr const char* unit = "KERNDIFF_EMULATOR_UNIT";
+inline constexpr const char* bias = "KERNDIFF_EMULATOR_UNIT";
 /// `1` fuses each multiply and add that an assembler may fuse.
 inline constexpr const char* fuse = "KERNDIFF_EMULATOR_FUSE";
 /// `1` looks for hazards, which slows memory accesses down.

@@ -72,7 +72,7 @@ SimdTarget widest_target() {
 Settings Settings::from_environment() {
   Settings settings{
       .simd_target = widest_target(),
-      .lean = static_cast<Lean>(choice(variable::unit, {"nearest", "low", "high"}).value_or(0)),
+      .bias = static_cast<Bias>(choice(variable::bias, {"nearest", "low", "high"}).value_or(0)),
       .fuses = choice(variable::fuse, {"0", "1"}) == 1U,
       .finds_hazards = choice(variable::hazards, {"0", "1"}) == 1U,
       .order = static_cast<ThreadOrder>(

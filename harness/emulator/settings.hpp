@@ -5,7 +5,7 @@
 namespace kerndiff::emulator {
 
 /// Where approximate results lie within their limits.
-enum class Lean { nearest, low, high };
+enum class Bias { nearest, low, high };
 
 /// Threads run in step, or one at a time: the lowest or the highest that can go on.
 enum class ThreadOrder { together, upward, downward };
@@ -13,7 +13,7 @@ enum class ThreadOrder { together, upward, downward };
 /// The environment variables of extension.hpp.
 struct Settings {
   SimdTarget simd_target = SimdTarget::portable;
-  Lean lean = Lean::nearest;
+  Bias bias = Bias::nearest;
   bool fuses = false;
   bool finds_hazards = false;
   ThreadOrder order = ThreadOrder::together;

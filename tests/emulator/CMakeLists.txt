@@ -1,6 +1,6 @@
 kerndiff_add_test(emulator_test
-  SOURCES collective_test.cpp control_test.cpp driver_test.cpp float_test.cpp hazard_test.cpp
-          integer_test.cpp memory_test.cpp progression_test.cpp shortcut_test.cpp
+  SOURCES affine_test.cpp collective_test.cpp control_test.cpp driver_test.cpp float_test.cpp
+          hazard_test.cpp integer_test.cpp memory_test.cpp shortcut_test.cpp
           special_function_test.cpp support.cpp
   LINK kerndiff_emulator fmt::fmt PkgConfig::mpfr)
 

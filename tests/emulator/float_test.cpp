@@ -360,7 +360,7 @@ TEST(Approximations, HandleSpecialInputs) {
 
 TEST(Approximations, CanBeMovedToEitherEndOfTheirLimits) {
   {
-    const ScopedVariable end(variable::unit, "high");
+    const ScopedVariable end(variable::bias, "high");
     expect_examples({
         {"rcp.approx.f32 d32, a32", {0x4040'0000}, 0x3eaa'aaac},
         {"ex2.approx.f32 d32, a32", {0x3f00'0000}, 0x3fb5'04f5},
@@ -370,7 +370,7 @@ TEST(Approximations, CanBeMovedToEitherEndOfTheirLimits) {
         {"add.f16 d16, a16, a16", {0x3c00}, 0x4000},
     });
   }
-  const ScopedVariable end(variable::unit, "low");
+  const ScopedVariable end(variable::bias, "low");
   expect_examples({
       {"rcp.approx.f32 d32, a32", {0x4040'0000}, 0x3eaa'aaaa},
       {"lg2.approx.f32 d32, a32", {0x3f00'0000}, 0xbf80'0002},

@@ -15,7 +15,7 @@ namespace {
 
 using Form = ptx::Operand::Form;
 
-/// Linear, since an unbroken progression has one sign.
+/// Linear, since an affine row that never wraps has one sign.
 Word sign_word(std::int32_t value) {
   return value >> 31;
 }

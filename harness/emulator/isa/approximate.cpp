@@ -93,7 +93,7 @@ float made_canonical(Floats... inputs) {
   return canonical(function(inputs...));
 }
 
-/// With `.ftz`, the result is flushed after it has leaned.
+/// With `.ftz`, the result is flushed after the bias is applied.
 void decode_leaning(Decoder& decoder, const Operation& nearest, const ErrorLimit& limit) {
   const unsigned words = nearest.signature.result_words;
   const bool flushes = decoder.has("ftz") && words == 1;
@@ -104,8 +104,8 @@ void decode_leaning(Decoder& decoder, const Operation& nearest, const ErrorLimit
   const Register unmoved = decoder.temporary(words);
   decoder.compute(nearest, unmoved, inputs);
   const auto move = [limit, flushes, format = words == 1 ? float32 : float64,
-                     lean = decoder.settings().lean](const Inputs& bits) {
-    const U64 result = limit.lean(lean, format, bits[0], format.decode(bits[1]));
+                     bias = decoder.settings().bias](const Inputs& bits) {
+    const U64 result = limit.biased(bias, format, bits[0], format.decode(bits[1]));
     return flushes ? format.flush(result) : result;
   };
   decoder.compute_each(move, decoder.output(0, words), {unmoved, inputs[0]});
@@ -114,7 +114,7 @@ void decode_leaning(Decoder& decoder, const Operation& nearest, const ErrorLimit
 void decode_approximate(Decoder& decoder, const Operation& plain, const Operation& with_ftz,
                         const ErrorLimit& limit) {
   decoder.mark_approximate();
-  if (decoder.settings().lean != Lean::nearest) {
+  if (decoder.settings().bias != Bias::nearest) {
     return decode_leaning(decoder, plain, limit);
   }
   decoder.compute(decoder.has("ftz") ? with_ftz : plain,
@@ -131,7 +131,7 @@ void unary(Decoder& decoder) {
 /// Most floats are in a range where the power is constant. If a whole batch is, its representatives
 /// are all alike, and only one power is computed.
 void exponential(Decoder& decoder) {
-  if (decoder.settings().lean != Lean::nearest) {
+  if (decoder.settings().bias != Bias::nearest) {
     return unary<power_of_two, limit::two_ulps, unit::exp2>(decoder);
   }
   decoder.mark_approximate();

@@ -42,10 +42,10 @@ U32 flush_half(U32 bits, U32 smallest_normal) {
 }
 
 /// `result` is a half, and `input` an f32.
-Register leaned(Decoder& decoder, const ErrorLimit& limit, Register result, Register input) {
+Register biased(Decoder& decoder, const ErrorLimit& limit, Register result, Register input) {
   const auto move = [limit, format = format_of(decoder.type().name),
-                     lean = decoder.settings().lean](const Inputs& bits) {
-    return limit.lean(lean, format, bits[0], float32.decode(bits[1]));
+                     bias = decoder.settings().bias](const Inputs& bits) {
+    return limit.biased(bias, format, bits[0], float32.decode(bits[1]));
   };
   decoder.compute_each(move, result, {result, input});
   return result;
@@ -67,9 +67,9 @@ void decode_half(Decoder& decoder, const Operation& arithmetic, const ErrorLimit
     Pipeline exact(decoder, inputs[0]);
     exact.then(arithmetic, {inputs[1], inputs[2]}).clamp();
     exact.narrow(format, limit != nullptr ? Rounding::toward_zero : Rounding::nearest_even);
-    const bool leans = limit != nullptr && decoder.settings().lean != Lean::nearest;
+    const bool is_biased = limit != nullptr && decoder.settings().bias != Bias::nearest;
     Pipeline result =
-        leans ? Pipeline(decoder, leaned(decoder, *limit, exact.value(), inputs[0])) : exact;
+        is_biased ? Pipeline(decoder, biased(decoder, *limit, exact.value(), inputs[0])) : exact;
     if (flushes) {
       result.then(operation<flush_half>, {decoder.constant(format.smallest_normal())});
     }

@@ -134,9 +134,9 @@ void Batch::fill_presets() {
       for (Lane lane = 0; lane < registers.lanes(); ++lane) {
         row[lane] = value_of(preset, lane % lanes_per_block_);
       }
-      registers.look_for_progression(preset.row);
+      registers.look_for_affine(preset.row);
     } else {
-      registers.set_progression(preset.row, {value_of(preset, 0), 0});
+      registers.set_affine(preset.row, {value_of(preset, 0), 0});
     }
   }
 }
@@ -177,7 +177,7 @@ void Batch::start_blocks() {
   for (std::size_t block = 0; block < blocks; ++block) {
     block_lanes.first_warp = block * warps_per_block;
     block_lanes.end_warp = block_lanes.first_warp + warps_per_block;
-    // The first block sets whole rows, which stay progressions if the others agree.
+    // The first block sets whole rows, which stay uniform if the others agree.
     block_lanes.is_everyone = block == 0;
     for (const Preset* preset : block_presets_) {
       registers.fill(preset->row, value_of(*preset, first_block_ + block), block_lanes);
@@ -193,7 +193,7 @@ void Batch::start_blocks() {
 
 void Batch::run_to_completion() {
   const std::vector<Step>& steps = program().steps;
-  while (scheduler.switch_strand()) {
+  while (scheduler.switch_split()) {
     observers.drop_those_done();
     enter_frame();
     do {

@@ -53,10 +53,10 @@ void Computation::operator()(Batch& batch) const {
 
 void Computation::run(RegisterFile& registers, const ActiveLanes& active) const {
   std::size_t known = 0;
-  while (known < row_count_ && registers.progression(rows_[known]) != nullptr) {
+  while (known < row_count_ && registers.affine(rows_[known]) != nullptr) {
     ++known;
   }
-  if (known == row_count_ && try_progression(registers, active)) {
+  if (known == row_count_ && try_affine(registers, active)) {
     return;
   }
   OperandRows rows;
@@ -71,18 +71,18 @@ void Computation::run(RegisterFile& registers, const ActiveLanes& active) const 
     loop_(rows);
   });
   if (may_index_threads_ && active.is_everyone) {
-    registers.look_for_progression(result_);
+    registers.look_for_affine(result_);
   }
 }
 
-bool Computation::try_progression(RegisterFile& registers, const ActiveLanes& active) const {
+bool Computation::try_affine(RegisterFile& registers, const ActiveLanes& active) const {
   const Signature& signature = operation_->signature;
   Inputs in_first_lane{};
   Inputs in_second_lane{};
   unsigned varying = 0;
   for (std::size_t index = 0, row = 0; index < signature.arity; ++index) {
     for (unsigned word = 0; word < signature.input_words[index]; ++word) {
-      const Progression& input = *registers.progression(rows_[row++]);
+      const AffineRow& input = *registers.affine(rows_[row++]);
       in_first_lane[index] |= std::uint64_t{input[0]} << (word * 32);
       in_second_lane[index] |= std::uint64_t{input[1]} << (word * 32);
       varying |= input.step != 0 ? 1U << index : 0;
@@ -97,13 +97,13 @@ bool Computation::try_progression(RegisterFile& registers, const ActiveLanes& ac
   }
   const std::uint64_t first = operation_->one_lane(in_first_lane);
   const std::uint64_t step = operation_->one_lane(in_second_lane) - first;
-  const Progression low{static_cast<Word>(first), static_cast<Word>(step)};
-  if (step != low.step || !low.is_unbroken(registers.lanes())) {
+  const AffineRow low{static_cast<Word>(first), static_cast<Word>(step)};
+  if (step != low.step || !low.never_wraps(registers.lanes())) {
     return false;
   }
-  registers.set_progression(result_, low);
+  registers.set_affine(result_, low);
   if (result_.words > 1) {
-    registers.set_progression(result_.slice(1, 1), {static_cast<Word>(first >> 32), 0});
+    registers.set_affine(result_.slice(1, 1), {static_cast<Word>(first >> 32), 0});
   }
   return true;
 }

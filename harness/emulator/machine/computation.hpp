@@ -9,8 +9,8 @@
 
 namespace kerndiff::emulator {
 
-/// The step that runs an Operation on the active lanes. Where the inputs are progressions and the
-/// result must be one, it computes only the first lane or two.
+/// The step that runs an Operation on the active lanes. Where the inputs are affine and the
+/// result must be so too, it computes only the first lane or two.
 class Computation {
  public:
   Computation(const Program& program, const Operation& operation, Register result,
@@ -20,7 +20,7 @@ class Computation {
 
  private:
   void run(RegisterFile& registers, const ActiveLanes& active) const;
-  bool try_progression(RegisterFile& registers, const ActiveLanes& active) const;
+  bool try_affine(RegisterFile& registers, const ActiveLanes& active) const;
 
   const Operation* operation_;
   void (*loop_)(const OperandRows&);
@@ -29,7 +29,7 @@ class Computation {
   std::array<Register, max_input_words> rows_;
   std::size_t row_count_ = 0;
   int host_rounding_;
-  /// A thread's index in the grid is a progression, though its parts are not.
+  /// A thread's index in the grid is affine, though its parts are not.
   bool may_index_threads_ = false;
 };
 

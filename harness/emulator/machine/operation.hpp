@@ -61,7 +61,7 @@ struct OperandRows {
   std::size_t end_warp;
 };
 
-/// Which inputs of an integer operation may rise evenly, for the result to do so but for overflow.
+/// Which inputs of an integer operation may be affine, for the result to be so but for overflow.
 enum class Linearity {
   none,
   in_all,

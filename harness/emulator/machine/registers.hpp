@@ -72,8 +72,9 @@ class RegisterView {
 /// Frames are stacked. Threads in different functions may use the same rows, since each has its
 /// own lane of them.
 ///
-/// Constants, loop counters and most addresses are progressions. Such a row is only noted, and is
-/// written out when something asks for its words. A noted progression is always unbroken.
+/// Constants and loop counters are uniform across the lanes, and most addresses are affine in the
+/// lane's number. Such a row is kept symbolically, and is written out when something asks for its
+/// words. A symbolic row never wraps.
 class RegisterFile {
  public:
   RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target);
@@ -87,7 +88,7 @@ class RegisterFile {
   /// The rows of a register, for a caller that leaves them as they are.
   Word* read(Register which) {
     for (unsigned word = 0; word < which.words; ++word) {
-      if (!note_of(which.slice(word, 1)).is_stored) {
+      if (!state_of(which.slice(word, 1)).is_stored) {
         write_out(which.slice(word, 1));
       }
     }
@@ -112,36 +113,36 @@ class RegisterFile {
 
   /// One row, as an input.
   Source source(Register which) {
-    Note& note = note_of(which);
-    if (!note.is_progression) {
+    RowState& state = state_of(which);
+    if (!state.is_affine) {
       return {storage(which), warp_size};
     }
-    if (note.progression.step != 0) {
+    if (state.affine.step != 0) {
       return {read(which), warp_size};
     }
-    if (!note.has_warp) {
-      write_out_warp(note);
+    if (!state.has_warp) {
+      write_out_warp(state);
     }
-    return {note.warp.data(), 0};
+    return {state.warp.data(), 0};
   }
 
-  /// Of a register's first row. Null unless it is known to be one.
-  const Progression* progression(Register which) {
-    const Note& note = note_of(which);
-    return note.is_progression ? &note.progression : nullptr;
+  /// Of a register's first row. Null unless it is known to be affine.
+  const AffineRow* affine(Register which) {
+    const RowState& state = state_of(which);
+    return state.is_affine ? &state.affine : nullptr;
   }
 
   /// Sets every lane of a register's first row.
-  void set_progression(Register which, Progression progression) {
-    Note& note = note_of(which);
-    note.progression = progression;
-    note.is_progression = true;
-    note.is_stored = false;
-    note.has_warp = false;
+  void set_affine(Register which, AffineRow affine) {
+    RowState& state = state_of(which);
+    state.affine = affine;
+    state.is_affine = true;
+    state.is_stored = false;
+    state.has_warp = false;
   }
 
-  /// Notes it, if this row happens to hold one.
-  void look_for_progression(Register which);
+  /// Keeps the row symbolically from now on, if it happens to be affine.
+  void look_for_affine(Register which);
 
   void copy(Register to, Register from, const ActiveLanes& active);
   /// Words above the second repeat the first two.
@@ -158,57 +159,57 @@ class RegisterFile {
     if (!active.exclusive) {
       copy(to, unmasked_result, active);
     } else if (active.is_everyone && to.words == 1) {
-      look_for_sameness(to);
+      look_for_uniform(to);
     }
   }
 
  private:
-  struct Note {
-    /// If `has_warp`, a warp's worth of a progression whose step is 0.
+  struct RowState {
+    /// If `has_warp`, a warp's worth of a uniform row.
     alignas(32) std::array<Word, warp_size> warp{};
-    Progression progression;
-    bool is_progression = false;
+    AffineRow affine;
+    bool is_affine = false;
     bool is_stored = true;
     bool has_warp = false;
   };
 
   struct Bank {
     Word* words = nullptr;
-    Note* notes = nullptr;
+    RowState* states = nullptr;
   };
 
   const Bank& bank_of(Register which) const { return banks_[static_cast<std::size_t>(which.bank)]; }
   Word* storage(Register which) { return bank_of(which).words + which.row * lanes_; }
-  Note& note_of(Register which) { return bank_of(which).notes[which.row]; }
+  RowState& state_of(Register which) { return bank_of(which).states[which.row]; }
 
   Word* forget(Register which) {
     for (unsigned word = 0; word < which.words; ++word) {
-      Note& note = note_of(which.slice(word, 1));
-      note.is_progression = false;
-      note.is_stored = true;
+      RowState& state = state_of(which.slice(word, 1));
+      state.is_affine = false;
+      state.is_stored = true;
     }
     return storage(which);
   }
 
   /// Neighbouring threads often agree on a predicate, an exponent or an index.
-  void look_for_sameness(Register which) {
+  void look_for_uniform(Register which) {
     const Word* const words = storage(which);
     const Word first = words[0];
     if (((words[1] ^ first) | (words[lanes_ / 2] ^ first) | (words[lanes_ - 1] ^ first)) == 0) {
-      look_for_progression(which);
+      look_for_affine(which);
     }
   }
 
   void write_out(Register which);
-  void write_out_warp(Note& note);
+  void write_out_warp(RowState& state);
 
   std::size_t lanes_;
   SimdTarget target_;
   /// Presets are not cleared, since most are constants that are never written out.
   std::vector<Word, boost::noinit_adaptor<Rows::allocator_type>> fixed_;
   Rows stack_;
-  std::vector<Note> fixed_notes_;
-  std::vector<Note> stack_notes_;
+  std::vector<RowState> fixed_states_;
+  std::vector<RowState> stack_states_;
   std::array<Bank, 2> banks_;
 };
 

@@ -36,25 +36,25 @@ constexpr Group lanes_of_group{0, 1, 2, 3, 4, 5, 6, 7};
 
 /// Calls `visit(lane, values)` for each group of lanes.
 template <class Visit>
-void for_each_group(Progression progression, std::size_t warps, Visit visit) {
-  Group values = progression.first + lanes_of_group * progression.step;
+void for_each_group(AffineRow affine, std::size_t warps, Visit visit) {
+  Group values = affine.first + lanes_of_group * affine.step;
   for (Lane first = 0; first < warps * warp_size; first += warp_size) {
     for (Lane lane = 0; lane < warp_size; lane += group_size) {
-      visit(first + lane, values + static_cast<Word>(lane) * progression.step);
+      visit(first + lane, values + static_cast<Word>(lane) * affine.step);
     }
-    values += Word{warp_size} * progression.step;
+    values += Word{warp_size} * affine.step;
   }
 }
 
-void write(Word* row, Progression progression, std::size_t warps) {
-  for_each_group(progression, warps, [row](Lane lane, const Group& values) {
+void write(Word* row, AffineRow affine, std::size_t warps) {
+  for_each_group(affine, warps, [row](Lane lane, const Group& values) {
     std::memcpy(row + lane, &values, sizeof values);
   });
 }
 
-bool holds(const Word* row, Progression progression, std::size_t warps) {
+bool holds(const Word* row, AffineRow affine, std::size_t warps) {
   Group differences{};
-  for_each_group(progression, warps, [&](Lane lane, const Group& values) {
+  for_each_group(affine, warps, [&](Lane lane, const Group& values) {
     Group found;
     std::memcpy(&found, row + lane, sizeof found);
     differences |= found ^ values;
@@ -76,13 +76,12 @@ LaneSet find_in_row(SimdTarget target, const Word* row, Word value, const Active
   return simd_versions<find>[target](row, value, active);
 }
 
-void write_progression(SimdTarget target, Word* row, Progression progression, std::size_t warps) {
-  simd_versions<write>[target](row, progression, warps);
+void write_affine(SimdTarget target, Word* row, AffineRow affine, std::size_t warps) {
+  simd_versions<write>[target](row, affine, warps);
 }
 
-bool holds_progression(SimdTarget target, const Word* row, Progression progression,
-                       std::size_t warps) {
-  return simd_versions<holds>[target](row, progression, warps);
+bool holds_affine(SimdTarget target, const Word* row, AffineRow affine, std::size_t warps) {
+  return simd_versions<holds>[target](row, affine, warps);
 }
 
 }  // namespace kerndiff::emulator

@@ -24,15 +24,15 @@ inline bool is_zero(const Group& group) {
   return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
 }
 
-/// A row in which lane n holds `first + n * step`.
-struct Progression {
+/// A row in which lane n holds `first + n * step`. With a step of 0 it is uniform.
+struct AffineRow {
   Word first = 0;
   Word step = 0;
 
   Word operator[](Lane lane) const { return first + static_cast<Word>(lane) * step; }
 
-  /// Whether the lanes rise evenly both as signed and as unsigned numbers.
-  bool is_unbroken(std::size_t lanes) const {
+  /// Whether the values wrap around neither as signed nor as unsigned numbers.
+  bool never_wraps(std::size_t lanes) const {
     constexpr Word half = Word{1} << 31;
     return first % half + std::uint64_t{step} * (lanes - 1) < half;
   }
@@ -42,8 +42,7 @@ void copy_row(SimdTarget target, Word* to, const Word* from, const ActiveLanes& 
 void fill_row(SimdTarget target, Word* to, Word value, const ActiveLanes& active);
 LaneSet find_in_row(SimdTarget target, const Word* row, Word value, const ActiveLanes& active);
 
-void write_progression(SimdTarget target, Word* row, Progression progression, std::size_t warps);
-bool holds_progression(SimdTarget target, const Word* row, Progression progression,
-                       std::size_t warps);
+void write_affine(SimdTarget target, Word* row, AffineRow affine, std::size_t warps);
+bool holds_affine(SimdTarget target, const Word* row, AffineRow affine, std::size_t warps);
 
 }  // namespace kerndiff::emulator

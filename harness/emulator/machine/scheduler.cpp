@@ -39,7 +39,7 @@ void Scheduler::start(const LaneSet& lanes, Position position, ThreadOrder order
   enqueue(lanes, std::move(position));
 }
 
-bool Scheduler::switch_strand() {
+bool Scheduler::switch_split() {
   enqueue(active_.set, std::move(position_));
   active_ = {};
   interrupted_ = false;
@@ -98,13 +98,12 @@ void Scheduler::enqueue(const LaneSet& lanes, Position position) {
   if (lanes.empty()) {
     return;
   }
-  const auto place = std::ranges::partition_point(strands_, [&](const Strand& strand) {
-    return std::is_lt(compare(strand.position, position));
-  });
-  if (place != strands_.end() && std::is_eq(compare(place->position, position))) {
+  const auto place = std::ranges::partition_point(
+      splits_, [&](const Split& split) { return std::is_lt(compare(split.position, position)); });
+  if (place != splits_.end() && std::is_eq(compare(place->position, position))) {
     place->lanes |= lanes;
   } else {
-    strands_.insert(place, {std::move(position), lanes});
+    splits_.insert(place, {std::move(position), lanes});
   }
 }
 
@@ -123,19 +122,19 @@ LaneSet Scheduler::lanes_that_must_wait() const {
 
 bool Scheduler::activate_first_runnable() {
   const LaneSet waiting = lanes_that_must_wait();
-  for (auto strand = strands_.begin(); strand != strands_.end(); ++strand) {
-    const LaneSet runnable = strand->lanes - waiting;
+  for (auto split = splits_.begin(); split != splits_.end(); ++split) {
+    const LaneSet runnable = split->lanes - waiting;
     if (runnable.empty()) {
       continue;
     }
-    const auto next = std::next(strand);
-    next_meeting_ = next == strands_.end() || next->position.step == strand->position.step
+    const auto next = std::next(split);
+    next_meeting_ = next == splits_.end() || next->position.step == split->position.step
                         ? std::numeric_limits<std::size_t>::max()
                         : next->position.step;
-    position_ = strand->position;
-    strand->lanes -= runnable;
-    if (strand->lanes.empty()) {
-      strands_.erase(strand);
+    position_ = split->position;
+    split->lanes -= runnable;
+    if (split->lanes.empty()) {
+      splits_.erase(split);
     }
     activate(runnable);
     return true;
@@ -153,7 +152,7 @@ void Scheduler::activate(const LaneSet& lanes) {
   }
   active_.exclusive = others == 0;
   active_.is_full = idle == 0;
-  active_.is_everyone = strands_.empty();
+  active_.is_everyone = splits_.empty();
 }
 
 }  // namespace kerndiff::emulator

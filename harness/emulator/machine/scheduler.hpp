@@ -27,16 +27,16 @@ struct Frame {
   std::uint64_t recursion_bytes = 0;
 };
 
-/// Decides which lanes run next. Threads at the same position form a strand. The strand that is
-/// furthest behind runs first, so those that diverged meet again; one that keeps looping steps
-/// aside now and then, so a thread that it waits for gets its turn. In another order than
-/// `together`, one thread runs at a time.
+/// Decides which lanes run next. Threads at the same position form a split, as those of a divergent
+/// warp do. The split that is furthest behind runs first, so those that diverged reconverge; one
+/// that keeps looping steps aside now and then, so a thread that it waits for gets its turn. In
+/// another order than `together`, one thread runs at a time.
 class Scheduler {
  public:
   void start(const LaneSet& lanes, Position position, ThreadOrder order);
 
   /// Puts the active lanes back and picks others. False if no lane can run.
-  bool switch_strand();
+  bool switch_split();
   /// Whether the active lanes should execute the step at `position()`.
   bool may_continue() const { return !interrupted_ && position_.step != next_meeting_; }
   /// Moves on, and returns the step to execute.
@@ -62,7 +62,7 @@ class Scheduler {
   void note_polling();
 
  private:
-  struct Strand {
+  struct Split {
     Position position;
     LaneSet lanes;
   };
@@ -72,7 +72,7 @@ class Scheduler {
   bool activate_first_runnable();
   void activate(const LaneSet& lanes);
 
-  std::vector<Strand> strands_;  ///< In order of position. The active lanes are in none.
+  std::vector<Split> splits_;  ///< In order of position. The active lanes are in none.
   ThreadOrder order_ = ThreadOrder::together;
   Position position_;
   ActiveLanes active_;

@@ -63,7 +63,7 @@ void move_row(const Places& places, std::size_t offset, Word* row) {
 
 /// The strides of arrays get loops of their own, which the compiler can vectorise.
 template <class T, Kind kind>
-void move_evenly(std::byte* first, std::size_t stride, Word* __restrict words, std::size_t count) {
+void move_strided(std::byte* first, std::size_t stride, Word* __restrict words, std::size_t count) {
   const auto with_stride = [&](std::size_t bytes) {
     for (Lane lane = 0; lane < count; ++lane) {
       move_one<T, kind>(first + lane * bytes, words[lane]);
@@ -80,7 +80,7 @@ void move_evenly(std::byte* first, std::size_t stride, Word* __restrict words, s
 
 template <class T, Kind kind>
 Mover mover_for(SimdTarget target) {
-  return {simd_versions<move_row<T, kind>>[target], simd_versions<move_evenly<T, kind>>[target]};
+  return {simd_versions<move_row<T, kind>>[target], simd_versions<move_strided<T, kind>>[target]};
 }
 
 template <class Unsigned>
@@ -92,15 +92,15 @@ Mover mover_of_size(Kind kind, bool is_signed, SimdTarget target) {
                    : mover_for<Unsigned, Kind::read>(target);
 }
 
-/// If the addresses are a progression, the first and the last tell whether all are allowed. False
+/// If the addresses are affine, the first and the last tell whether all are allowed. False
 /// if the transfer is still to be done, perhaps without a first lane that has faulted.
-bool try_progression(const Transfer& transfer, Batch& batch, Access& access) {
+bool try_affine(const Transfer& transfer, Batch& batch, Access& access) {
   RegisterFile& registers = batch.registers;
   const ActiveLanes& active = batch.active();
   const Register base = transfer.memory.base;
-  constexpr Progression zero;
-  const Progression* const low = registers.progression(base);
-  const Progression* const high = base.words > 1 ? registers.progression(base.slice(1, 1)) : &zero;
+  constexpr AffineRow zero;
+  const AffineRow* const low = registers.affine(base);
+  const AffineRow* const high = base.words > 1 ? registers.affine(base.slice(1, 1)) : &zero;
   if (low == nullptr || high == nullptr || high->step != 0) {
     return false;
   }
@@ -128,12 +128,12 @@ bool try_progression(const Transfer& transfer, Batch& batch, Access& access) {
   for (std::size_t offset = 0; const Register which : transfer.rows) {
     if (is_broadcast) {
       Word value = 0;
-      transfer.move.evenly(place + offset, 0, &value, 1);
+      transfer.move.strided(place + offset, 0, &value, 1);
       registers.fill(which, value, active);
     } else {
       Word* const row = is_read ? registers.overwrite(which, active) : registers.read(which);
-      transfer.move.evenly(place + access.spread(offset), is_local ? sizeof(Word) : step,
-                           row + leader, count);
+      transfer.move.strided(place + access.spread(offset), is_local ? sizeof(Word) : step,
+                            row + leader, count);
     }
     offset += transfer.bytes_per_row;
   }
@@ -181,7 +181,7 @@ Mover mover_of(Kind kind, Type type, SimdTarget target) {
 
 void Transfer::operator()(Batch& batch) const {
   Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
-  if (try_progression(*this, batch, access)) {
+  if (try_affine(*this, batch, access)) {
     return;
   }
   Places places;

@@ -11,11 +11,11 @@ namespace kerndiff::emulator {
 using MoveRow = void(const Places& places, std::size_t offset, Word* row);
 
 /// The same for `count` lanes whose places are `stride` bytes apart.
-using MoveEvenly = void(std::byte* first, std::size_t stride, Word* words, std::size_t count);
+using MoveStrided = void(std::byte* first, std::size_t stride, Word* words, std::size_t count);
 
 struct Mover {
   MoveRow* anywhere;
-  MoveEvenly* evenly;
+  MoveStrided* strided;
 };
 
 Mover mover_of(Access::Kind kind, Type type, SimdTarget target);

@@ -20,10 +20,10 @@ struct ErrorLimit {
 
   /// Moves a result by the whole limit. What PTX fixes stays as it is: the results for zeros,
   /// infinities and NaNs, and results that are not finite.
-  std::uint64_t lean(Lean direction, const FloatFormat& format, std::uint64_t result,
-                     double input) const {
+  std::uint64_t biased(Bias direction, const FloatFormat& format, std::uint64_t result,
+                       double input) const {
     const double value = format.decode(result);
-    if (direction == Lean::nearest || input == 0 || !std::isfinite(input) ||
+    if (direction == Bias::nearest || input == 0 || !std::isfinite(input) ||
         !std::isfinite(value)) {
       return result;
     }
@@ -35,7 +35,7 @@ struct ErrorLimit {
     if (error == 0) {
       return result;
     }
-    return format.encode(direction == Lean::high ? value + error : value - error,
+    return format.encode(direction == Bias::high ? value + error : value - error,
                          Rounding::nearest_even);
   }
 };

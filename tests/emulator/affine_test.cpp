@@ -1,4 +1,4 @@
-// Rows whose lanes are equal or rise evenly are not computed lane by lane. It must not show.
+// Uniform and affine rows are not computed lane by lane. It must not show.
 
 #include <fmt/core.h>
 #include <numeric>
@@ -18,7 +18,7 @@ std::uint64_t signed_value(std::uint32_t word) {
   return std::int64_t{static_cast<std::int32_t>(word)};
 }
 
-TEST(Progressions, SurviveArithmeticThatOverflowsPartOfTheWay) {
+TEST(AffineRows, SurviveArithmeticThatOverflowsPartOfTheWay) {
   // Each goes from %r1 to %rd0.
   const std::vector<std::pair<std::string, std::function<std::uint64_t(std::uint32_t)>>> cases{
       {"cvt.u64.u32 %rd0, %r1;", [](std::uint64_t x) { return x; }},
@@ -52,7 +52,7 @@ TEST(Progressions, SurviveArithmeticThatOverflowsPartOfTheWay) {
   }
 }
 
-TEST(Progressions, EndWhenSomeLanesChange) {
+TEST(AffineRows, EndWhenSomeLanesChange) {
   for (const std::string start : {"7", "%thread"}) {
     for (const std::string relation : {"eq", "lt"}) {
       const std::string body = fmt::format(
@@ -68,7 +68,7 @@ TEST(Progressions, EndWhenSomeLanesChange) {
   }
 }
 
-TEST(Progressions, AreNotAssumedFromTheLanesAtEachEnd) {
+TEST(AffineRows, AreNotAssumedFromTheLanesAtEachEnd) {
   for (const unsigned odd_one : {2, 31, 700, 1022}) {
     const std::string differs =
         fmt::format("setp.eq.u32 %p0, %thread, {}; selp.u32 %r1, 9, 0, %p0;", odd_one);
@@ -78,7 +78,7 @@ TEST(Progressions, AreNotAssumedFromTheLanesAtEachEnd) {
   }
 }
 
-TEST(Progressions, AsAddressesMoveElementsOfEverySizeAndStride) {
+TEST(AffineRows, AsAddressesMoveElementsOfEverySizeAndStride) {
   for (const unsigned size : {1, 2, 4, 8}) {
     for (const unsigned stride : {0U, size, 2 * size, 3 * size}) {
       constexpr unsigned destination = all_threads * 24;
@@ -104,7 +104,7 @@ TEST(Progressions, AsAddressesMoveElementsOfEverySizeAndStride) {
   }
 }
 
-TEST(Progressions, AsAddressesFaultForEachLaneThatStrays) {
+TEST(AffineRows, AsAddressesFaultForEachLaneThatStrays) {
   const auto load = [](const std::string& code) {
     return run(kernel(code), Words(1024), {256, 4});
   };
