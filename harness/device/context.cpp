@@ -31,12 +31,14 @@ std::string_view purpose_of(Stage stage) {
 }
 
 void apply(const Emulation& emulation) {
-  constexpr std::array units{"", "low", "high"};
+  constexpr std::array biases{"", "low", "high"};
   constexpr std::array orders{"", "upward", "downward"};
-  setenv(emulator::variable::unit, units[static_cast<std::size_t>(emulation.unit)], 1);
+  setenv(emulator::variable::bias, biases[static_cast<std::size_t>(emulation.bias)], 1);
   setenv(emulator::variable::fuse, emulation.fused ? "1" : "", 1);
   setenv(emulator::variable::hazards, emulation.finds_hazards ? "1" : "", 1);
   setenv(emulator::variable::order, orders[static_cast<std::size_t>(emulation.order)], 1);
+  setenv(emulator::variable::rn, emulation.ignores_rn ? "ignored" : "", 1);
+  setenv(emulator::variable::blocks, emulation.reverses_blocks ? "backward" : "", 1);
   setenv(emulator::variable::open, std::to_string(emulation.open).c_str(), 1);
 }
 

@@ -11,11 +11,16 @@ namespace kerndiff::emulator::variable {
 inline constexpr const char* bias = "KERNDIFF_EMULATOR_UNIT";
 /// `1` fuses each multiply and add that an assembler may fuse.
 inline constexpr const char* fuse = "KERNDIFF_EMULATOR_FUSE";
+/// `ignored` reads `mul.rn`, `add.rn` and `sub.rn` as if they named no rounding mode, so that code
+/// that was compiled without contraction may be fused too.
+inline constexpr const char* rn = "KERNDIFF_EMULATOR_RN";
 /// `1` looks for hazards, which slows memory accesses down.
 inline constexpr const char* hazards = "KERNDIFF_EMULATOR_HAZARDS";
 /// `upward` or `downward` runs one thread at a time: the lowest or the highest that can go on.
 /// `downward` also starts with the last block, unless blocks may wait for each other.
 inline constexpr const char* order = "KERNDIFF_EMULATOR_ORDER";
+/// `backward` reverses the order of blocks, even of those that wait for each other.
+inline constexpr const char* blocks = "KERNDIFF_EMULATOR_BLOCKS";
 /// `1`, `2` or `3` gives other values to every result that is reported as `unspecified`.
 inline constexpr const char* open = "KERNDIFF_EMULATOR_OPEN";
 /// A CUDA release such as `12.4`, whose driver the emulator then stands for.

@@ -74,9 +74,11 @@ Settings Settings::from_environment() {
       .simd_target = widest_target(),
       .bias = static_cast<Bias>(choice(variable::bias, {"nearest", "low", "high"}).value_or(0)),
       .fuses = choice(variable::fuse, {"0", "1"}) == 1U,
+      .ignores_rn = choice(variable::rn, {"kept", "ignored"}) == 1U,
       .finds_hazards = choice(variable::hazards, {"0", "1"}) == 1U,
       .order = static_cast<ThreadOrder>(
           choice(variable::order, {"together", "upward", "downward"}).value_or(0)),
+      .reverses_blocks = choice(variable::blocks, {"forward", "backward"}) == 1U,
       .open = static_cast<unsigned>(choice(variable::open, {"0", "1", "2", "3"}).value_or(0))};
   if (const auto limit = choice(variable::simd, {"portable", "avx2", "avx512"})) {
     settings.simd_target = std::min(settings.simd_target, static_cast<SimdTarget>(*limit));

@@ -15,8 +15,10 @@ struct Settings {
   SimdTarget simd_target = SimdTarget::portable;
   Bias bias = Bias::nearest;
   bool fuses = false;
+  bool ignores_rn = false;
   bool finds_hazards = false;
   ThreadOrder order = ThreadOrder::together;
+  bool reverses_blocks = false;
   /// Which values the results take that PTX leaves open: see OpenResults.
   unsigned open = 0;
   /// As cuDriverGetVersion gives it. The default is the newest release that the emulator is for.

@@ -53,13 +53,13 @@ Verdict excused(Verdict verdict, Excuse excuse) {
 }
 
 std::vector<Emulation> other_legal_runs(const Execution& execution) {
-  using enum Emulation::Unit;
+  using enum Emulation::Bias;
   std::vector<Emulation> runs;
   for (const bool fused : {false, true}) {
-    for (const Emulation::Unit unit : {nearest, low, high}) {
-      const bool moved = unit != nearest;
+    for (const Emulation::Bias bias : {nearest, low, high}) {
+      const bool moved = bias != nearest;
       if ((moved || fused) && (!moved || execution.approximated) && (!fused || execution.fusable)) {
-        runs.push_back({unit, fused});
+        runs.push_back({bias, fused});
       }
     }
   }

@@ -37,17 +37,20 @@ struct DeviceDescription {
 /// How the emulator treats what PTX leaves open. Other drivers ignore it.
 struct Emulation {
   /// Where approximate results lie within their documented limits.
-  enum class Unit { nearest, low, high };
+  enum class Bias { nearest, low, high };
   /// Threads run in step, or each as far as it can, from the lowest or from the highest.
   enum class Order { together, upward, downward };
 
-  Unit unit = Unit::nearest;
+  Bias bias = Bias::nearest;
   /// Whether to fuse each multiply and add that an assembler may.
   bool fused = false;
   bool finds_hazards = false;
   Order order = Order::together;
   /// 1 to 3 give other legal values to every result that is reported as unspecified.
   int open = 0;
+  /// Whether `mul.rn`, `add.rn` and `sub.rn` count as fusable, as they would without `.rn`.
+  bool ignores_rn = false;
+  bool reverses_blocks = false;
 };
 
 struct LaunchArgument {

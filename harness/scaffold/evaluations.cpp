@@ -167,8 +167,8 @@ void evaluate_on_emulator(const Case& test_case, Rehearsal& code, Reordering reo
     add(Freedom::contraction, code.run(test_case, inputs, {.fused = true}));
   }
   if (plain.approximated) {
-    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Unit::low}));
-    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Unit::high}));
+    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Bias::low}));
+    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Bias::high}));
   }
   if (reordering != Reordering::none) {
     add(Freedom::order, code.run_backward(test_case, inputs));

@@ -87,7 +87,7 @@ Execution SweepLane::launch(const SweepProgram& program, const Emulation& emulat
       static_cast<std::uint32_t>((place_.count + block_threads - 1) / block_threads);
   const std::size_t length = is_constant ? place_.count : std::size_t{blocks} * block_threads;
   ChunkLaunch request{
-      .identity = fmt::format("{} {} {}", program.identity, static_cast<int>(emulation.unit),
+      .identity = fmt::format("{} {} {}", program.identity, static_cast<int>(emulation.bias),
                               emulation.fused),
       .family = plan_.programs[0].identity,
       .shape = is_constant ? Launch{} : Launch{{blocks, 1, 1}, {block_threads, 1, 1}},
@@ -137,7 +137,7 @@ std::vector<bool> SweepLane::find_open(const SweepProgram& program, const Execut
       // If the unit's limit overshoots the right value, something within the limit may hit it.
       const double want = to_double(own.type, finding.truth.want);
       const auto side = [&](Bits bits) { return to_double(own.type, bits) <=> want; };
-      const bool overshoots = emulation.unit != Emulation::Unit::nearest &&
+      const bool overshoots = emulation.bias != Emulation::Bias::nearest &&
                               ((std::is_lt(side(own[index])) && std::is_gt(side(got))) ||
                                (std::is_gt(side(own[index])) && std::is_lt(side(got))));
       is_open[position] = is_open[position] || !finding.is_wrong() || overshoots;

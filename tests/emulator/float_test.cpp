@@ -400,6 +400,14 @@ TEST(Fusion, HappensOnRequestWhereAnAssemblerMayDoIt) {
   });
 }
 
+TEST(Fusion, TakesInRoundingToNearestOnRequest) {
+  const Operands operands{0x3f80'0800, 0x3f80'1000};
+  const ScopedVariable fuse(variable::fuse, "1");
+  const ScopedVariable rn(variable::rn, "ignored");
+  expect_examples({{"mul.rn.f32 %r1, a32, a32; sub.rn.f32 d32, %r1, b32", operands, 0x3380'0000},
+                   {"mul.rz.f32 %r1, a32, a32; sub.rn.f32 d32, %r1, b32", operands, 0}});
+}
+
 TEST(Fusion, IsReportedAsPossible) {
   EXPECT_TRUE(run(kernel("mul.f64 %rd1, %rd2, %rd2; add.f64 %rd0, %rd1, %rd3;"), {0}).fusable);
   EXPECT_FALSE(run(kernel("mul.rn.f64 %rd1, %rd2, %rd2; add.f64 %rd0, %rd1, %rd3;"), {0}).fusable);

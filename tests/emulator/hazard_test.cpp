@@ -279,6 +279,14 @@ TEST(GlobalRaces, AHeapBlockStartsWithNoHistory) {
       st.u32 [%rd1], %r9; call free, (block);)");
 }
 
+TEST(ThreadOrders, BlocksRunBackwardOnRequestThoughTheyShareABatch) {
+  const ScopedVariable blocks(variable::blocks, "backward");
+  EXPECT_EQ(results_of(".global .u32 next; atom.add.u32 %r0, [next], 1;", {2, 3}),
+            (Words{4, 5, 2, 3, 0, 1}));
+  const std::string in_block_zero = "setp.eq.u32 %p0, %ctaid.x, 0; @%p0 st.u32 [%data+64], 0;";
+  EXPECT_THAT(run(kernel(in_block_zero), {0}, {1, 3}).message, HasSubstr("block: [0,0,0]"));
+}
+
 TEST(ThreadOrders, DownwardRunsTheLastBlockFirst) {
   const ScopedVariable order(variable::order, "downward");
   EXPECT_EQ(results_of(".global .u32 next; atom.add.u32 %r0, [next], 1;", large_blocks),

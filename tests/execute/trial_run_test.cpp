@@ -9,7 +9,7 @@ namespace kerndiff {
 namespace {
 
 using Order = Emulation::Order;
-using Unit = Emulation::Unit;
+using Bias = Emulation::Bias;
 
 Buffer one_and(int steps_above_one) {
   Buffer buffer = Buffer::filled(ScalarType::f32, 2);
@@ -156,13 +156,13 @@ TEST(Trial, FastMathExcusesOnlyItsDocumentedError) {
 
 TEST(Trial, WhatAGpuMayLegallyGetRightIsInconclusive) {
   const auto right_if_high = [](const Ask& ask) {
-    return off_by(ask.unit == Unit::high ? 0 : 1, {.approximated = true});
+    return off_by(ask.bias == Bias::high ? 0 : 1, {.approximated = true});
   };
   const auto right_if_fused = [](const Ask& ask) {
     return off_by(ask.fused ? 0 : 1, {.fusable = true});
   };
   const auto never_right = [](const Ask& ask) {
-    return off_by(ask.unit == Unit::high ? 8 : 9, {.approximated = true});
+    return off_by(ask.bias == Bias::high ? 8 : 9, {.approximated = true});
   };
   check({{"an approximation", right_if_high, Status::inconclusive, "only a GPU can tell"},
          {"fusing", right_if_fused, Status::inconclusive, "only a GPU can tell"},

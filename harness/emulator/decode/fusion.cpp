@@ -148,4 +148,12 @@ std::map<std::size_t, Instruction> find_fusions(const ptx::Function& function) {
   return fusions;
 }
 
+void make_fusable(ptx::Function& function) {
+  for (Instruction& instruction : function.instructions) {
+    if (instruction.opcode == "mul" || instruction.opcode == "add" || instruction.opcode == "sub") {
+      std::erase(instruction.modifiers, "rn");
+    }
+  }
+}
+
 }  // namespace kerndiff::emulator

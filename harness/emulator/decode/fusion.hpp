@@ -13,4 +13,8 @@ namespace kerndiff::emulator {
 /// products, and leaves alone one that anything but a sum uses too.
 std::map<std::size_t, ptx::Instruction> find_fusions(const ptx::Function& function);
 
+/// Takes `.rn` off each multiplication, addition and subtraction. They round as before, but may be
+/// fused.
+void make_fusable(ptx::Function& function);
+
 }  // namespace kerndiff::emulator

@@ -115,6 +115,9 @@ void apply_directives(const ptx::Function& source, Function& function) {
 
 void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& source) {
   Program& program = linker.program();
+  if (program.settings.ignores_rn) {
+    make_fusable(source);
+  }
   const auto fusions = find_fusions(source);
   if (program.settings.fuses) {
     for (const auto& [index, fused] : fusions) {

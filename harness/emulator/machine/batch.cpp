@@ -169,6 +169,10 @@ void Batch::run_grid() {
   outcome.barriers = barriers.times_opened();
 }
 
+std::uint64_t Batch::index_in_grid(std::uint64_t place) const {
+  return program().settings.reverses_blocks ? launch_.shape.grid.volume() - 1 - place : place;
+}
+
 void Batch::start_blocks() {
   const std::size_t blocks = std::min(block_capacity_, launch_.shape.grid.volume() - first_block_);
   const std::size_t warps_per_block = lanes_per_block_ / warp_size;
@@ -180,7 +184,8 @@ void Batch::start_blocks() {
     // The first block sets whole rows, which stay uniform if the others agree.
     block_lanes.is_everyone = block == 0;
     for (const Preset* preset : block_presets_) {
-      registers.fill(preset->row, value_of(*preset, first_block_ + block), block_lanes);
+      registers.fill(preset->row, value_of(*preset, index_in_grid(first_block_ + block)),
+                     block_lanes);
     }
     std::fill_n(&lanes.warps[block_lanes.first_warp], warps_per_block, ~Word{0});
     lanes.warps[block_lanes.end_warp - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
@@ -336,7 +341,8 @@ std::string Batch::with_place(Lane lane, const std::string& event) const {
 }
 
 std::string Batch::describe_thread(Lane lane, std::uint64_t first_block) const {
-  const Dimensions block = launch_.shape.grid.coordinates(first_block + lane / lanes_per_block_);
+  const Dimensions block =
+      launch_.shape.grid.coordinates(index_in_grid(first_block + lane / lanes_per_block_));
   const Dimensions thread = launch_.shape.block.coordinates(lane % lanes_per_block_);
   return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block.x, block.y, block.z, thread.x,
                      thread.y, thread.z);

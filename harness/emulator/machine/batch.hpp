@@ -26,7 +26,7 @@ class Batch {
   const ActiveLanes& active() const { return scheduler.active(); }
   const Program& program() const { return launch_.program; }
   std::size_t lanes_per_block() const { return lanes_per_block_; }
-  /// The index in the grid of the block that has the lowest lanes.
+  /// The place, in the order of blocks, of the one that has the lowest lanes.
   std::uint64_t first_block() const { return first_block_; }
   /// Counts steps, and so stands in for a clock.
   std::uint64_t steps_executed() const { return steps_executed_; }
@@ -75,6 +75,7 @@ class Batch {
   void map_shared_memory();
   void fill_presets();
   Word value_of(const Preset& preset, std::uint64_t index) const;
+  std::uint64_t index_in_grid(std::uint64_t place) const;
   void start_blocks();
   void run_to_completion();
   void enter_frame();
