@@ -20,15 +20,15 @@ struct BisectFlags {
 };
 
 /// One for each case and target that the flags leave.
-std::vector<Matrix> rows_of(Matrix matrix, const Driver& driver) {
+std::vector<BisectRow> rows_of(Matrix matrix, const Driver& driver) {
   // Later than any release, so that no row is lost for being too new.
   matrix.toolkits = {{.version = {{std::numeric_limits<int>::max()}}}};
   matrix.drivers = {driver};
   const std::vector<Job> jobs = plan_jobs(matrix);
-  std::vector<Matrix> rows;
+  std::vector<BisectRow> rows;
   for (const Job& job : jobs) {
     if (job.skip_reason.empty()) {
-      rows.push_back(row_of(matrix, matrix.cases[job.test_case], job.target));
+      rows.push_back({matrix.cases[job.test_case], setting_of(matrix, job, 0)});
     }
   }
   if (rows.empty()) {
@@ -100,10 +100,11 @@ int bisect_command(const BisectFlags& flags) {
   const BisectSettings settings{flags.all, execution.retries.value_or(BisectSettings{}.retries)};
 
   Answers answers;
-  for (const Matrix& row : rows_of(matrix, candidates.first_driver())) {
+  Executor executor({.threads = threads_for(execution)});
+  for (const BisectRow& row : rows_of(matrix, candidates.first_driver())) {
     const BisectedRow found =
-        bisect_row(row, candidates, settings, threads_for(execution), [&](const std::string& name) {
-          status.show(fmt::format("Trying {} on {}", row.cases[0].name, name));
+        bisect_row(executor, row, candidates, settings, [&](const std::string& name) {
+          status.show(fmt::format("Trying {} on {}", row.test_case.name, name));
         });
     status.show("");
     if (!flags.json) {

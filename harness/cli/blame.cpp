@@ -4,15 +4,16 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/triage_flags.hpp"
+#include "harness/support/parallel.hpp"
 #include "harness/triage/blame/blame_text.hpp"
 
 namespace kerndiff {
 namespace {
 
 int blame_command(const TriageFlags& flags) {
-  Bench bench({});
-  const auto [suspect, alternatives] = open_triage(bench, flags);
-  const Blame blame = assign_blame(bench, suspect, alternatives);
+  Executor executor({.threads = usable_cores()});
+  const auto [suspect, alternatives] = open_triage(executor, flags);
+  const Blame blame = assign_blame(executor, suspect, alternatives);
   fmt::print("{}", flags.json ? blame_as_json(suspect, blame)
                               : format_blame(suspect, blame, Terminal::detect(STDOUT_FILENO)));
   return blame.side == Culprit::nobody || blame.side == Culprit::undecided ? 1 : 0;

@@ -54,13 +54,19 @@ unsigned threads_for(const ExecutionFlags& flags) {
   return flags.jobs != 0 ? flags.jobs : usable_cores();
 }
 
-RunRecord execute_matrix(Matrix matrix, const Supplier& supplier, const ExecutionFlags& flags,
-                         const Path& out) {
+ExecutorOptions executor_options(const Matrix& matrix, const ExecutionFlags& flags) {
+  return {.threads = threads_for(flags),
+          .toolkits = matrix.toolkits,
+          .keeps_everything = true,
+          .saves_buffers = flags.save_buffers};
+}
+
+RunRecord execute_matrix(Executor& executor, Matrix matrix, const ExecutionFlags& flags,
+                         const Path& out, const std::vector<ToolkitRecord>* staged) {
   const Expectations expectations = read_expectations(flags.judging);
   DriverSelection selection = open_drivers(flags);
   matrix.drivers = std::move(selection.drivers);
-  find_toolkit_archs(matrix);
-  matrix.saves_buffers = flags.save_buffers;
+  find_toolkit_archs(executor, matrix);
   const Start start = flags.resume      ? Start::resume
                       : flags.overwrite ? Start::overwrite
                                         : Start::fresh;
@@ -71,13 +77,15 @@ RunRecord execute_matrix(Matrix matrix, const Supplier& supplier, const Executio
                     folder.moved_aside().string()));
   }
 
-  StoredRun run{folder.path(), start_record(matrix, supplier)};
+  StoredRun run{
+      folder.path(),
+      start_record(matrix, staged != nullptr ? *staged : record_toolkits(executor, matrix))};
   for (DriverRecord& driver : run.record.drivers) {
     driver.is_fallback = !selection.fallback_reason.empty();
   }
   Journal journal(folder, run.record, matrix.cases, flags.resume);
   try {
-    Campaign campaign(matrix, supplier, folder, journal, run.record.results,
+    Campaign campaign(matrix, results_from(executor, matrix), folder, journal, run.record.results,
                       {threads_for(flags), flags.keep_code, read_known(built_in_known_failures())});
     carry_out(campaign, run, expectations, flags.retries.value_or(default_retries));
     folder.publish(run.record);

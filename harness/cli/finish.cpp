@@ -8,16 +8,18 @@ namespace kerndiff {
 namespace {
 
 int finish_command(const std::string& folder, const ExecutionFlags& flags) {
-  const StagedRun staged(folder);
-  Matrix matrix = staged.matrix();
+  auto [matrix, toolkits, cache] = open_staged_run(folder);
   if (const Shard shard = read_shard(flags.shard); !flags.shard.empty()) {
     if (matrix.shard.count > 1 && matrix.shard != shard) {
       throw Error("--shard: {} holds only shard {}", folder, matrix.shard.text());
     }
     matrix.shard = shard;
   }
-  const RunRecord run =
-      execute_matrix(matrix, staged, flags, flags.out.empty() ? folder : flags.out);
+  ExecutorOptions options = executor_options(matrix, flags);
+  options.disk = cache;
+  Executor executor(std::move(options));
+  const RunRecord run = execute_matrix(executor, std::move(matrix), flags,
+                                       flags.out.empty() ? folder : flags.out, &toolkits);
   return static_cast<int>(run.conclusion.exit_status);
 }
 

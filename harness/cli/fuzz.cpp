@@ -41,24 +41,23 @@ double default_run_seconds(const std::vector<Driver>& drivers) {
 }
 
 /// Oldest release first.
-std::vector<Setting> settings_of(const Matrix& matrix) {
-  const std::vector<OptionSet> sets =
-      matrix.option_sets.empty() ? std::vector<OptionSet>(1) : matrix.option_sets;
+std::vector<Setting> settings_of(Executor& executor, const Matrix& matrix,
+                                 const StageLimits& limits) {
   const std::vector<Route> routes = matrix.routes.empty() ? std::vector{Route::ptx} : matrix.routes;
   std::vector<Setting> settings;
   for (const Toolkit& toolkit : matrix.toolkits) {
-    const auto compiler = std::make_shared<const Compiler>(toolkit);
+    const Compiler& compiler = executor.compilers().of(toolkit);
     for (const Driver& driver : matrix.drivers) {
       // One arch for each of NVVM's generations.
       const std::vector<std::string> usual =
           driver.device.is_emulator
               ? std::vector<std::string>{"sm_80", "sm_100"}
-              : std::vector{driver.default_arch(compiler->archs(), Route::ptx)};
+              : std::vector{driver.default_arch(compiler.archs(), Route::ptx)};
       for (const std::string& arch : matrix.archs.empty() ? usual : matrix.archs) {
         for (const Route route : routes) {
-          std::ranges::transform(sets, std::back_inserter(settings), [&](const OptionSet& set) {
-            return Setting{compiler, driver, {arch, route}, set.options};
-          });
+          for (const OptionSet& set : matrix.sets_to_run()) {
+            settings.push_back({toolkit, driver, {arch, route}, set, limits});
+          }
         }
       }
     }
@@ -76,7 +75,7 @@ void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
       continue;
     }
     const Setting& setting = setting_of(environment, group);
-    const Toolkit& toolkit = setting.compiler->toolkit();
+    const Toolkit& toolkit = setting.toolkit;
     TriageFlags reduction{.run = {.selectors = {manifest},
                                   .toolkits = {selector_of(toolkit)},
                                   .timeout_seconds = flags.run.timeout_seconds},
@@ -117,12 +116,17 @@ int fuzz_command(const FuzzFlags& flags) {
                       .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
                       .shard = matrix.shard,
                       .resumes = execution.resume,
-                      .threads = execution.jobs == 0 ? usable_cores() : execution.jobs,
-                      .limits = {matrix.timeout_seconds, flags.run.timeout_seconds.value_or(
-                                                             default_run_seconds(matrix.drivers))}};
+                      .threads = execution.jobs == 0 ? usable_cores() : execution.jobs};
+  const StageLimits limits{
+      .compile_seconds = matrix.timeout_seconds,
+      .run_seconds = flags.run.timeout_seconds.value_or(default_run_seconds(matrix.drivers))};
+  // No batch comes twice, so its host builds are not worth keeping.
+  const ScratchFolder host_cache;
+  Executor executor({.threads = options.threads, .host_cache = host_cache.path()});
   std::vector<std::string> skipped;
-  const FuzzEnvironment environment{runnable_settings(settings_of(matrix), options.limits, skipped),
-                                    alternatives_among(selection, matrix.toolkits), execution.out};
+  const FuzzEnvironment environment{
+      runnable_settings(executor, settings_of(executor, matrix, limits), skipped),
+      alternatives_among(selection, matrix.toolkits), execution.out};
   if (environment.settings.empty()) {
     throw Error("nothing would be checked:\n  {}", join(skipped, "\n  "));
   }
@@ -139,7 +143,7 @@ int fuzz_command(const FuzzFlags& flags) {
       fmt::print(stderr, "{}\n", describe_progress(record));
     }
   };
-  const FuzzRecord record = run_fuzz_campaign(options, environment);
+  const FuzzRecord record = run_fuzz_campaign(executor, options, environment);
   if (flags.reduces) {
     reduce_findings(flags, environment, record);
   }

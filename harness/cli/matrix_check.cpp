@@ -75,7 +75,9 @@ class MatrixCheck {
       };
       if (is_comparable(test_case) && std::ranges::any_of(runs_, holds)) {
         due.insert(test_case.name);
-        hashes[{test_case.name, test_case.option_set}] = test_case.hash;
+        for (const OptionSet& set : matrix_.sets_to_run()) {
+          hashes[{test_case.name, set.name}] = hash_with(test_case, set);
+        }
       }
     }
     Names found;

@@ -122,7 +122,7 @@ class MatrixReader {
       }
       for (const std::string& name : field.keys()) {
         const OptionSet& set = flags_.defined_sets.emplace_back(name, field.at(name).texts());
-        if (const std::string fault = fault_in(set); !fault.empty()) {
+        if (const std::string fault = problem_with(set); !fault.empty()) {
           field.at(name).fail(fault);
         }
       }

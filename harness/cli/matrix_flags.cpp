@@ -42,8 +42,8 @@ std::vector<OptionSet> read_option_sets(const RunFlags& flags) {
     }
   }
   for (const OptionSet& set : sets) {
-    if (const std::string fault = fault_in(set); !fault.empty()) {
-      throw Error("--option-set: {}", fault);
+    if (const std::string problem = problem_with(set); !problem.empty()) {
+      throw Error("--option-set: {}", problem);
     }
   }
   return sets;
@@ -143,9 +143,7 @@ DriverSelection open_drivers(const ExecutionFlags& flags) {
 Matrix read_matrix_without_toolkits(const RunFlags& flags) {
   Matrix matrix = read_settings(flags);
   try {
-    matrix.cases =
-        with_option_sets(placed(flags, "cases", [&] { return read_cases(flags, matrix.depth); }),
-                         matrix.option_sets);
+    matrix.cases = placed(flags, "cases", [&] { return read_cases(flags, matrix.depth); });
   } catch (const Error& error) {
     throw Untestable("{}", error.what());
   }

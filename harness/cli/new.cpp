@@ -71,7 +71,7 @@ Setting setting_of(const NewFlags& flags) {
   if (!flags.toolkit.empty() && toolkits.size() != 1) {
     throw Error("--toolkit: that names {} releases; give one", toolkits.size());
   }
-  return {std::make_shared<const Compiler>(toolkits.back()),
+  return {toolkits.back(),
           open_driver("emulator"),
           {flags.arch.empty() ? std::string(portable_arch) : flags.arch}};
 }
@@ -126,9 +126,8 @@ int new_command(const NewFlags& flags) {
     throw Error("--out: '{}' does not end in .json", flags.out);
   }
   const Setting setting = setting_of(flags);
-  const double seconds = flags.timeout_seconds.value_or(default_timeout_seconds);
-  Bench bench({seconds, seconds});
-  const std::vector<Case> cases = cases_for_kernels(bench, source, setting, flags.out);
+  Executor executor;
+  const std::vector<Case> cases = cases_for_kernels(executor, source, setting, flags.out);
   for (const Case& bare : cases) {
     refuse_to_replace(bare.manifest, flags.force);
   }
@@ -143,7 +142,7 @@ int new_command(const NewFlags& flags) {
   bool all_run = true;
   for (const Case& bare : cases) {
     const Scaffold scaffold =
-        draft_manifest(bench, setting, bare, flags.wishes, [&](std::string_view step) {
+        draft_manifest(executor, setting, bare, flags.wishes, [&](std::string_view step) {
           fmt::print(stderr, "{}: {}\n", printable(bare.kernel), printable(step));
         });
     write_files(scaffold);

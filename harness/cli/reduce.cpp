@@ -48,7 +48,7 @@ std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
                                  "run",
                                  flags.out.starts_with('-') ? "." / manifest : manifest,
                                  "--toolkit",
-                                 selector_of(setting.compiler->toolkit()),
+                                 selector_of(setting.toolkit),
                                  "--driver",
                                  setting.driver.name};
   if (setting.driver.ordinals[0] != 0) {
@@ -86,29 +86,17 @@ void print_reduction(const TriageFlags& flags, const Suspect& original, const Re
 }
 
 /// Blames the reduced case, and adds the report to its folder.
-Rows report(Bench& bench, const Suspect& reduced, const Alternatives& alternatives,
+Rows report(Executor& executor, const Suspect& reduced, const Alternatives& alternatives,
             const Path& folder, unsigned threads) {
-  const Setting& setting = reduced.setting;
-  const double seconds = reduced.test_case.timeout_seconds.value_or(default_timeout_seconds);
-  bench.limits.compile_seconds = bench.limits.run_seconds = seconds;
-  const Blame blame = assign_blame(bench, reduced, alternatives);
-  const Matrix matrix{.cases = {reduced.test_case},
-                      .toolkits = {setting.compiler->toolkit()},
-                      .drivers = {setting.driver}};
-  BugReportRequest request{
-      .folder = folder,
-      .test_case = reduced.test_case,
-      .toolkit = matrix.toolkits[0],
-      .driver = setting.driver,
-      .target = setting.target,
-      .failing = blank_result(matrix, {.target = setting.target}, 0),
-      .releases = alternatives.releases.empty() ? matrix.toolkits : alternatives.releases,
-      .blame = blame_lines(blame),
-      .workarounds = workaround_lines(blame),
-      .compile_mebibytes = bench.limits.compile_mebibytes,
-      .threads = threads};
-  request.failing.verdict = reduced.verdict;
-  const BugReport written = write_bug_report(request);
+  const Blame blame = assign_blame(executor, reduced, alternatives);
+  const BugReport written = write_bug_report(
+      executor, {.folder = folder,
+                 .suspect = reduced,
+                 .releases = alternatives.releases.empty() ? std::vector{reduced.setting.toolkit}
+                                                           : alternatives.releases,
+                 .blame = blame_lines(blame),
+                 .workarounds = workaround_lines(blame),
+                 .threads = threads});
   return {{{"blame"}, {describe_blame(blame)}},
           {{"affected"}, {written.affected}},
           {{"report"}, {(folder / written.files.at(0).filename()).string()}}};
@@ -120,18 +108,18 @@ int reduce_command(const TriageFlags& flags) {
   const Path folder = flags.out;
   require_empty(folder);
   find_cvise();
-  Bench bench({});
-  const auto [suspect, alternatives] = open_triage(bench, flags);
+  Executor executor({.threads = usable_cores()});
+  const auto [suspect, alternatives] = open_triage(executor, flags);
   const ReductionOptions options{fs::weakly_canonical(fs::absolute(folder)) / manifest_name,
                                  flags.jobs == 0 ? usable_cores() : flags.jobs,
                                  flags.budget_seconds, tell};
   try {
-    const Reduction reduction = reduce_case(suspect, bench.limits, alternatives, options);
+    const Reduction reduction = reduce_case(suspect, alternatives, options);
     const Terminal terminal = Terminal::detect(STDOUT_FILENO);
     print_reduction(flags, suspect, reduction, terminal);
-    fmt::print("\n{}",
-               format_table(report(bench, reduction.reduced, alternatives, folder, options.threads),
-                            terminal));
+    fmt::print("\n{}", format_table(report(executor, reduction.reduced, alternatives, folder,
+                                           options.threads),
+                                    terminal));
   } catch (const Interrupted&) {
     if (fs::exists(options.manifest)) {
       tell("the smallest case so far is " + (folder / manifest_name).string());

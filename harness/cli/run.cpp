@@ -8,7 +8,7 @@
 #include "harness/cli/matrix_flags.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/cli/plan_text.hpp"
-#include "harness/execute/live_supplier.hpp"
+#include "harness/run/runner.hpp"
 #include "harness/run/staged_run.hpp"
 
 namespace kerndiff {
@@ -16,7 +16,7 @@ namespace {
 
 void compile_only(const Matrix& matrix, const ExecutionFlags& flags) {
   const Path folder = flags.out;
-  const StagingCounts counts = stage_run(matrix, LiveSupplier(matrix), threads_for(flags), folder);
+  const StagingCounts counts = stage_run(matrix, executor_options(matrix, flags), folder);
   fmt::print(
       "Stored {}, of which {} gave no code. Nothing is judged until you run, here or on a "
       "copy:\n  {} finish {}\n",
@@ -28,19 +28,20 @@ void compile_only(const Matrix& matrix, const ExecutionFlags& flags) {
 void dry_run(Matrix matrix, const ExecutionFlags& flags) {
   read_expectations(flags.judging);
   matrix.drivers = open_drivers(flags).drivers;
-  find_toolkit_archs(matrix);
+  Executor executor;
+  find_toolkit_archs(executor, matrix);
   fmt::print("{}", format_plan(matrix, flags.judging, Terminal::detect(STDOUT_FILENO)));
 }
 
 RunRecord run_whole(const RunFlags& flags) {
   const Matrix matrix = read_matrix(flags);
-  std::optional<LiveSupplier> supplier;
+  Executor executor(executor_options(matrix, flags.execution));
   try {
-    supplier.emplace(matrix);
+    check_matrix(executor, matrix);
   } catch (const Error& error) {
     throw Untestable("{}", error.what());
   }
-  return execute_matrix(matrix, *supplier, flags.execution, flags.execution.out);
+  return execute_matrix(executor, matrix, flags.execution, flags.execution.out);
 }
 
 int run_command(RunFlags flags) {

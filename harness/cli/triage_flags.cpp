@@ -74,7 +74,7 @@ Alternatives alternatives_among(const DriverSelection& selection, std::vector<To
   return alternatives;
 }
 
-Triage open_triage(Bench& bench, const TriageFlags& flags) {
+Triage open_triage(Executor& executor, const TriageFlags& flags) {
   Matrix matrix = read_matrix(flags.run);
   if (matrix.toolkits.size() != 1) {
     throw Error("--toolkit: that names {} releases; give one", matrix.toolkits.size());
@@ -86,9 +86,9 @@ Triage open_triage(Bench& bench, const TriageFlags& flags) {
   }
   const DriverSelection selection = open_drivers(flags.run.execution);
   matrix.drivers = selection.drivers;
-  find_toolkit_archs(matrix);
+  find_toolkit_archs(executor, matrix);
   Alternatives alternatives = alternatives_among(selection, read_controls(flags.controls));
-  return {find_suspect(bench, matrix), std::move(alternatives)};
+  return {find_suspect(executor, matrix), std::move(alternatives)};
 }
 
 }  // namespace kerndiff

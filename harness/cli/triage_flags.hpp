@@ -29,8 +29,8 @@ void add_suspect_flags(CLI::App& command, TriageFlags& flags);
 /// The emulator, any GPU among the drivers, and these releases.
 Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases);
 
-/// Opens the toolkit and the drivers, and tries the case on the bench.
-Triage open_triage(Bench& bench, const TriageFlags& flags);
+/// Opens the toolkit and the drivers, and tries the case.
+Triage open_triage(Executor& executor, const TriageFlags& flags);
 
 /// What `reduce` does, and `fuzz --reduce` for each finding. Returns the exit status.
 int reduce_command(const TriageFlags& flags);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <tuple>
+#include <utility>
 
 namespace kerndiff {
 namespace {
@@ -11,13 +12,13 @@ constexpr unsigned most_gpu_workers = 8;
 
 }  // namespace
 
-DevicePool::DevicePool(const Driver& driver, unsigned threads) : driver_(driver) {
-  const std::size_t on_each_gpu = driver.device.is_exclusive ? 1 : most_gpu_workers;
+DevicePool::DevicePool(Driver driver, unsigned threads) : driver_(std::move(driver)) {
+  const std::size_t on_each_gpu = driver_.device.is_exclusive ? 1 : most_gpu_workers;
   const std::size_t most =
-      driver.device.is_emulator ? threads : on_each_gpu * driver.ordinals.size();
+      driver_.device.is_emulator ? threads : on_each_gpu * driver_.ordinals.size();
   has_one_for_each_thread_ = threads <= most;
   for (std::size_t worker = 0; worker < std::min<std::size_t>(threads, most); ++worker) {
-    ++sizes_[idle_.emplace_back(driver.make_device(worker)).ordinal()];
+    ++sizes_[idle_.emplace_back(driver_.make_device(worker)).ordinal()];
   }
 }
 

@@ -10,13 +10,12 @@
 
 namespace kerndiff {
 
-/// One driver's workers, shared by all threads. A worker dies with the thread that happened to
-/// start it, so no thread may end while another still uses the pool.
+/// One driver's workers, shared by all threads.
 class DevicePool {
  public:
   /// The emulator gets a worker for each thread. Each GPU gets at most eight, because each context
   /// takes some hundred MiB of its memory, and fewer if it has no room for them or is exclusive.
-  DevicePool(const Driver& driver, unsigned threads);
+  DevicePool(Driver driver, unsigned threads);
 
   const Driver& driver() const { return driver_; }
 
@@ -30,7 +29,7 @@ class DevicePool {
   /// False if the GPU has no room for its worker, and others are left to do the work there.
   bool keeps(Device& device);
 
-  const Driver& driver_;
+  Driver driver_;
   bool has_one_for_each_thread_ = true;
   std::mutex mutex_;
   std::condition_variable returned_;

@@ -1,4 +1,4 @@
 kerndiff_add_library(kerndiff_execute)
 target_link_libraries(kerndiff_execute
-  PUBLIC kerndiff_device kerndiff_jit kerndiff_judge kerndiff_reference kerndiff_run)
+  PUBLIC kerndiff_device kerndiff_jit kerndiff_judge kerndiff_reference)
 add_dependencies(kerndiff_execute kerndiff_emulator)

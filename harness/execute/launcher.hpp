@@ -20,7 +20,14 @@ struct CodeVariant {
 /// the case's own.
 using Execute = std::function<std::optional<Execution>(const CodeVariant&, const Emulation&)>;
 
-/// What a build without contraction should give, where the reference contracts too. It may be null.
-using UncontractedReference = std::function<const Expectation*()>;
+/// What a trial must know besides its case and reference.
+struct TrialContext {
+  bool is_emulator = false;
+  /// Whether the setting's options, as against the manifest's own, ask for fast math.
+  bool adds_fast_math = false;
+  /// What a build without contraction should give, where the reference contracts too. It may give
+  /// null.
+  std::function<const Expectation*()> uncontracted_reference;
+};
 
 }  // namespace kerndiff

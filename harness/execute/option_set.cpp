@@ -4,13 +4,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "harness/case/arch.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 
-std::string fault_in(const OptionSet& set) {
+std::string problem_with(const OptionSet& set) {
   static const RE2 name(R"(\w[\w.+-]{0,63})");
   if (!RE2::FullMatch(set.name, name)) {
     return fmt::format("'{}' is no name for an option set: use up to 64 letters, digits and _.+-",
@@ -24,34 +25,22 @@ std::string fault_in(const OptionSet& set) {
   return bad == set.options.end() ? "" : fmt::format("{}: kerndiff sets the arch itself", *bad);
 }
 
-std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const OptionSet> sets) {
-  if (sets.empty()) {
-    return cases;
-  }
-  std::vector<Case> all;
-  for (const Case& plain : cases) {
-    for (const OptionSet& set : sets) {
-      Case& test_case = all.emplace_back(plain);
-      test_case.option_set = set.name;
-      // NVRTC refuses some options that stand twice.
-      std::ranges::copy_if(
-          set.options, std::back_inserter(test_case.program.options),
-          [&](const auto& one) { return !std::ranges::count(plain.program.options, one); });
-      test_case.option_set_size = test_case.program.options.size() - plain.program.options.size();
-      if (!set.options.empty()) {
-        test_case.hash = digest(plain.hash + '\n' + join(set.options, "\n"));
-      }
-    }
-  }
-  return all;
+std::vector<std::string> added_options(const Case& test_case, const OptionSet& set) {
+  std::vector<std::string> added = set.options;
+  std::erase_if(added, [&](const std::string& option) {
+    return std::ranges::count(test_case.program.options, option) > 0;
+  });
+  return added;
 }
 
-Case without_option_set(Case test_case) {
-  const std::size_t count = test_case.program.options.size();
-  test_case.program.options.resize(count - std::min(count, test_case.option_set_size));
-  test_case.option_set_size = 0;
-  test_case.option_set = default_option_set;
+Case with_options(Case test_case, const OptionSet& set) {
+  std::ranges::move(added_options(test_case, set), std::back_inserter(test_case.program.options));
   return test_case;
+}
+
+std::string hash_with(const Case& test_case, const OptionSet& set) {
+  return set.options.empty() ? test_case.hash
+                             : digest(test_case.hash + '\n' + join(set.options, "\n"));
 }
 
 }  // namespace kerndiff

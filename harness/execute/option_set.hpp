@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -8,19 +7,22 @@
 
 namespace kerndiff {
 
-/// NVRTC options that a run adds to every case's own.
+/// Compiler options that a run adds to every case's own.
 struct OptionSet {
-  std::string name;
+  std::string name{default_option_set};
   std::vector<std::string> options;
 };
 
 /// Why this cannot be an option set, or "".
-std::string fault_in(const OptionSet& set);
+std::string problem_with(const OptionSet& set);
 
-/// Each case once for each set, with its options added. No set at all means the default.
-std::vector<Case> with_option_sets(std::vector<Case> cases, std::span<const OptionSet> sets);
+/// The set's options that the case does not have already. NVRTC refuses some that stand twice.
+std::vector<std::string> added_options(const Case& test_case, const OptionSet& set);
 
-/// With only the options of its manifest.
-Case without_option_set(Case test_case);
+/// The case as if its manifest had those options too.
+Case with_options(Case test_case, const OptionSet& set);
+
+/// The case's hash in the results of this set.
+std::string hash_with(const Case& test_case, const OptionSet& set);
 
 }  // namespace kerndiff

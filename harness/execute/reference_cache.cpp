@@ -7,23 +7,10 @@
 #include "harness/judge/poison.hpp"
 #include "harness/judge/printing.hpp"
 #include "harness/support/error.hpp"
-#include "reference/reference.hpp"
+#include "reference/host/host.hpp"
 
 namespace kerndiff {
 namespace {
-
-/// The manifest says all that such a case needs, so a host that cannot build it is no obstacle.
-Expectation second_opinion(const Supplier& supplier, const Case& test_case, const Job& job,
-                           const std::string& entry, std::span<const Buffer> inputs) {
-  if (test_case.expect->error_class == ErrorClass::launch) {
-    return {"the host build is not asked"};
-  }
-  try {
-    return supplier.expect(job, entry, inputs);
-  } catch (const Error& error) {
-    return {error.what()};
-  }
-}
 
 /// Whether the lines that it states are all that the case has to show.
 bool only_prints(const Case& test_case) {
@@ -32,18 +19,9 @@ bool only_prints(const Case& test_case) {
           std::ranges::all_of(test_case.buffers, &BufferSpec::by_value));
 }
 
-Expectation expect_result(const Supplier& supplier, const Case& test_case, const Job& job,
-                          const std::string& entry, std::span<const Buffer> inputs) {
-  Expectation expectation;
-  if (only_prints(test_case)) {
-    for (const Buffer& input : inputs) {
-      expectation.buffers.push_back({input});
-    }
-  } else {
-    expectation = supplier.expect(job, entry, inputs);
-  }
-  apply_stated_prints(test_case, expectation);
-  return expectation;
+/// What a host build depends on, besides the case.
+std::string host_detail(const Setting& setting, const KernelChoice& kernel) {
+  return setting.target.arch + ' ' + kernel.symbol;
 }
 
 }  // namespace
@@ -69,34 +47,83 @@ void apply_stated_prints(const Case& test_case, Expectation& expectation) {
   }
 }
 
-std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry) {
-  return needs_host_build(test_case) || test_case.expect ? job.target.arch + " " + entry : "";
-}
+ReferenceCache::ReferenceCache(const ExecutorOptions& options)
+    : options_(options),
+      vectors_(options.keeps_everything ? unlimited : std::size_t{2} * options.threads),
+      host_runs_(options.keeps_everything ? 0 : options.threads) {}
 
-const Prepared& ReferenceCache::get(const Supplier& supplier, const Case& test_case, const Job& job,
-                                    const std::string& entry) {
-  return get(expectation_key(test_case, job, entry), [&] {
-    Prepared prepared{make_inputs(test_case)};
+ReferenceCache::Shared ReferenceCache::on_cpu(const Case& test_case, const Setting& setting,
+                                              const KernelChoice& kernel) {
+  const bool asks_host = needs_host_build(test_case) || test_case.expect;
+  return get(reference_key(test_case, setting, asks_host ? host_detail(setting, kernel) : ""), [&] {
+    TestVector made{make_inputs(test_case)};
     if (test_case.expect) {
-      prepared.expectation = second_opinion(supplier, test_case, job, entry, prepared.inputs);
+      made.expectation = expect_error(test_case, setting, kernel, made.inputs);
     } else {
-      prepared.expectation = expect_result(supplier, test_case, job, entry, prepared.inputs);
-      make_poison_wrong(test_case, prepared.expectation, prepared.inputs);
+      made.expectation = expect_result(test_case, setting, kernel, made.inputs);
+      make_poison_wrong(test_case, made.expectation, made.inputs);
     }
-    return prepared;
+    return made;
   });
 }
 
-const Prepared& ReferenceCache::get(const std::string& key,
-                                    const std::function<Prepared()>& prepare) {
-  std::unique_lock all(mutex_);
-  Slot& slot = slots_[key];
-  all.unlock();
-  const std::lock_guard one(slot.mutex);
-  if (!slot.prepared) {
-    slot.prepared = prepare();
+/// The manifest says all that such a case needs, so a host that cannot build it is no obstacle.
+Expectation ReferenceCache::expect_error(const Case& test_case, const Setting& setting,
+                                         const KernelChoice& kernel,
+                                         std::span<const Buffer> inputs) {
+  if (test_case.expect->error_class == ErrorClass::launch) {
+    return {"the host build is not asked"};
   }
-  return *slot.prepared;
+  try {
+    return on_host(test_case, setting, kernel, inputs);
+  } catch (const Error& error) {
+    return {error.what()};
+  }
+}
+
+Expectation ReferenceCache::expect_result(const Case& test_case, const Setting& setting,
+                                          const KernelChoice& kernel,
+                                          std::span<const Buffer> inputs) {
+  Expectation expectation;
+  if (only_prints(test_case)) {
+    for (const Buffer& input : inputs) {
+      expectation.buffers.push_back({input});
+    }
+  } else {
+    expectation = needs_host_build(test_case) ? on_host(test_case, setting, kernel, inputs)
+                                              : stated(test_case, setting, inputs);
+  }
+  apply_stated_prints(test_case, expectation);
+  return expectation;
+}
+
+Expectation ReferenceCache::stated(const Case& test_case, const Setting& setting,
+                                   std::span<const Buffer> inputs) const {
+  return options_.disk.get<Expectation>(reference_key(test_case, setting, ""),
+                                        [&] { return make_expectation(test_case, inputs, {}); });
+}
+
+Expectation ReferenceCache::on_host(const Case& test_case, const Setting& setting,
+                                    const KernelChoice& kernel, std::span<const Buffer> inputs) {
+  const std::string key = reference_key(test_case, setting, host_detail(setting, kernel));
+  return *host_runs_.get(key, [&] {
+    return options_.disk.get<Expectation>(key, [&] {
+      return run_on_host(test_case, inputs, host_settings(test_case, setting, kernel));
+    });
+  });
+}
+
+HostSettings ReferenceCache::host_settings(const Case& test_case, const Setting& setting,
+                                           const KernelChoice& kernel) const {
+  return {.entry = kernel.symbol,
+          .arch = setting.target.arch,
+          .limits = setting.limits.for_run(test_case),
+          .cache = options_.host_cache};
+}
+
+void ReferenceCache::forget(const std::string& prefix) {
+  vectors_.forget(prefix);
+  host_runs_.forget(prefix);
 }
 
 }  // namespace kerndiff

@@ -1,26 +1,26 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <mutex>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "harness/execute/supplier.hpp"
+#include "harness/execute/executor_options.hpp"
+#include "harness/execute/memo.hpp"
+#include "harness/jit/signature.hpp"
+#include "reference/reference.hpp"
 
 namespace kerndiff {
 
-/// A case's side of a launch: what goes in, and what should come out.
-struct Prepared {
+/// What goes into a case's buffers, and what should come out.
+struct TestVector {
   std::vector<Buffer> inputs;
   Expectation expectation;
-  /// The result of each job, if a reference toolkit gave no expectation.
+  /// The verdict in every setting, if a reference toolkit gave no expectation.
   std::optional<Verdict> obstacle;
 };
-
-/// What tells one case's expectations apart. A host build depends on the arch and the entry, and
-/// stated results on nothing.
-std::string expectation_key(const Case& test_case, const Job& job, const std::string& entry);
 
 /// The reference that the manifest calls for, if the host can build what it must.
 Reference reference_of(const Case& test_case);
@@ -28,26 +28,45 @@ Reference reference_of(const Case& test_case);
 /// Puts the manifest's `prints` in the place of what the reference printed.
 void apply_stated_prints(const Case& test_case, Expectation& expectation);
 
-/// Prepares one case once for all its toolkits and drivers. Several threads may use it at once.
+/// Works out a case's test vector once for all its toolkits and drivers. Several threads may use it
+/// at once. The cases that it is given have their setting's options already.
 class ReferenceCache {
  public:
-  const Prepared& get(const Supplier& supplier, const Case& test_case, const Job& job,
-                      const std::string& entry);
+  using Shared = std::shared_ptr<const TestVector>;
 
-  /// Calls `prepare` for the first to ask for this key.
-  const Prepared& get(const std::string& key, const std::function<Prepared()>& prepare);
+  /// `options` must outlive it.
+  explicit ReferenceCache(const ExecutorOptions& options);
 
-  /// Frees everything. No `get` may be in use.
-  void clear() { slots_.clear(); }
+  /// From the results that the case states, or else from its host build.
+  Shared on_cpu(const Case& test_case, const Setting& setting, const KernelChoice& kernel);
+
+  /// One that is made in another way, by the first to ask for this key.
+  Shared get(const std::string& key, const std::function<TestVector()>& make) {
+    return vectors_.get(key, make);
+  }
+
+  /// `inputs` come from make_inputs.
+  Expectation stated(const Case& test_case, const Setting& setting,
+                     std::span<const Buffer> inputs) const;
+  Expectation on_host(const Case& test_case, const Setting& setting, const KernelChoice& kernel,
+                      std::span<const Buffer> inputs);
+
+  HostSettings host_settings(const Case& test_case, const Setting& setting,
+                             const KernelChoice& kernel) const;
+
+  /// Drops the values whose keys start so.
+  void forget(const std::string& prefix);
 
  private:
-  struct Slot {
-    std::mutex mutex;
-    std::optional<Prepared> prepared;
-  };
+  Expectation expect_error(const Case& test_case, const Setting& setting,
+                           const KernelChoice& kernel, std::span<const Buffer> inputs);
+  Expectation expect_result(const Case& test_case, const Setting& setting,
+                            const KernelChoice& kernel, std::span<const Buffer> inputs);
 
-  std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  const ExecutorOptions& options_;
+  Memo<TestVector> vectors_;
+  /// For triage, which examines the host run behind a verdict.
+  Memo<Expectation> host_runs_;
 };
 
 }  // namespace kerndiff

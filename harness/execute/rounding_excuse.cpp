@@ -86,15 +86,12 @@ Verdict RoundingInquiry::reconsider(Verdict failure) {
   const Case& test_case = trial.test_case;
   const FastMath fast = fast_math_of(test_case);
   // A tolerance beside the manifest's own fast-math options was chosen with those in mind.
-  const bool widens_tolerances =
-      fast_math_in(std::span(test_case.program.options)
-                       .last(std::min(test_case.option_set_size, test_case.program.options.size())))
-          .any();
-  if (!may_be_rounding(trial, failure, widens_tolerances)) {
+  if (!may_be_rounding(trial, failure, context.adds_fast_math)) {
     return failure;
   }
   uncontracted = execute({Build::uncontracted}, {});
-  const Expectation* unfused = uncontracted || fast.any() ? uncontracted_reference() : nullptr;
+  const Expectation* unfused =
+      uncontracted || fast.any() ? context.uncontracted_reference() : nullptr;
   if (unfused == nullptr || (uncontracted && uncontracted->failure)) {
     return failure;
   }

@@ -18,7 +18,7 @@ struct RoundingInquiry {
   const Execute& execute;
   /// Of the case's own build.
   const Execution& execution;
-  const UncontractedReference& uncontracted_reference;
+  const TrialContext& context;
   /// Set by `reconsider`, if it launched that build.
   std::optional<Execution> uncontracted;
 

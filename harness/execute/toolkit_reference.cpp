@@ -1,30 +1,28 @@
 #include "harness/execute/toolkit_reference.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "harness/case/inputs.hpp"
-#include "harness/execute/pipeline.hpp"
-#include "harness/jit/compiler.hpp"
-#include "harness/jit/signature.hpp"
+#include "harness/execute/device_job.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/poison.hpp"
+#include "harness/judge/verdict.hpp"
 #include "harness/model/ignored.hpp"
-#include "harness/support/error.hpp"
-#include "harness/toolkit/selection.hpp"
 #include "reference/reference.hpp"
 
 namespace kerndiff {
 namespace {
 
-Prepared stopped_by(Status status, const std::string& cause) {
+TestVector stopped_by(Status status, const std::string& cause) {
   return {.obstacle = Verdict{status, cause}};
 }
 
 /// A fault of the reference says nothing against the toolkit under test.
-Prepared stopped_by(const Case& test_case, const Failure& failure) {
+TestVector stopped_by(const Case& test_case, const Failure& failure) {
   const Verdict verdict = judge_failure(test_case, failure);
-  Prepared stopped =
+  TestVector stopped =
       stopped_by(is_failure(verdict.status) ? Status::error : verdict.status, verdict.reason);
   if (failure.kind == Failure::Kind::reported && failure.stage == Stage::execute) {
     stopped.inputs = make_inputs(test_case);
@@ -78,12 +76,12 @@ ExpectedPrintout printout_from(const Printout& first, const Printout& second) {
 }
 
 /// Buffers that state their result keep it.
-Prepared prepare_from(const ToolkitReference& reference, Prepared prepared, const Execution& first,
-                      const Execution& second) {
+TestVector vector_from(const ToolkitReference& reference, TestVector vector, const Execution& first,
+                       const Execution& second) {
   const Case& test_case = reference.test_case;
-  Expectation& expectation = prepared.expectation;
+  Expectation& expectation = vector.expectation;
   if (!needs_host_build(test_case)) {
-    expectation = reference.supplier.expect(reference.job, "", prepared.inputs);
+    expectation = reference.cache.stated(test_case, reference.setting, vector.inputs);
     if (!expectation.problem.empty()) {
       return stopped_by(Status::error, expectation.problem);
     }
@@ -96,7 +94,7 @@ Prepared prepare_from(const ToolkitReference& reference, Prepared prepared, cons
       continue;
     }
     std::optional<ExpectedBuffer> expected = expected_from(
-        argument, prepared.inputs[position], first.buffers[position], second.buffers[position]);
+        argument, vector.inputs[position], first.buffers[position], second.buffers[position]);
     if (!expected && !first.unspecified.empty()) {
       return stopped_by(Status::inconclusive, first.unspecified);
     }
@@ -110,12 +108,12 @@ Prepared prepare_from(const ToolkitReference& reference, Prepared prepared, cons
   }
   expectation.printed = printout_from(first.printout, second.printout);
   apply_stated_prints(test_case, expectation);
-  make_poison_wrong(test_case, expectation, prepared.inputs);
-  return prepared;
+  make_poison_wrong(test_case, expectation, vector.inputs);
+  return vector;
 }
 
-Prepared run_reference(const ToolkitReference& reference, DevicePool& devices,
-                       const Compilation* code) {
+TestVector run_reference(const ToolkitReference& reference, DevicePool& devices,
+                         const Compilation* code) {
   const Case& test_case = reference.test_case;
   if (code == nullptr) {
     return stopped_by(Status::error, "its code is not at hand");
@@ -123,114 +121,69 @@ Prepared run_reference(const ToolkitReference& reference, DevicePool& devices,
   if (code->failure) {
     return stopped_by(test_case, *code->failure);
   }
-  const KernelChoice kernel = choose_kernel(test_case, kernels_in(code->ptx), code->entry);
+  const KernelChoice kernel = kernel_of(test_case, *code);
   if (!kernel.problem.empty()) {
     return stopped_by(Status::error, kernel.problem);
   }
-  const Driver& driver = devices.driver();
+  const std::string& image = code->image_for(devices.driver().device.is_emulator);
   const auto launch = [&](const std::vector<Buffer>& inputs, const Emulation& emulation) {
-    return devices.use([&](Device& device) {
-      return device.run({code->image_for(driver.device.is_emulator), kernel.symbol, emulation},
-                        launch_of(test_case, inputs, driver), reference.limits);
-    });
+    const DeviceJob job(test_case, reference.setting, kernel, inputs);
+    return devices.use([&](Device& device) { return job.run(device, image, emulation); });
   };
-  Prepared prepared{make_inputs(test_case)};
-  const Execution first = launch(prepared.inputs, {});
+  TestVector vector{make_inputs(test_case)};
+  const Execution first = launch(vector.inputs, {});
   if (first.failure) {
     return stopped_by(test_case, *first.failure);
   }
-  const Execution second = launch(with_other_poison(test_case, prepared.inputs), {.open = 1});
+  const Execution second = launch(with_other_poison(test_case, vector.inputs), {.open = 1});
   return second.failure ? stopped_by(test_case, *second.failure)
-                        : prepare_from(reference, std::move(prepared), first, second);
+                        : vector_from(reference, std::move(vector), first, second);
 }
 
-/// For another release than the job's, whose cubin the driver may not take.
-Prepared run_release(const ToolkitReference& reference, DevicePool& devices,
-                     const Compilation* code, const std::string& release) {
-  const Target& target = reference.job.target;
+/// For another release than the one under test, whose cubin the driver may not take.
+TestVector run_release(const ToolkitReference& reference, DevicePool& devices,
+                       const Compilation* code, const std::string& release) {
+  const Target& target = reference.setting.target;
   const std::optional<Failure> refusal = refusal_of(
       target.arch, target.route, Version::parse(release).value(), devices.driver().device);
   return refusal ? stopped_by(reference.test_case, *refusal)
                  : run_reference(reference, devices, code);
 }
 
-std::string key_for(const Job& job, std::string_view use) {
-  return fmt::format("toolkit {} {} {}", job.target.arch, name_of(job.target.route), use);
-}
-
 }  // namespace
 
-Toolkit find_reference_toolkit(const Case& test_case, std::span<const Toolkit> at_hand) {
-  const std::string& version = test_case.reference_toolkit;
-  const auto found =
-      std::ranges::find(at_hand, version, [](const Toolkit& one) { return one.version.text(); });
-  try {
-    return found != at_hand.end()
-               ? *found
-               : select_toolkits(version, built_in_catalogue(), ToolkitCache()).at(0);
-  } catch (const Error& error) {
-    throw Error("{}: reference_toolkit: {}", test_case.manifest.string(), error.what());
-  }
-}
-
-std::optional<OtherRelease> unoptimised_elsewhere(const Case& test_case, const Target& target,
-                                                  const Limits& limits, const Version& own,
-                                                  std::span<const Toolkit> at_hand) {
-  std::map<Version, Toolkit, std::greater<>> others;
-  for (const Toolkit& toolkit : at_hand) {
-    others.emplace(toolkit.version, toolkit);
-  }
-  for (const Toolkit& toolkit : ToolkitCache().list()) {
-    others.emplace(toolkit.version, toolkit);
-  }
-  others.erase(own);
-  for (const auto& [version, toolkit] : others) {
-    try {
-      Compilation code = Compiler(toolkit).compile(test_case, target, limits, Build::debug);
-      if (!code.failure) {
-        return OtherRelease{version.text(), std::move(code)};
-      }
-    } catch (const BrokenToolkit&) {
-      continue;  // The run was not asked to use it.
+ReferenceCache::Shared ToolkitReference::on(DevicePool& devices, Build build) const {
+  const std::string detail =
+      fmt::format("toolkit {} {} {} {} {}", setting.target.arch, name_of(setting.target.route),
+                  static_cast<int>(build), setting.driver.name, setting.driver.device.name);
+  return cache.get(reference_key(test_case, setting, detail), [&] {
+    const Compilation code = compilers.compile_reference(test_case, setting, build);
+    TestVector vector = run_release(*this, devices, &code, test_case.reference_toolkit);
+    if (vector.obstacle) {
+      vector.obstacle->reason = fmt::format("the reference toolkit {} gives no result: {}",
+                                            test_case.reference_toolkit, vector.obstacle->reason);
     }
-  }
-  return std::nullopt;
-}
-
-const Prepared& ToolkitReference::on(DevicePool& devices, Build build) const {
-  const Driver& driver = devices.driver();
-  const std::string use =
-      fmt::format("{} {} {}", static_cast<int>(build), driver.name, driver.device.name);
-  return cache.get(key_for(job, use), [&] {
-    const std::optional<Compilation> code = supplier.compile_reference(job, build);
-    Prepared prepared =
-        run_release(*this, devices, code ? &*code : nullptr, test_case.reference_toolkit);
-    if (prepared.obstacle) {
-      prepared.obstacle->reason =
-          fmt::format("the reference toolkit {} gives no result: {}", test_case.reference_toolkit,
-                      prepared.obstacle->reason);
-    }
-    return prepared;
+    return vector;
   });
 }
 
 FallbackReference ToolkitReference::in_place_of_host(DevicePool& devices, const Compilation* debug,
-                                                     const Prepared& on_host) const {
+                                                     const TestVector& on_host) const {
   FallbackReference chosen{run_reference(*this, devices, debug)};
   const std::optional<OtherRelease> other =
-      chosen.prepared.obstacle ? supplier.compile_elsewhere(job) : std::nullopt;
+      chosen.vector.obstacle ? compilers.compile_elsewhere(test_case, setting) : std::nullopt;
   if (other) {
-    Prepared second = run_release(*this, devices, &other->code, other->version);
+    TestVector second = run_release(*this, devices, &other->code, other->version);
     if (!second.obstacle || debug == nullptr) {
       chosen = {std::move(second), other->version};
     }
   }
-  Prepared& prepared = chosen.prepared;
-  const std::optional<Verdict> obstacle = std::exchange(prepared.obstacle, std::nullopt);
-  if (obstacle && !prepared.expectation.fault) {
+  TestVector& vector = chosen.vector;
+  const std::optional<Verdict> obstacle = std::exchange(vector.obstacle, std::nullopt);
+  if (obstacle && !vector.expectation.fault) {
     // The launch may still fail by itself, and that needs no reference.
     chosen = {on_host};
-    prepared.expectation.problem +=
+    vector.expectation.problem +=
         debug == nullptr && !other
             ? " (no release at hand has an unoptimised build to compare with)"
             : " (an unoptimised build gives none: " + obstacle->reason + ")";
@@ -238,15 +191,12 @@ FallbackReference ToolkitReference::in_place_of_host(DevicePool& devices, const 
   return chosen;
 }
 
-void ToolkitReference::rehearse() const {
-  cache.get(key_for(job, "rehearsal"), [&] {
-    supplier.compile_reference(job, Build::own);
-    supplier.compile_reference(job, Build::uncontracted);
-    if (!needs_host_build(test_case)) {
-      supplier.expect(job, "", make_inputs(test_case));
-    }
-    return Prepared{};
-  });
+void ToolkitReference::prefetch() const {
+  compilers.compile_reference(test_case, setting, Build::own);
+  compilers.compile_reference(test_case, setting, Build::uncontracted);
+  if (!needs_host_build(test_case)) {
+    cache.stated(test_case, setting, make_inputs(test_case));
+  }
 }
 
 }  // namespace kerndiff

@@ -26,11 +26,11 @@ bool passes_some_legal_way(const Trial& trial, const Execute& execute, Build bui
 
 /// A failure stands only if nothing legal explains it.
 Verdict reconsider(const Trial& trial, const Execute& execute, const Execution& execution,
-                   const UncontractedReference& uncontracted_reference, Verdict verdict) {
+                   const TrialContext& context, Verdict verdict) {
   if (verdict.status != Status::fail) {
     return verdict;
   }
-  RoundingInquiry rounding{trial, execute, execution, uncontracted_reference};
+  RoundingInquiry rounding{trial, execute, execution, context};
   verdict = rounding.reconsider(std::move(verdict));
   if (verdict.status != Status::fail) {
     return verdict;
@@ -60,12 +60,11 @@ Execute ordered(const Execute& execute, Emulation::Order order) {
 /// code has a hazard, they run one at a time, unless the debug build feels that order too.
 std::optional<Verdict> fail_out_of_step(const Trial& trial, const Execute& execute,
                                         const Execution& execution, const Execution& unoptimised,
-                                        const UncontractedReference& uncontracted_reference) {
+                                        const TrialContext& context) {
   for (const auto order : {Emulation::Order::upward, Emulation::Order::downward}) {
     const Execute in_order = ordered(execute, order);
     const Execution own = in_order({Build::own}, {}).value();
-    Verdict verdict =
-        reconsider(trial, in_order, own, uncontracted_reference, judge_execution(trial, own));
+    Verdict verdict = reconsider(trial, in_order, own, context, judge_execution(trial, own));
     if (verdict.status != Status::fail) {
       continue;
     }
@@ -86,7 +85,7 @@ std::optional<Verdict> fail_out_of_step(const Trial& trial, const Execute& execu
 /// barriers that they lack, also in the host build's own order, where a race would lead both alike.
 std::optional<Verdict> fail_for_lost_barriers(const Trial& trial, const Execute& execute,
                                               const Execution& unoptimised,
-                                              const UncontractedReference& uncontracted_reference) {
+                                              const TrialContext& context) {
   using enum Emulation::Order;
   if (unoptimised.hazard.empty() || !lacks_barriers(unoptimised, trial.expectation) ||
       !lacks_barriers(execute({Build::debug}, {.order = upward}).value(), trial.expectation)) {
@@ -95,8 +94,7 @@ std::optional<Verdict> fail_for_lost_barriers(const Trial& trial, const Execute&
   for (const auto order : {together, upward, downward}) {
     const Execute in_order = ordered(execute, order);
     const Execution own = in_order({Build::own}, {}).value();
-    Verdict verdict =
-        reconsider(trial, in_order, own, uncontracted_reference, judge_execution(trial, own));
+    Verdict verdict = reconsider(trial, in_order, own, context, judge_execution(trial, own));
     if (verdict.status == Status::fail) {
       return blame_lost_barriers(std::move(verdict), unoptimised, trial.expectation);
     }
@@ -156,10 +154,9 @@ bool is_silent_fault(const std::optional<Failure>& failure) {
 
 }  // namespace
 
-Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator,
-                  const UncontractedReference& uncontracted_reference) {
+Verdict run_trial(const Trial& trial, const Execute& execute, const TrialContext& context) {
   Execution execution = execute({Build::own}, watchful).value();
-  if (is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
+  if (context.is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
     add_source_line(execute, *execution.failure);
   }
   Verdict first = judge_execution(trial, execution);
@@ -169,21 +166,19 @@ Verdict run_trial(const Trial& trial, const Execute& execute, bool is_emulator,
   std::optional<Execution> unoptimised;
   if (!execution.hazard.empty() && !trial.test_case.expect) {
     unoptimised = execute({Build::debug}, watchful);
-    if (auto lost = unoptimised ? fail_for_lost_barriers(trial, execute, *unoptimised,
-                                                         uncontracted_reference)
+    if (auto lost = unoptimised ? fail_for_lost_barriers(trial, execute, *unoptimised, context)
                                 : std::nullopt) {
       return std::move(*lost);
     }
     verdict = judge_hazard(std::move(verdict), execution, unoptimised);
   }
   verdict = judge_overflow(std::move(verdict), execution);
-  verdict = reconsider(trial, execute, execution, uncontracted_reference, std::move(verdict));
+  verdict = reconsider(trial, execute, execution, context, std::move(verdict));
   if (is_open && verdict.status == Status::pass) {
     return first;  // Rounding explains the rest, but not what is unspecified.
   }
   if (unoptimised && verdict.status == Status::pass) {
-    return fail_out_of_step(trial, execute, execution, *unoptimised, uncontracted_reference)
-        .value_or(verdict);
+    return fail_out_of_step(trial, execute, execution, *unoptimised, context).value_or(verdict);
   }
   return judge_undefined(std::move(verdict), trial.expectation);
 }
@@ -194,24 +189,6 @@ bool is_worth_building(Build build, const Case& test_case, const Compilation& ow
     return may_contract(own.ptx) || !test_case.reference_toolkit.empty();
   }
   return build != Build::precise || fast_math_of(test_case).any();
-}
-
-std::vector<Build> deciding_builds(const Case& test_case, const Compilation& own) {
-  const auto has = [&](std::string_view text) { return own.ptx.find(text) != std::string::npos; };
-  std::vector<Build> builds;
-  const auto is_exact_output = [](const BufferSpec& argument) {
-    return !argument.by_value && is_exact_rule(argument);
-  };
-  if (std::ranges::any_of(test_case.buffers, is_exact_output) || has("vprintf") ||
-      test_case.option_set_size > 0) {
-    builds = {Build::uncontracted, Build::precise};
-  }
-  constexpr std::array open_to_doubt{".shared", "bar.",  "barrier.", "shfl.",
-                                     "div.s",   "div.u", "rem."};
-  if (std::ranges::any_of(open_to_doubt, has)) {
-    builds.push_back(Build::debug);
-  }
-  return builds;
 }
 
 }  // namespace kerndiff

@@ -82,8 +82,9 @@ FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& enviro
 /// is a duplicate depends on what came before.
 class FuzzCampaign {
  public:
-  FuzzCampaign(const FuzzOptions& options, const FuzzEnvironment& environment)
-      : options_(options),
+  FuzzCampaign(Executor& executor, const FuzzOptions& options, const FuzzEnvironment& environment)
+      : executor_(executor),
+        options_(options),
         environment_(environment),
         record_(open_record(options, environment)),
         next_number_(record_.next_program),
@@ -91,9 +92,8 @@ class FuzzCampaign {
 
   void work() {
     try {
-      Bench bench(options_.limits, host_cache_.path());
       std::unique_lock lock(mutex_);
-      while (!is_broken_ && (follow_up(bench, lock) || screen_next(bench, lock))) {
+      while (!is_broken_ && (follow_up(lock) || screen_next(lock))) {
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
@@ -111,7 +111,7 @@ class FuzzCampaign {
   }
 
   /// False if there is nothing more to start.
-  bool screen_next(Bench& bench, std::unique_lock<std::mutex>& lock) {
+  bool screen_next(std::unique_lock<std::mutex>& lock) {
     const std::uint64_t batch_number = next_number_ / programs_per_batch;
     const std::uint64_t shards = options_.shard.count;
     const std::uint64_t passed_over =
@@ -129,7 +129,7 @@ class FuzzCampaign {
     next_number_ = end;
     std::optional<ScreenedBatch>& slot = queue_[first];
     lock.unlock();
-    Screen screen(bench, input_seed_of(options_.seed, first));
+    Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
     ScreenedBatch batch{first, programs_from(options_.seed, first, end)};
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment_.settings) {
@@ -141,14 +141,15 @@ class FuzzCampaign {
   }
 
   /// False if the oldest batch is not ready, or another thread has it.
-  bool follow_up(Bench& bench, std::unique_lock<std::mutex>& lock) {
+  bool follow_up(std::unique_lock<std::mutex>& lock) {
     if (queue_.empty() || !queue_.begin()->second) {
       return false;
     }
     const ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
     lock.unlock();
     const std::size_t old_groups = record_.groups.size();
-    Screen screen(bench, input_seed_of(options_.seed, batch.first_number));
+    Screen screen(executor_, input_seed_of(options_.seed, batch.first_number),
+                  environment_.settings[0].limits);
     follow_up_failures(screen, batch, environment_, record_);
     count(batch);
     write_fuzz_record(record_, environment_.folder / fuzz_record_name);
@@ -173,9 +174,9 @@ class FuzzCampaign {
     record_.seconds = seconds();
   }
 
+  Executor& executor_;
   const FuzzOptions& options_;
   const FuzzEnvironment& environment_;
-  ScratchFolder host_cache_;
   /// Only the thread that is following up touches it.
   FuzzRecord record_;
 
@@ -192,8 +193,7 @@ class FuzzCampaign {
 
 }  // namespace
 
-std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
-                                       const BenchLimits& limits,
+std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Setting>& wanted,
                                        std::vector<std::string>& skipped) {
   static const RE2 inexact(
       R"((?m)^\s+(div\.full|div\.approx|sqrt\.approx|fma|mul\.ftz|mul\.rn\.ftz)\.)");
@@ -202,14 +202,13 @@ std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
       {Piece::Kind::statement,
        "out[0] = __float_as_uint(number(floats[0] / floats[1] * floats[2] + sqrtf(floats[3])));"});
   const Case trial = case_of_programs({&plain, 1}, 0);
-  Bench bench(limits);
   std::vector<Setting> settings;
   for (const Setting& setting : wanted) {
-    if (RE2::PartialMatch(bench.compile(trial, setting).ptx, inexact)) {
+    if (RE2::PartialMatch(executor.compile(trial, setting).ptx, inexact)) {
       throw Error("--option-set: {} does not keep float arithmetic exact, as the programs need",
-                  join(setting.options, " "));
+                  join(setting.option_set.options, " "));
     }
-    const Verdict verdict = bench.judge(trial, setting);
+    const Verdict verdict = executor.judge(trial, setting);
     if (verdict.status == Status::pass) {
       settings.push_back(setting);
     } else if (verdict.status == Status::skip) {
@@ -221,9 +220,10 @@ std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
   return settings;
 }
 
-FuzzRecord run_fuzz_campaign(const FuzzOptions& options, const FuzzEnvironment& environment) {
+FuzzRecord run_fuzz_campaign(Executor& executor, const FuzzOptions& options,
+                             const FuzzEnvironment& environment) {
   const Descriptor lock = claim(environment.folder);
-  FuzzCampaign campaign(options, environment);
+  FuzzCampaign campaign(executor, options, environment);
   parallel_for(options.threads, options.threads, [&](std::size_t) { campaign.work(); });
   return campaign.record();
 }

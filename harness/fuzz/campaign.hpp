@@ -3,6 +3,7 @@
 // Generates programs, tries them on all cores, and keeps a record that can be resumed.
 
 #include "harness/fuzz/follow_up.hpp"
+#include "harness/results/shard.hpp"
 
 namespace kerndiff {
 
@@ -15,7 +16,6 @@ struct FuzzOptions {
   Shard shard;
   bool resumes = false;
   unsigned threads = 1;
-  BenchLimits limits;
   /// Hears of the record after each batch, and of how many of its groups are old. Only one thread
   /// calls it at a time.
   std::function<void(const FuzzRecord&, std::size_t)> advanced = [](const FuzzRecord&,
@@ -24,12 +24,12 @@ struct FuzzOptions {
 
 /// Those of `wanted` in which a program can run. The others are added to `skipped`, with why.
 /// Throws if a plain program goes wrong in one.
-std::vector<Setting> runnable_settings(const std::vector<Setting>& wanted,
-                                       const BenchLimits& limits,
+std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Setting>& wanted,
                                        std::vector<std::string>& skipped);
 
 /// Whatever the number of threads, and however often it is resumed, it finds the same. Throws if
 /// the folder holds anything but a campaign to resume.
-FuzzRecord run_fuzz_campaign(const FuzzOptions& options, const FuzzEnvironment& environment);
+FuzzRecord run_fuzz_campaign(Executor& executor, const FuzzOptions& options,
+                             const FuzzEnvironment& environment);
 
 }  // namespace kerndiff

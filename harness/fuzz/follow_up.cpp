@@ -57,8 +57,7 @@ class FailingProgram {
         position_(position),
         setting_(environment.settings[setting]),
         fault_(batch.symptoms[setting][position].fault),
-        debug_(setting_) {
-    debug_.options.emplace_back("-G");
+        debug_(setting_.with_option("-G")) {
     const std::vector<Answer> answers = screen.answers_of({&program(), 1}, debug_);
     is_debug_right_ = answers[0].bytes == batch.answers[position].bytes;
   }
@@ -180,18 +179,18 @@ class FailingProgram {
     Case made = case_of_programs(programs, screen_.input_seed(), manifest);
     made.description = fmt::format("Program {} of seed {}, which goes wrong on {}", group.program,
                                    seed, setting_.release());
-    made.program.options.insert(made.program.options.end(), setting_.options.begin(),
-                                setting_.options.end());
+    made = with_options(std::move(made), setting_.option_set);
     made.archs = {setting_.target.arch};
     if (is_hang(fault_)) {
-      made.timeout_seconds = std::max(screen_.bench().limits.run_seconds, least_seconds_of_hang);
+      made.timeout_seconds = std::max(setting_.limits.for_run(made).seconds, least_seconds_of_hang);
     }
     made.routes = {setting_.target.route};
     write_case_files(made);
 
-    Suspect suspect{read_case(manifest), {setting_.compiler, setting_.driver, setting_.target}};
-    suspect.verdict = screen_.bench().judge(suspect.test_case, suspect.setting);
-    const Blame blame = assign_blame(screen_.bench(), suspect, environment_.alternatives);
+    Suspect suspect{read_case(manifest), setting_};
+    suspect.setting.option_set = {};
+    suspect.verdict = screen_.executor().judge(suspect.test_case, suspect.setting);
+    const Blame blame = assign_blame(screen_.executor(), suspect, environment_.alternatives);
     group.reason = suspect.verdict.reason;
     group.culprit = blame.side;
     group.blame = describe_blame(blame);
@@ -220,8 +219,8 @@ class FailingProgram {
 }  // namespace
 
 std::string label_of(const Setting& setting) {
-  return describe_setting(setting) + (setting.options.empty() ? "" : " ") +
-         join(setting.options, " ");
+  return describe_setting(setting) + (setting.option_set.options.empty() ? "" : " ") +
+         join(setting.option_set.options, " ");
 }
 
 const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& group) {

@@ -71,11 +71,9 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   const ScratchFolder cache;
   return answers_by(programs, [&](std::span<const Program> some) -> Answer {
     const Case batch = case_of_programs(some, input_seed_);
-    const Expectation host = run_on_host(batch, make_inputs(batch),
-                                         {.entry = "k",
-                                          .arch = host_arch,
-                                          .limits = {bench_.limits.run_seconds},
-                                          .cache = cache.path()});
+    const Expectation host = run_on_host(
+        batch, make_inputs(batch),
+        {.entry = "k", .arch = host_arch, .limits = limits_.for_run(batch), .cache = cache.path()});
     if (host.buffers.empty()) {
       return {.problem = without_particulars(host.problem + host.fault_message)};
     }
@@ -86,7 +84,7 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
 std::vector<Answer> Screen::answers_of(std::span<const Program> programs, const Setting& control) {
   return answers_by(programs, [&](std::span<const Program> some) -> Answer {
     const std::optional<Execution> ran =
-        bench_.execute(case_of_programs(some, input_seed_), control);
+        executor_.execute(case_of_programs(some, input_seed_), control);
     return ran && !ran->failure ? Answer{ran->buffers[0].bytes}
                                 : Answer{.problem = "the control does not run it"};
   });
@@ -102,14 +100,14 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
     for (const Answer& answer : answers) {
       expected.bytes += answer.bytes;
     }
-    const Verdict verdict = bench_.judge(batch, setting);
+    const Verdict verdict = executor_.judge(batch, setting);
     whole = symptom_of(verdict);
     if (!is_remarkable(whole) || programs.size() == 1) {
       found[0] = whole;
       return found;
     }
     const std::optional<Execution> ran = verdict.status == Status::fail && !verdict.error
-                                             ? bench_.execute(batch, setting)
+                                             ? executor_.execute(batch, setting)
                                              : std::nullopt;
     if (ran && !ran->failure && ran->buffers[0] != expected) {
       for (std::size_t position = 0; position < found.size(); ++position) {

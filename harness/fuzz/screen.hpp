@@ -2,8 +2,8 @@
 
 // Tries many programs in one compile, and says of each what went wrong.
 
+#include "harness/execute/executor.hpp"
 #include "harness/fuzz/program.hpp"
-#include "harness/triage/bench.hpp"
 
 namespace kerndiff {
 
@@ -26,7 +26,9 @@ bool is_hang(std::string_view fault);
 
 class Screen {
  public:
-  Screen(Bench& bench, std::uint64_t input_seed) : bench_(bench), input_seed_(input_seed) {}
+  /// `limits` are for the host build. Each setting has its own.
+  Screen(Executor& executor, std::uint64_t input_seed, const StageLimits& limits = {})
+      : executor_(executor), input_seed_(input_seed), limits_(limits) {}
 
   std::vector<Answer> answers_of_host(std::span<const Program> programs);
 
@@ -38,12 +40,13 @@ class Screen {
   std::vector<Symptom> symptoms(std::span<const Program> programs, std::span<const Answer> answers,
                                 const Setting& setting);
 
-  Bench& bench() const { return bench_; }
+  Executor& executor() const { return executor_; }
   std::uint64_t input_seed() const { return input_seed_; }
 
  private:
-  Bench& bench_;
+  Executor& executor_;
   std::uint64_t input_seed_;
+  StageLimits limits_;
 };
 
 }  // namespace kerndiff

@@ -69,7 +69,7 @@ std::string format_fault_group(const FuzzEnvironment& environment, const FaultGr
         "run",
         manifest.string().starts_with('-') ? "." / manifest : manifest,
         "--toolkit",
-        selector_of(setting.compiler->toolkit()),
+        selector_of(setting.toolkit),
         "--driver",
         setting.driver.name};
     rows.push_back({{"repeat"}, {command_line(words)}});

@@ -16,7 +16,7 @@ namespace kerndiff {
 class Compiler {
  public:
   /// Loads NVRTC and tries a tiny kernel; the other components are tried when first needed. Throws
-  /// BrokenToolkit. The calling thread must outlive this object.
+  /// BrokenToolkit.
   explicit Compiler(Toolkit toolkit);
 
   /// Tries what the case needs on this route, and returns why the case is skipped, or "". Throws

@@ -248,11 +248,6 @@ struct Case {
   std::optional<std::vector<std::string>> prints;
   bool may_print_anything = false;
 
-  /// The run's option set that `options` ends with.
-  std::string option_set{default_option_set};
-  /// How many of `options` are that set's.
-  std::size_t option_set_size = 0;
-
   /// The parts of the oldest release that it applies to, or empty.
   std::vector<int> since;
   /// The full version of the release whose output stands in for the host build's, or empty.

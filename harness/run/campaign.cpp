@@ -44,10 +44,23 @@ const Result* nearest_pass(std::span<const Result* const> row, std::size_t posit
 
 }  // namespace
 
-Campaign::Campaign(const Matrix& matrix, const Supplier& supplier, const OutputFolder& folder,
+ResultSource results_from(Executor& executor, const Matrix& matrix) {
+  const auto run = [&](std::span<const Job> jobs, const RunListener& listener) {
+    run_jobs(executor, matrix, jobs, listener);
+  };
+  const auto ptx_of = [&](const Job& job) {
+    const Setting setting = setting_of(matrix, job, job.drivers[0]);
+    std::string ptx = executor.compile(matrix.cases[job.test_case], setting).ptx;
+    executor.forget_code(matrix.cases[job.test_case], setting);
+    return ptx;
+  };
+  return {run, ptx_of};
+}
+
+Campaign::Campaign(const Matrix& matrix, ResultSource source, const OutputFolder& folder,
                    Journal& journal, std::vector<Result>& results, Settings settings)
     : matrix_(matrix),
-      supplier_(supplier),
+      source_(std::move(source)),
       folder_(folder),
       journal_(journal),
       results_(results),
@@ -113,17 +126,16 @@ void Campaign::run(const std::vector<std::size_t>& jobs, const char* round,
                    const Listener& listener, const Take& take) {
   std::vector<Job> chosen;
   std::ranges::transform(jobs, std::back_inserter(chosen), [&](auto job) { return jobs_[job]; });
-  const auto finished = [&](std::size_t position, Ran ran) {
+  const auto finished = [&](std::size_t position, std::vector<CaseRun> runs) {
     // The signal may be what ended this job.
     throw_if_interrupted();
-    take(jobs[position], std::move(ran));
+    take(jobs[position], std::move(runs));
   };
   const auto advanced = [&](const SweepProgress& progress) {
     const std::lock_guard lock(listening_);
     listener.advanced(progress);
   };
-  run_jobs(matrix_, chosen, supplier_, settings_.threads,
-           {finished, advanced, folder_.checkpoints_path() / round});
+  source_.run(chosen, {finished, advanced, folder_.checkpoints_path() / round});
 }
 
 void Campaign::record(Result result, const Verdict& latest, const Listener& listener) {
@@ -136,27 +148,26 @@ void Campaign::record(Result result, const Verdict& latest, const Listener& list
   listener.finished(result);
 }
 
+void Campaign::add_evidence(const Case& test_case, CaseRun& run) const {
+  Result& result = run.result;
+  result.known_bug = describe_known_bug(result, test_case, run.code.ptx, settings_.known_bugs);
+  const bool is_telling = needs_a_look(result.verdict.status);
+  if (is_telling || hides_messages(result.verdict) || settings_.keeps_all_code) {
+    result.artifacts = folder_.keep_artifacts(result.key, run.code);
+  }
+  if (is_telling) {
+    result.sources = folder_.keep_sources(test_case);
+  }
+  result.buffers = folder_.keep_buffers(result.key, run.buffers);
+}
+
 void Campaign::run_missing(const Listener& listener) {
-  const std::string no_code;
-  run(missing_jobs(), "first", listener, [&](std::size_t job, Ran ran) {
-    for (Result& result : ran.results) {
-      const Verdict& verdict = result.verdict;
-      result.known_bug =
-          describe_known_bug(result, matrix_.cases[jobs_[job].test_case],
-                             ran.code ? ran.code->ptx : no_code, settings_.known_bugs);
-      const bool is_telling = needs_a_look(verdict.status) || hides_messages(verdict);
-      if (ran.code && (is_telling || settings_.keeps_all_code)) {
-        result.artifacts = folder_.keep_artifacts(result.key, *ran.code);
-      }
-      if (needs_a_look(verdict.status)) {
-        result.sources = folder_.keep_sources(matrix_.cases[jobs_[job].test_case]);
-      }
-      if (const std::size_t driver = &result - ran.results.data(); driver < ran.buffers.size()) {
-        result.buffers = folder_.keep_buffers(result.key, ran.buffers[driver]);
-      }
-      record(result, verdict, listener);
+  run(missing_jobs(), "first", listener, [&](std::size_t job, std::vector<CaseRun> runs) {
+    for (std::size_t driver = 0; driver < runs.size(); ++driver) {
+      add_evidence(matrix_.cases[jobs_[job].test_case], runs[driver]);
+      const Result& result = results_of(job)[driver] = std::move(runs[driver].result);
+      record(result, result.verdict, listener);
     }
-    std::ranges::move(ran.results, results_of(job).begin());
   });
   is_there_.assign(is_there_.size(), true);
 }
@@ -174,10 +185,10 @@ void Campaign::rerun_unconfirmed(unsigned retries, const Listener& listener) {
       due.push_back(job);
     }
   }
-  run(due, "again", listener, [&](std::size_t job, const Ran& ran) {
-    for (std::size_t driver = 0; driver < ran.results.size(); ++driver) {
+  run(due, "again", listener, [&](std::size_t job, const std::vector<CaseRun>& runs) {
+    for (std::size_t driver = 0; driver < runs.size(); ++driver) {
       if (Result& result = results_of(job)[driver]; is_due(result)) {
-        const Verdict& again = ran.results[driver].verdict;
+        const Verdict& again = runs[driver].result.verdict;
         result.reruns.push_back(rerun_of(result.verdict, again));
         record(result, again, listener);
       }
@@ -201,9 +212,8 @@ void Campaign::keep_passing_code() {
   const std::vector list(wanted.begin(), wanted.end());
   parallel_for(list.size(), settings_.threads, [&](std::size_t index) {
     const auto& [job, faults] = list[index];
-    const Compilation code = supplier_.compile(jobs_[job], Build::own).value();
-    if (!code.ptx.empty()) {
-      const PassingCode kept = folder_.keep_passing_code(results_of(job)[0].key, code.ptx);
+    if (const std::string ptx = source_.ptx_of(jobs_[job]); !ptx.empty()) {
+      const PassingCode kept = folder_.keep_passing_code(results_of(job)[0].key, ptx);
       std::ranges::for_each(faults,
                             [&](std::size_t fault) { results_[fault].passing_code = kept; });
     }

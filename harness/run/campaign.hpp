@@ -10,6 +10,17 @@
 
 namespace kerndiff {
 
+/// Where a campaign's results come from.
+struct ResultSource {
+  /// As run_jobs.
+  std::function<void(std::span<const Job>, const RunListener&)> run;
+  /// Empty if the job's compile makes none.
+  std::function<std::string(const Job&)> ptx_of;
+};
+
+/// The real one. Its arguments must outlive it.
+ResultSource results_from(Executor& executor, const Matrix& matrix);
+
 /// Takes a plan to its results in such a way that no finished work is lost.
 class Campaign {
  public:
@@ -28,8 +39,8 @@ class Campaign {
   };
 
   /// Gives `results` a place for each of the plan's, and fills those that the journal has.
-  Campaign(const Matrix& matrix, const Supplier& supplier, const OutputFolder& folder,
-           Journal& journal, std::vector<Result>& results, Settings settings);
+  Campaign(const Matrix& matrix, ResultSource source, const OutputFolder& folder, Journal& journal,
+           std::vector<Result>& results, Settings settings);
 
   std::size_t count_missing() const;
   void run_missing(const Listener& listener);
@@ -44,17 +55,19 @@ class Campaign {
   void keep_passing_code();
 
  private:
-  using Take = std::function<void(std::size_t job, Ran)>;
+  using Take = std::function<void(std::size_t job, std::vector<CaseRun>)>;
 
   std::span<Result> results_of(std::size_t job) const;
   std::vector<std::size_t> missing_jobs() const;
   void adopt(std::vector<Result> earlier);
   void run(const std::vector<std::size_t>& jobs, const char* round, const Listener& listener,
            const Take& take);
+  /// Names the known bug that the run shows, and sets aside the files that its result needs.
+  void add_evidence(const Case& test_case, CaseRun& run) const;
   void record(Result result, const Verdict& latest, const Listener& listener);
 
   const Matrix& matrix_;
-  const Supplier& supplier_;
+  ResultSource source_;
   const OutputFolder& folder_;
   Journal& journal_;
   std::vector<Result>& results_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/jit/compiler.hpp"
+#include "harness/model/compilation.hpp"
 #include "harness/results/run_record.hpp"
 
 namespace kerndiff {

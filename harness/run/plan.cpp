@@ -7,7 +7,8 @@
 #include <tuple>
 
 #include "harness/case/source.hpp"
-#include "harness/case/tables/replay.hpp"
+#include "harness/execute/executor.hpp"
+#include "harness/model/sweep.hpp"
 
 namespace kerndiff {
 namespace {
@@ -104,61 +105,6 @@ std::vector<PlannedRow> plan_rows(const Matrix& matrix, const Case& test_case) {
   return rows;
 }
 
-std::vector<std::string> repeat_command(const Matrix& matrix, const Job& job, std::size_t driver,
-                                        const ResultKey& key) {
-  const Toolkit& toolkit = matrix.toolkits[job.toolkit];
-  const std::string& selector = matrix.cases[job.test_case].selector;
-  std::vector<std::string> words{
-      "kerndiff",
-      "run",
-      selector.starts_with('-') ? "./" + selector : selector,
-      "--toolkit",
-      toolkit.origin == Origin::path ? toolkit.root.string() : key.toolkit,
-      "--driver",
-      key.driver,
-      "--arch",
-      key.arch,
-      "--route",
-      std::string(name_of(key.route))};
-  if (const std::vector<int>& ordinals = matrix.drivers[driver].ordinals; ordinals[0] != 0) {
-    words.insert(words.end(), {"--device", std::to_string(ordinals[0])});
-  }
-  const auto set = std::ranges::find(matrix.option_sets, key.option_set, &OptionSet::name);
-  if (set != matrix.option_sets.end()) {
-    for (const std::string& option : set->options) {
-      words.insert(words.end(), {"--option-set", set->name + '=' + option});
-    }
-  }
-  if (matrix.depth != Depth::quick) {
-    words.insert(words.end(), {"--depth", std::string(name_of(matrix.depth))});
-  }
-  if (const Sweep* sweep = matrix.cases[job.test_case].sweep.get()) {
-    for (const std::vector<ValueRange>& ranges : sweep->replay) {
-      words.push_back("--input=" + spell_ranges(sweep->operands, ranges));
-    }
-  }
-  if (matrix.timeout_seconds != default_timeout_seconds) {
-    words.insert(words.end(), {"--timeout", fmt::to_string(matrix.timeout_seconds)});
-  }
-  if (matrix.compile_mebibytes != default_compile_mebibytes) {
-    words.insert(words.end(), {"--compile-memory", fmt::to_string(matrix.compile_mebibytes)});
-  }
-  return words;
-}
-
-std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit) {
-  if (test_case.sweep && toolkit.version.parts < test_case.sweep->from) {
-    return "the function came with a later toolkit";
-  }
-  if (toolkit.version.parts < test_case.since) {
-    return fmt::format("the case needs toolkit {} or later", Version{test_case.since}.text());
-  }
-  const bool has_own_set = test_case.option_set != default_option_set;
-  return has_own_set && test_case.source().language != Language::cuda
-             ? "option sets are for .cu sources"
-             : "";
-}
-
 void exclude(const Matrix& matrix, Job& job) {
   for (const std::size_t driver : job.drivers) {
     const ResultKey key = key_of(matrix, job, driver);
@@ -176,14 +122,51 @@ void exclude(const Matrix& matrix, Job& job) {
   }
 }
 
+void add_jobs(const Matrix& matrix, Job::Subject subject, std::vector<Job>& jobs) {
+  const Case& test_case = matrix.cases[subject.first];
+  for (const PlannedRow& row : plan_rows(matrix, test_case)) {
+    for (const std::size_t toolkit : row.toolkits) {
+      Job& job = jobs.emplace_back(row.job);
+      std::tie(job.test_case, job.option_set) = subject;
+      job.toolkit = toolkit;
+      if (job.skip_reason.empty()) {
+        job.skip_reason = why_not_applicable(test_case, matrix.toolkits[toolkit],
+                                             matrix.sets_to_run()[job.option_set]);
+      }
+      if (job.skip_reason.empty()) {
+        exclude(matrix, job);
+      }
+    }
+  }
+}
+
 }  // namespace
 
-void find_toolkit_archs(Matrix& matrix) {
+std::span<const OptionSet> Matrix::sets_to_run() const {
+  static const std::vector<OptionSet> only_default(1);
+  return option_sets.empty() ? only_default : option_sets;
+}
+
+std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit,
+                               const OptionSet& set) {
+  if (test_case.sweep && toolkit.version.parts < test_case.sweep->from) {
+    return "the function came with a later toolkit";
+  }
+  if (toolkit.version.parts < test_case.since) {
+    return fmt::format("the case needs toolkit {} or later", Version{test_case.since}.text());
+  }
+  const bool has_own_set = set.name != default_option_set;
+  return has_own_set && test_case.source().language != Language::cuda
+             ? "option sets are for .cu sources"
+             : "";
+}
+
+void find_toolkit_archs(Executor& executor, Matrix& matrix) {
   const auto is_gpu = [](const Driver& driver) { return !driver.device.is_emulator; };
   if (matrix.archs.empty() && matrix.default_arch.empty() &&
       std::ranges::any_of(matrix.drivers, is_gpu)) {
     for (const Toolkit& toolkit : matrix.toolkits) {
-      matrix.toolkit_archs.push_back(Compiler(toolkit).archs());
+      matrix.toolkit_archs.push_back(executor.compilers().of(toolkit).archs());
     }
   }
 }
@@ -194,19 +177,8 @@ std::vector<Job> plan_jobs(const Matrix& matrix) {
     if (!matrix.shard.holds(matrix.cases[test_case].name)) {
       continue;
     }
-    for (const PlannedRow& row : plan_rows(matrix, matrix.cases[test_case])) {
-      for (const std::size_t toolkit : row.toolkits) {
-        Job& job = jobs.emplace_back(row.job);
-        job.test_case = test_case;
-        job.toolkit = toolkit;
-        if (job.skip_reason.empty()) {
-          job.skip_reason =
-              why_not_applicable(matrix.cases[test_case], matrix.toolkits[job.toolkit]);
-        }
-        if (job.skip_reason.empty()) {
-          exclude(matrix, job);
-        }
-      }
+    for (std::size_t set = 0; set < matrix.sets_to_run().size(); ++set) {
+      add_jobs(matrix, {test_case, set}, jobs);
     }
   }
   return jobs;
@@ -223,7 +195,7 @@ std::vector<std::size_t> schedule(std::span<const Job> jobs, std::size_t width) 
   // A shard or a resumed run has only some of the cases.
   std::vector<std::size_t> cases_before(jobs.size());
   for (std::size_t index = 1; index < jobs.size(); ++index) {
-    const bool is_new = jobs[index].test_case != jobs[index - 1].test_case;
+    const bool is_new = jobs[index].subject() != jobs[index - 1].subject();
     cases_before[index] = cases_before[index - 1] + (is_new ? 1 : 0);
   }
   std::ranges::sort(order, {}, [&](std::size_t index) {
@@ -232,32 +204,17 @@ std::vector<std::size_t> schedule(std::span<const Job> jobs, std::size_t width) 
   return order;
 }
 
-ResultKey key_of(const Matrix& matrix, const Job& job, std::size_t driver) {
-  return {.case_name = matrix.cases[job.test_case].name,
-          .toolkit = matrix.toolkits[job.toolkit].version.text(),
-          .driver = matrix.drivers[driver].name,
-          .device = matrix.drivers[driver].device.name,
-          .arch = job.target.arch,
-          .route = job.target.route,
-          .option_set = matrix.cases[job.test_case].option_set};
+Setting setting_of(const Matrix& matrix, const Job& job, std::size_t driver) {
+  return {.toolkit = matrix.toolkits[job.toolkit],
+          .driver = matrix.drivers[driver],
+          .target = job.target,
+          .option_set = matrix.sets_to_run()[job.option_set],
+          .limits = {matrix.timeout_seconds, matrix.compile_mebibytes},
+          .depth = matrix.depth};
 }
 
-Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver) {
-  const Case& test_case = matrix.cases[job.test_case];
-  const ResultKey key = key_of(matrix, job, driver);
-  Result result{.key = key,
-                .depth = matrix.depth,
-                .case_hash = test_case.hash,
-                .repeat = repeat_command(matrix, job, driver, key),
-                .parameters = test_case.parameters,
-                .reference_toolkit = test_case.reference_toolkit};
-  for (const BufferSpec& argument : test_case.buffers) {
-    const auto* generator = std::get_if<Generator>(&argument.input);
-    if (generator != nullptr && generator->kind >= Generator::Kind::uniform) {
-      result.seeds[argument.name] = generator->seed;
-    }
-  }
-  return result;
+ResultKey key_of(const Matrix& matrix, const Job& job, std::size_t driver) {
+  return key_of(matrix.cases[job.test_case], setting_of(matrix, job, driver));
 }
 
 }  // namespace kerndiff

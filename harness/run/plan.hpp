@@ -4,20 +4,16 @@
 #include <map>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "harness/device/driver.hpp"
-#include "harness/execute/option_set.hpp"
-#include "harness/jit/compiler.hpp"
-#include "harness/model/case.hpp"
-#include "harness/model/result.hpp"
+#include "harness/execute/setting.hpp"
 #include "harness/results/scope.hpp"
 #include "harness/results/shard.hpp"
 
 namespace kerndiff {
 
-inline constexpr double default_timeout_seconds = 60;
-inline constexpr std::size_t default_compile_mebibytes = 4096;
+class Executor;
 
 /// Results that are skipped on purpose.
 struct Exclusion {
@@ -27,7 +23,6 @@ struct Exclusion {
 
 /// What a run is asked to cover.
 struct Matrix {
-  /// Each once for each option set.
   std::vector<Case> cases;
   /// Oldest first.
   std::vector<Toolkit> toolkits;
@@ -41,24 +36,25 @@ struct Matrix {
   /// For a case that sets no limit of its own.
   double timeout_seconds = default_timeout_seconds;
   std::size_t compile_mebibytes = default_compile_mebibytes;
+  /// Each case runs once for each. None at all means the default set.
   std::vector<OptionSet> option_sets;
   std::vector<Exclusion> exclusions;
   Shard shard;
-  /// Whether each launch's buffers are kept for its result.
-  bool saves_buffers = false;
   /// For each toolkit, once `find_toolkit_archs` has asked. Without them, a GPU's default arch is
   /// its own for every toolkit.
   std::vector<std::vector<int>> toolkit_archs;
 
-  /// The limit for each stage of a case.
-  double seconds_for(const Case& test_case) const {
-    return test_case.timeout_seconds.value_or(timeout_seconds);
-  }
+  /// Never empty.
+  std::span<const OptionSet> sets_to_run() const;
 };
 
 /// One compile, and the drivers that run it. The numbers are positions in the matrix's lists.
 struct Job {
+  /// A case and an option set. Their jobs share references.
+  using Subject = std::pair<std::size_t, std::size_t>;
+
   std::size_t test_case = 0;
+  std::size_t option_set = 0;
   std::size_t toolkit = 0;
   Target target;
   std::vector<std::size_t> drivers;
@@ -66,6 +62,8 @@ struct Job {
   std::string skip_reason;
   /// Why it is excluded on some of the drivers.
   std::map<std::size_t, std::string> exclusions;
+
+  Subject subject() const { return {test_case, option_set}; }
 
   /// Why one of its drivers does not run it, or "".
   const std::string& skip_reason_on(std::size_t driver) const {
@@ -75,15 +73,18 @@ struct Job {
 
   /// Whether the two differ at most in their toolkit.
   bool is_in_row_of(const Job& other) const {
-    return test_case == other.test_case && target == other.target && drivers == other.drivers;
+    return subject() == other.subject() && target == other.target && drivers == other.drivers;
   }
 };
 
 /// Starts each toolkit's compiler to ask, if a GPU's default arch is needed.
-void find_toolkit_archs(Matrix& matrix);
+void find_toolkit_archs(Executor& executor, Matrix& matrix);
 
-/// The shard's jobs by case, then target, then toolkit. A row lacks some toolkits where those have
-/// another default arch.
+/// Why a run skips the case with this toolkit and option set, or "".
+std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit, const OptionSet& set);
+
+/// The shard's jobs by case, then option set, then target, then toolkit. A row lacks some toolkits
+/// where those have another default arch.
 std::vector<Job> plan_jobs(const Matrix& matrix);
 
 /// The first of `jobs`, and those that follow in its row.
@@ -93,9 +94,7 @@ std::span<const Job> first_row(std::span<const Job> jobs);
 /// threads seldom wait for the same case's reference, and few references are held at once.
 std::vector<std::size_t> schedule(std::span<const Job> jobs, std::size_t width);
 
+Setting setting_of(const Matrix& matrix, const Job& job, std::size_t driver);
 ResultKey key_of(const Matrix& matrix, const Job& job, std::size_t driver);
-
-/// A result's key, hash and repeat command.
-Result blank_result(const Matrix& matrix, const Job& job, std::size_t driver);
 
 }  // namespace kerndiff

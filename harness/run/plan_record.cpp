@@ -14,7 +14,7 @@ namespace {
 
 using Parts = std::map<std::string, std::string>;
 
-/// In an order that does not hang on the flags', and each once.
+/// In an order that does not depend on the flags', and each once.
 template <class Items, class Spell>
 std::string listed(const Items& items, Spell spell) {
   std::set<std::string> texts;
@@ -75,27 +75,30 @@ Parts plan_of(const Matrix& matrix) {
   for (const Toolkit& toolkit : matrix.toolkits) {
     versions.push_back(toolkit.version.text());
   }
-  const auto spell_case = [](const Case& one) {
-    return fmt::format("{} {} {}", one.name, one.option_set, one.hash);
-  };
+  std::vector<std::string> cases;
+  for (const Case& one : matrix.cases) {
+    for (const OptionSet& set : matrix.sets_to_run()) {
+      cases.push_back(fmt::format("{} {} {}", one.name, set.name, hash_with(one, set)));
+    }
+  }
   const auto spell_exclusion = [](const Exclusion& one) {
     return spell_scope(one.scope) + one.reason;
   };
   return {
-      {"cases", summed_up(matrix.cases, "case", spell_case)},
+      {"cases", summed_up(cases, "case", std::identity{})},
       {"toolkits", join(versions, ", ")},
       {"drivers", listed(matrix.drivers, &Driver::name)},
       {"archs", listed(matrix.archs, std::identity{})},
       {"routes", listed(matrix.routes, name_of<Route>)},
-      {"option sets", listed(matrix.cases, &Case::option_set)},
+      {"option sets", listed(matrix.sets_to_run(), &OptionSet::name)},
       {"exclusions", summed_up(matrix.exclusions, "exclusion", spell_exclusion)},
       {"depth", std::string(name_of(matrix.depth))},
       {"limits", fmt::format("{} s and {} MiB", matrix.timeout_seconds, matrix.compile_mebibytes)},
       {"kerndiff", KERNDIFF_VERSION}};
 }
 
-RunRecord start_record(const Matrix& matrix, const Supplier& supplier) {
-  RunRecord run{.toolkits = supplier.toolkits(),
+RunRecord start_record(const Matrix& matrix, std::vector<ToolkitRecord> toolkits) {
+  RunRecord run{.toolkits = std::move(toolkits),
                 .kerndiff = KERNDIFF_VERSION,
                 .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
                 .plan = plan_of(matrix),

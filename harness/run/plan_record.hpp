@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/execute/supplier.hpp"
 #include "harness/results/run_record.hpp"
+#include "harness/run/plan.hpp"
 
 namespace kerndiff {
 
@@ -9,7 +9,7 @@ namespace kerndiff {
 std::map<std::string, std::string> plan_of(const Matrix& matrix);
 
 /// The record of a run that starts now: its plan, toolkits and drivers, and no results.
-RunRecord start_record(const Matrix& matrix, const Supplier& supplier);
+RunRecord start_record(const Matrix& matrix, std::vector<ToolkitRecord> toolkits);
 
 /// Why `earlier` cannot go on as `now`, or "". Besides the plan, the shard, the libraries and the
 /// devices must be the same.

@@ -1,106 +1,158 @@
 #include "harness/run/runner.hpp"
 
+#include <algorithm>
 #include <atomic>
-#include <deque>
+#include <map>
 
 #include "harness/execute/pipeline.hpp"
-#include "harness/support/error.hpp"
+#include "harness/support/file_digest.hpp"
 #include "harness/support/parallel.hpp"
-#include "harness/sweep/runner.hpp"
+#include "harness/sweep/sweep.hpp"
 
 namespace kerndiff {
 namespace {
 
-/// What the jobs of one case share, until the last of them is done.
-struct CaseState {
-  ReferenceCache references;
-  std::atomic<std::size_t> jobs_left = 0;
-};
-
-/// A failure of kerndiff's own, such as a device without memory, costs one result and not the run.
-Verdict run_guarded(Pipeline& pipeline, DevicePool& devices) {
-  try {
-    return pipeline.run_on(devices);
-  } catch (const Error& error) {
-    return {Status::error, error.what()};
-  }
+/// Those on which the run compiles the case.
+std::vector<Route> routes_of(const Matrix& matrix, const Case& test_case) {
+  std::vector<Route> routes = test_case.routes.empty() ? matrix.routes : test_case.routes;
+  std::erase_if(routes, [&](Route route) {
+    return !matrix.routes.empty() && std::ranges::count(matrix.routes, route) == 0;
+  });
+  return test_case.routes.empty() && routes.empty() ? std::vector{Route::ptx} : routes;
 }
 
-/// Calls `work(job's position, its case's references)` for each job.
-void for_each_job(const Matrix& matrix, std::span<const Job> jobs, unsigned threads,
-                  const std::function<void(std::size_t, ReferenceCache&)>& work) {
-  std::vector<CaseState> cases(matrix.cases.size());
-  for (const Job& job : jobs) {
-    ++cases[job.test_case].jobs_left;
-  }
-  const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * threads);
-  parallel_for(order.size(), threads, [&](std::size_t turn) {
-    CaseState& state = cases[jobs[order[turn]].test_case];
-    work(order[turn], state.references);
-    if (--state.jobs_left == 0) {
-      state.references.clear();
-    }
+bool assembles_anything(const Matrix& matrix) {
+  const auto is_emulator = [](const Driver& driver) { return driver.device.is_emulator; };
+  const bool has_emulator =
+      matrix.drivers.empty() || std::ranges::any_of(matrix.drivers, is_emulator);
+  return std::ranges::any_of(matrix.cases, [&](const Case& test_case) {
+    return std::ranges::any_of(routes_of(matrix, test_case), [&](Route route) {
+      return is_assembled(test_case, route, has_emulator);
+    });
   });
 }
 
-Ran run_job(const Matrix& matrix, const Job& job, const Supplier& supplier,
-            ReferenceCache& references, std::deque<DevicePool>& devices) {
-  std::optional<Pipeline> pipeline;
-  Ran ran;
-  if (job.skip_reason.empty()) {
-    pipeline.emplace(matrix, job, supplier, references);
-  }
+std::vector<CaseRun> run_job(Executor& executor, const Matrix& matrix, const Job& job) {
+  const Case& test_case = matrix.cases[job.test_case];
+  std::vector<CaseRun> runs;
   for (const std::size_t driver : job.drivers) {
+    const Setting setting = setting_of(matrix, job, driver);
     const std::string& skip_reason = job.skip_reason_on(driver);
-    Result& result = ran.results.emplace_back(blank_result(matrix, job, driver));
-    if (skip_reason.empty()) {
-      result.verdict = run_guarded(*pipeline, devices[driver]);
-      result.reference_toolkit += pipeline->fallback_release();
-      result.headers = pipeline->compilation().headers;
-    } else {
-      result.verdict = {Status::skip, skip_reason};
+    runs.push_back(skip_reason.empty() ? executor.run(test_case, setting)
+                                       : not_run(test_case, setting, {Status::skip, skip_reason}));
+  }
+  return runs;
+}
+
+SweepRequest sweep_request(const Matrix& matrix, std::span<const Job> row) {
+  SweepRequest request{&matrix.cases[row[0].test_case]};
+  for (const Job& job : row) {
+    std::vector<SweepRequest::Cell>& cells = request.cells.emplace_back();
+    for (const std::size_t driver : job.drivers) {
+      cells.push_back({setting_of(matrix, job, driver), job.skip_reason_on(driver)});
     }
-    ran.buffers.push_back(pipeline ? pipeline->take_buffers() : SavedBuffers{});
   }
-  if (pipeline) {
-    ran.code = pipeline->compilation();
-  }
-  return ran;
+  return request;
 }
 
 }  // namespace
 
-void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
-  const std::vector<Job> jobs = plan_jobs(matrix);
-  for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
-    if (jobs[job].skip_reason.empty()) {
-      Pipeline(matrix, jobs[job], supplier, references).rehearse();
+void check_matrix(Executor& executor, const Matrix& matrix) {
+  for (const Toolkit& toolkit : matrix.toolkits) {
+    Setting setting{toolkit};
+    executor.compilers().of(toolkit);
+    for (const Case& test_case : matrix.cases) {
+      for (const Route route : routes_of(matrix, test_case)) {
+        setting.target.route = route;
+        executor.check(test_case, setting);
+      }
+    }
+  }
+}
+
+std::vector<ToolkitRecord> record_toolkits(Executor& executor, const Matrix& matrix) {
+  const bool assembles = assembles_anything(matrix);
+  std::vector<ToolkitRecord> records;
+  for (const Toolkit& toolkit : matrix.toolkits) {
+    const Compiler& compiler = executor.compilers().of(toolkit);
+    if (assembles) {
+      compiler.has_linker();  // This loads nvJitLink now, so that the record has its hash.
+    }
+    records.push_back({toolkit.version.text(),
+                       std::string(name_of(toolkit.origin)),
+                       compiler.loaded_files(),
+                       {toolkit.include_folders.begin(), toolkit.include_folders.end()}});
+    for (const std::string& file : records.back().loaded_files) {
+      records.back().file_hashes[file] = file_digest(file);
+    }
+  }
+  return records;
+}
+
+void for_each_job(Executor& executor, const Matrix& matrix, std::span<const Job> jobs,
+                  const std::function<void(std::size_t)>& work) {
+  std::map<Job::Subject, std::atomic<std::size_t>> jobs_left;
+  for (const Job& job : jobs) {
+    ++jobs_left[job.subject()];
+  }
+  const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * executor.threads());
+  parallel_for(order.size(), executor.threads(), [&](std::size_t turn) {
+    work(order[turn]);
+    const Job& job = jobs[order[turn]];
+    const Setting setting = setting_of(matrix, job, job.drivers[0]);
+    executor.forget_code(matrix.cases[job.test_case], setting);
+    if (--jobs_left.at(job.subject()) == 0) {
+      executor.forget(matrix.cases[job.test_case], setting);
     }
   });
+  executor.reset();
 }
 
-void run_jobs(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
-              unsigned threads, const RunListener& listener) {
-  {
-    std::deque<DevicePool> devices;
-    for (const Driver& driver : matrix.drivers) {
-      devices.emplace_back(driver, threads);
+void run_jobs(Executor& executor, const Matrix& matrix, std::span<const Job> jobs,
+              const RunListener& listener) {
+  const auto is_sweep = [&](const Job& job) {
+    return matrix.cases[job.test_case].sweep != nullptr;
+  };
+  for_each_job(executor, matrix, jobs, [&](std::size_t job) {
+    if (!is_sweep(jobs[job])) {
+      listener.finished(job, run_job(executor, matrix, jobs[job]));
     }
-    for_each_job(matrix, jobs, threads, [&](std::size_t job, ReferenceCache& references) {
-      if (!matrix.cases[jobs[job].test_case].sweep) {
-        listener.finished(job, run_job(matrix, jobs[job], supplier, references, devices));
-      }
-    });
+  });
+
+  std::vector<std::span<const Job>> rows;
+  for (std::span rest = jobs; !rest.empty();) {
+    const std::span row = first_row(rest);
+    if (is_sweep(row[0])) {
+      rows.push_back(row);
+    }
+    rest = rest.subspan(row.size());
   }
-  run_sweeps(matrix, jobs, supplier, threads, listener);
+  const auto finished = [&](std::size_t sweep, std::size_t toolkit, std::vector<CaseRun> runs) {
+    listener.finished(&rows[sweep][toolkit] - jobs.data(), std::move(runs));
+  };
+  run_sweeps(executor,
+             {.count = rows.size(),
+              .most_toolkits = matrix.toolkits.size(),
+              .request = [&](std::size_t sweep) { return sweep_request(matrix, rows[sweep]); },
+              .finished = finished,
+              .advanced = listener.advanced,
+              .checkpoints = listener.checkpoints});
 }
 
-std::vector<Ran> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads) {
-  const std::vector<Job> jobs = plan_jobs(matrix);
-  std::vector<Ran> all(jobs.size());
-  run_jobs(matrix, jobs, supplier, threads,
-           {[&](std::size_t job, Ran ran) { all[job] = std::move(ran); }});
-  return all;
+CaseRun run_afresh(Executor& executor, const Case& test_case, const Setting& setting) {
+  executor.reset();
+  try {
+    executor.check(test_case, setting);
+    if (const std::string reason =
+            why_not_applicable(test_case, setting.toolkit, setting.option_set);
+        !reason.empty()) {
+      return not_run(test_case, setting, {Status::skip, reason});
+    }
+    return test_case.sweep ? run_sweep(executor, test_case, {&setting, 1}).at(0)
+                           : executor.run(test_case, setting);
+  } catch (const BrokenToolkit& error) {
+    return not_run(test_case, setting, {Status::error, error.what()});
+  }
 }
 
 }  // namespace kerndiff

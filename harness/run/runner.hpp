@@ -1,42 +1,44 @@
 #pragma once
 
+// A matrix is a loop over an executor, which should keep everything until it is forgotten.
+
 #include <functional>
-#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "harness/execute/saved_buffers.hpp"
-#include "harness/execute/supplier.hpp"
+#include "harness/execute/executor.hpp"
+#include "harness/results/run_record.hpp"
+#include "harness/run/plan.hpp"
 
 namespace kerndiff {
 
-/// What came of one job.
-struct Ran {
-  /// In the order of its drivers.
-  std::vector<Result> results;
-  /// Nothing for a job that was skipped.
-  std::optional<Compilation> code;
-  /// For each result of a case that is no sweep. Empty unless the matrix saves them.
-  std::vector<SavedBuffers> buffers;
-};
-
 /// Hears of a run as it goes. Several threads may call these at once.
 struct RunListener {
-  /// With the job's position.
-  std::function<void(std::size_t, Ran)> finished;
+  /// With the job's position, and a run for each of its drivers.
+  std::function<void(std::size_t, std::vector<CaseRun>)> finished;
   std::function<void(const SweepProgress&)> advanced = [](const SweepProgress&) {};
   /// Where long sweeps keep what they have done, and find it again. If empty, they keep nothing.
   Path checkpoints;
 };
 
-/// Runs some of a plan's jobs, given in its order, on several threads.
-void run_jobs(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
-              unsigned threads, const RunListener& listener);
+/// Does Executor::check for each case, toolkit and route.
+void check_matrix(Executor& executor, const Matrix& matrix);
 
-/// Runs a small matrix in memory, and stores nothing. The jobs come in the order of plan_jobs.
-std::vector<Ran> run_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads);
+/// The files that each toolkit loads for this matrix. Without drivers, it allows for any.
+std::vector<ToolkitRecord> record_toolkits(Executor& executor, const Matrix& matrix);
 
-/// Asks `supplier` for all that run_jobs may need, and uses no device.
-void rehearse_matrix(const Matrix& matrix, const Supplier& supplier, unsigned threads);
+/// Runs some of a plan's jobs, given in its order, on all the executor's threads.
+void run_jobs(Executor& executor, const Matrix& matrix, std::span<const Job> jobs,
+              const RunListener& listener);
+
+/// Calls `work` with the position of each job, and frees what the executor keeps for it afterwards.
+void for_each_job(Executor& executor, const Matrix& matrix, std::span<const Job> jobs,
+                  const std::function<void(std::size_t)>& work);
+
+/// What a matrix would give for one case, which may be a sweep, in one setting. It shares nothing
+/// with an earlier try, so no other call may be using the executor. A broken toolkit gives the
+/// status `error`.
+CaseRun run_afresh(Executor& executor, const Case& test_case, const Setting& setting);
 
 }  // namespace kerndiff

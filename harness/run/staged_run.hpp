@@ -1,8 +1,14 @@
 #pragma once
 
-// A run in two parts: compiled on one machine, and finished on another that has only a driver.
+// A run in two parts: compiled on one machine, and finished on another that has only a driver. The
+// folder between them is an executor's disk cache, with the matrix and a copy of this program.
 
-#include "harness/execute/supplier.hpp"
+#include <cstddef>
+#include <vector>
+
+#include "harness/execute/executor_options.hpp"
+#include "harness/results/run_record.hpp"
+#include "harness/run/plan.hpp"
 
 namespace kerndiff {
 
@@ -11,32 +17,19 @@ struct StagingCounts {
   std::size_t failed = 0;
 };
 
-/// Fills `folder`, which must be new or empty, with the matrix, its code, its expected values and
-/// this program. The folder appears whole or not at all. The matrix's drivers are left out.
-StagingCounts stage_run(const Matrix& matrix, const Supplier& supplier, unsigned threads,
-                        const Path& folder);
+/// Fills `folder`, which must be new or empty, and which appears whole or not at all. The matrix
+/// has no drivers.
+StagingCounts stage_run(Matrix matrix, ExecutorOptions options, const Path& folder);
 
-/// Supplies a run from such a folder.
-class StagedRun : public Supplier {
- public:
-  /// Throws if the folder is not one, is damaged, or was made by another build of kerndiff.
-  explicit StagedRun(Path folder);
-
+struct StagedRun {
   /// Without drivers.
-  const Matrix& matrix() const { return matrix_; }
-
-  std::optional<Compilation> compile(const Job& job, Build build) const override;
-  std::optional<Compilation> compile_reference(const Job& job, Build build) const override;
-  std::optional<OtherRelease> compile_elsewhere(const Job& job) const override;
-  Compilation assemble(const Job& job, const std::string& ptx) const override;
-  Expectation expect(const Job& job, const std::string& entry,
-                     std::span<const Buffer> inputs) const override;
-  std::vector<ToolkitRecord> toolkits() const override { return toolkits_; }
-
- private:
-  Path folder_;
-  Matrix matrix_;
-  std::vector<ToolkitRecord> toolkits_;
+  Matrix matrix;
+  std::vector<ToolkitRecord> toolkits;
+  /// It holds all that an executor needs for that matrix.
+  DiskCache cache;
 };
+
+/// Throws if the folder is not one, is damaged, or was made by another build of kerndiff.
+StagedRun open_staged_run(const Path& folder);
 
 }  // namespace kerndiff

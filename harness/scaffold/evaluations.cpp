@@ -150,10 +150,9 @@ void evaluate_on_host(const Case& test_case, const HostSettings& settings, const
       found.needs_emulator || has_option(test_case, "--?use_fast_math|--?prec-(div|sqrt)[= ]false");
 }
 
-void evaluate_on_emulator(const Case& test_case, Rehearsal& code, Reordering reordering,
+void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run, Reordering reordering,
                           Evaluations& found) {
-  const std::vector<Buffer> inputs = make_inputs(test_case);
-  const Execution plain = code.run(test_case, inputs, {});
+  const Execution plain = run({});
   const auto add = [&](Freedom freedom, Execution varied) {
     if (const auto& failure = plain.failure ? plain.failure : varied.failure) {
       found.gaps.push_back(
@@ -164,18 +163,18 @@ void evaluate_on_emulator(const Case& test_case, Rehearsal& code, Reordering reo
     }
   };
   if (plain.fusable) {
-    add(Freedom::contraction, code.run(test_case, inputs, {.fused = true}));
+    add(Freedom::contraction, run({.fused = true}));
   }
   if (plain.approximated) {
-    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Bias::low}));
-    add(Freedom::approximation, code.run(test_case, inputs, {Emulation::Bias::high}));
+    add(Freedom::approximation, run({Emulation::Bias::low}));
+    add(Freedom::approximation, run({Emulation::Bias::high}));
   }
   if (reordering != Reordering::none) {
-    add(Freedom::order, code.run_backward(test_case, inputs));
+    add(Freedom::order, run({.reverses_blocks = true}));
   }
   if (reordering == Reordering::threads) {
-    add(Freedom::order, code.run(test_case, inputs, {.order = Emulation::Order::upward}));
-    add(Freedom::order, code.run(test_case, inputs, {.order = Emulation::Order::downward}));
+    add(Freedom::order, run({.order = Emulation::Order::upward}));
+    add(Freedom::order, run({.order = Emulation::Order::downward}));
   }
 }
 

@@ -4,7 +4,9 @@
 // the same evaluator and the same code, never a toolkit's with the reference's. So a miscompile
 // cannot show as spread, and cannot widen a tolerance.
 
-#include "harness/scaffold/rehearsal.hpp"
+#include <functional>
+
+#include "harness/model/execution.hpp"
 #include "reference/reference.hpp"
 
 namespace kerndiff {
@@ -48,8 +50,8 @@ void evaluate_on_host(const Case& test_case, const HostSettings& settings, const
 /// What an evaluation on the emulator runs in another order. Each includes the one before.
 enum class Reordering { none, blocks, threads };
 
-/// `code` is the kernel's PTX with no multiply and add fused yet.
-void evaluate_on_emulator(const Case& test_case, Rehearsal& code, Reordering reordering,
+/// `run` launches the kernel's PTX, with no multiply and add fused yet.
+void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run, Reordering reordering,
                           Evaluations& found);
 
 /// PTX that was compiled without contraction, such that an assembler would be free to contract it.

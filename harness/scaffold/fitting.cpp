@@ -75,29 +75,27 @@ std::size_t plenty_of_items(const Subject& subject, const Sizes& sizes) {
 /// The trials of one set of sizes and inputs, with buffers that are longer than they need be.
 class Round {
  public:
-  Round(Rehearsal& rehearsal, const Subject& subject, const Case& bare, Sizes sizes,
-        Filling filling)
-      : rehearsal_(rehearsal), subject_(subject), fit_{bare, std::move(sizes), filling} {
+  Round(Prober& prober, const Subject& subject, const Case& bare, Sizes sizes, Filling filling)
+      : prober_(prober), subject_(subject), fit_{bare, std::move(sizes), filling} {
     fit_.test_case.buffers =
         guess_arguments(subject, fit_.sizes, filling, plenty_of_items(subject, fit_.sizes));
     inputs_ = make_inputs(fit_.test_case);
     naturals_ = natural_lengths(subject, fit_.sizes, fit_.test_case.buffers);
   }
 
-  Merit search(const RaceFinder& find_race) {
+  Merit search() {
     std::optional<Attempt> best;
     for (const Dimensions& block : blocks_to_try(subject_)) {
       Attempt attempt = best_with(block);
       if (attempt.merit.is_free_of_hazards) {
         fit_.test_case.steps = {{attempt.launch}};
-        attempt.trouble = find_race(fit_.test_case);
+        attempt.trouble = prober_.race_in(fit_.test_case);
         attempt.merit.is_free_of_races = attempt.trouble.empty();
       }
       if (!best || attempt.beats(*best)) {
         best = std::move(attempt);
       }
-      if ((best->merit == flawless && best->is_dense) || has_timed_out_ ||
-          rehearsal_.is_hopeless()) {
+      if ((best->merit == flawless && best->is_dense) || has_timed_out_ || prober_.is_hopeless()) {
         break;
       }
     }
@@ -108,13 +106,13 @@ class Round {
   }
 
   /// Returns how many lengths are unexplained.
-  std::size_t trim(const RaceFinder& find_race) {
+  std::size_t trim() {
     if (fit_.runs) {
-      const std::size_t unexplained = trim_to_fit(rehearsal_, subject_, naturals_, fit_.test_case);
+      const std::size_t unexplained = trim_to_fit(prober_, subject_, naturals_, fit_.test_case);
       // A message names lengths, which have changed.
       if (!fit_.trouble.empty()) {
-        const std::string hazard = trouble_in(rehearsal_.run(fit_.test_case));
-        fit_.trouble = hazard.empty() ? find_race(fit_.test_case) : hazard;
+        const std::string hazard = trouble_in(prober_.run(fit_.test_case));
+        fit_.trouble = hazard.empty() ? prober_.race_in(fit_.test_case) : hazard;
       }
       return unexplained;
     }
@@ -134,7 +132,7 @@ class Round {
         Attempt attempt = try_launch(grid, block);
         // What one block cannot do, more will not.
         const bool is_futile =
-            has_timed_out_ || rehearsal_.is_hopeless() ||
+            has_timed_out_ || prober_.is_hopeless() ||
             (!best && !attempt.merit.runs && !try_launch({1, 1, 1}, block).merit.runs);
         if (!best || attempt.beats(*best) ||
             (attempt.merit == best->merit && attempt.outputs == best->outputs &&
@@ -175,7 +173,7 @@ class Round {
                      subject_.wishes.shared_bytes.value_or(
                          survey.has_dynamic_shared ? plenty_shared_bytes : 0)}};
     fit_.test_case.steps = {{attempt.launch}};
-    Execution execution = rehearsal_.run(fit_.test_case, inputs_);
+    Execution execution = prober_.run(fit_.test_case, inputs_);
     attempt.trouble = trouble_in(execution);
     if (execution.failure) {
       has_timed_out_ = has_timed_out_ || execution.failure->kind == Failure::Kind::timeout;
@@ -229,7 +227,7 @@ class Round {
         attempt.is_dense && (changed * 100 >= end * 97 || subject_.survey.has_atomics);
   }
 
-  Rehearsal& rehearsal_;
+  Prober& prober_;
   const Subject& subject_;
   Fit fit_;
   std::vector<Buffer> inputs_;
@@ -258,12 +256,12 @@ struct Leader {
   Merit merit;
   std::size_t unexplained = 0;
 
-  void consider(Round& round, const RaceFinder& find_race) {
-    const Merit rival = round.search(find_race);
+  void consider(Round& round) {
+    const Merit rival = round.search();
     if (fit && (rival < merit || (rival == merit && unexplained == 0))) {
       return;
     }
-    const std::size_t rival_unexplained = round.trim(find_race);
+    const std::size_t rival_unexplained = round.trim();
     if (!fit || rival > merit || rival_unexplained < unexplained) {
       *this = {round.fit(), rival, rival_unexplained};
     }
@@ -274,21 +272,21 @@ struct Leader {
 
 }  // namespace
 
-Fit fit_kernel(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject,
-               const Case& bare, bool is_timid, const StepListener& on_step) {
+Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool is_timid,
+               const StepListener& on_step) {
   using enum Filling;
   Leader leader;
   for (const Filling filling : is_timid
                                    ? std::vector{small, distinct, binary, byte_strides}
                                    : std::vector{ordinary, distinct, small, binary, byte_strides}) {
-    if (!may_help(filling, leader.merit) || (leader.fit && rehearsal.is_hopeless())) {
+    if (!may_help(filling, leader.merit) || (leader.fit && prober.is_hopeless())) {
       continue;
     }
     for (const Sizes& sizes : sizes_to_try(subject)) {
       on_step(search_text(sizes));
-      Round round(rehearsal, subject, bare, sizes, filling);
-      leader.consider(round, find_race);
-      if (leader.is_final() || rehearsal.is_hopeless() || round.has_timed_out()) {
+      Round round(prober, subject, bare, sizes, filling);
+      leader.consider(round);
+      if (leader.is_final() || prober.is_hopeless() || round.has_timed_out()) {
         break;
       }
     }

@@ -4,12 +4,9 @@
 // work.
 
 #include "harness/scaffold/guesses.hpp"
-#include "harness/scaffold/rehearsal.hpp"
+#include "harness/scaffold/prober.hpp"
 
 namespace kerndiff {
-
-/// The first race on a buffer, or "".
-using RaceFinder = std::function<std::string(const Case&)>;
 
 struct Fit {
   /// Every buffer has an input.
@@ -24,7 +21,7 @@ struct Fit {
 
 /// `bare` has no launch and no arguments yet. With `is_timid`, all numbers are small from the
 /// start.
-Fit fit_kernel(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject,
-               const Case& bare, bool is_timid, const StepListener& on_step);
+Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool is_timid,
+               const StepListener& on_step);
 
 }  // namespace kerndiff

@@ -74,17 +74,17 @@ class InputSearch {
         prober_(prober),
         subject_(prober.subject()),
         ordinary_(ordinary),
-        usual_seconds_(prober.rehearsal().seconds()) {
+        usual_seconds_(prober.seconds()) {
     const std::vector<Buffer> inputs = make_inputs(ordinary.test_case);
     const auto start = std::chrono::steady_clock::now();
-    yield_ = yield_of(inputs, prober.rehearsal().run(ordinary.test_case, inputs).buffers);
+    yield_ = yield_of(inputs, prober.run(ordinary.test_case, inputs).buffers);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    prober.rehearsal().set_seconds(
+    prober.set_seconds(
         std::min(usual_seconds_, std::max(least_trial_seconds, longest_slowdown * taken.count())));
   }
   InputSearch(const InputSearch&) = delete;
   InputSearch& operator=(const InputSearch&) = delete;
-  ~InputSearch() { prober_.rehearsal().set_seconds(usual_seconds_); }
+  ~InputSearch() { prober_.set_seconds(usual_seconds_); }
 
   /// Data goes first, and all at once. What may steer the kernel follows, if the data still counts.
   std::optional<Draft> bolder() {
@@ -207,7 +207,7 @@ class InputSearch {
   /// It also notes the buffers that only these inputs make outputs.
   std::string trouble_in_launch(const Changes& changes, Draft& draft) {
     const std::vector<Buffer> inputs = make_inputs(draft.test_case);
-    const Execution execution = prober_.rehearsal().run(draft.test_case, inputs);
+    const Execution execution = prober_.run(draft.test_case, inputs);
     has_timed_out_ = execution.failure && execution.failure->kind == Failure::Kind::timeout;
     if (std::string trouble = trouble_in(execution); !trouble.empty()) {
       return has_timed_out_ ? "it runs too long" : trouble;
@@ -287,7 +287,7 @@ class InputSearch {
 
   /// Whether all legal evaluations agree on the outputs, or on those that atomics add up.
   bool is_exact(const Draft& draft, bool only_sums) {
-    const std::vector<Buffer> outputs = prober_.rehearsal().run(draft.test_case).buffers;
+    const std::vector<Buffer> outputs = prober_.run(draft.test_case).buffers;
     bool has_sums = false;
     for (std::size_t position = 0; position < outputs.size(); ++position) {
       const bool is_sum = ordinary_.annotations[position].rounds_by_order;

@@ -62,10 +62,10 @@ std::string file_word(std::string name) {
 
 }  // namespace
 
-Compilation plainest_code(Bench& bench, const Case& test_case, const Setting& setting) {
-  Compilation code = bench.compile(test_case, setting, Build::debug);
+Compilation plainest_code(Executor& executor, const Case& test_case, const Setting& setting) {
+  Compilation code = executor.compile(test_case, setting, Build::debug);
   if (code.failure) {
-    code = bench.compile(test_case, setting);
+    code = executor.compile(test_case, setting);
   }
   if (const std::optional<Failure>& failure = code.failure) {
     throw Error("{} does not compile with {}: {}{}", test_case.selector, setting.release(),
@@ -74,9 +74,9 @@ Compilation plainest_code(Bench& bench, const Case& test_case, const Setting& se
   return code;
 }
 
-std::vector<Case> cases_for_kernels(Bench& bench, const Case& source, const Setting& setting,
+std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, const Setting& setting,
                                     const Path& out) {
-  const Compilation code = plainest_code(bench, source, setting);
+  const Compilation code = plainest_code(executor, source, setting);
   std::vector<Kernel> kernels = kernels_in(code.ptx);
   // CUB's headers bring one of their own.
   std::erase_if(kernels, [](const Kernel& kernel) {

@@ -2,17 +2,17 @@
 
 // The kernels of a user's source, and where their manifests go.
 
-#include "harness/triage/bench.hpp"
+#include "harness/execute/executor.hpp"
 
 namespace kerndiff {
 
 /// The debug build where there is one, since it does just what the source says, and tells its
 /// types. Throws, with advice where there is some, if the source does not compile.
-Compilation plainest_code(Bench& bench, const Case& test_case, const Setting& setting);
+Compilation plainest_code(Executor& executor, const Case& test_case, const Setting& setting);
 
 /// A case without a launch for each kernel that `source` names, or for all. Each has the path of
 /// its manifest: `out` if that is not empty, else one beside the source.
-std::vector<Case> cases_for_kernels(Bench& bench, const Case& source, const Setting& setting,
+std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, const Setting& setting,
                                     const Path& out);
 
 }  // namespace kerndiff

@@ -59,10 +59,10 @@ Naturalness naturalness_of(std::uint64_t items, const std::vector<Quantity>& nat
   return best;
 }
 
-std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
+std::size_t trim_to_fit(Prober& prober, const Subject& subject,
                         const std::vector<Quantity>& naturals, Case& test_case) {
   std::vector<Buffer> inputs = make_inputs(test_case);
-  const Execution whole = rehearsal.run(test_case, inputs);
+  const Execution whole = prober.run(test_case, inputs);
   if (whole.failure) {
     return 0;
   }
@@ -82,7 +82,7 @@ std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
         items_needed(bytes.size() / slot.item_size(), naturals,
                      may_fill_more && !slot.is_accumulator, [&](std::uint64_t tried) {
                        cut(tried);
-                       return !rehearsal.run(test_case, inputs, {}).failure;
+                       return !prober.run(test_case, inputs, {}).failure;
                      });
     cut(items);
     BufferSpec& argument = test_case.buffers[position];
@@ -98,7 +98,7 @@ std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
     constexpr std::uint32_t step = 16;
     const auto fits = [&](std::uint64_t steps) {
       shared_bytes = static_cast<std::uint32_t>(steps * step);
-      return !rehearsal.run(test_case, inputs, {}).failure;
+      return !prober.run(test_case, inputs, {}).failure;
     };
     shared_bytes = static_cast<std::uint32_t>(step * least_working(0, shared_bytes / step, fits));
   }

@@ -3,7 +3,7 @@
 // How long each buffer must be, found by shortening it until the kernel runs off its end.
 
 #include "harness/scaffold/guesses.hpp"
-#include "harness/scaffold/rehearsal.hpp"
+#include "harness/scaffold/prober.hpp"
 
 namespace kerndiff {
 
@@ -15,7 +15,7 @@ Naturalness naturalness_of(std::uint64_t items, const std::vector<Quantity>& nat
 
 /// Shortens the buffers and the dynamic shared memory of a case that runs. Returns how many buffers
 /// have a length that nothing explains, as when a kernel without a guard overruns its size.
-std::size_t trim_to_fit(Rehearsal& rehearsal, const Subject& subject,
+std::size_t trim_to_fit(Prober& prober, const Subject& subject,
                         const std::vector<Quantity>& naturals, Case& test_case);
 
 }  // namespace kerndiff

@@ -70,16 +70,19 @@ bool makes_promises(const Case& test_case) {
 
 }  // namespace
 
-Prober::Prober(Bench& bench, const Setting& setting, const Case& bare, const WishFlags& flags)
-    : bench_(bench),
+Prober::Prober(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags)
+    : executor_(executor),
       setting_(setting),
       bare_(bare),
-      code_(plainest_code(bench, bare, setting)),
+      code_(plainest_code(executor, bare, setting)),
       kernel_(kernel_in(code_)),
-      rehearsal_(rehearse(code_)),
-      host_{kernel_.symbol, setting.target.arch, {bench.limits.run_seconds * trial_share}} {
+      trial_setting_(setting),
+      host_{kernel_.symbol,
+            setting.target.arch,
+            {setting.limits.for_run(bare).seconds * trial_share}} {
+  set_seconds(host_.limits.seconds);
   // Optimised code has the plainer data flow.
-  const Compilation own = bench.compile(bare, setting);
+  const Compilation own = executor.compile(bare, setting);
   const Compilation& surveyed = own.failure ? code_ : own;
   subject_.survey = survey_ptx(surveyed.ptx, kernel_in(surveyed).symbol);
   const std::string_view ir =
@@ -105,13 +108,26 @@ Kernel Prober::kernel_in(const Compilation& code) const {
   return found == kernels.end() ? Kernel{} : *found;
 }
 
-Rehearsal Prober::rehearse(const Compilation& code) const {
-  return {setting_.driver, code.ptx, kernel_in(code).symbol,
-          bench_.limits.run_seconds * trial_share};
+Execution Prober::run(const Case& test_case, std::span<const Buffer> inputs,
+                      const Emulation& emulation) {
+  Execution execution = executor_.execute(test_case, trial_setting_, code_, inputs, emulation);
+  if (const std::optional<Failure>& failure = execution.failure) {
+    timeouts_ += failure->kind == Failure::Kind::timeout ? 1 : 0;
+    is_unsupported_ = failure->kind == Failure::Kind::unsupported || failure->stage == Stage::load;
+  }
+  return execution;
+}
+
+Execution Prober::run(const Case& test_case) {
+  return run(test_case, make_inputs(test_case));
+}
+
+bool Prober::is_hopeless() const {
+  return is_unsupported_ || timeouts_ >= 3;
 }
 
 HostResult Prober::on_host(const Case& test_case, std::span<const Buffer> inputs) const {
-  return run_once(job_of(test_case, inputs, library_), {rehearsal_.seconds()});
+  return run_once(job_of(test_case, inputs, library_), {seconds()});
 }
 
 std::string Prober::race_in(const Case& test_case) {
@@ -122,8 +138,10 @@ std::string Prober::race_in(const Case& test_case) {
     return run_once(job, host_.limits).race;
   }
   const bool is_steady =
-      subject_.survey.has_atomics || rehearsal_.run(test_case, inputs, {}).buffers ==
-                                         rehearsal_.run_backward(test_case, inputs).buffers;
+      subject_.survey.has_atomics ||
+      run(test_case, inputs, {}).buffers ==
+          run(test_case, inputs, {.reverses_blocks = true})
+              .buffers;
   return is_steady ? "" : "a race: its results change with the order of blocks";
 }
 
@@ -132,7 +150,7 @@ std::string Prober::host_trouble_in(const Case& test_case) {
     return "";
   }
   const Expectation result = observe(test_case, job_of(test_case, make_inputs(test_case), library_),
-                                     {bench_.limits.run_seconds});
+                                     setting_.limits.for_run(bare_));
   if (result.is_beyond_host) {
     host_obstacle_ = without_advice(result.problem);
     watched_.clear();
@@ -146,15 +164,16 @@ std::optional<std::string> Prober::ask_sanitizers(const Case& test_case) {
     return std::nullopt;
   }
   const std::vector<Buffer> inputs = make_inputs(test_case);
-  const InstrumentedRun run = run_instrumented(test_case, inputs, host_, Instrument::address, true);
-  if (!run.objection.empty()) {
-    return run.objection;
+  const InstrumentedRun checked =
+      run_instrumented(test_case, inputs, host_, Instrument::address, true);
+  if (!checked.objection.empty()) {
+    return checked.objection;
   }
-  if (!run.obstacle.empty()) {
+  if (!checked.obstacle.empty()) {
     return std::nullopt;
   }
   // Only clang has a sanitizer for these, but they seldom come out the same in two builds.
-  return are_alike(subject_.slots, run.result.buffers, on_host(test_case, inputs).buffers)
+  return are_alike(subject_.slots, checked.result.buffers, on_host(test_case, inputs).buffers)
              ? ""
              : "its result changes when the host build is optimised, as it does if it uses an "
                "uninitialised variable";
@@ -179,9 +198,10 @@ Objection Prober::undefined_behaviour_in(const Case& test_case, bool suspects_ov
   if (!objection && suspects_overflow) {
     operations.push_back(overflow);
   }
-  const std::string watchful = with_traps(code_.ptx, operations);
-  if (watchful == code_.ptx ||
-      !rehearsal_.launch(watchful, test_case, make_inputs(test_case), {}).failure) {
+  Compilation watchful = code_;
+  watchful.ptx = with_traps(code_.ptx, operations);
+  if (watchful.ptx == code_.ptx ||
+      !executor_.execute(test_case, trial_setting_, watchful, make_inputs(test_case), {}).failure) {
     return {};
   }
   return {objection ? "it takes the absolute value of the lowest integer"
@@ -215,20 +235,25 @@ bool Prober::shows_own_nans(const Case& test_case) {
   }
   // A kernel may look at the bits of NaNs that it only loads, as a radix sort does.
   return !are_alike(subject_.slots, on_host(test_case, inputs).buffers,
-                    rehearsal_.run(test_case, inputs, {}).buffers);
+                    run(test_case, inputs, {}).buffers);
 }
 
 void Prober::evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found) {
-  Compilation code = bench_.compile(test_case, setting, Build::uncontracted);
+  Compilation code = executor_.compile(test_case, setting, Build::uncontracted);
   code = code.failure ? code_ : code;
   if (test_case.source().language != Language::ptx && !forbids_contraction(test_case)) {
     code.ptx = made_fusable(std::move(code.ptx));
   }
-  Rehearsal rehearsal = rehearse(code);
+  Setting trial = setting;
+  trial.limits.run_seconds = host_.limits.seconds;
+  const std::vector<Buffer> inputs = make_inputs(test_case);
+  const auto run_code = [&](const Emulation& emulation) {
+    return executor_.execute(test_case, trial, code, inputs, emulation);
+  };
   const Reordering reordering = host_obstacle_.empty()        ? Reordering::none
                                 : subject_.survey.has_atomics ? Reordering::threads
                                                               : Reordering::blocks;
-  evaluate_on_emulator(test_case, rehearsal, reordering, found);
+  evaluate_on_emulator(run_code, reordering, found);
 }
 
 Evaluations Prober::evaluate(const Case& test_case) {
@@ -248,6 +273,13 @@ Evaluations Prober::evaluate(const Case& test_case) {
     evaluate_ptx(test_case, newer, found);
   }
   return found;
+}
+
+std::string trouble_in(const Execution& execution) {
+  if (execution.failure) {
+    return execution.failure->message;
+  }
+  return execution.hazard.empty() ? execution.unspecified : execution.hazard;
 }
 
 }  // namespace kerndiff

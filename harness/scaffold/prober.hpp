@@ -3,10 +3,10 @@
 // Answers questions about one kernel by running its builds: the unoptimised PTX on the emulator,
 // and the host build with and without its instruments.
 
+#include "harness/execute/executor.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/scaffold/evaluations.hpp"
 #include "harness/scaffold/wishes.hpp"
-#include "harness/triage/bench.hpp"
 #include "reference/host/job.hpp"
 
 namespace kerndiff {
@@ -23,12 +23,24 @@ class Prober {
  public:
   /// `bare` names its kernel, and has no launch. `setting` is on the emulator. Throws for bad
   /// flags.
-  Prober(Bench& bench, const Setting& setting, const Case& bare, const WishFlags& flags);
+  Prober(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags);
 
   const Subject& subject() const { return subject_; }
-  Rehearsal& rehearsal() { return rehearsal_; }
   /// Why the host build cannot be the reference, or "".
   const std::string& host_obstacle() const { return host_obstacle_; }
+
+  /// Runs the unoptimised code on the emulator, which checks every access.
+  Execution run(const Case& test_case, std::span<const Buffer> inputs,
+                const Emulation& emulation = {.finds_hazards = true});
+  Execution run(const Case& test_case);
+
+  /// The limit for each such run.
+  double seconds() const { return *trial_setting_.limits.run_seconds; }
+  void set_seconds(double seconds) { trial_setting_.limits.run_seconds = seconds; }
+
+  /// Whether it is no use to go on: the emulator lacks something, or time has run out too often.
+  bool is_hopeless() const;
+  bool is_unsupported() const { return is_unsupported_; }
 
   /// The first race on a buffer, or "".
   std::string race_in(const Case& test_case);
@@ -46,18 +58,20 @@ class Prober {
 
  private:
   Kernel kernel_in(const Compilation& code) const;
-  Rehearsal rehearse(const Compilation& code) const;
   HostResult on_host(const Case& test_case, std::span<const Buffer> inputs) const;
   void evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found);
   /// Nothing if the sanitizers cannot tell.
   std::optional<std::string> ask_sanitizers(const Case& test_case);
 
-  Bench& bench_;
+  Executor& executor_;
   const Setting& setting_;
   const Case& bare_;
   Compilation code_;
   Kernel kernel_;
-  Rehearsal rehearsal_;
+  /// With a shorter time limit.
+  Setting trial_setting_;
+  unsigned timeouts_ = 0;
+  bool is_unsupported_ = false;
   HostSettings host_;
   Subject subject_;
   std::string host_obstacle_;
@@ -65,5 +79,8 @@ class Prober {
   /// The host build that tells of its accesses, if there is one.
   Path watched_;
 };
+
+/// What went wrong in a launch, or "".
+std::string trouble_in(const Execution& execution);
 
 }  // namespace kerndiff

@@ -27,7 +27,7 @@ std::vector<std::string> source_names(std::vector<std::string> symbols) {
 
 }  // namespace
 
-std::string problem_of_fit(const Subject& subject, const Rehearsal& rehearsal, const Fit& fit,
+std::string problem_of_fit(const Subject& subject, const Prober& prober, const Fit& fit,
                            const Draft& draft) {
   const auto deep = std::ranges::find(subject.slots, true, &Slot::holds_pointers);
   if (!fit.runs && deep != subject.slots.end()) {
@@ -36,7 +36,7 @@ std::string problem_of_fit(const Subject& subject, const Rehearsal& rehearsal, c
         "buffers one by one and calls this one's body.",
         deep->name);
   }
-  if (!fit.runs && rehearsal.is_unsupported()) {
+  if (!fit.runs && prober.is_unsupported()) {
     return fmt::format(
         "The emulator cannot run it: {}. The sizes and the launch are untried guesses. Check "
         "them, and run it with --driver system.",

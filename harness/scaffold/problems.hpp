@@ -7,7 +7,7 @@
 namespace kerndiff {
 
 /// `draft` is what became of `fit`.
-std::string problem_of_fit(const Subject& subject, const Rehearsal& rehearsal, const Fit& fit,
+std::string problem_of_fit(const Subject& subject, const Prober& prober, const Fit& fit,
                            const Draft& draft);
 
 /// A manifest can neither set a variable of the module nor compare one.

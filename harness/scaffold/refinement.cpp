@@ -12,16 +12,14 @@ namespace {
 
 class Refiner {
  public:
-  Refiner(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject, const Fit& fit,
-          Draft& draft)
-      : rehearsal_(rehearsal),
-        find_race_(find_race),
+  Refiner(Prober& prober, const Subject& subject, const Fit& fit, Draft& draft)
+      : prober_(prober),
         subject_(subject),
         fit_(fit),
         draft_(draft),
         case_(draft.test_case),
         inputs_(make_inputs(case_)),
-        outputs_(rehearsal.run(case_, inputs_).buffers) {}
+        outputs_(prober.run(case_, inputs_).buffers) {}
 
   void refine(bool is_timid) {
     if (outputs_.size() != inputs_.size()) {
@@ -50,9 +48,9 @@ class Refiner {
              const std::function<bool(const std::vector<Buffer>& inputs,
                                       const std::vector<Buffer>& outputs)>& is_better) {
     std::vector<Buffer> inputs = make_inputs(changed);
-    Execution execution = rehearsal_.run(changed, inputs);
+    Execution execution = prober_.run(changed, inputs);
     if (!trouble_in(execution).empty() || !is_better(inputs, execution.buffers) ||
-        !find_race_(changed).empty()) {
+        !prober_.race_in(changed).empty()) {
       return false;
     }
     case_ = std::move(changed);
@@ -164,7 +162,7 @@ class Refiner {
   bool is_read(std::size_t position, unsigned char other_byte) {
     std::vector<Buffer> inputs = inputs_;
     std::ranges::fill(inputs[position].bytes, static_cast<char>(other_byte));
-    Execution execution = rehearsal_.run(case_, inputs);
+    Execution execution = prober_.run(case_, inputs);
     if (execution.failure) {
       return true;
     }
@@ -220,8 +218,7 @@ class Refiner {
     }
   }
 
-  Rehearsal& rehearsal_;
-  const RaceFinder& find_race_;
+  Prober& prober_;
   const Subject& subject_;
   const Fit& fit_;
   Draft& draft_;
@@ -232,8 +229,7 @@ class Refiner {
 
 }  // namespace
 
-Draft refine(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& subject, Fit fit,
-             bool is_timid) {
+Draft refine(Prober& prober, const Subject& subject, Fit fit, bool is_timid) {
   const std::vector<Quantity> naturals = natural_lengths(subject, fit.sizes, fit.test_case.buffers);
   Draft draft{std::move(fit.test_case), std::vector<Annotation>(subject.slots.size())};
   for (std::size_t position = 0; position < subject.slots.size(); ++position) {
@@ -245,7 +241,7 @@ Draft refine(Rehearsal& rehearsal, const RaceFinder& find_race, const Subject& s
     }
   }
   if (fit.trouble.empty()) {
-    Refiner(rehearsal, find_race, subject, fit, draft).refine(is_timid);
+    Refiner(prober, subject, fit, draft).refine(is_timid);
   }
   if (fit.filling == Filling::distinct && fit.trouble.empty()) {
     draft.notes.emplace_back("The indices are distinct, since repeated ones lead to a race.");

@@ -29,13 +29,13 @@ bool has_unbounded_sum(const Draft& draft) {
 
 class Drafter {
  public:
-  Drafter(Bench& bench, const Setting& setting, const Case& bare, const WishFlags& flags,
+  Drafter(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags,
           const StepListener& on_step)
-      : bench_(bench),
+      : executor_(executor),
         setting_(setting),
         bare_(bare),
         on_step_(on_step),
-        prober_(bench, setting, bare, flags),
+        prober_(executor, setting, bare, flags),
         made_{prober_.subject()},
         subject_(made_.subject),
         draft_(made_.draft) {}
@@ -65,11 +65,10 @@ class Drafter {
 
  private:
   Draft fitted_draft(bool is_timid) {
-    const RaceFinder find_race = [this](const Case& tried) { return prober_.race_in(tried); };
-    Fit fit = fit_kernel(prober_.rehearsal(), find_race, subject_, bare_, is_timid, on_step_);
+    Fit fit = fit_kernel(prober_, subject_, bare_, is_timid, on_step_);
     fit.trouble = without_folder(fit.trouble);
-    Draft draft = refine(prober_.rehearsal(), find_race, subject_, fit, is_timid);
-    draft.problem = problem_of_fit(subject_, prober_.rehearsal(), fit, draft);
+    Draft draft = refine(prober_, subject_, fit, is_timid);
+    draft.problem = problem_of_fit(subject_, prober_, fit, draft);
     if (const std::string trouble =
             draft.problem.empty() ? prober_.host_trouble_in(draft.test_case) : "";
         !trouble.empty()) {
@@ -103,7 +102,7 @@ class Drafter {
       }
     }
     const Case& changed = draft.test_case;
-    if (!has_changed || !trouble_in(prober_.rehearsal().run(changed)).empty() ||
+    if (!has_changed || !trouble_in(prober_.run(changed)).empty() ||
         !prober_.host_trouble_in(changed).empty() || !objection_to(draft).reason.empty()) {
       return std::nullopt;
     }
@@ -214,7 +213,7 @@ class Drafter {
       argument.input =
           argument.has_input() ? argument.input : uniform_for(argument.name, argument.type, 1, 100);
     }
-    std::vector<Buffer> outputs = prober_.rehearsal().run(draft.test_case).buffers;
+    std::vector<Buffer> outputs = prober_.run(draft.test_case).buffers;
     for (std::size_t position = 0; position < outputs.size(); ++position) {
       if (draft.annotations[position].is_output()) {
         arguments[position].expected = std::move(outputs[position]);
@@ -282,7 +281,7 @@ class Drafter {
 
   /// If the front end refuses it, the source is not meant for that arch.
   bool is_refused_unoptimised(const Setting& setting) {
-    const std::optional<Failure> failure = bench_.compile(bare_, setting, Build::debug).failure;
+    const std::optional<Failure> failure = executor_.compile(bare_, setting, Build::debug).failure;
     return failure && failure->kind == Failure::Kind::reported;
   }
 
@@ -291,7 +290,7 @@ class Drafter {
   }
 
   Verdict judge(InputKind kind, const Draft& draft, const Setting& setting) {
-    Verdict verdict = bench_.judge(draft.test_case, setting);
+    Verdict verdict = executor_.judge(draft.test_case, setting);
     if (is_failure(verdict.status) && !made_.finding) {
       made_.finding = {kind, setting.target.arch, verdict};
     }
@@ -302,7 +301,7 @@ class Drafter {
     return replaced(text, (bare_.source().path.parent_path() / "").string(), "");
   }
 
-  Bench& bench_;
+  Executor& executor_;
   const Setting& setting_;
   const Case& bare_;
   const StepListener& on_step_;
@@ -316,10 +315,10 @@ class Drafter {
 
 }  // namespace
 
-Scaffold draft_manifest(Bench& bench, const Setting& setting, const Case& bare,
+Scaffold draft_manifest(Executor& executor, const Setting& setting, const Case& bare,
                         const WishFlags& flags, const StepListener& on_step) {
   on_step("building it");
-  return Drafter(bench, setting, bare, flags, on_step).make();
+  return Drafter(executor, setting, bare, flags, on_step).make();
 }
 
 }  // namespace kerndiff

@@ -32,7 +32,7 @@ struct Scaffold {
 /// Drafts a manifest, and tries it in `setting`, which is on the emulator. `bare` names its kernel,
 /// and has no launch. Throws for bad flags. A kernel that cannot be made to run, or be checked,
 /// gives a draft with a problem.
-Scaffold draft_manifest(Bench& bench, const Setting& setting, const Case& bare,
+Scaffold draft_manifest(Executor& executor, const Setting& setting, const Case& bare,
                         const WishFlags& flags, const StepListener& on_step);
 
 }  // namespace kerndiff

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <latch>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -26,7 +25,6 @@ void parallel_for(std::size_t count, unsigned threads,
   std::once_flag first_failure;
   std::exception_ptr failure;
   threads = static_cast<unsigned>(std::min<std::size_t>(threads, count));
-  std::latch all_done(threads);
   const auto serve = [&] {
     try {
       for (std::size_t index = next++; index < count; index = next++) {
@@ -37,7 +35,6 @@ void parallel_for(std::size_t count, unsigned threads,
       next = count;
       std::call_once(first_failure, [&] { failure = std::current_exception(); });
     }
-    all_done.arrive_and_wait();
   };
   {
     std::vector<std::jthread> pool;

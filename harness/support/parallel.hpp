@@ -9,8 +9,7 @@ namespace kerndiff {
 unsigned usable_cores();
 
 /// Calls `work(index)` for each index below `count`, in rising order, on up to `threads` threads.
-/// The first exception stops new calls and is thrown again here. No thread ends before all calls
-/// have, so a Child that one call starts can serve later ones.
+/// The first exception stops new calls and is thrown again here.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t)>& work);
 

@@ -9,8 +9,12 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <condition_variable>
 #include <csignal>
 #include <fstream>
+#include <future>
+#include <mutex>
+#include <queue>
 #include <thread>
 
 #include "harness/support/error.hpp"
@@ -92,6 +96,49 @@ std::optional<int> reap_in_time(pid_t process) {
   return status;
 }
 
+/// The kernel kills a child when the *thread* that forked it ends. So programs are started by one
+/// thread that lasts as long as this process, and a worker may outlive the thread that asked for
+/// it.
+class Starter {
+ public:
+  static void call(const std::function<void()>& start) {
+    // It is never destroyed, since its thread waits on it until the process ends.
+    static Starter& starter = *new Starter;
+    if (getpid() != starter.process_) {
+      start();  // A fork of this process lacks the thread, and has only one of its own.
+      return;
+    }
+    std::packaged_task<void()> task(start);
+    std::future<void> done = task.get_future();
+    std::unique_lock lock(starter.mutex_);
+    starter.tasks_.push(std::move(task));
+    lock.unlock();
+    starter.has_task_.notify_one();
+    done.get();
+  }
+
+ private:
+  Starter() {
+    std::thread([this] { serve(); }).detach();
+  }
+
+  void serve() {
+    while (true) {
+      std::unique_lock lock(mutex_);
+      has_task_.wait(lock, [this] { return !tasks_.empty(); });
+      std::packaged_task<void()> task = std::move(tasks_.front());
+      tasks_.pop();
+      lock.unlock();
+      task();
+    }
+  }
+
+  pid_t process_ = getpid();
+  std::mutex mutex_;
+  std::condition_variable has_task_;
+  std::queue<std::packaged_task<void()>> tasks_;
+};
+
 }  // namespace
 
 /// Supervises one job: collects the child's output and holds it to its limits.
@@ -161,9 +208,11 @@ Child::Child(const Command& command) {
   const std::vector<std::string> settings = full_environment(command.environment);
   const std::vector<char*> arguments = null_terminated(command.arguments);
   const std::vector<char*> variables = null_terminated(settings);
-  start(true, [&] {
-    execve(program->c_str(), arguments.data(), variables.data());
-    _exit(could_not_run);
+  Starter::call([&] {
+    start(true, [&] {
+      execve(program->c_str(), arguments.data(), variables.data());
+      _exit(could_not_run);
+    });
   });
 }
 

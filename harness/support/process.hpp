@@ -24,8 +24,8 @@ struct Command {
 
 /// A supervised child process with captured output and a channel to it.
 ///
-/// It is killed, with everything that it started, when this object dies. It is also killed when the
-/// *thread* that started it ends, which is what leaves nothing behind after `kill -9`.
+/// It is killed, with everything that it started, when this object dies. It is also killed when
+/// this process ends, which is what leaves nothing behind after `kill -9`.
 /// Every wait throws Interrupted after Ctrl-C.
 class Child {
  public:

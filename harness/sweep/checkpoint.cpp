@@ -3,6 +3,7 @@
 #include "harness/support/file_digest.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/stored.hpp"
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
 
@@ -13,10 +14,10 @@ using namespace std::chrono_literals;
 
 using Saved = std::pair<std::vector<std::uint64_t>, SweepFigures>;
 
-std::string name_sweep(const Matrix& matrix, std::span<const Job> jobs, const SweepPlan& plan) {
+std::string name_sweep(const SweepPlan& plan) {
   std::string name = program_digest();
   for (const SweepSubject& subject : plan.subjects) {
-    const ResultKey key = key_of(matrix, jobs[subject.job], subject.driver);
+    const ResultKey key = key_of(plan.test_case, subject.cell->setting);
     name += fmt::format("\n{} {} {} {} {} {} {} {}", key.case_name, key.option_set, key.toolkit,
                         key.driver, key.device, key.arch, name_of(key.route),
                         subject.verdict ? "" : plan.programs[subject.program].identity);
@@ -37,14 +38,12 @@ void LaneCheckpoint::add(std::uint64_t turn, const SweepFigures& figures) {
   }
 }
 
-SweepCheckpoints::SweepCheckpoints(const Path& root, const Matrix& matrix,
-                                   std::span<const Job> jobs, const SweepPlan& plan,
-                                   SweepFigures& figures)
+SweepCheckpoints::SweepCheckpoints(const Path& root, const SweepPlan& plan, SweepFigures& figures)
     : is_done_(plan.chunk_count()) {
   if (root.empty() || is_done_.size() < 2) {
     return;
   }
-  folder_ = root / name_sweep(matrix, jobs, plan);
+  folder_ = root / name_sweep(plan);
   for (const Path& file : find_paths(folder_, "[0-9]*")) {
     next_lane_ = std::max<unsigned>(next_lane_, std::stoi(file.filename()) + 1);
     try {

@@ -31,8 +31,7 @@ class LaneCheckpoint {
 class SweepCheckpoints {
  public:
   /// Adds to `figures` what this build kept under `root` for the same sweep of the same code.
-  SweepCheckpoints(const Path& root, const Matrix& matrix, std::span<const Job> jobs,
-                   const SweepPlan& plan, SweepFigures& figures);
+  SweepCheckpoints(const Path& root, const SweepPlan& plan, SweepFigures& figures);
 
   /// By earlier runs.
   bool is_done(std::uint64_t turn) const { return is_done_[turn]; }

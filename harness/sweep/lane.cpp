@@ -56,10 +56,8 @@ std::size_t lane_memory_size(std::size_t toolkits) {
   return largest_column * (most_operands + most_outputs * (toolkits + 2));
 }
 
-SweepLane::SweepLane(const SweepPlan& plan, std::span<DevicePool* const> pools,
-                     const SharedMemory& memory)
+SweepLane::SweepLane(const SweepPlan& plan, const SharedMemory& memory)
     : plan_(plan),
-      pools_(pools),
       memory_(memory),
       oracle_(plan.sweep),
       figures_(SweepFigures::blank(plan)),
@@ -103,7 +101,7 @@ Execution SweepLane::launch(const SweepProgram& program, const Emulation& emulat
     add_buffer(operands_[operand], false);
   }
   // The reference overlaps with the device. Where workers are scarce, other lanes see to that.
-  DevicePool& pool = *pools_[program.driver];
+  DevicePool& pool = *program.devices;
   if (!pool.has_one_for_each_thread()) {
     consult_oracle();
   }

@@ -31,7 +31,7 @@ std::size_t lane_memory_size(std::size_t toolkits);
 /// program and the judge.
 class SweepLane {
  public:
-  SweepLane(const SweepPlan& plan, std::span<DevicePool* const> pools, const SharedMemory& memory);
+  SweepLane(const SweepPlan& plan, const SharedMemory& memory);
 
   /// Chunks must come in the order of their turns. False once no program is left to run.
   bool take(const ChunkPlace& place);
@@ -53,7 +53,6 @@ class SweepLane {
                               std::span<const std::uint32_t> wrong);
 
   const SweepPlan& plan_;
-  std::span<DevicePool* const> pools_;
   const SharedMemory& memory_;
   Oracle oracle_;
   SweepFigures figures_;

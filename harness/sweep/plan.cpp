@@ -45,32 +45,30 @@ bool varies_in_what_is_undefined(const Sweep& sweep) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
-                     std::span<const std::optional<Compilation>> codes,
-                     std::span<DevicePool* const> pools)
-    : sweep(*matrix.cases[jobs[0].test_case].sweep),
-      limits{matrix.seconds_for(matrix.cases[jobs[0].test_case])},
+SweepPlan::SweepPlan(const SweepRequest& request, std::span<const Compilation> codes,
+                     Executor& executor)
+    : test_case(*request.test_case),
+      sweep(*test_case.sweep),
+      limits(request.cells[0][0].setting.limits.for_run(test_case)),
       has_fast_tier(Oracle(sweep).has_fast_tier()),
-      inputs(sweep, budget_for(sweep, matrix.depth, has_fast_tier)),
+      inputs(sweep, budget_for(sweep, request.cells[0][0].setting.depth, has_fast_tier)),
       chunk_size(has_fast_tier || sweep.is_constant ? fast_chunk : exact_chunk) {
-  const Case& test_case = matrix.cases[jobs[0].test_case];
-  for (const std::size_t driver : jobs[0].drivers) {
-    for (std::size_t job = 0; job < jobs.size(); ++job) {
-      SweepSubject subject{.job = job, .driver = driver};
+  for (std::size_t driver = 0; driver < request.cells[0].size(); ++driver) {
+    for (std::size_t toolkit = 0; toolkit < request.cells.size(); ++toolkit) {
+      SweepSubject subject{toolkit, &request.cells[toolkit][driver]};
+      const auto& [setting, skip_reason] = *subject.cell;
       for (const SweepOutput& output : sweep.outputs) {
-        subject.bounds.push_back(
-            bounds_for(output, matrix.toolkits[jobs[job].toolkit].version.parts));
+        subject.bounds.push_back(bounds_for(output, setting.toolkit.version.parts));
       }
-      if (const std::string& reason = jobs[job].skip_reason_on(driver); !reason.empty()) {
-        subject.verdict = {Status::skip, reason};
-      } else if (codes[job]->failure) {
-        subject.verdict = judge_failure(test_case, *codes[job]->failure);
-      } else if (const auto refusal = refusal_of(jobs[job].target.arch, jobs[job].target.route,
-                                                 matrix.toolkits[jobs[job].toolkit].version,
-                                                 matrix.drivers[driver].device)) {
+      if (!skip_reason.empty()) {
+        subject.verdict = {Status::skip, skip_reason};
+      } else if (codes[toolkit].failure) {
+        subject.verdict = judge_failure(test_case, *codes[toolkit].failure);
+      } else if (const auto refusal = refusal_of(setting.target.arch, setting.target.route,
+                                                 setting.toolkit.version, setting.driver.device)) {
         subject.verdict = judge_failure(test_case, *refusal);
       } else {
-        enrol(subject, *codes[job], test_case, *pools[driver]);
+        enrol(subject, codes[toolkit], executor.devices(setting.driver));
       }
       subjects.push_back(std::move(subject));
     }
@@ -78,19 +76,18 @@ SweepPlan::SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
   assign_slots();
 }
 
-void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, const Case& test_case,
-                      DevicePool& pool) {
+void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, DevicePool& pool) {
   // A GPU's driver compiles the code anew, and may go by anything in it.
   const bool is_emulator = pool.driver().device.is_emulator;
   const std::string& image = code.image_for(is_emulator);
   const bool may_share = is_emulator && &image == &code.ptx && !varies_in_what_is_undefined(sweep);
   const std::string identity = may_share ? emulated_identity(image) : digest(image);
   const auto same = std::ranges::find_if(programs, [&](const SweepProgram& program) {
-    return may_share && program.driver == subject.driver && program.identity == identity;
+    return may_share && program.devices == &pool && program.identity == identity;
   });
   subject.program = same - programs.begin();
   if (same == programs.end()) {
-    programs.push_back({subject.driver, image, identity});
+    programs.push_back({&pool, image, identity});
   } else if (const auto failure =
                  pool.use([&](Device& device) { return device.load(image, limits); }).failure) {
     // Its PTX version may be too new.
@@ -104,7 +101,8 @@ void SweepPlan::enrol(SweepSubject& subject, const Compilation& code, const Case
                                                     other.bounds == subject.bounds;
                                            }) -
                       subjects.begin();
-  if (subject.job > 0 && !subjects.back().verdict && subjects.back().program != subject.program) {
+  if (subject.toolkit > 0 && !subjects.back().verdict &&
+      subjects.back().program != subject.program) {
     subject.neighbour = subjects.size() - 1;
   }
 }

@@ -6,14 +6,14 @@
 
 #include "harness/case/tables/sweep_inputs.hpp"
 #include "harness/device/device_pool.hpp"
-#include "harness/run/plan.hpp"
+#include "harness/sweep/sweep.hpp"
 #include "harness/sweep/tally.hpp"
 
 namespace kerndiff {
 
 /// Code that one driver runs once for each chunk.
 struct SweepProgram {
-  std::size_t driver = 0;
+  DevicePool* devices = nullptr;
   std::string image;
   /// Tells it from all other code.
   std::string identity;
@@ -24,9 +24,9 @@ struct SweepProgram {
 
 /// One result to be reached: a toolkit on a driver.
 struct SweepSubject {
-  /// Its position among the sweep's jobs.
-  std::size_t job = 0;
-  std::size_t driver = 0;
+  /// Its position among the request's toolkits.
+  std::size_t toolkit = 0;
+  const SweepRequest::Cell* cell = nullptr;
   /// Set if it never gets to run. The fields below are unused then.
   std::optional<Verdict> verdict;
   std::size_t program = 0;
@@ -43,16 +43,16 @@ inline constexpr std::size_t largest_column = std::size_t{2} * mebibyte;
 
 /// What there is to do for one function and target, over all its toolkits and drivers.
 struct SweepPlan {
-  /// `jobs` differ only in their toolkit, and `codes` has each one's compilation, unless it is
-  /// skipped. It may load code on the devices.
-  SweepPlan(const Matrix& matrix, std::span<const Job> jobs,
-            std::span<const std::optional<Compilation>> codes, std::span<DevicePool* const> pools);
+  /// `codes` has each toolkit's compilation. It may load code on the executor's devices. The
+  /// request must outlive it.
+  SweepPlan(const SweepRequest& request, std::span<const Compilation> codes, Executor& executor);
 
   std::uint64_t chunk_count() const { return (inputs.count() + chunk_size - 1) / chunk_size; }
   /// Chunks are taken all over the inputs from the start, so that the time left can be foretold and
   /// the largest errors so far are soon hard to beat.
   ChunkPlace chunk_at_turn(std::uint64_t turn) const;
 
+  const Case& test_case;
   const Sweep& sweep;
   Limits limits;
   bool has_fast_tier;
@@ -64,8 +64,7 @@ struct SweepPlan {
   std::vector<SweepSubject> subjects;
 
  private:
-  void enrol(SweepSubject& subject, const Compilation& code, const Case& test_case,
-             DevicePool& pool);
+  void enrol(SweepSubject& subject, const Compilation& code, DevicePool& pool);
   void assign_slots();
 };
 

@@ -11,12 +11,11 @@
 namespace kerndiff {
 namespace {
 
-Verdict judge_subject(const Case& test_case, const SweepPlan& plan, const SweepFigures& figures,
-                      std::size_t position) {
+Verdict judge_subject(const SweepPlan& plan, const SweepFigures& figures, std::size_t position) {
   const SweepSubject& subject = plan.subjects[position];
   const Execution& execution = figures.executions[subject.program];
   if (execution.failure) {
-    return judge_failure(test_case, with_driver_log_read(*execution.failure));
+    return judge_failure(plan.test_case, with_driver_log_read(*execution.failure));
   }
   const Oracle oracle(plan.sweep);
   std::vector<Output> outputs;
@@ -37,26 +36,24 @@ Verdict judge_subject(const Case& test_case, const SweepPlan& plan, const SweepF
 
 }  // namespace
 
-std::vector<std::vector<Result>> sweep_results(const Matrix& matrix, std::span<const Job> jobs,
-                                               const SweepPlan& plan, const SweepFigures& figures) {
-  const auto toolkit_of = [&](const SweepSubject& subject) {
-    return matrix.toolkits[jobs[subject.job].toolkit].version.text();
+std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const SweepFigures& figures) {
+  const auto toolkit_of = [](const SweepSubject& subject) {
+    return subject.cell->setting.release();
   };
   std::vector<Verdict> verdicts;
-  std::vector<std::vector<Result>> results(jobs.size());
+  std::vector<std::vector<Result>> results(plan.subjects.back().toolkit + 1);
   for (const SweepSubject& subject : plan.subjects) {
     const std::size_t position = verdicts.size();
     Result& result =
-        results[subject.job].emplace_back(blank_result(matrix, jobs[subject.job], subject.driver));
+        results[subject.toolkit].emplace_back(blank_result(plan.test_case, subject.cell->setting));
     if (subject.verdict) {
       result.verdict = verdicts.emplace_back(*subject.verdict);
-      result.verdict.is_launch_skipped = result.verdict.status == Status::skip &&
-                                         jobs[subject.job].skip_reason_on(subject.driver).empty();
+      result.verdict.is_launch_skipped =
+          result.verdict.status == Status::skip && subject.cell->skip_reason.empty();
       continue;
     }
-    result.verdict = subject.judged_as == position
-                         ? judge_subject(matrix.cases[jobs[0].test_case], plan, figures, position)
-                         : verdicts[subject.judged_as];
+    result.verdict = subject.judged_as == position ? judge_subject(plan, figures, position)
+                                                   : verdicts[subject.judged_as];
     result.verdict.is_launch_skipped = result.verdict.status == Status::skip;
     verdicts.push_back(result.verdict);
 

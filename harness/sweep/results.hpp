@@ -4,8 +4,7 @@
 
 namespace kerndiff {
 
-/// The results of each job of a sweep that has seen all its chunks, in the order of its drivers.
-std::vector<std::vector<Result>> sweep_results(const Matrix& matrix, std::span<const Job> jobs,
-                                               const SweepPlan& plan, const SweepFigures& figures);
+/// The results of a sweep that has seen all its chunks, by toolkit and then by driver.
+std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const SweepFigures& figures);
 
 }  // namespace kerndiff

@@ -1,5 +1,3 @@
-#include "harness/sweep/runner.hpp"
-
 #include <atomic>
 #include <chrono>
 #include <deque>
@@ -12,110 +10,78 @@
 #include "harness/support/parallel.hpp"
 #include "harness/sweep/checkpoint.hpp"
 #include "harness/sweep/results.hpp"
+#include "harness/sweep/sweep.hpp"
 
 namespace kerndiff {
 namespace {
 
-/// What all the sweeps of a run share.
-class Workshop {
+/// Each thread keeps its own to the end of a batch, since the devices' workers keep it mapped.
+class LaneMemories {
  public:
-  Workshop(const Matrix& run_matrix, const Supplier& run_supplier, unsigned threads)
-      : matrix(run_matrix), supplier(run_supplier) {
-    for (const Driver& driver : matrix.drivers) {
-      pools.push_back(&own_pools_.emplace_back(driver, threads));
-    }
-  }
+  explicit LaneMemories(std::size_t toolkits) : size_(lane_memory_size(toolkits)) {}
 
-  /// Each thread keeps its own to the end, since the devices' workers keep it mapped.
-  const SharedMemory& memory() {
+  const SharedMemory& of_this_thread() {
     const std::lock_guard lock(mutex_);
-    return memories_
-        .try_emplace(std::this_thread::get_id(), lane_memory_size(matrix.toolkits.size()))
-        .first->second;
+    return memories_.try_emplace(std::this_thread::get_id(), size_).first->second;
   }
-
-  const Matrix& matrix;
-  const Supplier& supplier;
-  std::vector<DevicePool*> pools;
 
  private:
-  std::deque<DevicePool> own_pools_;
+  std::size_t size_;
   std::mutex mutex_;
   std::map<std::thread::id, SharedMemory> memories_;
 };
 
-/// With no GPU among the drivers, only the toolkit's ptxas can refuse the PTX.
-Compilation code_for_sweep(const Matrix& matrix, const Supplier& supplier, const Job& job) {
-  Compilation code = supplier.compile(job, Build::own).value();
-  const auto is_emulator = [&](std::size_t one) { return matrix.drivers[one].device.is_emulator; };
-  if (!code.failure && job.target.route == Route::ptx &&
-      std::ranges::all_of(job.drivers, is_emulator)) {
-    const Compilation assembled = supplier.assemble(job, code.ptx);
+/// One toolkit's code, which is empty if no driver is to run it. With no GPU among the drivers,
+/// only the toolkit's ptxas can refuse the PTX.
+Compilation code_for_sweep(Executor& executor, const Case& test_case,
+                           std::span<const SweepRequest::Cell> cells) {
+  if (std::ranges::none_of(cells, &std::string::empty, &SweepRequest::Cell::skip_reason)) {
+    return {};
+  }
+  const Setting& setting = cells[0].setting;
+  Compilation code = executor.compile(test_case, setting);
+  const bool has_no_gpu = std::ranges::all_of(
+      cells, [](const SweepRequest::Cell& cell) { return cell.setting.driver.device.is_emulator; });
+  if (!code.failure && setting.target.route == Route::ptx && has_no_gpu) {
+    const Compilation assembled = executor.compilers().assemble(test_case, setting, code.ptx);
     code.failure = assembled.failure;
     code.log += assembled.log;
   }
+  executor.forget_code(test_case, setting);
   return code;
 }
 
-/// One function and target on all its toolkits. Any thread may compile for it or work a lane of it.
+/// One sweep of a batch. Any thread may compile for it or work a lane of it.
 class SweepRun {
  public:
-  SweepRun(Workshop& workshop, std::span<const Job> jobs, unsigned lanes)
-      : workshop_(workshop),
-        jobs_(jobs),
-        compiled_(jobs.size()),
-        codes_(jobs.size()),
-        lanes_left_(lanes) {}
+  SweepRun(Executor& executor, const SweepBatch& batch, std::size_t position)
+      : executor_(executor),
+        batch_(batch),
+        position_(position),
+        compiled_(batch.most_toolkits),
+        lanes_left_(executor.threads()) {}
 
-  std::span<const Job> jobs() const { return jobs_; }
-
-  void compile(std::size_t job) {
-    std::call_once(compiled_[job], [&] {
-      if (jobs_[job].skip_reason.empty()) {
-        codes_[job] = code_for_sweep(workshop_.matrix, workshop_.supplier, jobs_[job]);
+  void compile(std::size_t toolkit) {
+    std::call_once(requested_, [&] {
+      request_ = batch_.request(position_);
+      codes_.resize(request_.cells.size());
+    });
+    std::call_once(compiled_[toolkit], [&] {
+      if (toolkit < codes_.size()) {
+        codes_[toolkit] = code_for_sweep(executor_, *request_.test_case, request_.cells[toolkit]);
       }
     });
   }
 
-  /// Takes chunks until none is left. The last lane to end gets the results of each job.
-  std::optional<std::vector<std::vector<Result>>> work(const RunListener& listener) {
-    for (std::size_t job = 0; job < jobs_.size(); ++job) {
-      compile(job);
+  /// Takes chunks until none is left. The last lane to end hands the results over.
+  void work(LaneMemories& memories) {
+    for (std::size_t toolkit = 0; toolkit < compiled_.size(); ++toolkit) {
+      compile(toolkit);
     }
-    guarded([&] { take_chunks(listener); });
-    if (--lanes_left_ > 0) {
-      return std::nullopt;
+    guarded([&] { take_chunks(memories); });
+    if (--lanes_left_ == 0) {
+      finish();
     }
-    std::vector<std::vector<Result>> results;
-    guarded([&] { results = sweep_results(workshop_.matrix, jobs_, *plan_, *figures_); });
-    for (std::size_t job = results.size(); job < jobs_.size(); ++job) {
-      results.emplace_back();
-      for (const std::size_t driver : jobs_[job].drivers) {
-        results.back().push_back(blank_result(workshop_.matrix, jobs_[job], driver));
-        results.back().back().verdict = {Status::error, problem_};
-      }
-    }
-    return results;
-  }
-
-  /// Hands the results over, and frees all that the sweep held.
-  void finish(std::vector<std::vector<Result>> results, std::size_t first_job,
-              const RunListener& listener) {
-    for (std::size_t job = 0; job < results.size(); ++job) {
-      for (Result& result : results[job]) {
-        if (codes_[job]) {
-          add_diagnostics(result.verdict, *codes_[job]);
-        }
-      }
-      listener.finished(first_job + job, {std::move(results[job]), std::move(codes_[job])});
-    }
-    if (checkpoints_) {
-      checkpoints_->remove();
-    }
-    checkpoints_.reset();
-    figures_.reset();
-    plan_.reset();
-    codes_.clear();
   }
 
  private:
@@ -134,12 +100,12 @@ class SweepRun {
     }
   }
 
-  void take_chunks(const RunListener& listener) {
+  void take_chunks(LaneMemories& memories) {
     std::unique_lock lock(mutex_);
     if (!checkpoints_) {
-      plan_.emplace(workshop_.matrix, jobs_, codes_, workshop_.pools);
+      plan_.emplace(request_, codes_, executor_);
       figures_ = SweepFigures::blank(*plan_);
-      checkpoints_.emplace(listener.checkpoints, workshop_.matrix, jobs_, *plan_, *figures_);
+      checkpoints_.emplace(batch_.checkpoints, *plan_, *figures_);
       chunks_done_ = checkpoints_->turns_done();
       start_ = Clock::now();
     }
@@ -155,15 +121,15 @@ class SweepRun {
         continue;
       }
       if (!lane) {
-        lane.emplace(*plan_, workshop_.pools, workshop_.memory());
+        lane.emplace(*plan_, memories.of_this_thread());
       }
       if (!lane->take(plan_->chunk_at_turn(turn))) {
         next_turn_ = chunks;
       }
       checkpoint.add(turn, lane->figures());
       const std::chrono::duration<double> elapsed = Clock::now() - start_;
-      listener.advanced({workshop_.matrix.cases[jobs_[0].test_case].name, share(++chunks_done_),
-                         elapsed.count(), share(checkpoints_->turns_done())});
+      batch_.advanced({request_.test_case->name, share(++chunks_done_), elapsed.count(),
+                       share(checkpoints_->turns_done())});
     }
     if (lane) {
       lock.lock();
@@ -171,10 +137,38 @@ class SweepRun {
     }
   }
 
-  Workshop& workshop_;
-  std::span<const Job> jobs_;
+  /// It also frees all that the sweep held.
+  void finish() {
+    std::vector<std::vector<Result>> results;
+    guarded([&] { results = sweep_results(*plan_, *figures_); });
+    for (std::size_t toolkit = 0; toolkit < codes_.size(); ++toolkit) {
+      std::vector<CaseRun> runs;
+      for (const auto& [setting, skip_reason] : request_.cells[toolkit]) {
+        CaseRun run = is_broken_ ? not_run(*request_.test_case, setting, {Status::error, problem_})
+                                 : CaseRun{setting, std::move(results[toolkit][runs.size()])};
+        run.code = codes_[toolkit];
+        add_diagnostics(run.result.verdict, run.code);
+        runs.push_back(std::move(run));
+      }
+      batch_.finished(position_, toolkit, std::move(runs));
+    }
+    if (checkpoints_) {
+      checkpoints_->remove();
+    }
+    checkpoints_.reset();
+    figures_.reset();
+    plan_.reset();
+    codes_.clear();
+    request_ = {};
+  }
+
+  Executor& executor_;
+  const SweepBatch& batch_;
+  std::size_t position_;
+  std::once_flag requested_;
+  SweepRequest request_;
   std::vector<std::once_flag> compiled_;
-  std::vector<std::optional<Compilation>> codes_;
+  std::vector<Compilation> codes_;
   std::atomic<unsigned> lanes_left_;
   std::atomic<std::uint64_t> next_turn_ = 0;
   std::atomic<std::uint64_t> chunks_done_ = 0;
@@ -189,17 +183,13 @@ class SweepRun {
 
 }  // namespace
 
-void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier& supplier,
-                unsigned threads, const RunListener& listener) {
-  Workshop workshop(matrix, supplier, threads);
-  const std::size_t toolkits = matrix.toolkits.size();
+void run_sweeps(Executor& executor, const SweepBatch& batch) {
+  const std::size_t toolkits = batch.most_toolkits;
+  const unsigned threads = executor.threads();
+  LaneMemories memories(toolkits);
   std::deque<SweepRun> runs;
-  for (std::span rest = jobs; !rest.empty();) {
-    const std::span row = first_row(rest);
-    if (matrix.cases[row[0].test_case].sweep) {
-      runs.emplace_back(workshop, row, threads);
-    }
-    rest = rest.subspan(row.size());
+  while (runs.size() < batch.count) {
+    runs.emplace_back(executor, batch, runs.size());
   }
   // Each round compiles one sweep and works the lanes of an earlier one, whose compiles have ended.
   const std::size_t lead = 1 + std::size_t{2} * threads / toolkits;
@@ -207,16 +197,31 @@ void run_sweeps(const Matrix& matrix, std::span<const Job> jobs, const Supplier&
   const auto do_task = [&](std::size_t task) {
     const std::size_t round = task / round_size;
     const std::size_t step = task % round_size;
-    if (step < toolkits && round < runs.size() && step < runs[round].jobs().size()) {
+    if (step < toolkits && round < runs.size()) {
       runs[round].compile(step);
     } else if (step >= toolkits && round >= lead) {
-      SweepRun& run = runs[round - lead];
-      if (auto results = run.work(listener)) {
-        run.finish(std::move(*results), run.jobs().data() - jobs.data(), listener);
-      }
+      runs[round - lead].work(memories);
     }
   };
   parallel_for(runs.empty() ? 0 : (runs.size() + lead) * round_size, threads, do_task);
+  // Only the end of the device workers frees the lanes' memory.
+  executor.reset();
+}
+
+std::vector<CaseRun> run_sweep(Executor& executor, const Case& test_case,
+                               std::span<const Setting> settings) {
+  SweepRequest request{&test_case};
+  for (const Setting& setting : settings) {
+    request.cells.emplace_back().push_back({setting});
+  }
+  std::vector<CaseRun> runs;
+  run_sweeps(executor,
+             {.count = 1,
+              .most_toolkits = settings.size(),
+              .request = [&](std::size_t /*sweep*/) { return request; },
+              .finished = [&](std::size_t /*sweep*/, std::size_t /*toolkit*/,
+                              std::vector<CaseRun> one) { runs.push_back(std::move(one[0])); }});
+  return runs;
 }
 
 }  // namespace kerndiff

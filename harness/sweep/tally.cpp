@@ -43,15 +43,16 @@ std::optional<int> exponent_at(const std::optional<Column>& operand, std::size_t
 }
 
 template <class Less>
-void insert_keeping(std::vector<Kept>& sorted, const Kept& result, std::size_t most, Less less) {
+void insert_keeping(std::vector<KeptResult>& sorted, const KeptResult& result, std::size_t most,
+                    Less less) {
   if (sorted.size() < most || less(result, sorted.back())) {
     sorted.insert(std::ranges::upper_bound(sorted, result, less), result);
     sorted.resize(std::min(sorted.size(), most));
   }
 }
 
-void keep_mismatch(Mismatches& mismatches, const Kept& mismatch) {
-  const auto badness = [](const Kept& one) {
+void keep_mismatch(Mismatches& mismatches, const KeptResult& mismatch) {
+  const auto badness = [](const KeptResult& one) {
     return std::pair(one.finding.ulp.value_or(~Bits{0}), ~one.number);
   };
   if (!mismatches.worst || badness(mismatch) > badness(*mismatches.worst)) {
@@ -59,9 +60,10 @@ void keep_mismatch(Mismatches& mismatches, const Kept& mismatch) {
   }
 }
 
-void keep_if_early(Mismatches& mismatches, const Kept& mismatch) {
-  insert_keeping(mismatches.first, mismatch, sweep_mismatches_kept,
-                 [](const Kept& one, const Kept& other) { return one.number < other.number; });
+void keep_if_early(Mismatches& mismatches, const KeptResult& mismatch) {
+  insert_keeping(
+      mismatches.first, mismatch, sweep_mismatches_kept,
+      [](const KeptResult& one, const KeptResult& other) { return one.number < other.number; });
 }
 
 /// How many steps every result of a block may be off. Negative if they have no one bound.
@@ -88,7 +90,7 @@ double steps_allowed(const ChunkJudge& judge, std::size_t first, std::size_t cou
 
 }  // namespace
 
-void Mismatches::add(const Kept& mismatch) {
+void Mismatches::add(const KeptResult& mismatch) {
   ++count;
   keep_mismatch(*this, mismatch);
   keep_if_early(*this, mismatch);
@@ -99,7 +101,7 @@ void Mismatches::merge(const Mismatches& other) {
   if (other.worst) {
     keep_mismatch(*this, *other.worst);
   }
-  for (const Kept& mismatch : other.first) {
+  for (const KeptResult& mismatch : other.first) {
     keep_if_early(*this, mismatch);
   }
 }
@@ -108,14 +110,15 @@ bool SweepTally::could_be_kept(double error) const {
   return error > (candidates.size() < candidates_kept ? 0 : candidates.back().finding.ulp_exact);
 }
 
-void SweepTally::consider(const Kept& result) {
-  insert_keeping(candidates, result, candidates_kept, [](const Kept& one, const Kept& other) {
-    return std::pair(-one.finding.ulp_exact, one.turn) <
-           std::pair(-other.finding.ulp_exact, other.turn);
-  });
+void SweepTally::consider(const KeptResult& result) {
+  insert_keeping(candidates, result, candidates_kept,
+                 [](const KeptResult& one, const KeptResult& other) {
+                   return std::pair(-one.finding.ulp_exact, one.turn) <
+                          std::pair(-other.finding.ulp_exact, other.turn);
+                 });
 }
 
-void SweepTally::add_one(const Kept& result, std::optional<int> exponent) {
+void SweepTally::add_one(const KeptResult& result, std::optional<int> exponent) {
   const Finding& finding = result.finding;
   BoundTally& bound = bounds[finding.bound];
   ++bound.inputs;
@@ -181,8 +184,8 @@ std::vector<std::uint32_t> SweepTally::add(const ChunkJudge& judge, const ChunkP
       continue;
     }
     for (std::size_t index = first; index < first + count; ++index) {
-      Kept result{place.first + index, place.turn + index, got[index],
-                  judge.judge(index, got[index])};
+      KeptResult result{place.first + index, place.turn + index, got[index],
+                        judge.judge(index, got[index])};
       // The scan has a float's precision, and both ways must rank alike.
       if (double& error = result.finding.ulp_exact; error < 1e38) {
         error = static_cast<float>(error);
@@ -200,7 +203,7 @@ std::vector<std::uint32_t> SweepTally::add(const ChunkJudge& judge, const ChunkP
       }
     }
   }
-  std::erase_if(candidates, [](const Kept& one) { return one.finding.ulp_exact == 0; });
+  std::erase_if(candidates, [](const KeptResult& one) { return one.finding.ulp_exact == 0; });
   const std::string_view bytes(reinterpret_cast<const char*>(got.data),
                                place.count * size_of(got.type));
   digest += scramble(short_digest(bytes) + place.first);
@@ -209,7 +212,7 @@ std::vector<std::uint32_t> SweepTally::add(const ChunkJudge& judge, const ChunkP
 
 void SweepTally::add_mismatch(const ChunkJudge& judge, const ChunkPlace& place, std::size_t index,
                               Bits got, bool is_open) {
-  const Kept mismatch{place.first + index, place.turn + index, got, judge.judge(index, got)};
+  const KeptResult mismatch{place.first + index, place.turn + index, got, judge.judge(index, got)};
   ++bounds[mismatch.finding.bound].mismatches;
   (is_open ? open : certain).add(mismatch);
 }
@@ -226,7 +229,7 @@ void SweepTally::merge(const SweepTally& other) {
   flushed += other.flushed;
   std::ranges::transform(histogram, other.histogram, histogram.begin(), std::plus{});
   std::ranges::transform(binades, other.binades, binades.begin(), std::ranges::max);
-  std::ranges::for_each(other.candidates, [&](const Kept& result) { consider(result); });
+  std::ranges::for_each(other.candidates, [&](const KeptResult& result) { consider(result); });
   certain.merge(other.certain);
   open.merge(other.open);
   digest += other.digest;

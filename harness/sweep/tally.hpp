@@ -20,7 +20,7 @@ struct ChunkPlace {
 };
 
 /// A result that is kept for the report.
-struct Kept {
+struct KeptResult {
   std::uint64_t number = 0;
   std::uint64_t turn = 0;
   Bits got = 0;
@@ -30,11 +30,11 @@ struct Kept {
 /// The mismatches of one kind.
 struct Mismatches {
   std::uint64_t count = 0;
-  std::optional<Kept> worst;
+  std::optional<KeptResult> worst;
   /// Those with the lowest numbers.
-  std::vector<Kept> first;
+  std::vector<KeptResult> first;
 
-  void add(const Kept& mismatch);
+  void add(const KeptResult& mismatch);
   void merge(const Mismatches& other);
 };
 
@@ -62,7 +62,7 @@ struct SweepTally {
   /// From the lowest exponent up. Negative where there was no input.
   std::vector<float> binades = std::vector<float>(1024 - lowest_exponent, -1);
   /// The largest errors, the largest first.
-  std::vector<Kept> candidates;
+  std::vector<KeptResult> candidates;
   Mismatches certain;
   Mismatches open;
   std::uint64_t digest = 0;
@@ -80,8 +80,8 @@ struct SweepTally {
  private:
   bool add_in_bulk(const ChunkJudge& judge, const BlockScan& scan, std::size_t first,
                    std::size_t count);
-  void add_one(const Kept& result, std::optional<int> exponent);
-  void consider(const Kept& result);
+  void add_one(const KeptResult& result, std::optional<int> exponent);
+  void consider(const KeptResult& result);
   bool could_be_kept(double error) const;
 };
 

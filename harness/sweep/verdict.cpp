@@ -79,31 +79,32 @@ std::vector<BinadeError> binades_of(const SweepTally& tally) {
 }
 
 /// The candidates as the exact tier sees them, the largest error first.
-std::vector<Kept> settle_candidates(const SweptOutput& swept) {
-  std::vector<Kept> settled = swept.tally.candidates;
-  for (Kept& result : settled) {
+std::vector<KeptResult> settle_candidates(const SweptOutput& swept) {
+  std::vector<KeptResult> settled = swept.tally.candidates;
+  for (KeptResult& result : settled) {
     const Rounded exact =
         swept.exactly(swept.inputs.at(result.number), result.finding.flushed_operands);
     result.finding.ulp_exact = error_from(swept.output.type, result.got, exact);
   }
-  std::ranges::sort(settled, {}, [](const Kept& result) {
+  std::ranges::sort(settled, {}, [](const KeptResult& result) {
     return std::pair(-result.finding.ulp_exact, result.number);
   });
   settled.resize(std::min(settled.size(), worst_shown));
   return settled;
 }
 
-std::string spell(const SweptOutput& swept, const Kept& result) {
+std::string spell(const SweptOutput& swept, const KeptResult& result) {
   return spell_input(swept.sweep.operands, swept.inputs.at(result.number));
 }
 
-Element element_of(ScalarType type, const Kept& result) {
+Element element_of(ScalarType type, const KeptResult& result) {
   const bool is_poison = result.got == Buffer::filled(type, 1, poison_byte)[0];
   return {result.number, result.got, result.finding.truth.want, result.finding.ulp,
           is_poison && size_of(type) > 2 && result.finding.is_wrong()};
 }
 
-void set_worst(const SweptOutput& swept, const Kept& worst, Output& output, Accuracy& accuracy) {
+void set_worst(const SweptOutput& swept, const KeptResult& worst, Output& output,
+               Accuracy& accuracy) {
   output.worst = element_of(output.type, worst);
   accuracy.input_of_worst = spell(swept, worst);
   const Tuple input = swept.inputs.at(worst.number);
@@ -162,8 +163,8 @@ Output sum_up(const SweptOutput& swept) {
   std::ranges::transform(swept.sweep.operands, std::back_inserter(accuracy.operands),
                          &Operand::name);
   add_bounds(swept, output, accuracy);
-  const std::vector<Kept> largest = settle_candidates(swept);
-  for (const Kept& result : largest) {
+  const std::vector<KeptResult> largest = settle_candidates(swept);
+  for (const KeptResult& result : largest) {
     accuracy.worst.push_back({spell(swept, result), result.got, result.finding.truth.want,
                               result.finding.ulp, result.finding.ulp_exact});
   }
@@ -175,7 +176,7 @@ Output sum_up(const SweptOutput& swept) {
   if (shown.worst || !largest.empty()) {
     set_worst(swept, shown.worst ? *shown.worst : largest[0], output, accuracy);
   }
-  for (const Kept& mismatch : shown.first) {
+  for (const KeptResult& mismatch : shown.first) {
     output.first_mismatches.push_back(element_of(output.type, mismatch));
     accuracy.inputs_of_mismatches.push_back(spell(swept, mismatch));
   }

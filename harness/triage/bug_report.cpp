@@ -6,6 +6,7 @@
 #include "harness/case/headers.hpp"
 #include "harness/case/source.hpp"
 #include "harness/ptx/diff.hpp"
+#include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/install.hpp"
@@ -15,95 +16,91 @@
 namespace kerndiff {
 namespace {
 
-Matrix row_for(const BugReportRequest& request, const Case& test_case, const Target& target) {
-  return row_of({.depth = request.failing.depth,
-                 .timeout_seconds = request.timeout_seconds,
-                 .compile_mebibytes = request.compile_mebibytes},
-                test_case, target);
-}
-
-/// Oldest first, with the request's own among them.
-std::vector<Probe> scan_releases(const BugReportRequest& request, const Matrix& row) {
-  std::map<Version, Toolkit> toolkits{{request.toolkit.version, request.toolkit}};
+/// Oldest first, with the suspect's own among them.
+std::vector<CaseRun> scan_releases(const BugReportRequest& request) {
+  const Suspect& suspect = request.suspect;
+  std::map<Version, Toolkit> toolkits{{suspect.setting.toolkit.version, suspect.setting.toolkit}};
   for (const Toolkit& toolkit :
        request.releases.empty() ? ToolkitCache().list() : request.releases) {
     toolkits.emplace(toolkit.version, toolkit);
   }
-  std::vector<Probe> probes;
+  std::vector<CaseRun> runs;
   for (const auto& [version, toolkit] : toolkits) {
-    probes.push_back({toolkit});
+    runs.push_back({suspect.setting});
+    runs.back().setting.toolkit = toolkit;
   }
-  parallel_for(probes.size(), request.threads, [&](std::size_t index) {
-    probes[index] = probe_row(row, probes[index].toolkit, request.driver, 1);
+  parallel_for(runs.size(), request.threads, [&](std::size_t index) {
+    Executor executor;
+    runs[index] = run_afresh(executor, suspect.test_case, runs[index].setting);
   });
-  return probes;
+  return runs;
 }
 
 /// At an equal distance, the older one.
-const Probe* nearest_pass(std::span<const Probe> probes, std::size_t failing) {
-  for (std::size_t distance = 1; distance < probes.size(); ++distance) {
+const CaseRun* nearest_pass(std::span<const CaseRun> runs, std::size_t failing) {
+  for (std::size_t distance = 1; distance < runs.size(); ++distance) {
     for (const std::size_t index : {failing - distance, failing + distance}) {
-      if (index < probes.size() && probes[index].result.verdict.status == Status::pass) {
-        return &probes[index];
+      if (index < runs.size() && runs[index].result.verdict.status == Status::pass) {
+        return &runs[index];
       }
     }
   }
   return nullptr;
 }
 
+struct Variation {
+  std::string how;
+  Case test_case;
+  Setting setting;
+};
+
 /// Those that change the code least come first.
-std::vector<std::pair<std::string, Matrix>> variations_of(const BugReportRequest& request) {
-  const Case& test_case = request.test_case;
-  std::vector<std::pair<std::string, Matrix>> variations;
+std::vector<Variation> variations_of(const Suspect& suspect) {
+  const auto& [test_case, setting, verdict] = suspect;
+  std::vector<Variation> variations;
   if (!test_case.program.after.empty()) {
-    Case alone = test_case;
-    alone.program.after.clear();
-    variations.emplace_back("without the earlier compile", row_for(request, alone, request.target));
+    variations.push_back({"without the earlier compile", test_case, setting});
+    variations.back().test_case.program.after.clear();
   }
   for (const std::string arch : {"sm_80", "sm_90", "sm_100", "sm_120"}) {
-    if (arch != request.target.arch) {
-      variations.emplace_back("for " + arch,
-                              row_for(request, test_case, {arch, request.target.route}));
+    if (arch != setting.target.arch) {
+      variations.push_back({"for " + arch, test_case, setting});
+      variations.back().setting.target.arch = arch;
     }
   }
-  if (test_case.source().language != Language::ptx) {
-    Case unoptimised = test_case;
-    const std::string& option = unoptimised.program.options.emplace_back(
-        test_case.source().language == Language::cuda ? "-G" : "-opt=0");
-    ++unoptimised.option_set_size;
-    variations.emplace_back("with " + option, row_for(request, unoptimised, request.target));
+  if (const Language language = test_case.source().language; language != Language::ptx) {
+    const std::string option = language == Language::cuda ? "-G" : "-opt=0";
+    variations.push_back({"with " + option, test_case, setting.with_option(option)});
   }
   return variations;
 }
 
-void find_passing_variation(BugFacts& facts) {
-  const BugReportRequest& request = facts.request;
-  for (const auto& [how, row] : variations_of(request)) {
-    Probe probe = probe_row(row, request.toolkit, request.driver, request.threads);
-    if (probe.result.verdict.status == Status::pass) {
-      facts.passing = std::move(probe);
-      facts.passing_how = fmt::format("on {} {}", request.toolkit.version.text(), how);
+void find_passing_variation(Executor& executor, BugFacts& facts) {
+  for (const auto& [how, test_case, setting] : variations_of(facts.request.suspect)) {
+    CaseRun run = executor.run(test_case, setting);
+    if (run.result.verdict.status == Status::pass) {
+      facts.passing = std::move(run);
+      facts.passing_how = fmt::format("on {} {}", setting.release(), how);
       return;
     }
   }
 }
 
 /// Where it is the assembler that fails, the ptx route shows what it was given.
-std::string ptx_of_failing_side(const BugFacts& facts) {
-  const BugReportRequest& request = facts.request;
-  if (!facts.failing.code.ptx.empty() || request.target.route != Route::cubin) {
+std::string ptx_of_failing_side(Executor& executor, const BugFacts& facts) {
+  Setting setting = facts.failing.setting;
+  if (!facts.failing.code.ptx.empty() || setting.target.route != Route::cubin) {
     return facts.failing.code.ptx;
   }
-  const Limits limits{request.test_case.timeout_seconds.value_or(request.timeout_seconds),
-                      request.compile_mebibytes * mebibyte};
-  return Compiler(request.toolkit).compile(request.test_case, {request.target.arch}, limits).ptx;
+  setting.target.route = Route::ptx;
+  return executor.compile(facts.request.suspect.test_case, setting).ptx;
 }
 
 /// Adds files to the folder, and never in the place of one of the case's.
 class Writer {
  public:
   explicit Writer(const BugReportRequest& request) : folder_(request.folder) {
-    const Case& test_case = request.test_case;
+    const Case& test_case = request.suspect.test_case;
     for (const Source& source : test_case.program.sources) {
       taken_.insert(source.path.filename());
       for (const Header& header :
@@ -134,36 +131,36 @@ class Writer {
 
 }  // namespace
 
-BugReport write_bug_report(const BugReportRequest& request) {
-  if (!is_failure(request.failing.verdict.status)) {
-    throw Error("{} is `{}` on {}, so there is no bug to report", request.test_case.name,
-                name_of(request.failing.verdict.status), request.toolkit.version.text());
+BugReport write_bug_report(Executor& executor, const BugReportRequest& request) {
+  const Suspect& suspect = request.suspect;
+  if (!is_failure(suspect.verdict.status)) {
+    throw Error("{} is `{}` on {}, so there is no bug to report", suspect.test_case.name,
+                name_of(suspect.verdict.status), suspect.setting.release());
   }
-  const Matrix row = row_for(request, request.test_case, request.target);
-  std::vector<Probe> probes = scan_releases(request, row);
-  const auto own = std::ranges::find_if(
-      probes, [&](const Probe& probe) { return probe.toolkit.version == request.toolkit.version; });
+  std::vector<CaseRun> runs = scan_releases(request);
+  const auto own = std::ranges::find(runs, suspect.setting.release(),
+                                     [](const CaseRun& run) { return run.setting.release(); });
   BugFacts facts{request};
-  facts.was_repeated = shows_same_fault(request.failing.verdict, own->result.verdict);
+  facts.was_repeated = shows_same_fault(suspect.verdict, own->result.verdict);
   if (!facts.was_repeated) {
-    own->result.verdict = request.failing.verdict;
+    own->result.verdict = suspect.verdict;
   }
   facts.failing = *own;
-  std::ranges::transform(probes, std::back_inserter(facts.releases), &Probe::result);
-  if (const Probe* passing = nearest_pass(probes, own - probes.begin())) {
+  std::ranges::transform(runs, std::back_inserter(facts.releases), &CaseRun::result);
+  if (const CaseRun* passing = nearest_pass(runs, own - runs.begin())) {
     facts.passing = *passing;
-    facts.passing_how = "on " + passing->toolkit.version.text();
+    facts.passing_how = "on " + passing->setting.release();
   } else {
-    find_passing_variation(facts);
+    find_passing_variation(executor, facts);
   }
 
-  const std::string failing_ptx = ptx_of_failing_side(facts);
+  const std::string failing_ptx = ptx_of_failing_side(executor, facts);
   const std::string passing_ptx = facts.passing ? facts.passing->code.ptx : "";
   if (!failing_ptx.empty() && !passing_ptx.empty()) {
     facts.diff = diff_ptx(passing_ptx, failing_ptx);
   }
-  facts.standalone =
-      make_standalone(row, facts.failing, facts.passing ? &facts.passing->result.verdict : nullptr);
+  facts.standalone = make_standalone(suspect.test_case, facts.failing,
+                                     facts.passing ? &facts.passing->result.verdict : nullptr);
 
   Writer writer(request);
   facts.failing_ptx_file = writer.add("failing.ptx", failing_ptx);

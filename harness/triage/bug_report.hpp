@@ -5,20 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "harness/run/plan.hpp"
+#include "harness/triage/suspect.hpp"
 
 namespace kerndiff {
 
 struct BugReportRequest {
   /// It holds the case's manifest and sources already.
   Path folder;
-  /// As read from that manifest, with the options of any option set among its own.
-  Case test_case;
-  Toolkit toolkit;
-  Driver driver;
-  Target target;
-  /// What the case gives there. It must be a fail, a crash or a timeout.
-  Result failing;
+  /// Its case is as read from that manifest, and its setting adds no options. Its verdict must be a
+  /// fail, a crash or a timeout.
+  Suspect suspect;
 
   /// The releases on which to try the case too. If empty, those that are installed.
   std::vector<Toolkit> releases;
@@ -26,8 +22,6 @@ struct BugReportRequest {
   std::vector<std::string> blame;
   std::vector<std::string> workarounds;
 
-  double timeout_seconds = default_timeout_seconds;
-  std::size_t compile_mebibytes = default_compile_mebibytes;
   unsigned threads = 1;
 };
 
@@ -40,6 +34,6 @@ struct BugReport {
 
 /// Runs the case once on each release, and adds report.md, the PTX of the failing and of a passing
 /// side with their diff, and a standalone program. Where one cannot be made, report.md says why.
-BugReport write_bug_report(const BugReportRequest& request);
+BugReport write_bug_report(Executor& executor, const BugReportRequest& request);
 
 }  // namespace kerndiff

@@ -2,7 +2,6 @@
 
 #include "harness/case/source.hpp"
 #include "harness/judge/output.hpp"
-#include "harness/model/accuracy.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/bisect/difference.hpp"
@@ -104,7 +103,7 @@ std::string describe_releases(const BugFacts& facts) {
 
 std::string describe_device(const BugFacts& facts) {
   const Verdict& verdict = facts.failing.result.verdict;
-  const DeviceDescription& device = facts.failing.driver.device;
+  const DeviceDescription& device = facts.failing.setting.driver.device;
   if (fails_to_compile(verdict) || !(verdict.error || verdict.verified == Verified::run)) {
     return "The fault is in the compile, and needs no GPU.";
   }
@@ -118,7 +117,7 @@ std::string describe_device(const BugFacts& facts) {
 }
 
 std::string describe_setting_in_full(const BugFacts& facts) {
-  const Case& test_case = facts.request.test_case;
+  const Case& test_case = facts.request.suspect.test_case;
   const ResultKey& key = facts.failing.result.key;
   std::vector<std::string> items{
       "Affected: " + affected_releases(facts),
@@ -153,20 +152,17 @@ std::string describe_values(const Output& output) {
       fmt::format("{}: {} of {} wrong, by the rule: {}.\n\n| | Got | Want |\n|---|---|---|\n",
                   plain(output.name), output.mismatches, counted(output.checked, "element"),
                   plain(describe_rule(output)));
-  for (std::size_t position = 0; position < output.first_mismatches.size(); ++position) {
-    const Element& element = output.first_mismatches[position];
-    text += fmt::format("| {} | {}{} | {} |\n",
-                        plain(output.accuracy ? output.accuracy->inputs_of_mismatches.at(position)
-                                              : fmt::format("{}[{}]", output.name, element.index)),
-                        decimal_and_hex(output.type, element.got),
-                        element.never_written ? ", never written" : "",
-                        decimal_and_hex(output.type, element.want));
+  for (const Element& element : output.first_mismatches) {
+    text += fmt::format(
+        "| {} | {}{} | {} |\n", plain(fmt::format("{}[{}]", output.name, element.index)),
+        decimal_and_hex(output.type, element.got), element.never_written ? ", never written" : "",
+        decimal_and_hex(output.type, element.want));
   }
   return text + '\n';
 }
 
 std::string describe_outcome(const BugFacts& facts) {
-  const Case& test_case = facts.request.test_case;
+  const Case& test_case = facts.request.suspect.test_case;
   const Verdict& verdict = facts.failing.result.verdict;
   std::string text;
   if (const std::optional<Difference> first = first_wrong_value(test_case, verdict)) {
@@ -208,7 +204,7 @@ std::string describe_sources(const Case& test_case) {
 
 std::string describe_repeat(const BugFacts& facts) {
   std::vector<std::string> words = facts.failing.result.repeat;
-  const Case& test_case = facts.request.test_case;
+  const Case& test_case = facts.request.suspect.test_case;
   // The folder may be anywhere by the time that it is read.
   const std::string folder = test_case.manifest.parent_path() / "";
   if (words.at(2).starts_with(folder)) {
@@ -222,12 +218,12 @@ std::string describe_repeat(const BugFacts& facts) {
   }
   const bool needs_headers = test_case.source().text.find("#include") != std::string::npos;
   const bool names_driver = facts.standalone.needs_driver || needs_headers;
-  std::vector<std::string> as_made{"./standalone", facts.failing.toolkit.nvrtc};
+  std::vector<std::string> as_made{"./standalone", facts.failing.setting.toolkit.nvrtc};
   if (names_driver) {
-    as_made.push_back(facts.failing.driver.library);
+    as_made.push_back(facts.failing.setting.driver.library);
   }
   for (const Path& include :
-       needs_headers ? facts.failing.toolkit.include_folders : std::vector<Path>{}) {
+       needs_headers ? facts.failing.setting.toolkit.include_folders : std::vector<Path>{}) {
     as_made.push_back("-I" + include.string());
   }
   const std::string commands = fmt::format(
@@ -281,7 +277,7 @@ std::string affected_releases(const BugFacts& facts) {
 
 std::string format_bug_report(const BugFacts& facts) {
   const BugReportRequest& request = facts.request;
-  const Case& test_case = request.test_case;
+  const Case& test_case = request.suspect.test_case;
   std::string text =
       fmt::format("# CUDA {}: {}\n\n", plain(facts.failing.result.key.toolkit),
                   plain(facts.failing.result.verdict.reason)) +

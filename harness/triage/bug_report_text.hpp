@@ -15,12 +15,12 @@ namespace kerndiff {
 /// such file.
 struct BugFacts {
   const BugReportRequest& request;
-  Probe failing;
+  CaseRun failing;
   /// Whether the fault showed again.
   bool was_repeated = true;
   /// One for each release, oldest first.
   std::vector<Result> releases;
-  std::optional<Probe> passing;
+  std::optional<CaseRun> passing;
   /// What sets that side apart: "on 13.1.80", "with -G".
   std::string passing_how;
   std::string diff;

@@ -78,10 +78,6 @@ std::string obstacle_to(const Case& test_case, const Verdict& verdict, Route rou
   if (!verdict.error && !test_case.expect && !has_wrong_values(verdict)) {
     return "the fault is not in a buffer's values, and is no error, crash or hang";
   }
-  if (test_case.sweep && !has_wrong_values(verdict) &&
-      last_stage_of(test_case, verdict) > Stage::load) {
-    return "it is not known which input of the sweep brings the fault";
-  }
   return {};
 }
 
@@ -108,7 +104,7 @@ std::string describe_fault(const Case& test_case, const Verdict& verdict) {
       test_case.expect ? name_of(stage_of(test_case.expect->error_class)) : "never");
 }
 
-std::string describe_compiles(const Case& test_case, const Probe& failing) {
+std::string describe_compiles(const Case& test_case, const CaseRun& failing) {
   const Target target{failing.result.key.arch, failing.result.key.route};
   // Without a toolkit, the options hold no path of this machine.
   const Toolkit none;
@@ -136,7 +132,8 @@ std::string describe_compiles(const Case& test_case, const Probe& failing) {
       "const bool makes_cubin = {};\n"
       "const std::string nvrtc_name = \"libnvrtc.so.{}\";\n\n",
       file_literal(order.short_name(test_case.source().path), test_case.source().text),
-      list_of(headers), list_of(compiles), makes_cubin, failing.toolkit.version.parts.at(0));
+      list_of(headers), list_of(compiles), makes_cubin,
+      failing.setting.toolkit.version.parts.at(0));
 }
 
 /// One element if all are equal.
@@ -161,7 +158,7 @@ std::string describe_argument(const BufferSpec& argument, const Buffer& contents
                      elements);
 }
 
-std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
+std::string describe_launch(const CheckedLaunch& launch, const CaseRun& failing) {
   const Case& test_case = launch.test_case;
   std::vector<std::string> arguments;
   const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.buffers);
@@ -195,15 +192,15 @@ std::string describe_launch(const CheckedLaunch& launch, const Probe& failing) {
       literal(is_template ? test_case.kernel
                           : choose_kernel(test_case, kernels_in(code.ptx)).symbol),
       is_template, fmt::join(shape.grid, ", "), fmt::join(shape.block, ", "), shape.shared_bytes,
-      std::max(test_case.contexts, 1U), failing.driver.device.is_emulator ? 0 : gpu_guard_bytes,
+      std::max(test_case.contexts, 1U),
+      failing.setting.driver.device.is_emulator ? 0 : gpu_guard_bytes,
       shape.limits.stack_bytes.value_or(0), shape.limits.heap_bytes.value_or(0), list_of(arguments),
       list_of(checks));
 }
 
 }  // namespace
 
-Standalone make_standalone(const Matrix& row, const Probe& failing, const Verdict* passing) {
-  const Case& test_case = row.cases.at(0);
+Standalone make_standalone(const Case& test_case, const CaseRun& failing, const Verdict* passing) {
   const Verdict& verdict = failing.result.verdict;
   if (std::string obstacle = obstacle_to(test_case, verdict, failing.result.key.route);
       !obstacle.empty()) {
@@ -227,7 +224,8 @@ Standalone make_standalone(const Matrix& row, const Probe& failing, const Verdic
       describe_launch(launch, failing) +
       fmt::format(
           "const double seconds_for_each_stage = {};\nconst size_t compile_mebibytes = {};\n",
-          row.seconds_for(test_case), row.compile_mebibytes);
+          failing.setting.limits.for_run(test_case).seconds,
+          failing.setting.limits.compile_mebibytes);
   std::string source = read_file(installed_path("share/kerndiff/standalone.cpp.in"));
   constexpr std::string_view marker = "@CASE@";
   source.replace(source.find(marker), marker.size(), data);

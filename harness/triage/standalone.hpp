@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/triage/probe.hpp"
+#include "harness/execute/case_run.hpp"
 
 namespace kerndiff {
 
@@ -17,6 +17,6 @@ struct Standalone {
 };
 
 /// `passing` may be null. An element that is off there too is not held against a release.
-Standalone make_standalone(const Matrix& row, const Probe& failing, const Verdict* passing);
+Standalone make_standalone(const Case& test_case, const CaseRun& failing, const Verdict* passing);
 
 }  // namespace kerndiff

@@ -5,7 +5,6 @@
 #include "harness/case/inputs.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/model/ignored.hpp"
-#include "harness/sweep/as_case.hpp"
 
 namespace kerndiff {
 namespace {
@@ -30,19 +29,6 @@ bool is_off_in(const Verdict* passing, const Output& output, const Element& elem
          });
 }
 
-CheckedLaunch sweep_launch(const Case& test_case, const Verdict& failing) {
-  const auto output = std::ranges::find_if(failing.outputs, &Output::mismatches);
-  const Element& worst = *output->worst;
-  CheckedLaunch launch{slice_of_sweep(test_case, *output->accuracy, worst.index, 1)};
-  launch.inputs = make_inputs(launch.test_case);
-  const std::uint64_t steps = worst.ulp.value_or(0);
-  const Tolerance closer = steps == 0 ? Tolerance{} : Tolerance{Tolerance::Kind::ulp, steps - 1};
-  launch.checks = {check_of(output - failing.outputs.begin(),
-                            test_case.sweep->is_constant ? worst.index : 0, closer, output->type,
-                            worst.want)};
-  return launch;
-}
-
 }  // namespace
 
 ValueRange accepted_range(const Tolerance& rule, ScalarType type, Bits want) {
@@ -65,11 +51,6 @@ ValueRange accepted_range(const Tolerance& rule, ScalarType type, Bits want) {
 }
 
 CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const Verdict* passing) {
-  if (test_case.sweep) {
-    return std::ranges::any_of(failing.outputs, &Output::mismatches)
-               ? sweep_launch(test_case, failing)
-               : CheckedLaunch{test_case};
-  }
   CheckedLaunch launch{test_case, make_inputs(test_case)};
   for (const Output& output : failing.outputs) {
     const std::size_t argument =

@@ -19,14 +19,12 @@ struct ElementCheck {
 };
 
 struct CheckedLaunch {
-  /// An ordinary case, also where a sweep failed.
   Case test_case;
   std::vector<Buffer> inputs;
   std::vector<ElementCheck> checks;
 };
 
-/// The launch that failed, with a check for each wrong element that its result names. A sweep is
-/// cut down to its worst input, where any value closer than the wrong one counts as right.
+/// The launch that failed, with a check for each wrong element that its result names.
 CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const Verdict* passing);
 
 /// For a NaN, the range is that of the positive NaNs.

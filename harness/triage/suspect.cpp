@@ -1,15 +1,11 @@
 #include "harness/triage/suspect.hpp"
 
 #include "harness/case/array_file.hpp"
-#include "harness/case/tables/replay.hpp"
-#include "harness/case/tables/sweep_inputs.hpp"
-#include "harness/case/tables/sweep_source.hpp"
-#include "harness/execute/live_supplier.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/parallel.hpp"
+#include "harness/sweep/sweep.hpp"
 #include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
@@ -20,60 +16,9 @@ int rank_of(Status status) {
   return is_failure(status) ? 0 : needs_a_look(status) ? 1 : status == Status::pass ? 2 : 3;
 }
 
-/// Only a wrong sign of zero needs equal bits. Elsewhere those would pass for a missing tolerance.
-Tolerance tolerance_of(const Output& wrong) {
-  using enum Tolerance::Kind;
-  if (wrong.worst->ulp == 0) {
-    return {};
-  }
-  const double limit = wrong.accuracy->broken_limit;
-  switch (wrong.accuracy->broken_kind) {
-    case Bound::Kind::absolute:
-      return {.kind = absolute_relative, .absolute = limit};
-    case Bound::Kind::relative:
-      return {.kind = absolute_relative, .relative = limit};
-    default:
-      return {.kind = ulp,
-              .ulp = limit > 0 ? static_cast<std::uint64_t>(std::min(limit, 0x1p63)) : 0};
-  }
-}
-
-/// An ordinary case, which the host build decides. Outputs other than `wrong` may be any number.
-Case with_one_input(Case test_case, const Output& wrong) {
-  Sweep bare = *test_case.sweep;
-  bare.replay.clear();
-  test_case.sweep = std::make_shared<const Sweep>(std::move(bare));
-  replay_inputs(test_case, std::array{wrong.accuracy->input_of_worst});
-  const std::shared_ptr<const Sweep> sweep = std::exchange(test_case.sweep, nullptr);
-  test_case.steps = {Step{}};
-  for (const SweepOutput& output : sweep->outputs) {
-    test_case.buffers.push_back(
-        {.name = output.name,
-         .type = output.type,
-         .count = 1,
-         .tolerance = output.name == wrong.name
-                          ? tolerance_of(wrong)
-                          : Tolerance{.kind = Tolerance::Kind::ulp, .ulp = all_bits(output.type)}});
-  }
-  for (std::size_t index = 0; !sweep->is_constant && index < sweep->operands.size(); ++index) {
-    const Operand& operand = sweep->operands[index];
-    Buffer value = Buffer::filled(operand.type, 1);
-    value.set(0, sweep->replay[0][index].first);
-    test_case.buffers.push_back(
-        {.name = operand.name, .type = operand.type, .count = 1, .input = value});
-  }
-  return test_case;
-}
-
 /// Runs the sweep, and then its worst input alone. A sweep without wrong values only compiles.
-void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
-  Matrix matrix = whole;
-  matrix.cases = {suspect.test_case};
-  matrix.drivers = {suspect.setting.driver};
-  matrix.archs = {suspect.setting.target.arch};
-  matrix.routes = {suspect.setting.target.route};
-  const Verdict swept =
-      run_matrix(matrix, LiveSupplier(matrix), usable_cores())[0].results[0].verdict;
+void try_sweep(Executor& executor, Suspect& suspect) {
+  const Verdict swept = run_afresh(executor, suspect.test_case, suspect.setting).result.verdict;
   if (swept.status == Status::error) {
     // A sweep's kernel is kerndiff's own, so this is the machine's trouble or the reference's.
     throw Error("{}: {}", suspect.test_case.name, swept.reason);
@@ -88,8 +33,8 @@ void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
     suspect.verdict = swept;
     return;
   }
-  suspect.test_case = with_one_input(suspect.test_case, *wrong);
-  suspect.verdict = bench.judge(suspect.test_case, suspect.setting);
+  suspect.test_case = as_case(suspect.test_case, *wrong, wrong->worst->index, 1);
+  suspect.verdict = executor.judge(suspect.test_case, suspect.setting);
   const auto alone = std::ranges::find(suspect.verdict.outputs, wrong->name, &Output::name);
   if (alone == suspect.verdict.outputs.end() || alone->mismatches == 0 ||
       !same_value(wrong->type, alone->worst->want, wrong->worst->want)) {
@@ -102,17 +47,17 @@ void try_sweep(Bench& bench, const Matrix& whole, Suspect& suspect) {
 
 /// What ptxas does to the ptx route's code is easier to examine and to report on the cubin route,
 /// where it needs no driver.
-void follow_to_ptxas(Bench& bench, Suspect& suspect) {
+void follow_to_ptxas(Executor& executor, Suspect& suspect) {
   const std::optional<Failure>& error = suspect.verdict.error;
   const Setting& own = suspect.setting;
   if (own.target.route != Route::ptx || !own.driver.device.is_emulator ||
       suspect.test_case.expect || !error || error->stage > Stage::load ||
-      bench.compile(suspect.test_case, own).failure) {
+      executor.compile(suspect.test_case, own).failure) {
     return;
   }
   Setting assembling = own;
   assembling.target.route = Route::cubin;
-  if (Verdict verdict = bench.judge(suspect.test_case, assembling); fails_to_compile(verdict)) {
+  if (Verdict verdict = executor.judge(suspect.test_case, assembling); fails_to_compile(verdict)) {
     suspect.setting = std::move(assembling);
     suspect.verdict = std::move(verdict);
   }
@@ -120,12 +65,7 @@ void follow_to_ptxas(Bench& bench, Suspect& suspect) {
 
 }  // namespace
 
-BenchLimits limits_for(const Matrix& matrix, const Case& test_case) {
-  const double seconds = matrix.seconds_for(test_case);
-  return {seconds, seconds, matrix.compile_mebibytes};
-}
-
-Suspect find_suspect(Bench& bench, const Matrix& matrix) {
+Suspect find_suspect(Executor& executor, const Matrix& matrix) {
   const Case& first = matrix.cases.at(0);
   for (const Case& other : matrix.cases) {
     if (other.manifest != first.manifest || (other.sweep && other.name != first.name)) {
@@ -134,21 +74,20 @@ Suspect find_suspect(Bench& bench, const Matrix& matrix) {
     }
     check_references(other);
   }
-  const auto compiler = std::make_shared<const Compiler>(matrix.toolkits.at(0));
+  executor.compilers().of(matrix.toolkits.at(0));
   std::optional<Suspect> best;
   for (const Job& job : plan_jobs(matrix)) {
     for (const std::size_t driver : job.drivers) {
       Suspect suspect{with_arrays_read(matrix.cases[job.test_case]),
-                      {compiler, matrix.drivers[driver], job.target},
+                      setting_of(matrix, job, driver),
                       {Status::skip, job.skip_reason}};
-      bench.limits = limits_for(matrix, suspect.test_case);
       if (suspect.test_case.sweep) {
-        try_sweep(bench, matrix, suspect);
+        try_sweep(executor, suspect);
       } else if (job.skip_reason.empty()) {
-        suspect.verdict = bench.judge(suspect.test_case, suspect.setting);
+        suspect.verdict = executor.judge(suspect.test_case, suspect.setting);
       }
       if (is_failure(suspect.verdict.status)) {
-        follow_to_ptxas(bench, suspect);
+        follow_to_ptxas(executor, suspect);
         return suspect;
       }
       if (!best || rank_of(suspect.verdict.status) < rank_of(best->verdict.status)) {
@@ -156,8 +95,18 @@ Suspect find_suspect(Bench& bench, const Matrix& matrix) {
       }
     }
   }
-  bench.limits = limits_for(matrix, best->test_case);
   return std::move(*best);
+}
+
+Case with_host_as_reference(Case test_case) {
+  for (BufferSpec& argument : test_case.buffers) {
+    argument.expected.reset();
+    argument.reference.clear();
+    argument.terms.reset();
+  }
+  test_case.prints.reset();
+  test_case.reference_toolkit.clear();
+  return test_case;
 }
 
 }  // namespace kerndiff

@@ -1,16 +1,27 @@
 #pragma once
 
-#include "harness/triage/bench.hpp"
+#include "harness/execute/executor.hpp"
 
 namespace kerndiff {
 
-/// The limits that a run would give the case.
-BenchLimits limits_for(const Matrix& matrix, const Case& test_case);
+struct Matrix;
+
+/// A case, the setting in which it goes wrong, and what it gives there. It is never a sweep.
+struct Suspect {
+  Case test_case;
+  Setting setting;
+  Verdict verdict;
+
+  /// The case as the compilers see it, with the setting's options.
+  Case whole_case() const { return with_options(test_case, setting.option_set); }
+};
 
 /// Tries the cases, targets and drivers of a matrix with one toolkit, and returns the first that
-/// has a fault; else the first that needs a look; else the first that was not skipped. A math
-/// function becomes a case of its worst input. It leaves the bench with that case's limits.
-/// Throws if the cases come from several manifests.
-Suspect find_suspect(Bench& bench, const Matrix& matrix);
+/// fails; else the first that needs a look; else the first that was not skipped. A math function
+/// becomes a case of its worst input. Throws if the cases come from several manifests.
+Suspect find_suspect(Executor& executor, const Matrix& matrix);
+
+/// Without the results that it states, and without its reference toolkit.
+Case with_host_as_reference(Case test_case);
 
 }  // namespace kerndiff

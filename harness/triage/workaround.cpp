@@ -15,12 +15,12 @@ using Effect = Attempt::Effect;
 /// The first of each generation. Those from sm_100 on have an optimiser of their own.
 constexpr std::array other_archs{75, 80, 90, 100, 120};
 
-Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string change,
+Attempt attempt(Executor& executor, const Suspect& suspect, Kind kind, std::string change,
                 const Setting& setting) {
   Attempt tried{kind, std::move(change), Effect::untestable, {}, setting};
   Verdict verdict;
   try {
-    verdict = bench.judge(suspect.test_case, setting);
+    verdict = executor.judge(suspect.test_case, setting);
   } catch (const BrokenToolkit& broken) {
     verdict.reason = split(broken.what(), '\n').front();
   }
@@ -45,14 +45,14 @@ Attempt attempt(Bench& bench, const Suspect& suspect, Kind kind, std::string cha
 }
 
 std::vector<std::string> options_worth_trying(const Suspect& suspect) {
-  const Case& test_case = suspect.test_case;
+  const Case test_case = suspect.whole_case();
   const Setting& setting = suspect.setting;
   if (test_case.source().language != Language::cuda) {
     return test_case.source().language == Language::nvvm_ir ? std::vector<std::string>{"-opt=0"}
                                                             : std::vector<std::string>{};
   }
   std::vector<std::string> options{"-G"};
-  if (setting.compiler->toolkit().version >= Version{{12, 9}}) {
+  if (setting.toolkit.version >= Version{{12, 9}}) {
     options.insert(options.end(), {"--Ofast-compile=min", "--Ofast-compile=max"});
   }
   if (setting.target.route == Route::cubin) {
@@ -72,8 +72,8 @@ std::vector<std::string> options_worth_trying(const Suspect& suspect) {
 /// Positions in `releases`. Each try of a hang takes its whole limit, so a hang gets fewer.
 std::vector<std::size_t> releases_worth_trying(const Suspect& suspect,
                                                std::span<const Toolkit> releases) {
-  const auto same = std::ranges::equal_range(releases, suspect.setting.compiler->toolkit().version,
-                                             {}, &Toolkit::version);
+  const auto same =
+      std::ranges::equal_range(releases, suspect.setting.toolkit.version, {}, &Toolkit::version);
   const std::size_t older = same.begin() - releases.begin();
   const std::size_t newer = releases.end() - same.end();
   const std::size_t growth = suspect.verdict.status == Status::timeout ? releases.size() + 1 : 2;
@@ -90,6 +90,19 @@ std::vector<std::size_t> releases_worth_trying(const Suspect& suspect,
   return positions;
 }
 
+/// `whole` has some of the options of the suspect's whole case. Those that came from its setting
+/// must go back there, since a reference toolkit and a stated tolerance treat them differently.
+Verdict judge_with_fewer_options(Executor& executor, const Suspect& suspect, Case whole) {
+  Setting setting = suspect.setting;
+  setting.option_set.options.clear();
+  for (const std::string& option : added_options(suspect.test_case, suspect.setting.option_set)) {
+    if (std::erase(whole.program.options, option) > 0) {
+      setting.option_set.options.push_back(option);
+    }
+  }
+  return executor.judge(whole, setting);
+}
+
 template <class Item>
 Item take(std::vector<Item>& items, std::size_t position) {
   Item item = std::move(items[position]);
@@ -99,47 +112,51 @@ Item take(std::vector<Item>& items, std::size_t position) {
 
 }  // namespace
 
-std::vector<Attempt> try_releases(Bench& bench, const Suspect& suspect,
+std::vector<Attempt> try_releases(Executor& executor, const Suspect& suspect,
                                   std::span<const Toolkit> releases) {
   std::vector<Attempt> attempts;
   for (const std::size_t position : releases_worth_trying(suspect, releases)) {
     const std::string release = releases[position].version.text();
     Setting setting = suspect.setting;
+    setting.toolkit = releases[position];
     try {
-      setting.compiler = std::make_shared<const Compiler>(releases[position]);
+      executor.compilers().of(setting.toolkit);
     } catch (const BrokenToolkit&) {
       attempts.push_back({Kind::release, release, Effect::untestable, "the toolkit is broken"});
       continue;
     }
-    Attempt& tried =
-        attempts.emplace_back(attempt(bench, suspect, Kind::release, release, setting));
+    const Attempt& tried =
+        attempts.emplace_back(attempt(executor, suspect, Kind::release, release, setting));
     if (tried.effect == Effect::avoids) {
       break;
     }
-    tried.setting.compiler.reset();
   }
   return attempts;
 }
 
-std::vector<Attempt> try_settings(Bench& bench, const Suspect& suspect) {
+std::vector<Attempt> try_settings(Executor& executor, const Suspect& suspect) {
   const Setting& own = suspect.setting;
+  const auto aimed_at = [&](const Target& target) {
+    Setting other = own;
+    other.target = target;
+    return other;
+  };
   std::vector<Attempt> attempts;
   for (const std::string& option : options_worth_trying(suspect)) {
-    attempts.push_back(attempt(bench, suspect, Kind::option, option,
-                               {own.compiler, own.driver, own.target, {option}}));
+    attempts.push_back(attempt(executor, suspect, Kind::option, option, own.with_option(option)));
   }
   for (const Route route : {Route::ptx, Route::cubin, Route::lto}) {
     if (route != own.target.route) {
-      attempts.push_back(attempt(bench, suspect, Kind::route, std::string(name_of(route)),
-                                 {own.compiler, own.driver, {own.target.arch, route}}));
+      attempts.push_back(attempt(executor, suspect, Kind::route, std::string(name_of(route)),
+                                 aimed_at({own.target.arch, route})));
     }
   }
   for (const int number : other_archs) {
     const std::string arch = fmt::format("sm_{}", number);
     if (number != arch_number(own.target.arch) && !uses_only(suspect.test_case, Language::ptx) &&
-        std::ranges::count(own.compiler->archs(), number) > 0) {
-      attempts.push_back(attempt(bench, suspect, Kind::arch, arch,
-                                 {own.compiler, own.driver, {arch, own.target.route}}));
+        std::ranges::count(executor.compilers().of(own.toolkit).archs(), number) > 0) {
+      attempts.push_back(
+          attempt(executor, suspect, Kind::arch, arch, aimed_at({arch, own.target.route})));
     }
   }
   return attempts;
@@ -150,8 +167,8 @@ const Attempt* first_avoiding(std::span<const Attempt> attempts) {
   return found == attempts.end() ? nullptr : &*found;
 }
 
-OptionRoles find_fewest_options(Bench& bench, const Suspect& suspect) {
-  Case fewest = suspect.test_case;
+OptionRoles find_fewest_options(Executor& executor, const Suspect& suspect) {
+  Case fewest = suspect.whole_case();
   OptionRoles roles;
   // One option may be needed only for the sake of a later one, so a removal starts a new round.
   for (bool has_shrunk = true; std::exchange(has_shrunk, false);) {
@@ -159,7 +176,7 @@ OptionRoles find_fewest_options(Bench& bench, const Suspect& suspect) {
     for (std::size_t position = 0; position < count_options(fewest);) {
       Case without = fewest;
       const std::string option = remove_option(without, position);
-      const Verdict verdict = bench.judge(without, suspect.setting);
+      const Verdict verdict = judge_with_fewer_options(executor, suspect, without);
       if (keeps_fault(suspect.verdict, verdict)) {
         roles.idle.push_back(option);
         fewest = std::move(without);
@@ -180,9 +197,6 @@ std::size_t count_options(const Case& test_case) {
 
 std::string remove_option(Case& test_case, std::size_t position) {
   if (position < test_case.program.options.size()) {
-    if (position + test_case.option_set_size >= test_case.program.options.size()) {
-      --test_case.option_set_size;
-    }
     return take(test_case.program.options, position);
   }
   position -= test_case.program.options.size();

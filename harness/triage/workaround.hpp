@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "harness/triage/bench.hpp"
+#include "harness/triage/suspect.hpp"
 
 namespace kerndiff {
 
@@ -19,7 +19,6 @@ struct Attempt {
   Effect effect = Effect::untestable;
   /// What qualifies that, or empty.
   std::string detail;
-  /// Of a release that does not avoid the fault, the compiler is not kept.
   Setting setting;
 };
 
@@ -33,11 +32,11 @@ constexpr auto names_of(Attempt::Effect /*tag*/) {
 
 /// Tries some of `releases`, which are oldest first, outward from the suspect's in doubling steps.
 /// It stops at the first that avoids the fault.
-std::vector<Attempt> try_releases(Bench& bench, const Suspect& suspect,
+std::vector<Attempt> try_releases(Executor& executor, const Suspect& suspect,
                                   std::span<const Toolkit> releases);
 
 /// Tries other optimisation levels, routes and archs, one change at a time.
-std::vector<Attempt> try_settings(Bench& bench, const Suspect& suspect);
+std::vector<Attempt> try_settings(Executor& executor, const Suspect& suspect);
 
 /// The first that avoids the fault, or null.
 const Attempt* first_avoiding(std::span<const Attempt> attempts);
@@ -52,7 +51,7 @@ struct OptionRoles {
   std::vector<std::string> idle;
 };
 
-OptionRoles find_fewest_options(Bench& bench, const Suspect& suspect);
+OptionRoles find_fewest_options(Executor& executor, const Suspect& suspect);
 
 /// How many options, link options and earlier compiles a case has.
 std::size_t count_options(const Case& test_case);

@@ -77,7 +77,7 @@ TEST_F(Staged, ADamagedOrForeignFolderIsRefusedByName) {
   ASSERT_TRUE(stage(plan).ending.succeeded());
   EXPECT_THAT(stage(plan).err, HasSubstr("is not empty"));
 
-  const Path code = find_paths(folder(), "staged/staged/0/code-*").at(0);
+  const Path code = find_paths(folder(), "staged/staged/cache/*/code-*").at(0);
   std::filesystem::resize_file(code, file_size(code) - 5);
   EXPECT_THAT(complaint(), HasSubstr(code.string() + ": the data is damaged"));
   write("staged/staged/program", "other");

@@ -60,14 +60,14 @@ Verdict verdict_of(const TrialRow& row) {
   if (row.ulp > 0) {
     test_case.buffers[0].tolerance = {Tolerance::Kind::ulp, row.ulp};
   }
-  test_case.option_set_size = row.adds_fast_math ? 1 : 0;
   const std::vector<Buffer> inputs = make_inputs(test_case);
   const Expectation expectation{
       .buffers = {{one_and(0), true}}, .undefined = row.undefined, .barriers = row.barriers};
   const Execute execute = [&](const CodeVariant& variant, const Emulation& emulation) {
     return row.device({emulation, variant.build, variant.rewrite != nullptr});
   };
-  return run_trial({test_case, inputs, expectation}, execute, true, [&] { return &expectation; });
+  return run_trial({test_case, inputs, expectation}, execute,
+                   {true, row.adds_fast_math, [&] { return &expectation; }});
 }
 
 void check(const std::vector<TrialRow>& rows) {

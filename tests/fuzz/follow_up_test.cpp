@@ -37,7 +37,7 @@ Piece widened_product(int input) {
 class FollowingUp : public InFolder {
  protected:
   FuzzRecord follow(std::vector<Program> programs) {
-    Screen screen(bench, 9);
+    Screen screen(executor, 9);
     batch = {100, std::move(programs)};
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment.settings) {
@@ -48,7 +48,7 @@ class FollowingUp : public InFolder {
     return record;
   }
 
-  Bench bench{{}};
+  Executor executor;
   FuzzEnvironment environment{
       {emulated_setting("13.0.88", "sm_100"), emulated_setting("13.1.80", "sm_100")},
       {.emulator = open_driver("emulator")},
@@ -69,8 +69,8 @@ TEST_F(FollowingUp, ProgramsWithOneRealFaultBecomeOneSmallCase) {
 
   const Case written = read_case(manifest_of(folder(), group));
   EXPECT_THAT(written.source().text, AllOf(HasSubstr("__mul24"), Not(HasSubstr("__mulhi"))));
-  EXPECT_EQ(bench.judge(written, environment.settings[0]).status, Status::pass);
-  EXPECT_EQ(bench.judge(written, environment.settings[1]).status, Status::fail);
+  EXPECT_EQ(executor.judge(written, environment.settings[0]).status, Status::pass);
+  EXPECT_EQ(executor.judge(written, environment.settings[1]).status, Status::fail);
 }
 
 TEST_F(FollowingUp, AProgramWithUndefinedBehaviourIsRuledOut) {

@@ -20,10 +20,11 @@ std::string source_of(std::uint64_t seed, std::uint64_t number) {
 /// Sanitizers and the emulator find nothing against them, and g++ and clang agree.
 void expect_sound(std::span<const Program> programs) {
   const ScratchFolder cache;
-  Bench bench({.compile_seconds = 600, .run_seconds = 600}, cache.path());
-  const Setting setting = emulated_setting("13.3.33", "sm_80");
-  for (const Check& check :
-       examine(bench, case_of_programs(programs, 5), setting, setting.driver, Thoroughness::full)) {
+  Executor executor({.host_cache = cache.path()});
+  Setting setting = emulated_setting("13.3.33", "sm_80");
+  setting.limits.seconds = 600;
+  for (const Check& check : examine(executor, case_of_programs(programs, 5), setting,
+                                    setting.driver, Thoroughness::full)) {
     EXPECT_EQ(check.finding, Check::Finding::clear) << check.name << ": " << check.detail;
   }
 }
@@ -138,7 +139,7 @@ TEST(Generating, StructsAreLaidOutAsTheCompilerDoesIt) {
   }
   EXPECT_GT(dense, 20);
   const Compilation code =
-      Bench({}).compile(case_of_programs({&program, 1}, 0), emulated_setting("13.3.33", "sm_80"));
+      Executor().compile(case_of_programs({&program, 1}, 0), emulated_setting("13.3.33", "sm_80"));
   EXPECT_FALSE(code.failure) << code.failure->message;
 }
 

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <list>
-#include <map>
 #include <random>
 
-#include "harness/execute/live_supplier.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "harness/sweep/sweep.hpp"
 
 namespace kerndiff::mutation {
 namespace {
@@ -19,65 +17,48 @@ namespace {
 constexpr double least_seconds = 5;
 constexpr double slowdown_allowed = 20;
 
-/// Supplies one job of a larger matrix, with a mutation in its code once one is set. It asks for
-/// each build and the reference only once, and serves one thread.
-class MutantSupplier : public Supplier {
+/// A compiler with a bug: once it has a mutation, it makes that change to one kernel's PTX.
+class FaultyCompiler {
  public:
-  MutantSupplier(const Supplier& real, const Job& job) : real_(real), job_(job) {}
+  FaultyCompiler()
+      : executor({.alter_code = [this](Build build, Compilation& code) { alter(build, code); }}) {}
 
-  const Compilation& original(Build build = Build::own) const {
-    if (!builds_.contains(build)) {
-      builds_[build] = real_.compile(job_, build).value();
-    }
-    return builds_[build];
+  /// `ptx` is what the mutation was made for.
+  void set(std::optional<Mutation> mutation, std::string ptx = {}) {
+    mutation_ = std::move(mutation);
+    ptx_ = std::move(ptx);
   }
 
-  void set(const Mutation& mutation) { mutation_ = mutation; }
+  Executor executor;
 
-  /// The fault is taken not to hang on contraction, so the build without it has the change too if
+ private:
+  /// The bug is taken not to depend on contraction, so the build without it has the change too if
   /// it has the instruction. Any other build stays right, which can only excuse a mutant.
-  std::optional<Compilation> compile(const Job& /*job*/, Build build) const override {
-    Compilation code = original(build);
+  void alter(Build build, Compilation& code) const {
     std::optional<Mutation> change = build == Build::own ? mutation_ : std::nullopt;
     if (mutation_ && build == Build::uncontracted) {
-      change = counterpart(*mutation_, original().ptx, code.ptx);
+      change = counterpart(*mutation_, ptx_, code.ptx);
     }
     if (change) {
       code.ptx = mutated(code.ptx, *change);
     }
-    return code;
   }
 
-  Expectation expect(const Job& /*job*/, const std::string& entry,
-                     std::span<const Buffer> inputs) const override {
-    if (!expectation_) {
-      expectation_ = real_.expect(job_, entry, inputs);
-    }
-    return *expectation_;
-  }
-
-  std::vector<ToolkitRecord> toolkits() const override { return real_.toolkits(); }
-
- private:
-  const Supplier& real_;
-  const Job& job_;
   std::optional<Mutation> mutation_;
-  mutable std::map<Build, Compilation> builds_;
-  mutable std::optional<Expectation> expectation_;
+  std::string ptx_;
 };
 
 /// One job, which runs as it is and then with one mutation after another.
 class Subject {
  public:
-  Subject(const Matrix& whole, const Job& job, const Supplier& real)
-      : one_job_{.cases = {whole.cases[job.test_case]},
-                 .toolkits = whole.toolkits,
-                 .drivers = whole.drivers,
-                 .archs = {job.target.arch},
-                 .routes = {job.target.route}},
-        supplier_(real, job) {
-    Case& test_case = one_job_.cases[0];
-    const Verdict own = test_case.launches() || test_case.sweep ? verdict() : Verdict{Status::pass};
+  Subject(FaultyCompiler& compiler, const Matrix& matrix, const Job& job)
+      : compiler_(compiler),
+        case_(matrix.cases[job.test_case]),
+        setting_(setting_of(matrix, job, 0)) {
+    compiler.set(std::nullopt);
+    const Verdict own = !job.skip_reason.empty()          ? Verdict{Status::skip}
+                        : case_.launches() || case_.sweep ? run().result.verdict
+                                                          : Verdict{Status::pass};
     if (own.status != Status::pass) {
       left_out_ = fmt::format("its own result is {}", name_of(own.status));
     } else if (own.verified != Verified::run) {
@@ -85,25 +66,30 @@ class Subject {
     } else {
       // By now the compile and the reference are at hand, and not in the time.
       const auto start = std::chrono::steady_clock::now();
-      verdict();
+      ptx_ = run().code.ptx;
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      test_case.timeout_seconds = std::max(least_seconds, slowdown_allowed * taken.count());
+      setting_.limits.run_seconds = std::max(least_seconds, slowdown_allowed * taken.count());
     }
   }
 
   const std::string& left_out() const { return left_out_; }
-  const std::string& ptx() const { return supplier_.original().ptx; }
+  const std::string& ptx() const { return ptx_; }
 
   Status status_with(const Mutation& mutation) {
-    supplier_.set(mutation);
-    return verdict().status;
+    compiler_.set(mutation, ptx_);
+    return run().result.verdict.status;
   }
 
  private:
-  Verdict verdict() const { return run_matrix(one_job_, supplier_, 1).at(0).results.at(0).verdict; }
+  CaseRun run() {
+    return case_.sweep ? run_sweep(compiler_.executor, case_, {&setting_, 1}).at(0)
+                       : compiler_.executor.run(case_, setting_);
+  }
 
-  Matrix one_job_;
-  MutantSupplier supplier_;
+  FaultyCompiler& compiler_;
+  const Case& case_;
+  Setting setting_;
+  std::string ptx_;
   std::string left_out_;
 };
 
@@ -118,24 +104,19 @@ bool assembles(const Compiler& compiler, const std::string& ptx, const std::stri
   return !code.failure;
 }
 
-struct Bench {
-  const Matrix& matrix;
-  const std::vector<Job> jobs = plan_jobs(matrix);
-  const LiveSupplier real{matrix};
-  const Compiler assembler{matrix.toolkits.at(0)};
-};
-
 /// The other cases that run the very same PTX. A compiler's fault would be in theirs too.
-std::list<Subject> siblings_of(const Bench& bench, const Job& job, const std::string& ptx) {
-  const Case& own = bench.matrix.cases[job.test_case];
-  std::list<Subject> siblings;
-  for (const Job& other : bench.jobs) {
-    const Case& test_case = bench.matrix.cases[other.test_case];
+std::vector<Subject> siblings_of(FaultyCompiler& compiler, const Matrix& matrix,
+                                 std::span<const Job> jobs, const Job& job,
+                                 const std::string& ptx) {
+  const Case& own = matrix.cases[job.test_case];
+  std::vector<Subject> siblings;
+  for (const Job& other : jobs) {
+    const Case& test_case = matrix.cases[other.test_case];
     if (other.test_case == job.test_case || test_case.source().text != own.source().text ||
         other.target.arch != job.target.arch || other.target.route != job.target.route) {
       continue;
     }
-    const Subject& sibling = siblings.emplace_back(bench.matrix, other, bench.real);
+    const Subject& sibling = siblings.emplace_back(compiler, matrix, other);
     if (!sibling.left_out().empty() || sibling.ptx() != ptx) {
       siblings.pop_back();
     }
@@ -143,7 +124,7 @@ std::list<Subject> siblings_of(const Bench& bench, const Job& job, const std::st
   return siblings;
 }
 
-std::optional<Status> first_fault(std::list<Subject>& subjects, const Mutation& mutation) {
+std::optional<Status> first_fault(std::vector<Subject>& subjects, const Mutation& mutation) {
   for (Subject& subject : subjects) {
     if (const Status status = subject.status_with(mutation); is_failure(status)) {
       return status;
@@ -152,20 +133,23 @@ std::optional<Status> first_fault(std::list<Subject>& subjects, const Mutation& 
   return std::nullopt;
 }
 
-CaseOutcome try_job(const Bench& bench, const Job& job, const Sample& sample) {
-  const Case& test_case = bench.matrix.cases[job.test_case];
-  Subject subject(bench.matrix, job, bench.real);
+CaseOutcome try_job(const Matrix& matrix, std::span<const Job> jobs, const Job& job,
+                    const Sample& sample) {
+  const Case& test_case = matrix.cases[job.test_case];
+  FaultyCompiler compiler;
+  Subject subject(compiler, matrix, job);
   CaseOutcome outcome{test_case.name, job.target.arch, subject.left_out()};
   if (!outcome.left_out.empty()) {
     return outcome;
   }
   const std::string& ptx = subject.ptx();
-  std::optional<std::list<Subject>> siblings;
+  std::optional<std::vector<Subject>> siblings;
   for (const Mutation& mutation : drawn(mutations_of(ptx), sample, test_case.name)) {
     if (outcome.mutants.size() == sample.per_case) {
       break;
     }
-    if (!assembles(bench.assembler, mutated(ptx, mutation), job.target.arch)) {
+    if (!assembles(compiler.executor.compilers().of(matrix.toolkits[0]), mutated(ptx, mutation),
+                   job.target.arch)) {
       ++outcome.refused;
       continue;
     }
@@ -174,7 +158,7 @@ CaseOutcome try_job(const Bench& bench, const Job& job, const Sample& sample) {
       continue;
     }
     if (!siblings) {
-      siblings = siblings_of(bench, job, ptx);
+      siblings = siblings_of(compiler, matrix, jobs, job, ptx);
     }
     mutant.status = first_fault(*siblings, mutation).value_or(mutant.status);
   }
@@ -200,11 +184,11 @@ std::vector<Mutation> drawn(std::vector<Mutation> mutations, const Sample& sampl
 }
 
 std::vector<CaseOutcome> try_mutants(const Matrix& matrix, const Sample& sample, unsigned threads) {
-  const Bench bench{matrix};
+  const std::vector<Job> jobs = plan_jobs(matrix);
   std::vector<CaseOutcome> outcomes(matrix.cases.size());
   parallel_for(outcomes.size(), threads, [&](std::size_t index) {
-    for (const Job& job : std::ranges::equal_range(bench.jobs, index, {}, &Job::test_case)) {
-      outcomes[index] = try_job(bench, job, sample);
+    for (const Job& job : std::ranges::equal_range(jobs, index, {}, &Job::test_case)) {
+      outcomes[index] = try_job(matrix, jobs, job, sample);
       if (outcomes[index].left_out.empty()) {
         break;
       }

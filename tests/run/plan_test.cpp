@@ -76,7 +76,7 @@ TEST(Plan, TheRepeatCommandKeepsAToolkitsPathAndTheLimits) {
                       .toolkits = {{.version = {{13, 0, 88}}, .root = "/opt/cuda"}},
                       .drivers = {emulator},
                       .timeout_seconds = 2};
-  EXPECT_THAT(blank_result(matrix, plan_jobs(matrix).at(0), 0).repeat,
+  EXPECT_THAT(blank_result(matrix.cases[0], setting_of(matrix, plan_jobs(matrix).at(0), 0)).repeat,
               ElementsAre("kerndiff", "run", "mine.json", "--toolkit", "/opt/cuda", "--driver",
                           "emulator", "--arch", "sm_80", "--route", "ptx", "--timeout", "2"));
 }

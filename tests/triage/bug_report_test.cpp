@@ -4,9 +4,9 @@
 
 #include "harness/case/suite.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/run/plan.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/probe.hpp"
 #include "harness/triage/standalone_values.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -15,6 +15,11 @@ namespace {
 
 std::vector<Toolkit> toolkits(const std::string& set) {
   return select_toolkits(set, built_in_catalogue(), ToolkitCache());
+}
+
+BugReport write_report(const BugReportRequest& request) {
+  Executor executor;
+  return write_bug_report(executor, request);
 }
 
 class BugReportFolder : public InFolder {
@@ -27,15 +32,11 @@ class BugReportFolder : public InFolder {
 
   BugReportRequest request_for(const std::string& selector, const std::string& failing,
                                const std::string& releases) const {
-    BugReportRequest request{folder(), select_cases(std::array{selector}, built_in_suite()).at(0),
-                             toolkits(failing).at(0), open_driver("emulator")};
-    const Case& test_case = request.test_case;
-    request.target = {test_case.archs.empty() ? "sm_80" : test_case.archs[0],
-                      test_case.routes.empty() ? Route::ptx : test_case.routes[0]};
-    request.failing =
-        probe_row(row_of({}, test_case, request.target), request.toolkit, request.driver, 1).result;
-    request.releases = toolkits(releases);
-    return request;
+    Executor executor;
+    const Matrix matrix{.cases = select_cases(std::array{selector}, built_in_suite()),
+                        .toolkits = toolkits(failing),
+                        .drivers = {open_driver("emulator")}};
+    return {folder(), find_suspect(executor, matrix), toolkits(releases)};
   }
 
   std::string text_of(const std::string& name) const { return read_file(folder() / name); }
@@ -71,7 +72,7 @@ TEST_F(BugReportFolder, HoldsAllThatShowsWrongValues) {
   BugReportRequest request =
       request_for(copy_fault("memcpy_tail_lost"), "12.9.86", "12.2.140,13.0.88,13.1.80,13.3.33");
   request.blame = {"the front half"};
-  const BugReport report = write_bug_report(request);
+  const BugReport report = write_report(request);
   EXPECT_EQ(report.affected, "12.2.140 to 13.0.88");
   EXPECT_THAT(report.files, ElementsAre(folder() / "report.md", folder() / "failing.ptx",
                                         folder() / "passing.ptx", folder() / "ptx.diff",
@@ -97,7 +98,7 @@ TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
         "k.json", R"({"source": "k.cu", "launch": {"grid": 1, "block": 1},)" + keys +
                       R"("args": [{"name": "out", "type": "f32", "input": [0], )" + rule + R"(},
         {"name": "x", "type": "f32", "count": 64, "input": {"uniform": [1, 2]}}]})");
-    return write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+    return write_report(request_for(manifest, "13.0.88", "12.9.86"));
   };
   EXPECT_THAT(report_for(R"("reference_toolkit": "12.9.86",)", R"("unordered": true)").files,
               Not(::testing::Contains(folder() / "standalone.cpp")));
@@ -115,18 +116,18 @@ TEST_F(BugReportFolder, ItsProgramPacksTheMembersOfAStruct) {
                {"name": "view.out", "type": "i32", "expected": [7]},
                {"name": "view.times", "type": "i16", "value": 2},
                {"name": "base", "type": "i32", "value": 3}]})");
-  write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  write_report(request_for(manifest, "13.0.88", "12.9.86"));
   expect_shown("13.0.88", "12.9.86", "view.out[0] is 0x6");
 }
 
 TEST_F(BugReportFolder, ShowsACrash) {
-  write_bug_report(request_for(copy_fault("cluster_pointer_segv"), "13.1.80", "13.0.88"));
+  write_report(request_for(copy_fault("cluster_pointer_segv"), "13.1.80", "13.0.88"));
   EXPECT_THAT(text_of("report.md"), HasSubstr("needs no GPU"));
   expect_shown("13.1.80", "13.0.88", "FAULT: the compile crashed: Segmentation fault");
 }
 
 TEST_F(BugReportFolder, TellsAnExitFromAnotherError) {
-  write_bug_report(request_for(copy_fault("self_pointer_exit"), "12.2.140", "12.4.127"));
+  write_report(request_for(copy_fault("self_pointer_exit"), "12.2.140", "12.4.127"));
   EXPECT_THAT(text_of("report.md"), HasSubstr("| 12.4.127 | fail | another fault: "));
   build();
   EXPECT_THAT(run_on("12.2.140"), AllOf(StartsWith("1 "), HasSubstr("called exit(1)")));
@@ -134,7 +135,7 @@ TEST_F(BugReportFolder, TellsAnExitFromAnotherError) {
 }
 
 TEST_F(BugReportFolder, ShowsADeviceFaultAfterAnEarlierCompile) {
-  write_bug_report(request_for(copy_fault("debug_compile_leaks_state"), "13.1.80", "13.1.80"));
+  write_report(request_for(copy_fault("debug_compile_leaks_state"), "13.1.80", "13.1.80"));
   EXPECT_THAT(text_of("report.md"), HasSubstr("passes on 13.1.80 without the earlier compile"));
   expect_shown("13.1.80", "13.0.88", "FAULT: the kernel failed with CUDA_ERROR_");
 }
@@ -146,7 +147,7 @@ TEST_F(BugReportFolder, ItsProgramSetsTheCasesStack) {
   const Path manifest =
       write("k.json", R"({"source": "k.cu", "stack_bytes": 65536, "launch": {"grid": 1, "block": 1},
     "args": [{"name": "out", "type": "i32", "input": [400], "expected": [400]}]})");
-  write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  write_report(request_for(manifest, "13.0.88", "12.9.86"));
   expect_shown("13.0.88", "12.9.86", "1 of the 1 values checked are wrong");
 }
 
@@ -157,12 +158,12 @@ TEST_F(BugReportFolder, ShowsAHang) {
   const Path manifest =
       write("k.json", R"({"source": "k.cu", "timeout_s": 2, "launch": {"grid": [1], "block": [1]},
     "args": [{"name": "out", "type": "i32", "expected": [1]}]})");
-  write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  write_report(request_for(manifest, "13.0.88", "12.9.86"));
   expect_shown("13.0.88", "12.9.86", "ran past its time limit");
 }
 
 TEST_F(BugReportFolder, ItsOwnCommandsRunACaseThatNeedsTheToolkitsHeaders) {
-  write_bug_report(request_for(copy_fault("memcpy_async_odd_tail"), "13.0.88", "13.0.88"));
+  write_report(request_for(copy_fault("memcpy_async_odd_tail"), "13.0.88", "13.0.88"));
   const std::string report = text_of("report.md");
   const auto line_at = [&](std::size_t start) {
     return report.substr(start, report.find('\n', start) - start) + '\n';
@@ -176,7 +177,7 @@ TEST_F(BugReportFolder, ItsOwnCommandsRunACaseThatNeedsTheToolkitsHeaders) {
 }
 
 TEST_F(BugReportFolder, ShowsASweepsWorstInput) {
-  write_bug_report(request_for("math/f32/add+ftz+const", "12.9.41", "12.8.93"));
+  write_report(request_for("math/f32/add+ftz+const", "12.9.41", "12.8.93"));
   expect_shown("12.9.41", "12.8.93", "is 0x40090fdb, not 0x40090fda");
 }
 
@@ -190,7 +191,7 @@ TEST_F(BugReportFolder, KeepsHostileTextAsTextAndTheCasesFilesAsTheyAre) {
         "template <int N> __global__ void k() {}");
   const Path manifest =
       write("k.json", R"({"source": "k.cu", "kernel": "k<1>", "options": ["-DA=\"\\\\\""]})");
-  write_bug_report(request_for(manifest, "13.0.88", "12.9.86"));
+  write_report(request_for(manifest, "13.0.88", "12.9.86"));
   EXPECT_EQ(text_of("standalone.cpp"), header);
   EXPECT_THAT(text_of("report.md"),
               AllOf(HasSubstr("````cuda\n/*\n```\n# \\x1b*/"), HasSubstr("\\<b\\>\\|\\*"),
@@ -202,13 +203,13 @@ TEST_F(BugReportFolder, KeepsHostileTextAsTextAndTheCasesFilesAsTheyAre) {
 TEST_F(BugReportFolder, SaysWhatItCannotMake) {
   BugReportRequest request =
       request_for(copy_fault("removed_clockrate_field"), "13.0.88", "13.0.88");
-  request.target.route = Route::lto;
-  write_bug_report(request);
+  request.suspect.setting.target.route = Route::lto;
+  write_report(request);
   EXPECT_THAT(text_of("report.md"),
               AllOf(HasSubstr("no standalone program, since the case needs nvJitLink too"),
                     HasSubstr("passes on no release")));
-  request.failing.verdict.status = Status::pass;
-  EXPECT_THAT(error_of([&] { write_bug_report(request); }), HasSubstr("no bug to report"));
+  request.suspect.verdict.status = Status::pass;
+  EXPECT_THAT(error_of([&] { write_report(request); }), HasSubstr("no bug to report"));
 }
 
 TEST(AcceptedRange, HoldsJustWhatTheJudgeAccepts) {

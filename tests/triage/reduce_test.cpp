@@ -19,8 +19,7 @@ namespace {
 using ReductionParts = InFolder;
 
 Setting setting_of(const char* release, const Target& target) {
-  return {std::make_shared<const Compiler>(
-              select_toolkits(release, built_in_catalogue(), ToolkitCache()).at(0)),
+  return {select_toolkits(release, built_in_catalogue(), ToolkitCache()).at(0),
           open_driver("emulator"), target};
 }
 
@@ -29,17 +28,18 @@ class Candidates {
  public:
   Candidates(const std::string& name, const Setting& setting, const std::optional<Setting>& control)
       : case_(read_case(built_in_suite() / "faults" / (name + ".json"))),
-        test_(bench_, {case_, setting, bench_.judge(case_, setting)}, control, setting.driver) {}
+        test_(executor_, {case_, setting, executor_.judge(case_, setting)}, control,
+              setting.driver) {}
 
   CandidateResult result_with(std::string_view old_part, std::string_view new_part) {
     Case candidate = case_;
     candidate.source().text = replaced(case_.source().text, old_part, new_part);
     EXPECT_NE(candidate.source().text, case_.source().text);
-    return test_.judge(bench_, candidate, [] { return true; });
+    return test_.judge(candidate, [] { return true; });
   }
 
  private:
-  Bench bench_{{}};
+  Executor executor_;
   Case case_;
   InterestingnessTest test_;
 };

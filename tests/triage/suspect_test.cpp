@@ -1,6 +1,7 @@
 #include "harness/triage/suspect.hpp"
 
 #include "harness/case/suite.hpp"
+#include "harness/run/plan.hpp"
 #include "harness/toolkit/selection.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -16,8 +17,8 @@ TEST_F(Suspects, AMathFunctionsOneInputKeepsABoundThatIsAnExpression) {
   const Matrix matrix{.cases = select_cases(std::array{table}, built_in_suite()),
                       .toolkits = select_toolkits("13.0.88", built_in_catalogue(), ToolkitCache()),
                       .drivers = {open_driver("emulator")}};
-  Bench bench({});
-  const Tolerance rule = find_suspect(bench, matrix).test_case.buffers.at(0).tolerance;
+  Executor executor;
+  const Tolerance rule = find_suspect(executor, matrix).test_case.buffers.at(0).tolerance;
   EXPECT_EQ(rule.kind, Tolerance::Kind::absolute_relative);
   EXPECT_EQ(rule.absolute, 0x1p-39);
 }

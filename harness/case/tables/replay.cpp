@@ -74,6 +74,16 @@ void replay_inputs(Case& test_case, std::span<const std::string> inputs) {
   write_sweep_source(test_case);
 }
 
+std::vector<std::string> replayed_inputs(const Case& test_case) {
+  std::vector<std::string> inputs;
+  if (const Sweep* sweep = test_case.sweep.get()) {
+    for (const std::vector<ValueRange>& ranges : sweep->replay) {
+      inputs.push_back(spell_ranges(sweep->operands, ranges));
+    }
+  }
+  return inputs;
+}
+
 std::string spell_value(ScalarType type, Bits bits) {
   if (is_nan(type, bits)) {
     return to_hex(type, bits);

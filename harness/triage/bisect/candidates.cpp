@@ -1,6 +1,7 @@
 #include "harness/triage/bisect/candidates.hpp"
 
 #include "harness/jit/routes.hpp"
+#include "harness/run/runner.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
 
@@ -73,7 +74,7 @@ void Candidates::add_toolkits(const std::string& item) {
   }
 }
 
-Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case) {
+Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case, Route route) {
   if (const std::optional<Toolkit>& given = toolkits_.at(version)) {
     return *given;
   }
@@ -87,8 +88,7 @@ Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case) {
     return present->origin == Origin::cache &&
            std::ranges::count(missing_components(*present, release), component) > 0;
   };
-  if (present &&
-      std::ranges::none_of(components_for(test_case, test_case.routes.at(0)), is_missing)) {
+  if (present && std::ranges::none_of(components_for(test_case, route), is_missing)) {
     return *present;
   }
   if (!failed_installs_.contains(version)) {
@@ -119,23 +119,20 @@ const Driver& Candidates::first_driver() {
   return driver_at(0);
 }
 
-Probe Candidates::probe(const Matrix& row, std::size_t index, unsigned threads) {
-  const Case& test_case = row.cases.at(0);
+CaseRun Candidates::run(Executor& executor, const Case& test_case, Setting setting,
+                        std::size_t index) {
   const Version version = std::next(toolkits_.begin(), are_drivers() ? 0 : index)->first;
-  Probe probe{.toolkit = {version}, .driver = {names_[index]}};
+  setting.toolkit = {version};
+  setting.driver = {names_[index]};
   try {
-    probe.driver = driver_at(are_drivers() ? index : 0);
-    probe.toolkit = toolkit_for(version, test_case);
+    setting.driver = driver_at(are_drivers() ? index : 0);
+    setting.toolkit = toolkit_for(version, test_case, setting.target.route);
   } catch (const Error& error) {
-    probe.result = {
-        .key = {test_case.name, version.text(), probe.driver.name, probe.driver.device.name,
-                test_case.archs.at(0), test_case.routes.at(0), test_case.option_set},
-        .depth = row.depth,
-        .case_hash = test_case.hash,
-        .verdict = {Status::error, error.what()}};
-    return probe;
+    CaseRun failed = not_run(test_case, setting, {Status::error, error.what()});
+    failed.result.repeat.clear();  // No command could run it either.
+    return failed;
   }
-  return probe_row(row, probe.toolkit, probe.driver, threads);
+  return run_afresh(executor, test_case, setting);
 }
 
 }  // namespace kerndiff

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/execute/executor.hpp"
 #include "harness/toolkit/install.hpp"
-#include "harness/triage/probe.hpp"
 
 namespace kerndiff {
 
@@ -36,12 +36,13 @@ class Candidates {
   /// The first that works, which decides the default arch.
   const Driver& first_driver();
 
-  /// One that cannot be installed or opened gives a result with the status `error`.
-  Probe probe(const Matrix& row, std::size_t index, unsigned threads);
+  /// Runs the case with that candidate's toolkit and driver in the place of the setting's. One that
+  /// cannot be installed or opened gives a result with the status `error`.
+  CaseRun run(Executor& executor, const Case& test_case, Setting setting, std::size_t index);
 
  private:
   void add_toolkits(const std::string& item);
-  Toolkit toolkit_for(const Version& version, const Case& test_case);
+  Toolkit toolkit_for(const Version& version, const Case& test_case, Route route);
   const Driver& driver_at(std::size_t index);
 
   CandidateSettings settings_;

@@ -1,15 +1,12 @@
 #include "harness/triage/bisect/difference.hpp"
 
 #include "harness/case/inputs.hpp"
-#include "harness/case/tables/replay.hpp"
-#include "harness/case/tables/sweep_inputs.hpp"
-#include "harness/jit/signature.hpp"
 #include "harness/judge/arrangement.hpp"
 #include "harness/judge/distance.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/support/text.hpp"
-#include "harness/sweep/as_case.hpp"
+#include "harness/sweep/sweep.hpp"
 
 namespace kerndiff {
 namespace {
@@ -38,35 +35,20 @@ void locate(const Case& test_case, const BufferSpec& argument, std::size_t index
   difference.inputs = inputs_of(test_case, index, is_ordered ? argument.count : 0);
 }
 
-/// One side's code on its own device.
-struct Launcher {
-  const Probe& side;
-  Limits limits;
-  Device device = side.driver.make_device();
-
-  /// Empty after a fault.
-  std::vector<Buffer> run(const Case& test_case) {
-    KernelLaunch launch{test_case.steps[0].launch};
-    for (Buffer& contents : make_inputs(test_case)) {
-      const BufferSpec& argument = test_case.buffers[launch.arguments.size()];
-      launch.arguments.push_back({argument.name, argument.by_value, std::move(contents)});
-    }
-    const Compilation& code = side.code;
-    const ModuleLoad load{code.image_for(side.driver.device.is_emulator),
-                          choose_kernel(test_case, kernels_in(code.ptx), code.entry).symbol};
-    return device.run(load, launch, limits).buffers;
-  }
-};
-
 struct Place {
   std::size_t argument = 0;
   std::size_t index = 0;
   Difference difference;
 };
 
-std::optional<Place> compare_launches(const Case& test_case, Launcher& older, Launcher& newer) {
-  std::vector<Buffer> before = older.run(test_case);
-  std::vector<Buffer> after = newer.run(test_case);
+std::optional<Place> compare_launches(Executor& executor, const Case& test_case,
+                                      const CaseRun& older, const CaseRun& newer) {
+  const std::vector<Buffer> inputs = make_inputs(test_case);
+  // Each is empty after a device fault.
+  std::vector<Buffer> before =
+      executor.execute(test_case, older.setting, older.code, inputs, {}).buffers;
+  std::vector<Buffer> after =
+      executor.execute(test_case, newer.setting, newer.code, inputs, {}).buffers;
   for (std::size_t argument = 0; argument < std::min(before.size(), after.size()); ++argument) {
     const BufferSpec& rules = test_case.buffers[argument];
     // Its last bits are no drift.
@@ -89,20 +71,18 @@ std::optional<Place> compare_launches(const Case& test_case, Launcher& older, La
   return std::nullopt;
 }
 
-std::optional<Difference> compare_sweeps(const Case& test_case, Launcher& older, Launcher& newer) {
-  const std::vector<Output>& outputs = newer.side.result.verdict.outputs;
+std::optional<Difference> compare_sweeps(Executor& executor, const Case& test_case,
+                                         const CaseRun& older, const CaseRun& newer) {
+  const std::vector<Output>& outputs = newer.result.verdict.outputs;
   // A result that may be anything is no drift, and only the judge knows which those are.
   if (std::ranges::any_of(outputs, [](const Output& one) { return one.accuracy->undefined > 0; })) {
     return std::nullopt;
   }
-  const Accuracy& figures = *outputs.at(0).accuracy;
-  for (std::uint64_t first = 0; first < figures.inputs; first += slice_size) {
-    const Case slice =
-        slice_of_sweep(test_case, figures, first, std::min(slice_size, figures.inputs - first));
-    if (std::optional<Place> place = compare_launches(slice, older, newer)) {
-      const Tuple input = inputs_behind(*test_case.sweep, figures).at(first + place->index);
-      place->difference.inputs = {
-          describe_input(figures, spell_input(test_case.sweep->operands, input))};
+  const std::uint64_t count = outputs.at(0).accuracy->inputs;
+  for (std::uint64_t first = 0; first < count; first += slice_size) {
+    const Case slice = as_case(test_case, outputs[0], first, std::min(slice_size, count - first));
+    if (std::optional<Place> place = compare_launches(executor, slice, older, newer)) {
+      place->difference.inputs = {describe_input(test_case, outputs[0], first + place->index)};
       return place->difference;
     }
   }
@@ -135,18 +115,15 @@ std::optional<Difference> first_wrong_value(const Case& test_case, const Verdict
   return difference;
 }
 
-std::optional<Difference> first_other_value(const Matrix& row, const Probe& older,
-                                            const Probe& newer) {
-  const Case& test_case = row.cases.at(0);
+std::optional<Difference> first_other_value(Executor& executor, const Case& test_case,
+                                            const CaseRun& older, const CaseRun& newer) {
   if (older.result.verdict.outputs.empty() || newer.result.verdict.outputs.empty()) {
     return std::nullopt;
   }
-  Launcher before{older, {row.seconds_for(test_case)}};
-  Launcher after{newer, before.limits};
   if (test_case.sweep) {
-    return compare_sweeps(test_case, before, after);
+    return compare_sweeps(executor, test_case, older, newer);
   }
-  std::optional<Place> place = compare_launches(test_case, before, after);
+  std::optional<Place> place = compare_launches(executor, test_case, older, newer);
   if (!place) {
     return std::nullopt;
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/triage/probe.hpp"
+#include "harness/execute/executor.hpp"
 
 namespace kerndiff {
 
@@ -24,8 +24,8 @@ struct Difference {
 std::optional<Difference> first_wrong_value(const Case& test_case, const Verdict& verdict);
 
 /// Launches both sides' code again, since a result keeps only digests. Nothing if they then agree.
-std::optional<Difference> first_other_value(const Matrix& row, const Probe& older,
-                                            const Probe& newer);
+std::optional<Difference> first_other_value(Executor& executor, const Case& test_case,
+                                            const CaseRun& older, const CaseRun& newer);
 
 /// "7 (0x00000007)".
 std::string decimal_and_hex(ScalarType type, Bits bits);

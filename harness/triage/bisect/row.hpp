@@ -8,6 +8,12 @@
 
 namespace kerndiff {
 
+/// What stays the same along a bisection. Each candidate fills in the toolkit and the driver.
+struct BisectRow {
+  Case test_case;
+  Setting setting;
+};
+
 struct Evidence {
   Turn turn;
   /// Its sides are named as the candidates are. It is `flaky` if a side's fault is intermittent.
@@ -27,7 +33,8 @@ struct BisectedRow {
 };
 
 /// `on_try` hears a candidate's name before each try.
-BisectedRow bisect_row(const Matrix& row, Candidates& candidates, const BisectSettings& settings,
-                       unsigned threads, const std::function<void(const std::string&)>& on_try);
+BisectedRow bisect_row(Executor& executor, const BisectRow& row, Candidates& candidates,
+                       const BisectSettings& settings,
+                       const std::function<void(const std::string&)>& on_try);
 
 }  // namespace kerndiff

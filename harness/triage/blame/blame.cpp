@@ -17,8 +17,8 @@ using enum Check::Finding;
 
 class Inquest {
  public:
-  Inquest(Bench& bench, const Suspect& suspect, const Alternatives& alternatives)
-      : bench_(bench),
+  Inquest(Executor& executor, const Suspect& suspect, const Alternatives& alternatives)
+      : executor_(executor),
         suspect_(suspect),
         case_(suspect.test_case),
         verdict_(suspect.verdict),
@@ -26,9 +26,9 @@ class Inquest {
 
   Blame hold() {
     if (!objects_to_case() && !objects_to_inline_ptx() && !is_no_fault()) {
-      blame_.options = find_fewest_options(bench_, suspect_);
-      blame_.attempts = try_settings(bench_, suspect_);
-      std::ranges::move(try_releases(bench_, suspect_, alternatives_.releases),
+      blame_.options = find_fewest_options(executor_, suspect_);
+      blame_.attempts = try_settings(executor_, suspect_);
+      std::ranges::move(try_releases(executor_, suspect_, alternatives_.releases),
                         std::back_inserter(blame_.attempts));
       if (fails_to_compile(verdict_) && verdict_.status != Status::fail) {
         blame_crash();
@@ -63,12 +63,11 @@ class Inquest {
 
   /// A kernel that is meant to go wrong is not examined.
   bool objects_to_case() {
-    if (!case_.launches() || case_.expect ||
-        bench_.host_settings(case_, suspect_.setting).entry.empty()) {
+    if (!case_.launches() || case_.expect || !executor_.host_settings(case_, suspect_.setting)) {
       return false;
     }
     blame_.evidence =
-        examine(bench_, case_, suspect_.setting, alternatives_.emulator, Thoroughness::full);
+        examine(executor_, case_, suspect_.setting, alternatives_.emulator, Thoroughness::full);
     const Check* objection = first_objection(blame_.evidence);
     if (verdict_.status == Status::timeout && verdict_.error->stage != Stage::load &&
         hangs_on_host(blame_.evidence)) {
@@ -90,7 +89,7 @@ class Inquest {
   }
 
   bool objects_to_inline_ptx() {
-    const std::optional<Check> objection = check_inline_ptx(bench_, suspect_);
+    const std::optional<Check> objection = check_inline_ptx(executor_, suspect_);
     if (objection) {
       blame_.evidence.push_back(*objection);
       conclude(objection->side, objection->detail);
@@ -123,12 +122,12 @@ class Inquest {
     const std::optional<Diagnostic>& cause = verdict_.error->cause;
     if (suspect_.setting.target.route == Route::ptx) {
       const bool is_back = cause && (cause->tool == Tool::ptxas || cause->tool == Tool::nvjitlink);
-      return is_back || !bench_.compile(case_, suspect_.setting).failure ? Culprit::ptxas
-                                                                         : Culprit::nvvm;
+      return is_back || !executor_.compile(case_, suspect_.setting).failure ? Culprit::ptxas
+                                                                            : Culprit::nvvm;
     }
     Setting to_ptx = suspect_.setting;
     to_ptx.target.route = Route::ptx;
-    const std::optional<Failure> failure = bench_.compile(case_, to_ptx).failure;
+    const std::optional<Failure> failure = executor_.compile(case_, to_ptx).failure;
     const bool stops_too = failure && failure->kind == verdict_.error->kind;
     blame_.evidence.push_back({"compile to PTX only", stops_too ? objects : clear,
                                stops_too ? failure->message : "does not stop in that way",
@@ -158,7 +157,7 @@ class Inquest {
   }
 
   void blame_refusal() {
-    const Check host = check_on_host(case_, suspect_.setting.target.arch);
+    const Check host = check_on_host(suspect_.whole_case(), suspect_.setting.target.arch);
     blame_.evidence.push_back(host);
     const Attempt* working = avoiding(Attempt::Kind::release);
     working = working != nullptr ? working : avoiding(Attempt::Kind::option);
@@ -184,7 +183,7 @@ class Inquest {
     if (release.empty() || verdict_.status != Status::fail || verdict_.verified != Verified::run) {
       return false;
     }
-    const Verdict against_host = bench_.judge(with_host_as_reference(case_), suspect_.setting);
+    const Verdict against_host = executor_.judge(with_host_as_reference(case_), suspect_.setting);
     if (against_host.status == Status::fail && !blame_.evidence.empty() &&
         blame_.evidence[0].finding == clear) {
       return false;
@@ -228,7 +227,7 @@ class Inquest {
     const Setting& own = suspect_.setting;
     return own.driver.device.is_emulator
                ? verdict_
-               : bench_.judge(case_, own.emulated(alternatives_.emulator));
+               : executor_.judge(case_, own.emulated(alternatives_.emulator));
   }
 
   bool gpu_alone_differs() { return on_emulator().status == Status::pass; }
@@ -243,7 +242,7 @@ class Inquest {
       return std::nullopt;
     }
     setting.driver = *alternatives_.gpu;
-    return bench_.judge(case_, setting);
+    return executor_.judge(case_, setting);
   }
 
   static Check testimony(const char* name, const Verdict& verdict, Culprit side) {
@@ -307,7 +306,7 @@ class Inquest {
     }
   }
 
-  Bench& bench_;
+  Executor& executor_;
   const Suspect& suspect_;
   const Case& case_;
   const Verdict& verdict_;
@@ -317,8 +316,8 @@ class Inquest {
 
 }  // namespace
 
-Blame assign_blame(Bench& bench, const Suspect& suspect, const Alternatives& alternatives) {
-  return Inquest(bench, suspect, alternatives).hold();
+Blame assign_blame(Executor& executor, const Suspect& suspect, const Alternatives& alternatives) {
+  return Inquest(executor, suspect, alternatives).hold();
 }
 
 }  // namespace kerndiff

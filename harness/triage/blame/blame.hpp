@@ -32,6 +32,6 @@ struct Blame {
 
 /// The suspect may have any status: a kernel with undefined behaviour can pass. To rule out only
 /// the kernel and the reference, `examine` is enough.
-Blame assign_blame(Bench& bench, const Suspect& suspect, const Alternatives& alternatives);
+Blame assign_blame(Executor& executor, const Suspect& suspect, const Alternatives& alternatives);
 
 }  // namespace kerndiff

@@ -42,17 +42,18 @@ HostResult result_of(const Expectation& expectation) {
 
 class Examination {
  public:
-  Examination(Bench& bench, const Case& test_case, const Setting& setting, const Driver& emulator,
-              Thoroughness thoroughness)
-      : bench_(bench),
-        case_(test_case),
+  Examination(Executor& executor, const Case& test_case, const Setting& setting,
+              const Driver& emulator, Thoroughness thoroughness)
+      : executor_(executor),
+        case_(with_options(test_case, setting.option_set)),
+        setting_(setting),
         emulated_(setting.emulated(emulator)),
         is_full_(thoroughness == Thoroughness::full),
-        settings_(bench.host_settings(test_case, setting)),
+        settings_(executor.host_settings(test_case, setting).value()),
         inputs_(make_inputs(test_case)) {}
 
   Check run_on_the_host() {
-    host_ = bench_.on_host(case_, settings_);
+    host_ = executor_.on_host(case_, setting_);
     bound_stated_sums();
     const std::string name = "host build";
     const std::string problem = without_advice(host_.problem);
@@ -79,14 +80,14 @@ class Examination {
       return {name, not_done, "the kernel may never end"};
     }
     // Without shared memory or a barrier only buffers can race, which the host build checks too.
-    const std::string ptx = bench_.compile(case_, emulated_).ptx;
+    const std::string ptx = executor_.compile(case_, emulated_).ptx;
     if (!is_full_ && ptx.find("bar") == std::string::npos &&
         std::ranges::none_of(case_.program.sources, [](const Source& source) {
           return source.text.find("shared") != std::string::npos;
         })) {
       return {name, clear, "no shared memory and no barrier"};
     }
-    const std::optional<Execution> debug = bench_.execute(case_, emulated_, Build::debug);
+    const std::optional<Execution> debug = executor_.execute(case_, emulated_, Build::debug);
     if (!debug) {
       return {name, not_done, "there is no unoptimised build"};
     }
@@ -257,8 +258,9 @@ class Examination {
     return verdict.status == Status::fail ? verdict.reason : "";
   }
 
-  Bench& bench_;
-  const Case& case_;
+  Executor& executor_;
+  Case case_;
+  const Setting& setting_;
   Setting emulated_;
   bool is_full_;
   HostSettings settings_;
@@ -274,9 +276,9 @@ class Examination {
 
 }  // namespace
 
-std::vector<Check> examine(Bench& bench, const Case& test_case, const Setting& setting,
+std::vector<Check> examine(Executor& executor, const Case& test_case, const Setting& setting,
                            const Driver& emulator, Thoroughness thoroughness) {
-  Examination examination(bench, test_case, setting, emulator, thoroughness);
+  Examination examination(executor, test_case, setting, emulator, thoroughness);
   std::vector<Check> checks;
   for (const auto check :
        {&Examination::run_on_the_host, &Examination::watch_for_hazards,

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/triage/bench.hpp"
+#include "harness/triage/suspect.hpp"
 
 namespace kerndiff {
 
@@ -39,7 +39,7 @@ enum class Thoroughness { quick, full };
 /// Looks for undefined behaviour, uninitialised values and races in a case that compiles in this
 /// setting and has a launch, and then for doubts about its reference. The cheap checks come first.
 /// Throws if there is no host compiler.
-std::vector<Check> examine(Bench& bench, const Case& test_case, const Setting& setting,
+std::vector<Check> examine(Executor& executor, const Case& test_case, const Setting& setting,
                            const Driver& emulator, Thoroughness thoroughness);
 
 /// Null if there is none.

@@ -140,7 +140,7 @@ Case mirrored(Case test_case, const OwnFiles& files, const Path& root) {
   return test_case;
 }
 
-std::optional<Check> check_hidden_effects(Bench& bench, const Suspect& suspect,
+std::optional<Check> check_hidden_effects(Executor& executor, const Suspect& suspect,
                                           const OwnFiles& files) {
   for (const HiddenEffect& effect : hidden_effects) {
     OwnFiles declared = files;
@@ -150,7 +150,7 @@ std::optional<Check> check_hidden_effects(Bench& bench, const Suspect& suspect,
     }
     const ScratchFolder scratch;
     const Case mended = mirrored(suspect.test_case, declared, scratch.path());
-    if (is_free_of(suspect.verdict, bench.judge(mended, suspect.setting))) {
+    if (is_free_of(suspect.verdict, executor.judge(mended, suspect.setting))) {
       return Check{"inline PTX", Check::Finding::objects,
                    fmt::format("its inline PTX {} ({}), so the compiler may move or drop it; {}",
                                effect.what, place, effect.remedy)};
@@ -207,7 +207,7 @@ std::optional<Check> check_doubled_names(const std::string& ptx, const OwnFiles&
 
 }  // namespace
 
-std::optional<Check> check_inline_ptx(Bench& bench, const Suspect& suspect) {
+std::optional<Check> check_inline_ptx(Executor& executor, const Suspect& suspect) {
   const Verdict& verdict = suspect.verdict;
   if (!is_failure(verdict.status) || !uses(suspect.test_case, Language::cuda)) {
     return std::nullopt;
@@ -218,10 +218,10 @@ std::optional<Check> check_inline_ptx(Bench& bench, const Suspect& suspect) {
   }
   Setting to_ptx = suspect.setting;
   to_ptx.target.route = to_ptx.target.route == Route::cubin ? Route::ptx : to_ptx.target.route;
-  const Compilation code = bench.compile(suspect.test_case, to_ptx);
-  const OwnFiles files = own_files_of(suspect.test_case, code);
+  const Compilation code = executor.compile(suspect.test_case, to_ptx);
+  const OwnFiles files = own_files_of(suspect.whole_case(), code);
   return is_refused ? check_doubled_names(code.ptx, files)
-                    : check_hidden_effects(bench, suspect, files);
+                    : check_hidden_effects(executor, suspect, files);
 }
 
 }  // namespace kerndiff

@@ -102,7 +102,7 @@ std::string run_cvise(const CviseJob& job) {
       if (index == 0) {
         outcome = cvise.finish({job.seconds});
       } else {
-        serve(listener, job.make_test(), is_over);
+        serve(listener, job.test, is_over);
       }
     } catch (...) {
       // The other threads wait for C-Vise, and it for them.

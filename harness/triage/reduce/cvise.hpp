@@ -30,8 +30,8 @@ struct CviseJob {
   double seconds = 0;
   /// Removed if this process is killed while C-Vise runs.
   Path scratch;
-  /// Called once on each thread, which then uses the test that it returns.
-  std::function<TextTest()> make_test;
+  /// Several threads call it at once.
+  TextTest test;
 };
 
 /// Runs the passes once, or until the time is up. Returns why C-Vise failed, or "".

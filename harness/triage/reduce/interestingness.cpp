@@ -32,19 +32,30 @@ std::optional<ErrorClass> class_of(const std::optional<Failure>& failure) {
 
 }  // namespace
 
-InterestingnessTest::InterestingnessTest(Bench& bench, Suspect original,
+InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
                                          std::optional<Setting> control, Driver emulator)
-    : original_(std::move(original)), control_(std::move(control)), emulator_(std::move(emulator)) {
+    : executor_(executor),
+      original_(std::move(original)),
+      control_(std::move(control)),
+      emulator_(std::move(emulator)) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
   const bool runs =
       test_case.launches() && !fails_to_compile(original_.verdict) && !test_case.expect;
   if (runs) {
-    checks_ = examine(bench, test_case, original_.setting, emulator_, Thoroughness::quick);
+    checks_ = examine(executor_, test_case, original_.setting, emulator_, Thoroughness::quick);
   } else {
     const std::string& arch = original_.setting.target.arch;
     suits_host_ = !control_ && check_on_host(test_case, arch).finding == clear;
     signs_ = signs_of_undefined_behaviour(test_case, arch);
+  }
+  if (control_ && hangs) {
+    StageLimits& limits = control_->limits;
+    if (fails_to_compile(original_.verdict)) {
+      limits.compile_seconds = limits.for_compile(test_case).seconds * share_of_limit_for_control;
+    } else {
+      limits.run_seconds = limits.for_run(test_case).seconds * share_of_limit_for_control;
+    }
   }
   const Filter soundness =
       runs ? &InterestingnessTest::pass_examination : &InterestingnessTest::pass_lint;
@@ -64,11 +75,11 @@ InterestingnessTest::InterestingnessTest(Bench& bench, Suspect original,
   }
 }
 
-CandidateResult InterestingnessTest::judge(Bench& bench, const Case& candidate,
+CandidateResult InterestingnessTest::judge(const Case& candidate,
                                            const std::function<bool()>& is_wanted) const {
   for (const Filter step : steps_) {
     const CandidateResult result =
-        is_wanted() ? (this->*step)(bench, candidate) : CandidateResult::abandoned;
+        is_wanted() ? (this->*step)(candidate) : CandidateResult::abandoned;
     if (result != CandidateResult::accepted) {
       return result;
     }
@@ -76,31 +87,30 @@ CandidateResult InterestingnessTest::judge(Bench& bench, const Case& candidate,
   return CandidateResult::accepted;
 }
 
-CandidateResult InterestingnessTest::compile(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::compile(const Case& candidate) const {
   const bool fits = candidate.launches()
-                        ? !bench.host_settings(candidate, original_.setting).entry.empty()
-                        : !bench.compile(candidate, original_.setting).failure;
+                        ? executor_.host_settings(candidate, original_.setting).has_value()
+                        : !executor_.compile(candidate, original_.setting).failure;
   return unless(fits, CandidateResult::malformed);
 }
 
 /// The host build costs more than two compiles and launches, and most candidates can do without.
-CandidateResult InterestingnessTest::run_without_reference(Bench& bench,
-                                                           const Case& candidate) const {
-  const std::optional<Execution> own = bench.execute(candidate, original_.setting);
+CandidateResult InterestingnessTest::run_without_reference(const Case& candidate) const {
+  const std::optional<Execution> own = executor_.execute(candidate, original_.setting);
   if (!own || class_of(own->failure) != class_of(original_.verdict.error)) {
     return CandidateResult::fault_gone;
   }
   const std::optional<Execution> other =
-      control_ ? bench.execute(candidate, *control_) : std::nullopt;
+      control_ ? executor_.execute(candidate, *control_) : std::nullopt;
   const bool is_alike = other && !own->failure && !other->failure &&
                         own->buffers == other->buffers &&
                         own->printout.line_digest == other->printout.line_digest;
   return unless(!is_alike, CandidateResult::fault_gone);
 }
 
-CandidateResult InterestingnessTest::show_fault(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::show_fault(const Case& candidate) const {
   const Verdict& before = original_.verdict;
-  const Verdict verdict = bench.judge(candidate, original_.setting);
+  const Verdict verdict = executor_.judge(candidate, original_.setting);
   // The first error may stay while the rest of the source falls apart.
   if (keeps_fault(before, verdict) &&
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
@@ -110,21 +120,15 @@ CandidateResult InterestingnessTest::show_fault(Bench& bench, const Case& candid
                                                                      : CandidateResult::fault_gone;
 }
 
-CandidateResult InterestingnessTest::pass_control(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_control(const Case& candidate) const {
   if (!control_) {
     return CandidateResult::accepted;
   }
-  const BenchLimits limits = bench.limits;
-  if (original_.verdict.status == Status::timeout) {
-    (fails_to_compile(original_.verdict) ? bench.limits.compile_seconds
-                                         : bench.limits.run_seconds) *= share_of_limit_for_control;
-  }
-  const Verdict verdict = bench.judge(candidate, *control_);
-  bench.limits = limits;
+  const Verdict verdict = executor_.judge(candidate, *control_);
   return unless(is_free_of(original_.verdict, verdict), CandidateResult::control_fails);
 }
 
-CandidateResult InterestingnessTest::pass_lint(Bench& /*bench*/, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_lint(const Case& candidate) const {
   const std::string& arch = original_.setting.target.arch;
   if (suits_host_ && check_on_host(candidate, arch).finding != clear) {
     return CandidateResult::unsound;
@@ -134,9 +138,9 @@ CandidateResult InterestingnessTest::pass_lint(Bench& /*bench*/, const Case& can
                 CandidateResult::unsound);
 }
 
-CandidateResult InterestingnessTest::pass_examination(Bench& bench, const Case& candidate) const {
+CandidateResult InterestingnessTest::pass_examination(const Case& candidate) const {
   const std::vector<Check> checks =
-      examine(bench, candidate, original_.setting, emulator_, Thoroughness::quick);
+      examine(executor_, candidate, original_.setting, emulator_, Thoroughness::quick);
   const auto is_as_good = [](const Check& before, const Check& now) {
     return now.finding == clear || now.finding == before.finding;
   };

@@ -17,28 +17,28 @@ constexpr auto names_of(CandidateResult /*tag*/) {
                                           "were unsound", "were accepted", "were abandoned"});
 }
 
-/// Several threads may use it at once, each with its own bench.
+/// Several threads may use it at once.
 class InterestingnessTest {
  public:
   /// `control` is a setting in which the original passes. A candidate must pass there too, and must
   /// get through each check of its soundness that the original gets through.
-  InterestingnessTest(Bench& bench, Suspect original, std::optional<Setting> control,
+  InterestingnessTest(Executor& executor, Suspect original, std::optional<Setting> control,
                       Driver emulator);
 
   /// `is_wanted` is asked between the steps.
-  CandidateResult judge(Bench& bench, const Case& candidate,
-                        const std::function<bool()>& is_wanted) const;
+  CandidateResult judge(const Case& candidate, const std::function<bool()>& is_wanted) const;
 
  private:
-  using Filter = CandidateResult (InterestingnessTest::*)(Bench&, const Case&) const;
+  using Filter = CandidateResult (InterestingnessTest::*)(const Case&) const;
 
-  CandidateResult compile(Bench& bench, const Case& candidate) const;
-  CandidateResult run_without_reference(Bench& bench, const Case& candidate) const;
-  CandidateResult show_fault(Bench& bench, const Case& candidate) const;
-  CandidateResult pass_control(Bench& bench, const Case& candidate) const;
-  CandidateResult pass_lint(Bench& bench, const Case& candidate) const;
-  CandidateResult pass_examination(Bench& bench, const Case& candidate) const;
+  CandidateResult compile(const Case& candidate) const;
+  CandidateResult run_without_reference(const Case& candidate) const;
+  CandidateResult show_fault(const Case& candidate) const;
+  CandidateResult pass_control(const Case& candidate) const;
+  CandidateResult pass_lint(const Case& candidate) const;
+  CandidateResult pass_examination(const Case& candidate) const;
 
+  Executor& executor_;
   Suspect original_;
   std::optional<Setting> control_;
   Driver emulator_;

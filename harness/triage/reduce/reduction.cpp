@@ -38,14 +38,13 @@ std::string key_of(const Case& test_case) {
 
 class Reducer {
  public:
-  Reducer(Bench& bench, ReductionStart start, const Alternatives& alternatives,
+  Reducer(Executor& executor, ReductionStart start, const Alternatives& alternatives,
           const ReductionOptions& options, Path scratch, Clock::time_point began)
-      : bench_(bench),
-        start_(std::move(start)),
+      : start_(std::move(start)),
         options_(options),
         scratch_(std::move(scratch)),
         began_(began),
-        test_(bench, start_.suspect, start_.control, alternatives.emulator),
+        test_(executor, start_.suspect, start_.control, alternatives.emulator),
         best_(start_.suspect.test_case),
         results_{{key_of(best_), CandidateResult::accepted}},
         reduction_{.control = start_.control_name, .notes = start_.notes} {}
@@ -82,7 +81,7 @@ class Reducer {
     return has_gained;
   }
 
-  bool keeps(Bench& bench, const Case& candidate, const std::function<bool()>& is_wanted) {
+  bool keeps(const Case& candidate, const std::function<bool()>& is_wanted) {
     const std::string key = key_of(candidate);
     std::unique_lock lock(mutex_);
     if (const auto known = results_.find(key); known != results_.end()) {
@@ -90,7 +89,7 @@ class Reducer {
     }
     lock.unlock();
     const Clock::time_point start = Clock::now();
-    const CandidateResult result = test_.judge(bench, candidate, is_wanted);
+    const CandidateResult result = test_.judge(candidate, is_wanted);
     lock.lock();
     ++reduction_.candidates[result].count;
     reduction_.candidates[result].seconds += seconds_since(start);
@@ -125,7 +124,7 @@ class Reducer {
   bool step(void (*shrink)(Case, const Offer&)) {
     bool has_gained = false;
     shrink(best_, [&](const Case& candidate) {
-      if (is_out_of_time() || !keeps(bench_, candidate, [] { return true; })) {
+      if (is_out_of_time() || !keeps(candidate, [] { return true; })) {
         return false;
       }
       adopt(candidate);
@@ -158,27 +157,23 @@ class Reducer {
       return false;
     }
     std::size_t size = size_before;
-    const auto make_test = [&]() -> TextTest {
-      const auto bench = std::make_shared<Bench>(bench_.limits, scratch_);
-      return [&, bench](const std::string& text, const std::function<bool()>& is_wanted) {
-        const std::string essence = essence_of(text);
-        Case candidate = base;
-        candidate.program.sources[source].text = text;
-        if ((start_.needs_balance && !is_balanced(essence)) ||
-            !keeps(*bench, candidate, is_wanted)) {
-          return false;
-        }
-        // C-Vise may go on from a longer text, in the hope of a shorter one.
-        const std::lock_guard lock(mutex_);
-        if (essence.size() <= size) {
-          size = essence.size();
-          adopt(candidate);
-        }
-        return true;
-      };
+    const TextTest test = [&](const std::string& text, const std::function<bool()>& is_wanted) {
+      const std::string essence = essence_of(text);
+      Case candidate = base;
+      candidate.program.sources[source].text = text;
+      if ((start_.needs_balance && !is_balanced(essence)) || !keeps(candidate, is_wanted)) {
+        return false;
+      }
+      // C-Vise may go on from a longer text, in the hope of a shorter one.
+      const std::lock_guard lock(mutex_);
+      if (essence.size() <= size) {
+        size = essence.size();
+        adopt(candidate);
+      }
+      return true;
     };
-    const std::string failure = run_cvise({best_.program.sources[source].text, passes,
-                                           options_.threads, seconds, scratch_, make_test});
+    const std::string failure = run_cvise(
+        {best_.program.sources[source].text, passes, options_.threads, seconds, scratch_, test});
     if (!failure.empty() && std::ranges::count(reduction_.notes, failure) == 0) {
       reduction_.notes.push_back(failure);
     }
@@ -190,7 +185,6 @@ class Reducer {
     return size < size_before;
   }
 
-  Bench& bench_;
   ReductionStart start_;
   const ReductionOptions& options_;
   Path scratch_;
@@ -216,25 +210,27 @@ std::size_t count_lines(const Case& test_case) {
   return lines;
 }
 
-Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits,
-                      const Alternatives& alternatives, const ReductionOptions& options) {
+Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
+                      const ReductionOptions& options) {
   const Clock::time_point began = Clock::now();
   // Thousands of host builds would only clutter the user's cache.
   const ScratchFolder scratch(cache_folder() / "host");
-  Bench bench(limits, scratch.path());
-  ReductionStart start = prepare_start(bench, suspect, alternatives, options.manifest);
+  Executor executor({.threads = options.threads, .host_cache = scratch.path()});
+  ReductionStart start = prepare_start(executor, suspect, alternatives, options.manifest);
   options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
                            describe_setting(suspect.setting), suspect.verdict.reason));
   options.tell(start.control ? "the control is " + start.control_name : "there is no control");
   const Verdict fault = start.suspect.verdict;
   Reduction reduction =
-      Reducer(bench, std::move(start), alternatives, options, scratch.path(), began).run();
+      Reducer(executor, std::move(start), alternatives, options, scratch.path(), began).run();
 
   const Case reduced = read_case(options.manifest);
-  const double seconds = reduced.timeout_seconds.value_or(default_timeout_seconds);
-  reduction.reduced = {reduced, suspect.setting,
-                       Bench({seconds, seconds, limits.compile_mebibytes}, scratch.path())
-                           .judge(reduced, suspect.setting)};
+  // The manifest now has the options and the time limit itself.
+  Setting plain = suspect.setting;
+  plain.option_set = {};
+  plain.limits.seconds = default_timeout_seconds;
+  executor.reset();
+  reduction.reduced = {reduced, plain, executor.judge(reduced, plain)};
   if (const Verdict& verdict = reduction.reduced.verdict; !keeps_fault(fault, verdict)) {
     throw Error("{} had the fault, but now gives {}{}{}; the fault may come and go",
                 options.manifest.string(), name_of(verdict.status),

@@ -37,9 +37,9 @@ struct Reduction {
 /// Those that are not blank, in all the sources.
 std::size_t count_lines(const Case& test_case);
 
-/// `limits` are the suspect's. Throws, before it writes anything, if the suspect has no fault or if
+/// Throws, before it writes anything, if the suspect has no fault or if
 /// that is the kernel's or the reference's own.
-Reduction reduce_case(const Suspect& suspect, const BenchLimits& limits,
-                      const Alternatives& alternatives, const ReductionOptions& options);
+Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
+                      const ReductionOptions& options);
 
 }  // namespace kerndiff

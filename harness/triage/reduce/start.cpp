@@ -33,7 +33,7 @@ bool needs_reference(const Suspect& suspect) {
 }
 
 /// Returns the checks, if the kernel gets as far as to run.
-std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
+std::vector<Check> refuse_unless_faulty(Executor& executor, const Suspect& suspect,
                                         const Alternatives& alternatives) {
   const Verdict& verdict = suspect.verdict;
   const std::string& name = suspect.test_case.name;
@@ -42,15 +42,15 @@ std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
                 describe_setting(suspect.setting), name_of(verdict.status),
                 verdict.reason.empty() ? "" : "; ", verdict.reason);
   }
-  if (const std::optional<Check> objection = check_inline_ptx(bench, suspect)) {
+  if (const std::optional<Check> objection = check_inline_ptx(executor, suspect)) {
     throw Error("{} is not reduced, as {}", name,
                 describe_blame({objection->side, objection->detail}));
   }
   if (!needs_reference(suspect)) {
     return {};
   }
-  std::vector<Check> checks =
-      examine(bench, suspect.test_case, suspect.setting, alternatives.emulator, Thoroughness::full);
+  std::vector<Check> checks = examine(executor, suspect.test_case, suspect.setting,
+                                      alternatives.emulator, Thoroughness::full);
   if (const Check* objection = first_objection(checks)) {
     throw Error("{} is not reduced, as {}", name,
                 describe_blame({objection->side, objection->detail}));
@@ -61,18 +61,18 @@ std::vector<Check> refuse_unless_faulty(Bench& bench, const Suspect& suspect,
   return checks;
 }
 
-void choose_control(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
+void choose_control(Executor& executor, const Suspect& suspect, const Alternatives& alternatives,
                     ReductionStart& start) {
   const Setting emulated = suspect.setting.emulated(alternatives.emulator);
   if (!suspect.setting.driver.device.is_emulator && !fails_to_compile(suspect.verdict) &&
-      bench.judge(suspect.test_case, emulated).status == Status::pass) {
+      executor.judge(suspect.test_case, emulated).status == Status::pass) {
     start.control = emulated;
     start.control_name = "the emulator";
     return;
   }
-  std::vector<Attempt> attempts = try_releases(bench, suspect, alternatives.releases);
+  std::vector<Attempt> attempts = try_releases(executor, suspect, alternatives.releases);
   if (first_avoiding(attempts) == nullptr) {
-    attempts = try_settings(bench, suspect);
+    attempts = try_settings(executor, suspect);
   }
   if (const Attempt* passing = first_avoiding(attempts)) {
     start.control = passing->setting;
@@ -81,8 +81,8 @@ void choose_control(Bench& bench, const Suspect& suspect, const Alternatives& al
 }
 
 /// The case that `suspect` is to have next, if that keeps the fault.
-bool change_to(Bench& bench, Suspect& suspect, Case changed) {
-  Verdict verdict = bench.judge(changed, suspect.setting);
+bool change_to(Executor& executor, Suspect& suspect, Case changed) {
+  Verdict verdict = executor.judge(changed, suspect.setting);
   if (!keeps_fault(suspect.verdict, verdict)) {
     return false;
   }
@@ -105,21 +105,16 @@ Case only_compiled(Case test_case) {
 }
 
 /// Stated values describe only the kernel that they were stated for, so the host build takes over.
-void settle_reference(Bench& bench, const std::vector<Check>& checks, ReductionStart& start) {
+void settle_reference(Executor& executor, const std::vector<Check>& checks, ReductionStart& start) {
   const Case& test_case = start.suspect.test_case;
   const bool states =
       !needs_host_build(test_case) || test_case.prints || !test_case.reference_toolkit.empty();
   std::string obstacle = checks[0].finding == clear ? "" : checks[0].detail;
   if (obstacle.empty() && states &&
-      !change_to(bench, start.suspect, with_host_as_reference(test_case))) {
+      !change_to(executor, start.suspect, with_host_as_reference(test_case))) {
     obstacle =
         fmt::format("the fault shows only against the {}, and not against the host build",
                     test_case.reference_toolkit.empty() ? "stated values" : "reference toolkit");
-  }
-  if (!obstacle.empty() && !test_case.reference_toolkit.empty() && test_case.option_set_size > 0) {
-    throw Error(
-        "{} is not reduced, as a manifest cannot keep an option set from its reference toolkit",
-        test_case.name);
   }
   if (!obstacle.empty()) {
     start.may_edit = false;
@@ -136,7 +131,24 @@ void settle_reference(Bench& bench, const std::vector<Check>& checks, ReductionS
   }
 }
 
-void settle_place(Bench& bench, const Path& manifest, ReductionStart& start) {
+/// The reduced manifest must show the fault by itself, so it takes the option set over.
+void settle_options(ReductionStart& start) {
+  Suspect& suspect = start.suspect;
+  const Case& test_case = suspect.test_case;
+  if (needs_reference(suspect) && !test_case.reference_toolkit.empty() &&
+      !added_options(test_case, suspect.setting.option_set).empty()) {
+    throw Error(
+        "{} is not reduced, as a manifest cannot keep an option set from its reference toolkit",
+        test_case.name);
+  }
+  suspect.test_case = suspect.whole_case();
+  suspect.setting.option_set = {};
+  if (start.control) {
+    start.control->option_set = {.options = added_options(test_case, start.control->option_set)};
+  }
+}
+
+void settle_place(Executor& executor, const Path& manifest, ReductionStart& start) {
   Suspect& suspect = start.suspect;
   Case moved = moved_to(suspect.test_case, manifest);
   moved.description =
@@ -146,10 +158,10 @@ void settle_place(Bench& bench, const Path& manifest, ReductionStart& start) {
   if (fails_to_compile(suspect.verdict)) {
     moved = only_compiled(std::move(moved));
   }
-  if (change_to(bench, suspect, with_headers_inlined(moved))) {
+  if (change_to(executor, suspect, with_headers_inlined(moved))) {
     return;
   }
-  if (!change_to(bench, suspect, std::move(moved))) {
+  if (!change_to(executor, suspect, std::move(moved))) {
     std::filesystem::remove(manifest.parent_path());
     throw Error("{} is not reduced, as a copy of it lacks the fault; that may come and go",
                 suspect.test_case.name);
@@ -157,10 +169,10 @@ void settle_place(Bench& bench, const Path& manifest, ReductionStart& start) {
   start.notes.emplace_back("its headers could not be inlined, so the case refers to their folders");
 }
 
-void settle_limits(Bench& bench, ReductionStart& start) {
-  const Suspect& suspect = start.suspect;
-  BenchLimits& limits = bench.limits;
-  const double own = limits.compile_seconds;
+void settle_limits(Executor& executor, ReductionStart& start) {
+  Suspect& suspect = start.suspect;
+  StageLimits& limits = suspect.setting.limits;
+  const double own = limits.for_compile(suspect.test_case).seconds;
   const bool hangs = suspect.verdict.status == Status::timeout;
   // What is left of a hang only just outlasts the search's limit, and must not be a close call.
   if (hangs || own != default_timeout_seconds) {
@@ -169,20 +181,23 @@ void settle_limits(Bench& bench, ReductionStart& start) {
   if (hangs) {
     return;
   }
-  Bench fresh(limits);
-  const double compile = seconds_for([&] { fresh.compile(suspect.test_case, suspect.setting); });
-  const double run = seconds_for([&] { bench.judge(suspect.test_case, suspect.setting); });
+  executor.forget_code(suspect.test_case, suspect.setting);
+  const double compile = seconds_for([&] { executor.compile(suspect.test_case, suspect.setting); });
+  const double run = seconds_for([&] { executor.judge(suspect.test_case, suspect.setting); });
   limits.compile_seconds = std::min(own, std::max(least_seconds_to_compile, slack * compile));
   limits.run_seconds = std::min(own, std::max(least_seconds_to_run, slack * run));
+  if (start.control) {
+    start.control->limits = limits;
+  }
 }
 
 }  // namespace
 
-ReductionStart prepare_start(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
-                             const Path& manifest) {
-  const std::vector<Check> checks = refuse_unless_faulty(bench, suspect, alternatives);
+ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
+                             const Alternatives& alternatives, const Path& manifest) {
+  const std::vector<Check> checks = refuse_unless_faulty(executor, suspect, alternatives);
   ReductionStart start{suspect};
-  choose_control(bench, suspect, alternatives, start);
+  choose_control(executor, suspect, alternatives, start);
   const bool is_refusal = suspect.verdict.status == Status::fail;
   if (!start.control && suspect.test_case.expect && is_refusal) {
     throw Error(
@@ -195,12 +210,13 @@ ReductionStart prepare_start(Bench& bench, const Suspect& suspect, const Alterna
         "no release or setting that was tried passes, so the reduced case may have another fault "
         "of the same kind, or a mistake of its own");
   }
-  std::filesystem::create_directories(manifest.parent_path());
-  settle_place(bench, manifest, start);
   if (!checks.empty()) {
-    settle_reference(bench, checks, start);
+    settle_reference(executor, checks, start);
   }
-  settle_limits(bench, start);
+  settle_options(start);
+  std::filesystem::create_directories(manifest.parent_path());
+  settle_place(executor, manifest, start);
+  settle_limits(executor, start);
   start.needs_balance =
       std::ranges::all_of(start.suspect.test_case.program.sources, is_balanced, &Source::text);
   return start;

@@ -21,8 +21,8 @@ struct ReductionStart {
 };
 
 /// Throws if the case is not to be reduced. Otherwise it creates the manifest's folder, and
-/// tightens the bench's limits so that a candidate with an endless loop costs little.
-ReductionStart prepare_start(Bench& bench, const Suspect& suspect, const Alternatives& alternatives,
-                             const Path& manifest);
+/// tightens the settings' limits so that a candidate with an endless loop costs little.
+ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
+                             const Alternatives& alternatives, const Path& manifest);
 
 }  // namespace kerndiff

@@ -1,0 +1,104 @@
+#include "harness/execute/executor.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "harness/case/inputs.hpp"
+#include "harness/execute/device_job.hpp"
+#include "harness/execute/pipeline.hpp"
+#include "harness/support/error.hpp"
+
+namespace kerndiff {
+
+Executor::Executor(ExecutorOptions options)
+    : options_(std::move(options)), compilers_(options_), references_(options_) {}
+
+void Executor::check(const Case& test_case, const Setting& setting) {
+  check_references(test_case);
+  if (!test_case.reference_toolkit.empty()) {
+    compilers_.of(compilers_.reference_toolkit(test_case, setting.toolkit));
+  }
+  compilers_.of(setting.toolkit).prepare(test_case, setting.target.route);
+}
+
+Compilation Executor::compile(const Case& test_case, const Setting& setting, Build build) {
+  return compilers_.compile(test_case, setting, build);
+}
+
+std::optional<Execution> Executor::execute(const Case& test_case, const Setting& setting,
+                                           Build build) {
+  const Compilation code = compile(test_case, setting, build);
+  if (code.failure || !test_case.launches() || kernel_of(test_case, code).symbol.empty()) {
+    return std::nullopt;
+  }
+  return execute(test_case, setting, code, make_inputs(test_case), {.finds_hazards = true});
+}
+
+Execution Executor::execute(const Case& test_case, const Setting& setting, const Compilation& code,
+                            std::span<const Buffer> inputs, const Emulation& emulation) {
+  const DeviceJob job(test_case, setting, kernel_of(test_case, code), inputs);
+  return devices(setting.driver).use([&](Device& device) {
+    return job.run(device, code.image_for(setting.driver.device.is_emulator), emulation);
+  });
+}
+
+Verdict Executor::judge(const Case& test_case, const Setting& setting) {
+  return Pipeline(test_case, setting, compilers_, references_).judge(devices(setting.driver));
+}
+
+CaseRun Executor::run(const Case& test_case, const Setting& setting) {
+  Pipeline pipeline(test_case, setting, compilers_, references_);
+  CaseRun run{setting, blank_result(test_case, setting)};
+  try {
+    run.result.verdict =
+        pipeline.judge(devices(setting.driver), options_.saves_buffers ? &run.buffers : nullptr);
+  } catch (const Error& error) {
+    run.result.verdict = {Status::error, error.what()};
+  }
+  run.code = pipeline.compilation();
+  run.result.reference_toolkit += pipeline.fallback_release();
+  run.result.headers = run.code.headers;
+  return run;
+}
+
+void Executor::prefetch(const Case& test_case, const Setting& setting) {
+  Pipeline(test_case, setting, compilers_, references_).prefetch();
+}
+
+std::optional<HostSettings> Executor::host_settings(const Case& test_case, const Setting& setting) {
+  const Compilation code = compile(test_case, setting);
+  const KernelChoice kernel = kernel_of(test_case, code);
+  if (code.failure || !kernel.problem.empty()) {
+    return std::nullopt;
+  }
+  return references_.host_settings(test_case, setting, kernel);
+}
+
+Expectation Executor::on_host(const Case& test_case, const Setting& setting) {
+  return references_.on_host(with_options(test_case, setting.option_set), setting,
+                             kernel_of(test_case, compile(test_case, setting)),
+                             make_inputs(test_case));
+}
+
+void Executor::forget_code(const Case& test_case, const Setting& setting) {
+  compilers_.forget(code_prefix(test_case, setting));
+}
+
+void Executor::forget(const Case& test_case, const Setting& setting) {
+  compilers_.forget(case_prefix(test_case, setting));
+  references_.forget(case_prefix(test_case, setting));
+}
+
+void Executor::reset() {
+  compilers_.forget("");
+  references_.forget("");
+  devices_.forget("");
+}
+
+DevicePool& Executor::devices(const Driver& driver) {
+  return **devices_.get(fmt::format("{} {}", driver.name, fmt::join(driver.ordinals, ",")),
+                        [&] { return std::make_unique<DevicePool>(driver, options_.threads); });
+}
+
+}  // namespace kerndiff
