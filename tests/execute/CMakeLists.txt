@@ -1,1 +1,2 @@
-kerndiff_add_test(execute_test SOURCES trial_run_test.cpp LINK kerndiff_execute test_helpers)
+kerndiff_add_test(execute_test SOURCES cache_test.cpp trial_run_test.cpp
+                  LINK kerndiff_execute test_helpers)
