@@ -1,13 +1,12 @@
 #include "harness/device/device.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <atomic>
 #include <map>
 #include <thread>
 
 #include "harness/emulator/extension.hpp"
+#include "harness/ptx/statements.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
@@ -42,20 +41,6 @@ void adopt_assert_lines(Execution& execution, std::string_view printed) {
           fmt::format("{} ({})", assertion.message, counted(assertion.threads, "thread")));
     }
   }
-}
-
-/// Whether PTX branches back to a label.
-bool has_loop(const std::string& ptx) {
-  static const RE2 label_or_branch(R"((?m)^\s*([\w$]+):|\bbra(?:\.uni)?\s+([\w$]+))", RE2::Latin1);
-  std::set<std::string> labels;
-  re2::StringPiece rest(ptx);
-  for (std::string label, target; RE2::FindAndConsume(&rest, label_or_branch, &label, &target);) {
-    if (label.empty() && labels.contains(target)) {
-      return true;
-    }
-    labels.insert(label);
-  }
-  return false;
 }
 
 }  // namespace
@@ -204,7 +189,7 @@ Execution Device::run(const ModuleLoad& code, const KernelLaunch& launch, const 
   // one.
   Assertions& assertions = execution.assertions;
   assertions.is_complete =
-      assertions.is_complete && assertions.threads > 0 && !has_loop(code.image);
+      assertions.is_complete && assertions.threads > 0 && !ptx::has_loop(code.image);
   return execution;
 }
 

@@ -1,6 +1,5 @@
 #include "harness/doctor/doctor.hpp"
 
-#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -10,6 +9,7 @@
 #include "harness/jit/diagnostics.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
+#include "harness/ptx/interface.hpp"
 
 namespace kerndiff {
 namespace {
@@ -46,16 +46,13 @@ Checkup lacking_arch(const Compiler& compiler, const std::string& arch) {
 }
 
 Checkup newer_than_driver(const Compilation& code, const Toolkit& toolkit, const Driver& driver) {
-  static const RE2 directive(R"(\.version (\S+))");
-  std::string version;
-  RE2::PartialMatch(code.ptx, directive, &version);
   const std::string release = driver.device.cuda_release();
   const bool same_major = toolkit.version.parts[0] == driver.device.cuda_version / 1000;
   return {
       .health = Health::broken,
       .finding = fmt::format("the PTX is newer than the driver: the toolkit gives PTX {}, and "
                              "the driver is for CUDA {}",
-                             version, release),
+                             ptx_version_of(code.ptx), release),
       .remedy = fmt::format("update the driver, or use a toolkit up to {}{}", release,
                             same_major && !driver.device.is_emulator ? ", or --route cubin" : "")};
 }

@@ -113,8 +113,11 @@ Verdict RoundingInquiry::reconsider(Verdict failure) {
                 });
   }
   if (uncontracted && explanation == Explanation::whole) {
+    std::optional<ProductPerturber> perturber;
     explanation = explain({trial, *uncontracted, execution, contraction_margin}, execute,
-                          Build::uncontracted, with_products_perturbed);
+                          Build::uncontracted, [&](const std::string& ptx, unsigned sample) {
+                            return (perturber ? *perturber : perturber.emplace(ptx)).sample(sample);
+                          });
   }
   return with_explanation(std::move(failure), explanation, excuse);
 }

@@ -4,28 +4,32 @@
 
 #include <algorithm>
 
+#include "harness/support/text.hpp"
+
 namespace kerndiff {
 
-FastMath fast_math_in(std::span<const std::string> options) {
-  static const RE2 everything("--?use_fast_math");
-  static const RE2 one_switch("--?(ftz|prec-div|prec-sqrt)[= ](true|false|0|1)");
-  const bool all = std::ranges::any_of(
-      options, [](const std::string& option) { return RE2::FullMatch(option, everything); });
-  FastMath fast{all, all, all, all};
+std::optional<bool> switch_in(std::span<const std::string> options, std::string_view names) {
+  static const RE2 setting(R"(--?([\w-]+)[= ](?:(true|1)|false|0))");
+  const std::vector<std::string_view> spellings = split(names, '|');
+  std::optional<bool> value;
   for (const std::string& option : options) {
     std::string name;
-    std::string value;
-    if (!RE2::FullMatch(option, one_switch, &name, &value)) {
-      continue;
-    }
-    const bool is_on = value == "true" || value == "1";
-    if (name == "ftz") {
-      fast.flushes_subnormals = is_on;
-    } else {
-      (name == "prec-div" ? fast.approximates_division : fast.approximates_square_root) = !is_on;
+    std::string on;
+    if (RE2::FullMatch(option, setting, &name, &on) && std::ranges::count(spellings, name) > 0) {
+      value = !on.empty();
     }
   }
-  return fast;
+  return value;
+}
+
+FastMath fast_math_in(std::span<const std::string> options) {
+  const bool all = std::ranges::any_of(options, [](const std::string& option) {
+    return option == "--use_fast_math" || option == "-use_fast_math";
+  });
+  return {.flushes_subnormals = switch_in(options, "ftz").value_or(all),
+          .approximates_division = !switch_in(options, "prec-div").value_or(!all),
+          .approximates_square_root = !switch_in(options, "prec-sqrt").value_or(!all),
+          .uses_intrinsics = all};
 }
 
 bool is_fast_math_option(const std::string& option) {

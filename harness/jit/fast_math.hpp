@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace kerndiff {
 
@@ -18,6 +20,10 @@ struct FastMath {
            uses_intrinsics;
   }
 };
+
+/// The last value that the options give a switch, as `--fmad=false` and `-fma=0` do. `names` lists
+/// its spellings: "fmad|fma".
+std::optional<bool> switch_in(std::span<const std::string> options, std::string_view names);
 
 /// Takes the spellings of NVRTC, libNVVM and nvJitLink.
 FastMath fast_math_in(std::span<const std::string> options);

@@ -66,14 +66,12 @@ Options code_generation_options(const Options& compiler_options) {
   constexpr auto flags = std::to_array<Setting>(
       {{"-G|-g|--device-debug", "-g"}, {"-lineinfo|--?generate-line-info", "-lineinfo"}});
   Options options;
-  if (has_option(compiler_options, "--?use_fast_math")) {
+  if (fast_math_in(compiler_options).uses_intrinsics) {
     options = {"-ftz=1", "-prec-div=0", "-prec-sqrt=0"};
   }
   for (const auto& [spellings, option] : switches) {
-    for (const auto& [words, value] : {std::pair{"false|0", 0}, {"true|1", 1}}) {
-      if (has_option(compiler_options, fmt::format("--?({})[= ]({})", spellings, words))) {
-        replace(options, fmt::format("{}=.*", option), fmt::format("{}={}", option, value));
-      }
+    if (const std::optional<bool> value = switch_in(compiler_options, spellings)) {
+      replace(options, fmt::format("{}=.*", option), fmt::format("{}={:d}", option, *value));
     }
   }
   for (const auto& [spellings, option] : flags) {

@@ -18,11 +18,10 @@ bool is_noise(const Statement& statement) {
 }
 
 /// From CUDA 13.1 such an instruction is `.b32` where it was `.u32` or `.f32`.
-std::string untyped(const Statement& statement, std::string_view word) {
+bool is_only_moved(const Statement& statement, const Token& type) {
   constexpr std::array<std::string_view, 6> types{".u8", ".u16", ".u32", ".u64", ".f32", ".f64"};
-  return std::ranges::count(types, word) > 0 && statement.is("ld|st|mov|selp")
-             ? fmt::format(".b{}", word.substr(2))
-             : std::string(word);
+  return type.kind == Token::Kind::dotted && std::ranges::count(types, type.text) > 0 &&
+         statement.is("ld|st|mov|selp");
 }
 
 /// Adds the lines of one item, whose numbered names are its own.
@@ -56,7 +55,10 @@ class ItemReader {
   };
 
   static std::vector<Declaration> register_ranges(const Statement& statement) {
-    std::vector<Declaration> all = declarations_in(statement.is(".reg") ? statement.text : "");
+    if (statement.mnemonic != ".reg") {
+      return {};
+    }
+    std::vector<Declaration> all = declarations_in(statement.text);
     return std::ranges::all_of(all, &Declaration::is_range) ? all : std::vector<Declaration>{};
   }
 
@@ -91,7 +93,7 @@ class ItemReader {
       }
       follows_blanks = false;
       auto& [line, shape] = drafts_.back();
-      if (const std::string* kind = kind_of(token.text)) {
+      if (const std::string* kind = token.kind == Token::Kind::name ? kind_of(token.text) : nullptr) {
         const auto [entry, is_new] = indices_.emplace(token.text, module_.names.size());
         if (is_new) {
           module_.names.emplace_back(token.text);
@@ -99,8 +101,10 @@ class ItemReader {
         line.uses.push_back({line.text.size(), entry->second});
         ++use_counts_[entry->second];
         shape += '\n' + *kind + '\n';
+      } else if (is_only_moved(statement, token)) {
+        shape.append(".b").append(token.text.substr(2));
       } else {
-        shape += untyped(statement, token.text);
+        shape += token.text;
       }
       line.text += token.text;
     }

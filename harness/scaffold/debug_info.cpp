@@ -1,32 +1,31 @@
 #include "harness/scaffold/debug_info.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-#include <charconv>
 #include <stdexcept>
 
-#include "harness/support/text.hpp"
+#include "harness/ptx/statements.hpp"
+#include "harness/ptx/type.hpp"
 
 namespace kerndiff {
 namespace {
 
 /// A label counts as 0, so that ".debug_info+12" is 12.
-std::string bytes_of_section(std::string_view ptx, const std::string& name) {
-  static const RE2 data(R"(\.b(8|16|32|64)\s+([^\n/]*))", RE2::Latin1);
-  re2::StringPiece body;
-  RE2::PartialMatch({ptx.data(), ptx.size()},
-                    RE2(R"(\.section\s+\.)" + name + R"(\s*\{([^}]*))", RE2::Latin1), &body);
+std::string bytes_of_section(std::string_view ptx, std::string_view name) {
+  ptx::StatementReader reader(ptx);
+  while (!reader.is_done() &&
+         !(reader.peek().is(".section") && ptx::Lexer(reader.peek().operand_text).at(name))) {
+    reader.advance();
+  }
   std::string bytes;
-  int bits = 0;
-  for (std::string list; RE2::FindAndConsume(&body, data, &bits, &list);) {
-    for (const std::string_view item : split(list, ',')) {
-      const std::string_view digits = trim(item.substr(item.find('+') + 1));
-      std::uint64_t value = 0;
-      std::from_chars(digits.begin(), digits.end(), value);
-      for (int shift = 0; shift < bits; shift += 8) {
-        bytes += static_cast<char>(value >> shift);
-      }
+  std::size_t size = 0;
+  for (const ptx::Token& token : ptx::Lexer(reader.peek().operand_text)) {
+    const bool is_dotted = token.kind == ptx::Token::Kind::dotted;
+    const std::optional<ptx::Type> type = ptx::find_type(is_dotted ? token.text.substr(1) : "");
+    size = type ? type->bytes() : size;
+    bytes.append(type || token.text == "," ? size : 0, '\0');
+    std::uint64_t value = token.integer();
+    for (std::size_t left = size; left > 0 && value != 0; --left, value >>= 8) {
+      bytes[bytes.size() - left] = static_cast<char>(value);
     }
   }
   return bytes;
@@ -148,8 +147,8 @@ DebugInfo read_debug_info(std::string_view ptx) {
   constexpr std::size_t header_size = 11;
   DebugInfo entries;
   try {
-    const auto abbreviations = read_abbreviations({bytes_of_section(ptx, "debug_abbrev")});
-    Cursor cursor{bytes_of_section(ptx, "debug_info"), header_size};
+    const auto abbreviations = read_abbreviations({bytes_of_section(ptx, ".debug_abbrev")});
+    Cursor cursor{bytes_of_section(ptx, ".debug_info"), header_size};
     std::vector<DebugEntry*> parents;
     do {
       const std::size_t place = cursor.place;

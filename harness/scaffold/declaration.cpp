@@ -141,9 +141,7 @@ std::vector<Slot> slots_in_code(const Kernel& kernel, const PtxSurvey& survey,
     }
     Slot slot = slot_of_use("", use, position, 0);
     std::string name = position < in_ir.size() ? adopt_ir(in_ir[position], slot) : "";
-    if (name.empty() && position < survey.parameter_names.size()) {
-      name = survey.parameter_names[position];
-    }
+    name = name.empty() ? parameter.name : name;
     slot.name =
         name.empty() || RE2::FullMatch(name, generated) ? fmt::format("arg{}", position) : name;
     if (parameter.ptx_type != "b8" || parameter.size == 1) {

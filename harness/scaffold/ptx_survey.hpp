@@ -24,7 +24,6 @@ struct ParameterUse {
 };
 
 struct PtxSurvey {
-  std::vector<std::string> parameter_names;
   /// By parameter, and by offset within it.
   std::map<std::pair<std::size_t, std::size_t>, ParameterUse> uses;
   /// How many axes of its thread's and its block's index it reads.

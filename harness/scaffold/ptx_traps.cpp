@@ -1,79 +1,78 @@
 #include "harness/scaffold/ptx_traps.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
+
+#include "harness/ptx/statements.hpp"
 
 namespace kerndiff {
 namespace {
 
 struct Trap {
   UndefinedOperation operation;
-  /// Its one group, \1, is a width in bits.
-  const char* opcode;
-  /// Sets %wrong from the operands \2 and \3. It may use %one and %other, which have that width.
+  /// A pattern of ptx::Statement::is.
+  const char* pattern;
+  /// Sets %wrong from the first and the last source, {a} and {b}, whose width in bits is {w}. It
+  /// may use %one and %other, which have that width.
   const char* test;
-  /// What must follow the instruction.
-  const char* sequel = "";
+  /// The pattern of what must follow the instruction.
+  const char* sequel = "*";
 };
 
 constexpr const char* negation_overflows =
-    R"(neg.s\1 %one, \2; and.b\1 %one, %one, \2; setp.lt.s\1 %wrong, %one, 0;)";
+    "neg.s{w} %one, {a}; and.b{w} %one, %one, {a}; setp.lt.s{w} %wrong, %one, 0;";
 
 constexpr auto traps = std::to_array<Trap>({
-    {UndefinedOperation::overflow, R"(add\.s(32|64))",
-     R"(add.s\1 %one, \2, \3; xor.b\1 %other, %one, \2; xor.b\1 %one, %one, \3; )"
-     R"(and.b\1 %one, %one, %other; setp.lt.s\1 %wrong, %one, 0;)"},
-    {UndefinedOperation::overflow, R"(sub\.s(32|64))",
-     R"(sub.s\1 %one, \2, \3; xor.b\1 %other, \2, \3; xor.b\1 %one, %one, \2; )"
-     R"(and.b\1 %one, %one, %other; setp.lt.s\1 %wrong, %one, 0;)"},
-    {UndefinedOperation::overflow, R"(mul\.lo\.s(32|64))",
-     R"(mul.lo.s\1 %one, \2, \3; shr.s\1 %one, %one, \1; mul.hi.s\1 %other, \2, \3; )"
-     R"(setp.ne.s\1 %wrong, %one, %other;)"},
-    {UndefinedOperation::overflow, R"(neg\.s(32|64))", negation_overflows},
-    {UndefinedOperation::overflow, R"((?:div|rem)\.s(32|64))",
-     R"(neg.s\1 %one, \2; and.b\1 %one, %one, \2; setp.lt.s\1 %wrong, %one, 0; )"
-     R"(setp.eq.and.s\1 %wrong, \3, -1, %wrong;)"},
-    {UndefinedOperation::out_of_range, R"(sh[lr]\.[bsu](32|64))", R"(setp.ge.u32 %wrong, \3, \1;)"},
-    {UndefinedOperation::lowest_absolute, R"(abs\.s(32|64))", negation_overflows},
+    {UndefinedOperation::overflow, "add s32|s64 !cc|sat",
+     "add.s{w} %one, {a}, {b}; xor.b{w} %other, %one, {a}; xor.b{w} %one, %one, {b}; "
+     "and.b{w} %one, %one, %other; setp.lt.s{w} %wrong, %one, 0;"},
+    {UndefinedOperation::overflow, "sub s32|s64 !cc|sat",
+     "sub.s{w} %one, {a}, {b}; xor.b{w} %other, {a}, {b}; xor.b{w} %one, %one, {a}; "
+     "and.b{w} %one, %one, %other; setp.lt.s{w} %wrong, %one, 0;"},
+    {UndefinedOperation::overflow, "mul lo s32|s64",
+     "mul.lo.s{w} %one, {a}, {b}; shr.s{w} %one, %one, {w}; mul.hi.s{w} %other, {a}, {b}; "
+     "setp.ne.s{w} %wrong, %one, %other;"},
+    {UndefinedOperation::overflow, "neg s32|s64", negation_overflows},
+    {UndefinedOperation::overflow, "div|rem s32|s64",
+     "neg.s{w} %one, {a}; and.b{w} %one, %one, {a}; setp.lt.s{w} %wrong, %one, 0; "
+     "setp.eq.and.s{w} %wrong, {b}, -1, %wrong;"},
+    {UndefinedOperation::out_of_range, "shl|shr b32|s32|u32|b64|s64|u64",
+     "setp.ge.u32 %wrong, {b}, {w};"},
+    // A cast to the type {r} is in range if it can be undone.
+    {UndefinedOperation::out_of_range, "cvt rzi s16|u16|s32|u32|s64|u64 f32|f64 !sat",
+     ".reg .{r} %cast; cvt.rzi.f{w}.f{w} %one, {a}; cvt.rzi.{r}.f{w} %cast, {a}; "
+     "cvt.rz.f{w}.{r} %other, %cast; setp.neu.f{w} %wrong, %one, %other;"},
+    {UndefinedOperation::lowest_absolute, "abs s32|s64", negation_overflows},
     // A debug build negates, compares and selects.
-    {UndefinedOperation::lowest_absolute, R"(neg\.s(32|64))", negation_overflows,
-     R"(\s*setp\.g[et]\.s)"},
+    {UndefinedOperation::lowest_absolute, "neg s32|s64", negation_overflows,
+     "setp ge|gt s16|s32|s64"},
 });
 
-/// Only at the start of a line, so that the instructions of a check get no checks of their own.
-RE2 line_pattern(std::string_view opcode, std::string_view sequel = "") {
-  return {
-      fmt::format(R"((?m)^[ \t]*{}\s+[%\w]+,\s*([-%\w]+)(?:,\s*([-%\w]+))?;{})", opcode, sequel),
-      RE2::Latin1};
-}
-
-/// A cast is in range if it can be undone.
-void trap_casts(std::string& ptx) {
-  RE2::GlobalReplace(
-      &ptx, line_pattern(R"(cvt\.rzi(?:\.ftz)?\.([su])(16|32|64)\.f(32|64))"),
-      R"({ .reg .f\3 %whole, %back; .reg .b\2 %cast; .reg .pred %wrong; )"
-      R"(cvt.rzi.f\3.f\3 %whole, \4; cvt.rzi.\1\2.f\3 %cast, \4; cvt.rz.f\3.\1\2 %back, %cast; )"
-      R"(setp.neu.f\3 %wrong, %whole, %back; @%wrong trap; } \0)");
+std::optional<std::string> checked(const ptx::Statement& statement, const Trap& trap) {
+  const std::vector<std::string_view> operands = statement.operands();
+  if (operands.size() < 2 || !statement.guard.empty()) {
+    return std::nullopt;
+  }
+  const std::string_view width = statement.type().substr(1);
+  const std::string test = fmt::format(fmt::runtime(trap.test), fmt::arg("a", operands[1]),
+                                       fmt::arg("b", operands.back()), fmt::arg("w", width),
+                                       fmt::arg("r", statement.result_type()));
+  return fmt::format("{{ .reg .b{} %one, %other; .reg .pred %wrong; {} @%wrong trap; }} {}", width,
+                     test, statement.text);
 }
 
 }  // namespace
 
-std::string with_traps(std::string ptx, std::span<const UndefinedOperation> operations) {
-  for (const Trap& trap : traps) {
-    if (std::ranges::count(operations, trap.operation) > 0) {
-      RE2::GlobalReplace(
-          &ptx, line_pattern(trap.opcode, trap.sequel),
-          fmt::format(R"({{ .reg .b\1 %one, %other; .reg .pred %wrong; {} @%wrong trap; }} \0)",
-                      trap.test));
-    }
-  }
-  if (std::ranges::count(operations, UndefinedOperation::out_of_range) > 0) {
-    trap_casts(ptx);
-  }
-  return ptx;
+std::string with_traps(std::string_view ptx, std::span<const UndefinedOperation> operations) {
+  return ptx::rewrite_statements(ptx, [&](const ptx::Statement& statement) {
+    const auto* const found = std::ranges::find_if(traps, [&](const Trap& trap) {
+      return std::ranges::count(operations, trap.operation) > 0 && statement.is(trap.pattern) &&
+             ptx::StatementReader({statement.text.end(), ptx.end()}).peek().is(trap.sequel);
+    });
+    return found == traps.end() ? std::nullopt : checked(statement, *found);
+  });
 }
 
 }  // namespace kerndiff

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace kerndiff {
 
@@ -18,6 +19,6 @@ enum class UndefinedOperation {
 };
 
 /// The same code, which traps before it does one of these.
-std::string with_traps(std::string ptx, std::span<const UndefinedOperation> operations);
+std::string with_traps(std::string_view ptx, std::span<const UndefinedOperation> operations);
 
 }  // namespace kerndiff

@@ -1,13 +1,12 @@
 #include "harness/sweep/plan.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <numbers>
 #include <numeric>
 
 #include "harness/jit/diagnostics.hpp"
 #include "harness/judge/verdict.hpp"
+#include "harness/ptx/lexer.hpp"
 #include "harness/support/text.hpp"
 #include "reference/oracle.hpp"
 
@@ -28,10 +27,14 @@ InputBudget budget_for(const Sweep& sweep, Depth depth, bool has_fast_tier) {
 }
 
 /// To the emulator, PTX is the same whatever its comments, its layout and its stated version.
-std::string emulated_identity(std::string ptx) {
-  static const RE2 noise(R"((?:\s|//[^\n]*|\.version [\d.]+)+)", RE2::Latin1);
-  RE2::GlobalReplace(&ptx, noise, " ");
-  return digest(ptx);
+std::string emulated_identity(std::string_view ptx) {
+  std::string words;
+  for (ptx::Lexer lexer(ptx); !lexer.is_done(); lexer.advance()) {
+    if (!lexer.accept(".version")) {
+      words.append(lexer.peek().text) += ' ';
+    }
+  }
+  return digest(words);
 }
 
 /// The judge wipes undefined results, so releases that differ in which those are cannot share any.

@@ -29,7 +29,7 @@ TEST(Perturbation, PtxasTakesEveryCopy) {
     const std::string ptx = compiler.compile(test_case, {arch}, generous, Build::uncontracted).ptx;
     for (const unsigned sample : {0, 7}) {
       for (const std::string& copy :
-           {with_products_perturbed(ptx, sample),
+           {ProductPerturber(ptx).sample(sample),
             with_approximations_perturbed(ptx, fast_math_in(test_case.program.options), sample)}) {
         EXPECT_NE(copy, ptx);
         const Compilation assembled = compiler.assemble(test_case, arch, copy, generous);

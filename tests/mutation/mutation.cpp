@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 
+#include "harness/ptx/statements.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff::mutation {
@@ -86,17 +87,6 @@ std::string_view view_of(re2::StringPiece piece) {
   return {piece.data(), piece.size()};
 }
 
-/// The same text with spaces for its comments, so that offsets hold for both.
-std::string without_comments(std::string_view ptx) {
-  static const RE2 comment(R"((//[^\n]*|/\*(?s:.*?)\*/))", RE2::Latin1);
-  std::string text(ptx);
-  re2::StringPiece rest(ptx);
-  for (re2::StringPiece found; RE2::FindAndConsume(&rest, comment, &found);) {
-    text.replace(found.data() - ptx.data(), found.size(), found.size(), ' ');
-  }
-  return text;
-}
-
 /// The literal with the lowest bit of its digits flipped: the least change that it can take.
 std::string neighbour_of(std::string_view literal) {
   const bool is_hex = literal.find_first_of("xXfFdD") != std::string_view::npos;
@@ -144,33 +134,25 @@ std::vector<Mutation> mutations_like(const Mutation& mutation, std::string_view 
 }  // namespace
 
 std::vector<Mutation> mutations_of(std::string_view ptx) {
-  static const RE2 statement(
-      R"((?m)(?:^|[{};:])[ \t]*((?:@!?%?\w+\s+)?([a-z][a-z0-9]*(?:\.[\w:]+)+\s[^;]*)))",
-      RE2::Latin1);
-  static const RE2 store(R"(^(?:st|red|cp\.async\.c[ag])\.)");
-  static const RE2 barrier(R"(^bar(?:rier)?\.(?:cta\.|warp\.)?sync)");
-  const std::string text = without_comments(ptx);
   std::vector<Mutation> mutations;
-  std::size_t line = 1;
-  std::size_t lines_end = 0;
-  re2::StringPiece rest(text);
-  re2::StringPiece guarded;
-  re2::StringPiece instruction;
-  while (RE2::FindAndConsume(&rest, statement, &guarded, &instruction)) {
-    const auto offset = static_cast<std::size_t>(guarded.data() - text.data());
-    line += std::ranges::count(ptx.substr(lines_end, offset - lines_end), '\n');
-    lines_end = offset;
-    const std::string before(ptx.substr(offset, guarded.size() + 1));
-    for_each_change(view_of(instruction),
-                    [&](Kind kind, std::string_view part, const std::string& replacement) {
-                      std::string after = before;
-                      after.replace(part.data() - guarded.data(), part.size(), replacement);
-                      mutations.push_back({kind, offset, line, before, std::move(after)});
-                    });
-    if (RE2::PartialMatch(instruction, store)) {
-      mutations.push_back({Kind::store, offset, line, before, ""});
-    } else if (RE2::PartialMatch(instruction, barrier)) {
-      mutations.push_back({Kind::barrier, offset, line, before, ""});
+  for (const ptx::Statement& statement : ptx::StatementReader(ptx)) {
+    if (statement.kind != ptx::Statement::Kind::instruction || statement.operand_text.empty()) {
+      continue;
+    }
+    const auto offset = static_cast<std::size_t>(statement.text.data() - ptx.data());
+    const std::string before(statement.text);
+    const std::string_view unguarded(
+        statement.text.begin() + before.find(statement.opcode(), statement.guard.size()),
+        statement.operand_text.end());
+    for_each_change(unguarded, [&](Kind kind, std::string_view part, const std::string& word) {
+      std::string after = before;
+      after.replace(part.data() - statement.text.data(), part.size(), word);
+      mutations.push_back({kind, offset, statement.line, before, std::move(after)});
+    });
+    if (statement.is_any({"st|red", "cp async ca|cg"})) {
+      mutations.push_back({Kind::store, offset, statement.line, before, ""});
+    } else if (statement.is("bar|barrier sync")) {
+      mutations.push_back({Kind::barrier, offset, statement.line, before, ""});
     }
   }
   return mutations;

@@ -9,6 +9,7 @@
 
 #include "harness/case/source.hpp"
 #include "harness/support/text.hpp"
+#include "harness/ptx/items.hpp"
 
 namespace kerndiff {
 namespace {
@@ -54,31 +55,53 @@ std::vector<AsmStatement> asm_statements_in(const std::string& text) {
   return statements;
 }
 
+/// The template as PTX. Its placeholders, such as %0, read as registers.
+std::string ptx_of(const AsmStatement& statement) {
+  return replaced(replaced(replaced(statement.sections[0], "\\n", "\n"), "\\t", " "), "\"", "");
+}
+
+/// A chain that starts and goes on within one statement is safe.
+bool passes_carry(std::string_view ptx) {
+  ptx::StatementReader reader(ptx);
+  while (!reader.is_done() && reader.peek().kind != ptx::Statement::Kind::instruction) {
+    reader.advance();
+  }
+  return ptx::has_instruction(ptx, {"addc|subc|madc"}) ? !reader.peek().is("add|sub|mad cc")
+                                                       : ptx::has_instruction(ptx, {"* cc"});
+}
+
+bool accesses_memory(std::string_view ptx) {
+  return ptx::has_instruction(ptx, {"ld|st|atom|red|cp|ldmatrix|stmatrix", "* ld|st|red|cp"});
+}
+
+bool depends_on_time_or_threads(std::string_view ptx) {
+  const auto is_timer = [](std::string_view name) {
+    return name.starts_with("%clock") || name.starts_with("%globaltimer");
+  };
+  return std::ranges::any_of(ptx::symbols_in(ptx), is_timer) ||
+         ptx::has_instruction(ptx, {"shfl|vote|match|redux|activemask|bar|barrier"});
+}
+
 /// What the compiler may assume of a statement, and how to say that it may not.
 struct HiddenEffect {
-  const char* pattern;
+  bool (*is_in)(std::string_view ptx);
   const char* what;
   const char* remedy;
   bool needs_clobber = false;
 };
 
 constexpr auto hidden_effects = std::to_array<HiddenEffect>({
-    {R"(\b(addc|subc|madc)\.|\.cc\.)", "passes the carry flag between asm statements",
+    {passes_carry, "passes the carry flag between asm statements",
      "make each of them `asm volatile`, or join them in one statement"},
-    {R"(\b(ld|st|atom|red|cp|ldmatrix|stmatrix)\.)", "accesses memory without saying so",
+    {accesses_memory, "accesses memory without saying so",
      "make it `asm volatile` with a \"memory\" clobber", true},
-    {R"(%%?(clock|globaltimer)|\b(shfl|vote|match|redux|activemask|bar|barrier)\.)",
-     "depends on more than its operands", "make it `asm volatile`"},
+    {depends_on_time_or_threads, "depends on more than its operands", "make it `asm volatile`"},
 });
 
 bool has_effect(const AsmStatement& statement, const HiddenEffect& effect) {
-  static const RE2 whole_chain(R"re(^[^;]*\b(add|sub|mad)(\.\w+)*\.cc\..*\b(addc|subc|madc)\.)re");
-  const std::string code = replaced(replaced(statement.sections[0], "\\n", " "), "\\t", " ");
   const bool has_clobber = statement.sections.back().find("\"memory\"") != std::string::npos;
   const bool is_declared = statement.is_volatile && (has_clobber || !effect.needs_clobber);
-  const bool is_self_contained =
-      &effect == hidden_effects.data() && RE2::PartialMatch(code, whole_chain);
-  return !is_declared && !is_self_contained && RE2::PartialMatch(code, effect.pattern);
+  return !is_declared && effect.is_in(ptx_of(statement));
 }
 
 /// The user's own sources and headers, by their absolute paths.
@@ -160,33 +183,37 @@ std::optional<Check> check_hidden_effects(Executor& executor, const Suspect& sus
 }
 
 /// The labels and registers that inline PTX defines twice in one scope.
-std::set<std::string> doubled_names(const std::string& ptx) {
-  static const RE2 piece(
-      R"re((// (?:begin|end) inline asm|[{}])|//[^\n]*|"[^"\n]*"|\w*::|([\w$%]+)\s*:(?:\s|$)|)re"
-      R"re(\.(?:reg|shared|local)\s*(?:\.\w+\s+(?:\d+\s+)?)+([\w$%]+))re",
-      RE2::Latin1);
-  std::set<std::string> doubled;
-  std::vector<std::set<std::string>> scopes(1);
+std::set<std::string_view> doubled_names(std::string_view ptx) {
+  using Kind = ptx::Statement::Kind;
+  std::set<std::string_view> doubled;
+  std::vector<std::set<std::string_view>> scopes(1);
   bool is_inline = false;
-  re2::StringPiece rest(ptx);
-  for (std::string mark, label, variable;
-       RE2::FindAndConsume(&rest, piece, &mark, &label, &variable);) {
-    const std::string name = label + variable;
-    if (mark == "{") {
-      scopes.emplace_back();
-    } else if (mark == "}" && scopes.size() > 1) {
-      scopes.pop_back();
-    } else if (mark.starts_with("//")) {
-      is_inline = mark.starts_with("// begin");
-    } else if (is_inline && !name.empty() && !scopes.back().insert(name).second) {
+  const auto define = [&](std::string_view name) {
+    if (is_inline && !scopes.back().insert(name).second) {
       doubled.insert(name);
+    }
+  };
+  for (const ptx::Statement& statement : ptx::StatementReader(ptx)) {
+    // NVVM writes "// begin inline asm" and "// end inline asm" around each.
+    if (const auto mark = statement.blanks.rfind(" inline asm"); mark != std::string_view::npos) {
+      is_inline = statement.blanks.substr(0, mark).ends_with("begin");
+    }
+    if (statement.kind == Kind::open_scope) {
+      scopes.emplace_back();
+    } else if (statement.kind == Kind::close_scope && scopes.size() > 1) {
+      scopes.pop_back();
+    } else if (statement.kind == Kind::label) {
+      define(statement.operand_text);
+    }
+    for (const ptx::Declaration& variable : ptx::declarations_in(statement.text)) {
+      define(variable.name);
     }
   }
   return doubled;
 }
 
 std::optional<Check> check_doubled_names(const std::string& ptx, const OwnFiles& files) {
-  for (const std::string& name : doubled_names(ptx)) {
+  for (const std::string_view name : doubled_names(ptx)) {
     for (const auto& [path, text] : files) {
       const std::vector<AsmStatement> statements = asm_statements_in(text);
       const auto found = std::ranges::find_if(statements, [&](const AsmStatement& one) {
