@@ -1,7 +1,5 @@
 #include "harness/fuzz/campaign.hpp"
 
-#include <re2/re2.h>
-
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -10,6 +8,7 @@
 #include "harness/case/suite.hpp"
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/generator.hpp"
+#include "harness/ptx/statements.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
@@ -195,8 +194,6 @@ class FuzzCampaign {
 
 std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Setting>& wanted,
                                        std::vector<std::string>& skipped) {
-  static const RE2 inexact(
-      R"((?m)^\s+(div\.full|div\.approx|sqrt\.approx|fma|mul\.ftz|mul\.rn\.ftz)\.)");
   Program plain;
   plain.body.parts.push_back(
       {Piece::Kind::statement,
@@ -204,7 +201,8 @@ std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Set
   const Case trial = case_of_programs({&plain, 1}, 0);
   std::vector<Setting> settings;
   for (const Setting& setting : wanted) {
-    if (RE2::PartialMatch(executor.compile(trial, setting).ptx, inexact)) {
+    if (ptx::has_instruction(executor.compile(trial, setting).ptx,
+                             {"div|sqrt full|approx", "fma", "mul ftz"})) {
       throw Error("--option-set: {} does not keep float arithmetic exact, as the programs need",
                   join(setting.option_set.options, " "));
     }

@@ -1,7 +1,6 @@
 #include "harness/scaffold/evaluations.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -17,13 +16,6 @@ namespace kerndiff {
 namespace {
 
 constexpr std::uint64_t seeds = 3;
-
-bool has_option(const Case& test_case, const char* pattern) {
-  const RE2 expression(pattern);
-  return std::ranges::any_of(test_case.program.options, [&](const std::string& option) {
-    return RE2::FullMatch(option, expression);
-  });
-}
 
 class HostEvaluator {
  public:
@@ -49,7 +41,7 @@ class HostEvaluator {
 
   void vary_math() {
     const auto [bounds, unbounded] =
-        documented_bounds(plain_.math, has_option(case_, "--?use_fast_math"));
+        documented_bounds(plain_.math, fast_math_in(case_.program.options).uses_intrinsics);
     if (!unbounded.empty()) {
       found_.gaps.push_back(
           fmt::format("CUDA documents no bound for {} at these operands.", join(unbounded, ", ")));
@@ -130,11 +122,11 @@ class HostEvaluator {
 }  // namespace
 
 bool forbids_contraction(const Case& test_case) {
-  return has_option(test_case, "--?fmad[= ]false|-fma=0");
+  return !switch_in(test_case.program.options, "fmad|fma").value_or(true);
 }
 
 bool loosens_floats(const Case& test_case) {
-  return std::ranges::any_of(test_case.program.options, is_fast_math_option);
+  return fast_math_in(test_case.program.options).any();
 }
 
 void evaluate_on_host(const Case& test_case, const HostSettings& settings, const Path& library,
@@ -146,12 +138,13 @@ void evaluate_on_host(const Case& test_case, const HostSettings& settings, const
   evaluator.vary_math();
   evaluator.vary_order();
   evaluator.follow_sums();
-  found.needs_emulator =
-      found.needs_emulator || has_option(test_case, "--?use_fast_math|--?prec-(div|sqrt)[= ]false");
+  const FastMath fast = fast_math_in(test_case.program.options);
+  found.needs_emulator |=
+      fast.uses_intrinsics || fast.approximates_division || fast.approximates_square_root;
 }
 
-void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run, Reordering reordering,
-                          Evaluations& found) {
+void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run,
+                          Reordering reordering, Evaluations& found) {
   const Execution plain = run({});
   const auto add = [&](Freedom freedom, Execution varied) {
     if (const auto& failure = plain.failure ? plain.failure : varied.failure) {
@@ -176,12 +169,6 @@ void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run,
     add(Freedom::order, run({.order = Emulation::Order::upward}));
     add(Freedom::order, run({.order = Emulation::Order::downward}));
   }
-}
-
-std::string made_fusable(std::string ptx) {
-  static const RE2 rounded(R"(\b(mul|add|sub)\.rn\.)", RE2::Latin1);
-  RE2::GlobalReplace(&ptx, rounded, R"(\1.)");
-  return ptx;
 }
 
 }  // namespace kerndiff

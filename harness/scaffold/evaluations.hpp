@@ -51,11 +51,8 @@ void evaluate_on_host(const Case& test_case, const HostSettings& settings, const
 enum class Reordering { none, blocks, threads };
 
 /// `run` launches the kernel's PTX, with no multiply and add fused yet.
-void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run, Reordering reordering,
-                          Evaluations& found);
-
-/// PTX that was compiled without contraction, such that an assembler would be free to contract it.
-std::string made_fusable(std::string ptx);
+void evaluate_on_emulator(const std::function<Execution(const Emulation&)>& run,
+                          Reordering reordering, Evaluations& found);
 
 /// Whether the case's options forbid contraction.
 bool forbids_contraction(const Case& test_case);

@@ -138,10 +138,8 @@ std::string Prober::race_in(const Case& test_case) {
     return run_once(job, host_.limits).race;
   }
   const bool is_steady =
-      subject_.survey.has_atomics ||
-      run(test_case, inputs, {}).buffers ==
-          run(test_case, inputs, {.reverses_blocks = true})
-              .buffers;
+      subject_.survey.has_atomics || run(test_case, inputs, {}).buffers ==
+                                         run(test_case, inputs, {.reverses_blocks = true}).buffers;
   return is_steady ? "" : "a race: its results change with the order of blocks";
 }
 
@@ -241,13 +239,14 @@ bool Prober::shows_own_nans(const Case& test_case) {
 void Prober::evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found) {
   Compilation code = executor_.compile(test_case, setting, Build::uncontracted);
   code = code.failure ? code_ : code;
-  if (test_case.source().language != Language::ptx && !forbids_contraction(test_case)) {
-    code.ptx = made_fusable(std::move(code.ptx));
-  }
+  // A build without contraction writes `.rn` on all that the case's own build would leave fusable.
+  const bool allows_contraction =
+      test_case.source().language != Language::ptx && !forbids_contraction(test_case);
   Setting trial = setting;
   trial.limits.run_seconds = host_.limits.seconds;
   const std::vector<Buffer> inputs = make_inputs(test_case);
-  const auto run_code = [&](const Emulation& emulation) {
+  const auto run_code = [&](Emulation emulation) {
+    emulation.ignores_rn = allows_contraction;
     return executor_.execute(test_case, trial, code, inputs, emulation);
   };
   const Reordering reordering = host_obstacle_.empty()        ? Reordering::none

@@ -7,6 +7,7 @@
 #include "harness/judge/printing.hpp"
 #include "harness/judge/second_opinion.hpp"
 #include "harness/judge/verdict.hpp"
+#include "harness/ptx/statements.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/compilers.hpp"
@@ -81,7 +82,7 @@ class Examination {
     }
     // Without shared memory or a barrier only buffers can race, which the host build checks too.
     const std::string ptx = executor_.compile(case_, emulated_).ptx;
-    if (!is_full_ && ptx.find("bar") == std::string::npos &&
+    if (!is_full_ && !ptx::has_instruction(ptx, {"bar|barrier|mbarrier|membar"}) &&
         std::ranges::none_of(case_.program.sources, [](const Source& source) {
           return source.text.find("shared") != std::string::npos;
         })) {
