@@ -146,10 +146,9 @@ constexpr auto approximations = std::to_array<Approximation>({
     {"sin approx", &FastMath::uses_intrinsics, 0, 0x1.c1p-22F, 0x1p-21F},
     {"cos approx", &FastMath::uses_intrinsics, 0, 0x1.c1p-22F, 0x1p-21F},
     {"tanh approx", &FastMath::uses_intrinsics, 1U << 13},
+    // A rounded constant stands for a divisor's reciprocal, or for a logarithm's change of base.
+    {"mul", &FastMath::approximates_division, 1},
 });
-
-/// A rounded constant stands for a divisor's reciprocal, or for a logarithm's change of base.
-constexpr Approximation product_by_constant{"mul", &FastMath::approximates_division, 1};
 
 /// A constant that ends in many zeros was not rounded.
 bool is_rounded_constant(std::string_view operand) {
@@ -157,15 +156,12 @@ bool is_rounded_constant(std::string_view operand) {
 }
 
 const Approximation* approximation_of(const Statement& statement, const FastMath& fast) {
-  if (statement.type() != "f32" || statement.operands().size() < 2) {
+  const Operands operands = statement.type() == "f32" ? statement.operands() : Operands{};
+  if (operands.size() < 2 || (statement.is("mul") && !is_rounded_constant(operands.back()))) {
     return nullptr;
   }
   const auto* found = std::ranges::find_if(
       approximations, [&](const Approximation& one) { return statement.is(one.pattern); });
-  if (statement.is(product_by_constant.pattern) &&
-      is_rounded_constant(statement.operands().back())) {
-    found = &product_by_constant;
-  }
   return found != approximations.end() && fast.*found->allowed_by ? found : nullptr;
 }
 
