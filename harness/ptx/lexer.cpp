@@ -56,12 +56,6 @@ bool Lexer::accept(std::string_view text) {
   return found;
 }
 
-void Lexer::skip_line(unsigned line) {
-  while (next_.line == line && !is_done()) {
-    advance();
-  }
-}
-
 void Lexer::skip_brackets(std::string_view opening, std::string_view closing) {
   for (int depth = accept(opening) ? 1 : 0; depth > 0 && !is_done(); advance()) {
     depth += static_cast<int>(at(opening)) - static_cast<int>(at(closing));

@@ -46,7 +46,6 @@ class Lexer {
   Token take();
   /// Takes the next token only if it reads `text`.
   bool accept(std::string_view text);
-  void skip_line(unsigned line);
   /// If the next token is `opening`, takes everything through the `closing` that matches it.
   void skip_brackets(std::string_view opening, std::string_view closing);
 

@@ -84,13 +84,13 @@ class Parser {
       const std::uint64_t index = parse_integer(lexer_);
       const std::string_view quoted = lexer_.expect(Kind::string, "a file name");
       module_.source_files[index] = quoted.substr(1, quoted.size() - 2);
-      lexer_.skip_line(line);
+      skip_line(line);
     } else if (lexer_.accept(".loc")) {
       source_file_ = parse_integer(lexer_);
       source_line_ = parse_integer(lexer_);
       parse_integer(lexer_);
       if (lexer_.at(",")) {
-        lexer_.skip_line(line);
+        skip_line(line);
       }
     } else if (lexer_.accept(".section")) {
       skip_past("}");
@@ -111,6 +111,12 @@ class Parser {
     lexer_.expect_any();
     throw ParseError::unsupported(
         fmt::format("the directive {} on line {}", directive.text, directive.line));
+  }
+
+  void skip_line(unsigned line) {
+    while (lexer_.peek().line == line && !lexer_.is_done()) {
+      lexer_.expect_any();
+    }
   }
 
   void skip_past(std::string_view text) {

@@ -128,8 +128,10 @@ void StatementReader::skip_bare_operands() {
       lexer_.advance();
     }
   } while (!next_.is(".loc") && lexer_.accept(","));
-  if (lexer_.at(",")) {
-    lexer_.skip_line(lexer_.peek().line);
+  // The rest of a `.loc` holds names, and ends with its line.
+  const unsigned last_line = lexer_.at(",") ? lexer_.peek().line : 0;
+  while (lexer_.peek().line == last_line && !lexer_.is_done()) {
+    lexer_.advance();
   }
 }
 

@@ -11,8 +11,8 @@ namespace {
 using ::testing::HasSubstr;
 
 /// Two whole batches and part of a third.
-constexpr Shape grid{256, 9};
-constexpr unsigned all_threads = grid.threads * grid.blocks;
+constexpr Shape nine_blocks{256, 9};
+constexpr unsigned all_threads = nine_blocks.threads * nine_blocks.blocks;
 
 std::uint64_t signed_value(std::uint32_t word) {
   return std::int64_t{static_cast<std::int32_t>(word)};
@@ -46,7 +46,7 @@ TEST(AffineRows, SurviveArithmeticThatOverflowsPartOfTheWay) {
         const auto expected = [&](unsigned thread) {
           return static_cast<std::uint32_t>(test.second(start + thread) >> (half * 32));
         };
-        ASSERT_EQ(results_of(body, grid), tabulate(all_threads, expected)) << body;
+        ASSERT_EQ(results_of(body, nine_blocks), tabulate(all_threads, expected)) << body;
       }
     }
   }
@@ -63,7 +63,7 @@ TEST(AffineRows, EndWhenSomeLanesChange) {
         const bool changes = relation == "eq" ? thread == 320 : thread < 320;
         return (start == "7" ? 7 : thread) + (changes ? 53 : 3);
       };
-      EXPECT_EQ(results_of(body, grid), tabulate(all_threads, expected)) << body;
+      EXPECT_EQ(results_of(body, nine_blocks), tabulate(all_threads, expected)) << body;
     }
   }
 }
@@ -94,7 +94,7 @@ TEST(AffineRows, AsAddressesMoveElementsOfEverySizeAndStride) {
           "mad.wide.u32 %rd0, %thread, {0}, %data; ld.u{1} %rd1, [%rd0]; not.b64 %rd2, %rd1;"
           "st.u{1} [%rd0+{2}], %rd2;",
           stride, size * 8, destination);
-      const Result result = run(kernel(body), words(), grid);
+      const Result result = run(kernel(body), words(), nine_blocks);
       for (unsigned byte = 0; byte < all_threads * size; ++byte) {
         const unsigned offset = byte / size * stride + byte % size;
         bytes[destination + offset] = ~bytes[offset];
@@ -136,7 +136,7 @@ TEST(LocalMemory, KeepsEachThreadsBytesInOrderAtEveryWidth) {
       {"ld.local.u32 %r0, [bytes+12];", [](unsigned) { return unwritten; }},
   };
   for (const auto& [code, expected] : cases) {
-    for (const Shape shape : {grid, Shape{50, 3}}) {
+    for (const Shape shape : {nine_blocks, Shape{50, 3}}) {
       EXPECT_EQ(results_of(stored + code, shape), tabulate(shape.threads * shape.blocks, expected))
           << code;
     }
