@@ -15,7 +15,6 @@ Executor::Executor(ExecutorOptions options)
     : options_(std::move(options)), compilers_(options_), references_(options_) {}
 
 void Executor::check(const Case& test_case, const Setting& setting) {
-  check_references(test_case);
   if (!test_case.reference_toolkit.empty()) {
     compilers_.of(compilers_.reference_toolkit(test_case, setting.toolkit));
   }

@@ -25,7 +25,7 @@ class Executor {
   explicit Executor(ExecutorOptions options = {});
 
   /// Starts the compilers that the case needs there, so that trouble shows before any work is done.
-  /// Throws BrokenToolkit, or an Error for a missing reference toolkit or a bad expression.
+  /// Throws BrokenToolkit, or an Error for a missing reference toolkit.
   void check(const Case& test_case, const Setting& setting);
 
   Compilation compile(const Case& test_case, const Setting& setting, Build build = Build::own);

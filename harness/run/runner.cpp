@@ -58,6 +58,7 @@ SweepRequest sweep_request(const Matrix& matrix, std::span<const Job> row) {
 }  // namespace
 
 void check_matrix(Executor& executor, const Matrix& matrix) {
+  std::ranges::for_each(matrix.cases, check_references);
   for (const Toolkit& toolkit : matrix.toolkits) {
     Setting setting{toolkit};
     executor.compilers().of(toolkit);
@@ -140,6 +141,7 @@ void run_jobs(Executor& executor, const Matrix& matrix, std::span<const Job> job
 }
 
 CaseRun run_afresh(Executor& executor, const Case& test_case, const Setting& setting) {
+  check_references(test_case);
   executor.reset();
   try {
     executor.check(test_case, setting);

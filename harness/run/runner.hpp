@@ -22,7 +22,7 @@ struct RunListener {
   Path checkpoints;
 };
 
-/// Does Executor::check for each case, toolkit and route.
+/// Throws if a case has a bad expression, or as Executor::check does for any toolkit and route.
 void check_matrix(Executor& executor, const Matrix& matrix);
 
 /// The files that each toolkit loads for this matrix. Without drivers, it allows for any.

@@ -18,6 +18,16 @@ TEST_F(Routes, EachCasePassesOrIsACubinWhoseCompileWasJudged) {
   EXPECT_EQ(ran.file["toolkits"][0]["loaded_files"].size(), 5);
 }
 
+TEST_F(Routes, NvJitLinkIsLoadedOnlyIfSomethingIsAssembled) {
+  const auto loaded_for = [&](const char* route) {
+    return run({"basics/listed_values", "--route", route})
+        .file["toolkits"][0]["loaded_files"]
+        .dump();
+  };
+  EXPECT_THAT(loaded_for("ptx"), HasSubstr("nvJitLink"));
+  EXPECT_THAT(loaded_for("cubin"), Not(HasSubstr("nvJitLink")));
+}
+
 TEST_F(Routes, AnUnresolvedFunctionIsALinkErrorThatNamesIt) {
   const Run ran = run_kernel("int* out", "extern __device__ int gone(int); out[i] = gone(i);",
                              R"({"name": "out", "type": "i32", "count": 4})");

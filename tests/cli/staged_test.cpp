@@ -58,6 +58,17 @@ TEST_F(Staged, FinishingElsewhereGivesTheResultsOfAWholeRun) {
               ::testing::ContainsRegex("calling init: [^\n]*another machine[^\n]*libstdc"));
 }
 
+TEST_F(Staged, ARaceOnGlobalMemoryIsStillTheKernelsOwn) {
+  const std::string racy =
+      write_case("__global__ void k(int* out) { out[threadIdx.x] = out[63 - threadIdx.x] + 1; }",
+                 R"("launch": {"grid": 1, "block": 64},
+                    "args": [{"name": "out", "type": "i32", "count": 64, "input": {"fill": 1}}])");
+  const Run whole = run({racy});
+  EXPECT_THAT(whole.reason(), StartsWith("the kernel is at fault"));
+  ASSERT_TRUE(stage({racy, "--toolkit", "13.0.88"}).ending.succeeded());
+  EXPECT_EQ(finish_elsewhere("emulator").result(), whole.result());
+}
+
 TEST_F(Staged, AGpuNeedsNothingButTheFolder) {
   ASSERT_TRUE(stage({"basics/saxpy", "--toolkit", "13.0.88"}).ending.succeeded());
   const Run finished = finish_elsewhere(installed_path("tests/libmock_gpu.so"));
@@ -77,9 +88,10 @@ TEST_F(Staged, ADamagedOrForeignFolderIsRefusedByName) {
   ASSERT_TRUE(stage(plan).ending.succeeded());
   EXPECT_THAT(stage(plan).err, HasSubstr("is not empty"));
 
-  const Path code = find_paths(folder(), "staged/staged/cache/*/code-*").at(0);
-  std::filesystem::resize_file(code, file_size(code) - 5);
-  EXPECT_THAT(complaint(), HasSubstr(code.string() + ": the data is damaged"));
+  for (const Path& code : find_paths(folder(), "staged/staged/cache/*/code-*")) {
+    std::filesystem::resize_file(code, file_size(code) - 5);
+  }
+  EXPECT_THAT(complaint(), ::testing::ContainsRegex("staged/cache/.*: the data is damaged"));
   write("staged/staged/program", "other");
   EXPECT_THAT(complaint(), HasSubstr("compiled by another build of kerndiff"));
 }

@@ -5,6 +5,7 @@
 #include <sys/ptrace.h>
 
 #include <atomic>
+#include <thread>
 
 #include "harness/support/error.hpp"
 #include "harness/support/fork_server.hpp"
@@ -21,6 +22,12 @@ TEST(Process, PassesArgumentsAsTheyAreAndCapturesBothStreams) {
   EXPECT_EQ(outcome.out, "a b; $(c)");
   EXPECT_EQ(outcome.err, "hello\n");
   EXPECT_EQ(describe(outcome.ending), "exited with status 7");
+}
+
+TEST(Process, OutlivesTheThreadThatStartedIt) {
+  std::optional<Child> child;
+  std::thread([&] { child.emplace(Command{{"sh", "-c", "sleep 0.2; echo alive"}}); }).join();
+  EXPECT_EQ(child->finish({}).out, "alive\n");
 }
 
 TEST(Process, NamesAMissingProgram) {
