@@ -294,8 +294,11 @@ void Pipeline::prefetch() {
   if (is_assembled(case_, setting_.target.route, true)) {
     compilers_.assemble(manifest_case_, setting_, compilation_.ptx);
   }
+  if (!reaches_launch(case_)) {
+    return;
+  }
   const KernelChoice kernel = kernel_of(case_, compilation_);
-  if (!reaches_launch(case_) || !kernel.problem.empty()) {
+  if (!kernel.problem.empty()) {
     return;
   }
   if (!case_.reference_toolkit.empty()) {

@@ -19,7 +19,7 @@ TestVector stopped_by(Status status, const std::string& cause) {
   return {.obstacle = Verdict{status, cause}};
 }
 
-/// A fault of the reference says nothing against the toolkit under test.
+/// A failure of the reference says nothing against the toolkit under test.
 TestVector stopped_by(const Case& test_case, const Failure& failure) {
   const Verdict verdict = judge_failure(test_case, failure);
   TestVector stopped =

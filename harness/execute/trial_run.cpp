@@ -139,7 +139,7 @@ Verdict judge_unspecified(const Trial& trial, const Execute& execute, Execution&
   return stricter;
 }
 
-/// The emulator names a fault's source line if the code has lines, which the case's own lacks.
+/// The emulator names a device fault's source line only if the code has line tables.
 void add_source_line(const Execute& execute, Failure& failure) {
   const std::optional<Execution> with_lines = execute({Build::with_lines}, {});
   if (with_lines && with_lines->failure && with_lines->failure->code == failure.code) {

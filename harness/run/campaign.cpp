@@ -30,7 +30,7 @@ bool wants_passing_code(const Result& result) {
                              [](const auto& one) { return one.ends_with(".ptx"); });
 }
 
-/// An older one if there is any, since that shows what came in with the fault.
+/// An older one if there is any, since that shows what came in with the failure.
 const Result* nearest_pass(std::span<const Result* const> row, std::size_t position) {
   const auto passes = [](const Result* one) { return one->verdict.status == Status::pass; };
   const std::span older = row.first(position);
@@ -211,11 +211,11 @@ void Campaign::keep_passing_code() {
   }
   const std::vector list(wanted.begin(), wanted.end());
   parallel_for(list.size(), settings_.threads, [&](std::size_t index) {
-    const auto& [job, faults] = list[index];
+    const auto& [job, failures] = list[index];
     if (const std::string ptx = source_.ptx_of(jobs_[job]); !ptx.empty()) {
       const PassingCode kept = folder_.keep_passing_code(results_of(job)[0].key, ptx);
-      std::ranges::for_each(faults,
-                            [&](std::size_t fault) { results_[fault].passing_code = kept; });
+      std::ranges::for_each(failures,
+                            [&](std::size_t failure) { results_[failure].passing_code = kept; });
     }
   });
 }

@@ -28,7 +28,7 @@ class Campaign {
     unsigned threads = 1;
     /// Whether the code of a pass is kept too.
     bool keeps_all_code = false;
-    /// What a fault is compared with, so that its result can name the bug.
+    /// What a failure is compared with, so that its result can name the bug.
     std::vector<KnownFailure> known_bugs;
   };
 
@@ -50,7 +50,7 @@ class Campaign {
   /// Tries each of those once more.
   void rerun_unconfirmed(unsigned retries, const Listener& listener);
 
-  /// Gives each fault that has PTX, and no other code to compare it with, that of the nearest
+  /// Gives each failure that has PTX, and no other code to compare it with, that of the nearest
   /// toolkit that passes.
   void keep_passing_code();
 
