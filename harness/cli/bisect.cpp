@@ -1,3 +1,4 @@
+#include "reports/tools/bisect.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/execute.hpp"
 #include "harness/cli/matrix_flags.hpp"
@@ -5,7 +6,6 @@
 #include "harness/results/results_file.hpp"
 #include "harness/results/tally.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/bisect/bisect_text.hpp"
 
 namespace kerndiff {
 namespace {

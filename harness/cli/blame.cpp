@@ -5,7 +5,7 @@
 #include "harness/cli/options.hpp"
 #include "harness/cli/triage_flags.hpp"
 #include "harness/support/parallel.hpp"
-#include "harness/triage/blame/blame_text.hpp"
+#include "reports/tools/blame.hpp"
 
 namespace kerndiff {
 namespace {

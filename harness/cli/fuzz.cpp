@@ -9,11 +9,12 @@
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/campaign.hpp"
 #include "harness/fuzz/generator.hpp"
-#include "harness/fuzz/summary.hpp"
 #include "harness/results/tally.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/selection.hpp"
 #include "harness/triage/reduce/cvise.hpp"
+#include "reports/tools/blame.hpp"
+#include "reports/tools/fuzz.hpp"
 
 namespace kerndiff {
 namespace {
@@ -126,7 +127,7 @@ int fuzz_command(const FuzzFlags& flags) {
   std::vector<std::string> skipped;
   const FuzzEnvironment environment{
       runnable_settings(executor, settings_of(executor, matrix, limits), skipped),
-      alternatives_among(selection, matrix.toolkits), execution.out};
+      alternatives_among(selection, matrix.toolkits), execution.out, format_plain_blame};
   if (environment.settings.empty()) {
     throw Error("nothing would be checked:\n  {}", join(skipped, "\n  "));
   }
@@ -148,7 +149,7 @@ int fuzz_command(const FuzzFlags& flags) {
     reduce_findings(flags, environment, record);
   }
   fmt::print("{}", format_fuzz_summary(record, skipped, terminal));
-  return static_cast<int>(exit_status_of(record));
+  return static_cast<int>(record.has_failed() ? ExitStatus::unexpected : ExitStatus::fine);
 }
 
 }  // namespace

@@ -7,12 +7,12 @@
 #include "harness/case/source.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/options.hpp"
-#include "harness/scaffold/draft_text.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/scaffold/wishes.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
+#include "reports/tools/draft.hpp"
 
 namespace kerndiff {
 namespace {
@@ -96,28 +96,6 @@ void write_files(const Scaffold& scaffold) {
     write_file(path, to_npy(contents));
   }
   write_file(scaffold.draft.test_case.manifest, annotated_manifest(scaffold));
-}
-
-/// How its trial went, and what to do next.
-std::string outcome_of(const Scaffold& scaffold, const Setting& setting) {
-  const Draft& draft = scaffold.draft;
-  if (!draft.problem.empty()) {
-    return wrapped("It needs an edit. " + draft.problem, "");
-  }
-  if (!scaffold.finding) {
-    return fmt::format("It runs, and passes with {} on the emulator. Next: kerndiff run {}\n",
-                       setting.release(), printable(shell_word(draft.test_case.manifest.string())));
-  }
-  const auto& [inputs, arch, verdict] = *scaffold.finding;
-  return fmt::format(
-      "{}Next: kerndiff blame {} --toolkit {} --arch {}\n",
-      wrapped(fmt::format("It runs, and with {} on the emulator its result is '{}' for the inputs "
-                          "'{}' on {}: {}. None of the legal evaluations explains that, so no "
-                          "tolerance covers it.",
-                          setting.release(), name_of(verdict.status), name_of(inputs), arch,
-                          verdict.reason),
-              ""),
-      printable(shell_word(selector_of(scaffold, inputs))), setting.release(), arch);
 }
 
 int new_command(const NewFlags& flags) {

@@ -9,17 +9,15 @@
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/triage/blame/blame_text.hpp"
 #include "harness/triage/bug_report.hpp"
 #include "harness/triage/reduce/cvise.hpp"
 #include "harness/triage/reduce/reduction.hpp"
+#include "reports/tools/reduction.hpp"
 
 namespace kerndiff {
 namespace {
 
 namespace fs = std::filesystem;
-
-using Rows = std::vector<std::vector<Cell>>;
 
 constexpr const char* manifest_name = "reduced.json";
 
@@ -32,14 +30,6 @@ void require_empty(const Path& folder) {
 
 void tell(const std::string& news) {
   fmt::print(stderr, "{}\n", printable(news));
-}
-
-std::string describe_candidates(const Reduction& reduction) {
-  std::vector<std::string> parts;
-  for (const auto& [result, tally] : reduction.candidates) {
-    parts.push_back(fmt::format("{} {} ({:.1f} s)", tally.count, name_of(result), tally.seconds));
-  }
-  return parts.empty() ? "none" : join(parts, ", ");
 }
 
 std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
@@ -60,46 +50,17 @@ std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
   return command_line(words);
 }
 
-void print_reduction(const TriageFlags& flags, const Suspect& original, const Reduction& reduction,
-                     const Terminal& terminal) {
-  const Suspect& reduced = reduction.reduced;
-  Rows rows{{{"on"}, {describe_setting(reduced.setting)}},
-            {{"result"},
-             {fmt::format("{}: {}", name_of(reduced.verdict.status), reduced.verdict.reason)}},
-            {{"control"}, {reduction.control.empty() ? "none" : reduction.control}},
-            {{"candidates"}, {describe_candidates(reduction)}}};
-  if (reduction.is_out_of_time) {
-    rows.push_back({{"note", Colour::yellow},
-                    {"the budget ran out; to go on, reduce this case into another folder"}});
-  }
-  for (const std::string& note : reduction.notes) {
-    rows.push_back({{"note", Colour::yellow}, {note}});
-  }
-  rows.push_back({{"repeat"}, {repeat_command(flags, reduced.setting)}});
-  fmt::print("{}\n{}",
-             terminal.paint(fmt::format("{}: reduced from {} to {}", original.test_case.name,
-                                        counted(count_lines(original.test_case), "line"),
-                                        count_lines(reduced.test_case)),
-                            Colour::bold),
-             format_table(rows, terminal));
-  std::fflush(stdout);
-}
-
 /// Blames the reduced case, and adds the report to its folder.
-Rows report(Executor& executor, const Suspect& reduced, const Alternatives& alternatives,
-            const Path& folder, unsigned threads) {
+void report(Executor& executor, const Suspect& reduced, const Alternatives& alternatives,
+            const Path& folder, unsigned threads, const Terminal& terminal) {
   const Blame blame = assign_blame(executor, reduced, alternatives);
-  const BugReport written = write_bug_report(
+  const BugFacts facts = gather_bug_facts(
       executor, {.folder = folder,
                  .suspect = reduced,
                  .releases = alternatives.releases.empty() ? std::vector{reduced.setting.toolkit}
                                                            : alternatives.releases,
-                 .blame = blame_lines(blame),
-                 .workarounds = workaround_lines(blame),
                  .threads = threads});
-  return {{{"blame"}, {describe_blame(blame)}},
-          {{"affected"}, {written.affected}},
-          {{"report"}, {(folder / written.files.at(0).filename()).string()}}};
+  fmt::print("\n{}", format_report_summary(blame, write_bug_report(facts, blame), terminal));
 }
 
 }  // namespace
@@ -116,10 +77,10 @@ int reduce_command(const TriageFlags& flags) {
   try {
     const Reduction reduction = reduce_case(suspect, alternatives, options);
     const Terminal terminal = Terminal::detect(STDOUT_FILENO);
-    print_reduction(flags, suspect, reduction, terminal);
-    fmt::print("\n{}", format_table(report(executor, reduction.reduced, alternatives, folder,
-                                           options.threads),
-                                    terminal));
+    const std::string repeat = repeat_command(flags, reduction.reduced.setting);
+    fmt::print("{}", format_reduction(suspect.test_case, reduction, repeat, terminal));
+    std::fflush(stdout);
+    report(executor, reduction.reduced, alternatives, folder, options.threads, terminal);
   } catch (const Interrupted&) {
     if (fs::exists(options.manifest)) {
       tell("the smallest case so far is " + (folder / manifest_name).string());

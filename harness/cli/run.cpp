@@ -7,9 +7,9 @@
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
 #include "harness/cli/options.hpp"
-#include "harness/cli/plan_text.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/run/staged_run.hpp"
+#include "reports/tools/plan.hpp"
 
 namespace kerndiff {
 namespace {
@@ -30,7 +30,8 @@ void dry_run(Matrix matrix, const ExecutionFlags& flags) {
   matrix.drivers = open_drivers(flags).drivers;
   Executor executor;
   find_toolkit_archs(executor, matrix);
-  fmt::print("{}", format_plan(matrix, flags.judging, Terminal::detect(STDOUT_FILENO)));
+  fmt::print("{}", format_plan(matrix, flags.judging.known, flags.judging.baseline,
+                               Terminal::detect(STDOUT_FILENO)));
 }
 
 RunRecord run_whole(const RunFlags& flags) {

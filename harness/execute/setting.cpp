@@ -53,6 +53,10 @@ Limits StageLimits::for_run(const Case& test_case) const {
   return {run_seconds.value_or(test_case.timeout_seconds.value_or(seconds))};
 }
 
+std::string Setting::label() const {
+  return fmt::format("{} ({}, {}, {})", release(), target.arch, name_of(target.route), driver.name);
+}
+
 Setting Setting::emulated(const Driver& emulator) const {
   Setting other = *this;
   other.driver = emulator;

@@ -47,6 +47,8 @@ struct Setting {
   Depth depth = Depth::quick;
 
   std::string release() const { return toolkit.version.text(); }
+  /// "13.0.88 (sm_80, ptx, emulator)".
+  std::string label() const;
   /// The same on the emulator, which runs no cubin.
   Setting emulated(const Driver& emulator) const;
   /// The same with one more option in its set.

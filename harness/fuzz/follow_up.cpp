@@ -8,7 +8,6 @@
 #include "harness/fuzz/shrink.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/blame/blame_text.hpp"
 
 namespace kerndiff {
 namespace {
@@ -193,8 +192,8 @@ class FailingProgram {
     const Blame blame = assign_blame(screen_.executor(), suspect, environment_.alternatives);
     group.reason = suspect.verdict.reason;
     group.culprit = blame.side;
-    group.blame = describe_blame(blame);
-    const std::string evidence = format_blame(suspect, blame, Terminal{});
+    group.blame = blame.summary();
+    const std::string evidence = environment_.format_blame(suspect, blame);
     if (!group.is_finding()) {
       write_file(environment_.folder / "ruled-out" / (group.name + ".txt"),
                  evidence + '\n' + made.source().text);
@@ -219,7 +218,7 @@ class FailingProgram {
 }  // namespace
 
 std::string label_of(const Setting& setting) {
-  return describe_setting(setting) + (setting.option_set.options.empty() ? "" : " ") +
+  return setting.label() + (setting.option_set.options.empty() ? "" : " ") +
          join(setting.option_set.options, " ");
 }
 

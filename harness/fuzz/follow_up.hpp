@@ -2,6 +2,8 @@
 
 // Follows up the programs that went wrong: shrinks them, groups them, and has new ones blamed.
 
+#include <functional>
+
 #include "harness/fuzz/record.hpp"
 #include "harness/fuzz/screen.hpp"
 #include "harness/triage/blame/blame.hpp"
@@ -22,6 +24,8 @@ struct FuzzEnvironment {
   std::vector<Setting> settings;
   Alternatives alternatives;
   Path folder;
+  /// Gives the text that is kept beside a group of failures.
+  std::function<std::string(const Suspect&, const Blame&)> format_blame;
 };
 
 /// "13.0.88 (sm_80, ptx, emulator)", and any options.

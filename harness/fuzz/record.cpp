@@ -29,6 +29,21 @@ FaultGroup read_group(const JsonField& field) {
 
 }  // namespace
 
+std::uint64_t FuzzRecord::count_findings() const {
+  return std::ranges::count_if(groups, &FaultGroup::is_finding);
+}
+
+bool FuzzRecord::proves_too_little() const {
+  std::uint64_t doubtful = 0;
+  for (const auto& [reason, alike] : undecided) {
+    doubtful += alike.count;
+  }
+  for (const FaultGroup& group : groups) {
+    doubtful += group.is_finding() ? 0 : group.count;
+  }
+  return doubtful * 20 > programs;
+}
+
 void write_fuzz_record(const FuzzRecord& record, const Path& file) {
   using Json = nlohmann::ordered_json;
   Json root{{"format", record_format},     {"seed", record.seed},

@@ -55,6 +55,11 @@ struct FuzzRecord {
   /// A program counts under its first reason.
   std::map<std::string, UndecidedPrograms> undecided;
   std::vector<FaultGroup> groups;
+
+  std::uint64_t count_findings() const;
+  /// Whether more than 5% of the programs were undecided or ruled out.
+  bool proves_too_little() const;
+  bool has_failed() const { return count_findings() > 0 || proves_too_little(); }
 };
 
 void write_fuzz_record(const FuzzRecord& record, const Path& file);

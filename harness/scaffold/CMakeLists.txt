@@ -1,3 +1,3 @@
 kerndiff_add_library(kerndiff_scaffold)
 kerndiff_optimise_lightly(kerndiff_scaffold)
-target_link_libraries(kerndiff_scaffold PUBLIC kerndiff_execute kerndiff_reports)
+target_link_libraries(kerndiff_scaffold PUBLIC kerndiff_execute)

@@ -266,7 +266,7 @@ class Drafter {
     Setting newer = setting_;
     newer.target.arch = newer_nvvm_arch;
     on_step_("trying it on " + newer.target.arch);
-    const std::optional<Finding> earlier = made_.finding;
+    const std::optional<FirstFailure> earlier = made_.finding;
     const Verdict verdict = judge(made_.kind, draft_, newer);
     if (gives_no_verdict(verdict) || (verdict.error && is_refused_unoptimised(newer))) {
       made_.finding = earlier;

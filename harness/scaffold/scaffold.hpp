@@ -13,8 +13,8 @@ struct InputSet {
   Draft draft;
 };
 
-/// The first result that is the toolkit's fault.
-struct Finding {
+/// The first result that counts against the toolkit.
+struct FirstFailure {
   InputKind inputs = InputKind::ordinary;
   std::string arch;
   Verdict verdict;
@@ -26,7 +26,7 @@ struct Scaffold {
   /// What the draft's own inputs are.
   InputKind kind = InputKind::ordinary;
   std::vector<InputSet> input_sets;
-  std::optional<Finding> finding;
+  std::optional<FirstFailure> finding;
 };
 
 /// Drafts a manifest, and tries it in `setting`, which is on the emulator. `bare` names its kernel,

@@ -1,6 +1,6 @@
 kerndiff_add_library(kerndiff_triage bisect blame reduce)
 kerndiff_optimise_lightly(kerndiff_triage)
-target_link_libraries(kerndiff_triage PUBLIC kerndiff_reports kerndiff_run)
+target_link_libraries(kerndiff_triage PUBLIC kerndiff_run)
 kerndiff_add_data(standalone.cpp.in)
 
 kerndiff_add_worker(kerndiff-reducer reduce/worker/main.cpp)

@@ -1,16 +1,12 @@
 #include "harness/triage/bug_report.hpp"
 
 #include <map>
-#include <set>
 
-#include "harness/case/headers.hpp"
-#include "harness/case/source.hpp"
 #include "harness/ptx/diff.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/install.hpp"
-#include "harness/triage/bug_report_text.hpp"
 #include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
@@ -96,42 +92,9 @@ std::string ptx_of_failing_side(Executor& executor, const BugFacts& facts) {
   return executor.compile(facts.request.suspect.test_case, setting).ptx;
 }
 
-/// Adds files to the folder, and never in the place of one of the case's.
-class Writer {
- public:
-  explicit Writer(const BugReportRequest& request) : folder_(request.folder) {
-    const Case& test_case = request.suspect.test_case;
-    for (const Source& source : test_case.program.sources) {
-      taken_.insert(source.path.filename());
-      for (const Header& header :
-           headers_of(source.text, source.path.parent_path(), test_case.program.include_folders)) {
-        taken_.insert(Path(header.name).filename());
-      }
-    }
-  }
-
-  /// Returns the name that it got, or "" if there is nothing to write.
-  std::string add(std::string name, std::string_view contents) {
-    if (contents.empty()) {
-      return {};
-    }
-    while (taken_.contains(name)) {
-      name.insert(0, "report-");
-    }
-    write_file(files.emplace_back(folder_ / name), contents);
-    return name;
-  }
-
-  std::vector<Path> files;
-
- private:
-  Path folder_;
-  std::set<Path> taken_;
-};
-
 }  // namespace
 
-BugReport write_bug_report(Executor& executor, const BugReportRequest& request) {
+BugFacts gather_bug_facts(Executor& executor, const BugReportRequest& request) {
   const Suspect& suspect = request.suspect;
   if (!is_failure(suspect.verdict.status)) {
     throw Error("{} is `{}` on {}, so there is no bug to report", suspect.test_case.name,
@@ -154,26 +117,14 @@ BugReport write_bug_report(Executor& executor, const BugReportRequest& request) 
     find_passing_variation(executor, facts);
   }
 
-  const std::string failing_ptx = ptx_of_failing_side(executor, facts);
-  const std::string passing_ptx = facts.passing ? facts.passing->code.ptx : "";
-  if (!failing_ptx.empty() && !passing_ptx.empty()) {
-    facts.diff = diff_ptx(passing_ptx, failing_ptx);
+  facts.failing_ptx = ptx_of_failing_side(executor, facts);
+  facts.passing_ptx = facts.passing ? facts.passing->code.ptx : "";
+  if (!facts.failing_ptx.empty() && !facts.passing_ptx.empty()) {
+    facts.diff = diff_ptx(facts.passing_ptx, facts.failing_ptx);
   }
   facts.standalone = make_standalone(suspect.test_case, facts.failing,
                                      facts.passing ? &facts.passing->result.verdict : nullptr);
-
-  Writer writer(request);
-  facts.failing_ptx_file = writer.add("failing.ptx", failing_ptx);
-  facts.passing_ptx_file = writer.add("passing.ptx", passing_ptx);
-  if (!facts.diff.empty()) {
-    facts.diff_file =
-        writer.add("ptx.diff", fmt::format("--- {}\n+++ {}\n{}", facts.passing_ptx_file,
-                                           facts.failing_ptx_file, facts.diff));
-  }
-  facts.standalone_file = writer.add("standalone.cpp", facts.standalone.source);
-  writer.add("report.md", format_bug_report(facts));
-  std::ranges::rotate(writer.files, writer.files.end() - 1);
-  return {writer.files, affected_releases(facts)};
+  return facts;
 }
 
 }  // namespace kerndiff

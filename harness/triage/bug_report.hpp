@@ -1,10 +1,12 @@
 #pragma once
 
-// Turns the folder of one failing case into a bug report.
+// Gathers what a bug report says about one failing case.
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "harness/triage/standalone.hpp"
 #include "harness/triage/suspect.hpp"
 
 namespace kerndiff {
@@ -18,22 +20,29 @@ struct BugReportRequest {
 
   /// The releases on which to try the case too. If empty, those that are installed.
   std::vector<Toolkit> releases;
-  /// Plain text, one list item each. Either may be empty.
-  std::vector<std::string> blame;
-  std::vector<std::string> workarounds;
 
   unsigned threads = 1;
 };
 
-struct BugReport {
-  /// The files that were added to the folder, report.md first. None is a *.json.
-  std::vector<Path> files;
-  /// Those with the same fault, in a few words: "12.0.76 to 13.0.88".
-  std::string affected;
+/// All that was found out for a report.
+struct BugFacts {
+  BugReportRequest request;
+  CaseRun failing;
+  /// Whether the failure showed again.
+  bool was_repeated = true;
+  /// One for each release, oldest first.
+  std::vector<Result> releases;
+  std::optional<CaseRun> passing;
+  /// What sets that side apart: "on 13.1.80", "with -G".
+  std::string passing_how;
+  /// Each is empty where a side made no PTX.
+  std::string failing_ptx;
+  std::string passing_ptx;
+  std::string diff;
+  Standalone standalone;
 };
 
-/// Runs the case once on each release, and adds report.md, the PTX of the failing and of a passing
-/// side with their diff, and a standalone program. Where one cannot be made, report.md says why.
-BugReport write_bug_report(Executor& executor, const BugReportRequest& request);
+/// Runs the case once on each release, and seeks a release or a setting in which it passes.
+BugFacts gather_bug_facts(Executor& executor, const BugReportRequest& request);
 
 }  // namespace kerndiff

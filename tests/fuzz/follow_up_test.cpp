@@ -2,6 +2,7 @@
 
 #include "harness/case/manifest.hpp"
 #include "harness/fuzz/writer.hpp"
+#include "reports/tools/blame.hpp"
 #include "tests/fuzz/settings.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -52,7 +53,8 @@ class FollowingUp : public InFolder {
   FuzzEnvironment environment{
       {emulated_setting("13.0.88", "sm_100"), emulated_setting("13.1.80", "sm_100")},
       {.emulator = open_driver("emulator")},
-      folder()};
+      folder(),
+      format_plain_blame};
   ScreenedBatch batch;
 };
 

@@ -1,7 +1,7 @@
 #include "harness/fuzz/record.hpp"
 
-#include "harness/fuzz/summary.hpp"
 #include "harness/support/text.hpp"
+#include "reports/tools/fuzz.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -29,9 +29,9 @@ TEST_F(FuzzRecords, ABadOneNamesFileKeyAndCause) {
 
 TEST(FuzzSummary, ACampaignThatProvesTooLittleFails) {
   FuzzRecord record{.programs = 100, .undecided = {{"the emulator lacks it", {5, 31}}}};
-  EXPECT_EQ(exit_status_of(record), ExitStatus::fine);
+  EXPECT_FALSE(record.has_failed());
   record.groups.push_back({.culprit = Culprit::reference});
-  EXPECT_EQ(exit_status_of(record), ExitStatus::unexpected);
+  EXPECT_TRUE(record.has_failed());
   EXPECT_THAT(format_fuzz_summary(record, {}, {}),
               AllOf(HasSubstr("5 programs  first 31  the emulator lacks it"),
                     HasSubstr("more than 5% of them proved nothing")));

@@ -1,4 +1,4 @@
-#include "harness/triage/bug_report.hpp"
+#include "reports/tools/bug_report.hpp"
 
 #include <random>
 
@@ -19,7 +19,8 @@ std::vector<Toolkit> toolkits(const std::string& set) {
 
 BugReport write_report(const BugReportRequest& request) {
   Executor executor;
-  return write_bug_report(executor, request);
+  return write_bug_report(gather_bug_facts(executor, request),
+                          {Culprit::emulator, "it alone differs"});
 }
 
 class BugReportFolder : public InFolder {
@@ -69,9 +70,8 @@ class BugReportFolder : public InFolder {
 };
 
 TEST_F(BugReportFolder, HoldsAllThatShowsWrongValues) {
-  BugReportRequest request =
+  const BugReportRequest request =
       request_for(copy_fault("memcpy_tail_lost"), "12.9.86", "12.2.140,13.0.88,13.1.80,13.3.33");
-  request.blame = {"the front half"};
   const BugReport report = write_report(request);
   EXPECT_EQ(report.affected, "12.2.140 to 13.0.88");
   EXPECT_THAT(report.files, ElementsAre(folder() / "report.md", folder() / "failing.ptx",
@@ -80,7 +80,8 @@ TEST_F(BugReportFolder, HoldsAllThatShowsWrongValues) {
   EXPECT_THAT(text_of("report.md"),
               AllOf(HasSubstr("has not run on a GPU"), HasSubstr("| 13.1.80 to 13.3.33 | pass |"),
                     HasSubstr("| out\\[7\\] | 222 (0xde), never written | 8 (0x08) |"),
-                    HasSubstr("memcpy(buf, zeros, 2);"), HasSubstr("- the front half\n"),
+                    HasSubstr("memcpy(buf, zeros, 2);"),
+                    HasSubstr("- The emulator is at fault: it alone differs\n"),
                     HasSubstr("kerndiff run ./memcpy_tail_lost.json --toolkit 12.9.86")));
   EXPECT_THAT(text_of("passing.ptx"), HasSubstr("V13.1.80"));
   EXPECT_THAT(text_of("ptx.diff"), HasSubstr("\n-st.global.u8 [%rd"));

@@ -316,6 +316,17 @@ class Inquest {
 
 }  // namespace
 
+std::string Blame::summary() const {
+  constexpr auto subjects = std::to_array<std::string_view>(
+      {"", "the kernel", "the reference", "the compiler's front half",
+       "the back half (ptxas, the linker or the driver)", "the emulator"});
+  if (side == Culprit::nobody || side == Culprit::undecided) {
+    return (side == Culprit::nobody ? "nothing to blame: " : "undecided: ") + reason;
+  }
+  return fmt::format("{} is {}at fault: {}", subjects[static_cast<std::size_t>(side)],
+                     is_certain ? "" : "probably ", reason);
+}
+
 Blame assign_blame(Executor& executor, const Suspect& suspect, const Alternatives& alternatives) {
   return Inquest(executor, suspect, alternatives).hold();
 }

@@ -28,6 +28,9 @@ struct Blame {
   /// These two are sought only where neither the kernel nor the reference has been found at fault.
   std::optional<OptionRoles> options;
   std::vector<Attempt> attempts;
+
+  /// The answer in one line, as errors and the record of a fuzz campaign quote it.
+  std::string summary() const;
 };
 
 /// The suspect may have any status: a kernel with undefined behaviour can pass. To rule out only

@@ -8,7 +8,6 @@
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/blame/blame_text.hpp"
 #include "harness/triage/reduce/cvise.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
@@ -217,8 +216,8 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   const ScratchFolder scratch(cache_folder() / "host");
   Executor executor({.threads = options.threads, .host_cache = scratch.path()});
   ReductionStart start = prepare_start(executor, suspect, alternatives, options.manifest);
-  options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
-                           describe_setting(suspect.setting), suspect.verdict.reason));
+  options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status), suspect.setting.label(),
+                           suspect.verdict.reason));
   options.tell(start.control ? "the control is " + start.control_name : "there is no control");
   const Verdict fault = start.suspect.verdict;
   Reduction reduction =

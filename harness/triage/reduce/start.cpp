@@ -5,7 +5,6 @@
 #include "harness/case/source.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/blame/blame_text.hpp"
 #include "harness/triage/blame/inline_ptx.hpp"
 #include "harness/triage/fault_match.hpp"
 #include "harness/triage/reduce/essence.hpp"
@@ -39,12 +38,12 @@ std::vector<Check> refuse_unless_faulty(Executor& executor, const Suspect& suspe
   const std::string& name = suspect.test_case.name;
   if (!is_failure(verdict.status)) {
     throw Error("{} does not fail on {}, so there is nothing to reduce: its status is {}{}{}", name,
-                describe_setting(suspect.setting), name_of(verdict.status),
+                suspect.setting.label(), name_of(verdict.status),
                 verdict.reason.empty() ? "" : "; ", verdict.reason);
   }
   if (const std::optional<Check> objection = check_inline_ptx(executor, suspect)) {
     throw Error("{} is not reduced, as {}", name,
-                describe_blame({objection->side, objection->detail}));
+                Blame{objection->side, objection->detail}.summary());
   }
   if (!needs_reference(suspect)) {
     return {};
@@ -53,7 +52,7 @@ std::vector<Check> refuse_unless_faulty(Executor& executor, const Suspect& suspe
                                       alternatives.emulator, Thoroughness::full);
   if (const Check* objection = first_objection(checks)) {
     throw Error("{} is not reduced, as {}", name,
-                describe_blame({objection->side, objection->detail}));
+                Blame{objection->side, objection->detail}.summary());
   }
   if (verdict.status == Status::timeout && hangs_on_host(checks)) {
     throw Error("{} is not reduced, as it may be an endless loop: {}", name, checks[0].detail);

@@ -1,4 +1,4 @@
-#include "harness/triage/blame/blame_text.hpp"
+#include "reports/tools/blame.hpp"
 
 #include <fmt/core.h>
 
@@ -79,27 +79,11 @@ Rows attempt_rows(const Blame& blame) {
 
 }  // namespace
 
-std::string describe_blame(const Blame& blame) {
-  constexpr auto subjects = std::to_array<std::string_view>(
-      {"", "the kernel", "the reference", "the compiler's front half",
-       "the back half (ptxas, the linker or the driver)", "the emulator"});
-  if (blame.side == Culprit::nobody || blame.side == Culprit::undecided) {
-    return (blame.side == Culprit::nobody ? "nothing to blame: " : "undecided: ") + blame.reason;
-  }
-  return fmt::format("{} is {}at fault: {}", subjects[static_cast<std::size_t>(blame.side)],
-                     blame.is_certain ? "" : "probably ", blame.reason);
-}
-
-std::string describe_setting(const Setting& setting) {
-  return fmt::format("{} ({}, {}, {})", setting.release(), setting.target.arch,
-                     name_of(setting.target.route), setting.driver.name);
-}
-
 std::string format_blame(const Suspect& suspect, const Blame& blame, const Terminal& terminal) {
   const Verdict& verdict = suspect.verdict;
   std::string text =
-      terminal.paint(suspect.test_case.name + ": " + describe_blame(blame), Colour::bold) + '\n';
-  text += format_table({{{"on"}, {describe_setting(suspect.setting)}},
+      terminal.paint(suspect.test_case.name + ": " + blame.summary(), Colour::bold) + '\n';
+  text += format_table({{{"on"}, {suspect.setting.label()}},
                         {{"result"},
                          {fmt::format("{}{}{}", name_of(verdict.status),
                                       verdict.reason.empty() ? "" : ": ", verdict.reason)}}},
@@ -111,6 +95,10 @@ std::string format_blame(const Suspect& suspect, const Blame& blame, const Termi
     text += "\nTried\n" + format_table(attempt_rows(blame), terminal);
   }
   return text;
+}
+
+std::string format_plain_blame(const Suspect& suspect, const Blame& blame) {
+  return format_blame(suspect, blame, Terminal{});
 }
 
 std::string blame_as_json(const Suspect& suspect, const Blame& blame) {
@@ -150,7 +138,7 @@ std::string blame_as_json(const Suspect& suspect, const Blame& blame) {
 }
 
 std::vector<std::string> blame_lines(const Blame& blame) {
-  std::vector<std::string> lines{describe_blame(blame)};
+  std::vector<std::string> lines{blame.summary()};
   lines[0][0] = static_cast<char>(std::toupper(lines[0][0]));
   for (const Check& check : blame.evidence) {
     lines.push_back(fmt::format("{}: {}{}", check.name,

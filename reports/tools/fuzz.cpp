@@ -1,4 +1,4 @@
-#include "harness/fuzz/summary.hpp"
+#include "reports/tools/fuzz.hpp"
 
 #include <fmt/core.h>
 
@@ -9,21 +9,6 @@ namespace kerndiff {
 namespace {
 
 constexpr std::size_t most_lines_of_a_kind = 5;
-
-std::uint64_t count_findings(const FuzzRecord& record) {
-  return std::ranges::count_if(record.groups, &FaultGroup::is_finding);
-}
-
-bool proves_too_little(const FuzzRecord& record) {
-  std::uint64_t doubtful = 0;
-  for (const auto& [reason, programs] : record.undecided) {
-    doubtful += programs.count;
-  }
-  for (const FaultGroup& group : record.groups) {
-    doubtful += group.is_finding() ? 0 : group.count;
-  }
-  return doubtful * 20 > record.programs;
-}
 
 /// "12.9.86, 13.0.88 (sm_80, ptx, emulator)": the releases of each setting together.
 std::vector<std::string> gathered(const std::vector<std::string>& labels) {
@@ -83,7 +68,7 @@ std::string format_fault_group(const FuzzEnvironment& environment, const FaultGr
 
 std::string describe_progress(const FuzzRecord& record) {
   return fmt::format("{} in {:.0f} s, {}", counted(record.programs, "program"), record.seconds,
-                     counted(count_findings(record), "finding"));
+                     counted(record.count_findings(), "finding"));
 }
 
 std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::string> skipped,
@@ -107,23 +92,18 @@ std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::s
   for (const std::string& line : skipped) {
     skips.push_back({{line}});
   }
-  const bool has_failed = exit_status_of(record) != ExitStatus::fine;
+  const bool has_failed = record.has_failed();
   const std::string last =
       fmt::format("{}: {}; {:.0f} a second, each in {}{}", has_failed ? "FAILED" : "PASSED",
                   describe_progress(record),
                   record.seconds > 0 ? static_cast<double>(record.programs) / record.seconds : 0,
                   counted(record.settings.size(), "setting"),
-                  proves_too_little(record) ? "; more than 5% of them proved nothing" : "");
+                  record.proves_too_little() ? "; more than 5% of them proved nothing" : "");
   return section("Skipped", skips, most_lines_of_a_kind, terminal) +
          section("Undecided", undecided, most_lines_of_a_kind, terminal) +
          section("Ruled out", doubts, doubts.size(), terminal) +
          section("Findings", findings, findings.size(), terminal) +
          terminal.paint(last, has_failed ? Colour::red : Colour::green) + '\n';
-}
-
-ExitStatus exit_status_of(const FuzzRecord& record) {
-  return count_findings(record) > 0 || proves_too_little(record) ? ExitStatus::unexpected
-                                                                 : ExitStatus::fine;
 }
 
 }  // namespace kerndiff

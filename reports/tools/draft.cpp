@@ -1,4 +1,4 @@
-#include "harness/scaffold/draft_text.hpp"
+#include "reports/tools/draft.hpp"
 
 #include <fmt/format.h>
 
@@ -13,6 +13,20 @@ namespace {
 
 constexpr std::size_t line_width = 100;
 constexpr std::size_t longest_shown_list = 4;
+
+/// Lines of at most 100 columns where the words allow it, each after `prefix`, and safe to show.
+std::string wrapped(std::string_view text, std::string_view prefix) {
+  const std::string safe = printable(text);
+  std::string lines;
+  std::string line;
+  for (const std::string_view word : split(safe, ' ')) {
+    if (!line.empty() && prefix.size() + line.size() + 1 + word.size() > line_width) {
+      lines += fmt::format("{}{}\n", prefix, std::exchange(line, ""));
+    }
+    line.append(line.empty() ? "" : " ").append(word);
+  }
+  return line.empty() ? lines : fmt::format("{}{}{}\n", lines, prefix, line);
+}
 
 /// Such as "const float*, input, length rows * columns".
 std::string caption_of(const Slot& slot, const Annotation& annotation) {
@@ -176,26 +190,14 @@ std::string account_of_set(const Scaffold& scaffold, const InputSet& set) {
   return join(parts, "; ");
 }
 
-}  // namespace
-
+/// What selects the manifest's case with these inputs.
 std::string selector_of(const Scaffold& scaffold, InputKind kind) {
   const std::string manifest = scaffold.draft.test_case.manifest;
   return kept_sets(scaffold).empty() ? manifest
                                      : fmt::format("{}:inputs={}", manifest, name_of(kind));
 }
 
-std::string wrapped(std::string_view text, std::string_view prefix) {
-  const std::string safe = printable(text);
-  std::string lines;
-  std::string line;
-  for (const std::string_view word : split(safe, ' ')) {
-    if (!line.empty() && prefix.size() + line.size() + 1 + word.size() > line_width) {
-      lines += fmt::format("{}{}\n", prefix, std::exchange(line, ""));
-    }
-    line.append(line.empty() ? "" : " ").append(word);
-  }
-  return line.empty() ? lines : fmt::format("{}{}{}\n", lines, prefix, line);
-}
+}  // namespace
 
 std::string annotated_manifest(const Scaffold& scaffold) {
   const Subject& subject = scaffold.subject;
@@ -257,6 +259,27 @@ std::string summary_of(const Scaffold& scaffold) {
              launch.shared_bytes == 0 ? ""
                                       : fmt::format(", {} shared bytes", launch.shared_bytes))) +
          '\n' + format_table(rows, {}) + reasons;
+}
+
+std::string outcome_of(const Scaffold& scaffold, const Setting& setting) {
+  const Draft& draft = scaffold.draft;
+  if (!draft.problem.empty()) {
+    return wrapped("It needs an edit. " + draft.problem, "");
+  }
+  if (!scaffold.finding) {
+    return fmt::format("It runs, and passes with {} on the emulator. Next: kerndiff run {}\n",
+                       setting.release(), printable(shell_word(draft.test_case.manifest.string())));
+  }
+  const auto& [inputs, arch, verdict] = *scaffold.finding;
+  return fmt::format(
+      "{}Next: kerndiff blame {} --toolkit {} --arch {}\n",
+      wrapped(fmt::format("It runs, and with {} on the emulator its result is '{}' for the inputs "
+                          "'{}' on {}: {}. None of the legal evaluations explains that, so no "
+                          "tolerance covers it.",
+                          setting.release(), name_of(verdict.status), name_of(inputs), arch,
+                          verdict.reason),
+              ""),
+      printable(shell_word(selector_of(scaffold, inputs))), setting.release(), arch);
 }
 
 }  // namespace kerndiff

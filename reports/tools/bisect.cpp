@@ -1,4 +1,4 @@
-#include "harness/triage/bisect/bisect_text.hpp"
+#include "reports/tools/bisect.hpp"
 
 #include "harness/case/tables/replay.hpp"
 #include "harness/model/accuracy.hpp"

@@ -1,8 +1,10 @@
-#include "harness/cli/plan_text.hpp"
+#include "reports/tools/plan.hpp"
 
 #include <fmt/format.h>
 
 #include <set>
+
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
@@ -42,8 +44,8 @@ void add_row(const Matrix& matrix, std::span<const Job> row, Table& table, Count
 
 }  // namespace
 
-std::string format_plan(const Matrix& matrix, const JudgingFlags& judging,
-                        const Terminal& terminal) {
+std::string format_plan(const Matrix& matrix, const std::vector<std::string>& known_files,
+                        const std::string& baseline, const Terminal& terminal) {
   const std::vector<Job> jobs = plan_jobs(matrix);
   Table lines;
   Counts counts;
@@ -75,8 +77,8 @@ std::string format_plan(const Matrix& matrix, const JudgingFlags& judging,
     add("Option set", set.name + (set.options.empty() ? "" : ": ") + command_line(set.options));
   }
   add("Depth", std::string(name_of(matrix.depth)));
-  add("Known", join(judging.known, ", "));
-  add("Baseline", judging.baseline);
+  add("Known", join(known_files, ", "));
+  add("Baseline", baseline);
   for (const auto& [reason, count] : counts.skips) {
     add("Skipped", fmt::format("{}: {}", count, reason));
   }

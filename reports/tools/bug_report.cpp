@@ -1,5 +1,8 @@
-#include "harness/triage/bug_report_text.hpp"
+#include "reports/tools/bug_report.hpp"
 
+#include <set>
+
+#include "harness/case/headers.hpp"
 #include "harness/case/source.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/support/error.hpp"
@@ -8,6 +11,7 @@
 #include "harness/triage/fault_match.hpp"
 #include "reports/plain_text.hpp"
 #include "reports/terminal.hpp"
+#include "reports/tools/blame.hpp"
 
 namespace kerndiff {
 namespace {
@@ -15,6 +19,47 @@ namespace {
 constexpr std::size_t most_source_lines = 400;
 constexpr std::size_t most_quoted_lines = 80;
 constexpr std::size_t longest_line = 1000;
+
+/// The names that the files beside report.md got. A name is empty if there is no such file.
+struct Attachments {
+  std::string failing_ptx;
+  std::string passing_ptx;
+  std::string diff;
+  std::string standalone;
+};
+
+/// Adds files to the folder, and never in the place of one of the case's.
+class Writer {
+ public:
+  explicit Writer(const BugReportRequest& request) : folder_(request.folder) {
+    const Case& test_case = request.suspect.test_case;
+    for (const Source& source : test_case.program.sources) {
+      taken_.insert(source.path.filename());
+      for (const Header& header :
+           headers_of(source.text, source.path.parent_path(), test_case.program.include_folders)) {
+        taken_.insert(Path(header.name).filename());
+      }
+    }
+  }
+
+  /// Returns the name that it got, or "" if there is nothing to write.
+  std::string add(std::string name, std::string_view contents) {
+    if (contents.empty()) {
+      return {};
+    }
+    while (taken_.contains(name)) {
+      name.insert(0, "report-");
+    }
+    write_file(files.emplace_back(folder_ / name), contents);
+    return name;
+  }
+
+  std::vector<Path> files;
+
+ private:
+  Path folder_;
+  std::set<Path> taken_;
+};
 
 /// One line in which Markdown sees nothing but text.
 std::string plain(std::string_view text) {
@@ -43,7 +88,7 @@ std::string fenced(std::string_view language, std::string_view text, std::size_t
           : fmt::format("That is the first {} of {} lines.\n\n", most_lines, lines.size()));
 }
 
-std::string section(std::string_view title, const std::string& body) {
+std::string markdown_section(std::string_view title, const std::string& body) {
   return body.empty() ? "" : fmt::format("## {}\n\n{}", title, body);
 }
 
@@ -82,6 +127,16 @@ std::vector<Era> eras_of(const BugFacts& facts) {
     eras.back().last = &result;
   }
   return eras;
+}
+
+std::string affected_releases(const BugFacts& facts) {
+  std::vector<std::string> names;
+  for (const Era& era : eras_of(facts)) {
+    if (era.is_affected) {
+      names.push_back(era.name());
+    }
+  }
+  return join(names, ", ");
 }
 
 std::string describe_releases(const BugFacts& facts) {
@@ -202,7 +257,7 @@ std::string describe_sources(const Case& test_case) {
   return text;
 }
 
-std::string describe_repeat(const BugFacts& facts) {
+std::string describe_repeat(const BugFacts& facts, const Attachments& files) {
   std::vector<std::string> words = facts.failing.result.repeat;
   const Case& test_case = facts.request.suspect.test_case;
   // The folder may be anywhere by the time that it is read.
@@ -212,7 +267,7 @@ std::string describe_repeat(const BugFacts& facts) {
   }
   const std::string text =
       "With kerndiff, in this folder:\n\n" + fenced("sh", command_line(words), 1);
-  if (facts.standalone_file.empty()) {
+  if (files.standalone.empty()) {
     return text + "There is no standalone program, since " + plain(facts.standalone.obstacle) +
            ".\n\n";
   }
@@ -228,7 +283,7 @@ std::string describe_repeat(const BugFacts& facts) {
   }
   const std::string commands = fmt::format(
       "g++ -std=c++17 {} -o standalone -ldl\n./standalone \"$CUDA\"/lib64/libnvrtc.so{}{}",
-      facts.standalone_file, names_driver ? " libcuda.so.1" : "",
+      files.standalone, names_driver ? " libcuda.so.1" : "",
       needs_headers ? R"( -I"$CUDA"/include -I"$CUDA"/include/cccl)" : "");
   return fmt::format(
       "{}Or with only NVRTC{}. The program exits 1 if the fault shows, 0 if it does not, and 2 if "
@@ -238,58 +293,61 @@ std::string describe_repeat(const BugFacts& facts) {
       fenced("sh", command_line(as_made), 1));
 }
 
-std::string describe_ptx(const BugFacts& facts) {
-  std::vector<std::string> items{facts.failing_ptx_file.empty()
-                                     ? "The compile that fails makes no PTX"
-                                     : facts.failing_ptx_file + " is from " +
-                                           facts.failing.result.key.toolkit};
+std::string describe_ptx(const BugFacts& facts, const Attachments& files) {
+  std::vector<std::string> items{files.failing_ptx.empty() ? "The compile that fails makes no PTX"
+                                                           : files.failing_ptx + " is from " +
+                                                                 facts.failing.result.key.toolkit};
   if (!facts.passing) {
     items.emplace_back(
         "The case passes on no release that was tried, and with no other arch or "
         "optimisation level that was");
-  } else if (facts.passing_ptx_file.empty()) {
+  } else if (files.passing_ptx.empty()) {
     items.push_back("The case passes " + facts.passing_how + ", without any PTX");
   } else {
-    items.push_back(facts.passing_ptx_file + " is what passes " + facts.passing_how);
+    items.push_back(files.passing_ptx + " is what passes " + facts.passing_how);
   }
-  if (!facts.diff_file.empty()) {
+  if (!files.diff.empty()) {
     items.push_back(
-        facts.diff_file +
+        files.diff +
         " goes from the passing side to the failing one, in the passing side's names for "
         "registers and labels");
-  } else if (!facts.failing_ptx_file.empty() && !facts.passing_ptx_file.empty()) {
+  } else if (!files.failing_ptx.empty() && !files.passing_ptx.empty()) {
     items.emplace_back("The two hold the same code");
   }
   return bullets(items) + (facts.diff.empty() ? "" : fenced("diff", facts.diff, most_quoted_lines));
 }
 
-}  // namespace
-
-std::string affected_releases(const BugFacts& facts) {
-  std::vector<std::string> names;
-  for (const Era& era : eras_of(facts)) {
-    if (era.is_affected) {
-      names.push_back(era.name());
-    }
-  }
-  return join(names, ", ");
-}
-
-std::string format_bug_report(const BugFacts& facts) {
-  const BugReportRequest& request = facts.request;
-  const Case& test_case = request.suspect.test_case;
+std::string format_bug_report(const BugFacts& facts, const Blame& blame, const Attachments& files) {
+  const Case& test_case = facts.request.suspect.test_case;
   std::string text =
       fmt::format("# CUDA {}: {}\n\n", plain(facts.failing.result.key.toolkit),
                   plain(facts.failing.result.verdict.reason)) +
       (test_case.description.empty() ? "" : "The case: " + plain(test_case.description) + "\n\n") +
-      describe_setting_in_full(facts) + section("Source", describe_sources(test_case)) +
-      section("Got and want", describe_outcome(facts)) +
-      section("Releases", describe_releases(facts)) +
-      section("What is at fault", bullets(request.blame)) +
-      section("Workarounds", bullets(request.workarounds)) +
-      section("How to repeat it", describe_repeat(facts)) + section("PTX", describe_ptx(facts));
+      describe_setting_in_full(facts) + markdown_section("Source", describe_sources(test_case)) +
+      markdown_section("Got and want", describe_outcome(facts)) +
+      markdown_section("Releases", describe_releases(facts)) +
+      markdown_section("What is at fault", bullets(blame_lines(blame))) +
+      markdown_section("Workarounds", bullets(workaround_lines(blame))) +
+      markdown_section("How to repeat it", describe_repeat(facts, files)) +
+      markdown_section("PTX", describe_ptx(facts, files));
   text.pop_back();
   return text;
+}
+
+}  // namespace
+
+BugReport write_bug_report(const BugFacts& facts, const Blame& blame) {
+  Writer writer(facts.request);
+  Attachments files{writer.add("failing.ptx", facts.failing_ptx),
+                    writer.add("passing.ptx", facts.passing_ptx)};
+  if (!facts.diff.empty()) {
+    files.diff = writer.add("ptx.diff", fmt::format("--- {}\n+++ {}\n{}", files.passing_ptx,
+                                                    files.failing_ptx, facts.diff));
+  }
+  files.standalone = writer.add("standalone.cpp", facts.standalone.source);
+  writer.add("report.md", format_bug_report(facts, blame, files));
+  std::ranges::rotate(writer.files, writer.files.end() - 1);
+  return {writer.files, affected_releases(facts)};
 }
 
 }  // namespace kerndiff

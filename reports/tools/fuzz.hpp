@@ -1,9 +1,6 @@
 #pragma once
 
-// What a campaign says, and how it ends.
-
 #include "harness/fuzz/follow_up.hpp"
-#include "harness/results/tally.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
@@ -17,8 +14,5 @@ std::string describe_progress(const FuzzRecord& record);
 /// `skipped` are the settings that could not run, each with why.
 std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::string> skipped,
                                 const Terminal& terminal);
-
-/// A campaign fails if it has a finding, or if more than 5% of its programs prove nothing.
-ExitStatus exit_status_of(const FuzzRecord& record);
 
 }  // namespace kerndiff
