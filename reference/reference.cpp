@@ -80,7 +80,8 @@ Expectation make_expectation(const Case& test_case, std::span<const Buffer> inpu
     try {
       expectation.buffers.push_back(stated_result(test_case, inputs, index));
     } catch (const ExpressionError& error) {
-      return {.problem = with_place(test_case, index, error)};
+      return Expectation::none(ReferenceProblem::Kind::invalid_case,
+                               with_place(test_case, index, error));
     }
   }
   return expectation;

@@ -177,7 +177,7 @@ void read_reference_toolkit(const JsonField& field, Case& test_case) {
   if (release.parts.size() != 3) {
     field.fail("a reference must not move, so give a full version such as 12.9.86");
   }
-  if (release.parts < test_case.since) {
+  if (release < test_case.since) {
     field.fail("that is older than 'since'");
   }
   if (test_case.expect) {

@@ -212,7 +212,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
   add("archs", json_list_of(test_case.archs));
   add("extra_archs", test_case.archs.empty() ? json_list_of(test_case.extra_archs) : "[]");
   add("routes", json_list_of(test_case.routes, [&](Route route) { return text(name_of(route)); }));
-  add("since", text(fmt::to_string(fmt::join(test_case.since, "."))));
+  add("since", text(test_case.since.text()));
   add("reference_toolkit", text(test_case.reference_toolkit));
   if (test_case.timeout_seconds) {
     add("timeout_s", fmt::to_string(*test_case.timeout_seconds));

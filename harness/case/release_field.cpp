@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include "harness/support/text.hpp"
-#include "harness/support/version.hpp"
 
 namespace kerndiff {
 
-std::vector<int> read_release(const std::optional<JsonField>& field) {
+Version read_release(const std::optional<JsonField>& field) {
   if (!field) {
     return {};
   }
@@ -16,7 +15,7 @@ std::vector<int> read_release(const std::optional<JsonField>& field) {
     field->fail(
         fmt::format("'{}' is not a release such as 12.8 or 12.8.61", shortened(field->text(), 40)));
   }
-  return release->parts;
+  return *release;
 }
 
 }  // namespace kerndiff

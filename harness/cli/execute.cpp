@@ -81,7 +81,7 @@ RunRecord execute_matrix(Executor& executor, Matrix matrix, const ExecutionFlags
       folder.path(),
       start_record(matrix, staged != nullptr ? *staged : record_toolkits(executor, matrix))};
   for (DriverRecord& driver : run.record.drivers) {
-    driver.is_fallback = !selection.fallback_reason.empty();
+    driver.is_fallback = selection.gpu_problem.has_value();
   }
   Journal journal(folder, run.record, matrix.cases, flags.resume);
   try {
@@ -94,7 +94,7 @@ RunRecord execute_matrix(Executor& executor, Matrix matrix, const ExecutionFlags
                      shell_word(folder.path().string())));
     throw;
   }
-  const std::string& why = selection.fallback_reason;
+  const std::string why = selection.fallback_reason();
   fmt::print("{}", format_run(run, Terminal::detect(STDOUT_FILENO),
                               why.empty() ? "" : "no GPU is used, as " + why));
   write_known(run.record, flags.judging);

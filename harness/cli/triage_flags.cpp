@@ -61,11 +61,10 @@ void add_suspect_flags(CLI::App& command, TriageFlags& flags) {
 }
 
 Alternatives alternatives_among(const DriverSelection& selection, std::vector<Toolkit> releases) {
-  Alternatives alternatives{.emulator = open_driver("emulator"),
-                            .absence_of_gpu = selection.fallback_reason.empty()
-                                                  ? "--driver names none"
-                                                  : selection.fallback_reason,
-                            .releases = std::move(releases)};
+  Alternatives alternatives{
+      .emulator = open_driver("emulator"),
+      .absence_of_gpu = selection.gpu_problem ? selection.fallback_reason() : "--driver names none",
+      .releases = std::move(releases)};
   const auto gpu = std::ranges::find_if(
       selection.drivers, [](const Driver& driver) { return !driver.device.is_emulator; });
   if (gpu != selection.drivers.end()) {

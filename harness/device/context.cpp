@@ -20,7 +20,12 @@ SharedLibrary open_library(const std::string& name) {
   try {
     return SharedLibrary(name);
   } catch (const Error& error) {
-    throw CannotStart(CannotStart::Cause::no_library, error.what());
+    // Only the loader's words tell an absent library from a damaged one.
+    if (name == system_library && error.cause().starts_with(name + ": cannot open")) {
+      throw CannotStart({DriverProblem::Kind::no_library,
+                         fmt::format("no NVIDIA driver is installed ({} was not found)", name)});
+    }
+    throw CannotStart({DriverProblem::Kind::broken_driver, error.what()});
   }
 }
 
@@ -46,27 +51,29 @@ void apply(const Emulation& emulation) {
 
 Context::Context(const std::string& library, int ordinal, const WorkerSetUp& set_up)
     : library_(open_library(library)), limits_(set_up.limits) {
-  using enum CannotStart::Cause;
+  using enum DriverProblem::Kind;
   if (const CUresult status = KERNDIFF_DRIVER(cuInit)(0); status != CUDA_SUCCESS) {
+    const auto kind = status == CUDA_ERROR_NO_DEVICE ? no_gpu : broken_driver;
+    const auto [cause, remedy] = explain_trouble(status);
+    if (cause.empty()) {
+      throw CannotStart(trouble(kind, status, "start the driver"));
+    }
     // A stub cannot even name its status.
-    const std::string_view cause = explain_trouble(status);
-    throw CannotStart(status == CUDA_ERROR_NO_DEVICE ? no_gpu : broken_driver,
-                      cause.empty()
-                          ? trouble(status, "start the driver")
-                          : fmt::format("{} (cuInit gave {})", cause, static_cast<int>(status)));
+    throw CannotStart({kind, fmt::format("{} (cuInit gave {})", cause, static_cast<int>(status)),
+                       std::string(remedy)});
   }
   require(KERNDIFF_DRIVER(cuDeviceGet)(&device_, ordinal), fmt::format("open device {}", ordinal));
   if (gpu_attribute(CU_DEVICE_ATTRIBUTE_MPS_ENABLED) == 1) {
-    throw CannotStart(
-        unusable_gpu,
-        "the GPU is shared through MPS, where a kernel's fault ends the work of every "
-        "client, and cases fault on purpose; use a GPU without MPS");
+    throw CannotStart({unusable_gpu,
+                       "the GPU is shared through MPS, where a device fault ends the work of every "
+                       "client, and some cases cause one on purpose",
+                       "use a GPU without MPS"});
   }
   if (const CUresult status = set_up.has_primary_context ? enter_primary_context() : CUDA_SUCCESS;
       status != CUDA_SUCCESS) {
     const bool is_in_use =
         status == CUDA_ERROR_DEVICE_UNAVAILABLE || status == CUDA_ERROR_OUT_OF_MEMORY;
-    throw CannotStart(is_in_use ? gpu_in_use : unusable_gpu, trouble(status, "create a context"));
+    throw CannotStart(trouble(is_in_use ? gpu_in_use : unusable_gpu, status, "create a context"));
   }
 }
 
@@ -127,15 +134,18 @@ std::string Context::name_of(CUresult status) const {
   return name != nullptr ? name : fmt::format("status {}", static_cast<int>(status));
 }
 
-std::string Context::trouble(CUresult status, std::string_view what) const {
+DriverProblem Context::trouble(DriverProblem::Kind kind, CUresult status,
+                               std::string_view what) const {
   const std::string_view story = report().message;
-  const std::string_view cause = story.empty() ? explain_trouble(status) : story;
-  return fmt::format("cannot {}: {}{}{}", what, name_of(status), cause.empty() ? "" : ": ", cause);
+  const auto [cause, remedy] = story.empty() ? explain_trouble(status) : Trouble{story};
+  return {kind,
+          fmt::format("cannot {}: {}{}{}", what, name_of(status), cause.empty() ? "" : ": ", cause),
+          std::string(remedy)};
 }
 
 void Context::require(CUresult status, std::string_view what) const {
   if (status != CUDA_SUCCESS) {
-    throw Error("{}", trouble(status, what));
+    throw trouble(DriverProblem::Kind::unusable_gpu, status, what).as_error();
   }
 }
 
@@ -181,7 +191,7 @@ bool Context::is_emulator() const {
 Failure Context::failure(CUresult status, Stage stage, std::string_view log) const {
   const std::optional<ErrorClass> error_class = class_of(status, stage);
   if (!error_class) {
-    throw Error("{}", trouble(status, purpose_of(stage)));
+    throw trouble(DriverProblem::Kind::unusable_gpu, status, purpose_of(stage)).as_error();
   }
   if (status == CUDA_ERROR_LAUNCH_TIMEOUT && !is_emulator()) {
     // It is the same hang, whichever limit ends it.

@@ -49,7 +49,7 @@ class Context {
 
   /// Throws if a call that no case can make fail has failed.
   void require(CUresult status, std::string_view what) const;
-  std::string trouble(CUresult status, std::string_view what) const;
+  DriverProblem trouble(DriverProblem::Kind kind, CUresult status, std::string_view what) const;
   std::string name_of(CUresult status) const;
   bool is_emulator() const;
   KerndiffEmulatorReport report() const;

@@ -20,8 +20,10 @@ constexpr Limits start_limits{.seconds = 120};
 constexpr int further_starts = 4;
 constexpr std::chrono::milliseconds pause_between_starts{200};
 
-constexpr const char* wedged_driver =
-    "the driver has stopped answering; check nvidia-smi and the kernel's log";
+DriverProblem wedged_driver() {
+  return {DriverProblem::Kind::unusable_gpu, "the driver has stopped answering",
+          "check nvidia-smi and the kernel's log"};
+}
 
 /// A driver has only a code for an assert, and prints a line for each thread. The emulator also
 /// counts them, which holds when there are more lines than are captured.
@@ -36,6 +38,7 @@ void adopt_assert_lines(Execution& execution, std::string_view printed) {
   for (const FailedAssertion& assertion : assertions.failed) {
     if (&assertion == assertions.failed.data()) {
       failure.message = assertion.message;
+      failure.assertion = assertion;
     } else {
       failure.further_messages.push_back(
           fmt::format("{} ({})", assertion.message, counted(assertion.threads, "thread")));
@@ -77,7 +80,7 @@ std::unique_lock<std::recursive_mutex> Device::take_turn() const {
 
 Greeting Device::start_worker() {
   if (gpu_->is_wedged) {
-    throw CannotStart(CannotStart::Cause::unusable_gpu, wedged_driver);
+    throw CannotStart(wedged_driver());
   }
   *worker_ = std::make_unique<Child>(Command{
       {installed_path("libexec/kerndiff/kerndiff-device"), library_, std::to_string(ordinal_)},
@@ -90,8 +93,8 @@ Greeting Device::start_worker() {
     gpu_->is_wedged = true;
   }
   const std::string ended = "while starting, the driver " + describe(outcome.ending);
-  return {.obstacle = CannotStart::Cause::broken_driver,
-          .explanation = worker_complaint(outcome).value_or(ended)};
+  return {.problem = DriverProblem{DriverProblem::Kind::broken_driver,
+                                   worker_complaint(outcome).value_or(ended)}};
 }
 
 DeviceDescription Device::start(const WorkerSetUp& set_up) {
@@ -106,16 +109,16 @@ DeviceDescription Device::start(const WorkerSetUp& set_up) {
   kept_.clear();
   for (int attempt = 0;; ++attempt) {
     Greeting greeting = start_worker();
-    if (!greeting.obstacle) {
+    if (!greeting.problem) {
       gpu_->is_exclusive = greeting.device.is_exclusive;
       gpu_->has_refused = false;
       return std::move(greeting.device);
     }
     stop();
-    if (greeting.obstacle != CannotStart::Cause::gpu_in_use || attempt == further_starts ||
+    if (greeting.problem->kind != DriverProblem::Kind::gpu_in_use || attempt == further_starts ||
         gpu_->has_refused) {
       gpu_->has_refused = true;
-      throw CannotStart(*greeting.obstacle, greeting.explanation);
+      throw CannotStart(*greeting.problem);
     }
     std::this_thread::sleep_for(pause_between_starts);
   }
@@ -147,7 +150,7 @@ Execution Device::conclude(Outcome outcome, Stage stage) {
       throw Error("{}", *cause);
     }
     if (gpu_->is_wedged) {
-      throw Error("{}", wedged_driver);
+      throw wedged_driver().as_error();
     }
     const bool is_endless =
         stage == Stage::execute && outcome.ending.kind == Ending::Kind::timed_out;

@@ -29,7 +29,7 @@ bool DevicePool::keeps(Device& device) {
   } catch (const CannotStart& error) {
     const std::lock_guard lock(mutex_);
     std::size_t& size = sizes_[device.ordinal()];
-    if (error.cause != CannotStart::Cause::gpu_in_use || size == 1) {
+    if (error.problem.kind != DriverProblem::Kind::gpu_in_use || size == 1) {
       throw;
     }
     --size;

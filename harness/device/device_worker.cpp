@@ -35,7 +35,7 @@ void open_and_serve(const char* library, int ordinal) {
     parent.send(to_wire(Greeting{context.describe()}));
     serve(parent, context);
   } catch (const CannotStart& error) {
-    parent.send(to_wire(Greeting{.obstacle = error.cause, .explanation = error.what()}));
+    parent.send(to_wire(Greeting{.problem = error.problem}));
   }
 }
 

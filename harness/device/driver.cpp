@@ -12,8 +12,6 @@
 namespace kerndiff {
 namespace {
 
-constexpr std::string_view system_library = "libcuda.so.1";
-
 /// "12.4" for "emulator:12.4", "" for "emulator", and nothing for any other driver.
 std::optional<std::string> emulated_release(std::string_view name) {
   static const RE2 pattern(R"(emulator(?::(\d{1,2}\.\d))?)");
@@ -37,27 +35,15 @@ std::string library_of(std::string_view name) {
 }
 
 Driver probe(std::string_view name, const std::string& library, const WorkerSetUp& set_up) {
-  try {
-    Driver driver{std::string(name), library};
-    driver.device = driver.make_device().start(set_up);
-    return driver;
-  } catch (const CannotStart& error) {
-    if (error.cause != CannotStart::Cause::no_library) {
-      throw;
-    }
-    // Only the loader's words tell an absent library from a damaged one.
-    if (std::string_view(error.what())
-            .starts_with(fmt::format("{}: cannot open", system_library))) {
-      throw CannotStart(error.cause, fmt::format("no NVIDIA driver is installed ({} was not found)",
-                                                 system_library));
-    }
-    throw CannotStart(CannotStart::Cause::broken_driver, error.what());
-  }
+  Driver driver{std::string(name), library};
+  driver.device = driver.make_device().start(set_up);
+  return driver;
 }
 
-Error unusable(std::string_view name, const Error& cause) {
-  return Error("driver '{}' cannot be used: {}{}", name, cause.what(),
-               emulated_release(name) ? "" : "; --driver emulator needs no GPU");
+Error unusable(std::string_view name, const DriverProblem& problem) {
+  return Error("driver '{}' cannot be used: {}", name, problem.detail)
+      .with_remedy(problem.remedy)
+      .with_remedy(emulated_release(name) ? "" : "--driver emulator needs no GPU");
 }
 
 std::set<int> ordinals_in(std::string_view set, const Driver& driver) {
@@ -110,19 +96,19 @@ std::vector<Driver> open_models(std::string_view name, std::string_view devices)
   try {
     return by_model(name, library_of(name), devices);
   } catch (const CannotStart& error) {
-    throw unusable(name, error);
+    throw unusable(name, error.problem);
   }
 }
 
 DriverSelection default_drivers(std::string_view devices) {
-  using enum CannotStart::Cause;
+  using enum DriverProblem::Kind;
   try {
     return {by_model("system", library_of("system"), devices)};
   } catch (const CannotStart& error) {
-    if (error.cause == gpu_in_use || error.cause == unusable_gpu) {
-      throw unusable("system", error);
+    if (error.problem.kind == gpu_in_use || error.problem.kind == unusable_gpu) {
+      throw unusable("system", error.problem);
     }
-    return {open_models("emulator", devices), error.what(), error.cause == broken_driver};
+    return {open_models("emulator", devices), error.problem};
   }
 }
 

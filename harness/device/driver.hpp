@@ -47,9 +47,10 @@ Driver open_driver(std::string_view name);
 struct DriverSelection {
   std::vector<Driver> drivers;
   /// Why the GPU was passed over, if the default fell to the emulator.
-  std::string fallback_reason;
-  /// Whether that is for a driver that is there and does not start.
-  bool has_broken_driver = false;
+  std::optional<DriverProblem> gpu_problem;
+
+  /// The same in words, or "".
+  std::string fallback_reason() const { return gpu_problem ? gpu_problem->as_error().what() : ""; }
 };
 
 /// The drivers of a comma-separated SET. An empty one means the GPU where there is one, else the

@@ -54,41 +54,42 @@ std::optional<ErrorClass> class_of(CUresult status, Stage stage) {
   }
 }
 
-std::string_view explain_trouble(CUresult status) {
+Trouble explain_trouble(CUresult status) {
   switch (status) {
     case CUDA_ERROR_STUB_LIBRARY:
-      return "it is the toolkit's stub, which is only for linking; take its folder out of "
-             "LD_LIBRARY_PATH, or install NVIDIA's driver";
+      return {"it is the toolkit's stub, which is only for linking",
+              "take its folder out of LD_LIBRARY_PATH, or install NVIDIA's driver"};
     case CUDA_ERROR_NO_DEVICE:
-      return "the driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
+      return {"the driver sees no GPU", "check nvidia-smi and CUDA_VISIBLE_DEVICES"};
     case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
-      return "the library and the kernel module are of different versions; a reboot often mends it";
+      return {"the library and the kernel module are of different versions",
+              "a reboot often mends it"};
     case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
-      return "it is a forward-compatibility library, which this GPU does not support; take its "
-             "folder out of LD_LIBRARY_PATH, or update the installed driver";
+      return {"it is a forward-compatibility library, which this GPU does not support",
+              "take its folder out of LD_LIBRARY_PATH, or update the installed driver"};
     case CUDA_ERROR_SYSTEM_NOT_READY:
-      return "the system is not ready for CUDA; check that the driver's daemons are running";
+      return {"the system is not ready for CUDA", "check that the driver's daemons are running"};
     case CUDA_ERROR_DEVICE_UNAVAILABLE:
-      return "another process has the GPU to itself, or its compute mode allows none; check "
-             "nvidia-smi, or give another --device";
+      return {"another process has the GPU to itself, or its compute mode allows none",
+              "check nvidia-smi, or give another --device"};
     case CUDA_ERROR_OUT_OF_MEMORY:
-      return "the device is out of memory; see what else uses it, or give a lower --jobs";
+      return {"the device is out of memory", "see what else uses it, or give a lower --jobs"};
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_NVLINK_UNCORRECTABLE:
     case CUDA_ERROR_CONTAINED:
-      return "the GPU reports a hardware error; check nvidia-smi -q and the kernel's log";
+      return {"the GPU reports a hardware error", "check nvidia-smi -q and the kernel's log"};
     case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
-      return "the driver cannot find its JIT compiler, libnvidia-ptxjitcompiler; install it, or "
-             "add its folder to LD_LIBRARY_PATH";
+      return {"the driver cannot find its JIT compiler, libnvidia-ptxjitcompiler",
+              "install it, or add its folder to LD_LIBRARY_PATH"};
     case CUDA_ERROR_JIT_COMPILATION_DISABLED:
-      return "the driver's JIT compiler is disabled on this machine";
+      return {"the driver's JIT compiler is disabled on this machine"};
     case CUDA_ERROR_MPS_CONNECTION_FAILED:
     case CUDA_ERROR_MPS_RPC_FAILURE:
     case CUDA_ERROR_MPS_SERVER_NOT_READY:
     case CUDA_ERROR_MPS_MAX_CLIENTS_REACHED:
     case CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED:
     case CUDA_ERROR_MPS_CLIENT_TERMINATED:
-      return "the MPS server failed or refused the work; use a GPU without MPS";
+      return {"the MPS server failed or refused the work", "use a GPU without MPS"};
     default:
       return {};
   }

@@ -15,7 +15,12 @@ namespace kerndiff {
 /// status, known or not, is the machine's trouble.
 std::optional<ErrorClass> class_of(CUresult status, Stage stage);
 
-/// The machine's trouble in plain words, with any remedy after a semicolon. It may be empty.
-std::string_view explain_trouble(CUresult status);
+/// The machine's trouble in plain words. Either part may be empty.
+struct Trouble {
+  std::string_view cause;
+  std::string_view remedy;
+};
+
+Trouble explain_trouble(CUresult status);
 
 }  // namespace kerndiff

@@ -7,6 +7,8 @@
 
 namespace kerndiff {
 
+inline constexpr std::string_view system_library = "libcuda.so.1";
+
 struct WorkerSetUp {
   /// For every context of the worker. A driver fixes the heap at the first launch that uses it.
   DeviceLimits limits;
@@ -15,9 +17,9 @@ struct WorkerSetUp {
   bool has_primary_context = true;
 };
 
-class CannotStart : public Error {
- public:
-  enum class Cause {
+/// Why a driver cannot be used.
+struct DriverProblem {
+  enum class Kind {
     no_library,
     no_gpu,
     broken_driver,
@@ -26,17 +28,25 @@ class CannotStart : public Error {
     unusable_gpu,
   };
 
-  CannotStart(Cause its_cause, const std::string& message)
-      : Error("{}", message), cause(its_cause) {}
+  Kind kind = Kind::broken_driver;
+  std::string detail;
+  /// What the user can do about it, or empty.
+  std::string remedy;
 
-  Cause cause;
+  Error as_error() const { return Error("{}", detail).with_remedy(remedy); }
+};
+
+class CannotStart : public Error {
+ public:
+  explicit CannotStart(DriverProblem found) : Error(found.as_error()), problem(std::move(found)) {}
+
+  DriverProblem problem;
 };
 
 struct Greeting {
   DeviceDescription device;
-  /// If it is set, the worker has ended and `explanation` says why.
-  std::optional<CannotStart::Cause> obstacle;
-  std::string explanation;
+  /// If it is set, the worker has ended.
+  std::optional<DriverProblem> problem;
 };
 
 }  // namespace kerndiff

@@ -1,15 +1,14 @@
 #include "harness/doctor/doctor.hpp"
 
-
 #include <algorithm>
 
 #include "harness/case/arch.hpp"
 #include "harness/device/driver.hpp"
 #include "harness/jit/compiler.hpp"
 #include "harness/jit/diagnostics.hpp"
+#include "harness/ptx/interface.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/ptx/interface.hpp"
 
 namespace kerndiff {
 namespace {
@@ -29,11 +28,9 @@ std::vector<std::string> items_of(std::string_view set) {
   return items;
 }
 
-/// kerndiff's errors give their remedy after a semicolon.
-Checkup checkup_of(std::string part, std::string_view error, std::string_view usual_remedy) {
-  const std::size_t end = error.find("; ");
-  return {std::move(part), Health::broken, std::string(error.substr(0, end)),
-          std::string(end == std::string_view::npos ? usual_remedy : error.substr(end + 2))};
+Checkup checkup_of(std::string part, const Error& error, std::string_view usual_remedy) {
+  return {std::move(part), Health::broken, std::string(error.cause()),
+          std::string(error.remedy().empty() ? usual_remedy : error.remedy())};
 }
 
 Checkup lacking_arch(const Compiler& compiler, const std::string& arch) {
@@ -65,7 +62,7 @@ Checkup try_on(const Compilation& code, const Toolkit& toolkit, const Driver& dr
   try {
     execution = device.run({code.ptx, "probe"}, {.arguments = {{"x", false, cell}}}, limits);
   } catch (const Error& error) {
-    return checkup_of("", error.what(), "check the GPU with nvidia-smi");
+    return checkup_of("", error, "check the GPU with nvidia-smi");
   }
   if (execution.failure && execution.failure->code_name == "CUDA_ERROR_UNSUPPORTED_PTX_VERSION") {
     return newer_than_driver(code, toolkit, driver);
@@ -87,10 +84,11 @@ class Examination {
   void add_drivers(const std::string& name) {
     try {
       const DriverSelection selection = select_drivers(name);
-      if (const std::string& reason = selection.fallback_reason; !reason.empty()) {
+      if (const std::optional<DriverProblem>& problem = selection.gpu_problem) {
         // A machine without a GPU is fine. One whose driver does not start is not.
-        Checkup passed_over = checkup_of("driver", reason, "install NVIDIA's driver to use a GPU");
-        if (!selection.has_broken_driver) {
+        Checkup passed_over =
+            checkup_of("driver", problem->as_error(), "install NVIDIA's driver to use a GPU");
+        if (problem->kind != DriverProblem::Kind::broken_driver) {
           passed_over.health = Health::absent;
         }
         findings_.push_back({"", "system", passed_over});
@@ -104,7 +102,7 @@ class Examination {
             .finding = fmt::format("{}, CUDA {}", driver.device.name, driver.device.cuda_release()),
             .loaded_files = {driver.device.loaded_file}}});
     } catch (const Error& error) {
-      findings_.push_back({"", name, checkup_of("driver", error.what(), "give another --driver")});
+      findings_.push_back({"", name, checkup_of("driver", error, "give another --driver")});
     }
   }
 
@@ -116,7 +114,7 @@ class Examination {
     } catch (const Error& error) {
       findings_.push_back(
           {item, "",
-           checkup_of("toolkit", error.what(), "`kerndiff toolkits list` shows those to be had")});
+           checkup_of("toolkit", error, "`kerndiff toolkits list` shows those to be had")});
     }
   }
 

@@ -11,7 +11,6 @@
 #include "harness/jit/fast_math.hpp"
 #include "harness/jit/options.hpp"
 #include "harness/support/text.hpp"
-#include "reference/host/instrumented.hpp"
 
 namespace kerndiff {
 namespace {
@@ -119,8 +118,8 @@ bool Pipeline::needs_fallback(const TestVector& on_host) const {
   const auto is_sum = [](const BufferSpec& one) {
     return one.tolerance.kind == Tolerance::Kind::sum;
   };
-  return on_host.expectation.is_beyond_host && !case_.expect && !uses_only(case_, Language::ptx) &&
-         std::ranges::none_of(case_.buffers, is_sum);
+  return on_host.expectation.has_problem(ReferenceProblem::Kind::no_host_build) && !case_.expect &&
+         !uses_only(case_, Language::ptx) && std::ranges::none_of(case_.buffers, is_sum);
 }
 
 const Compilation* Pipeline::code_for_fallback() {
@@ -130,8 +129,9 @@ const Compilation* Pipeline::code_for_fallback() {
 Verdict Pipeline::judge(DevicePool& devices, SavedBuffers* saved) {
   saved_ = saved;
   Verdict verdict = judge_on(devices);
-  verdict.is_launch_skipped =
-      verdict.status == Status::skip && reaches_launch(case_) && !is_own_reference_;
+  if (verdict.status == Status::skip && reaches_launch(case_) && !is_own_reference_) {
+    verdict.skip_cause = SkipCause::launch_prevented;
+  }
   add_diagnostics(verdict, compilation_);
   return verdict;
 }
@@ -212,7 +212,9 @@ Verdict Pipeline::launch(DevicePool& devices) {
     return *usual->obstacle;
   }
   if (is_own_reference_) {
-    return {Status::skip, std::string(own_reference_reason)};
+    return {.status = Status::skip,
+            .reason = "the toolkit is the case's reference, so there is nothing to compare",
+            .skip_cause = SkipCause::own_reference};
   }
   std::optional<FallbackReference> fallback;
   Reference reference = reference_of(case_);
@@ -223,11 +225,11 @@ Verdict Pipeline::launch(DevicePool& devices) {
     reference = fallback_release_.empty() ? Reference::unoptimised : Reference::toolkit;
     note = fmt::format("the reference is the unoptimised build{}{}, as {}",
                        fallback_release_.empty() ? "" : " of toolkit ", fallback_release_,
-                       without_advice(usual->expectation.problem));
+                       usual->expectation.problem->detail);
   }
   const TestVector& used = fallback ? fallback->vector : *usual;
   Verdict verdict = launch_against(devices, kernel, used);
-  if (verdict.verified == Verified::run && !case_.expect && used.expectation.problem.empty()) {
+  if (verdict.verified == Verified::run && !case_.expect && !used.expectation.problem) {
     verdict.reference = reference;
     verdict.reason += (verdict.reason.empty() || note.empty() ? "" : "; ") + note;
   }

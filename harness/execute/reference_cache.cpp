@@ -72,12 +72,12 @@ Expectation ReferenceCache::expect_error(const Case& test_case, const Setting& s
                                          const KernelChoice& kernel,
                                          std::span<const Buffer> inputs) {
   if (test_case.expect->error_class == ErrorClass::launch) {
-    return {"the host build is not asked"};
+    return Expectation::none(ReferenceProblem::Kind::cannot_run, "the host build is not asked");
   }
   try {
     return on_host(test_case, setting, kernel, inputs);
   } catch (const Error& error) {
-    return {error.what()};
+    return Expectation::none(ReferenceProblem::Kind::cannot_run, error.what());
   }
 }
 

@@ -82,8 +82,8 @@ TestVector vector_from(const ToolkitReference& reference, TestVector vector, con
   Expectation& expectation = vector.expectation;
   if (!needs_host_build(test_case)) {
     expectation = reference.cache.stated(test_case, reference.setting, vector.inputs);
-    if (!expectation.problem.empty()) {
-      return stopped_by(Status::error, expectation.problem);
+    if (expectation.problem) {
+      return stopped_by(Status::error, expectation.problem->with_advice());
     }
   }
   expectation.is_from_device = true;
@@ -183,10 +183,12 @@ FallbackReference ToolkitReference::in_place_of_host(DevicePool& devices, const 
   if (obstacle && !vector.expectation.fault) {
     // The launch may still fail by itself, and that needs no reference.
     chosen = {on_host};
-    vector.expectation.problem +=
-        debug == nullptr && !other
-            ? " (no release at hand has an unoptimised build to compare with)"
-            : " (an unoptimised build gives none: " + obstacle->reason + ")";
+    const std::string aside = debug == nullptr && !other
+                                  ? "no release at hand has an unoptimised build to compare with"
+                                  : "an unoptimised build gives none: " + obstacle->reason;
+    vector.expectation =
+        Expectation::none(ReferenceProblem::Kind::cannot_run,
+                          fmt::format("{} ({})", vector.expectation.problem->with_advice(), aside));
   }
   return chosen;
 }

@@ -11,10 +11,6 @@
 
 namespace kerndiff {
 
-/// Why a release is skipped that would only be compared with itself.
-inline constexpr std::string_view own_reference_reason =
-    "the toolkit is the case's reference, so there is nothing to compare";
-
 /// What stands in for a host build that cannot be made.
 struct FallbackReference {
   /// Its expectation has a problem if no unoptimised build gave a result either.

@@ -75,7 +75,8 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
         batch, make_inputs(batch),
         {.entry = "k", .arch = host_arch, .limits = limits_.for_run(batch), .cache = cache.path()});
     if (host.buffers.empty()) {
-      return {.problem = without_particulars(host.problem + host.fault_message)};
+      return {.problem = without_particulars(host.problem ? host.problem->with_advice()
+                                                          : host.fault_message)};
     }
     return {host.buffers[0].values.bytes};
   });

@@ -179,7 +179,7 @@ Verdict judge_buffers(const Trial& trial, const Execution& execution) {
 
 /// The manifest decides a case that expects an error, and the host build adds what it can.
 void add_host_opinion(const Expectation& expectation, Verdict& verdict) {
-  if (!expectation.problem.empty()) {
+  if (expectation.problem) {
     return;
   }
   verdict.is_on_host_too = expectation.fault == verdict.error->error_class;
@@ -215,8 +215,8 @@ Verdict judge_ending(const Trial& trial, const Execution& execution) {
   if (trial.test_case.expect) {
     return missing_error(*trial.test_case.expect, Verified::run);
   }
-  if (!trial.expectation.problem.empty()) {
-    return {Status::error, trial.expectation.problem, Verified::compile};
+  if (trial.expectation.problem) {
+    return {Status::error, trial.expectation.problem->with_advice(), Verified::compile};
   }
   return judge_buffers(trial, execution);
 }

@@ -12,6 +12,7 @@
 
 #include "harness/model/buffer.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 
@@ -248,8 +249,8 @@ struct Case {
   std::optional<std::vector<std::string>> prints;
   bool may_print_anything = false;
 
-  /// The parts of the oldest release that it applies to, or empty.
-  std::vector<int> since;
+  /// The oldest release that it applies to, or empty.
+  Version since;
   /// The full version of the release whose output stands in for the host build's, or empty.
   std::string reference_toolkit;
 

@@ -32,7 +32,12 @@ enum class Build {
   precise,
 };
 
-/// Code, or why there is none.
+/// What one toolkit made of a case's program for one target: code, or why there is none.
+///
+/// A compiler that rejects the source, crashes or hangs gives a `failure`, never an exception,
+/// since that is a result to compare between releases. Either way it has the log, and the errors
+/// and warnings in it as data. The ptx route gives only `ptx`, which a driver compiles as it loads
+/// it; the cubin route gives machine code too.
 struct Compilation {
   std::optional<Failure> failure;
   /// On every route, since it is what tells the kernel's signature. Where nvJitLink made a cubin

@@ -71,6 +71,12 @@ struct KernelLaunch {
 inline constexpr std::size_t print_buffer_size = 32 * mebibyte;
 inline constexpr std::uint64_t print_calls_that_fit = 32768;
 
+/// What a device did with a case's code: the buffers afterwards, or the failure that stopped it.
+///
+/// A refused load, a failed assert, a bad access and a hang are all values in `failure`; only the
+/// machine's own trouble throws. It holds no opinion: the judge compares it with an Expectation.
+/// The emulator also notes what a GPU could do differently, such as an approximate instruction or
+/// a race, so that the judge knows when a mismatch proves nothing.
 struct Execution {
   std::optional<Failure> failure;
   /// Each argument's contents afterwards. Empty after a failure.

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/model/assertions.hpp"
@@ -42,11 +43,41 @@ struct ExpectedBuffer {
   }
 };
 
-/// What a kernel should do, for the judge.
+/// Why the reference cannot say what a kernel should do.
+struct ReferenceProblem {
+  enum class Kind {
+    /// The manifest or the kernel is wrong, and `detail` says how to correct it.
+    invalid_case,
+    /// The host cannot build the source, which may well be sound.
+    no_host_build,
+    /// The host build was not run, or lacks something that it needs at run time.
+    cannot_run,
+    /// It ran past its time limit.
+    timeout,
+    /// It crashed, deadlocked or varied from run to run, which the sanitizers may explain.
+    erratic,
+  };
+
+  Kind kind = Kind::invalid_case;
+  /// One line.
+  std::string detail;
+
+  /// The detail, and how a manifest can do without the host build if that would help.
+  std::string with_advice() const {
+    const bool helps = kind != Kind::invalid_case && kind != Kind::cannot_run;
+    return detail + (helps ? "; state the result with `expected` or `reference`" : "");
+  }
+};
+
+/// What a case should do, according to its reference. The judge compares an Execution with it.
+///
+/// It comes from the values or formulas in the manifest, from the kernel built for the host, or
+/// from other code of NVIDIA's compiler. It says one of three things: that the buffers end with
+/// these contents, that the kernel ends with a device fault such as a failed assert, or that there
+/// is a problem and the reference cannot tell.
 struct Expectation {
-  /// Why there is no expectation, in one line that says what to change. The case or kerndiff is
-  /// at fault then, and the other fields are empty.
-  std::string problem;
+  /// If it is set, the other fields are empty.
+  std::optional<ReferenceProblem> problem;
   /// Set if the host build asserted, trapped or made a bad access. `buffers` is empty then.
   std::optional<ErrorClass> fault;
   std::string fault_message;
@@ -56,8 +87,6 @@ struct Expectation {
   Assertions assertions;
   /// Nothing if neither the host build nor the manifest says what the kernel prints.
   std::optional<ExpectedPrintout> printed;
-  /// With a problem: whether it is only that the host cannot build the source.
-  bool is_beyond_host = false;
   /// Whether it is what other code of NVIDIA's compiler gave on the device.
   bool is_from_device = false;
   /// The first operation of the host build whose result C++ leaves undefined, and a GPU gives
@@ -65,6 +94,12 @@ struct Expectation {
   std::string undefined;
   /// How many times the threads of some block passed a barrier in the host build.
   std::uint64_t barriers = 0;
+
+  bool has_problem(ReferenceProblem::Kind kind) const { return problem && problem->kind == kind; }
+
+  static Expectation none(ReferenceProblem::Kind kind, std::string detail) {
+    return {.problem = ReferenceProblem{kind, std::move(detail)}};
+  }
 };
 
 }  // namespace kerndiff

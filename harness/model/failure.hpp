@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/assertions.hpp"
 #include "harness/model/case.hpp"
 #include "harness/support/ending.hpp"
 
@@ -83,6 +84,8 @@ struct Failure {
   std::vector<std::string> further_messages;
   /// The root cause as data, where a log gave one.
   std::optional<Diagnostic> cause;
+  /// The assert that the first thread failed, where the driver named one.
+  std::optional<FailedAssertion> assertion;
 };
 
 /// The crash or timeout of `subject`, such as "the compiler", whose last words may be empty.

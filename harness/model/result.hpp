@@ -62,6 +62,16 @@ constexpr auto names_of(Excuse /*tag*/) {
   return std::to_array<std::string_view>({"contraction", "fast-math"});
 }
 
+/// Why a result is a skip.
+enum class SkipCause {
+  /// The case has no launch to lose, or does not apply to this toolkit, arch or route.
+  not_applicable,
+  /// The toolkit is the case's reference, and would only be compared with itself.
+  own_reference,
+  /// The toolkit or the driver kept a case with a launch from running.
+  launch_prevented,
+};
+
 enum class Depth { quick, full, exhaustive };
 
 constexpr auto names_of(Depth /*tag*/) {
@@ -149,7 +159,12 @@ struct LogFacts {
   std::size_t different_warnings = 0;
 };
 
-/// The judge's conclusion.
+/// The judge's conclusion about one case in one setting: a status, and the evidence for it.
+///
+/// `reason` is for people, as in "out[7] is 222, not 8". Code decides by the other fields: `error`
+/// for what stopped the case, `outputs` and `printed` for what it computed, and `verified` and
+/// `reference` for how much a pass is worth. A verdict does not know its case or its toolkit; a
+/// Result adds those.
 struct Verdict {
   Status status = Status::error;
   /// One line, cause first. Empty for a pass with nothing to add.
@@ -172,8 +187,8 @@ struct Verdict {
   /// Nothing if no launch was compared with a reference.
   std::optional<Reference> reference;
   std::optional<Excuse> excuse;
-  /// Whether it is a skip that the toolkit or the driver forced on a case with a launch.
-  bool is_launch_skipped = false;
+  /// It means something only for a skip.
+  SkipCause skip_cause = SkipCause::not_applicable;
 };
 
 /// What a result is about.
@@ -212,6 +227,12 @@ struct PassingCode {
   std::string path;
 };
 
+/// One cell of a run's matrix: a verdict, what it is about, and how to get it again.
+///
+/// The key might say "faults/mul24_widen on 13.1.80, for sm_100, by the ptx route, on the
+/// emulator". The executor gives the verdict. The run then adds the files that it kept and any
+/// retries, and says whether a failure is known or is in the baseline too. results.json is a list
+/// of these, and every report is made from them.
 struct Result {
   ResultKey key;
   Depth depth = Depth::quick;

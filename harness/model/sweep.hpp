@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/model/scalar.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 
@@ -56,12 +57,12 @@ struct Bound {
   Formula where;
   /// Whether NaNs, infinities and the sign of zero must be right.
   bool checks_special_values = true;
-  /// The parts of the first release that it holds for, and of the first that it does not. Either
+  /// The first release that it holds for, and of the first that it does not. Either
   /// may be empty.
-  std::vector<int> from;
-  std::vector<int> before;
+  Version from;
+  Version before;
 
-  bool holds_for(const std::vector<int>& release) const {
+  bool holds_for(const Version& release) const {
     return release >= from && (before.empty() || release < before);
   }
 };
@@ -109,8 +110,8 @@ struct Sweep {
   bool is_quick = true;
   /// Whether its exact reference is so slow that it gets a smaller sample.
   bool is_slow = false;
-  /// The parts of the first release that has the function, or empty.
-  std::vector<int> from;
+  /// The first release that has the function, or empty.
+  Version from;
   /// Inputs that are known to be hard.
   std::vector<Tuple> hard;
   /// If not empty, these are the only inputs: for each entry, one range for each operand.

@@ -21,7 +21,8 @@ std::string describe_idle_toolkits(const RunRecord& run) {
   std::vector<std::string> idle;
   std::string cause;
   for (const Result& result : run.results) {
-    if (result.verdict.is_launch_skipped && accounted_for.insert(result.key.toolkit).second) {
+    if (result.verdict.skip_cause == SkipCause::launch_prevented &&
+        accounted_for.insert(result.key.toolkit).second) {
       idle.push_back(result.key.toolkit);
       cause = cause.empty() ? printable(result.verdict.reason) : cause;
     }

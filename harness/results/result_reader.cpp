@@ -167,7 +167,9 @@ Verdict read_verdict(const Read& record) {
   take(record, "verified", verdict.verified);
   take(record, "reference", verdict.reference);
   take(record, "excused", verdict.excuse);
-  take(record, "launch_skipped", verdict.is_launch_skipped);
+  bool is_launch_skipped = false;
+  take(record, "launch_skipped", is_launch_skipped);
+  verdict.skip_cause = is_launch_skipped ? SkipCause::launch_prevented : SkipCause::not_applicable;
   take(record, "approximated", verdict.approximated);
   take(record, "context", verdict.context);
   with(record, "error", [&](const Read& error) { add_error(verdict, error); });

@@ -187,7 +187,7 @@ Written result_record(const Result& result) {
   if (!result.reference_toolkit.empty()) {
     record["reference_toolkit"] = result.reference_toolkit;
   }
-  if (verdict.is_launch_skipped) {
+  if (verdict.skip_cause == SkipCause::launch_prevented) {
     record["launch_skipped"] = true;
   }
   if (!result.headers.empty()) {

@@ -149,11 +149,11 @@ std::span<const OptionSet> Matrix::sets_to_run() const {
 
 std::string why_not_applicable(const Case& test_case, const Toolkit& toolkit,
                                const OptionSet& set) {
-  if (test_case.sweep && toolkit.version.parts < test_case.sweep->from) {
+  if (test_case.sweep && toolkit.version < test_case.sweep->from) {
     return "the function came with a later toolkit";
   }
-  if (toolkit.version.parts < test_case.since) {
-    return fmt::format("the case needs toolkit {} or later", Version{test_case.since}.text());
+  if (toolkit.version < test_case.since) {
+    return fmt::format("the case needs toolkit {} or later", test_case.since.text());
   }
   const bool has_own_set = set.name != default_option_set;
   return has_own_set && test_case.source().language != Language::cuda

@@ -103,8 +103,8 @@ class HostEvaluator {
   bool add(Freedom freedom, std::string_view circumstance, HostResult result) {
     if (!result.completed() || !plain_.completed()) {
       found_.gaps.push_back(
-          fmt::format("{} it does not run to its end, so it may not on a GPU: {}{}.", circumstance,
-                      without_advice(result.problem), result.fault_message));
+          fmt::format("{} it does not run to its end, so it may not on a GPU: {}.", circumstance,
+                      result.problem ? result.problem->detail : result.fault_message));
       found_.is_open = true;
       return false;
     }

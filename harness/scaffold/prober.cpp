@@ -149,12 +149,12 @@ std::string Prober::host_trouble_in(const Case& test_case) {
   }
   const Expectation result = observe(test_case, job_of(test_case, make_inputs(test_case), library_),
                                      setting_.limits.for_run(bare_));
-  if (result.is_beyond_host) {
-    host_obstacle_ = without_advice(result.problem);
+  if (result.has_problem(ReferenceProblem::Kind::no_host_build)) {
+    host_obstacle_ = result.problem->detail;
     watched_.clear();
     return "";
   }
-  return result.problem + result.fault_message;
+  return result.problem ? result.problem->with_advice() : result.fault_message;
 }
 
 std::optional<std::string> Prober::ask_sanitizers(const Case& test_case) {

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace kerndiff {
@@ -16,6 +17,23 @@ class Error : public std::runtime_error {
   template <class... Arguments>
   explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+
+  /// The same error, and after a semicolon what the user can do about it, unless that is empty.
+  Error with_remedy(std::string_view remedy) const {
+    Error whole("{}{}{}", what(), remedy.empty() ? "" : "; ", remedy);
+    whole.cause_size_ = cause().size();
+    return whole;
+  }
+
+  /// The two parts of the text. The remedy is empty unless one was added.
+  std::string_view cause() const { return std::string_view(what()).substr(0, cause_size_); }
+  std::string_view remedy() const {
+    const std::string_view rest = std::string_view(what()).substr(cause().size());
+    return rest.empty() ? rest : rest.substr(std::strlen("; "));
+  }
+
+ private:
+  std::size_t cause_size_ = std::string_view::npos;
 };
 
 /// Returns a system call's result, or throws "cannot WHAT: CAUSE" if it is negative.

@@ -15,6 +15,8 @@ struct Version {
   /// One to three numbers between dots.
   static std::optional<Version> parse(std::string_view text);
 
+  /// An empty one stands for no limit, and is older than any release.
+  bool empty() const { return parts.empty(); }
   std::string text() const;
   bool starts_with(const Version& prefix) const;
 

@@ -33,7 +33,7 @@ int ulp_exponent(ScalarType type, Bits got, const Rounded& exact) {
 
 }  // namespace
 
-BoundSet bounds_for(const SweepOutput& output, const std::vector<int>& release) {
+BoundSet bounds_for(const SweepOutput& output, const Version& release) {
   unsigned set = 0;
   for (std::size_t position = 0; position < output.bounds.size(); ++position) {
     set |= output.bounds[position].holds_for(release) ? 1U << position : 0;

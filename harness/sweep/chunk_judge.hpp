@@ -10,7 +10,7 @@ namespace kerndiff {
 /// A bit for each of an output's bounds that holds for a release.
 using BoundSet = std::uint16_t;
 
-BoundSet bounds_for(const SweepOutput& output, const std::vector<int>& release);
+BoundSet bounds_for(const SweepOutput& output, const Version& release);
 
 /// Whether a bound can make a result wrong.
 constexpr bool is_a_check(const Bound& bound) {

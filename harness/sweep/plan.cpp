@@ -61,7 +61,7 @@ SweepPlan::SweepPlan(const SweepRequest& request, std::span<const Compilation> c
       SweepSubject subject{toolkit, &request.cells[toolkit][driver]};
       const auto& [setting, skip_reason] = *subject.cell;
       for (const SweepOutput& output : sweep.outputs) {
-        subject.bounds.push_back(bounds_for(output, setting.toolkit.version.parts));
+        subject.bounds.push_back(bounds_for(output, setting.toolkit.version));
       }
       if (!skip_reason.empty()) {
         subject.verdict = {Status::skip, skip_reason};

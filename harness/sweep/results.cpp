@@ -48,13 +48,16 @@ std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const Swee
         results[subject.toolkit].emplace_back(blank_result(plan.test_case, subject.cell->setting));
     if (subject.verdict) {
       result.verdict = verdicts.emplace_back(*subject.verdict);
-      result.verdict.is_launch_skipped =
-          result.verdict.status == Status::skip && subject.cell->skip_reason.empty();
+      if (result.verdict.status == Status::skip && subject.cell->skip_reason.empty()) {
+        result.verdict.skip_cause = SkipCause::launch_prevented;
+      }
       continue;
     }
     result.verdict = subject.judged_as == position ? judge_subject(plan, figures, position)
                                                    : verdicts[subject.judged_as];
-    result.verdict.is_launch_skipped = result.verdict.status == Status::skip;
+    if (result.verdict.status == Status::skip) {
+      result.verdict.skip_cause = SkipCause::launch_prevented;
+    }
     verdicts.push_back(result.verdict);
 
     std::vector<Output>& outputs = result.verdict.outputs;

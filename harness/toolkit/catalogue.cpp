@@ -31,7 +31,8 @@ std::vector<Version> expand_range(std::string_view item, std::size_t dots,
     return version <= high || version.starts_with(high);
   };
   if (!is_up_to_high(low)) {
-    throw Error("toolkit range '{}' runs backwards; write {}..{}", item, high.text(), low.text());
+    throw Error("toolkit range '{}' runs backwards", item)
+        .with_remedy(fmt::format("write {}..{}", high.text(), low.text()));
   }
   std::vector<Version> versions;
   std::ranges::copy_if(known, std::back_inserter(versions), [&](const Version& version) {
@@ -95,8 +96,8 @@ std::vector<Version> expand_versions(std::string_view item, std::span<const Vers
                                       ? newest_patch(parse_version(item, item), known)
                                       : expand_range(item, dots, known);
   if (versions.empty()) {
-    throw Error("unknown toolkit '{}': no release matches it; `kerndiff toolkits list` shows them",
-                item);
+    throw Error("unknown toolkit '{}': no release matches it", item)
+        .with_remedy("`kerndiff toolkits list` shows them");
   }
   return versions;
 }

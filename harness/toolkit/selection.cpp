@@ -34,17 +34,16 @@ class Selection {
       chosen_.emplace(toolkit.version, toolkit);
     }
     if (chosen_.empty()) {
-      throw Error(
-          "there is no CUDA toolkit on this machine; get one with "
-          "`kerndiff toolkits install {}`",
-          catalogued_.back().text());
+      throw Error("there is no CUDA toolkit on this machine")
+          .with_remedy(fmt::format("get one with `kerndiff toolkits install {}`",
+                                   catalogued_.back().text()));
     }
   }
 
   std::vector<Toolkit> finish() const {
     if (!absent_.empty()) {
-      throw Error("not installed: toolkit {}; run `kerndiff toolkits install {}`",
-                  join(absent_, ", "), join(absent_, ","));
+      throw Error("not installed: toolkit {}", join(absent_, ", "))
+          .with_remedy(fmt::format("run `kerndiff toolkits install {}`", join(absent_, ",")));
     }
     std::vector<Toolkit> toolkits;
     for (const auto& [version, toolkit] : chosen_) {
@@ -82,10 +81,9 @@ class Selection {
   void add(const Toolkit& toolkit) {
     const Toolkit& first = chosen_.emplace(toolkit.version, toolkit).first->second;
     if (first.nvrtc != toolkit.nvrtc) {
-      throw Error(
-          "toolkits {} and {} are both {}, and results are keyed by version; "
-          "give each a run of its own",
-          first.root.string(), toolkit.root.string(), toolkit.version.text());
+      throw Error("toolkits {} and {} are both {}, and results are keyed by version",
+                  first.root.string(), toolkit.root.string(), toolkit.version.text())
+          .with_remedy("give each a run of its own");
     }
   }
 

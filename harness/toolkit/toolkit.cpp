@@ -149,8 +149,9 @@ Toolkit toolkit_at(const Path& root) {
                 root.string());
   }
   if (libraries.size() > 1) {
-    throw Error("toolkit {}: it holds both {} and {}; give the path of one", root.string(),
-                libraries[0].string(), libraries[1].string());
+    throw Error("toolkit {}: it holds both {} and {}", root.string(), libraries[0].string(),
+                libraries[1].string())
+        .with_remedy("give the path of one");
   }
   const std::optional<Version> version = read_version(libraries[0]);
   if (!version) {

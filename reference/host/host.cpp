@@ -77,18 +77,20 @@ bool alike_but_for_zero_signs(const ExpectedBuffer& first, const ExpectedBuffer&
 Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                         const HostSettings& settings) {
   if (!uses_only(test_case, Language::cuda)) {
-    return {.problem = beyond_host("the host can build only CUDA C++"), .is_beyond_host = true};
+    return Expectation::none(ReferenceProblem::Kind::no_host_build,
+                             "the host can build only CUDA C++");
   }
   const Launch launch = (test_case.launches() ? test_case.steps[0].launch : Launch{});
   if (const auto reason = why_impossible(launch)) {
-    return {
+    return Expectation::none(
+        ReferenceProblem::Kind::invalid_case,
         fmt::format("no GPU can launch this: {}; change `launch`, or `expect` a launch error "
                     "and state the result with `expected` or `reference`",
-                    *reason)};
+                    *reason));
   }
   const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);
   if (!build.failure.empty()) {
-    return {.problem = beyond_host(build.failure), .is_beyond_host = true};
+    return Expectation::none(ReferenceProblem::Kind::no_host_build, build.failure);
   }
   HostJob job = job_of(test_case, inputs, build.library);
   Expectation folded = observe(test_case, job, settings.limits);
@@ -117,9 +119,9 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                               ? HostBuild{.failure = "there is no clang++"}
                               : build_for_host(test_case, with_clang, FloatFolding::allowed);
   if (!third.failure.empty()) {
-    return {.problem = beyond_host(
-                "the host's g++ gives two results for this source, and clang++ gives none"),
-            .is_beyond_host = true};
+    return Expectation::none(
+        ReferenceProblem::Kind::no_host_build,
+        "the host's g++ gives two results for this source, and clang++ gives none");
   }
   job.library = third.library;
   return observe(test_case, job, settings.limits);

@@ -46,15 +46,11 @@ InstrumentedRun run_instrumented(const Case& test_case, std::span<const Buffer> 
     const std::string_view said = split(trim(outcome.err), '\n').front();
     run.objection = run.result.race;
     run.obstacle = outcome.reply
-                       ? without_advice(run.result.problem)
+                       ? run.result.problem.value_or(ReferenceProblem{}).detail
                        : fmt::format("the build {}{}{}", describe(outcome.ending),
                                      said.empty() ? "" : ": ", printable(shortened(said, 200)));
   }
   return run;
-}
-
-std::string without_advice(const std::string& problem) {
-  return problem.substr(0, problem.find(beyond_host("")));
 }
 
 }  // namespace kerndiff

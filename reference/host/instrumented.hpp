@@ -22,7 +22,4 @@ InstrumentedRun run_instrumented(const Case& test_case, std::span<const Buffer> 
                                  const HostSettings& settings, Instrument instrument,
                                  bool names_lines);
 
-/// A host build's problem without its advice on manifests.
-std::string without_advice(const std::string& problem);
-
 }  // namespace kerndiff

@@ -6,6 +6,7 @@
 
 #include "harness/model/assertions.hpp"
 #include "harness/model/case.hpp"
+#include "harness/model/expectation.hpp"
 #include "harness/model/printout.hpp"
 #include "harness/model/sum_bound.hpp"
 #include "reference/host/latitude.hpp"
@@ -37,7 +38,7 @@ struct HostJob {
 
 /// How that launch ended. The fields mean what they do in an Expectation.
 struct HostResult {
-  std::string problem;
+  std::optional<ReferenceProblem> problem;
   std::optional<ErrorClass> fault;
   std::string fault_message;
   std::vector<Buffer> buffers;
@@ -51,18 +52,11 @@ struct HostResult {
   std::vector<MathUse> math;
   /// For each argument. Empty unless its terms were followed.
   std::vector<SumBounds> sums;
-  /// With a problem: whether the library lacks a function that only a toolkit has.
-  bool is_beyond_host = false;
   /// As in an Expectation.
   std::string undefined;
   std::uint64_t barriers = 0;
 
-  bool completed() const { return problem.empty() && !fault && race.empty(); }
+  bool completed() const { return !problem && !fault && race.empty(); }
 };
-
-/// The problem to report when the case may be sound, but the host build cannot decide it.
-inline std::string beyond_host(const std::string& cause) {
-  return cause + "; state the result with `expected` or `reference`";
-}
 
 }  // namespace kerndiff

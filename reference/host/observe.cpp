@@ -45,7 +45,9 @@ HostResult run_worker(HostJob job, const Limits& limits, const Variation& variat
   if (const std::string_view said = trim(outcome.err); !said.empty()) {
     cause += fmt::format(" ({})", printable(shortened(split(said, '\n').front(), 200)));
   }
-  return {.problem = beyond_host(cause)};
+  const bool is_late = outcome.ending.kind == Ending::Kind::timed_out;
+  return {.problem = ReferenceProblem{
+              is_late ? ReferenceProblem::Kind::timeout : ReferenceProblem::Kind::erratic, cause}};
 }
 
 /// Ignored bits come back as they went in, so that nothing that happens to them counts.
@@ -98,9 +100,10 @@ struct Inquiry {
   std::optional<Expectation> blame_poison(const Indices& poisoned) const {
     for (const std::size_t index : poisoned) {
       if (matters({.poison = {index}})) {
-        return Expectation{
+        return Expectation::none(
+            ReferenceProblem::Kind::invalid_case,
             fmt::format("the kernel reads '{}' before it writes it; give that buffer an `input`",
-                        job.arguments[index].name)};
+                        job.arguments[index].name));
       }
     }
     return std::nullopt;
@@ -108,9 +111,9 @@ struct Inquiry {
 
   Expectation blame(const Variation& everything) const {
     if (matters({})) {
-      return {
-          beyond_host("the result differs from run to run, as it does if it depends on an "
-                      "address or an uninitialised variable")};
+      return Expectation::none(ReferenceProblem::Kind::erratic,
+                               "the result differs from run to run, as it does if it depends on an "
+                               "address or an uninitialised variable");
     }
     for (const std::size_t index : everything.slack) {
       if (matters({.slack = {index}})) {
@@ -122,8 +125,9 @@ struct Inquiry {
       }
     }
     return blame_poison(everything.poison)
-        .value_or(Expectation{
-            "the kernel reads buffers before it writes them; give each of them an `input`"});
+        .value_or(Expectation::none(
+            ReferenceProblem::Kind::invalid_case,
+            "the kernel reads buffers before it writes them; give each of them an `input`"));
   }
 };
 
@@ -175,12 +179,14 @@ HostResult run_once(const HostJob& job, const Limits& limits) {
 Expectation observe(const Case& test_case, const HostJob& job, const Limits& limits) {
   const HostResult first = run(job, limits, {});
   if (!first.completed()) {
-    return {first.problem,    first.fault,  first.fault_message, {},
-            first.assertions, std::nullopt, first.is_beyond_host};
+    return {.problem = first.problem,
+            .fault = first.fault,
+            .fault_message = first.fault_message,
+            .assertions = first.assertions};
   }
   const Variation everything = vary_everything(test_case.buffers);
   const HostResult second = run(job, limits, everything);
-  if (!second.problem.empty()) {
+  if (second.problem) {
     return {second.problem};
   }
   const Inquiry inquiry{job, limits, first};
@@ -207,10 +213,11 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
                            values != job.arguments[index].contents;
     const SumBounds& sums = first.sums[index];
     if (job.arguments[index].ulp_of_terms && sums.allowed.empty()) {
-      return {
+      return Expectation::none(
+          ReferenceProblem::Kind::invalid_case,
           fmt::format("no atomic addition of the host build leads to '{}'; state its terms, "
                       R"(as in "sum": {{"of": "x"}})",
-                      argument.name)};
+                      argument.name));
     }
     expectation.buffers.push_back(
         {.values = values,

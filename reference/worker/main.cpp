@@ -64,9 +64,11 @@ std::string describe_address(const void* address) {
 /// The signals are the kernel's own doing, so no lock is held that this could need.
 void on_signal(int signal, siginfo_t* details, void* /*context*/) {
   if (signal == SIGFPE) {
-    report_problem(beyond_host(fmt::format(
-        "{} divides an integer by zero or overflows a division, which C++ leaves undefined",
-        running_thread())));
+    report_problem(
+        ReferenceProblem::Kind::erratic,
+        fmt::format(
+            "{} divides an integer by zero or overflows a division, which C++ leaves undefined",
+            running_thread()));
   }
   report_fault(ErrorClass::illegal_address,
                fmt::format("{} accesses {}", running_thread(), describe_address(details->si_addr)));
@@ -92,11 +94,12 @@ runtime::Kernel load_kernel(const std::string& path) {
     const std::string cause = dlerror();
     constexpr std::string_view undefined = "undefined symbol: ";
     if (const std::size_t start = cause.find(undefined); start != std::string::npos) {
-      report({.problem = beyond_host("the host has no definition of " +
-                                     boost::core::demangle(&cause[start + undefined.size()])),
-              .is_beyond_host = true});
+      report_problem(ReferenceProblem::Kind::no_host_build,
+                     "the host has no definition of " +
+                         boost::core::demangle(&cause[start + undefined.size()]));
     }
     report_problem(
+        ReferenceProblem::Kind::cannot_run,
         fmt::format("cannot load the host build: {}; delete that file, or set KERNDIFF_CACHE to a "
                     "folder that allows programs",
                     printable(cause)));
@@ -136,7 +139,8 @@ bool fits(const HostArgument& argument, const runtime::Parameter& parameter) {
 void check_arguments(const std::vector<HostArgument>& arguments, const runtime::Kernel& kernel) {
   const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
   if (layouts.size() != kernel.parameter_count) {
-    report_problem(fmt::format("the kernel takes {}, but `args` has {}",
+    report_problem(ReferenceProblem::Kind::invalid_case,
+                   fmt::format("the kernel takes {}, but `args` has {}",
                                counted(kernel.parameter_count, "parameter"), layouts.size()));
   }
   for (std::size_t index = 0; index < layouts.size(); ++index) {
@@ -144,7 +148,8 @@ void check_arguments(const std::vector<HostArgument>& arguments, const runtime::
     const HostArgument& argument = arguments[layout.first];
     const runtime::Parameter& parameter = kernel.parameters[index];
     if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
-      report_problem(fmt::format("args[{}] ('{}') is {}, but the kernel takes {} there",
+      report_problem(ReferenceProblem::Kind::invalid_case,
+                     fmt::format("args[{}] ('{}') is {}, but the kernel takes {} there",
                                  layout.first, argument.name,
                                  layout.is_struct ? "in a struct of " + counted(layout.size, "byte")
                                                   : describe_argument(argument),

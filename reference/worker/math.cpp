@@ -74,7 +74,8 @@ double runtime::evaluate(const char* function, const double* operands, int count
     return round_to_float(arithmetic, arithmetic.apply(row, points), type, direction_of(rounding));
   });
   if (!value) {
-    report_problem(fmt::format("the host build cannot compute {}({}); state it with `expected`",
+    report_problem(ReferenceProblem::Kind::cannot_run,
+                   fmt::format("the host build cannot compute {}({}); state it with `expected`",
                                function, fmt::join(operands, operands + count, ", ")));
   }
   return *value;

@@ -10,8 +10,8 @@ namespace kerndiff {
 /// thread has asserted, that is the result, whatever the others come to.
 [[noreturn]] void report(const HostResult& result);
 
-[[noreturn]] inline void report_problem(const std::string& problem) {
-  report({.problem = problem});
+[[noreturn]] inline void report_problem(ReferenceProblem::Kind kind, const std::string& detail) {
+  report({.problem = ReferenceProblem{kind, detail}});
 }
 
 [[noreturn]] inline void report_fault(ErrorClass fault, const std::string& message) {

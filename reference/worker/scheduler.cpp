@@ -341,11 +341,13 @@ class Scheduler {
     const unsigned absent = stuck.key & warp.live & ~warp.lanes_waiting(Wait::exchange, stuck.key);
     const Thread& other = warp.threads[std::countr_zero(absent)];
     switch_to(stuck);
-    report_problem(beyond_host(fmt::format(
-        "the kernel deadlocks: {} waits in a warp operation with mask {:#010x}, and lane {} {}",
-        running_thread(), stuck.key, other.lane,
-        other.wait == Wait::barrier ? "at __syncthreads"
-                                    : fmt::format("in one with mask {:#010x}", other.key))));
+    report_problem(
+        ReferenceProblem::Kind::erratic,
+        fmt::format(
+            "the kernel deadlocks: {} waits in a warp operation with mask {:#010x}, and lane {} {}",
+            running_thread(), stuck.key, other.lane,
+            other.wait == Wait::barrier ? "at __syncthreads"
+                                        : fmt::format("in one with mask {:#010x}", other.key)));
   }
 
   const std::function<void()>& kernel_;
@@ -425,10 +427,10 @@ runtime::Tally runtime::barrier(bool vote) {
 
 const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long value) {
   if ((mask >> lane() & 1) == 0) {
-    report_problem(
-        fmt::format("{} is not in the mask {:#010x} of its own warp operation, which "
-                    "CUDA leaves undefined; correct the mask",
-                    running_thread(), mask));
+    report_problem(ReferenceProblem::Kind::invalid_case,
+                   fmt::format("{} is not in the mask {:#010x} of its own warp operation, which "
+                               "CUDA leaves undefined; correct the mask",
+                               running_thread(), mask));
   }
   const Exchange& answer = scheduler->wait(Wait::exchange, mask, value).answer;
   mark_initialised(&answer, sizeof answer);

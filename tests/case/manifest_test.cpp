@@ -50,7 +50,7 @@ TEST_F(Manifest, ReadsEveryKey) {
 }
 
 TEST_F(Manifest, SinceNamesARelease) {
-  EXPECT_THAT(read_keys(R"("since": "12.4")").since, ElementsAre(12, 4));
+  EXPECT_THAT(read_keys(R"("since": "12.4")").since.parts, ElementsAre(12, 4));
   EXPECT_EQ(refusal([&] { read_keys(R"("since": "new")"); }),
             "since: 'new' is not a release such as 12.8 or 12.8.61");
 }

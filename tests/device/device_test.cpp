@@ -218,7 +218,7 @@ TEST_F(Drivers, AStubIsExplainedAndPassedOver) {
               StartsWith("driver 'system' cannot be used: it is the toolkit's stub"));
   const DriverSelection selection = select_drivers("");
   EXPECT_EQ(selection.drivers.at(0).default_arch(), "sm_80");
-  EXPECT_THAT(selection.fallback_reason, HasSubstr("stub"));
+  EXPECT_THAT(selection.fallback_reason(), HasSubstr("stub"));
 }
 
 TEST_F(Drivers, WhatIsNoDriverIsExplained) {

@@ -14,6 +14,11 @@
 
 namespace kerndiff {
 
+/// As a user would read it, or "".
+inline std::string problem_of(const Expectation& expectation) {
+  return expectation.problem ? expectation.problem->with_advice() : "";
+}
+
 using enum ScalarType;
 using Numbers = std::vector<double>;
 
@@ -72,7 +77,7 @@ class HostFixture : public testing::Test {
 
   /// The first buffer of a run that must complete.
   static Numbers first_buffer(const Expectation& expectation) {
-    EXPECT_EQ(expectation.problem, "");
+    EXPECT_EQ(problem_of(expectation), "");
     EXPECT_EQ(expectation.fault_message, "");
     return expectation.buffers.empty() ? Numbers{} : numbers_in(expectation.buffers[0].values);
   }

@@ -32,8 +32,8 @@ ExpectedBuffer evaluate(const std::string& expression, ScalarType type, std::siz
                         std::vector<BufferSpec> others) {
   const Expectation expectation =
       expectation_of(case_of(expression, type, count, std::move(others)));
-  if (!expectation.problem.empty()) {
-    throw Error("{}", expectation.problem);
+  if (expectation.problem) {
+    throw Error("{}", expectation.problem->detail);
   }
   return expectation.buffers[0];
 }
@@ -301,7 +301,7 @@ TEST(Errors, TheLongestExpressionStillWorks) {
 
 TEST(Errors, ThoseThatDependOnValuesAreProblems) {
   const auto problem = [](const std::string& expression, ScalarType type) {
-    return expectation_of(case_with_buffers(expression, type)).problem;
+    return problem_of(expectation_of(case_with_buffers(expression, type)));
   };
   EXPECT_EQ(problem("1 + x[i + 1]", f32),
             place + "column 5: element 1 reads x[2], but 'x' has 2 elements");

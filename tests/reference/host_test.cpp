@@ -165,10 +165,11 @@ TEST_F(HostReference, CachesByContent) {
 }
 
 TEST_F(HostReference, NamesADamagedFileInTheCache) {
-  EXPECT_EQ(run("() {}", {}).problem, "");
+  EXPECT_EQ(problem_of(run("() {}", {})), "");
   const Path library = *std::filesystem::directory_iterator(cache_folder() / "host");
   write_file(library, "");
-  EXPECT_THAT(run("() {}", {}).problem, AllOf(HasSubstr(library.string()), HasSubstr("delete")));
+  EXPECT_THAT(problem_of(run("() {}", {})),
+              AllOf(HasSubstr(library.string()), HasSubstr("delete")));
 }
 
 TEST_F(HostReference, MayRunInSeveralThreadsAtOnce) {
@@ -198,12 +199,12 @@ TEST_F(HostReference, ThrowsWithoutACompiler) {
 using HostProblem = HostFixture;
 
 TEST_F(HostProblem, GivesTheFirstCompileError) {
-  EXPECT_THAT(run("() {\n  tex2D(); other(); }", {}).problem,
+  EXPECT_THAT(problem_of(run("() {\n  tex2D(); other(); }", {})),
               AllOf(StartsWith("the host cannot build this source: test.cu:2:"), HasSubstr("tex2D"),
                     Not(HasSubstr("other")), EndsWith(advice)));
-  EXPECT_THAT(run_source("#include <absent.h>", {}).problem,
+  EXPECT_THAT(problem_of(run_source("#include <absent.h>", {})),
               HasSubstr("test.cu:1:10: fatal error"));
-  EXPECT_EQ(run("() { void elsewhere(int); elsewhere(1); }", {}).problem,
+  EXPECT_EQ(problem_of(run("() { void elsewhere(int); elsewhere(1); }", {})),
             "the host has no definition of elsewhere" + advice);
 }
 
@@ -211,19 +212,20 @@ TEST_F(HostProblem, NamesInlinePtx) {
   for (const std::string statement :
        {R"(asm("mov.u32 %0, %%laneid;" : "=r"(*out));)",
         R"(asm volatile("mov.u64 %0, 7;" : "=l"(*out));)", R"(asm volatile("membar.gl;");)"}) {
-    EXPECT_EQ(run("(int* out) {" + statement + "}", {output(i32, 1)}).problem,
+    EXPECT_EQ(problem_of(run("(int* out) {" + statement + "}", {output(i32, 1)})),
               "the host cannot build inline PTX" + advice);
   }
 }
 
 TEST_F(HostProblem, RefusesOtherLanguages) {
   test_case.source().language = Language::ptx;
-  EXPECT_EQ(run_source(".version 8.0", {}).problem, "the host can build only CUDA C++" + advice);
+  EXPECT_EQ(problem_of(run_source(".version 8.0", {})),
+            "the host can build only CUDA C++" + advice);
 }
 
 TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
   const auto problem = [&](std::vector<BufferSpec> arguments) {
-    return run("(int* out, float scale, int2 pair) {}", std::move(arguments)).problem;
+    return problem_of(run("(int* out, float scale, int2 pair) {}", std::move(arguments)));
   };
   const BufferSpec out = output(i32, 1);
   const BufferSpec scale = by_value("scale", f32, {1});
@@ -245,7 +247,7 @@ TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
 TEST_F(HostProblem, RefusesImpossibleLaunches) {
   const auto problem = [&](const Launch& launch) {
     test_case.steps = {{launch}};
-    return run("() {}", {}).problem;
+    return problem_of(run("() {}", {}));
   };
   EXPECT_EQ(problem(threads(1024)), "");
   EXPECT_THAT(problem(threads(1025)), HasSubstr("block[0] is 1025, outside 1 to 1024"));
@@ -256,7 +258,7 @@ TEST_F(HostProblem, RefusesImpossibleLaunches) {
 
 TEST_F(HostProblem, EndsAnEndlessKernel) {
   settings.limits.seconds = 0.2;
-  EXPECT_EQ(run("(volatile int* out) { while (*out) {} }", {output(i32, 1)}).problem,
+  EXPECT_EQ(problem_of(run("(volatile int* out) { while (*out) {} }", {output(i32, 1)})),
             "the kernel's host build " + describe({Ending::Kind::timed_out, 0, settings.limits}) +
                 advice);
 }
@@ -265,19 +267,19 @@ TEST_F(HostProblem, NamesADivisionByZero) {
 #ifndef __x86_64__
   GTEST_SKIP() << "only x86 traps on it";
 #endif
-  EXPECT_THAT(run("(int* x) { x[0] /= x[1]; }", {input("x", i32, {1, 0})}).problem,
+  EXPECT_THAT(problem_of(run("(int* x) { x[0] /= x[1]; }", {input("x", i32, {1, 0})})),
               HasSubstr("thread: [0,0,0] divides an integer by zero"));
 }
 
 TEST_F(HostProblem, NamesBothSidesOfADeadlock) {
   test_case.steps = {{threads(32)}};
-  EXPECT_EQ(run("() { if (threadIdx.x == 3) __syncthreads(); else __syncwarp(); }", {}).problem,
+  EXPECT_EQ(problem_of(run("() { if (threadIdx.x == 3) __syncthreads(); else __syncwarp(); }", {})),
             "the kernel deadlocks: block: [0,0,0], thread: [0,0,0] waits in a warp operation with "
             "mask 0xffffffff, and lane 3 at __syncthreads" +
                 advice);
-  EXPECT_THAT(run("() { __syncwarp(threadIdx.x == 1 ? 3 : ~0u); }", {}).problem,
+  EXPECT_THAT(problem_of(run("() { __syncwarp(threadIdx.x == 1 ? 3 : ~0u); }", {})),
               HasSubstr("lane 1 in one with mask 0x00000003"));
-  EXPECT_THAT(run("() { __syncwarp(1); }", {}).problem,
+  EXPECT_THAT(problem_of(run("() { __syncwarp(1); }", {})),
               HasSubstr("thread: [1,0,0] is not in the mask 0x00000001"));
 }
 
@@ -287,7 +289,7 @@ class HostFault : public HostFixture {
   std::string fault_of(const std::string& statements) {
     const Expectation expectation = run("(int* out, int* in) {\n" + statements + "}",
                                         {output(i32, 4), input("in", i32, {0, 1, 2, 3})});
-    EXPECT_EQ(expectation.problem, "");
+    EXPECT_EQ(problem_of(expectation), "");
     EXPECT_EQ(expectation.buffers.empty(), expectation.fault.has_value());
     return expectation.fault
                ? fmt::format("{}: {}", name_of(*expectation.fault), expectation.fault_message)
@@ -358,20 +360,19 @@ TEST_F(Poison, StaysInThePartsOfAnElementThatAreNotWritten) {
 TEST_F(Poison, ShowsWhichBufferIsReadBeforeItIsWritten) {
   for (const std::string statement : {"*out = 1; *sum += 1;", "*out = *sum > 0;", "*sum = ~*sum;",
                                       "*in = *sum;", "*out = *sum;", "assert(*sum < 0);"}) {
-    EXPECT_EQ(
-        run("(int* out, int* sum, int* spare, int* in) {" + statement + "}",
-            {output(i32, 1), output(i32, 1, "sum"), output(i32, 1, "spare"), input("in", i32, {0})})
-            .problem,
-        "the kernel reads 'sum' before it writes it; give that buffer an `input`")
+    EXPECT_EQ(problem_of(run("(int* out, int* sum, int* spare, int* in) {" + statement + "}",
+                             {output(i32, 1), output(i32, 1, "sum"), output(i32, 1, "spare"),
+                              input("in", i32, {0})})),
+              "the kernel reads 'sum' before it writes it; give that buffer an `input`")
         << statement;
   }
-  EXPECT_THAT(run("(float* out) { *out = fabsf(*out); }", {output(f32, 1)}).problem,
+  EXPECT_THAT(problem_of(run("(float* out) { *out = fabsf(*out); }", {output(f32, 1)})),
               HasSubstr("reads 'out'"));
 }
 
 TEST_F(Poison, IsNotBlamedForAResultThatVariesByItself) {
   EXPECT_THAT(
-      run("(int* out) { int getpid(); *out = getpid(); }", {input("out", i32, {0})}).problem,
+      problem_of(run("(int* out) { int getpid(); *out = getpid(); }", {input("out", i32, {0})})),
       HasSubstr("differs from run to run"));
 }
 

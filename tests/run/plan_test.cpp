@@ -58,7 +58,7 @@ TEST(Plan, FlagsNarrowACasesOwnLists) {
 
 TEST(Plan, ReleasesBeforeACasesOldestAreSkipped) {
   const std::vector<Job> jobs =
-      plan_jobs({.cases = {{.since = {12, 4}}},
+      plan_jobs({.cases = {{.since = {{12, 4}}}},
                  .toolkits = {{{{12, 3, 107}}}, {{{12, 4, 99}}}, {{{12, 10, 1}}}},
                  .drivers = {emulator}});
   EXPECT_EQ(jobs.at(0).skip_reason, "the case needs toolkit 12.4 or later");

@@ -1,6 +1,5 @@
 #include "harness/triage/bisect/row.hpp"
 
-#include "harness/execute/toolkit_reference.hpp"
 #include "harness/ptx/diff.hpp"
 #include "harness/sweep/sweep.hpp"
 
@@ -55,7 +54,7 @@ BisectedRow bisect_row(Executor& executor, const BisectRow& row, Candidates& can
     CaseRun run = candidates.run(executor, row.test_case, row.setting, index);
     Result result = run.result;
     // It is the one release that is sure to lie before a difference from itself.
-    if (!found.is_over_drivers && result.verdict.reason == own_reference_reason) {
+    if (!found.is_over_drivers && result.verdict.skip_cause == SkipCause::own_reference) {
       result.verdict = {Status::pass, "by definition: it is the case's reference"};
     }
     // Where tries differ, it is the code of a failing one that counts.

@@ -22,8 +22,6 @@ using enum Check::Finding;
 /// An unoptimised, instrumented build gets this many times the plain one's limit.
 constexpr double instrumented_slowdown = 5;
 
-constexpr std::string_view late_on_host = "the kernel's host build ran past";
-
 bool has_one_thread(const Launch& launch) {
   return launch.grid == Launch{}.grid && launch.block == Launch{}.block;
 }
@@ -57,27 +55,22 @@ class Examination {
     host_ = executor_.on_host(case_, setting_);
     bound_stated_sums();
     const std::string name = "host build";
-    const std::string problem = without_advice(host_.problem);
     if (is_bad_access(host_.fault)) {
       return {name, objects, host_.fault_message};
     }
-    if (problem.empty()) {
+    if (!host_.problem) {
       return {name, clear,
               host_.fault ? fmt::format("ends with {}", name_of(*host_.fault)) : "runs to its end"};
     }
-    // A problem that is the host's own says so, or says what to state in the manifest.
-    const bool is_hosts_own = problem != host_.problem || problem.starts_with("cannot ") ||
-                              problem.starts_with("the host");
-    is_endless_ = problem.starts_with(late_on_host);
-    // One that varies from run to run is just what the sanitizers can explain.
-    is_runnable_ =
-        !problem.starts_with("the host") && !problem.starts_with("cannot ") && !is_endless_;
-    return {name, is_hosts_own ? not_done : objects, problem};
+    return {.name = name,
+            .finding = host_.has_problem(ReferenceProblem::Kind::invalid_case) ? objects : not_done,
+            .detail = host_.problem->detail,
+            .has_timed_out = host_.has_problem(ReferenceProblem::Kind::timeout)};
   }
 
   Check watch_for_hazards() {
     const std::string name = "emulator's hazards";
-    if (is_endless_) {
+    if (host_.has_problem(ReferenceProblem::Kind::timeout)) {
       return {name, not_done, "the kernel may never end"};
     }
     // Without shared memory or a barrier only buffers can race, which the host build checks too.
@@ -132,7 +125,7 @@ class Examination {
       return {name, clear, "there is only one thread"};
     }
     InstrumentedRun ran = run(Instrument::accesses, {});
-    if (ran.objection.empty() && ran.obstacle.empty() && host_.problem.empty()) {
+    if (ran.objection.empty() && ran.obstacle.empty() && !host_.problem) {
       const std::string other = difference(host_, ran.result);
       // This build is unoptimised too, so the order may not be what makes the difference.
       if (unoptimised_ && ran.result.buffers == unoptimised_->buffers &&
@@ -147,7 +140,7 @@ class Examination {
 
   Check ask_other_compiler() {
     const std::string name = "g++ against clang";
-    if (!host_.problem.empty()) {
+    if (host_.problem) {
       return {name, not_done, "the host build has no result"};
     }
     if (!unoptimised_difference_.empty()) {
@@ -164,8 +157,8 @@ class Examination {
         return {name, not_done, uses_clang ? "there is no g++" : "there is no clang++"};
       }
       const Expectation expectation = run_on_host(case_, inputs_, settings);
-      if (!expectation.problem.empty()) {
-        return {name, not_done, without_advice(expectation.problem)};
+      if (expectation.problem) {
+        return {name, not_done, expectation.problem->detail};
       }
       second = result_of(expectation);
     }
@@ -185,7 +178,7 @@ class Examination {
               case_.reference_toolkit.empty() ? "there are none: the host build is the reference"
                                               : "there are none"};
     }
-    if (!host_.problem.empty()) {
+    if (host_.problem) {
       return {name, not_done, "the host build has no result"};
     }
     Expectation stated = needs_host_build(case_) ? host_ : make_expectation(case_, inputs_, {});
@@ -198,8 +191,9 @@ class Examination {
     if (case_.prints) {
       stated.printed = stated_printout(*case_.prints);
     }
-    const std::string other = stated.problem.empty() ? difference(stated, result_of(host_))
-                                                     : "there is no result: " + stated.problem;
+    const std::string other = stated.problem
+                                  ? "there is no result: " + stated.problem->with_advice()
+                                  : difference(stated, result_of(host_));
     if (other.empty()) {
       return {name, clear, "the host build gives them too"};
     }
@@ -222,8 +216,14 @@ class Examination {
     }
   }
 
+  /// A host build that is erratic is just what the sanitizers can explain.
+  bool is_runnable() const {
+    return !host_.problem || host_.has_problem(ReferenceProblem::Kind::invalid_case) ||
+           host_.has_problem(ReferenceProblem::Kind::erratic);
+  }
+
   InstrumentedRun run(Instrument instrument, const Path& compiler) const {
-    if (!is_runnable_) {
+    if (!is_runnable()) {
       return {.obstacle = "the host cannot run the kernel"};
     }
     HostSettings settings = settings_;
@@ -267,8 +267,6 @@ class Examination {
   HostSettings settings_;
   std::vector<Buffer> inputs_;
   Expectation host_;
-  bool is_runnable_ = true;
-  bool is_endless_ = false;
   std::optional<HostResult> by_clang_;
   /// By the usual compiler, with the threads in the usual order.
   std::optional<HostResult> unoptimised_;
@@ -294,7 +292,7 @@ std::vector<Check> examine(Executor& executor, const Case& test_case, const Sett
 }
 
 bool hangs_on_host(const std::vector<Check>& checks) {
-  return !checks.empty() && checks[0].detail.starts_with(late_on_host);
+  return std::ranges::any_of(checks, &Check::has_timed_out);
 }
 
 const Check* first_objection(const std::vector<Check>& checks) {

@@ -27,6 +27,8 @@ struct Check {
   std::string detail;
   /// Whom an objection is to.
   Culprit side = Culprit::kernel;
+  /// Whether it was not done because the host build ran past its time limit.
+  bool has_timed_out = false;
 };
 
 constexpr auto names_of(Check::Finding /*tag*/) {
