@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "harness/judge/fault.hpp"
 #include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
 
@@ -13,13 +14,9 @@ namespace kerndiff {
 
 std::string cause_of(const Result& result) {
   const Verdict& verdict = result.verdict;
-  std::string cause = error_identity(verdict);
-  for (const Output& output : verdict.outputs) {
-    cause += output.mismatches > 0 && is_failure(verdict.status) ? output.name + ' ' : "";
-  }
   return fmt::format("{}\n{}\n{}", result.stem(),
                      result.is_flaky() ? "flaky" : name_of(verdict.status),
-                     cause.empty() ? verdict.reason : cause);
+                     cause_of(fault_of(verdict)));
 }
 
 std::string name_toolkits(std::span<const Result* const> row, const std::vector<bool>& marks) {

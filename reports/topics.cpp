@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "harness/model/identity.hpp"
 #include "reports/accuracy.hpp"
 #include "reports/findings.hpp"
 #include "reports/terminal.hpp"

@@ -6,6 +6,7 @@
 #include "harness/case/manifest_writer.hpp"
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/shrink.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -32,10 +33,13 @@ bool is_same_fault(const FaultGroup& one, const FaultGroup& other) {
 }
 
 /// Such as "1207-values-memcpy-memset".
-std::string name_for(const FaultGroup& group, const std::vector<FaultGroup>& others) {
-  const std::string kind = group.fault.substr(0, group.fault.find(':'));
-  std::vector<std::string> words{std::to_string(group.program),
-                                 replaced(replaced(kind, "fail ", ""), " ", "-")};
+std::string name_for(const FaultGroup& group, const FaultKind& kind,
+                     const std::vector<FaultGroup>& others) {
+  std::vector<std::string> words{std::to_string(group.program)};
+  if (kind.status != Status::fail) {
+    words.emplace_back(name_of(kind.status));
+  }
+  words.emplace_back(kind.name());
   std::copy_n(group.constructs.begin(), std::min(group.constructs.size(), most_constructs_in_name),
               std::back_inserter(words));
   // One program can have several faults.
@@ -55,6 +59,7 @@ class FailingProgram {
         environment_(environment),
         position_(position),
         setting_(environment.settings[setting]),
+        kind_(batch.symptoms[setting][position].kind),
         fault_(batch.symptoms[setting][position].fault),
         debug_(setting_.with_option("-G")) {
     const std::vector<Answer> answers = screen.answers_of({&program(), 1}, debug_);
@@ -78,13 +83,14 @@ class FailingProgram {
       group->constructs = std::ranges::min(group->constructs, made.constructs, {}, &Names::size);
       return *group;
     }
-    made.name = name_for(made, record.groups);
+    made.name = name_for(made, kind_, record.groups);
     blame_and_write(programs, record.seed, made);
     return record.groups.emplace_back(std::move(made));
   }
 
  private:
   const Program& program() const { return batch_.programs[position_]; }
+  bool is_hang() const { return kind_.status == Status::timeout; }
 
   std::vector<bool> have_fault(std::span<const Program> programs, bool may_trust_debug) {
     const std::vector<Answer> answers = may_trust_debug && is_debug_right_
@@ -123,7 +129,7 @@ class FailingProgram {
   /// One program, unless the fault needs the whole batch.
   std::vector<Program> smallest_form() {
     // Most steps of shrinking would wait out the limit.
-    if (is_hang(fault_)) {
+    if (is_hang()) {
       return {program()};
     }
     if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].fault !=
@@ -157,7 +163,7 @@ class FailingProgram {
   FaultGroup group_of(std::span<const Program> programs) {
     FaultGroup group{
         .program = batch_.first_number + position_, .fault = fault_, .setting = label_of(setting_)};
-    const bool is_shrunk = programs.size() == 1 && !is_hang(fault_);
+    const bool is_shrunk = programs.size() == 1 && !is_hang();
     const std::vector<Answer> answers =
         is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
     for (std::size_t setting = 0; setting < environment_.settings.size(); ++setting) {
@@ -180,7 +186,7 @@ class FailingProgram {
                                    seed, setting_.release());
     made = with_options(std::move(made), setting_.option_set);
     made.archs = {setting_.target.arch};
-    if (is_hang(fault_)) {
+    if (is_hang()) {
       made.timeout_seconds = std::max(setting_.limits.for_run(made).seconds, least_seconds_of_hang);
     }
     made.routes = {setting_.target.route};
@@ -210,6 +216,7 @@ class FailingProgram {
   const FuzzEnvironment& environment_;
   std::size_t position_;
   const Setting& setting_;
+  FaultKind kind_;
   std::string fault_;
   Setting debug_;
   bool is_debug_right_ = false;

@@ -1,10 +1,9 @@
 #include "harness/fuzz/screen.hpp"
 
-#include <re2/re2.h>
-
 #include "harness/case/inputs.hpp"
 #include "harness/fuzz/batch.hpp"
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
+#include "harness/model/identity.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/host.hpp"
 
@@ -40,20 +39,12 @@ std::vector<Answer> answers_by(std::span<const Program> programs,
   return answers;
 }
 
-std::string without_particulars(std::string message) {
-  static const RE2 particular(R"(\S*\d\S*)", RE2::Latin1);
-  RE2::GlobalReplace(&message, particular, "_");
-  return shortened(printable(message), 200);
-}
-
-Symptom symptom_of(const Verdict& verdict) {
-  if (!is_failure(verdict.status)) {
-    return {.doubt = verdict.status == Status::pass ? "" : without_particulars(verdict.reason)};
+Symptom symptom_in(const Verdict& verdict) {
+  const Fault fault = fault_of(verdict);
+  if (fault.exists()) {
+    return {.kind = fault.kind, .fault = symptom_of(fault)};
   }
-  const std::optional<Failure>& error = verdict.error;
-  const bool is_telling =
-      error && error->stage != Stage::execute && error->kind != Failure::Kind::timeout;
-  return {fault_kind(verdict) + (is_telling ? ": " + without_particulars(error->message) : "")};
+  return {.doubt = verdict.status == Status::pass ? "" : with_numbers_masked(verdict.reason)};
 }
 
 bool is_remarkable(const Symptom& symptom) {
@@ -61,10 +52,6 @@ bool is_remarkable(const Symptom& symptom) {
 }
 
 }  // namespace
-
-bool is_hang(std::string_view fault) {
-  return fault.starts_with(name_of(Status::timeout));
-}
 
 std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   // No batch comes twice, so its build is not worth keeping.
@@ -75,7 +62,7 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
         batch, make_inputs(batch),
         {.entry = "k", .arch = host_arch, .limits = limits_.for_run(batch), .cache = cache.path()});
     if (host.buffers.empty()) {
-      return {.problem = without_particulars(host.problem ? host.problem->with_advice()
+      return {.problem = with_numbers_masked(host.problem ? host.problem->with_advice()
                                                           : host.fault_message)};
     }
     return {host.buffers[0].values.bytes};
@@ -102,7 +89,7 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
       expected.bytes += answer.bytes;
     }
     const Verdict verdict = executor_.judge(batch, setting);
-    whole = symptom_of(verdict);
+    whole = symptom_in(verdict);
     if (!is_remarkable(whole) || programs.size() == 1) {
       found[0] = whole;
       return found;
@@ -121,7 +108,7 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
     return {{.doubt = answers[0].problem}};
   }
   // Halving would wait out a hang at every level.
-  const std::size_t step = is_hang(whole.fault) ? 1 : (programs.size() + 1) / 2;
+  const std::size_t step = whole.kind.status == Status::timeout ? 1 : (programs.size() + 1) / 2;
   for (std::size_t start = 0; start < programs.size(); start += step) {
     const std::size_t count = std::min(step, programs.size() - start);
     std::ranges::move(

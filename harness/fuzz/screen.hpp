@@ -4,6 +4,7 @@
 
 #include "harness/execute/executor.hpp"
 #include "harness/fuzz/program.hpp"
+#include "harness/judge/fault.hpp"
 
 namespace kerndiff {
 
@@ -16,13 +17,12 @@ struct Answer {
 
 /// How a program fared in one setting.
 struct Symptom {
-  /// The kind of fault, and its error without names and numbers. Empty if there is no fault.
+  FaultKind kind;
+  /// What symptom_of() makes of its fault. Empty if it did not fail.
   std::string fault;
   /// Why it has neither passed nor failed, or empty.
   std::string doubt;
 };
-
-bool is_hang(std::string_view fault);
 
 class Screen {
  public:

@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "harness/support/text.hpp"
+
 namespace kerndiff {
 namespace {
 
@@ -43,6 +45,29 @@ std::string place_of(const Diagnostic& diagnostic) {
              : "";
 }
 
+bool has_ended_abruptly(const Failure& failure) {
+  return failure.kind == Failure::Kind::crash || failure.kind == Failure::Kind::timeout;
+}
+
+std::string root_cause_of(const Failure& failure, SourcePlace place) {
+  const bool has_place = place == SourcePlace::counts;
+  if (std::optional<Diagnostic> cause = failure.cause) {
+    if (!has_place) {
+      cause->file.clear();
+      cause->line = 0;
+    }
+    return identity_of(*cause);
+  }
+  if (const std::optional<FailedAssertion>& failed = failure.assertion) {
+    const std::string line = has_place ? fmt::format("{}:{}", failed->file, failed->line) : "";
+    return essence_of(fmt::format("{}`{}`", line, failed->expression));
+  }
+  // The thread, the address and the width of a bad access depend on how the code is arranged.
+  const bool is_device_fault =
+      failure.stage == Stage::execute && failure.kind == Failure::Kind::reported;
+  return is_device_fault || has_ended_abruptly(failure) ? "" : essence_of(failure.message);
+}
+
 }  // namespace
 
 std::string identity_of(const Diagnostic& diagnostic) {
@@ -50,13 +75,10 @@ std::string identity_of(const Diagnostic& diagnostic) {
                      place_of(diagnostic), essence_of(diagnostic.message));
 }
 
-std::string identity_of(const Failure& failure) {
-  const bool ended = failure.kind == Failure::Kind::crash || failure.kind == Failure::Kind::timeout;
-  const std::string cause = failure.cause ? identity_of(*failure.cause)
-                            : ended       ? ""
-                                          : essence_of(failure.message);
+std::string identity_of(const Failure& failure, SourcePlace place) {
   return fmt::format("{} {} {} {}", static_cast<int>(failure.kind), name_of(failure.error_class),
-                     ended ? failure.code_name : "", cause);
+                     has_ended_abruptly(failure) ? failure.code_name : "",
+                     root_cause_of(failure, place));
 }
 
 std::set<std::string> warning_identities(std::span<const Diagnostic> diagnostics) {
@@ -67,6 +89,38 @@ std::set<std::string> warning_identities(std::span<const Diagnostic> diagnostics
     }
   }
   return identities;
+}
+
+std::string error_identity(const Verdict& verdict) {
+  if (!verdict.error) {
+    return {};
+  }
+  return verdict.stored && verdict.stored->error_identity ? *verdict.stored->error_identity
+                                                          : digest(identity_of(*verdict.error));
+}
+
+std::string warnings_identity(const Verdict& verdict) {
+  if (verdict.stored) {
+    return verdict.stored->warnings_identity.value_or("");
+  }
+  const std::set<std::string> identities = warning_identities(verdict.diagnostics);
+  return identities.empty() ? ""
+                            : digest(join(std::vector(identities.begin(), identities.end()), "\n"));
+}
+
+bool has_identities(const Verdict& verdict) {
+  return !verdict.stored || verdict.stored->warnings_identity;
+}
+
+bool has_same_warnings(const Verdict& one, const Verdict& other) {
+  return !has_identities(one) || !has_identities(other) ||
+         warnings_identity(one) == warnings_identity(other);
+}
+
+std::string with_numbers_masked(std::string message) {
+  static const RE2 numbered(R"(\S*\d\S*)", RE2::Latin1);
+  RE2::GlobalReplace(&message, numbered, "_");
+  return shortened(printable(message), 200);
 }
 
 }  // namespace kerndiff

@@ -1,8 +1,7 @@
 #include "harness/results/baseline.hpp"
-#include "harness/judge/distance.hpp"
+#include "harness/judge/fault.hpp"
 
 #include <array>
-#include <cmath>
 #include <map>
 
 namespace kerndiff {
@@ -87,33 +86,9 @@ bool is_edited(const Result& older, const Result& newer) {
          (older.depth != newer.depth && (is_sweep(older) || is_sweep(newer)));
 }
 
-/// Steps grow only as the logarithm of a large error, so the relative error counts too.
-bool is_much_further_off(const Output& older, const Output& newer) {
-  constexpr double much = 8;
-  if (newer.mismatches == 0 || !older.worst || !newer.worst || !older.worst->ulp) {
-    return false;
-  }
-  const auto steps = [](const Output& one) { return static_cast<double>(*one.worst->ulp); };
-  const auto relative = [](const Output& one) {
-    return absolute_error(one.type, one.worst->got, one.worst->want) /
-           std::fabs(to_double(one.type, one.worst->want));
-  };
-  return !newer.worst->ulp || steps(newer) > much * std::max(steps(older), 1.0) ||
-         (steps(newer) > std::max(steps(older), much) && relative(newer) > much * relative(older));
-}
-
-/// A reworded error or other wrong bits are the same fault. More wrong values are not, and nor is
-/// a much larger error.
 bool shares_fault(const Result& older, const Result& newer) {
-  const auto is_no_worse = [&](const Output& output) {
-    const auto before = std::ranges::find(older.verdict.outputs, output.name, &Output::name);
-    return before == older.verdict.outputs.end()
-               ? output.mismatches == 0
-               : output.mismatches <= before->mismatches && !is_much_further_off(*before, output);
-  };
-  return is_failure(newer.verdict.status) &&
-         fault_kind(older.verdict) == fault_kind(newer.verdict) && !older.is_flaky() &&
-         newer.stale.empty() && std::ranges::all_of(newer.verdict.outputs, is_no_worse);
+  return is_failure(newer.verdict.status) && !older.is_flaky() && newer.stale.empty() &&
+         is_no_worse_than(fault_of(newer.verdict), fault_of(older.verdict));
 }
 
 std::optional<ChangeKind> kind_between(const Result& older, const Result& newer) {

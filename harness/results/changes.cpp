@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/judge/fault.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/model/identity.hpp"
 #include "harness/support/text.hpp"
@@ -37,7 +38,7 @@ std::optional<ChangeKind> status_change(const Verdict& older, const Verdict& new
 bool has_other_error(const Verdict& older, const Verdict& newer) {
   const bool are_alike = (is_failure(older.status) && is_failure(newer.status)) ||
                          (older.status == Status::pass && newer.status == Status::pass);
-  return are_alike && !has_same_error(older, newer);
+  return are_alike && !has_same_error(fault_of(older), fault_of(newer));
 }
 
 bool has_other_bits(const Verdict& older, const Verdict& newer) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/model/result.hpp"
 
 namespace kerndiff {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -21,7 +21,7 @@ bool has_trace(const KnownFailure& bug, const Verdict& verdict, const Case& test
   const auto is_zero_sign = [](const Output& one) {
     return one.mismatches == 0 || one.max_ulp == 0;
   };
-  return bug.signature.starts_with(fault_kind(verdict) + ' ') &&
+  return bug.signature.starts_with(fault_of(verdict).kind.text() + ' ') &&
          (!trace.is_zero_sign || std::ranges::all_of(verdict.outputs, is_zero_sign)) &&
          has(verdict.error ? verdict.error->message : "", trace.error) && has(ptx, trace.ptx) &&
          std::ranges::any_of(test_case.program.sources,

@@ -1,7 +1,8 @@
 #include "harness/results/result_record.hpp"
 
+#include "harness/judge/fault.hpp"
 #include "harness/judge/output.hpp"
-#include "harness/judge/signature.hpp"
+#include "harness/model/identity.hpp"
 #include "harness/results/accuracy_record.hpp"
 #include "harness/support/text.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/judge/fault.hpp"
 #include "harness/results/known_bug.hpp"
 #include "harness/support/interrupt.hpp"
 #include "harness/support/parallel.hpp"
@@ -19,8 +20,7 @@ bool hides_messages(const Verdict& verdict) {
 
 Rerun rerun_of(const Verdict& first, const Verdict& again) {
   // That kerndiff itself failed says nothing about the first try.
-  const bool differs = again.status != Status::error &&
-                       (again.status != first.status || !has_same_error(first, again));
+  const bool differs = again.status != Status::error && !recurs(fault_of(first), fault_of(again));
   return {again.status, again.reason, differs};
 }
 

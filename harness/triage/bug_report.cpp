@@ -2,12 +2,12 @@
 
 #include <map>
 
+#include "harness/judge/fault.hpp"
 #include "harness/ptx/diff.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/toolkit/install.hpp"
-#include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
 namespace {
@@ -104,7 +104,8 @@ BugFacts gather_bug_facts(Executor& executor, const BugReportRequest& request) {
   const auto own = std::ranges::find(runs, suspect.setting.release(),
                                      [](const CaseRun& run) { return run.setting.release(); });
   BugFacts facts{request};
-  facts.was_repeated = shows_same_fault(suspect.verdict, own->result.verdict);
+  facts.was_repeated =
+      is_same_across_releases(fault_of(suspect.verdict), fault_of(own->result.verdict));
   if (!facts.was_repeated) {
     own->result.verdict = suspect.verdict;
   }

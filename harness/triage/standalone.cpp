@@ -6,9 +6,9 @@
 #include "harness/case/source.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/fault_match.hpp"
 #include "harness/triage/standalone_values.hpp"
 
 namespace kerndiff {

@@ -2,11 +2,11 @@
 
 #include "harness/case/array_file.hpp"
 #include "harness/judge/distance.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/error.hpp"
 #include "harness/sweep/sweep.hpp"
-#include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/case/source.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -34,7 +35,7 @@ Attempt attempt(Executor& executor, const Suspect& suspect, Kind kind, std::stri
                (setting.driver.device.is_emulator || !suspect.test_case.launches())) {
       tried.detail = "no driver has compiled that PTX";
     }
-  } else if (keeps_fault(suspect.verdict, verdict)) {
+  } else if (is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
     tried.effect = Effect::same_fault;
   } else {
     tried.effect =
@@ -177,7 +178,7 @@ OptionRoles find_fewest_options(Executor& executor, const Suspect& suspect) {
       Case without = fewest;
       const std::string option = remove_option(without, position);
       const Verdict verdict = judge_with_fewer_options(executor, suspect, without);
-      if (keeps_fault(suspect.verdict, verdict)) {
+      if (is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
         roles.idle.push_back(option);
         fewest = std::move(without);
         has_shrunk = has_shrunk || position > 0;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/case/tables/replay.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/judge/output.hpp"
-#include "harness/judge/signature.hpp"
 #include "harness/support/text.hpp"
 #include "reports/accuracy.hpp"
 #include "reports/evidence.hpp"

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

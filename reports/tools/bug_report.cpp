@@ -4,11 +4,11 @@
 
 #include "harness/case/headers.hpp"
 #include "harness/case/source.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/bisect/difference.hpp"
-#include "harness/triage/fault_match.hpp"
 #include "reports/plain_text.hpp"
 #include "reports/terminal.hpp"
 #include "reports/tools/blame.hpp"
@@ -115,7 +115,8 @@ std::vector<Era> eras_of(const BugFacts& facts) {
   std::vector<Era> eras;
   for (const Result& result : facts.releases) {
     const Verdict& verdict = result.verdict;
-    const bool is_affected = shows_same_fault(facts.failing.result.verdict, verdict);
+    const bool is_affected =
+        is_same_across_releases(fault_of(facts.failing.result.verdict), fault_of(verdict));
     const auto goes_on = [&](const Era& era) {
       const Verdict& first = era.first->verdict;
       return era.is_affected == is_affected && first.status == verdict.status &&

@@ -1,5 +1,6 @@
 #include <future>
 
+#include "harness/judge/fault.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 #include "tests/reference/cases.hpp"

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "harness/judge/fault.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/results/results_file.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -117,7 +118,7 @@ TEST_F(Store, SignaturesStayWhatTheyWere) {
   for (std::size_t index = 0; index < stored.size(); ++index) {
     if (stored[index].at("signature").is_string()) {
       EXPECT_EQ(stored[index]["signature"], signature_of(run.results[index].verdict));
-      kinds.insert(fault_kind(run.results[index].verdict));
+      kinds.insert(fault_of(run.results[index].verdict).kind.text());
     }
   }
   EXPECT_THAT(kinds, ElementsAre("crash compile", "fail compile", "fail values"));

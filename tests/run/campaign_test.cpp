@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/run/plan_record.hpp"
 #include "harness/support/error.hpp"
 #include "tests/helpers/helpers.hpp"

@@ -5,7 +5,7 @@
 #include <bit>
 #include <random>
 
-#include "harness/triage/fault_match.hpp"
+#include "harness/judge/fault.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -159,12 +159,6 @@ TEST(Bisect, StepsOverAFaultThatNeverRepeats) {
 
 TEST(Bisect, BitsThatVaryFromRunToRunAreNoDrift) {
   EXPECT_EQ(turns_of(bisect_flaky({"12", "21", "34"})), "");
-}
-
-TEST(FaultMatch, AnErrorMayBeRewordedButNotMove) {
-  EXPECT_TRUE(shows_same_fault(compile_error("bad", 3), compile_error("very bad", 3)));
-  EXPECT_FALSE(shows_same_fault(compile_error("bad", 3), compile_error("bad", 4)));
-  EXPECT_FALSE(shows_same_fault(verdict_for('1'), verdict_for('1')));
 }
 
 }  // namespace

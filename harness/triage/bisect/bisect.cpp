@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "harness/triage/fault_match.hpp"
+#include "harness/judge/fault.hpp"
+#include "harness/model/identity.hpp"
 
 namespace kerndiff {
 namespace {
@@ -14,7 +15,8 @@ bool changes_status(ChangeKind kind) {
 /// Between a pass and a fault: any pass is like the one, and only the same fault like the other.
 Likeness likeness_by_fault(const Verdict& before, const Verdict& after, const Verdict& middle) {
   const auto is_like = [&](const Verdict& end) {
-    return is_failure(end.status) ? shows_same_fault(end, middle) : middle.status == Status::pass;
+    return is_failure(end.status) ? is_same_across_releases(fault_of(end), fault_of(middle))
+                                  : middle.status == Status::pass;
   };
   return is_like(before) ? Likeness::before : is_like(after) ? Likeness::after : Likeness::neither;
 }

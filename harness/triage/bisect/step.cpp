@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "harness/triage/fault_match.hpp"
+#include "harness/judge/fault.hpp"
+#include "harness/model/identity.hpp"
 
 namespace kerndiff {
 
 BisectStep settle_step(std::span<const Result> tries) {
   const auto count_like = [&](const Result& one) {
-    return std::ranges::count_if(
-        tries, [&](const Result& other) { return shows_same_fault(one.verdict, other.verdict); });
+    return std::ranges::count_if(tries, [&](const Result& other) {
+      return is_same_across_releases(fault_of(one.verdict), fault_of(other.verdict));
+    });
   };
   const Result& chosen = *std::ranges::max_element(tries, {}, count_like);
   BisectStep step{chosen, tries.size(), static_cast<std::size_t>(count_like(chosen))};
@@ -17,8 +19,10 @@ BisectStep settle_step(std::span<const Result> tries) {
     const Verdict& verdict = other.verdict;
     step.bits_vary = step.bits_vary || classify(chosen.verdict, verdict) == ChangeKind::drifted;
     if (&other != &chosen) {
-      step.result.reruns.push_back({verdict.status, verdict.reason,
-                                    step.faults > 0 && !shows_same_fault(chosen.verdict, verdict)});
+      step.result.reruns.push_back(
+          {verdict.status, verdict.reason,
+           step.faults > 0 &&
+               !is_same_across_releases(fault_of(chosen.verdict), fault_of(verdict))});
     }
   }
   if (Verdict& verdict = step.result.verdict; step.faults == 1 && step.tries > 1) {

@@ -4,11 +4,10 @@
 
 #include "harness/case/source.hpp"
 #include "harness/jit/fast_math.hpp"
-#include "harness/judge/signature.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/blame/inline_ptx.hpp"
 #include "harness/triage/blame/lint.hpp"
-#include "harness/triage/fault_match.hpp"
 
 namespace kerndiff {
 namespace {
@@ -211,7 +210,7 @@ class Inquest {
         std::ranges::all_of(verdict_.outputs, [](const Output& output) {
           return output.mismatches == 0 || output.rule.kind == Tolerance::Kind::equal_bits;
         });
-    if (!is_near_miss(verdict_) || !asks_for_equal_bits ||
+    if (!fault_of(verdict_).is_near_miss() || !asks_for_equal_bits ||
         avoiding(Attempt::Kind::option) != nullptr || is_provoked_by_fast_math ||
         gpu_alone_differs()) {
       return false;
@@ -298,7 +297,8 @@ class Inquest {
   void blame_wrong_ptx(const Verdict& emulated, const std::optional<Verdict>& real) {
     if (!real) {
       conclude(Culprit::nvvm, "its PTX, as the emulator runs it, does not do what the source says");
-    } else if (keeps_fault(emulated, *real) || keeps_fault(*real, emulated)) {
+    } else if (is_kept_after_edit(fault_of(emulated), fault_of(*real)) ||
+               is_kept_after_edit(fault_of(*real), fault_of(emulated))) {
       conclude(Culprit::nvvm, "the emulator and the GPU agree against the reference");
     } else {
       conclude(Culprit::nvvm, "the emulator and the GPU both fail, though not in one way");

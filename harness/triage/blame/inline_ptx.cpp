@@ -8,8 +8,9 @@
 #include <set>
 
 #include "harness/case/source.hpp"
-#include "harness/support/text.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/ptx/items.hpp"
+#include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {

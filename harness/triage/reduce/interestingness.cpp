@@ -1,7 +1,7 @@
 #include "harness/triage/reduce/interestingness.hpp"
 
+#include "harness/judge/fault.hpp"
 #include "harness/triage/blame/lint.hpp"
-#include "harness/triage/fault_match.hpp"
 #include "harness/triage/workaround.hpp"
 
 namespace kerndiff {
@@ -112,7 +112,7 @@ CandidateResult InterestingnessTest::show_fault(const Case& candidate) const {
   const Verdict& before = original_.verdict;
   const Verdict verdict = executor_.judge(candidate, original_.setting);
   // The first error may stay while the rest of the source falls apart.
-  if (keeps_fault(before, verdict) &&
+  if (is_kept_after_edit(fault_of(before), fault_of(verdict)) &&
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
     return CandidateResult::accepted;
   }

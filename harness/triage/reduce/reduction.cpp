@@ -6,6 +6,7 @@
 #include "harness/case/manifest.hpp"
 #include "harness/case/manifest_writer.hpp"
 #include "harness/case/source.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/reduce/cvise.hpp"
@@ -219,7 +220,7 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status), suspect.setting.label(),
                            suspect.verdict.reason));
   options.tell(start.control ? "the control is " + start.control_name : "there is no control");
-  const Verdict fault = start.suspect.verdict;
+  const Fault fault = fault_of(start.suspect.verdict);
   Reduction reduction =
       Reducer(executor, std::move(start), alternatives, options, scratch.path(), began).run();
 
@@ -230,7 +231,8 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   plain.limits.seconds = default_timeout_seconds;
   executor.reset();
   reduction.reduced = {reduced, plain, executor.judge(reduced, plain)};
-  if (const Verdict& verdict = reduction.reduced.verdict; !keeps_fault(fault, verdict)) {
+  if (const Verdict& verdict = reduction.reduced.verdict;
+      !is_kept_after_edit(fault, fault_of(verdict))) {
     throw Error("{} had the fault, but now gives {}{}{}; the fault may come and go",
                 options.manifest.string(), name_of(verdict.status),
                 verdict.reason.empty() ? "" : ": ", verdict.reason);

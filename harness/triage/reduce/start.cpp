@@ -3,10 +3,10 @@
 #include <chrono>
 
 #include "harness/case/source.hpp"
+#include "harness/judge/fault.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/blame/inline_ptx.hpp"
-#include "harness/triage/fault_match.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
 
@@ -82,7 +82,7 @@ void choose_control(Executor& executor, const Suspect& suspect, const Alternativ
 /// The case that `suspect` is to have next, if that keeps the fault.
 bool change_to(Executor& executor, Suspect& suspect, Case changed) {
   Verdict verdict = executor.judge(changed, suspect.setting);
-  if (!keeps_fault(suspect.verdict, verdict)) {
+  if (!is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
     return false;
   }
   suspect.test_case = std::move(changed);
