@@ -1,9 +1,8 @@
 #pragma once
 
-// Says which side is at fault, and on what evidence.
+// Says who is to blame for a result, by trying the case with real compilers and devices.
 
-#include "harness/triage/blame/examination.hpp"
-#include "harness/triage/workaround.hpp"
+#include "harness/triage/blame/decision.hpp"
 
 namespace kerndiff {
 
@@ -15,22 +14,6 @@ struct Alternatives {
   std::string absence_of_gpu;
   /// Oldest first.
   std::vector<Toolkit> releases;
-};
-
-struct Blame {
-  Culprit side = Culprit::undecided;
-  /// One line.
-  std::string reason;
-  /// False if a check that could have cleared that side was not done.
-  bool is_certain = true;
-  std::vector<Check> evidence;
-
-  /// These two are sought only where neither the kernel nor the reference has been found at fault.
-  std::optional<OptionRoles> options;
-  std::vector<Attempt> attempts;
-
-  /// The answer in one line, as errors and the record of a fuzz campaign quote it.
-  std::string summary() const;
 };
 
 /// The suspect may have any status: a kernel with undefined behaviour can pass. To rule out only
