@@ -52,7 +52,7 @@ std::string format_accepted(std::span<const Result> results, const Terminal& ter
                                                                               : "";
   };
   return format_notes(results, known, "Known failures", most_accepted_lines, terminal) +
-         format_notes(results, shared, "Faults that the baseline has too", most_accepted_lines,
+         format_notes(results, shared, "Failures that the baseline has too", most_accepted_lines,
                       terminal);
 }
 

@@ -7,7 +7,7 @@
 
 namespace kerndiff {
 
-/// A line for each of the first few faults that are known, or that the baseline has too.
+/// A line for each of the first few failures that are known, or that the baseline has too.
 std::string format_accepted(std::span<const Result> results, const Terminal& terminal);
 
 /// A line for each known failure that did not happen where it should have.

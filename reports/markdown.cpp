@@ -88,7 +88,7 @@ std::string format_trend(std::span<const RunSummary> trend) {
   }
   std::string text =
       "### Trend\n\n"
-      "| Run | Started | Verdict | Pass | Unexpected | Accepted faults | Inconclusive | Skip |\n"
+      "| Run | Started | Verdict | Pass | Unexpected | Accepted failures | Inconclusive | Skip |\n"
       "|---|---|---|--:|--:|--:|--:|--:|\n";
   for (const RunSummary& run : trend.last(std::min(trend.size(), most_runs))) {
     text += fmt::format("| {} | {} | {} | {} | {} | {} | {} | {} |\n", cell(code(run.name)),
@@ -144,7 +144,7 @@ std::string format_markdown(const RunIndex& index, std::span<const Topic> topics
         "> Results on the driver `emulator` are **emulated**: their PTX ran on the CPU, not on a "
         "GPU.\n\n";
   }
-  // A run may be red for its first section though none of that is a fault.
+  // A run may be red for its first section though none of that is a failure.
   Section last_open = Section::stale;
   if (run.conclusion.exit_status != ExitStatus::fine && !topics.empty()) {
     last_open = std::max(last_open, topics[0].section);

@@ -56,7 +56,7 @@ std::string Progress::cause_for(const Result& result) {
 
 void Progress::draw_bar(std::string_view latest) const {
   const std::size_t filled = bar_width * tally_.total() / std::max<std::size_t>(total_, 1);
-  const std::size_t bad = tally_.faults() + tally_.count(Status::error);
+  const std::size_t bad = tally_.failures() + tally_.count(Status::error);
   const std::string line =
       fmt::format("[{:<{}}] {}{}  {}", std::string(filled, '#'), bar_width, state(),
                   bad > 0 ? fmt::format(", {} failed", bad) : "", printable(latest));

@@ -28,9 +28,9 @@ std::string format_counts(const Tally& tally, const Terminal& terminal) {
   return (counts.empty() ? "no results" : join(counts, ", ")) +
          among("passes", {{tally.weak_passes(), "against a weak reference"},
                           {tally.excused_passes(), "excused by contraction or fast math"}}) +
-         among("faults", {{tally.flaky(), "flaky"},
-                          {tally.known(), "known"},
-                          {tally.as_in_baseline(), "as in the baseline"}});
+         among("failures", {{tally.flaky(), "flaky"},
+                            {tally.known(), "known"},
+                            {tally.as_in_baseline(), "as in the baseline"}});
 }
 
 std::string format_summary(const Tally& tally, const Conclusion& conclusion,

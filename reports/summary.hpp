@@ -11,7 +11,7 @@ namespace kerndiff {
 std::string format_summary(const Tally& tally, const Conclusion& conclusion,
                            const Path& results_file, const Terminal& terminal);
 
-/// "12 pass, 2 fail; of the faults, 1 known".
+/// "12 pass, 2 fail; of the failures, 1 known".
 std::string format_counts(const Tally& tally, const Terminal& terminal);
 
 /// "OK", "FAILED" or "ERROR".

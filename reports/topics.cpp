@@ -29,7 +29,7 @@ class Topics {
   std::vector<Topic> topics_;
 };
 
-/// A tool's own message is one cause in whatever case. Two crashes, faults of a kernel or wrong
+/// A tool's own message is one cause in whatever case. Two crashes, failures of a kernel or wrong
 /// values have too little in common to say that, unless they share a manifest.
 std::string identity_of(const Result& result) {
   const Verdict& verdict = result.verdict;
@@ -97,10 +97,10 @@ Topic topic_of(const Change& change) {
 void add_change(Topics& topics, const Change& change, const RunIndex& index) {
   const Result* result = index.result_at(change.key);
   const ChangeKind kind = change.kind;
-  const bool is_about_fault = kind == ChangeKind::regressed || kind == ChangeKind::flaky;
+  const bool is_about_failure = kind == ChangeKind::regressed || kind == ChangeKind::flaky;
   const bool is_told_with_result =
       result != nullptr &&
-      (change.is_worse ? result->is_unexpected() : is_about_fault && section_of(*result));
+      (change.is_worse ? result->is_unexpected() : is_about_failure && section_of(*result));
   const bool is_news = change.is_against_baseline == index.run().baseline.has_value();
   if (is_told_with_result || !(is_news || change.is_worse)) {
     return;

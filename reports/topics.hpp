@@ -26,10 +26,10 @@ enum class Section {
 };
 
 constexpr auto names_of(Section /*tag*/) {
-  return std::to_array<std::string_view>({"Could not be judged", "Unexpected faults", "Flakes",
+  return std::to_array<std::string_view>({"Could not be judged", "Unexpected failures", "Flakes",
                                           "Lost coverage and other changes for the worse",
                                           "Stale known failures", "Inconclusive", "Known failures",
-                                          "Faults that the baseline has too", "Other changes"});
+                                          "Failures that the baseline has too", "Other changes"});
 }
 
 constexpr bool fails_the_run(Section section) {

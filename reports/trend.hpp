@@ -15,7 +15,7 @@ struct RunSummary {
   std::size_t passes = 0;
   /// Flakes and errors too.
   std::size_t unexpected = 0;
-  /// Faults that are known, or that the baseline has too.
+  /// Failures that are known, or that the baseline has too.
   std::size_t accepted = 0;
   std::size_t flaky = 0;
   std::size_t inconclusive = 0;

@@ -67,7 +67,7 @@ std::vector<Case> read_entry(const Entry& entry) {
   return cases;
 }
 
-/// Gathers what selectors name, and the faults of the manifests on the way.
+/// Gathers what selectors name, and the errors of invalid cases on the way.
 class Gatherer {
  public:
   Gatherer(Path suite, std::span<const Path> other_files)

@@ -25,7 +25,7 @@ enum class Variants { all, quick };
 
 /// The cases that the selectors name, sorted by name. A selector is a manifest, MANIFEST:GLOB for
 /// some of its cases, a folder, or a name, group or glob within `suite`; none at all means the
-/// whole suite. Throws if one matches nothing, and lists the faults of all bad manifests at once.
+/// whole suite. Throws if one matches nothing, and lists the errors of all invalid cases at once.
 /// `other_files` are no manifests, though a folder may hold them.
 std::vector<Case> select_cases(std::span<const std::string> selectors, const Path& suite,
                                Variants variants = Variants::all,

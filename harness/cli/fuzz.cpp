@@ -69,7 +69,7 @@ std::vector<Setting> settings_of(Executor& executor, const Matrix& matrix,
 /// Those that have no bug report yet. One that cannot be reduced does not stop the others.
 void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
                      const FuzzRecord& record) {
-  for (const FaultGroup& group : record.groups) {
+  for (const FailureGroup& group : record.groups) {
     const Path manifest = manifest_of(environment.folder, group);
     const Path folder = manifest.parent_path() / "reduced";
     if (!group.is_finding() || std::filesystem::exists(folder)) {
@@ -135,8 +135,8 @@ int fuzz_command(const FuzzFlags& flags) {
   const Terminal terminal = Terminal::detect(STDOUT_FILENO);
   double next_news = 0;
   options.advanced = [&](const FuzzRecord& record, std::size_t old_groups) {
-    for (const FaultGroup& group : std::span(record.groups).subspan(old_groups)) {
-      fmt::print("{}\n", format_fault_group(environment, group, terminal));
+    for (const FailureGroup& group : std::span(record.groups).subspan(old_groups)) {
+      fmt::print("{}\n", format_failure_group(environment, group, terminal));
     }
     std::fflush(stdout);
     if (record.seconds >= next_news) {

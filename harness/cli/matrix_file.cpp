@@ -122,8 +122,8 @@ class MatrixReader {
       }
       for (const std::string& name : field.keys()) {
         const OptionSet& set = flags_.defined_sets.emplace_back(name, field.at(name).texts());
-        if (const std::string fault = problem_with(set); !fault.empty()) {
-          field.at(name).fail(fault);
+        if (const std::string problem = problem_with(set); !problem.empty()) {
+          field.at(name).fail(problem);
         }
       }
       return field.keys();

@@ -35,7 +35,7 @@ void add_judging_flags(CLI::App& command, JudgingFlags& flags) {
            "Earlier results; only what got worse since then fails");
   add_known_flags(command, flags);
   add_text(command, "--write-known", "FILE", flags.write_known,
-           "Add an entry to this file for each fault that is not known yet");
+           "Add an entry to this file for each failure that is not known yet");
   command
       .add_option("--max-inconclusive", flags.inconclusive_limit,
                   "The share of inconclusive results that still exits 0 (default: 5)")

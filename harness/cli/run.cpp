@@ -86,7 +86,7 @@ Action declare_run(CLI::App& command) {
   command.add_flag("--git-bisect", flags->git_bisect, "Exit as `git bisect run` needs")
       ->excludes("--compile-only", "--dry-run");
   add_text(command, "--symptom", "REGEX", flags->symptom,
-           "With --git-bisect: only a fault whose 'STATUS: REASON' matches is bad")
+           "With --git-bisect: only a failure whose 'STATUS: REASON' matches is bad")
       ->needs("--git-bisect");
   return [flags] { return run_command(*flags); };
 }

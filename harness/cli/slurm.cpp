@@ -128,7 +128,7 @@ class Submission {
       own.push_back(fmt::format("--gres=gpu:{}1", gpus().substr(0, gpus().rfind(':') + 1)));
     }
     if (!array.empty()) {
-      // Not afterok: a shard that finds a fault exits 1.
+      // Not afterok: a shard that finds a failure exits 1.
       own.push_back("--dependency=afterany:" + array);
     }
     if (flags_.waits) {

@@ -23,18 +23,18 @@ bool holds(const std::vector<std::string>& labels, const std::string& label) {
   return std::ranges::count(labels, label) != 0;
 }
 
-bool is_same_fault(const FaultGroup& one, const FaultGroup& other) {
+bool is_same_group(const FailureGroup& one, const FailureGroup& other) {
   // A shrunk program may keep a construct only for the values that it gives.
   const auto covers = [](const Names& more, const Names& fewer) {
     return more == fewer || (!fewer.empty() && std::ranges::includes(more, fewer));
   };
-  return one.fault == other.fault && one.settings == other.settings &&
+  return one.label == other.label && one.settings == other.settings &&
          (covers(one.constructs, other.constructs) || covers(other.constructs, one.constructs));
 }
 
 /// Such as "1207-values-memcpy-memset".
-std::string name_for(const FaultGroup& group, const FaultKind& kind,
-                     const std::vector<FaultGroup>& others) {
+std::string name_for(const FailureGroup& group, const FaultKind& kind,
+                     const std::vector<FailureGroup>& others) {
   std::vector<std::string> words{std::to_string(group.program)};
   if (kind.status != Status::fail) {
     words.emplace_back(name_of(kind.status));
@@ -42,14 +42,14 @@ std::string name_for(const FaultGroup& group, const FaultKind& kind,
   words.emplace_back(kind.name());
   std::copy_n(group.constructs.begin(), std::min(group.constructs.size(), most_constructs_in_name),
               std::back_inserter(words));
-  // One program can have several faults.
-  if (const auto twins = std::ranges::count(others, group.program, &FaultGroup::program)) {
+  // One program can have several failures.
+  if (const auto twins = std::ranges::count(others, group.program, &FailureGroup::program)) {
     words.push_back(std::to_string(twins + 1));
   }
   return join(words, "-");
 }
 
-/// One program's fault in one setting.
+/// One program's failure in one setting.
 class FailingProgram {
  public:
   FailingProgram(Screen& screen, const ScreenedBatch& batch, const FuzzEnvironment& environment,
@@ -60,24 +60,24 @@ class FailingProgram {
         position_(position),
         setting_(environment.settings[setting]),
         kind_(batch.symptoms[setting][position].kind),
-        fault_(batch.symptoms[setting][position].fault),
+        label_(batch.symptoms[setting][position].label),
         debug_(setting_.with_option("-G")) {
     const std::vector<Answer> answers = screen.answers_of({&program(), 1}, debug_);
     is_debug_right_ = answers[0].bytes == batch.answers[position].bytes;
   }
 
   /// The group that it is counted in.
-  const FaultGroup& file(FuzzRecord& record) {
+  const FailureGroup& file(FuzzRecord& record) {
     auto group = std::ranges::find_if(
-        record.groups, [&](const FaultGroup& known) { return is_explained_by(known); });
+        record.groups, [&](const FailureGroup& known) { return is_explained_by(known); });
     if (group != record.groups.end()) {
       ++group->count;
       return *group;
     }
     const std::vector<Program> programs = smallest_form();
-    FaultGroup made = group_of(programs);
+    FailureGroup made = group_of(programs);
     group = std::ranges::find_if(
-        record.groups, [&](const FaultGroup& known) { return is_same_fault(known, made); });
+        record.groups, [&](const FailureGroup& known) { return is_same_group(known, made); });
     if (group != record.groups.end()) {
       ++group->count;
       group->constructs = std::ranges::min(group->constructs, made.constructs, {}, &Names::size);
@@ -92,30 +92,30 @@ class FailingProgram {
   const Program& program() const { return batch_.programs[position_]; }
   bool is_hang() const { return kind_.status == Status::timeout; }
 
-  std::vector<bool> have_fault(std::span<const Program> programs, bool may_trust_debug) {
+  std::vector<bool> fail_alike(std::span<const Program> programs, bool may_trust_debug) {
     const std::vector<Answer> answers = may_trust_debug && is_debug_right_
                                             ? screen_.answers_of(programs, debug_)
                                             : screen_.answers_of_host(programs);
-    std::vector<bool> faulty;
+    std::vector<bool> failing;
     for (const Symptom& symptom : screen_.symptoms(programs, answers, setting_)) {
-      faulty.push_back(symptom.fault == fault_);
+      failing.push_back(symptom.label == label_);
     }
-    return faulty;
+    return failing;
   }
 
-  bool has_fault(const Program& alone) { return have_fault({&alone, 1}, false)[0]; }
+  bool fails_alike(const Program& alone) { return fail_alike({&alone, 1}, false)[0]; }
 
   /// Whether it fails wherever the group does, and passes once any of the group's constructs goes.
   /// That takes one compile, where shrinking takes dozens.
-  bool is_explained_by(const FaultGroup& group) {
-    if (group.fault != fault_ || group.constructs.empty() ||
+  bool is_explained_by(const FailureGroup& group) {
+    if (group.label != label_ || group.constructs.empty() ||
         !holds(group.settings, label_of(setting_)) ||
         !std::ranges::includes(constructs_of(program()), group.constructs)) {
       return false;
     }
     for (std::size_t setting = 0; setting < environment_.settings.size(); ++setting) {
       if (holds(group.settings, label_of(environment_.settings[setting])) &&
-          batch_.symptoms[setting][position_].fault != fault_) {
+          batch_.symptoms[setting][position_].label != label_) {
         return false;
       }
     }
@@ -123,46 +123,46 @@ class FailingProgram {
     for (const std::string& construct : group.constructs) {
       cleared.push_back(without_construct(program(), construct));
     }
-    return std::ranges::none_of(have_fault(cleared, true), std::identity());
+    return std::ranges::none_of(fail_alike(cleared, true), std::identity());
   }
 
-  /// One program, unless the fault needs the whole batch.
+  /// One program, unless the failure needs the whole batch.
   std::vector<Program> smallest_form() {
     // Most steps of shrinking would wait out the limit.
     if (is_hang()) {
       return {program()};
     }
-    if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].fault !=
-        fault_) {
+    if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].label !=
+        label_) {
       return batch_.programs;
     }
     // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
     // outcome is tried alone and against the host, and else sought again with more care.
     Program small = shrink_program(
-        program(), [&](std::span<const Program> programs) { return have_fault(programs, true); });
-    if (!has_fault(small)) {
+        program(), [&](std::span<const Program> programs) { return fail_alike(programs, true); });
+    if (!fails_alike(small)) {
       small = shrink_program(
-          program(), [&](std::span<const Program> programs) { return have_fault_alone(programs); });
+          program(), [&](std::span<const Program> programs) { return fail_alike_alone(programs); });
     }
     small.is_inlined = true;
-    small.is_inlined = has_fault(small);
+    small.is_inlined = fails_alike(small);
     return {small};
   }
 
-  std::vector<bool> have_fault_alone(std::span<const Program> programs) {
+  std::vector<bool> fail_alike_alone(std::span<const Program> programs) {
     const std::vector<Answer> answers = screen_.answers_of_host(programs);
-    std::vector<bool> faulty;
+    std::vector<bool> failing;
     for (std::size_t position = 0; position < programs.size(); ++position) {
-      faulty.push_back(
+      failing.push_back(
           screen_.symptoms(programs.subspan(position, 1), {&answers[position], 1}, setting_)[0]
-              .fault == fault_);
+              .label == label_);
     }
-    return faulty;
+    return failing;
   }
 
-  FaultGroup group_of(std::span<const Program> programs) {
-    FaultGroup group{
-        .program = batch_.first_number + position_, .fault = fault_, .setting = label_of(setting_)};
+  FailureGroup group_of(std::span<const Program> programs) {
+    FailureGroup group{
+        .program = batch_.first_number + position_, .label = label_, .setting = label_of(setting_)};
     const bool is_shrunk = programs.size() == 1 && !is_hang();
     const std::vector<Answer> answers =
         is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
@@ -170,7 +170,7 @@ class FailingProgram {
       const Symptom symptom =
           is_shrunk ? screen_.symptoms(programs, answers, environment_.settings[setting])[0]
                     : batch_.symptoms[setting][position_];
-      if (symptom.fault == fault_) {
+      if (symptom.label == label_) {
         group.settings.push_back(label_of(environment_.settings[setting]));
       }
     }
@@ -178,7 +178,7 @@ class FailingProgram {
     return group;
   }
 
-  void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FaultGroup& group) {
+  void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FailureGroup& group) {
     const ScratchFolder draft(environment_.folder);
     const Path manifest = fs::absolute(manifest_of(draft.path(), group));
     Case made = case_of_programs(programs, screen_.input_seed(), manifest);
@@ -217,7 +217,7 @@ class FailingProgram {
   std::size_t position_;
   const Setting& setting_;
   FaultKind kind_;
-  std::string fault_;
+  std::string label_;
   Setting debug_;
   bool is_debug_right_ = false;
 };
@@ -229,7 +229,7 @@ std::string label_of(const Setting& setting) {
          join(setting.option_set.options, " ");
 }
 
-const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& group) {
+const Setting& setting_of(const FuzzEnvironment& environment, const FailureGroup& group) {
   const auto found = std::ranges::find(environment.settings, group.setting, label_of);
   if (found == environment.settings.end()) {
     throw Error("{}: the campaign has no setting {}", group.name, group.setting);
@@ -237,7 +237,7 @@ const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& 
   return *found;
 }
 
-Path manifest_of(const Path& folder, const FaultGroup& group) {
+Path manifest_of(const Path& folder, const FailureGroup& group) {
   return folder / group.name / (group.name + ".json");
 }
 
@@ -245,11 +245,11 @@ void follow_up_failures(Screen& screen, const ScreenedBatch& batch,
                         const FuzzEnvironment& environment, FuzzRecord& record) {
   for (std::size_t position = 0; position < batch.programs.size(); ++position) {
     std::vector<std::string> explained;
-    // The newest release first: a fault that is still there matters most.
+    // The newest release first: a failure that is still there matters most.
     for (std::size_t setting = environment.settings.size(); setting-- > 0;) {
-      if (!batch.symptoms[setting][position].fault.empty() &&
+      if (!batch.symptoms[setting][position].label.empty() &&
           !holds(explained, label_of(environment.settings[setting]))) {
-        const FaultGroup& group =
+        const FailureGroup& group =
             FailingProgram(screen, batch, environment, position, setting).file(record);
         std::ranges::copy(group.settings, std::back_inserter(explained));
       }

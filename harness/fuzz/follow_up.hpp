@@ -32,12 +32,12 @@ struct FuzzEnvironment {
 std::string label_of(const Setting& setting);
 
 /// The one in which its case was made.
-const Setting& setting_of(const FuzzEnvironment& environment, const FaultGroup& group);
+const Setting& setting_of(const FuzzEnvironment& environment, const FailureGroup& group);
 
 /// The case of a finding.
-Path manifest_of(const Path& folder, const FaultGroup& group);
+Path manifest_of(const Path& folder, const FailureGroup& group);
 
-/// Counts each of the batch's faults in a group of `record`. For a new group it writes the files.
+/// Counts each of the batch's failures in a group of `record`. For a new group it writes the files.
 void follow_up_failures(Screen& screen, const ScreenedBatch& batch,
                         const FuzzEnvironment& environment, FuzzRecord& record);
 

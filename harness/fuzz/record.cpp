@@ -14,13 +14,13 @@ std::uint64_t count_in(const JsonField& field) {
   return field.whole_number(0, std::numeric_limits<std::uint64_t>::max());
 }
 
-FaultGroup read_group(const JsonField& field) {
+FailureGroup read_group(const JsonField& field) {
   const std::vector<std::string> constructs = field.at("constructs").texts();
-  FaultGroup group{field.at("name").text(),           count_in(field.at("program")),
-                   field.at("fault").text(),          {constructs.begin(), constructs.end()},
-                   field.at("setting").text(),        field.at("settings").texts(),
-                   count_in(field.at("count")),       field.at("reason").text(),
-                   field.at("side").named<Culprit>(), field.at("blame").text()};
+  FailureGroup group{field.at("name").text(),           count_in(field.at("program")),
+                     field.at("fault").text(),          {constructs.begin(), constructs.end()},
+                     field.at("setting").text(),        field.at("settings").texts(),
+                     count_in(field.at("count")),       field.at("reason").text(),
+                     field.at("side").named<Culprit>(), field.at("blame").text()};
   if (group.name.empty() || group.name.find_first_of("/.") != std::string::npos) {
     field.at("name").fail("must be the plain name of a folder");
   }
@@ -30,7 +30,7 @@ FaultGroup read_group(const JsonField& field) {
 }  // namespace
 
 std::uint64_t FuzzRecord::count_findings() const {
-  return std::ranges::count_if(groups, &FaultGroup::is_finding);
+  return std::ranges::count_if(groups, &FailureGroup::is_finding);
 }
 
 bool FuzzRecord::proves_too_little() const {
@@ -38,7 +38,7 @@ bool FuzzRecord::proves_too_little() const {
   for (const auto& [reason, alike] : undecided) {
     doubtful += alike.count;
   }
-  for (const FaultGroup& group : groups) {
+  for (const FailureGroup& group : groups) {
     doubtful += group.is_finding() ? 0 : group.count;
   }
   return doubtful * 20 > programs;
@@ -55,10 +55,10 @@ void write_fuzz_record(const FuzzRecord& record, const Path& file) {
   for (const auto& [reason, programs] : record.undecided) {
     root["undecided"][reason] = {{"program", programs.first}, {"count", programs.count}};
   }
-  for (const FaultGroup& group : record.groups) {
+  for (const FailureGroup& group : record.groups) {
     root[group.is_finding() ? "findings" : "ruled_out"].push_back({{"name", group.name},
                                                                    {"program", group.program},
-                                                                   {"fault", group.fault},
+                                                                   {"fault", group.label},
                                                                    {"constructs", group.constructs},
                                                                    {"setting", group.setting},
                                                                    {"settings", group.settings},

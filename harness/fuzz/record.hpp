@@ -10,17 +10,18 @@
 namespace kerndiff {
 
 /// Programs that go wrong in the same way.
-struct FaultGroup {
+struct FailureGroup {
   /// That of its folder, and of the manifest in it.
   std::string name;
   /// The number of the first, which the case was made from.
   std::uint64_t program = 0;
-  std::string fault;
+  /// That of its programs' symptom.
+  std::string label;
   /// What the shrunk program has. Empty if it was not shrunk.
   Names constructs;
   /// The one in which the case was made and blamed.
   std::string setting;
-  /// Those in which the shrunk program has the fault, in the campaign's order.
+  /// Those in which the shrunk program has the failure, in the campaign's order.
   std::vector<std::string> settings;
   std::uint64_t count = 1;
   /// The case's first line.
@@ -54,7 +55,7 @@ struct FuzzRecord {
   double seconds = 0;
   /// A program counts under its first reason.
   std::map<std::string, UndecidedPrograms> undecided;
-  std::vector<FaultGroup> groups;
+  std::vector<FailureGroup> groups;
 
   std::uint64_t count_findings() const;
   /// Whether more than 5% of the programs were undecided or ruled out.

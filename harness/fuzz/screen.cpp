@@ -42,13 +42,13 @@ std::vector<Answer> answers_by(std::span<const Program> programs,
 Symptom symptom_in(const Verdict& verdict) {
   const Fault fault = fault_of(verdict);
   if (fault.exists()) {
-    return {.kind = fault.kind, .fault = symptom_of(fault)};
+    return {.kind = fault.kind, .label = symptom_of(fault)};
   }
   return {.doubt = verdict.status == Status::pass ? "" : with_numbers_masked(verdict.reason)};
 }
 
 bool is_remarkable(const Symptom& symptom) {
-  return !symptom.fault.empty() || !symptom.doubt.empty();
+  return !symptom.label.empty() || !symptom.doubt.empty();
 }
 
 }  // namespace

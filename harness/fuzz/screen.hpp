@@ -19,7 +19,7 @@ struct Answer {
 struct Symptom {
   FaultKind kind;
   /// What symptom_of() makes of its fault. Empty if it did not fail.
-  std::string fault;
+  std::string label;
   /// Why it has neither passed nor failed, or empty.
   std::string doubt;
 };
@@ -36,7 +36,7 @@ class Screen {
   std::vector<Answer> answers_of(std::span<const Program> programs, const Setting& control);
 
   /// Where a whole batch stops, as in a crash, it tries its parts. If none stops, all of the
-  /// batch has the fault.
+  /// batch has the failure.
   std::vector<Symptom> symptoms(std::span<const Program> programs, std::span<const Answer> answers,
                                 const Setting& setting);
 

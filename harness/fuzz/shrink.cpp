@@ -132,9 +132,9 @@ std::size_t weight_of(Program& program) {
   return weight;
 }
 
-/// Those of the edits that each keep the fault, when made alone.
-std::vector<Edit> keeping_fault(Program& program, std::span<const Edit> edits,
-                                const FaultTest& has_fault) {
+/// Those of the edits that each keep the failure, when made alone.
+std::vector<Edit> keeping_failure(Program& program, std::span<const Edit> edits,
+                                  const FailureTest& fails_alike) {
   const std::size_t weight = weight_of(program);
   std::vector<Program> candidates;
   std::vector<Edit> tried;
@@ -146,25 +146,28 @@ std::vector<Edit> keeping_fault(Program& program, std::span<const Edit> edits,
     }
   }
   std::vector<Edit> kept;
-  const std::vector<bool> faulty = candidates.empty() ? std::vector<bool>{} : has_fault(candidates);
-  for (std::size_t position = 0; position < faulty.size(); ++position) {
-    if (faulty[position]) {
+  const std::vector<bool> failing =
+      candidates.empty() ? std::vector<bool>{} : fails_alike(candidates);
+  for (std::size_t position = 0; position < failing.size(); ++position) {
+    if (failing[position]) {
       kept.push_back(tried[position]);
     }
   }
   return kept;
 }
 
-/// The lightest program that the first few of these edits make, and that has the fault.
-Program combined(const Program& program, std::span<const Edit> edits, const FaultTest& has_fault) {
+/// The lightest program that the first few of these edits make, and that has the failure.
+Program combined(const Program& program, std::span<const Edit> edits,
+                 const FailureTest& fails_alike) {
   Program best = edited(program, edits.first(1));
   std::vector<Program> candidates;
   for (std::size_t count = edits.size(); count > 1; count -= 1 + count / 4) {
     candidates.push_back(edited(program, edits.first(count)));
   }
-  const std::vector<bool> faulty = candidates.empty() ? std::vector<bool>{} : has_fault(candidates);
-  for (std::size_t position = 0; position < faulty.size(); ++position) {
-    if (faulty[position] && weight_of(candidates[position]) < weight_of(best)) {
+  const std::vector<bool> failing =
+      candidates.empty() ? std::vector<bool>{} : fails_alike(candidates);
+  for (std::size_t position = 0; position < failing.size(); ++position) {
+    if (failing[position] && weight_of(candidates[position]) < weight_of(best)) {
       best = std::move(candidates[position]);
     }
   }
@@ -172,18 +175,18 @@ Program combined(const Program& program, std::span<const Edit> edits, const Faul
 }
 
 /// Goes once through the pieces of one kind, and says whether any changed.
-bool sweep(Program& program, Kind kind, const FaultTest& has_fault) {
+bool sweep(Program& program, Kind kind, const FailureTest& fails_alike) {
   bool has_changed = false;
   std::vector<Edit> edits = edits_of(program, kind);
   for (std::size_t start = 0; start < edits.size();) {
     const std::size_t count = std::min<std::size_t>(programs_per_batch, edits.size() - start);
     const std::vector<Edit> kept =
-        keeping_fault(program, std::span(edits).subspan(start, count), has_fault);
+        keeping_failure(program, std::span(edits).subspan(start, count), fails_alike);
     if (kept.empty()) {
       start += count;
       continue;
     }
-    program = combined(program, kept, has_fault);
+    program = combined(program, kept, fails_alike);
     edits = edits_of(program, kind);
     has_changed = true;
   }
@@ -209,9 +212,9 @@ bool clear_of(Piece& piece, std::string_view construct) {
 
 }  // namespace
 
-Program shrink_program(Program program, const FaultTest& has_fault) {
-  sweep(program, Kind::statement, has_fault);
-  while (sweep(program, Kind::value, has_fault) && sweep(program, Kind::statement, has_fault)) {
+Program shrink_program(Program program, const FailureTest& fails_alike) {
+  sweep(program, Kind::statement, fails_alike);
+  while (sweep(program, Kind::value, fails_alike) && sweep(program, Kind::statement, fails_alike)) {
   }
   return program;
 }

@@ -8,11 +8,11 @@
 
 namespace kerndiff {
 
-/// Says of each of some programs whether it has the fault.
-using FaultTest = std::function<std::vector<bool>(std::span<const Program>)>;
+/// Says of each of some programs whether it has the failure.
+using FailureTest = std::function<std::vector<bool>(std::span<const Program>)>;
 
-/// A program with the fault, from which no single statement or operation can be taken.
-Program shrink_program(Program program, const FaultTest& has_fault);
+/// A program with the failure, from which no single statement or operation can be taken.
+Program shrink_program(Program program, const FailureTest& fails_alike);
 
 /// The program with no statement and no value that uses this construct.
 Program without_construct(Program program, std::string_view construct);

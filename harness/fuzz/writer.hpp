@@ -9,7 +9,7 @@
 
 namespace kerndiff {
 
-/// What one program is fond of.
+/// The features that one program may use, and how often, as in swarm testing.
 struct Swarm {
   /// With repeats, by weight.
   std::vector<const Production*> values;

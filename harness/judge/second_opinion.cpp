@@ -123,7 +123,7 @@ Verdict leave_open(Verdict verdict, const Execution& execution) {
                             : "whether ptxas fuses a multiply and an add";
   verdict.status = Status::inconclusive;
   verdict.reason =
-      fmt::format("only a GPU can tell, as it hangs on {}: {}", freedom, verdict.reason);
+      fmt::format("only a GPU can tell, as the result depends on {}: {}", freedom, verdict.reason);
   return verdict;
 }
 
@@ -143,7 +143,8 @@ Verdict judge_hazard(Verdict verdict, const Execution& execution,
     verdict.reason = "the kernel is at fault: " + unoptimised->hazard;
   } else if (!unoptimised || unoptimised->failure) {
     verdict.status = Status::inconclusive;
-    verdict.reason = execution.hazard + "; no debug build could tell whose fault that is";
+    verdict.reason = execution.hazard +
+                     "; no debug build could tell whether the kernel or the compiler causes it";
   } else if (verdict.status == Status::fail) {
     verdict.reason += "; only the optimised code has this: " + execution.hazard;
   }

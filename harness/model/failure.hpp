@@ -92,7 +92,7 @@ struct Failure {
 Failure failure_of(const Ending& ending, Stage stage, std::string_view subject,
                    std::string_view last_words);
 
-/// Whether a process died of a signal that is sent to end it, rather than of a fault of its own.
+/// Whether a process died of a signal that is sent to end it, rather than of a crash of its own.
 bool is_killed(const Failure& failure);
 
 }  // namespace kerndiff

@@ -49,7 +49,7 @@ struct ExpectedPrintout {
   Printout printout;
   /// A call left its line open, so a device may put another thread's text into that line.
   bool is_in_pieces = false;
-  /// A float was printed, whose digits may hang on contraction.
+  /// A float was printed, whose digits may depend on contraction.
   bool has_floats = false;
   /// It holds an address, or differs from run to run.
   bool varies = false;

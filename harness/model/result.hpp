@@ -261,11 +261,11 @@ struct Result {
   std::string known;
   /// Names the known failure that should have happened here and did not, or is empty.
   std::string stale;
-  /// Whether the baseline has this fault too.
+  /// Whether the baseline has this failure too.
   bool is_as_in_baseline = false;
   /// As in a Compilation.
   std::map<std::string, std::string> headers;
-  /// Describes the built-in known bug that this fault matches, or is empty.
+  /// Describes the built-in known bug that this failure matches, or is empty.
   std::string known_bug;
 
   bool is_flaky() const { return std::ranges::any_of(reruns, &Rerun::differs); }

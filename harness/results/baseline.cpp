@@ -86,7 +86,7 @@ bool is_edited(const Result& older, const Result& newer) {
          (older.depth != newer.depth && (is_sweep(older) || is_sweep(newer)));
 }
 
-bool shares_fault(const Result& older, const Result& newer) {
+bool shares_failure(const Result& older, const Result& newer) {
   return is_failure(newer.verdict.status) && !older.is_flaky() && newer.stale.empty() &&
          is_no_worse_than(fault_of(newer.verdict), fault_of(older.verdict));
 }
@@ -166,7 +166,7 @@ std::vector<Change> hold_against(RunRecord& run, const std::string& name,
   std::vector<Change> changes;
   for (Result& newer : run.results) {
     const auto pair = unpaired.extract(sides.in_older(newer.key));
-    newer.is_as_in_baseline = pair && shares_fault(*pair.mapped(), newer);
+    newer.is_as_in_baseline = pair && shares_failure(*pair.mapped(), newer);
     if (!pair) {
       changes.push_back(one_sided(newer.key, newer, ChangeKind::added));
     } else if (std::optional<Change> change = change_between(*pair.mapped(), newer)) {

@@ -93,7 +93,7 @@ void mark_known(RunRecord& run, std::span<const KnownFailure> failures) {
 std::vector<KnownFailure> propose_known(const RunRecord& run,
                                         std::span<const KnownFailure> present) {
   const Index index(present);
-  const auto is_new_fault = [&](const Result& result) {
+  const auto is_new_failure = [&](const Result& result) {
     return is_failure(result.verdict.status) && result.known.empty() && !result.is_flaky() &&
            cover_of(result, run, index).matching == nullptr;
   };
@@ -102,7 +102,7 @@ std::vector<KnownFailure> propose_known(const RunRecord& run,
     const auto first_of_row = std::ssize(failures);
     std::string previous;
     for (const Result* result : row) {
-      const std::string signature = is_new_fault(*result) ? signature_of(result->verdict) : "";
+      const std::string signature = is_new_failure(*result) ? signature_of(result->verdict) : "";
       const bool goes_on = std::exchange(previous, signature) == signature;
       if (signature.empty()) {
         continue;

@@ -20,7 +20,7 @@ struct BugTrace {
   bool is_zero_sign = false;
 };
 
-/// A fault that is accepted where it is expected, as long as it stays that very fault.
+/// A failure that is accepted where it is expected, as long as it stays that very failure.
 struct KnownFailure {
   Scope scope;
   std::string signature;
@@ -35,7 +35,7 @@ struct KnownFailure {
 /// Sets `known` and `stale` in each result.
 void mark_known(RunRecord& run, std::span<const KnownFailure> failures);
 
-/// Entries that would make just the run's faults known, other than flakes and those that already
+/// Entries that would make just the run's failures known, other than flakes and those that already
 /// are, by their marks or by `present`. Toolkits with one signature share an entry.
 std::vector<KnownFailure> propose_known(const RunRecord& run,
                                         std::span<const KnownFailure> present);

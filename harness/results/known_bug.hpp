@@ -7,7 +7,7 @@
 
 namespace kerndiff {
 
-/// One line on the entries that a fault matches, each with its releases and workaround, or "". It
+/// One line on the entries that a failure matches, each with its releases and workaround, or "". It
 /// matches an entry of its own case by signature, and otherwise resembles those whose trace it has.
 /// Either way it stays unexpected.
 std::string describe_known_bug(const Result& result, const Case& test_case, const std::string& ptx,

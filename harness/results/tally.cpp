@@ -30,7 +30,7 @@ void Tally::add(const Result& result) {
   }
 }
 
-std::size_t Tally::faults() const {
+std::size_t Tally::failures() const {
   return count(Status::fail) + count(Status::crash) + count(Status::timeout);
 }
 

@@ -20,9 +20,9 @@ class Tally {
 
   std::size_t count(Status status) const { return counts_[static_cast<std::size_t>(status)]; }
   std::size_t total() const { return total_; }
-  std::size_t faults() const;
-  /// Of the faults, those that fail a run and those that do not. A flake is also unexpected.
-  std::size_t unexpected() const { return faults() - known_ - as_in_baseline_; }
+  std::size_t failures() const;
+  /// Of the failures, those that fail a run and those that do not. A flake is also unexpected.
+  std::size_t unexpected() const { return failures() - known_ - as_in_baseline_; }
   std::size_t known() const { return known_; }
   std::size_t as_in_baseline() const { return as_in_baseline_; }
   std::size_t flaky() const { return flaky_; }

@@ -36,10 +36,10 @@ Attempt attempt(Executor& executor, const Suspect& suspect, Kind kind, std::stri
       tried.detail = "no driver has compiled that PTX";
     }
   } else if (is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
-    tried.effect = Effect::same_fault;
+    tried.effect = Effect::same_failure;
   } else {
     tried.effect =
-        is_failure(verdict.status) && !is_refused ? Effect::other_fault : Effect::untestable;
+        is_failure(verdict.status) && !is_refused ? Effect::other_failure : Effect::untestable;
     tried.detail = shortened(verdict.reason, 120);
   }
   return tried;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What provokes a fault, and what avoids it. Each finding here was really tried.
+// What provokes a failure, and what avoids it. Each finding here was really tried.
 
 #include <span>
 
@@ -11,7 +11,7 @@ namespace kerndiff {
 /// One change of the suspect's setting, and what came of it.
 struct Attempt {
   enum class Kind { release, option, route, arch };
-  enum class Effect { avoids, same_fault, other_fault, untestable };
+  enum class Effect { avoids, same_failure, other_failure, untestable };
 
   Kind kind = Kind::option;
   /// "13.1.80", "-G", "lto" or "sm_100".
@@ -31,14 +31,14 @@ constexpr auto names_of(Attempt::Effect /*tag*/) {
 }
 
 /// Tries some of `releases`, which are oldest first, outward from the suspect's in doubling steps.
-/// It stops at the first that avoids the fault.
+/// It stops at the first that avoids the failure.
 std::vector<Attempt> try_releases(Executor& executor, const Suspect& suspect,
                                   std::span<const Toolkit> releases);
 
 /// Tries other optimisation levels, routes and archs, one change at a time.
 std::vector<Attempt> try_settings(Executor& executor, const Suspect& suspect);
 
-/// The first that avoids the fault, or null.
+/// The first that avoids the failure, or null.
 const Attempt* first_avoiding(std::span<const Attempt> attempts);
 
 /// The case's options, link options and earlier compiles, by what leaving each out does.
@@ -47,7 +47,7 @@ struct OptionRoles {
   std::vector<std::string> provoking;
   /// Without any one of these it goes wrong in another way, as when it lacks a macro.
   std::vector<std::string> needed;
-  /// The fault stays without all of these.
+  /// The failure stays without all of these.
   std::vector<std::string> idle;
 };
 

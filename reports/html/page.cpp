@@ -14,7 +14,7 @@ std::string format_html(const RunIndex& index, const Path& folder, std::span<con
                         std::span<const RunSummary> trend) {
   const std::string data = page_data(index, folder, topics, trend);
   return fmt::format(fmt::runtime(page_frame),
-                     // It hangs on all of the users' text, so that none of it can name it.
+                     // It depends on all of the users' text, so that none of it can name it.
                      fmt::arg("nonce", digest(data)),
                      fmt::arg("title", html_text(format_conclusion(index.run().conclusion, {}))),
                      fmt::arg("summary", html_text(format_markdown(index, topics, trend))),

@@ -64,7 +64,7 @@ std::vector<Cell> step_cells(const std::string& name, const BisectStep& step) {
   const Verdict& verdict = step.result.verdict;
   std::string remark = shortened(verdict.reason, longest_reason);
   if (step.is_decided() && step.is_intermittent()) {
-    remark = fmt::format("in {} of {} tries: {}", step.faults, step.tries, remark);
+    remark = fmt::format("in {} of {} tries: {}", step.failures, step.tries, remark);
   }
   if (step.bits_vary) {
     remark += remark.empty() ? "its bits vary from run to run" : "; its bits vary from run to run";

@@ -65,11 +65,11 @@ Rows attempt_rows(const Blame& blame) {
   if (avoiding.empty()) {
     rows.push_back({{"avoids it"}, {"nothing that was tried"}});
   }
-  if (const auto same = attempts_with(blame, Effect::same_fault); !same.empty()) {
-    rows.push_back({{"same fault"}, {join(same, ", ")}});
+  if (const auto same = attempts_with(blame, Effect::same_failure); !same.empty()) {
+    rows.push_back({{"same failure"}, {join(same, ", ")}});
   }
   for (const auto& [effect, label] :
-       {std::pair{Effect::other_fault, "other fault"}, {Effect::untestable, "cannot tell"}}) {
+       {std::pair{Effect::other_failure, "other failure"}, {Effect::untestable, "cannot tell"}}) {
     for (const std::string& line : attempts_with(blame, effect)) {
       rows.push_back({{label}, {line}});
     }

@@ -145,8 +145,8 @@ std::string describe_releases(const BugFacts& facts) {
   for (const Era& era : eras_of(facts)) {
     const Verdict& verdict = era.first->verdict;
     text += fmt::format("| {} | {} | {} |\n", era.name(), name_of(verdict.status),
-                        era.is_affected                  ? "**this fault**"
-                        : is_failure(verdict.status)     ? "another fault: " + plain(verdict.reason)
+                        era.is_affected              ? "**this failure**"
+                        : is_failure(verdict.status) ? "another failure: " + plain(verdict.reason)
                         : verdict.status == Status::pass ? ""
                                                          : plain(verdict.reason));
   }
@@ -161,7 +161,7 @@ std::string describe_device(const BugFacts& facts) {
   const Verdict& verdict = facts.failing.result.verdict;
   const DeviceDescription& device = facts.failing.setting.driver.device;
   if (fails_to_compile(verdict) || !(verdict.error || verdict.verified == Verified::run)) {
-    return "The fault is in the compile, and needs no GPU.";
+    return "The failure is in the compile, and needs no GPU.";
   }
   if (device.is_emulator) {
     return "**This has not run on a GPU.** The compiler's PTX ran only on kerndiff's emulator, "
@@ -198,7 +198,7 @@ std::string describe_setting_in_full(const BugFacts& facts) {
     }
   }
   if (!facts.was_repeated) {
-    items.emplace_back("The fault is intermittent: it did not show again while this was written");
+    items.emplace_back("The failure is intermittent: it did not show again while this was written");
   }
   return bullets(items) + describe_device(facts) + "\n\n";
 }
@@ -287,7 +287,8 @@ std::string describe_repeat(const BugFacts& facts, const Attachments& files) {
       files.standalone, names_driver ? " libcuda.so.1" : "",
       needs_headers ? R"( -I"$CUDA"/include -I"$CUDA"/include/cccl)" : "");
   return fmt::format(
-      "{}Or with only NVRTC{}. The program exits 1 if the fault shows, 0 if it does not, and 2 if "
+      "{}Or with only NVRTC{}. The program exits 1 if the failure shows, 0 if it does not, and 2 "
+      "if "
       "something else goes wrong. `$CUDA` is the release to try.\n\n{}"
       "On the machine that made this report, that is:\n\n{}",
       text, facts.standalone.needs_driver ? " and a driver" : "", fenced("sh", commands, 2),

@@ -39,8 +39,8 @@ std::string section(std::string_view title, std::vector<std::vector<Cell>> rows,
 
 }  // namespace
 
-std::string format_fault_group(const FuzzEnvironment& environment, const FaultGroup& group,
-                               const Terminal& terminal) {
+std::string format_failure_group(const FuzzEnvironment& environment, const FailureGroup& group,
+                                 const Terminal& terminal) {
   std::vector<std::vector<Cell>> rows;
   for (const std::string& line : gathered(group.settings)) {
     rows.push_back({{rows.empty() ? "on" : ""}, {line}});
@@ -75,7 +75,7 @@ std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::s
                                 const Terminal& terminal) {
   std::vector<std::vector<Cell>> findings;
   std::vector<std::vector<Cell>> doubts;
-  for (const FaultGroup& group : record.groups) {
+  for (const FailureGroup& group : record.groups) {
     (group.is_finding() ? findings : doubts)
         .push_back({{counted(group.count, "program")},
                     {group.name},

@@ -5,8 +5,8 @@
 
 namespace kerndiff {
 
-std::string format_fault_group(const FuzzEnvironment& environment, const FaultGroup& group,
-                               const Terminal& terminal);
+std::string format_failure_group(const FuzzEnvironment& environment, const FailureGroup& group,
+                                 const Terminal& terminal);
 
 /// "4000 programs in 61 s, 2 findings".
 std::string describe_progress(const FuzzRecord& record);

@@ -139,10 +139,10 @@ TEST_F(Blaming, WrongCodeIsTheFrontHalfsAndHasWorkarounds) {
   const Outcome outcome = outcome_of({"faults/bitfield_after_copy"});
   EXPECT_EQ(outcome.ending.code, 0);
   EXPECT_THAT(outcome.out,
-              AllOf(StartsWith("faults/bitfield_after_copy: the compiler's front half is at fault"),
+              AllOf(StartsWith("faults/bitfield_after_copy: NVRTC's front end or NVVM is at fault"),
                     testing::ContainsRegex("not checked +GPU"),
                     testing::ContainsRegex("avoids it +arch sm_100"),
-                    testing::ContainsRegex("same fault .*arch sm_90")));
+                    testing::ContainsRegex("same failure .*arch sm_90")));
 }
 
 TEST_F(Blaming, TheFewestOptionsThatProvokeAFaultAreFound) {

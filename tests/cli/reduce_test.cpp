@@ -81,7 +81,7 @@ TEST_F(Reducing, WrongValuesShrinkInSourceInputsLaunchAndOptions) {
   EXPECT_THAT(run({out()}).reason(), HasSubstr("never written"));
   EXPECT_EQ(run({out(), "--toolkit", "13.1.80"}).status, 0);
   // Only a kernel that has got through every sanitizer is blamed without a doubt.
-  EXPECT_THAT(read_file(out() / "report.md"), HasSubstr("front half is at fault"));
+  EXPECT_THAT(read_file(out() / "report.md"), HasSubstr("NVVM is at fault"));
 }
 
 TEST_F(Reducing, AnErrorKeepsItsMessageAndGainsNoOther) {

@@ -98,7 +98,7 @@ class Markdown(unittest.TestCase):
     def test_the_verdict_leads_and_the_trend_follows(self) -> None:
         page = Rendered(SAMPLES[0], real_run())
         self.assertRegex(page.prose, r"(?s)^kerndiff FAILED: 3 unexpected results\n6 pass, 3 fail\."
-                                     r".*emulated.*Unexpected faults \(2 causes\).*"
+                                     r".*emulated.*Unexpected failures \(2 causes\).*"
                                      r"regressed in 13.1.80; fixed in 13.3.33.*Trend")
         self.assertEqual(page.tags.count("tr"), 3)
 

@@ -121,7 +121,7 @@ TEST_F(SecondOpinion, WhatAGpusPrintfCannotConvertFailsNoToolkit) {
 }
 
 TEST_F(SecondOpinion, AnOrderThatTheDebugBuildFeelsTooFailsNothing) {
-  // Only the optimised code reads ahead, and drops what it reads. The tickets hang on the order.
+  // Only the optimised code reads ahead, and drops what it reads. The tickets depend on the order.
   const Run ran = run_block(R"(
 #if !defined(__CUDACC_DEBUG__) && !defined(KERNDIFF_HOST_BUILD)
       asm volatile("{.reg .b32 t; ld.u32 t, [%0];}" : : "l"(s + 1));

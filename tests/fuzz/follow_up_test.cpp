@@ -63,7 +63,7 @@ TEST_F(FollowingUp, ProgramsWithOneRealFaultBecomeOneSmallCase) {
       follow({writing({sound_value()}), writing({sound_value(), widened_product(2), sound_value()}),
               writing({sound_value()}), writing({widened_product(4), sound_value()})});
   ASSERT_EQ(record.groups.size(), 1);
-  const FaultGroup& group = record.groups[0];
+  const FailureGroup& group = record.groups[0];
   EXPECT_EQ(group.name, "101-values-mul24");
   EXPECT_EQ(group.count, 2);
   EXPECT_EQ(group.culprit, Culprit::nvvm);
@@ -79,7 +79,7 @@ TEST_F(FollowingUp, AProgramWithUndefinedBehaviourIsRuledOut) {
   const FuzzRecord record =
       follow({writing({operation("shift", "u32(u32(`0`) << (`1` | 32))", ValueType::u32, 0)})});
   ASSERT_THAT(record.groups, Not(IsEmpty()));
-  for (const FaultGroup& group : record.groups) {
+  for (const FailureGroup& group : record.groups) {
     EXPECT_EQ(group.culprit, Culprit::kernel);
     EXPECT_FALSE(exists(folder() / group.name));
     EXPECT_THAT(read_file(folder() / "ruled-out" / (group.name + ".txt")), HasSubstr("shift"));

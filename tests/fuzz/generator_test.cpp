@@ -59,12 +59,12 @@ TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
     // A test that takes a few candidates at random leaves any of the shrinker's steps half done.
     int left = 6;
     programs.push_back(shrink_program(programs.back(), [&](std::span<const Program> candidates) {
-      std::vector<bool> faulty(candidates.size());
+      std::vector<bool> failing(candidates.size());
       if (left > 0 && dice.chance(40)) {
-        faulty[dice.below(faulty.size())] = true;
+        failing[dice.below(failing.size())] = true;
         --left;
       }
-      return faulty;
+      return failing;
     }));
   }
   expect_sound(programs);

@@ -17,13 +17,13 @@ std::vector<Program> programs_with(const char* construct) {
   return programs;
 }
 
-FaultTest mentioning(const char* construct) {
+FailureTest mentioning(const char* construct) {
   return [construct](std::span<const Program> programs) {
-    std::vector<bool> faulty;
+    std::vector<bool> failing;
     for (const Program& program : programs) {
-      faulty.push_back(constructs_of(program).contains(construct));
+      failing.push_back(constructs_of(program).contains(construct));
     }
-    return faulty;
+    return failing;
   };
 }
 

@@ -129,7 +129,7 @@ TEST_F(BugReportFolder, ShowsACrash) {
 
 TEST_F(BugReportFolder, TellsAnExitFromAnotherError) {
   write_report(request_for(copy_fault("self_pointer_exit"), "12.2.140", "12.4.127"));
-  EXPECT_THAT(text_of("report.md"), HasSubstr("| 12.4.127 | fail | another fault: "));
+  EXPECT_THAT(text_of("report.md"), HasSubstr("| 12.4.127 | fail | another failure: "));
   build();
   EXPECT_THAT(run_on("12.2.140"), AllOf(StartsWith("1 "), HasSubstr("called exit(1)")));
   EXPECT_THAT(run_on("12.4.127"), AllOf(StartsWith("2 "), HasSubstr("not the fault in question")));

@@ -50,7 +50,7 @@ TEST(InterestingnessTest, WrongValuesMustComeFromASoundKernel) {
                         setting_of("13.1.80", target));
   EXPECT_EQ(candidates.result_with("extern \"C\"", ""), CandidateResult::accepted);
   EXPECT_EQ(candidates.result_with("buf[8],", ""), CandidateResult::malformed);
-  EXPECT_EQ(candidates.result_with("memcpy(out, buf, 8);", ""), CandidateResult::fault_gone);
+  EXPECT_EQ(candidates.result_with("memcpy(out, buf, 8);", ""), CandidateResult::failure_gone);
   EXPECT_EQ(candidates.result_with("memset(", "int x = 2147483647; x += in[0]; memset("),
             CandidateResult::unsound);
   EXPECT_NE(candidates.result_with("memset(zeros, 0, 8);", ""), CandidateResult::accepted);
@@ -62,7 +62,7 @@ TEST(InterestingnessTest, ACrashMustComeFromCodeThatTheControlAndClangTake) {
                         setting_of("13.0.88", target));
   EXPECT_EQ(candidates.result_with("extern \"C\"", ""), CandidateResult::accepted);
   EXPECT_EQ(candidates.result_with("__cluster_map_shared_rank(tile, 1)", "tile"),
-            CandidateResult::fault_gone);
+            CandidateResult::failure_gone);
   EXPECT_EQ(candidates.result_with("*p = 1;", "int x; int y = x; *p = 1;"),
             CandidateResult::unsound);
 }

@@ -12,8 +12,9 @@ bool changes_status(ChangeKind kind) {
   return kind == ChangeKind::regressed || kind == ChangeKind::fixed;
 }
 
-/// Between a pass and a fault: any pass is like the one, and only the same fault like the other.
-Likeness likeness_by_fault(const Verdict& before, const Verdict& after, const Verdict& middle) {
+/// Between a pass and a failure: any pass is like the one, and only the same failure like the
+/// other.
+Likeness likeness_by_failure(const Verdict& before, const Verdict& after, const Verdict& middle) {
   const auto is_like = [&](const Verdict& end) {
     return is_failure(end.status) ? is_same_across_releases(fault_of(end), fault_of(middle))
                                   : middle.status == Status::pass;
@@ -66,7 +67,7 @@ class Bisector {
     const BisectStep step = settle_step(tries);
     has_flaked_ = has_flaked_ || step.is_intermittent();
     return step.tries <= settings_.retries ||
-           (has_flaked_ && step.faults < 2 && step.tries < tries_after_a_flake);
+           (has_flaked_ && step.failures < 2 && step.tries < tries_after_a_flake);
   }
 
   void visit(std::size_t index) {
@@ -132,8 +133,8 @@ class Bisector {
     return turns;
   }
 
-  /// The changes that end a scan. Drift or a new warning between like ends does not, since a fault
-  /// may yet hide there.
+  /// The changes that end a scan. Drift or a new warning between like ends does not, since a
+  /// failure may yet hide there.
   std::vector<Turn> leads() const {
     std::vector<Turn> turns = turns_so_far();
     std::erase_if(turns, [](const Turn& turn) { return !changes_status(turn.kind); });
@@ -153,8 +154,8 @@ class Bisector {
         return Likeness::neither;
       }
       return changes_status(lead.kind)
-                 ? likeness_by_fault(before.result.verdict, after.result.verdict,
-                                     middle.result.verdict)
+                 ? likeness_by_failure(before.result.verdict, after.result.verdict,
+                                       middle.result.verdict)
                  : likeness_by_detail(lead.kind, after, middle);
     });
   }

@@ -16,7 +16,7 @@ struct BisectRow {
 
 struct Evidence {
   Turn turn;
-  /// Its sides are named as the candidates are. It is `flaky` if a side's fault is intermittent.
+  /// Its sides are named as the candidates are. It is `flaky` if a side's failure is intermittent.
   Change change;
   /// Got and want on the side that fails; for drift, the older and the newer value.
   std::optional<Difference> difference;

@@ -21,11 +21,11 @@ BisectStep settle_step(std::span<const Result> tries) {
     if (&other != &chosen) {
       step.result.reruns.push_back(
           {verdict.status, verdict.reason,
-           step.faults > 0 &&
+           step.failures > 0 &&
                !is_same_across_releases(fault_of(chosen.verdict), fault_of(verdict))});
     }
   }
-  if (Verdict& verdict = step.result.verdict; step.faults == 1 && step.tries > 1) {
+  if (Verdict& verdict = step.result.verdict; step.failures == 1 && step.tries > 1) {
     verdict = {Status::inconclusive,
                fmt::format("{} in only one of {} tries: {}", name_of(verdict.status), step.tries,
                            verdict.reason)};

@@ -9,20 +9,20 @@
 namespace kerndiff {
 
 struct BisectStep {
-  /// That of a try with the commonest fault, if any try had one.
+  /// That of a try with the commonest failure, if any try had one.
   Result result;
   std::size_t tries = 0;
   /// How many of them had that fault.
-  std::size_t faults = 0;
+  std::size_t failures = 0;
   /// Whether tries that ended alike gave other bits, so that drift means nothing here.
   bool bits_vary = false;
 
-  bool is_intermittent() const { return faults > 0 && faults < tries; }
+  bool is_intermittent() const { return failures > 0 && failures < tries; }
   bool is_decided() const { return kerndiff::is_decided(result.verdict.status); }
 };
 
-/// An intermittent fault is still a fault. One that shows in just one of several tries may be the
-/// machine's, and leaves the step inconclusive.
+/// An intermittent failure is still a failure. One that shows in just one of several tries may be
+/// the machine's, and leaves the step inconclusive.
 BisectStep settle_step(std::span<const Result> tries);
 
 /// The change between two testable steps, if there is one.

@@ -235,7 +235,7 @@ class DecisionTree {
                "the GPU differs, and the emulator cannot say if the PTX is right");
     } else if (gpu.finding == clear) {
       conclude(Culprit::emulator, "the emulator alone differs; the GPU agrees with the reference");
-      // ptxas may hide a fault of the PTX.
+      // ptxas may hide a bug in the PTX.
       blame_.is_certain = false;
     } else if (emulated.status == Status::crash) {
       conclude(Culprit::emulator, emulated.reason);
@@ -286,8 +286,8 @@ class DecisionTree {
 
 std::string Blame::summary() const {
   constexpr auto subjects = std::to_array<std::string_view>(
-      {"", "the kernel", "the reference", "the compiler's front half",
-       "the back half (ptxas, the linker or the driver)", "the emulator"});
+      {"", "the kernel", "the reference", "NVRTC's front end or NVVM",
+       "ptxas, the linker or the driver", "the emulator"});
   if (side == Culprit::nobody || side == Culprit::undecided) {
     return (side == Culprit::nobody ? "nothing to blame: " : "undecided: ") + reason;
   }

@@ -9,7 +9,8 @@
 
 namespace kerndiff {
 
-/// Who may be at fault. The front half makes PTX, and the back half machine code of that.
+/// Who may be to blame. `nvvm` stands for all that makes PTX from a source, NVRTC's front end too,
+/// and `ptxas` for all that makes machine code of that PTX, in a toolkit or in a driver.
 enum class Culprit { nobody, kernel, reference, nvvm, ptxas, emulator, undecided };
 
 constexpr auto names_of(Culprit /*tag*/) {

@@ -9,9 +9,9 @@
 
 namespace kerndiff {
 
-/// An objection to the kernel, with the remedy, if one of these explains the suspect's fault:
+/// An objection to the kernel, with the remedy, if one of these explains the suspect's failure:
 ///  - a statement that the compiler copied defines the same label or register twice;
-///  - a statement has an effect that it does not declare, and declaring it mends the fault.
+///  - a statement has an effect that it does not declare, and declaring it mends the failure.
 std::optional<Check> check_inline_ptx(Executor& executor, const Suspect& suspect);
 
 }  // namespace kerndiff

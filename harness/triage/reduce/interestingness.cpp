@@ -68,9 +68,9 @@ InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
   // To see a hang takes its whole limit, so that comes last.
   if (hangs) {
     steps_.insert(steps_.end(), {&InterestingnessTest::pass_control, soundness,
-                                 &InterestingnessTest::show_fault});
+                                 &InterestingnessTest::show_failure});
   } else {
-    steps_.insert(steps_.end(), {&InterestingnessTest::show_fault,
+    steps_.insert(steps_.end(), {&InterestingnessTest::show_failure,
                                  &InterestingnessTest::pass_control, soundness});
   }
 }
@@ -98,17 +98,17 @@ CandidateResult InterestingnessTest::compile(const Case& candidate) const {
 CandidateResult InterestingnessTest::run_without_reference(const Case& candidate) const {
   const std::optional<Execution> own = executor_.execute(candidate, original_.setting);
   if (!own || class_of(own->failure) != class_of(original_.verdict.error)) {
-    return CandidateResult::fault_gone;
+    return CandidateResult::failure_gone;
   }
   const std::optional<Execution> other =
       control_ ? executor_.execute(candidate, *control_) : std::nullopt;
   const bool is_alike = other && !own->failure && !other->failure &&
                         own->buffers == other->buffers &&
                         own->printout.line_digest == other->printout.line_digest;
-  return unless(!is_alike, CandidateResult::fault_gone);
+  return unless(!is_alike, CandidateResult::failure_gone);
 }
 
-CandidateResult InterestingnessTest::show_fault(const Case& candidate) const {
+CandidateResult InterestingnessTest::show_failure(const Case& candidate) const {
   const Verdict& before = original_.verdict;
   const Verdict verdict = executor_.judge(candidate, original_.setting);
   // The first error may stay while the rest of the source falls apart.
@@ -116,8 +116,9 @@ CandidateResult InterestingnessTest::show_fault(const Case& candidate) const {
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
     return CandidateResult::accepted;
   }
-  return fails_to_compile(verdict) && verdict.status == Status::fail ? CandidateResult::malformed
-                                                                     : CandidateResult::fault_gone;
+  return fails_to_compile(verdict) && verdict.status == Status::fail
+             ? CandidateResult::malformed
+             : CandidateResult::failure_gone;
 }
 
 CandidateResult InterestingnessTest::pass_control(const Case& candidate) const {

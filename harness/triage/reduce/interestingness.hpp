@@ -10,11 +10,12 @@
 namespace kerndiff {
 
 /// What became of a candidate. The rejections are in the order of their cost.
-enum class CandidateResult { malformed, fault_gone, control_fails, unsound, accepted, abandoned };
+enum class CandidateResult { malformed, failure_gone, control_fails, unsound, accepted, abandoned };
 
 constexpr auto names_of(CandidateResult /*tag*/) {
-  return std::to_array<std::string_view>({"did not compile", "lost the fault", "failed the control",
-                                          "were unsound", "were accepted", "were abandoned"});
+  return std::to_array<std::string_view>({"did not compile", "lost the failure",
+                                          "failed the control", "were unsound", "were accepted",
+                                          "were abandoned"});
 }
 
 /// Several threads may use it at once.
@@ -33,7 +34,7 @@ class InterestingnessTest {
 
   CandidateResult compile(const Case& candidate) const;
   CandidateResult run_without_reference(const Case& candidate) const;
-  CandidateResult show_fault(const Case& candidate) const;
+  CandidateResult show_failure(const Case& candidate) const;
   CandidateResult pass_control(const Case& candidate) const;
   CandidateResult pass_lint(const Case& candidate) const;
   CandidateResult pass_examination(const Case& candidate) const;

@@ -233,7 +233,7 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   reduction.reduced = {reduced, plain, executor.judge(reduced, plain)};
   if (const Verdict& verdict = reduction.reduced.verdict;
       !is_kept_after_edit(fault, fault_of(verdict))) {
-    throw Error("{} had the fault, but now gives {}{}{}; the fault may come and go",
+    throw Error("{} had the failure, but now gives {}{}{}; the failure may come and go",
                 options.manifest.string(), name_of(verdict.status),
                 verdict.reason.empty() ? "" : ": ", verdict.reason);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Shrinks a failing case while its fault stays.
+// Shrinks a failing case while its failure stays.
 
 #include <map>
 
@@ -37,7 +37,7 @@ struct Reduction {
 /// Those that are not blank, in all the sources.
 std::size_t count_lines(const Case& test_case);
 
-/// Throws, before it writes anything, if the suspect has no fault or if
+/// Throws, before it writes anything, if the suspect has no failure or if
 /// that is the kernel's or the reference's own.
 Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
                       const ReductionOptions& options);

@@ -32,8 +32,8 @@ bool needs_reference(const Suspect& suspect) {
 }
 
 /// Returns the checks, if the kernel gets as far as to run.
-std::vector<Check> refuse_unless_faulty(Executor& executor, const Suspect& suspect,
-                                        const Alternatives& alternatives) {
+std::vector<Check> refuse_unless_failing(Executor& executor, const Suspect& suspect,
+                                         const Alternatives& alternatives) {
   const Verdict& verdict = suspect.verdict;
   const std::string& name = suspect.test_case.name;
   if (!is_failure(verdict.status)) {
@@ -79,7 +79,7 @@ void choose_control(Executor& executor, const Suspect& suspect, const Alternativ
   }
 }
 
-/// The case that `suspect` is to have next, if that keeps the fault.
+/// The case that `suspect` is to have next, if that keeps the failure.
 bool change_to(Executor& executor, Suspect& suspect, Case changed) {
   Verdict verdict = executor.judge(changed, suspect.setting);
   if (!is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
@@ -112,7 +112,7 @@ void settle_reference(Executor& executor, const std::vector<Check>& checks, Redu
   if (obstacle.empty() && states &&
       !change_to(executor, start.suspect, with_host_as_reference(test_case))) {
     obstacle =
-        fmt::format("the fault shows only against the {}, and not against the host build",
+        fmt::format("the failure shows only against the {}, and not against the host build",
                     test_case.reference_toolkit.empty() ? "stated values" : "reference toolkit");
   }
   if (!obstacle.empty()) {
@@ -130,7 +130,7 @@ void settle_reference(Executor& executor, const std::vector<Check>& checks, Redu
   }
 }
 
-/// The reduced manifest must show the fault by itself, so it takes the option set over.
+/// The reduced manifest must show the failure by itself, so it takes the option set over.
 void settle_options(ReductionStart& start) {
   Suspect& suspect = start.suspect;
   const Case& test_case = suspect.test_case;
@@ -162,7 +162,7 @@ void settle_place(Executor& executor, const Path& manifest, ReductionStart& star
   }
   if (!change_to(executor, suspect, std::move(moved))) {
     std::filesystem::remove(manifest.parent_path());
-    throw Error("{} is not reduced, as a copy of it lacks the fault; that may come and go",
+    throw Error("{} is not reduced, as a copy of it lacks the failure; that may come and go",
                 suspect.test_case.name);
   }
   start.notes.emplace_back("its headers could not be inlined, so the case refers to their folders");
@@ -194,7 +194,7 @@ void settle_limits(Executor& executor, ReductionStart& start) {
 
 ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
                              const Alternatives& alternatives, const Path& manifest) {
-  const std::vector<Check> checks = refuse_unless_faulty(executor, suspect, alternatives);
+  const std::vector<Check> checks = refuse_unless_failing(executor, suspect, alternatives);
   ReductionStart start{suspect};
   choose_control(executor, suspect, alternatives, start);
   const bool is_refusal = suspect.verdict.status == Status::fail;
@@ -206,7 +206,7 @@ ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
   }
   if (!start.control) {
     start.notes.emplace_back(
-        "no release or setting that was tried passes, so the reduced case may have another fault "
+        "no release or setting that was tried passes, so the reduced case may have another failure "
         "of the same kind, or a mistake of its own");
   }
   if (!checks.empty()) {

@@ -7,7 +7,7 @@
 namespace kerndiff {
 
 struct ReductionStart {
-  /// It lies in the output folder, names one arch and route, and still has the fault.
+  /// It lies in the output folder, names one arch and route, and still has the failure.
   Suspect suspect;
   std::optional<Setting> control;
   std::string control_name;

@@ -6,7 +6,7 @@ function trendSection() {
     return undefined;
   }
   /** @type {["unexpected" | "accepted" | "inconclusive", string, Series["style"]][]} */
-  const lines = [["unexpected", "unexpected", "bad"], ["accepted", "accepted faults", "accepted"],
+  const lines = [["unexpected", "unexpected", "bad"], ["accepted", "accepted failures", "accepted"],
     ["inconclusive", "inconclusive", "warn"]];
   const all = lines.map(([field, name, style]) => ({
     name, style, hasDots: true,
