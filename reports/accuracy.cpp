@@ -59,7 +59,7 @@ std::vector<Cell> accuracy_line(std::string label, std::string toolkits, const R
 
 }  // namespace
 
-std::string steps_text(const Steps& steps) {
+std::string steps_text(const UlpDistance& steps) {
   return steps ? std::to_string(*steps) : "NaN";
 }
 

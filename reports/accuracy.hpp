@@ -8,7 +8,7 @@
 
 namespace kerndiff {
 
-std::string steps_text(const Steps& steps);
+std::string steps_text(const UlpDistance& steps);
 
 /// Rounded up to three digits, as published tables have it.
 std::string error_text(double error);

@@ -8,7 +8,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/options.hpp"
 #include "harness/scaffold/kernels.hpp"
-#include "harness/scaffold/wishes.hpp"
+#include "harness/scaffold/overrides.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -30,7 +30,7 @@ struct NewFlags {
   std::string out;
   bool force = false;
   std::optional<double> timeout_seconds;
-  WishFlags wishes;
+  OverrideFlags overrides;
 };
 
 Case case_of(const NewFlags& flags) {
@@ -113,14 +113,14 @@ int new_command(const NewFlags& flags) {
     return count.find('=') != std::string::npos;
   };
   if (cases.size() > 1 &&
-      (!flags.wishes.values.empty() || std::ranges::any_of(flags.wishes.counts, has_name))) {
+      (!flags.overrides.values.empty() || std::ranges::any_of(flags.overrides.counts, has_name))) {
     throw Error("{} has {}, so a flag that names an argument needs --kernel", flags.source,
                 counted(cases.size(), "kernel"));
   }
   bool all_run = true;
   for (const Case& bare : cases) {
     const Scaffold scaffold =
-        draft_manifest(executor, setting, bare, flags.wishes, [&](std::string_view step) {
+        draft_manifest(executor, setting, bare, flags.overrides, [&](std::string_view step) {
           fmt::print(stderr, "{}: {}\n", printable(bare.kernel), printable(step));
         });
     write_files(scaffold);
@@ -136,7 +136,7 @@ int new_command(const NewFlags& flags) {
 
 Action declare_new(CLI::App& command) {
   const auto flags = std::make_shared<NewFlags>();
-  WishFlags& wishes = flags->wishes;
+  OverrideFlags& overrides = flags->overrides;
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return command.add_option(name, value, help)
         ->allow_extra_args(false)
@@ -146,15 +146,15 @@ Action declare_new(CLI::App& command) {
   add("FILE", flags->source, "", "A .cu, .ll or .ptx file")->required();
   add("--kernel", flags->kernel, "NAME",
       "Such as blur or 'scale<float>' (default: each that it has)");
-  add("--grid", wishes.grid, "X[,Y[,Z]]", "The number of blocks");
-  add("--block", wishes.block, "X[,Y[,Z]]", "The threads of a block");
-  add("--shared-bytes", wishes.shared_bytes, "N", "Dynamic shared memory")
+  add("--grid", overrides.grid, "X[,Y[,Z]]", "The number of blocks");
+  add("--block", overrides.block, "X[,Y[,Z]]", "The threads of a block");
+  add("--shared-bytes", overrides.shared_bytes, "N", "Dynamic shared memory")
       ->check(CLI::Range(0, 227 * 1024).description(""));
-  add("--count", wishes.counts, "[NAME=]N",
+  add("--count", overrides.counts, "[NAME=]N",
       "The kernel's first size, or the length of that buffer");
-  add("--arg", wishes.values, "NAME=VALUE",
+  add("--arg", overrides.values, "NAME=VALUE",
       "A number, a list, or for a buffer LOW..HIGH or FILE.npy");
-  add("--inputs", wishes.input_kinds, "SET",
+  add("--inputs", overrides.input_kinds, "SET",
       "The inputs to add to the ordinary ones (default: edges,wide,whole)");
   add("-D", flags->macros, "NAME[=VALUE]", "Define a macro");
   add("-I", flags->include_folders, "DIR", "A folder of headers");

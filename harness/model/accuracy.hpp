@@ -13,7 +13,7 @@
 namespace kerndiff {
 
 /// Steps from the correctly rounded value. Nothing if a NaN stands against a number.
-using Steps = std::optional<std::uint64_t>;
+using UlpDistance = std::optional<std::uint64_t>;
 
 /// Stands for an infinite error, which JSON cannot hold.
 inline constexpr double infinite_error = 1e300;
@@ -23,7 +23,7 @@ struct Specimen {
   std::string input;
   Bits got = 0;
   Bits want = 0;
-  Steps ulp;
+  UlpDistance ulp;
   double ulp_exact = 0;
 };
 
@@ -34,7 +34,7 @@ struct BoundFigures {
   std::string where;
   std::uint64_t inputs = 0;
   std::uint64_t mismatches = 0;
-  Steps max_ulp = 0;
+  UlpDistance max_ulp = 0;
   /// In the bound's own measure, if that is absolute or relative.
   std::optional<double> max_error;
 };
@@ -60,7 +60,7 @@ struct Drift {
   std::uint64_t closer = 0;
   std::uint64_t further = 0;
   /// The largest change, and an input that has it.
-  Steps max_ulp = 0;
+  UlpDistance max_ulp = 0;
   std::string input;
   Bits before = 0;
   Bits after = 0;

@@ -93,7 +93,8 @@ class ItemReader {
       }
       follows_blanks = false;
       auto& [line, shape] = drafts_.back();
-      if (const std::string* kind = token.kind == Token::Kind::name ? kind_of(token.text) : nullptr) {
+      if (const std::string* kind =
+              token.kind == Token::Kind::name ? kind_of(token.text) : nullptr) {
         const auto [entry, is_new] = indices_.emplace(token.text, module_.names.size());
         if (is_new) {
           module_.names.emplace_back(token.text);

@@ -32,7 +32,7 @@ constexpr auto names_of(InputKind /*tag*/) {
 }
 
 /// What the user has said about one argument. None of it is second-guessed.
-struct Wish {
+struct ArgumentOverride {
   decltype(BufferSpec::input) input;
   /// In elements, or 0.
   std::size_t count = 0;
@@ -43,14 +43,14 @@ struct Wish {
   bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
 };
 
-struct Wishes {
+struct Overrides {
   std::optional<Dimensions> grid;
   std::optional<Dimensions> block;
   std::optional<std::uint32_t> shared_bytes;
   /// For the kernel's first size, or without one for the number of threads.
   std::optional<std::uint64_t> count;
   /// One for each slot.
-  std::vector<Wish> arguments;
+  std::vector<ArgumentOverride> arguments;
   /// Those to look for.
   std::vector<InputKind> input_kinds;
 };
@@ -59,7 +59,7 @@ struct Wishes {
 struct Subject {
   std::vector<Slot> slots;
   PtxSurvey survey;
-  Wishes wishes;
+  Overrides overrides;
 };
 
 /// What is said beside an argument.

@@ -50,7 +50,7 @@ struct Attempt {
 
 /// The product of the sizes, or what stands in for it.
 std::uint64_t bulk_of(const Subject& subject, const Sizes& sizes) {
-  std::uint64_t bulk = sizes.empty() ? subject.wishes.count.value_or(1024) : 1;
+  std::uint64_t bulk = sizes.empty() ? subject.overrides.count.value_or(1024) : 1;
   for (const Quantity& size : sizes) {
     bulk = std::min(bulk * std::clamp<std::uint64_t>(size.value, 1, buffer_size_limit),
                     buffer_size_limit);
@@ -59,10 +59,10 @@ std::uint64_t bulk_of(const Subject& subject, const Sizes& sizes) {
 }
 
 std::size_t plenty_of_items(const Subject& subject, const Sizes& sizes) {
-  const Wishes& wishes = subject.wishes;
-  const std::uint64_t threads = wishes.grid
-                                    ? std::min(volume_of(*wishes.grid), buffer_size_limit) *
-                                          volume_of(wishes.block.value_or(Dimensions{256, 1, 1}))
+  const Overrides& overrides = subject.overrides;
+  const std::uint64_t threads = overrides.grid
+                                    ? std::min(volume_of(*overrides.grid), buffer_size_limit) *
+                                          volume_of(overrides.block.value_or(Dimensions{256, 1, 1}))
                                     : 0;
   // A buffer has seldom more than two of three sizes.
   const std::uint64_t bulk = bulk_of(subject, sizes);
@@ -147,8 +147,8 @@ class Round {
         break;
       }
     }
-    const Wishes& wishes = subject_.wishes;
-    const bool is_unsized = fit_.sizes.empty() && !wishes.count && !wishes.grid;
+    const Overrides& overrides = subject_.overrides;
+    const bool is_unsized = fit_.sizes.empty() && !overrides.count && !overrides.grid;
     return is_unsized && best->merit.runs && subject_.survey.block_axes == 1 ? covering(*best)
                                                                              : *best;
   }
@@ -170,7 +170,7 @@ class Round {
   Attempt try_launch(const Dimensions& grid, const Dimensions& block) {
     const PtxSurvey& survey = subject_.survey;
     Attempt attempt{{grid, block,
-                     subject_.wishes.shared_bytes.value_or(
+                     subject_.overrides.shared_bytes.value_or(
                          survey.has_dynamic_shared ? plenty_shared_bytes : 0)}};
     fit_.test_case.steps = {{attempt.launch}};
     Execution execution = prober_.run(fit_.test_case, inputs_);
@@ -179,10 +179,10 @@ class Round {
       has_timed_out_ = has_timed_out_ || execution.failure->kind == Failure::Kind::timeout;
       return attempt;
     }
-    const Wishes& wishes = subject_.wishes;
+    const Overrides& overrides = subject_.overrides;
     attempt.merit = {.runs = true,
                      .has_several_blocks = volume_of(grid) > 1 || survey.block_axes == 0 ||
-                                           wishes.grid || wishes.count || is_small(),
+                                           overrides.grid || overrides.count || is_small(),
                      .is_free_of_hazards = attempt.trouble.empty(),
                      .naturalness = Naturalness::natural};
     for (std::size_t position = 0; position < inputs_.size(); ++position) {
@@ -195,8 +195,9 @@ class Round {
 
   /// Whether the user's own values may leave too little work for two blocks.
   bool is_small() const {
-    return std::ranges::any_of(subject_.wishes.arguments,
-                               [](const Wish& wish) { return wish.count != 0; });
+    return std::ranges::any_of(
+        subject_.overrides.arguments,
+        [](const ArgumentOverride& overridden) { return overridden.count != 0; });
   }
 
   void weigh_output(std::size_t position, const Buffer& after, Attempt& attempt) const {
@@ -272,11 +273,11 @@ struct Leader {
 
 }  // namespace
 
-Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool is_timid,
+Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool keeps_inputs_small,
                const StepListener& on_step) {
   using enum Filling;
   Leader leader;
-  for (const Filling filling : is_timid
+  for (const Filling filling : keeps_inputs_small
                                    ? std::vector{small, distinct, binary, byte_strides}
                                    : std::vector{ordinary, distinct, small, binary, byte_strides}) {
     if (!may_help(filling, leader.merit) || (leader.fit && prober.is_hopeless())) {

@@ -19,9 +19,9 @@ struct Fit {
   std::string trouble;
 };
 
-/// `bare` has no launch and no arguments yet. With `is_timid`, all numbers are small from the
-/// start.
-Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool is_timid,
+/// `bare` has no launch and no arguments yet. With `keeps_inputs_small`, all numbers are small
+/// from the start.
+Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool keeps_inputs_small,
                const StepListener& on_step);
 
 }  // namespace kerndiff

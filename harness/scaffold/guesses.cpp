@@ -60,19 +60,19 @@ std::vector<Values> usual_values(const Subject& subject,
 
 /// What the user's arrays and launch suggest.
 std::vector<Values> implied_values(const Subject& subject, std::size_t size_count) {
-  const Wishes& wishes = subject.wishes;
+  const Overrides& overrides = subject.overrides;
   std::vector<Values> rows;
   for (std::size_t position = 0; position < subject.slots.size(); ++position) {
-    const Wish& wish = wishes.arguments[position];
-    if (wish.shape.size() == size_count && size_count > 1) {
-      rows.emplace_back(wish.shape.begin(), wish.shape.end());
-      rows.emplace_back(wish.shape.rbegin(), wish.shape.rend());
-    } else if (size_count == 1 && subject.slots[position].is_buffer && wish.count > 1) {
-      rows.push_back({wish.count / subject.slots[position].lanes});
+    const ArgumentOverride& overridden = overrides.arguments[position];
+    if (overridden.shape.size() == size_count && size_count > 1) {
+      rows.emplace_back(overridden.shape.begin(), overridden.shape.end());
+      rows.emplace_back(overridden.shape.rbegin(), overridden.shape.rend());
+    } else if (size_count == 1 && subject.slots[position].is_buffer && overridden.count > 1) {
+      rows.push_back({overridden.count / subject.slots[position].lanes});
     }
   }
-  if (size_count == 1 && wishes.grid && wishes.block) {
-    rows.push_back({std::uint64_t{(*wishes.grid)[0]} * (*wishes.block)[0]});
+  if (size_count == 1 && overrides.grid && overrides.block) {
+    rows.push_back({std::uint64_t{(*overrides.grid)[0]} * (*overrides.block)[0]});
   }
   return rows;
 }
@@ -193,8 +193,8 @@ std::vector<Sizes> sizes_to_try(const Subject& subject) {
     for (const std::size_t position : positions) {
       const Slot& slot = subject.slots[position];
       std::uint64_t value = row[std::min(sizes.size(), row.size() - 1)];
-      value = sizes.empty() ? subject.wishes.count.value_or(value) : value;
-      if (const auto* given = std::get_if<Buffer>(&subject.wishes.arguments[position].input)) {
+      value = sizes.empty() ? subject.overrides.count.value_or(value) : value;
+      if (const auto* given = std::get_if<Buffer>(&subject.overrides.arguments[position].input)) {
         value = static_cast<std::uint64_t>(
             std::max<WideInteger>(0, to_integer(slot.type, (*given)[0])));
       }
@@ -216,15 +216,16 @@ std::vector<BufferSpec> guess_arguments(const Subject& subject, const Sizes& siz
   Filler filler(subject, sizes, filling);
   std::vector<BufferSpec> arguments;
   for (const Slot& slot : subject.slots) {
-    const Wish& wish = subject.wishes.arguments[arguments.size()];
+    const ArgumentOverride& overridden = subject.overrides.arguments[arguments.size()];
     BufferSpec& argument =
         arguments.emplace_back(BufferSpec{slot.name, slot.type, !slot.is_buffer});
     // Large items get fewer, or they would make every trial slow.
     const std::size_t own_items = std::clamp<std::size_t>(
         items / (1 + slot.item_size() / 256), 1, std::max<std::size_t>(1, room / slot.item_size()));
-    argument.count = wish.count != 0 ? wish.count : slot.lanes * (slot.is_buffer ? own_items : 1);
-    if (wish.has_input()) {
-      argument.input = wish.input;
+    argument.count =
+        overridden.count != 0 ? overridden.count : slot.lanes * (slot.is_buffer ? own_items : 1);
+    if (overridden.has_input()) {
+      argument.input = overridden.input;
     } else if (!slot.is_buffer) {
       argument.input = filler.value_of(slot);
     } else if (slot.fields.empty()) {

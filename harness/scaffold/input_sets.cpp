@@ -136,7 +136,7 @@ class InputSearch {
   std::vector<std::size_t> open_positions() const {
     std::vector<std::size_t> positions;
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
-      if (!subject_.wishes.arguments[position].has_input() && !adopted_.contains(position)) {
+      if (!subject_.overrides.arguments[position].has_input() && !adopted_.contains(position)) {
         positions.push_back(position);
       }
     }

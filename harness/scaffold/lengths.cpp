@@ -69,7 +69,7 @@ std::size_t trim_to_fit(Prober& prober, const Subject& subject,
   std::size_t unexplained = 0;
   for (std::size_t position = 0; position < inputs.size(); ++position) {
     const Slot& slot = subject.slots[position];
-    if (!slot.is_buffer || subject.wishes.arguments[position].count != 0) {
+    if (!slot.is_buffer || subject.overrides.arguments[position].count != 0) {
       continue;
     }
     const std::string bytes = inputs[position].bytes;
@@ -94,7 +94,7 @@ std::size_t trim_to_fit(Prober& prober, const Subject& subject,
         items > longest_constant && naturalness_of(items, naturals) == Naturalness::none ? 1 : 0;
   }
   std::uint32_t& shared_bytes = test_case.steps[0].launch.shared_bytes;
-  if (shared_bytes != 0 && !subject.wishes.shared_bytes) {
+  if (shared_bytes != 0 && !subject.overrides.shared_bytes) {
     constexpr std::uint32_t step = 16;
     const auto fits = [&](std::uint64_t steps) {
       shared_bytes = static_cast<std::uint32_t>(steps * step);

@@ -70,7 +70,8 @@ bool makes_promises(const Case& test_case) {
 
 }  // namespace
 
-Prober::Prober(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags)
+Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
+               const OverrideFlags& flags)
     : executor_(executor),
       setting_(setting),
       bare_(bare),
@@ -90,7 +91,7 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare, con
   const auto declared = slots_in_debug_info(read_debug_info(code_.ptx), kernel_);
   subject_.slots = completed(declared ? *declared : slots_in_code(kernel_, subject_.survey, ir),
                              kernel_, subject_.survey);
-  subject_.wishes = read_wishes(flags, subject_.slots);
+  subject_.overrides = read_overrides(flags, subject_.slots);
   const HostBuild build = bare.source().language == Language::cuda
                               ? build_for_host(bare, host_, FloatFolding::allowed)
                               : HostBuild{.failure = "the host can build only CUDA C++"};

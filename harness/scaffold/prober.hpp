@@ -6,7 +6,7 @@
 #include "harness/execute/executor.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/scaffold/evaluations.hpp"
-#include "harness/scaffold/wishes.hpp"
+#include "harness/scaffold/overrides.hpp"
 #include "reference/host/job.hpp"
 
 namespace kerndiff {
@@ -23,7 +23,7 @@ class Prober {
  public:
   /// `bare` names its kernel, and has no launch. `setting` is on the emulator. Throws for bad
   /// flags.
-  Prober(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags);
+  Prober(Executor& executor, const Setting& setting, const Case& bare, const OverrideFlags& flags);
 
   const Subject& subject() const { return subject_; }
   /// Why the host build cannot be the reference, or "".

@@ -21,14 +21,15 @@ class Refiner {
         inputs_(make_inputs(case_)),
         outputs_(prober.run(case_, inputs_).buffers) {}
 
-  void refine(bool is_timid) {
+  void refine(bool keeps_inputs_small) {
     if (outputs_.size() != inputs_.size()) {
       return;
     }
     for (const auto step :
          {&Refiner::avoid_nans, &Refiner::widen, &Refiner::raise, &Refiner::find_direction}) {
       for (std::size_t position = 0; position < inputs_.size(); ++position) {
-        if (subject_.slots[position].is_buffer && (!is_timid || step != &Refiner::widen)) {
+        if (subject_.slots[position].is_buffer &&
+            (!keeps_inputs_small || step != &Refiner::widen)) {
           (this->*step)(position);
         }
       }
@@ -39,7 +40,7 @@ class Refiner {
   /// Null if the input is not ours to change.
   const Generator* generator_at(std::size_t position, Generator::Kind kind) const {
     const auto* generator = std::get_if<Generator>(&case_.buffers[position].input);
-    const bool is_ours = !subject_.wishes.arguments[position].has_input();
+    const bool is_ours = !subject_.overrides.arguments[position].has_input();
     return is_ours && generator != nullptr && generator->kind == kind ? generator : nullptr;
   }
 
@@ -192,7 +193,7 @@ class Refiner {
     Annotation& annotation = draft_.annotations[position];
     if (inputs_[position] == outputs_[position]) {
       annotation.direction = slot.is_const ? "input" : "input, never changed";
-    } else if (slot.is_accumulator || subject_.wishes.arguments[position].has_input() ||
+    } else if (slot.is_accumulator || subject_.overrides.arguments[position].has_input() ||
                is_read(position, poison_byte) || is_read(position, poison_byte ^ 0xff)) {
       annotation.direction = "input and output";
     } else {
@@ -229,7 +230,7 @@ class Refiner {
 
 }  // namespace
 
-Draft refine(Prober& prober, const Subject& subject, Fit fit, bool is_timid) {
+Draft refine(Prober& prober, const Subject& subject, Fit fit, bool keeps_inputs_small) {
   const std::vector<Quantity> naturals = natural_lengths(subject, fit.sizes, fit.test_case.buffers);
   Draft draft{std::move(fit.test_case), std::vector<Annotation>(subject.slots.size())};
   for (std::size_t position = 0; position < subject.slots.size(); ++position) {
@@ -241,7 +242,7 @@ Draft refine(Prober& prober, const Subject& subject, Fit fit, bool is_timid) {
     }
   }
   if (fit.trouble.empty()) {
-    Refiner(prober, subject, fit, draft).refine(is_timid);
+    Refiner(prober, subject, fit, draft).refine(keeps_inputs_small);
   }
   if (fit.filling == Filling::distinct && fit.trouble.empty()) {
     draft.notes.emplace_back("The indices are distinct, since repeated ones lead to a race.");

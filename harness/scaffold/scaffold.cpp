@@ -29,7 +29,7 @@ bool has_unbounded_sum(const Draft& draft) {
 
 class Drafter {
  public:
-  Drafter(Executor& executor, const Setting& setting, const Case& bare, const WishFlags& flags,
+  Drafter(Executor& executor, const Setting& setting, const Case& bare, const OverrideFlags& flags,
           const StepListener& on_step)
       : executor_(executor),
         setting_(setting),
@@ -64,10 +64,10 @@ class Drafter {
   }
 
  private:
-  Draft fitted_draft(bool is_timid) {
-    Fit fit = fit_kernel(prober_, subject_, bare_, is_timid, on_step_);
+  Draft fitted_draft(bool keeps_inputs_small) {
+    Fit fit = fit_kernel(prober_, subject_, bare_, keeps_inputs_small, on_step_);
     fit.trouble = without_folder(fit.trouble);
-    Draft draft = refine(prober_, subject_, fit, is_timid);
+    Draft draft = refine(prober_, subject_, fit, keeps_inputs_small);
     draft.problem = problem_of_fit(subject_, prober_, fit, draft);
     if (const std::string trouble =
             draft.problem.empty() ? prober_.host_trouble_in(draft.test_case) : "";
@@ -96,7 +96,7 @@ class Drafter {
       auto* range = std::get_if<Generator>(&argument.input);
       if (range != nullptr && is_float(argument.type) &&
           to_double(argument.type, range->first) < 0 &&
-          !subject_.wishes.arguments[position].has_input()) {
+          !subject_.overrides.arguments[position].has_input()) {
         range->first = 0;
         has_changed = true;
       }
@@ -130,13 +130,13 @@ class Drafter {
       objection_ = {};
       return std::move(*positive);
     }
-    Draft timid = fitted_draft(true);
-    if (!timid.problem.empty() || !objection_to(timid).reason.empty()) {
+    Draft with_small_inputs = fitted_draft(true);
+    if (!with_small_inputs.problem.empty() || !objection_to(with_small_inputs).reason.empty()) {
       return draft;
     }
-    timid.notes.push_back(note_on_objection("The inputs are small and positive"));
+    with_small_inputs.notes.push_back(note_on_objection("The inputs are small and positive"));
     objection_ = {};
-    return timid;
+    return with_small_inputs;
   }
 
   /// Whole numbers may give exact results where ordinary ones allow no sound rule.
@@ -160,7 +160,7 @@ class Drafter {
   }
 
   void add_input_sets() {
-    for (const InputKind kind : subject_.wishes.input_kinds) {
+    for (const InputKind kind : subject_.overrides.input_kinds) {
       if (kind == InputKind::ordinary || kind == made_.kind) {
         continue;
       }
@@ -195,7 +195,7 @@ class Drafter {
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
       // With a digest, a long list goes to a file of its own.
       if (BufferSpec& argument = draft.test_case.buffers[position];
-          subject_.wishes.arguments[position].file.empty()) {
+          subject_.overrides.arguments[position].file.empty()) {
         argument.files_digest = digest(argument.name);
       }
     }
@@ -316,7 +316,7 @@ class Drafter {
 }  // namespace
 
 Scaffold draft_manifest(Executor& executor, const Setting& setting, const Case& bare,
-                        const WishFlags& flags, const StepListener& on_step) {
+                        const OverrideFlags& flags, const StepListener& on_step) {
   on_step("building it");
   return Drafter(executor, setting, bare, flags, on_step).make();
 }

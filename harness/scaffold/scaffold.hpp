@@ -33,6 +33,6 @@ struct Scaffold {
 /// and has no launch. Throws for bad flags. A kernel that cannot be made to run, or be checked,
 /// gives a draft with a problem.
 Scaffold draft_manifest(Executor& executor, const Setting& setting, const Case& bare,
-                        const WishFlags& flags, const StepListener& on_step);
+                        const OverrideFlags& flags, const StepListener& on_step);
 
 }  // namespace kerndiff

@@ -59,7 +59,8 @@ std::vector<Dimensions> tiles_for(const Dimensions& block, bool tiled) {
 
 std::vector<Dimensions> blocks_to_try(const Subject& subject) {
   const PtxSurvey& survey = subject.survey;
-  if (const auto given = subject.wishes.block ? subject.wishes.block : survey.required_block) {
+  if (const auto given =
+          subject.overrides.block ? subject.overrides.block : survey.required_block) {
     return {*given};
   }
   const std::array<std::vector<Dimensions>, 4> by_axes{
@@ -88,12 +89,13 @@ std::vector<Dimensions> grids_to_try(const Subject& subject, const Sizes& sizes,
   const std::size_t axes = subject.survey.block_axes;
   std::vector<std::uint64_t> values;
   std::ranges::transform(sizes, std::back_inserter(values), &Quantity::value);
-  if (values.empty() && subject.wishes.count) {
-    values.push_back(*subject.wishes.count);
+  if (values.empty() && subject.overrides.count) {
+    values.push_back(*subject.overrides.count);
   }
-  if (subject.wishes.grid || axes == 0 || values.empty()) {
+  if (subject.overrides.grid || axes == 0 || values.empty()) {
     constexpr auto few = std::to_array<Dimensions>({{1, 1, 1}, {4, 1, 1}, {2, 2, 1}, {2, 2, 2}});
-    return tiled ? std::vector<Dimensions>{} : std::vector{subject.wishes.grid.value_or(few[axes])};
+    return tiled ? std::vector<Dimensions>{}
+                 : std::vector{subject.overrides.grid.value_or(few[axes])};
   }
   GridList list;
   if (axes == 1 && tiled) {

@@ -31,7 +31,7 @@ struct Finding {
   std::size_t bound = 0;
   /// Where subnormals may go either way, this is of the way that comes closest.
   Rounded truth;
-  Steps ulp = 0;
+  UlpDistance ulp = 0;
   double ulp_exact = 0;
   /// In the bound's own measure, if that is absolute or relative.
   double error = 0;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t sweep_mismatches_kept = 8;
 
-Steps larger(const Steps& one, const Steps& other) {
+UlpDistance larger(const UlpDistance& one, const UlpDistance& other) {
   return one && other ? std::max(one, other) : std::nullopt;
 }
 

@@ -41,7 +41,7 @@ struct Mismatches {
 struct BoundTally {
   std::uint64_t inputs = 0;
   std::uint64_t mismatches = 0;
-  Steps max_ulp = 0;
+  UlpDistance max_ulp = 0;
   double max_error = 0;
 };
 

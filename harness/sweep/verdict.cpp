@@ -222,7 +222,7 @@ Verdict judge_sweep(std::vector<Output> outputs) {
   if (measured != nullptr &&
       find([](const Output& one) { return one.mismatches > 0; }) == nullptr) {
     const auto& bounds = measured->accuracy->bounds;
-    const Steps most = std::ranges::find(bounds, "none", &BoundFigures::rule)->max_ulp;
+    const UlpDistance most = std::ranges::find(bounds, "none", &BoundFigures::rule)->max_ulp;
     verdict.reason += fmt::format(
         "{}where no bound holds, {} is {}", verdict.reason.empty() ? "" : "; ", measured->name,
         most ? fmt::format("up to {} ulp off", *most) : "NaN for some inputs");

@@ -39,10 +39,10 @@ std::string caption_of(const Slot& slot, const Annotation& annotation) {
   return join(parts, ", ");
 }
 
-std::string contents_of(const BufferSpec& argument, const Wish& wish) {
+std::string contents_of(const BufferSpec& argument, const ArgumentOverride& overridden) {
   const auto number = [&](Bits bits) { return to_decimal(argument.type, bits); };
-  if (!wish.file.empty()) {
-    return wish.file.filename();
+  if (!overridden.file.empty()) {
+    return overridden.file.filename();
   }
   if (const auto* generator = std::get_if<Generator>(&argument.input)) {
     const std::string first = number(generator->first);
@@ -112,7 +112,7 @@ std::vector<std::string> options_of(const Scaffold& scaffold, const InputSet& se
 /// The keys that a rule under `when` needs to turn an argument into the set's.
 ArgumentKeys changed_keys(const Scaffold& scaffold, const InputSet& set, std::size_t position) {
   // The user's own array is the same in every set, and too long to spell.
-  const std::string file = scaffold.subject.wishes.arguments[position].file.filename();
+  const std::string file = scaffold.subject.overrides.arguments[position].file.filename();
   const ArgumentKeys before = keys_of(scaffold.draft.test_case.buffers[position], file);
   const ArgumentKeys after = keys_of(set.draft.test_case.buffers[position], file);
   ArgumentKeys changed;
@@ -211,7 +211,7 @@ std::string annotated_manifest(const Scaffold& scaffold) {
     std::string comments =
         slot.is_buffer || slot.lanes > 1 ? wrapped(caption_of(slot, annotation), "    // ") : "";
     comments += wrapped(join(annotation.reasons, " "), "    // ");
-    layout.arguments.push_back({std::move(comments), subject.wishes.arguments[position].file});
+    layout.arguments.push_back({std::move(comments), subject.overrides.arguments[position].file});
   }
   std::string text = wrapped(
       "Written by `kerndiff new`, which guessed the sizes and the inputs. Edit it freely.", "// ");
@@ -233,7 +233,7 @@ std::string summary_of(const Scaffold& scaffold) {
     const Annotation& annotation = draft.annotations[position];
     const std::string type(name_of(argument.type));
     std::vector<std::string> parts{annotation.direction,
-                                   contents_of(argument, subject.wishes.arguments[position]),
+                                   contents_of(argument, subject.overrides.arguments[position]),
                                    rule_of(argument)};
     std::erase(parts, "");
     rows.push_back({{argument.name},

@@ -4,7 +4,7 @@
 
 namespace kerndiff {
 
-/// The manifest, with its reasons as comments. An input that has a file among the wishes names it.
+/// The manifest, with its reasons as comments. An input that a flag took from a file names it.
 std::string annotated_manifest(const Scaffold& scaffold);
 
 /// The manifest's choices and reasons for a terminal.

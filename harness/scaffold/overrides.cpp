@@ -1,4 +1,4 @@
-#include "harness/scaffold/wishes.hpp"
+#include "harness/scaffold/overrides.hpp"
 
 #include <re2/re2.h>
 
@@ -52,7 +52,7 @@ std::size_t position_of(const std::string& word, const std::vector<Slot>& slots)
   return slot - slots.begin();
 }
 
-Wish read_range(const std::string& text, const Slot& slot) {
+ArgumentOverride read_range(const std::string& text, const Slot& slot) {
   const std::size_t dots = text.find("..");
   const Generator range{Generator::Kind::uniform, parse_numeral(slot.type, text.substr(0, dots)),
                         parse_numeral(slot.type, text.substr(dots + 2)), short_digest(slot.name)};
@@ -63,7 +63,7 @@ Wish read_range(const std::string& text, const Slot& slot) {
   return {range};
 }
 
-Wish read_array(const std::string& text, const Slot& slot) {
+ArgumentOverride read_array(const std::string& text, const Slot& slot) {
   NpyArray array = read_npy(text, slot.type, buffer_size_limit);
   const std::size_t count = array.values.size();
   if (count == 0) {
@@ -73,7 +73,7 @@ Wish read_array(const std::string& text, const Slot& slot) {
   return {std::move(array.values), count, folder / Path(text).filename(), std::move(array.shape)};
 }
 
-Wish read_value(const std::string& text, const Slot& slot) {
+ArgumentOverride read_value(const std::string& text, const Slot& slot) {
   const bool is_file = text.ends_with(".npy");
   if (is_file || text.find("..") != std::string::npos) {
     if (!slot.is_buffer) {
@@ -90,28 +90,28 @@ Wish read_value(const std::string& text, const Slot& slot) {
   if (!slot.is_buffer && items.size() != slot.lanes) {
     throw Error("'{}' takes {}", slot.name, counted(slot.lanes, "number"));
   }
-  return slot.is_buffer && items.size() == 1 ? Wish{Generator{.first = list[0]}}
-                                             : Wish{list, items.size()};
+  return slot.is_buffer && items.size() == 1 ? ArgumentOverride{Generator{.first = list[0]}}
+                                             : ArgumentOverride{list, items.size()};
 }
 
-void read_length(const std::string& word, const std::vector<Slot>& slots, Wishes& wishes) {
+void read_length(const std::string& word, const std::vector<Slot>& slots, Overrides& overrides) {
   const std::size_t equals = word.find('=');
   if (equals == std::string::npos) {
-    wishes.count = read_count(word, largest_count);
+    overrides.count = read_count(word, largest_count);
     return;
   }
   const std::size_t position = position_of(word, slots);
   const Slot& slot = slots[position];
-  Wish& wish = wishes.arguments[position];
+  ArgumentOverride& overridden = overrides.arguments[position];
   const std::size_t count =
       read_count(word.substr(equals + 1), buffer_size_limit / size_of(slot.type));
   if (!slot.is_buffer) {
     throw Error("'{0}' is no buffer; give its value with --arg {0}={1}", slot.name, count);
   }
-  if (wish.count != 0 && wish.count != count) {
-    throw Error("'{}' has {} already", slot.name, counted(wish.count, "element"));
+  if (overridden.count != 0 && overridden.count != count) {
+    throw Error("'{}' has {} already", slot.name, counted(overridden.count, "element"));
   }
-  wish.count = count;
+  overridden.count = count;
 }
 
 std::vector<InputKind> read_input_kinds(const std::string& text) {
@@ -139,20 +139,21 @@ void for_flag(std::string_view flag, const std::string& word, Step step) {
 
 }  // namespace
 
-Wishes read_wishes(const WishFlags& flags, const std::vector<Slot>& slots) {
-  Wishes wishes{.shared_bytes = flags.shared_bytes, .arguments = std::vector<Wish>(slots.size())};
-  wishes.input_kinds = {InputKind::edges, InputKind::wide, InputKind::whole};
+Overrides read_overrides(const OverrideFlags& flags, const std::vector<Slot>& slots) {
+  Overrides overrides{.shared_bytes = flags.shared_bytes,
+                      .arguments = std::vector<ArgumentOverride>(slots.size())};
+  overrides.input_kinds = {InputKind::edges, InputKind::wide, InputKind::whole};
   if (!flags.input_kinds.empty()) {
     for_flag("--inputs", flags.input_kinds,
-             [&] { wishes.input_kinds = read_input_kinds(flags.input_kinds); });
+             [&] { overrides.input_kinds = read_input_kinds(flags.input_kinds); });
   }
   if (!flags.grid.empty()) {
     for_flag("--grid", flags.grid,
-             [&] { wishes.grid = read_shape(flags.grid, {1 << 20, 65535, 65535}); });
+             [&] { overrides.grid = read_shape(flags.grid, {1 << 20, 65535, 65535}); });
   }
   if (!flags.block.empty()) {
     for_flag("--block", flags.block, [&] {
-      const Dimensions block = wishes.block.emplace(read_shape(flags.block, {1024, 1024, 64}));
+      const Dimensions block = overrides.block.emplace(read_shape(flags.block, {1024, 1024, 64}));
       if (block[0] * block[1] * block[2] > 1024) {
         throw Error("a block has at most 1024 threads");
       }
@@ -164,13 +165,13 @@ Wishes read_wishes(const WishFlags& flags, const std::vector<Slot>& slots) {
         throw Error("give NAME=VALUE");
       }
       const std::size_t position = position_of(word, slots);
-      wishes.arguments[position] = read_value(word.substr(word.find('=') + 1), slots[position]);
+      overrides.arguments[position] = read_value(word.substr(word.find('=') + 1), slots[position]);
     });
   }
   for (const std::string& word : flags.counts) {
-    for_flag("--count", word, [&] { read_length(word, slots, wishes); });
+    for_flag("--count", word, [&] { read_length(word, slots, overrides); });
   }
-  return wishes;
+  return overrides;
 }
 
 }  // namespace kerndiff

@@ -5,7 +5,7 @@
 namespace kerndiff {
 
 /// The flags that override a guess, as they were given. One that is empty was not.
-struct WishFlags {
+struct OverrideFlags {
   /// "X", "X,Y" or "X,Y,Z".
   std::string grid;
   std::string block;
@@ -19,6 +19,6 @@ struct WishFlags {
 };
 
 /// Throws "FLAG: CAUSE".
-Wishes read_wishes(const WishFlags& flags, const std::vector<Slot>& slots);
+Overrides read_overrides(const OverrideFlags& flags, const std::vector<Slot>& slots);
 
 }  // namespace kerndiff
