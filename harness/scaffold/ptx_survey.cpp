@@ -182,10 +182,8 @@ void survey_variable(const ptx::Declaration& variable,
     const VariableUse use = use_of(variable.name, steps);
     all = {all.is_read || use.is_read, all.is_written || use.is_written};
   }
-  if (variable.space == ptx::Space::shared) {
-    survey.has_dynamic_shared |= variable.elements == 0 && (all.is_read || all.is_written);
-  } else if (!variable.has_value && all.is_read &&
-             (!all.is_written || variable.space == ptx::Space::constant)) {
+  if (!variable.has_value && all.is_read &&
+      (!all.is_written || variable.space == ptx::Space::constant)) {
     survey.unset_variables.emplace_back(variable.name);
   } else if (all.is_written && !all.is_read) {
     survey.result_variables.emplace_back(variable.name);
@@ -254,7 +252,9 @@ PtxSurvey survey_ptx(std::string_view ptx, const std::string& entry) {
   }
   for (const ptx::Item& item : items) {
     for (const ptx::Declaration& variable : ptx::declarations_in(item.head.text)) {
-      if (item.is_definition || variable.space == ptx::Space::shared) {
+      if (variable.space == ptx::Space::shared) {
+        survey.has_dynamic_shared |= variable.elements == 0 && ptx::has_word(code, variable.name);
+      } else if (item.is_definition) {
         survey_variable(variable, functions, survey);
       }
     }
