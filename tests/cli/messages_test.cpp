@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/support/text.hpp"
 #include "tests/cli/program.hpp"
@@ -43,6 +44,35 @@ TEST_F(Messages, TheCauseIsTheFirstLineOfBothStreams) {
   EXPECT_EQ(first["tool"], "front-end");
   EXPECT_EQ(ran.result()["diagnostics"].size(), 2 + 16);
   EXPECT_EQ(ran.result()["different_warnings"], 120);
+}
+
+// A signature is made from the identity, so a change here voids users' known failures.
+TEST_F(Messages, TheIdentitiesOfLiveErrorsStayWhatTheyWere) {
+  const std::map<std::string, std::string> released{
+      {"errors/assert", "ef9ef1af32ab"},
+      {"errors/function_defined_twice", "1fa7f6e3b178"},
+      {"errors/header_included_twice", "42537fe8e9d5"},
+      {"errors/host_header", "655ab6f5255d"},
+      {"errors/ir_type_mismatch", "fafce1cebc26"},
+      {"errors/launch_bounds", "fb3bcaff948f"},
+      {"errors/link_variable_undefined", "ccf24ebbb18f"},
+      {"errors/load_label_undefined", "9ada7ee69fbc"},
+      {"errors/misaligned_load", "fe7913391c80"},
+      {"errors/option_dialect", "753d1d8198d9"},
+      {"errors/ptxas_syntax", "ced193f9e1f5"},
+      {"errors/trap", "60d21a8ea071"},
+      {"faults/asm_non_ascii_window", "37b4c13ab0ea"},
+      {"faults/self_pointer_exit", "9d4ee663c0f4"}};
+  Words arguments{"--retries", "0"};
+  for (const auto& [name, identity] : released) {
+    arguments.push_back(name);
+  }
+  const Run ran = run(arguments);
+  std::map<std::string, std::string> live;
+  for (const Json& result : ran.file["results"]) {
+    live[result["case"]] = result["error"]["identity"].get<std::string>().substr(0, 12);
+  }
+  EXPECT_EQ(live, released);
 }
 
 TEST_F(Messages, AnExpectedErrorIsShownAndAddedDetailIsNoChange) {

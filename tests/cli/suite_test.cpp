@@ -19,19 +19,34 @@ Words sound_groups() {
   return groups;
 }
 
+/// Whether a sound case may be skipped there. Any other skip could hide a whole release.
+bool is_due_skip(const Json& result) {
+  const std::string reason = result["reason"];
+  if (reason == "the case is for other archs" ||
+      (reason == "the emulator cannot run a cubin" && result["route"] != "ptx")) {
+    return true;
+  }
+  return result["toolkit"] == "11.8.89" &&
+         (result["arch"] == "sm_100" || reason.starts_with("the case needs toolkit 12.") ||
+          reason == "the toolkit takes another version of NVVM IR" ||
+          (reason == "the toolkit lacks nvJitLink" && result["route"] != "ptx"));
+}
+
+void expect_passes(const Json& results) {
+  EXPECT_THAT(results, Not(IsEmpty()));
+  for (const Json& result : results) {
+    EXPECT_TRUE(result["status"] == "pass" || (result["status"] == "skip" && is_due_skip(result)))
+        << result;
+  }
+}
+
 class SoundCases : public Program, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(SoundCases, PassOnBothGenerationsOfNvvm) {
   const Run ran =
       run({GetParam() + "/*", "--toolkit", "11.8.89,13.3.33", "--arch", "sm_80,sm_100"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(ran.file["results"], Not(IsEmpty()));
-  for (const Json& result : ran.file["results"]) {
-    EXPECT_TRUE(result["status"] == "pass" || result["toolkit"] == "11.8.89" ||
-                result["reason"] == "the emulator cannot run a cubin" ||
-                result["reason"] == "the case is for other archs")
-        << result;
-  }
+  expect_passes(ran.file["results"]);
 }
 
 TEST_P(SoundCases, PassUnoptimised) {
@@ -47,7 +62,7 @@ TEST_P(SoundCases, PassUnoptimised) {
   }
   const Run ran = run({copy / GetParam(), "--arch", "sm_80", "--max-inconclusive", "0"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(ran.out, Not(HasSubstr("the toolkit lacks")));
+  expect_passes(ran.file["results"]);
 }
 
 INSTANTIATE_TEST_SUITE_P(Suite, SoundCases, ::testing::ValuesIn(sound_groups()),

@@ -31,5 +31,3 @@ kerndiff_add_test(probe_coverage_test
   SOURCES coverage_test.cpp $<TARGET_OBJECTS:kerndiff_emulator>
   LINK kerndiff_hardware test_helpers $<TARGET_PROPERTY:kerndiff_emulator,LINK_LIBRARIES>)
 target_compile_options(probe_coverage_test PRIVATE -fopenmp-simd)
-target_compile_definitions(probe_coverage_test PRIVATE
-  INSTRUCTION_TABLES_HEADER="${PROJECT_SOURCE_DIR}/harness/emulator/isa/table.hpp")

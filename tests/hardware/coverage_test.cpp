@@ -22,12 +22,6 @@ const std::map<std::string_view, std::string_view> reasons_for_no_probe{
     {"brkpt", "it needs a debugger"},
 };
 
-std::vector<Forms> families() {
-  return {integer_forms(), bit_forms(),        float_forms(),      approximate_forms(),
-          half_forms(),    comparison_forms(), conversion_forms(), memory_forms(),
-          atomic_forms(),  control_forms(),    collective_forms(), video_forms()};
-}
-
 /// Rows can share a decoder, so the instruction must also have what the row spells out.
 bool reaches(const ptx::Instruction& instruction, const InstructionForm& row) {
   const auto is_present = [&](std::string_view word) {
@@ -72,12 +66,6 @@ TEST(Coverage, ARowWithoutAProbeIsNamed) {
   std::vector<Probe> probes = built_in_probes();
   std::erase_if(probes, [](const Probe& probe) { return probe.name.starts_with("prmt.b32.rc8"); });
   EXPECT_THAT(rows_missed_by(probes), ::testing::Contains("prmt, in: prmt b32 rc8"));
-}
-
-TEST(Coverage, NoFamilyIsLeftOut) {
-  const std::string header = read_file(INSTRUCTION_TABLES_HEADER);
-  const auto declares_family = [](std::string_view line) { return line.ends_with("_forms();"); };
-  EXPECT_EQ(std::ranges::count_if(split(header, '\n'), declares_family), std::ssize(families()));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "harness/emulator/isa/table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -85,9 +86,7 @@ struct Pattern {
 
 std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
   std::map<std::string_view, std::vector<Pattern>> patterns;
-  for (const Forms family : {integer_forms(), bit_forms(), float_forms(), approximate_forms(),
-                             half_forms(), comparison_forms(), conversion_forms(), memory_forms(),
-                             atomic_forms(), control_forms(), collective_forms(), video_forms()}) {
+  for (const Forms family : families()) {
     for (const InstructionForm& form : family) {
       const Names words = split(form.pattern, ' ');
       const Pattern pattern{std::vector<Choice>(words.begin() + 1, words.end()), form.decode};
@@ -100,6 +99,14 @@ std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
 }
 
 }  // namespace
+
+std::span<const Forms> families() {
+  static const std::array all{integer_forms(),     bit_forms(),        float_forms(),
+                              approximate_forms(), half_forms(),       comparison_forms(),
+                              conversion_forms(),  memory_forms(),     atomic_forms(),
+                              control_forms(),     collective_forms(), video_forms()};
+  return all;
+}
 
 Decode find_decode(const ptx::Instruction& instruction) {
   static const auto patterns = index_by_opcode();

@@ -39,6 +39,9 @@ Forms control_forms();
 Forms collective_forms();
 Forms video_forms();
 
+/// Every family, in the order in which they are tried.
+std::span<const Forms> families();
+
 /// Null if no form matches.
 Decode find_decode(const ptx::Instruction& instruction);
 
