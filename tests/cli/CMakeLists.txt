@@ -15,7 +15,6 @@ target_compile_definitions(cli_test PRIVATE CPACK="${CMAKE_CPACK_COMMAND}"
 kerndiff_add_test(default_verdicts_test TOOLKITS
   SOURCES excuses_test.cpp fallback_test.cpp false_green_test.cpp whose_fault_test.cpp
   LINK test_program NEEDS kerndiff mock_gpu rewriting_gpu)
-target_compile_definitions(default_verdicts_test PRIVATE CHECKOUT="${PROJECT_SOURCE_DIR}")
 
 kerndiff_add_test(output_rules_test TOOLKITS SOURCES reference_toolkit_test.cpp rules_test.cpp
   LINK kerndiff_case test_program NEEDS kerndiff)

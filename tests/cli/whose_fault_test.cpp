@@ -68,10 +68,9 @@ TEST_F(WhoseFault, ANameThatUnrollingDoublesIsTheKernels) {
 }
 
 TEST_F(WhoseFault, AStoreThatLinkTimeOptimisationLosesIsTheCompilers) {
-  const std::string manifest = CHECKOUT "/tests/cli/lto_half_store/sized.json";
-  EXPECT_EQ(first_line({"bisect", manifest, "--toolkit", "13.0.88,13.1.80,13.3.33", "--driver",
-                        "emulator"}),
-            "sized regressed between 13.0.88 and 13.1.80");
+  EXPECT_EQ(first_line({"bisect", "faults/lto_half_store", "--toolkit", "13.0.88,13.1.80,13.3.33",
+                        "--driver", "emulator"}),
+            "faults/lto_half_store regressed between 13.0.88 and 13.1.80");
 }
 
 TEST_F(WhoseFault, AKnownBugIsNamedWithItsReleasesAndWorkaround) {
