@@ -121,6 +121,13 @@ TEST(Fault, EachPolicyDrawsItsOwnLine) {
   }
 }
 
+// An earlier release gave this signature, from the text of the driver's message.
+TEST(Fault, AnAssertKeepsItsSignature) {
+  Verdict verdict = asserted(1, R"x(threadIdx.x / 2 == 7 && "a/b (c) line 3")x");
+  verdict.error->assertion->file = "as.cu";
+  EXPECT_EQ(signature_of(verdict), "fail assert 92d0e9bdabb6");
+}
+
 TEST(Fault, TwoPassesShareNone) {
   const Fault none = fault_of({Status::pass});
   EXPECT_FALSE(is_same_across_releases(none, none));

@@ -6,7 +6,7 @@ namespace kerndiff {
 namespace {
 
 template <class Value>
-std::function<Value()> giving(Value value) {
+std::function<Value()> giving(const Value& value) {
   return [value] { return value; };
 }
 
