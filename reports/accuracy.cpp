@@ -125,14 +125,14 @@ std::string format_drift(std::span<const Result> results, const Terminal& termin
         continue;
       }
       const Drift& drift = *output.accuracy->drift;
-      const std::string_view trend = trend_of(drift);
+      const bool is_worse = drift.worst_after > drift.worst_before;
       table.push_back({{label_of(result, output, names_setting)},
                        {drift.from + " -> " + result.key.toolkit},
                        {fmt::format("{} of {}", drift.changed, output.accuracy->inputs)},
                        {steps_text(drift.max_ulp)},
                        {fmt::format("{} -> {} ({})", error_text(drift.worst_before),
-                                    error_text(drift.worst_after), trend),
-                        trend == "worse" ? Colour::yellow : Colour::plain},
+                                    error_text(drift.worst_after), trend_of(drift)),
+                        is_worse ? Colour::yellow : Colour::plain},
                        {fmt::format("{}: {} -> {}", describe_input(*output.accuracy, drift.input),
                                     spell_value(output.type, drift.before),
                                     spell_value(output.type, drift.after))}});

@@ -20,6 +20,12 @@ std::string_view mark_of(const Verdict& older, const Verdict& newer) {
                                                                              : "";
 }
 
+bool has_mark(const Row& row, std::string_view mark) {
+  return std::ranges::adjacent_find(row, [&](const Result* older, const Result* newer) {
+           return mark_of(older->verdict, newer->verdict) == mark;
+         }) != row.end();
+}
+
 bool is_edge(const Result* older, const Result* newer) {
   return older->verdict.status != newer->verdict.status ||
          !mark_of(older->verdict, newer->verdict).empty();
@@ -118,10 +124,9 @@ std::string format_rows(const std::vector<Row>& rows, const Terminal& terminal) 
   }
   std::string legend;
   for (const auto& [mark, meaning] :
-       {std::pair{'*', "drifted: other bits"}, {'!', "another error"}}) {
-    const auto is_marked = [sign = mark](const Cell& cell) { return cell.text.ends_with(sign); };
-    if (std::ranges::any_of(
-            rows, [&](const Row& row) { return std::ranges::any_of(cells_of(row), is_marked); })) {
+       {std::pair{"*", "drifted: other bits"}, {"!", "another error"}}) {
+    if (std::ranges::any_of(rows,
+                            [sought = mark](const Row& row) { return has_mark(row, sought); })) {
       legend += fmt::format(" ({} {} than the toolkit before)", mark, meaning);
     }
   }

@@ -62,10 +62,17 @@ struct Subject {
   Overrides overrides;
 };
 
+/// What the kernel was seen to do with a buffer. A value has `none`.
+enum class DataFlow { none, input, unchanged_input, input_and_output, output };
+
+constexpr auto names_of(DataFlow /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"", "input", "input, never changed", "input and output", "output"});
+}
+
 /// What is said beside an argument.
 struct Annotation {
-  /// Such as "input" or "output".
-  std::string direction;
+  DataFlow direction = DataFlow::none;
   /// Its length in the kernel's own terms, such as "rows * columns".
   std::string length;
   /// Why it has its input and its rule, in whole sentences.
@@ -74,7 +81,9 @@ struct Annotation {
   bool spreads = false;
   bool rounds_by_order = false;
 
-  bool is_output() const { return direction.ends_with("output"); }
+  bool is_output() const {
+    return direction == DataFlow::output || direction == DataFlow::input_and_output;
+  }
 };
 
 /// A manifest in the making.

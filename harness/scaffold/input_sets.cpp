@@ -218,7 +218,7 @@ class InputSearch {
       }
       Annotation& annotation = draft.annotations[position];
       if (!annotation.is_output() && inputs[position] != execution.buffers[position]) {
-        annotation.direction = "input and output";
+        annotation.direction = DataFlow::input_and_output;
       }
     }
     const Yield yield = yield_of(inputs, execution.buffers);

@@ -192,12 +192,12 @@ class Refiner {
     const Slot& slot = subject_.slots[position];
     Annotation& annotation = draft_.annotations[position];
     if (inputs_[position] == outputs_[position]) {
-      annotation.direction = slot.is_const ? "input" : "input, never changed";
+      annotation.direction = slot.is_const ? DataFlow::input : DataFlow::unchanged_input;
     } else if (slot.is_accumulator || subject_.overrides.arguments[position].has_input() ||
                is_read(position, poison_byte) || is_read(position, poison_byte ^ 0xff)) {
-      annotation.direction = "input and output";
+      annotation.direction = DataFlow::input_and_output;
     } else {
-      annotation = {.direction = "output", .length = annotation.length};
+      annotation = {.direction = DataFlow::output, .length = annotation.length};
       case_.buffers[position].input = {};
     }
     const Buffer& output = outputs_[position];

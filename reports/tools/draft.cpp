@@ -30,7 +30,7 @@ std::string wrapped(std::string_view text, std::string_view prefix) {
 
 /// Such as "const float*, input, length rows * columns".
 std::string caption_of(const Slot& slot, const Annotation& annotation) {
-  std::vector<std::string> parts{slot.declared, annotation.direction};
+  std::vector<std::string> parts{slot.declared, std::string(name_of(annotation.direction))};
   if (!annotation.length.empty()) {
     parts.push_back(fmt::format("length {}{}", annotation.length,
                                 slot.lanes == 1 ? "" : fmt::format(" * {}", slot.lanes)));
@@ -232,7 +232,7 @@ std::string summary_of(const Scaffold& scaffold) {
     const BufferSpec& argument = draft.test_case.buffers[position];
     const Annotation& annotation = draft.annotations[position];
     const std::string type(name_of(argument.type));
-    std::vector<std::string> parts{annotation.direction,
+    std::vector<std::string> parts{std::string(name_of(annotation.direction)),
                                    contents_of(argument, subject.overrides.arguments[position]),
                                    rule_of(argument)};
     std::erase(parts, "");
