@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/model/cuda_name.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

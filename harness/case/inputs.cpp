@@ -55,8 +55,8 @@ std::vector<Bits> edge_values(ScalarType type) {
     const Bits smallest_normal = Bits{1} << format.fraction_bits;
     const Bits one = from_double(type, 1);
     for (const Bits magnitude :
-         {Bits{0}, one, format.infinity(), from_double(type, NAN), Bits{1}, smallest_normal - 1,
-          smallest_normal, format.infinity() - 1, one - 1, one + 1, from_double(type, 0.5),
+         {Bits{0}, one, format.overflow(), from_double(type, NAN), Bits{1}, smallest_normal - 1,
+          smallest_normal, format.largest(), one - 1, one + 1, from_double(type, 0.5),
           from_double(type, 1.5), from_double(type, 2.5)}) {
       edges.insert(edges.end(), {magnitude, magnitude | top_bit(type)});
     }

@@ -24,31 +24,35 @@ constexpr std::size_t data_alignment = 64;
 
 /// A dtype without its byte order, and one type that it can stand for.
 struct Dtype {
-  std::string_view code;
+  std::string code;
   ScalarType type;
   std::size_t elements = 1;
 };
 
-/// The first row of a code gives its type, and the first row of a type its code. NumPy has no
-/// bf16, so that comes as its bits, or as the raw pairs of bytes that ml_dtypes saves.
-constexpr auto dtypes = std::to_array<Dtype>({{"i1", i8},
-                                              {"i2", i16},
-                                              {"i4", i32},
-                                              {"i8", i64},
-                                              {"u1", u8},
-                                              {"u2", u16},
-                                              {"u4", u32},
-                                              {"u8", u64},
-                                              {"f2", f16},
-                                              {"f4", f32},
-                                              {"f8", f64},
-                                              {"u2", bf16},
-                                              {"i2", bf16},
-                                              {"V2", bf16},
-                                              {"b1", u8},
-                                              {"b1", i8},
-                                              {"c8", f32, 2},
-                                              {"c16", f64, 2}});
+bool is_in_numpy(ScalarType type) {
+  return traits_of(type).ml_dtypes_code.empty();
+}
+
+/// The first row of a code gives its type. A type that NumPy lacks comes as integers that hold its
+/// bits, or as ml_dtypes saves it.
+const std::vector<Dtype>& dtypes() {
+  static const std::vector<Dtype> all = [] {
+    std::vector<Dtype> own{{"b1", u8}, {"b1", i8}, {"c8", f32, 2}, {"c16", f64, 2}};
+    std::vector<Dtype> borrowed;
+    for (const ScalarTraits& row : scalar_types) {
+      if (is_in_numpy(row.type)) {
+        own.push_back({std::string(row.numpy_code), row.type});
+      } else {
+        borrowed.insert(borrowed.end(), {{std::string(row.numpy_code), row.type},
+                                         {fmt::format("i{}", row.size), row.type},
+                                         {std::string(row.ml_dtypes_code), row.type}});
+      }
+    }
+    own.insert(own.end(), borrowed.begin(), borrowed.end());
+    return own;
+  }();
+  return all;
+}
 
 struct NpyHeader {
   /// Without its byte order.
@@ -134,7 +138,7 @@ class NpyFile {
     }
     header_.code = descr.substr(std::min(descr.find_first_not_of("'\"<>|="), descr.size()));
     header_.is_big_endian = descr.find('>') == 1;
-    if (std::ranges::count(dtypes, header_.code, &Dtype::code) == 0) {
+    if (std::ranges::count(dtypes(), header_.code, &Dtype::code) == 0) {
       fail(fmt::format("its dtype '{}' is none of kerndiff's types",
                        shortened(descr.substr(1), 40)));
     }
@@ -174,18 +178,18 @@ std::string in_c_order(const std::string& bytes, std::vector<std::size_t> shape,
 }
 
 ScalarType type_of(const NpyHeader& header) {
-  return std::ranges::find(dtypes, header.code, &Dtype::code)->type;
+  return std::ranges::find(dtypes(), header.code, &Dtype::code)->type;
 }
 
 const Dtype& dtype_for(const NpyFile& file, ScalarType type) {
   const NpyHeader& header = file.header();
-  const auto* found = std::ranges::find_if(
-      dtypes, [&](const Dtype& one) { return one.code == header.code && one.type == type; });
-  if (found == dtypes.end()) {
-    file.fail(fmt::format("it holds {}, but the buffer's type is {}; {}", name_of(type_of(header)),
-                          name_of(type),
-                          type == bf16 ? "save the bit patterns as uint16"
-                                       : "convert the array with astype, or change 'type'"));
+  const auto found = std::ranges::find_if(
+      dtypes(), [&](const Dtype& one) { return one.code == header.code && one.type == type; });
+  if (found == dtypes().end()) {
+    file.fail(fmt::format(
+        "it holds {}, but the buffer's type is {}; {}", name_of(type_of(header)), name_of(type),
+        is_in_numpy(type) ? "convert the array with astype, or change 'type'"
+                          : fmt::format("save the bit patterns as uint{}", 8 * size_of(type))));
   }
   return *found;
 }
@@ -251,8 +255,7 @@ std::string to_npy(const Buffer& values, const std::vector<std::size_t>& shape) 
                                                          std::multiplies{}) == values.size();
   std::string header = fmt::format(
       "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
-      size_of(values.type) == 1 ? '|' : '<',
-      std::ranges::find(dtypes, values.type, &Dtype::type)->code,
+      size_of(values.type) == 1 ? '|' : '<', traits_of(values.type).numpy_code,
       has_shape ? fmt::to_string(fmt::join(shape, ", ")) : fmt::format("{},", values.size()));
   std::string start = std::string(magic) + '\1' + '\0';
   Buffer length = Buffer::filled(u16, 1);

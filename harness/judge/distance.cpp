@@ -14,10 +14,6 @@ WideInteger rank(ScalarType type, Bits bits) {
   return (bits & top_bit(type)) != 0 ? -magnitude : magnitude;
 }
 
-bool is_infinite(ScalarType type, Bits bits) {
-  return is_float(type) && (bits & ~top_bit(type)) == format_of(type).infinity();
-}
-
 /// A float divided by 2^exponent, with infinity counted as the next power of two.
 double scaled(ScalarType type, Bits bits, int exponent) {
   const double value = to_double(type, bits);

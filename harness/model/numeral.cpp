@@ -33,12 +33,15 @@ double parse_real(const std::string& numeral) {
 }
 
 Bits parse_float(ScalarType type, const std::string& numeral) {
-  const Bits bits = from_double(type, parse_real(numeral));
+  const FloatFormat format = format_of(type);
+  const double value = parse_real(numeral);
+  const Bits bits = from_double(type, value);
+  const bool overflows = !std::isnan(value) && (bits & ~top_bit(type)) > format.largest();
   const bool names_infinity = numeral.find_first_of("iI") != std::string::npos;
-  if (std::isinf(to_double(type, bits)) && !names_infinity) {
-    throw Error("{} is out of {}'s range, which ends at {}; write \"inf\" if that is meant",
-                shortened(numeral, 40), name_of(type),
-                to_decimal(type, format_of(type).infinity() - 1));
+  if (overflows && !(names_infinity && format.has_infinity)) {
+    throw Error("{} is out of {}'s range, which ends at {}; {}", shortened(numeral, 40),
+                name_of(type), to_decimal(type, format.largest()),
+                format.has_infinity ? R"(write "inf" if that is meant)" : "it has no infinity");
   }
   return bits;
 }

@@ -68,7 +68,7 @@ double TermTally::bound(ScalarType type, std::uint64_t ulp, double centre) const
   // An atomic addition of floats flushes a subnormal operand or result.
   const bool may_flush = type == ScalarType::f32 && lowest_bit_ < format.min_exponent();
   const double error = in_terms + in_additions + (may_flush ? 2 * count * smallest_normal : 0);
-  if (!(magnitude_ + error <= to_double(type, format.infinity() - 1)) || error >= magnitude_) {
+  if (!(magnitude_ + error <= largest_value(type)) || error >= magnitude_) {
     return INFINITY;
   }
   return special_ != 0 || !std::isfinite(centre) ? 0 : error + std::fabs((centre - high_) - low_);

@@ -106,8 +106,10 @@ class Types {
 
   static std::optional<Field> as_number(const DebugEntry& type) {
     enum Encoding : std::uint8_t { boolean = 2, floating = 4, integer = 5, character = 6 };
-    if (type.name == "__half" || type.name == "__nv_bfloat16") {
-      return Field{.type = type.name == "__half" ? ScalarType::f16 : ScalarType::bf16};
+    for (const ScalarTraits& row : scalar_types) {
+      if (!row.cuda_header.empty() && type.name == row.cuda_name) {
+        return Field{.type = row.type};
+      }
     }
     if (type.tag != DebugTag::base && type.tag != DebugTag::enumeration) {
       return std::nullopt;

@@ -63,8 +63,9 @@ class Bolder {
     }
     const bool is_positive = range_ != nullptr && low() > 0;
     // The moderate ones keep an exponential finite.
-    const double high = type == ScalarType::f16 ? (reach_ == Reach::large ? 100 : 8)
-                                                : (reach_ == Reach::large ? 1000 : 30);
+    const bool is_narrow = largest_value(type) <= largest_value(ScalarType::f16);
+    const double high =
+        is_narrow ? (reach_ == Reach::large ? 100 : 8) : (reach_ == Reach::large ? 1000 : 30);
     return kind_ == InputKind::edges ? whole_numbers(name, type, is_positive ? 0 : -2, 2)
                                      : uniform_for(name, type, is_positive ? low() : -high, high);
   }

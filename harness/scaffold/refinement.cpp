@@ -151,8 +151,8 @@ class Refiner {
     const ScalarType type = subject_.slots[position].type;
     if (generator_at(position, Generator::Kind::fill) != nullptr &&
         inputs_[position] == outputs_[position]) {
-      const Bits high =
-          is_float(type) ? from_double(type, 1000) : from_integer(type, highest_integer(type));
+      const Bits high = is_float(type) ? from_double(type, std::min(1000.0, largest_value(type)))
+                                       : from_integer(type, highest_integer(type));
       adopt(with(position, {.first = high}), [&](const auto& inputs, const auto& outputs) {
         return inputs[position] != outputs[position];
       });

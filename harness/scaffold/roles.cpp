@@ -62,8 +62,8 @@ NameRule rule_for(const Slot& slot) {
   const auto rules = is_float(slot.type) ? std::span<const NameRule>(float_rules) : integer_rules;
   const NameRule rule = *std::ranges::find_if(
       rules, [&](const NameRule& one) { return is_named(slot, one.pattern); });
-  return size_of(slot.type) == 1 && rule.role != Role::constant ? NameRule{"", Role::constant, 3}
-                                                                : rule;
+  const bool is_byte = size_of(slot.type) == 1 && !is_float(slot.type);
+  return is_byte && rule.role != Role::constant ? NameRule{"", Role::constant, 3} : rule;
 }
 
 }  // namespace kerndiff

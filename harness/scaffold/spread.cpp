@@ -10,9 +10,10 @@
 namespace kerndiff {
 namespace {
 
-/// Up to here a count of ULPs says best how close two values are. A bf16 has too few for more.
+/// Up to here a count of ULPs says best how close two values are. In a short fraction, more would
+/// be over a 64th of the value.
 std::uint64_t most_ulp_of(ScalarType type) {
-  return type == ScalarType::bf16 ? 2 : 8;
+  return std::min<std::uint64_t>(8, (std::uint64_t{1} << format_of(type).fraction_bits) / 64);
 }
 
 /// Those of the floats that were written and are not zero, in rising order.

@@ -152,7 +152,7 @@ std::string describe_argument(const BufferSpec& argument, const Buffer& contents
     elements += index == 0 ? "" : index % each_line == 0 ? ",\n    " : ", ";
     elements += to_hex(type, contents[index]);
   }
-  const char kind = is_float(type) ? 'f' : name_of(type)[0];
+  const char kind = is_float(type) ? 'f' : is_signed_integer(type) ? 'i' : 'u';
   return fmt::format("{{{}, '{}', {}, {}, {}, {}, {}, {{\n    {}}}}}", literal(argument.name), kind,
                      size_of(type), contents.size(), argument.by_value, parameter, offset,
                      elements);
@@ -170,11 +170,10 @@ std::string describe_launch(const CheckedLaunch& launch, const CaseRun& failing)
     }
   }
   std::vector<std::string> checks;
-  for (const auto& [argument, index, want, low, high] : launch.checks) {
+  for (const auto& [argument, index, want, low, high, wants_nan] : launch.checks) {
     const ScalarType type = test_case.buffers[argument].type;
     checks.push_back(fmt::format("{{{}, {}, {}, {}, {}, {}}}", argument, index, to_hex(type, want),
-                                 to_hex(type, low), to_hex(type, high),
-                                 is_nan(type, want) && low != high));
+                                 to_hex(type, low), to_hex(type, high), wants_nan));
   }
   const Compilation& code = failing.code;
   const bool is_template =

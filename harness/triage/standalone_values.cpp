@@ -18,7 +18,7 @@ Bits value_at(ScalarType type, Bits rank) {
 ElementCheck check_of(std::size_t argument, std::size_t index, const Tolerance& rule,
                       ScalarType type, Bits want) {
   const ValueRange range = accepted_range(rule, type, want);
-  return {argument, index, want, range.first, range.last};
+  return {argument, index, want, range.first, range.last, is_nan(type, want)};
 }
 
 /// A pass has mismatches where contraction explains them.
@@ -33,7 +33,7 @@ bool is_off_in(const Verdict* passing, const Output& output, const Element& elem
 
 ValueRange accepted_range(const Tolerance& rule, ScalarType type, Bits want) {
   if (is_nan(type, want)) {
-    return {format_of(type).infinity() + 1, top_bit(type) - 1};
+    return {format_of(type).first_nan(), top_bit(type) - 1};
   }
   const auto furthest_towards = [&](Bits end) {
     Bits good = rank_of(type, want);
@@ -80,6 +80,7 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
       // What the kernel should have left alone gets no tolerance.
       if (!output.is_output || accepts(rule, output.type, element.got, element.want, nullptr)) {
         check.low = check.high = element.want;
+        check.wants_nan = false;
       }
       launch.checks.push_back(check);
     }

@@ -16,6 +16,8 @@ struct ElementCheck {
   Bits want = 0;
   Bits low = 0;
   Bits high = 0;
+  /// The two then span the positive NaNs, and the sign does not count.
+  bool wants_nan = false;
 };
 
 struct CheckedLaunch {

@@ -19,9 +19,9 @@ int ulp_exponent(mpfr_srcptr x, FloatFormat format) {
   return static_cast<int>(exponent) - format.fraction_bits;
 }
 
-/// How many of its own ULPs make the power of two after the largest number.
+/// How many of its own ULPs make the value one step past the largest number.
 double steps_to_overflow(FloatFormat format) {
-  return std::ldexp(1.0, format.fraction_bits + 1);
+  return std::ldexp(1.0, format.fraction_bits + 1) - (format.has_infinity ? 0 : 1);
 }
 
 double round_point(mpfr_srcptr x, FloatFormat format, mpfr_rnd_t direction) {

@@ -9,7 +9,8 @@ namespace kerndiff {
 
 // Each of these throws Undecided if the enclosure is too wide to give one answer.
 
-/// The value of a float type that `value` rounds to. A double holds any such value.
+/// The value of a float type that `value` rounds to. A double holds any such value. An
+/// overflow gives infinity, which from_double makes a NaN in a type that has none.
 double round_to_float(const Arithmetic& arithmetic, const Enclosure& value, ScalarType type,
                       mpfr_rnd_t direction = MPFR_RNDN);
 

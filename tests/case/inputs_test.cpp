@@ -25,7 +25,7 @@ TEST(Inputs, UniformIntegersIncludeBothEnds) {
 }
 
 TEST(Inputs, UniformFloatsStayFiniteOverTheWidestRange) {
-  const Bits largest = format_of(f64).infinity() - 1;
+  const Bits largest = format_of(f64).largest();
   const auto values = values_in(generate({uniform, largest | top_bit(f64), largest}, f64, 100));
   EXPECT_EQ(values.size(), 100);
   EXPECT_THAT(values, Not(::testing::Contains(::testing::AnyOf("inf", "-inf", "nan"))));

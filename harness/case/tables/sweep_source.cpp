@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "harness/case/tables/sweep_inputs.hpp"
-#include "harness/model/cuda_name.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -34,11 +33,11 @@ std::string constant(ScalarType type, Bits bits) {
 
 std::string includes(const Sweep& sweep) {
   std::string text;
-  for (const auto& [type, header] :
-       {std::pair{ScalarType::f16, "cuda_fp16.h"}, {ScalarType::bf16, "cuda_bf16.h"}}) {
-    if (std::ranges::count(sweep.operands, type, &Operand::type) > 0 ||
-        std::ranges::count(sweep.outputs, type, &SweepOutput::type) > 0) {
-      text += fmt::format("#include <{}>\n", header);
+  for (const ScalarTraits& row : scalar_types) {
+    if (!row.cuda_header.empty() &&
+        (std::ranges::count(sweep.operands, row.type, &Operand::type) > 0 ||
+         std::ranges::count(sweep.outputs, row.type, &SweepOutput::type) > 0)) {
+      text += fmt::format("#include <{}>\n", row.cuda_header);
     }
   }
   return text + sweep.prelude;

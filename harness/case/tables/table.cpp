@@ -84,7 +84,7 @@ class TableReader {
     const JsonField type =
         field.find("type") || !root_.find("type") ? field.at("type") : root_.at("type");
     const std::string place = fmt::format("{}: functions[{}]", manifest_.string(), rows_.size());
-    if (!rows_.emplace(name, TableRow{field, place, type.named<ScalarType>()}).second) {
+    if (!rows_.emplace(name, TableRow{field, place, read_table_type(type)}).second) {
       field.at("name").fail(fmt::format("an earlier function is named '{}' too", name));
     }
   }

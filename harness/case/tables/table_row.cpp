@@ -34,7 +34,7 @@ std::string read_identifier(const JsonField& field) {
 }
 
 ScalarType type_or(const std::optional<JsonField>& field, ScalarType fallback) {
-  return field ? field->named<ScalarType>() : fallback;
+  return field ? read_table_type(*field) : fallback;
 }
 
 Operand read_operand(const JsonField& field, ScalarType type) {
@@ -149,6 +149,17 @@ void read_rules(const JsonField& field, const std::string& place, MathMode mode,
 }
 
 }  // namespace
+
+ScalarType read_table_type(const JsonField& field) {
+  const auto type = field.named<ScalarType>();
+  // A sweep's loops are written for IEEE formats of 16 bits and more.
+  if (is_float(type) && (size_of(type) < 2 || !format_of(type).has_infinity)) {
+    field.fail(
+        fmt::format("a function table does not take {}; write an ordinary case with a 'reference'",
+                    name_of(type)));
+  }
+  return type;
+}
 
 Sweep read_function(const TableRow& row) {
   const JsonField& field = row.field;

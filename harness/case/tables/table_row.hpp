@@ -25,6 +25,9 @@ struct TableRow {
   ScalarType type;
 };
 
+/// Refuses a type that sweeps cannot measure.
+ScalarType read_table_type(const JsonField& field);
+
 /// The row's function, apart from what its outputs are held to.
 Sweep read_function(const TableRow& row);
 
