@@ -13,7 +13,7 @@ namespace {
 
 std::string with_place(const Case& test_case, std::size_t index, const ExpressionError& error) {
   return fmt::format("{}: args[{}].{}{}", test_case.manifest.string(), index,
-                     test_case.buffers[index].terms ? "sum." : "reference: ", error.message);
+                     test_case.buffers[index].rule.has_terms() ? "" : "reference: ", error.message);
 }
 
 Expression parse_reference(const Case& test_case, const BufferSpec& argument) {
@@ -37,7 +37,7 @@ ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inpu
   if (argument.expected) {
     return listed_result(expected_of(argument), inputs[index]);
   }
-  if (argument.terms) {
+  if (argument.rule.states_terms()) {
     return add_terms(test_case.buffers, inputs, index);
   }
   if (!argument.reference.empty()) {
@@ -57,8 +57,8 @@ void check_references(const Case& test_case) {
     try {
       if (const BufferSpec& argument = test_case.buffers[index]; !argument.reference.empty()) {
         parse_reference(test_case, argument);
-      } else if (argument.terms) {
-        parse_terms(*argument.terms, test_case.buffers);
+      } else if (argument.rule.states_terms()) {
+        check_terms(test_case.buffers, index);
       }
     } catch (const ExpressionError& error) {
       throw Error("{}", with_place(test_case, index, error));

@@ -149,8 +149,7 @@ Generator read_generator(const JsonField& field, const BufferSpec& argument) {
 }
 
 void read_value(const Overlay& field, BufferSpec& argument) {
-  for (const char* key : {"count", "input", "expected", "reference", "tolerance", "sum",
-                          "unordered", "ignore", "exact"}) {
+  for (const std::string_view key : with_rule_keys({"count", "input", "expected", "reference"})) {
     if (const auto stray = field.find(key)) {
       stray->fail("only a buffer has this key, and 'value' makes the argument no buffer");
     }
@@ -243,8 +242,8 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
 
 BufferSpec read_argument(const Overlay& field, const Combination& combination,
                          ArrayFolder& folder) {
-  field.allow_keys({"name", "type", "value", "count", "input", "expected", "reference", "tolerance",
-                    "sum", "unordered", "ignore", "exact"});
+  field.allow_keys(
+      with_rule_keys({"name", "type", "value", "count", "input", "expected", "reference"}));
   BufferSpec argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
@@ -260,21 +259,6 @@ BufferSpec read_argument(const Overlay& field, const Combination& combination,
     read_buffer(field, folder, argument);
   }
   return argument;
-}
-
-/// For a buffer that does not state its result, in a case that has no host build.
-void refuse_rules_without_host(const Overlay& field, const BufferSpec& argument, bool has_toolkit) {
-  if (const auto sum = field.find("sum")) {
-    sum->fail(fmt::format(
-        "{}, so no host build finds the terms; give them in 'of'",
-        has_toolkit ? "a toolkit is the reference" : "another buffer states its result"));
-  }
-  if (const auto rule = field.find(argument.unordered_record != 0 ? "unordered" : "tolerance");
-      rule && !has_toolkit) {
-    rule->fail(
-        "another buffer states its result, so this one must stay as it was; "
-        "give it 'expected' or 'reference' too");
-  }
 }
 
 }  // namespace
@@ -299,7 +283,7 @@ std::vector<BufferSpec> read_arguments(const Combination& combination, ArrayFold
   const bool any_stated = std::ranges::any_of(arguments, &BufferSpec::states_result);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     if (!arguments[index].states_result() && (has_toolkit || any_stated)) {
-      refuse_rules_without_host(fields[index], arguments[index], has_toolkit);
+      refuse_rules_without_host(fields[index], arguments[index].rule, has_toolkit);
     }
   }
   return arguments;

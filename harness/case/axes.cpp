@@ -26,7 +26,7 @@ struct Axis {
   std::vector<Choice> choices;
 };
 
-struct Rule {
+struct WhenRule {
   JsonField field;
   /// The labels that each axis of its condition may have.
   std::map<std::string, std::set<std::string>> condition;
@@ -111,8 +111,8 @@ std::vector<Axis> read_axes(const JsonField& list, ReadOptions read_options) {
   return axes;
 }
 
-Rule read_rule(const JsonField& field, const std::vector<Axis>& axes) {
-  Rule rule{field};
+WhenRule read_rule(const JsonField& field, const std::vector<Axis>& axes) {
+  WhenRule rule{field};
   const JsonField condition = field.at("if");
   for (const std::string& name : condition.keys()) {
     const JsonField wanted = condition.at(name);
@@ -185,7 +185,7 @@ std::vector<Combination> read_combinations(const JsonField& root, ReadOptions re
       rules->fail(fmt::format("past the limit of {} rules", rule_limit));
     }
     for (const JsonField& field : rules->items()) {
-      const Rule rule = read_rule(field, axes);
+      const WhenRule rule = read_rule(field, axes);
       for (Combination& combination : combinations) {
         if (rule.applies_to(combination.parameters)) {
           combination.manifest.cover_with(field);

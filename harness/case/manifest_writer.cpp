@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "harness/case/inputs.hpp"
 #include "harness/case/npy.hpp"
+#include "harness/case/rule_keys.hpp"
 #include "harness/case/source.hpp"
 #include "harness/support/text.hpp"
 
@@ -15,10 +14,6 @@ namespace {
 using Texts = std::vector<std::string>;
 
 constexpr std::size_t longest_list_from_file = 256;
-
-std::string quoted(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 template <class Items, class Spell>
 std::string json_list_of(const Items& items, Spell spell) {
@@ -30,8 +25,7 @@ std::string json_list_of(const Items& items, Spell spell) {
 }
 
 std::string json_list_of(const Texts& texts) {
-  return json_list_of(texts,
-                      [](const std::string& text) { return quoted(std::string_view(text)); });
+  return json_list_of(texts, [](const std::string& text) { return json_string(text); });
 }
 
 std::string numeral(ScalarType type, Bits bits) {
@@ -83,24 +77,6 @@ std::string generator_text(const Generator& generator, const BufferSpec& argumen
   }
 }
 
-std::string terms_text(const SumTerms& terms) {
-  return fmt::format(
-      R"({{"of": {}{}{}}})", quoted(std::string_view(terms.term)),
-      terms.into.empty() ? "" : R"(, "into": )" + quoted(std::string_view(terms.into)),
-      terms.count == 0 ? "" : fmt::format(R"(, "terms": {})", terms.count));
-}
-
-std::string part_text(const IgnoredPart& part) {
-  return fmt::format(
-      R"({{"{}": [{}, {}]{}{}}})", part.in_bytes ? "bytes" : "elements", part.first, part.last,
-      part.every == 0 ? "" : fmt::format(R"(, "every": {})", part.every),
-      part.bits == IgnoredPart{}.bits ? "" : fmt::format(R"(, "bits": "{:#x}")", part.bits));
-}
-
-std::string range_text(const ElementRange& range) {
-  return part_text({.first = range.first, .last = range.last, .every = range.every});
-}
-
 bool lists_input(const BufferSpec& argument) {
   return argument.has_input() && !std::holds_alternative<Generator>(argument.input);
 }
@@ -130,8 +106,8 @@ Texts limit_lines(const Launch& launch) {
 }  // namespace
 
 ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) {
-  ArgumentKeys keys{{"name", quoted(std::string_view(argument.name))},
-                    {"type", quoted(name_of(argument.type))}};
+  ArgumentKeys keys{{"name", json_string(argument.name)},
+                    {"type", json_string(name_of(argument.type))}};
   const auto add = [&](std::string_view key, const std::string& value) {
     keys.emplace_back(key, value);
   };
@@ -151,26 +127,9 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) 
   if (argument.expected) {
     add("expected", contents_text(argument, expected_of(argument)));
   } else if (!argument.reference.empty()) {
-    add("reference", quoted(std::string_view(argument.reference)));
+    add("reference", json_string(argument.reference));
   }
-  const Tolerance& rule = argument.tolerance;
-  if (rule.kind == Tolerance::Kind::ulp || (rule.kind == Tolerance::Kind::sum && rule.ulp != 0)) {
-    add("tolerance", fmt::format(R"({{"ulp": {}}})", rule.ulp));
-  } else if (rule.kind == Tolerance::Kind::absolute_relative) {
-    add("tolerance", fmt::format(R"({{"abs": {}, "rel": {}}})", rule.absolute, rule.relative));
-  }
-  if (rule.kind == Tolerance::Kind::sum) {
-    add("sum", argument.terms ? terms_text(*argument.terms) : R"("atomic")");
-  }
-  if (const std::size_t record = argument.unordered_record; record != 0) {
-    add("unordered", record == 1 ? "true" : fmt::format(R"({{"record": {}}})", record));
-  }
-  if (!rule.exact.empty()) {
-    add("exact", json_list_of(rule.exact, range_text));
-  }
-  if (!argument.ignored.empty()) {
-    add("ignore", json_list_of(argument.ignored, part_text));
-  }
+  write_rule_keys(argument.rule, keys);
   return keys;
 }
 
@@ -189,7 +148,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
       lines.push_back(fmt::format(R"(  "{}": {})", key, value));
     }
   };
-  const auto text = [](std::string_view words) { return quoted(words); };
+  const auto text = [](std::string_view words) { return json_string(words); };
   const auto place = [&](const Path& path) {
     return text((layout.folder.empty() ? path : path.lexically_relative(layout.folder)).string());
   };

@@ -21,7 +21,7 @@ JsonField Overlay::at(std::string_view key) const {
   return *field;
 }
 
-void Overlay::allow_keys(std::initializer_list<std::string_view> keys) const {
+void Overlay::allow_keys(const std::vector<std::string_view>& keys) const {
   for (const JsonField& layer : layers_) {
     layer.allow_keys(keys);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,7 +23,7 @@ class Overlay {
 
   std::optional<JsonField> find(std::string_view key) const;
   JsonField at(std::string_view key) const;
-  void allow_keys(std::initializer_list<std::string_view> keys) const;
+  void allow_keys(const std::vector<std::string_view>& keys) const;
   [[noreturn]] void fail(std::string_view cause) const { layers_.back().fail(cause); }
 
  private:

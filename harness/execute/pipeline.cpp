@@ -115,9 +115,7 @@ const Compilation* Pipeline::code_of(Build build) {
 
 bool Pipeline::needs_fallback(const TestVector& on_host) const {
   // Only the host build can list the terms of an atomic sum.
-  const auto is_sum = [](const BufferSpec& one) {
-    return one.tolerance.kind == Tolerance::Kind::sum;
-  };
+  const auto is_sum = [](const BufferSpec& one) { return one.rule.has_terms(); };
   return on_host.expectation.has_problem(ReferenceProblem::Kind::no_host_build) && !case_.expect &&
          !uses_only(case_, Language::ptx) && std::ranges::none_of(case_.buffers, is_sum);
 }

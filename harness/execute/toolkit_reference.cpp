@@ -47,9 +47,8 @@ std::optional<ExpectedBuffer> expected_from(const BufferSpec& argument, const Bu
   const IgnoredBits ignored(argument);
   ExpectedBuffer expected{ignored.replaced_in(first, input)};
   const Buffer again = ignored.replaced_in(second, input);
-  expected.is_output = !argument.has_input() || argument.unordered_record != 0 ||
-                       argument.tolerance.kind != Tolerance::Kind::equal_bits ||
-                       expected.values != input;
+  expected.is_output =
+      !argument.has_input() || argument.rule.marks_output() || expected.values != input;
   for (std::size_t index = 0; index < input.size(); ++index) {
     const Bits moved = expected.values[index] ^ again[index];
     const bool is_poison =
@@ -59,8 +58,8 @@ std::optional<ExpectedBuffer> expected_from(const BufferSpec& argument, const Bu
     if (is_poison && (moved | ignored.at(index)) == all_bits(argument.type)) {
       expected.unwritten.resize(input.size());
       expected.unwritten[index] = true;
-    } else if (!is_partly_poison && argument.unordered_record == 0 &&
-               !accepts(argument.tolerance, expected, index, again[index])) {
+    } else if (!is_partly_poison && !argument.rule.is_unordered() &&
+               !accepts(argument.rule, expected, index, again[index])) {
       return std::nullopt;
     }
   }

@@ -14,8 +14,8 @@ class SortedRecords {
  public:
   SortedRecords(const Buffer& values, const BufferSpec& argument, const IgnoredBits& ignored)
       : values_(ignored.cleared_in(values)),
-        length_(argument.unordered_record),
-        rule_(argument.tolerance) {
+        length_(argument.rule.unordered_record),
+        rule_(argument.rule) {
     for (std::size_t start = 0; start < values.size(); start += length_) {
       for (std::size_t index = start; index < start + length_; ++index) {
         if (!ignored.covers(index)) {
@@ -56,7 +56,7 @@ class SortedRecords {
 
   Buffer values_;
   std::size_t length_;
-  const Tolerance& rule_;
+  const Rule& rule_;
   std::vector<std::size_t> starts_;
 };
 
@@ -83,26 +83,25 @@ void restore_tail(const ExpectedBuffer& expected, const IgnoredBits& ignored, co
 
 Arrangement in_expected_order(const BufferSpec& argument, const ExpectedBuffer& expected,
                               const IgnoredBits& ignored, const Buffer& got) {
-  const std::size_t length = argument.unordered_record;
+  const std::size_t length = argument.rule.unordered_record;
   const SortedRecords want(expected.values, argument, ignored);
   const SortedRecords have(got, argument, ignored);
-  const Tolerance equal_bits;
   const auto fits_in = [&](std::size_t fields) {
     return [&, fields](std::size_t wanted, std::size_t had) {
       for (std::size_t field = 0; field < fields; ++field) {
         const std::size_t index = want.start(wanted) + field;
         const Bits bits = have.values()[have.start(had) + field];
-        const Tolerance& rule = expected.is_written(index) ? argument.tolerance : equal_bits;
-        if (argument.tolerance.is_exact_at(index)
+        const Tolerance own = expected.is_written(index) ? argument.rule.tolerance : Tolerance{};
+        if (argument.rule.is_exact_at(index)
                 ? bits != want.values()[index]
-                : !accepts(rule, got.type, bits, want.values()[index], expected.exact_at(index))) {
+                : !accepts(own, got.type, bits, want.values()[index], expected.exact_at(index))) {
           return false;
         }
       }
       return true;
     };
   };
-  const bool order_decides = length == 1 || argument.tolerance.kind == Tolerance::Kind::equal_bits;
+  const bool order_decides = length == 1 || argument.rule.needs_equal_bits();
   const Matching matching = match_sorted(
       want.size(), {.fits = fits_in(length),
                     .precedes = [&](std::size_t wanted,
@@ -123,7 +122,7 @@ Arrangement in_expected_order(const BufferSpec& argument, const ExpectedBuffer& 
 
 Arrangement arrange(const BufferSpec& argument, const ExpectedBuffer& expected, Buffer got) {
   const IgnoredBits ignored(argument);
-  Arrangement arrangement = argument.unordered_record != 0
+  Arrangement arrangement = argument.rule.is_unordered()
                                 ? in_expected_order(argument, expected, ignored, got)
                                 : Arrangement{std::move(got)};
   arrangement.values = ignored.replaced_in(std::move(arrangement.values), expected.values);
@@ -133,7 +132,7 @@ Arrangement arrange(const BufferSpec& argument, const ExpectedBuffer& expected, 
 Buffer canonical_contents(const BufferSpec& argument, Buffer values) {
   const IgnoredBits ignored(argument);
   values = ignored.cleared_in(std::move(values));
-  if (const std::size_t length = argument.unordered_record; length != 0) {
+  if (const std::size_t length = argument.rule.unordered_record; length != 0) {
     const SortedRecords records(values, argument, ignored);
     values = Buffer::filled(values.type, records.size() * length);
     for (std::size_t record = 0; record < records.size(); ++record) {
@@ -141,7 +140,7 @@ Buffer canonical_contents(const BufferSpec& argument, Buffer values) {
     }
   }
   for (std::size_t index = 0; is_float(values.type) && index < values.size(); ++index) {
-    if (is_nan(values.type, values[index]) && !argument.tolerance.is_exact_at(index)) {
+    if (is_nan(values.type, values[index]) && !argument.rule.is_exact_at(index)) {
       values.set(index, all_bits(values.type));
     }
   }

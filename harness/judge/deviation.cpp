@@ -61,24 +61,6 @@ double distance_between(ScalarType type, Bits one, Bits other) {
   return std::isnan(distance) ? INFINITY : distance;
 }
 
-/// How far the rule lets element `index` be from `want`.
-double allowed_by(const Tolerance& rule, const ExpectedBuffer& expected, std::size_t index) {
-  if (!expected.allowed.empty()) {
-    return expected.allowed[index];
-  }
-  const ScalarType type = expected.values.type;
-  const double size = std::fabs(to_double(type, expected.values[index]));
-  if (!std::isfinite(size)) {
-    return 0;
-  }
-  double step = 1;
-  if (is_float(type)) {
-    const FloatFormat format = format_of(type);
-    step = std::ldexp(1, std::max(std::ilogb(size), format.min_exponent()) - format.fraction_bits);
-  }
-  return rule.absolute + rule.relative * size + static_cast<double>(rule.ulp) * step;
-}
-
 }  // namespace
 
 bool is_kept_whole(const Printout& printout) {
@@ -107,14 +89,12 @@ Deviations::Deviations(const Trial& trial, const Execution& base, const Executio
       }
       double allowed = 0;
       if (position < arguments.size()) {
-        const Tolerance& rule = arguments[position].tolerance;
+        const Rule& rule = arguments[position].rule;
         const ExpectedBuffer& expected = trial.expectation.buffers[position];
         if (accepts(rule, expected, index, own) && accepts(rule, expected, index, values[index])) {
           continue;
         }
-        allowed = expected.is_written(index) && !rule.is_exact_at(index)
-                      ? allowed_by(rule, expected, index)
-                      : 0;
+        allowed = allowed_error(rule, expected, index);
       }
       const double excess = distance_between(values.type, values[index], own) - allowed;
       if (allowed == 0 || excess > 0) {
@@ -130,7 +110,7 @@ std::vector<Buffer> Deviations::elements_of(const Execution& execution) const {
   std::vector<Buffer> elements;
   for (BufferSpec argument : trial_.test_case.buffers) {
     const std::size_t position = elements.size();
-    argument.unordered_record = std::min<std::size_t>(argument.unordered_record, 1);
+    argument.rule.unordered_record = std::min<std::size_t>(argument.rule.unordered_record, 1);
     elements.push_back(
         arrange(argument, trial_.expectation.buffers[position], execution.buffers[position])
             .values);

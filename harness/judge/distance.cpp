@@ -1,5 +1,6 @@
 #include "harness/judge/distance.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace kerndiff {
@@ -54,39 +55,65 @@ double absolute_error(ScalarType type, Bits got, Bits want) {
                         : static_cast<double>(*ulp_distance(type, got, want));
 }
 
-bool accepts(const Tolerance& rule, ScalarType type, Bits got, Bits want, const ExactValue* exact) {
+bool accepts(const Tolerance& tolerance, ScalarType type, Bits got, Bits want,
+             const ExactValue* exact) {
   if (same_value(type, got, want)) {
     return true;
   }
   const std::optional<std::uint64_t> steps = ulp_distance(type, got, want);
-  if (!steps || rule.kind == Tolerance::Kind::equal_bits) {
+  if (!steps || tolerance.kind == Tolerance::Kind::equal_bits) {
     return false;
   }
-  if (rule.kind == Tolerance::Kind::absolute_relative) {
-    const double allowed = rule.absolute + rule.relative * std::fabs(to_double(type, want));
+  if (tolerance.is_absolute_relative()) {
+    const double allowed =
+        tolerance.absolute + tolerance.relative * std::fabs(to_double(type, want));
     return !is_infinite(type, got) && !is_infinite(type, want) &&
            absolute_error(type, got, want) <= allowed;
   }
   if (is_infinite(type, want)) {
     // The largest number is one step from infinity, but may be any distance from the true value.
-    return *steps <= rule.ulp && exact != nullptr &&
-           exact_ulp_error(type, got, want, *exact) <= static_cast<double>(rule.ulp) + 0.5;
+    return *steps <= tolerance.ulp && exact != nullptr &&
+           exact_ulp_error(type, got, want, *exact) <= static_cast<double>(tolerance.ulp) + 0.5;
   }
-  return *steps <= rule.ulp;
+  return *steps <= tolerance.ulp;
 }
 
-bool accepts(const Tolerance& rule, const ExpectedBuffer& expected, std::size_t index, Bits got) {
+bool accepts(const Rule& rule, const ExpectedBuffer& expected, std::size_t index, Bits got) {
   const Buffer& want = expected.values;
   if (rule.is_exact_at(index)) {
     return got == want[index];
   }
-  if (expected.allowed.empty()) {
-    return accepts(rule.kind == Tolerance::Kind::sum ? Tolerance{} : rule, want.type, got,
-                   want[index], expected.exact_at(index));
+  const Tolerance tolerance = tolerance_of_element(rule, index, expected.allowed_at(index));
+  return std::isinf(tolerance.absolute) ||
+         accepts(tolerance, want.type, got, want[index], expected.exact_at(index));
+}
+
+Tolerance tolerance_of_element(const Rule& rule, std::size_t index, std::optional<double> allowed) {
+  if (allowed) {
+    return Tolerance::within(*allowed);
   }
-  const Tolerance own{.kind = Tolerance::Kind::absolute_relative,
-                      .absolute = expected.allowed[index]};
-  return std::isinf(own.absolute) || accepts(own, want.type, got, want[index], nullptr);
+  return rule.has_terms() || rule.is_exact_at(index) ? Tolerance{} : rule.tolerance;
+}
+
+double allowed_error(const Rule& rule, const ExpectedBuffer& expected, std::size_t index) {
+  if (!expected.is_written(index)) {
+    return 0;
+  }
+  if (const std::optional<double> allowed = expected.allowed_at(index)) {
+    return *allowed;
+  }
+  const ScalarType type = expected.values.type;
+  const double size = std::fabs(to_double(type, expected.values[index]));
+  if (!std::isfinite(size)) {
+    return 0;
+  }
+  double step = 1;
+  if (is_float(type)) {
+    const FloatFormat format = format_of(type);
+    step = std::ldexp(1, std::max(std::ilogb(size), format.min_exponent()) - format.fraction_bits);
+  }
+  const Tolerance tolerance = tolerance_of_element(rule, index, std::nullopt);
+  return tolerance.absolute + tolerance.relative * size + static_cast<double>(tolerance.ulp) * step;
 }
 
 }  // namespace kerndiff

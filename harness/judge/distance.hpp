@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "harness/model/case.hpp"
 #include "harness/model/expectation.hpp"
+#include "harness/model/rule.hpp"
 
 namespace kerndiff {
 
@@ -26,9 +26,16 @@ double absolute_error(ScalarType type, Bits got, Bits want);
 
 /// Whether `got` is good enough. `exact` may be null; it is what can excuse a finite number in
 /// place of an infinity.
-bool accepts(const Tolerance& rule, ScalarType type, Bits got, Bits want, const ExactValue* exact);
+bool accepts(const Tolerance& tolerance, ScalarType type, Bits got, Bits want,
+             const ExactValue* exact);
 
 /// The same for one element of a buffer, which may be exact, or a sum with a bound of its own.
-bool accepts(const Tolerance& rule, const ExpectedBuffer& expected, std::size_t index, Bits got);
+bool accepts(const Rule& rule, const ExpectedBuffer& expected, std::size_t index, Bits got);
+
+/// What the rule holds one element to. `allowed` is the bound that its terms give, if it has any.
+Tolerance tolerance_of_element(const Rule& rule, std::size_t index, std::optional<double> allowed);
+
+/// How far the rule lets an element be from its expected value, as a number.
+double allowed_error(const Rule& rule, const ExpectedBuffer& expected, std::size_t index);
 
 }  // namespace kerndiff

@@ -23,7 +23,7 @@ constexpr std::size_t fields_shown = 16;
 /// A sum's last bits may differ from one launch to the next, so only its being right counts.
 std::string digest_of(const BufferSpec& argument, const ExpectedBuffer& expected, Buffer values) {
   for (std::size_t index = 0; index < expected.allowed.size(); ++index) {
-    const bool is_right = accepts(argument.tolerance, expected, index, values[index]);
+    const bool is_right = accepts(argument.rule, expected, index, values[index]);
     values.set(index, expected.values[index] ^ (is_right ? 0 : top_bit(values.type)));
   }
   return digest(canonical_contents(argument, std::move(values)).bytes);
@@ -67,7 +67,7 @@ std::string describe_gap(const Output& output) {
 /// Names the records in the place of the worst element. What no one wrote is no record.
 void name_strays(const BufferSpec& argument, const ExpectedBuffer& expected, const Buffer& arranged,
                  const Buffer& input, Output& output) {
-  const std::size_t length = argument.unordered_record;
+  const std::size_t length = argument.rule.unordered_record;
   const std::size_t start = output.worst->index / length * length;
   const IgnoredBits ignored(argument);
   bool is_wanted = false;
@@ -86,7 +86,7 @@ void name_strays(const BufferSpec& argument, const ExpectedBuffer& expected, con
 }
 
 /// No tolerance would help there.
-bool misses_exact_element(const Tolerance& rule, const Buffer& got, const Buffer& want) {
+bool misses_exact_element(const Rule& rule, const Buffer& got, const Buffer& want) {
   for (std::size_t index = 0; !rule.exact.empty() && index < got.size(); ++index) {
     if (got[index] != want[index] && rule.is_exact_at(index)) {
       return true;
@@ -98,15 +98,14 @@ bool misses_exact_element(const Tolerance& rule, const Buffer& got, const Buffer
 void explain_worst(const Case& test_case, std::size_t position, const ExpectedBuffer& expected,
                    const Arrangement& arranged, std::span<const Buffer> inputs, Output& output) {
   const BufferSpec& argument = test_case.buffers[position];
-  // The place of an unordered record says nothing of where it came from.
   output.inputs_of_worst = inputs_at(test_case, inputs, output.worst->index,
-                                     argument.unordered_record == 0 ? arranged.values.size() : 0);
+                                     argument.rule.is_elementwise() ? arranged.values.size() : 0);
   if (output.mismatches > 0 && arranged.has_strays) {
     name_strays(argument, expected, arranged.values, inputs[position], output);
   }
   if (output.mismatches > 0 && expected.is_output && !output.worst->never_written &&
-      !misses_exact_element(argument.tolerance, arranged.values, expected.values)) {
-    output.suggestion = suggest_tolerance(argument.tolerance, arranged.values, expected);
+      !misses_exact_element(argument.rule, arranged.values, expected.values)) {
+    output.suggestion = suggest_tolerance(argument.rule, arranged.values, expected);
   }
 }
 
@@ -118,20 +117,6 @@ std::string describe_strays(const Output& output) {
                      output.surplus.bytes.empty()
                          ? ""
                          : fmt::format(", and has a surplus {}", spell_record(output.surplus)));
-}
-
-std::string describe_tolerance(const Tolerance& rule) {
-  switch (rule.kind) {
-    case Tolerance::Kind::equal_bits:
-      return "equal bits";
-    case Tolerance::Kind::ulp:
-      return fmt::format("{} ulp", rule.ulp);
-    case Tolerance::Kind::absolute_relative:
-      return fmt::format("abs {} + rel {}", rule.absolute, rule.relative);
-    case Tolerance::Kind::sum:
-      return rule.ulp == 0 ? "sum" : fmt::format("sum of terms within {} ulp", rule.ulp);
-  }
-  return {};
 }
 
 }  // namespace
@@ -176,14 +161,12 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
   Output output{.name = argument.name,
                 .type = type,
                 .is_output = expected.is_output,
-                .rule = argument.tolerance,
-                .digest = digest_of(argument, expected, got),
-                .unordered_record = argument.unordered_record};
+                .rule = argument.rule,
+                .digest = digest_of(argument, expected, got)};
   const IgnoredBits ignored(argument);
   const Arrangement arranged = arrange(argument, expected, got);
   for (std::size_t index = 0; index < got.size(); ++index) {
-    const auto allowed =
-        expected.allowed.empty() ? std::nullopt : std::optional(expected.allowed[index]);
+    const std::optional<double> allowed = expected.allowed_at(index);
     output.ignored += ignored.at(index) != 0 ? 1 : 0;
     if (ignored.covers(index) || std::isinf(allowed.value_or(0))) {
       continue;
@@ -193,7 +176,7 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
     const ExactValue* exact = expected.exact_at(index);
     // What is exact, or should be left alone, gets no tolerance, not even for the kind of NaN.
     const bool is_computed =
-        expected.is_output && expected.is_written(index) && !argument.tolerance.is_exact_at(index);
+        expected.is_output && expected.is_written(index) && !argument.rule.is_exact_at(index);
     output.checked += expected.is_written(index) ? 1 : 0;
     if (exact != nullptr && !is_nan(type, have) && !is_nan(type, want)) {
       output.max_ulp_exact =
@@ -203,7 +186,7 @@ Output judge_output(const Case& test_case, std::size_t position, const ExpectedB
       const bool never_written =
           !argument.has_input() && ((have ^ inputs[position][index]) & ~ignored.at(index)) == 0;
       record(output, {index, have, want, ulp_distance(type, have, want), never_written, allowed},
-             !is_computed || !accepts(argument.tolerance, expected, index, have));
+             !is_computed || !accepts(argument.rule, expected, index, have));
     }
   }
   if (output.worst) {
@@ -245,11 +228,7 @@ std::string describe_rule(const Output& output) {
     }
     return join(rules, "; else ");
   }
-  const std::size_t record = output.unordered_record;
-  return (output.is_output ? describe_tolerance(output.rule) : "unchanged") +
-         (record == 0   ? ""
-          : record == 1 ? ", unordered"
-                        : fmt::format(", unordered records of {}", record));
+  return output.is_output ? describe(output.rule) : "unchanged";
 }
 
 }  // namespace kerndiff

@@ -17,7 +17,7 @@ Bits furthest_from(ScalarType type, Bits want) {
 
 bool passes_anywhere(const BufferSpec& argument, const ExpectedBuffer& expected, Bits value) {
   for (std::size_t index = 0; index < argument.count; ++index) {
-    if (expected.is_written(index) && accepts(argument.tolerance, expected, index, value)) {
+    if (expected.is_written(index) && accepts(argument.rule, expected, index, value)) {
       return true;
     }
   }
@@ -49,7 +49,7 @@ void make_poison_wrong(const Case& test_case, const Expectation& expectation,
       continue;
     }
     Buffer& poison = inputs[position];
-    if (argument.unordered_record != 0) {
+    if (argument.rule.is_unordered()) {
       choose_common_poison(argument, expected, poison);
       continue;
     }
@@ -58,7 +58,7 @@ void make_poison_wrong(const Case& test_case, const Expectation& expectation,
     for (std::size_t index = 0; index < poison.size(); ++index) {
       const Bits want = expected.values[index];
       if (expected.is_written(index) && !ignored.covers(index) &&
-          accepts(argument.tolerance, expected, index, as_judged[index])) {
+          accepts(argument.rule, expected, index, as_judged[index])) {
         poison.set(index, ignored.at(index) == 0 ? furthest_from(argument.type, want) : ~want);
       }
     }

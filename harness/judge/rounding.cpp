@@ -59,9 +59,9 @@ std::vector<double> sorted_magnitudes(const ExpectedBuffer& expected) {
 
 }  // namespace
 
-std::string suggest_tolerance(const Tolerance& missed, const Buffer& got,
+std::string suggest_tolerance(const Rule& missed, const Buffer& got,
                               const ExpectedBuffer& expected) {
-  if (!is_float(got.type) || missed.kind == Tolerance::Kind::sum) {
+  if (!is_float(got.type) || missed.has_terms()) {
     return {};
   }
   const int half_digits = (format_of(got.type).fraction_bits + 1) / 2;
@@ -77,13 +77,13 @@ std::string suggest_tolerance(const Tolerance& missed, const Buffer& got,
   // Among subnormals, a few steps may be all of a value.
   const bool is_few_steps = gap.ulp <= (std::uint64_t{1} << std::min(half_digits, 12)) &&
                             gap.ulp < from_double(got.type, median) / 2;
-  if (is_few_steps && missed.absolute == 0) {
+  if (is_few_steps && missed.tolerance.absolute == 0) {
     return fmt::format(R"({{"ulp": {}}})", gap.ulp);
   }
   // Nine in ten elements must also stay clear of the bound, so that losing one would show.
   const double widest =
       std::min(std::ldexp(median, -half_digits), magnitudes[magnitudes.size() / 10] / 16);
-  if (gap.absolute <= widest && (gap.cancelled > 0 || missed.absolute > 0)) {
+  if (gap.absolute <= widest && (gap.cancelled > 0 || missed.tolerance.absolute > 0)) {
     return fmt::format(R"({{"abs": {:.1e}}})", gap.absolute * room_to_round);
   }
   if (gap.cancelled == 0) {

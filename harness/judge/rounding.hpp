@@ -13,7 +13,7 @@ namespace kerndiff {
 ///
 /// An element is near if half its digits are right. Where cancellation has left fewer, its error
 /// must be that small beside the buffer's median magnitude.
-std::string suggest_tolerance(const Tolerance& missed, const Buffer& got,
+std::string suggest_tolerance(const Rule& missed, const Buffer& got,
                               const ExpectedBuffer& expected);
 
 }  // namespace kerndiff

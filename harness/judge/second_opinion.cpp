@@ -11,11 +11,6 @@
 
 namespace kerndiff {
 
-bool is_exact_rule(const BufferSpec& argument) {
-  const Tolerance::Kind kind = argument.tolerance.kind;
-  return kind == Tolerance::Kind::equal_bits || (kind == Tolerance::Kind::sum && !argument.terms);
-}
-
 bool may_be_rounding(const Trial& trial, const Verdict& verdict, bool widens_tolerances) {
   const bool misprints = verdict.printed && verdict.printed->is_wrong;
   if (verdict.status != Status::fail || uses_only(trial.test_case, Language::ptx) ||
@@ -26,7 +21,7 @@ bool may_be_rounding(const Trial& trial, const Verdict& verdict, bool widens_tol
     const BufferSpec& argument =
         *std::ranges::find(trial.test_case.buffers, output.name, &BufferSpec::name);
     return output.mismatches == 0 || (output.is_output && !output.worst->never_written &&
-                                      (widens_tolerances || is_exact_rule(argument)));
+                                      (widens_tolerances || !argument.rule.allows_for_rounding()));
   });
 }
 
@@ -85,9 +80,7 @@ void adopt_right_elements(const Trial& trial, Execution& best, const Execution& 
     values = arrange(argument, expected, std::move(values)).values;
     const Buffer offered = arrange(argument, expected, other.buffers[position]).values;
     for (std::size_t index = 0; index < values.size(); ++index) {
-      const auto is_right = [&](Bits got) {
-        return accepts(argument.tolerance, expected, index, got);
-      };
+      const auto is_right = [&](Bits got) { return accepts(argument.rule, expected, index, got); };
       if (!is_right(values[index]) && is_right(offered[index])) {
         values.set(index, offered[index]);
       }
@@ -104,7 +97,7 @@ void forgive_unspecified(const Trial& trial, const Execution& first, const Execu
   for (std::size_t position = 0; position < best.buffers.size(); ++position) {
     const Buffer& expected = trial.expectation.buffers[position].values;
     const Buffer& one = first.buffers[position];
-    if (trial.test_case.buffers[position].unordered_record != 0) {
+    if (trial.test_case.buffers[position].rule.is_unordered()) {
       best.buffers[position] = one == other.buffers[position] ? best.buffers[position] : expected;
       continue;
     }

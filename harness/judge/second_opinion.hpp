@@ -10,9 +10,6 @@
 
 namespace kerndiff {
 
-/// Whether the rule leaves no room for a product that is fused rather than rounded.
-bool is_exact_rule(const BufferSpec& argument);
-
 /// Whether all that is wrong with a launch could come from other rounding: elements of outputs
 /// that were written, and printed floats. A stated tolerance stands unless `widens_tolerances`.
 bool may_be_rounding(const Trial& trial, const Verdict& verdict, bool widens_tolerances);

@@ -110,17 +110,17 @@ void add_note(Verdict& verdict, const std::string& note) {
 struct Gaps {
   /// Where the reference ran, such as "on the host".
   const char* place;
-  /// The tail of an unordered buffer does not count, as one is to be expected.
+  /// Gaps that the manifest expects do not count, such as the tail of an unordered buffer.
   std::uint64_t unwritten = 0;
   std::uint64_t coarse_sums = 0;
   bool has_ignored = false;
 
   void add(const BufferSpec& argument, const ExpectedBuffer& expected) {
-    if (argument.unordered_record == 0) {
+    if (!argument.expects_gaps()) {
       unwritten += std::ranges::count(expected.unwritten, true);
     }
     coarse_sums += expected.coarse_sums;
-    has_ignored = has_ignored || !argument.ignored.empty();
+    has_ignored = has_ignored || !argument.rule.ignored.empty();
   }
 
   std::string why_nothing_was_checked() const {

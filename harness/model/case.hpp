@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/model/buffer.hpp"
+#include "harness/model/rule.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/version.hpp"
 
@@ -64,37 +65,6 @@ struct Launch {
   DeviceLimits limits;
 };
 
-/// Some neighbouring elements of a buffer.
-struct ElementRange {
-  std::size_t first = 0;
-  std::size_t last = 0;
-  /// They repeat at this distance, unless that is zero.
-  std::size_t every = 0;
-
-  bool holds(std::size_t index) const {
-    return index >= first && (every == 0 ? index - first : (index - first) % every) <= last - first;
-  }
-};
-
-/// How far an output may be from its expected value.
-struct Tolerance {
-  /// With `sum`, each element has a bound of its own, which the reference gives, and `ulp` is how
-  /// far each term may be off.
-  enum class Kind { equal_bits, ulp, absolute_relative, sum };
-
-  Kind kind = Kind::equal_bits;
-  std::uint64_t ulp = 0;
-  double absolute = 0;
-  double relative = 0;
-  /// The elements that are no floats, such as a struct's integers. All their bits must be equal,
-  /// even where those spell a NaN.
-  std::vector<ElementRange> exact;
-
-  bool is_exact_at(std::size_t index) const {
-    return std::ranges::any_of(exact, [&](const ElementRange& one) { return one.holds(index); });
-  }
-};
-
 /// A recipe for a buffer's contents. It gives the same elements on every machine.
 struct Generator {
   enum class Kind { fill, iota, uniform, bits, edges, whole };
@@ -118,27 +88,6 @@ struct ArrayFile {
   std::size_t size() const { return count; }
 };
 
-/// The terms of a buffer of sums, as expressions in which `i` counts the terms.
-struct SumTerms {
-  std::string term;
-  /// The element that each term is added to. Empty if there is only one.
-  std::string into;
-  /// Zero if the buffers that the expressions name give it.
-  std::size_t count = 0;
-};
-
-/// A part of a buffer that may hold anything after the kernel.
-struct IgnoredPart {
-  /// Whether the three numbers below count bytes rather than elements.
-  bool in_bytes = false;
-  std::size_t first = 0;
-  std::size_t last = 0;
-  /// The part repeats at this distance, unless that is zero.
-  std::size_t every = 0;
-  /// Of each element, or each byte, in the part.
-  Bits bits = ~Bits{0};
-};
-
 struct BufferSpec {
   std::string name;
   ScalarType type = ScalarType::u8;
@@ -150,20 +99,16 @@ struct BufferSpec {
   std::optional<std::variant<Buffer, ArrayFile>> expected;
   /// An expression for the exact value of each element, or empty.
   std::string reference;
-  Tolerance tolerance;
-  /// With a tolerance of kind `sum`. Nothing if they are what the host build adds atomically.
-  std::optional<SumTerms> terms;
-  /// Unless zero, the buffer holds records of this many elements in any order. `expected` may then
-  /// be shorter than the buffer.
-  std::size_t unordered_record = 0;
-  std::vector<IgnoredPart> ignored;
+  Rule rule;
   /// Of the array that the contents were read from, or empty.
   std::vector<std::size_t> shape;
   /// Identifies the contents that were read from files, or is empty.
   std::string files_digest;
 
   bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
-  bool states_result() const { return expected || !reference.empty() || terms; }
+  bool states_result() const { return expected || !reference.empty() || rule.states_terms(); }
+  /// Whether the manifest itself says that some elements may be left as they were.
+  bool expects_gaps() const { return rule.is_unordered() || states_result(); }
 };
 
 /// One file that goes into a case's module.

@@ -38,6 +38,9 @@ struct ExpectedBuffer {
   std::size_t coarse_sums = 0;
 
   bool is_written(std::size_t index) const { return unwritten.empty() || !unwritten[index]; }
+  std::optional<double> allowed_at(std::size_t index) const {
+    return allowed.empty() ? std::nullopt : std::optional(allowed[index]);
+  }
   const ExactValue* exact_at(std::size_t index) const {
     return exact.empty() ? nullptr : &exact[index];
   }

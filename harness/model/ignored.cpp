@@ -5,8 +5,8 @@
 namespace kerndiff {
 
 IgnoredBits::IgnoredBits(const BufferSpec& argument)
-    : mask_(Buffer::filled(argument.type, argument.ignored.empty() ? 0 : argument.count)) {
-  for (const IgnoredPart& part : argument.ignored) {
+    : mask_(Buffer::filled(argument.type, argument.rule.ignored.empty() ? 0 : argument.count)) {
+  for (const IgnoredPart& part : argument.rule.ignored) {
     mask_.type = part.in_bytes ? ScalarType::u8 : argument.type;
     const std::size_t length = mask_.size();
     for (std::size_t start = part.first; start < length;

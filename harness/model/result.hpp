@@ -103,7 +103,8 @@ struct Output {
   ScalarType type = ScalarType::u8;
   /// False for a buffer that had to stay as it was, which is listed only if it did not.
   bool is_output = true;
-  Tolerance rule;
+  /// If it is unordered, the elements below have the places that the reference gives them.
+  Rule rule;
   std::uint64_t checked = 0;
   std::uint64_t mismatches = 0;
   /// Steps from the expected value: NVIDIA's measure. Nothing if a NaN stands against a number.
@@ -119,8 +120,6 @@ struct Output {
   std::string digest;
   /// Set for a sweep, whose bounds stand here and not in `rule`.
   std::shared_ptr<const Accuracy> accuracy;
-  /// As in a BufferSpec. The elements above then have the places that the reference gives them.
-  std::size_t unordered_record = 0;
   /// Of unordered records, one that is lacking and one that is too many. Either may be empty.
   Buffer missing;
   Buffer surplus;

@@ -45,18 +45,18 @@ void read_rule(std::string text, Output& output) {
   static const RE2 distance(R"(abs (\S+) \+ rel (\S+))");
   static const RE2 sum(R"(sum(?: of terms within (\d+) ulp)?)");
   if (const std::size_t start = text.find(", unordered"); start != std::string::npos) {
-    output.unordered_record = 1;
-    RE2::PartialMatch(text, R"(records of (\d+)$)", &output.unordered_record);
+    output.rule.unordered_record = 1;
+    RE2::PartialMatch(text, R"(records of (\d+)$)", &output.rule.unordered_record);
     text.resize(start);
   }
-  Tolerance& rule = output.rule;
+  Tolerance& rule = output.rule.tolerance;
   output.is_output = text != "unchanged";
   if (RE2::FullMatch(text, steps, &rule.ulp)) {
     rule.kind = Tolerance::Kind::ulp;
   } else if (RE2::FullMatch(text, distance, &rule.absolute, &rule.relative)) {
     rule.kind = Tolerance::Kind::absolute_relative;
   } else if (RE2::FullMatch(text, sum)) {
-    rule.kind = Tolerance::Kind::sum;
+    output.rule.terms = Sum{};
     RE2::FullMatch(text, sum, &rule.ulp);
   }
 }

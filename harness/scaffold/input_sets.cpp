@@ -184,7 +184,8 @@ class InputSearch {
   Draft attempt(const Changes& changes, bool is_uncontracted) {
     Draft draft{ordinary_.test_case};
     for (BufferSpec& argument : draft.test_case.buffers) {
-      argument.tolerance = {};
+      argument.rule = {.unordered_record = argument.rule.unordered_record,
+                       .ignored = argument.rule.ignored};
       draft.annotations.push_back({ordinary_.annotations[draft.annotations.size()].direction});
     }
     for (const auto& [position, input] : changes) {
@@ -275,12 +276,12 @@ class InputSearch {
     bool is_loose =
         !draft.problem.empty() || (has_any_size && std::ranges::any_of(evaluations.all, is_fused));
     for (std::size_t position = 0; position < subject_.slots.size(); ++position) {
-      const Tolerance::Kind kind = draft.test_case.buffers[position].tolerance.kind;
+      const Rule& rule = draft.test_case.buffers[position].rule;
       // A few orders of threads say too little about a sum of values of any size.
-      is_loose = is_loose || (has_any_size && kind == Tolerance::Kind::absolute_relative) ||
-                 (kind != Tolerance::Kind::sum && draft.annotations[position].rounds_by_order) ||
-                 (has_any_size && kind != Tolerance::Kind::sum &&
-                  ordinary_.annotations[position].rounds_by_order);
+      is_loose =
+          is_loose || (has_any_size && rule.tolerance.is_absolute_relative()) ||
+          (!rule.has_terms() && draft.annotations[position].rounds_by_order) ||
+          (has_any_size && !rule.has_terms() && ordinary_.annotations[position].rounds_by_order);
     }
     return is_loose ? "legal evaluations then differ too much for any rule" : "";
   }

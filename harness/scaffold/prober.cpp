@@ -31,7 +31,7 @@ bool are_alike(const std::vector<Slot>& slots, std::span<const Buffer> first,
   }
   for (std::size_t position = 0; position < slots.size(); ++position) {
     const Slot& slot = slots[position];
-    const Tolerance rule{.exact = exact_elements_of(slot)};
+    const Rule rule{.exact = exact_elements_of(slot)};
     const Buffer one = without_padding(slot, first[position]);
     const Buffer other = without_padding(slot, second[position]);
     for (std::size_t index = 0; index < one.size(); ++index) {

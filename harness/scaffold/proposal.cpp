@@ -36,12 +36,12 @@ class Proposer {
   }
 
   void propose(Misfits& misfits) {
-    argument_.ignored = padding_of(slot_);
-    if (!argument_.ignored.empty()) {
+    argument_.rule.ignored = padding_of(slot_);
+    if (!argument_.rule.ignored.empty()) {
       reasons_.emplace_back("The padding of its structs is not compared.");
     }
     choose_rule(misfits);
-    argument_.tolerance.exact = exact_;
+    argument_.rule.exact = exact_;
     if (!exact_.empty()) {
       reasons_.push_back(fmt::format("The members that are no {} are exact.", name_of(slot_.type)));
     }
@@ -153,8 +153,9 @@ class Proposer {
         }
       }
     }
-    argument_.tolerance = {.kind = Tolerance::Kind::sum, .ulp = *ulp};
-    argument_.unordered_record = 0;
+    argument_.rule.terms = Sum{};
+    argument_.rule.tolerance = *ulp == 0 ? Tolerance{} : Tolerance::in_ulp(*ulp);
+    argument_.rule.unordered_record = 0;
     annotation_.rounds_by_order = true;
     annotation_.spreads = !causes.empty() || std::ranges::max(sums.with_exact_terms) > 0;
     reasons_.emplace_back(
@@ -174,7 +175,7 @@ class Proposer {
     for (const std::size_t items : {4, 3, 2, 1}) {
       if (const std::size_t length = items * slot_.lanes;
           length < argument_.count && are_permutations(pairs_of({order}), length)) {
-        argument_.unordered_record = length;
+        argument_.rule.unordered_record = length;
         reasons_.emplace_back(
             "Unordered, since another order of threads gives the same items in other places.");
         return true;
@@ -192,7 +193,7 @@ class Proposer {
     return fmt::format("{} changes {} of {}{}", subjects[static_cast<std::size_t>(freedom)],
                        spread.differing, counted(argument_.count, "element"),
                        spread.jumps ? ""
-                       : tolerance_for(spread).kind == Tolerance::Kind::ulp
+                       : tolerance_for(spread).is_in_ulp()
                            ? fmt::format(", by up to {} ulp", spread.ulp)
                            : fmt::format(", by up to {:.2g} among values of about {:.2g}",
                                          spread.absolute, spread.scale));
@@ -217,7 +218,7 @@ class Proposer {
                       account_of(causes)));
       return;
     }
-    argument_.tolerance = tolerance_for(spread);
+    argument_.rule.tolerance = tolerance_for(spread);
     reasons_.push_back(fmt::format("Its tolerance is {} times the spread of legal evaluations: {}.",
                                    spread_margin, account_of(causes)));
   }

@@ -20,7 +20,7 @@ constexpr std::string_view newer_nvvm_arch = "sm_100";
 bool has_unbounded_sum(const Draft& draft) {
   for (std::size_t position = 0; position < draft.annotations.size(); ++position) {
     if (draft.annotations[position].rounds_by_order &&
-        draft.test_case.buffers[position].tolerance.kind != Tolerance::Kind::sum) {
+        !draft.test_case.buffers[position].rule.has_terms()) {
       return true;
     }
   }

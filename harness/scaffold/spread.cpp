@@ -17,7 +17,7 @@ std::uint64_t most_ulp_of(ScalarType type) {
 }
 
 /// Those of the floats that were written and are not zero, in rising order.
-std::vector<double> sizes_in(const Buffer& buffer, const Tolerance& rule) {
+std::vector<double> sizes_in(const Buffer& buffer, const Rule& rule) {
   const Bits poison = Buffer::filled(buffer.type, 1, poison_byte)[0];
   std::vector<double> sizes;
   for (std::size_t index = 0; index < buffer.size(); ++index) {
@@ -50,7 +50,7 @@ std::vector<std::string_view> sorted_records(const Buffer& buffer, std::size_t l
   return records;
 }
 
-Spread spread_at(double scale, std::span<const BufferPair> pairs, const Tolerance& rule) {
+Spread spread_at(double scale, std::span<const BufferPair> pairs, const Rule& rule) {
   Spread spread{.type = pairs[0].plain->type, .scale = scale};
   for (const auto& [plain, varied] : pairs) {
     const ScalarType type = plain->type;
@@ -84,7 +84,7 @@ Spread spread_of(std::span<const BufferPair> pairs, const std::vector<ElementRan
   if (pairs.empty()) {
     return {};
   }
-  const Tolerance rule{.exact = exact};
+  const Rule rule{.exact = exact};
   const std::vector<double> sizes = sizes_in(*pairs[0].plain, rule);
   const Spread spread = spread_at(sizes.empty() ? 0 : sizes[sizes.size() / 2], pairs, rule);
   // The median suits values of one size. Among those of many, zero would pass for the small ones.
@@ -106,11 +106,10 @@ Tolerance tolerance_for(const Spread& spread) {
     return {};
   }
   if (spread.ulp <= most_ulp_of(spread.type)) {
-    return {.kind = Tolerance::Kind::ulp, .ulp = spread_margin * spread.ulp};
+    return Tolerance::in_ulp(spread_margin * spread.ulp);
   }
-  return {.kind = Tolerance::Kind::absolute_relative,
-          .absolute = rounded_up(spread_margin * spread.share * spread.scale),
-          .relative = rounded_up(spread_margin * spread.share)};
+  return Tolerance::within(rounded_up(spread_margin * spread.share * spread.scale),
+                           rounded_up(spread_margin * spread.share));
 }
 
 bool are_permutations(std::span<const BufferPair> pairs, std::size_t length) {

@@ -26,7 +26,8 @@ std::vector<IgnoredPart> padding_of(const Slot& slot) {
 }
 
 Buffer without_padding(const Slot& slot, Buffer buffer) {
-  const BufferSpec padded{.type = buffer.type, .count = buffer.size(), .ignored = padding_of(slot)};
+  const BufferSpec padded{
+      .type = buffer.type, .count = buffer.size(), .rule = {.ignored = padding_of(slot)}};
   return IgnoredBits(padded).cleared_in(std::move(buffer));
 }
 

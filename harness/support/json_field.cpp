@@ -203,7 +203,7 @@ std::vector<std::string> JsonField::keys() const {
   return all;
 }
 
-void JsonField::allow_keys(std::initializer_list<std::string_view> keys) const {
+void JsonField::allow_keys(const std::vector<std::string_view>& keys) const {
   require(is_object(), "an object");
   for (const auto& entry : value_->items()) {
     if (std::ranges::find(keys, entry.key()) == keys.end()) {
@@ -235,6 +235,10 @@ std::size_t JsonField::choice(std::span<const std::string_view> choices) const {
 
 std::string JsonField::canonical() const {
   return value_->dump();
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace kerndiff

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -42,7 +41,7 @@ class JsonField {
   /// Those of an object, sorted.
   std::vector<std::string> keys() const;
   /// Refuses an object with any other key.
-  void allow_keys(std::initializer_list<std::string_view> keys) const;
+  void allow_keys(const std::vector<std::string_view>& keys) const;
   std::optional<JsonField> find(std::string_view key) const;
   JsonField at(std::string_view key) const;
 
@@ -77,5 +76,8 @@ class JsonFile {
   Path path_;
   std::unique_ptr<nlohmann::json> root_;
 };
+
+/// `text` in quotes, with what JSON escapes.
+std::string json_string(std::string_view text);
 
 }  // namespace kerndiff

@@ -20,19 +20,17 @@ SweepInputs inputs_behind(const Sweep& sweep, const Output& output) {
 
 /// Only a wrong sign of zero needs equal bits. Elsewhere those would pass for a missing tolerance.
 Tolerance tolerance_of(const Output& wrong) {
-  using enum Tolerance::Kind;
   if (wrong.worst->ulp == 0) {
     return {};
   }
   const double limit = wrong.accuracy->broken_limit;
   switch (wrong.accuracy->broken_kind) {
     case Bound::Kind::absolute:
-      return {.kind = absolute_relative, .absolute = limit};
+      return Tolerance::within(limit);
     case Bound::Kind::relative:
-      return {.kind = absolute_relative, .relative = limit};
+      return Tolerance::within(0, limit);
     default:
-      return {.kind = ulp,
-              .ulp = limit > 0 ? static_cast<std::uint64_t>(std::min(limit, 0x1p63)) : 0};
+      return Tolerance::in_ulp(limit > 0 ? static_cast<std::uint64_t>(std::min(limit, 0x1p63)) : 0);
   }
 }
 
@@ -77,12 +75,8 @@ Case as_case(const Case& test_case, const Output& output, std::uint64_t first, s
   Case plain = test_case;
   for (const SweepOutput& one : sweep.outputs) {
     const bool is_wrong = one.name == output.name && output.mismatches > 0;
-    plain.buffers.push_back({.name = one.name,
-                             .type = one.type,
-                             .count = count,
-                             .tolerance = is_wrong ? tolerance_of(output)
-                                                   : Tolerance{.kind = Tolerance::Kind::ulp,
-                                                               .ulp = all_bits(one.type)}});
+    const Rule rule{is_wrong ? tolerance_of(output) : Tolerance::in_ulp(all_bits(one.type))};
+    plain.buffers.push_back({.name = one.name, .type = one.type, .count = count, .rule = rule});
   }
   Launch launch;
   if (sweep.is_constant) {

@@ -57,7 +57,7 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
         std::ranges::find(test_case.buffers, output.name, &BufferSpec::name) -
         test_case.buffers.begin();
     // The program compares whole elements, each in its own place.
-    if (output.unordered_record != 0) {
+    if (output.rule.is_unordered()) {
       continue;
     }
     const IgnoredBits ignored(test_case.buffers[argument]);
@@ -69,9 +69,7 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
     }
     std::erase_if(wrong, [&](const Element& one) { return ignored.at(one.index) != 0; });
     for (const Element& element : wrong) {
-      const Tolerance rule = element.allowed ? Tolerance{.kind = Tolerance::Kind::absolute_relative,
-                                                         .absolute = *element.allowed}
-                                             : output.rule;
+      const Tolerance rule = tolerance_of_element(output.rule, element.index, element.allowed);
       // The poison is not the usual one where that would count as right.
       if (element.never_written) {
         launch.inputs[argument].set(element.index, element.got);

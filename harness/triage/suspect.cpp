@@ -102,7 +102,7 @@ Case with_host_as_reference(Case test_case) {
   for (BufferSpec& argument : test_case.buffers) {
     argument.expected.reset();
     argument.reference.clear();
-    argument.terms.reset();
+    argument.rule = against_host_build(argument.rule);
   }
   test_case.prints.reset();
   test_case.reference_toolkit.clear();

@@ -13,6 +13,13 @@
 namespace kerndiff {
 namespace {
 
+/// A Sum, with its expressions parsed.
+struct ParsedTerms {
+  std::size_t count = 0;
+  Expression term;
+  Expression into;
+};
+
 template <class Step>
 auto under_key(std::string_view key, Step step) {
   try {
@@ -23,7 +30,7 @@ auto under_key(std::string_view key, Step step) {
 }
 
 /// The length of the longest argument that the expressions name without a subscript.
-std::size_t count_terms(const SumTerms& terms, std::span<const BufferSpec> arguments) {
+std::size_t count_terms(const Sum& terms, std::span<const BufferSpec> arguments) {
   const std::string text = terms.term + ',' + terms.into;
   std::size_t count = 0;
   for (const BufferSpec& argument : arguments) {
@@ -61,9 +68,8 @@ std::vector<std::pair<Bits, std::size_t>> place_terms(const ParsedTerms& parsed,
   return placed;
 }
 
-}  // namespace
-
-ParsedTerms parse_terms(const SumTerms& terms, std::span<const BufferSpec> arguments) {
+ParsedTerms resolve(const Sum& terms, std::span<const BufferSpec> arguments,
+                    std::size_t /*position*/) {
   const std::size_t count = terms.count != 0 ? terms.count : count_terms(terms, arguments);
   const auto parse = [&](std::string_view key, std::string_view text) {
     return under_key(key, [&] { return parse_expression(text, arguments, count); });
@@ -71,11 +77,10 @@ ParsedTerms parse_terms(const SumTerms& terms, std::span<const BufferSpec> argum
   return {count, parse("of", terms.term), parse("into", terms.into.empty() ? "0" : terms.into)};
 }
 
-ExpectedBuffer add_terms(std::span<const BufferSpec> arguments, std::span<const Buffer> inputs,
-                         std::size_t position) {
-  const BufferSpec& sums = arguments[position];
+/// A buffer's input is one more term of each sum.
+ExpectedBuffer add_up(const ParsedTerms& parsed, const BufferSpec& sums,
+                      std::span<const Buffer> inputs, std::size_t position) {
   const ScalarType type = sums.type;
-  const ParsedTerms parsed = parse_terms(*sums.terms, arguments);
   const auto placed = under_key("into", [&] { return place_terms(parsed, inputs, sums); });
   const ExpectedBuffer terms =
       under_key("of", [&] { return evaluate_expression(parsed.term, inputs, type, parsed.count); });
@@ -92,12 +97,41 @@ ExpectedBuffer add_terms(std::span<const BufferSpec> arguments, std::span<const 
                 std::ldexp(exact.offset, exact.ulp_exponent));
     }
     values.set(index, from_double(type, tally.total()));
-    bounds.append(tally, type, sums.tolerance.ulp, values[index]);
+    bounds.append(tally, type, sums.rule.tolerance.ulp, values[index]);
   }
   return {.values = std::move(values),
           .is_output = true,
           .allowed = std::move(bounds.allowed),
           .coarse_sums = bounds.coarse_sums};
+}
+
+/// Calls `use` with the buffer's terms, once their names are resolved and their sizes checked.
+template <class Use>
+void with_terms(std::span<const BufferSpec> buffers, std::size_t position, Use use) {
+  const auto visit = [&]<class Kind>(const Kind& terms) {
+    if constexpr (!std::is_same_v<Kind, std::monostate>) {
+      try {
+        use(resolve(terms, buffers, position));
+      } catch (const ExpressionError& error) {
+        throw ExpressionError{fmt::format("{}.{}", Kind::key, error.message)};
+      }
+    }
+  };
+  std::visit(visit, buffers[position].rule.terms);
+}
+
+}  // namespace
+
+void check_terms(std::span<const BufferSpec> buffers, std::size_t position) {
+  with_terms(buffers, position, [](const auto& /*terms*/) {});
+}
+
+ExpectedBuffer add_terms(std::span<const BufferSpec> buffers, std::span<const Buffer> inputs,
+                         std::size_t position) {
+  ExpectedBuffer sums;
+  with_terms(buffers, position,
+             [&](const auto& terms) { sums = add_up(terms, buffers[position], inputs, position); });
+  return sums;
 }
 
 }  // namespace kerndiff

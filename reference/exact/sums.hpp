@@ -4,19 +4,12 @@
 
 namespace kerndiff {
 
-/// The `sum` of one buffer, parsed.
-struct ParsedTerms {
-  std::size_t count = 0;
-  Expression term;
-  Expression into;
-};
+/// Checks the terms that buffer `position` states, without evaluating them. Throws ExpressionError,
+/// whose message starts with the key at fault, such as "sum.of: ".
+void check_terms(std::span<const BufferSpec> buffers, std::size_t position);
 
-/// Throws ExpressionError, whose message starts with the key under `sum`.
-ParsedTerms parse_terms(const SumTerms& terms, std::span<const BufferSpec> arguments);
-
-/// The true sums of argument `position`, with its input if it has one, and their bounds. Throws as
-/// parse_terms does.
-ExpectedBuffer add_terms(std::span<const BufferSpec> arguments, std::span<const Buffer> inputs,
+/// The true sums of those terms, and their bounds. Throws as check_terms does.
+ExpectedBuffer add_terms(std::span<const BufferSpec> buffers, std::span<const Buffer> inputs,
                          std::size_t position);
 
 }  // namespace kerndiff

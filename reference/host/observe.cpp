@@ -165,8 +165,8 @@ HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path
     const BufferSpec& argument = test_case.buffers[index];
     job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
     job.arguments.back().ignored = IgnoredBits(argument).mask();
-    if (argument.tolerance.kind == Tolerance::Kind::sum && !argument.terms) {
-      job.arguments.back().ulp_of_terms = argument.tolerance.ulp;
+    if (argument.rule.has_atomic_terms()) {
+      job.arguments.back().ulp_of_terms = argument.rule.tolerance.ulp;
     }
   }
   return job;
@@ -208,8 +208,7 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
   for (std::size_t index = 0; index < test_case.buffers.size(); ++index) {
     const BufferSpec& argument = test_case.buffers[index];
     const Buffer& values = first.buffers[index];
-    const bool is_output = !argument.has_input() || argument.unordered_record != 0 ||
-                           argument.tolerance.kind != Tolerance::Kind::equal_bits ||
+    const bool is_output = !argument.has_input() || argument.rule.marks_output() ||
                            values != job.arguments[index].contents;
     const SumBounds& sums = first.sums[index];
     if (job.arguments[index].ulp_of_terms && sums.allowed.empty()) {

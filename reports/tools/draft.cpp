@@ -71,20 +71,6 @@ std::string contents_of(const BufferSpec& argument, const ArgumentOverride& over
   return join(numbers, ", ");
 }
 
-std::string rule_of(const BufferSpec& argument) {
-  const Tolerance& rule = argument.tolerance;
-  switch (rule.kind) {
-    case Tolerance::Kind::ulp:
-      return fmt::format("within {} ulp", rule.ulp);
-    case Tolerance::Kind::absolute_relative:
-      return fmt::format("within abs {}, rel {}", rule.absolute, rule.relative);
-    case Tolerance::Kind::sum:
-      return "a sum in any order";
-    default:
-      return argument.unordered_record != 0 ? "unordered" : "";
-  }
-}
-
 std::string shape_text(const Dimensions& shape) {
   return fmt::to_string(fmt::join(shape.begin(),
                                   shape.begin() + (shape[2] != 1   ? 3
@@ -181,8 +167,8 @@ std::string account_of_set(const Scaffold& scaffold, const InputSet& set) {
                                       ? contents_of(argument, {})
                                       : "by member"));
     }
-    if (const std::string rule = rule_of(argument);
-        rule != rule_of(scaffold.draft.test_case.buffers[position])) {
+    if (const std::string rule = remark_on(argument.rule);
+        rule != remark_on(scaffold.draft.test_case.buffers[position].rule)) {
       parts.push_back(fmt::format("{} {}", argument.name, rule.empty() ? "with equal bits" : rule));
     }
   }
@@ -234,7 +220,7 @@ std::string summary_of(const Scaffold& scaffold) {
     const std::string type(name_of(argument.type));
     std::vector<std::string> parts{std::string(name_of(annotation.direction)),
                                    contents_of(argument, subject.overrides.arguments[position]),
-                                   rule_of(argument)};
+                                   remark_on(argument.rule)};
     std::erase(parts, "");
     rows.push_back({{argument.name},
                     {argument.by_value ? type : fmt::format("{}[{}]", type, argument.count)},

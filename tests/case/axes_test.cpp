@@ -52,7 +52,7 @@ TEST_F(Axes, RulesReplaceKeysInOrder) {
     const bool is_integer = one.parameters[1].value == "u64";
     const BufferSpec& out = one.buffers[0];
     EXPECT_EQ(one.expect.has_value(), !is_open && one.parameters[2].value == "debug") << one.name;
-    EXPECT_EQ(out.tolerance.ulp, is_integer ? 0 : 1) << one.name;
+    EXPECT_EQ(out.rule.tolerance.ulp, is_integer ? 0 : 1) << one.name;
     EXPECT_EQ(to_double(out.type, expected_of(out)[0]), is_open ? 9 : is_integer ? 7 : 1);
   }
 }

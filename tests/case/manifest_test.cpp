@@ -41,7 +41,7 @@ TEST_F(Manifest, ReadsEveryKey) {
   EXPECT_THAT(read_back.steps[0].launch.grid, ElementsAre(2, 3, 1));
   EXPECT_THAT(read_back.steps[0].launch.block, ElementsAre(4, 1, 1));
   EXPECT_EQ(read_back.expect->error_class, ErrorClass::illegal_address);
-  EXPECT_EQ(read_back.buffers[0].tolerance.relative, 0x1p-10);
+  EXPECT_EQ(read_back.buffers[0].rule.tolerance.relative, 0x1p-10);
   const std::vector<Buffer> inputs = make_inputs(read_back);
   EXPECT_EQ(inputs[1][1], 0x80000000);
   EXPECT_EQ(inputs[1][2], 0x80000000);

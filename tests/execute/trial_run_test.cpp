@@ -58,7 +58,7 @@ Verdict verdict_of(const TrialRow& row) {
   Case test_case{.program = {.options = row.options}, .buffers = {{"out", ScalarType::f32}}};
   test_case.buffers[0].count = 2;
   if (row.ulp > 0) {
-    test_case.buffers[0].tolerance = {Tolerance::Kind::ulp, row.ulp};
+    test_case.buffers[0].rule.tolerance = {Tolerance::Kind::ulp, row.ulp};
   }
   const std::vector<Buffer> inputs = make_inputs(test_case);
   const Expectation expectation{

@@ -50,7 +50,7 @@ class Arranging : public ::testing::Test {
 };
 
 TEST_F(Arranging, AnotherOrderPassesAndIsNoDrift) {
-  out.unordered_record = 1;
+  out.rule.unordered_record = 1;
   want({5, 7, 5}, 1);
   const Verdict verdict = judge({7, 5, 5, poison});
   EXPECT_EQ(verdict.status, Status::pass);
@@ -61,7 +61,7 @@ TEST_F(Arranging, AnotherOrderPassesAndIsNoDrift) {
 }
 
 TEST_F(Arranging, TheReasonNamesTheMissingOrSurplusValue) {
-  out.unordered_record = 1;
+  out.rule.unordered_record = 1;
   want({5, 7, 5}, 1);
   EXPECT_EQ(judge({7, 7, 5, poison}).reason, "out lacks 5, and has a surplus 7");
   EXPECT_EQ(judge({5, 5, poison, poison}).reason, "out lacks 7");
@@ -73,9 +73,9 @@ TEST_F(Arranging, ExactElementsGetNoToleranceAndAreNoNaNs) {
   constexpr Bits one = 0x3f800000;
   constexpr Bits minus_one = 0xffffffff;
   out.type = ScalarType::f32;
-  out.tolerance = {.kind = Tolerance::Kind::ulp, .ulp = 4, .exact = {{1, 1, 2}}};
+  out.rule = {.tolerance = Tolerance::in_ulp(4), .exact = {{1, 1, 2}}};
   for (const std::size_t record : {0, 2}) {
-    out.unordered_record = record;
+    out.rule.unordered_record = record;
     want({one, 7, one, minus_one});
     EXPECT_TRUE(passes({one + 4, 7, one, minus_one}));
     EXPECT_FALSE(passes({one, 7, one, minus_one - 1}));
@@ -83,12 +83,12 @@ TEST_F(Arranging, ExactElementsGetNoToleranceAndAreNoNaNs) {
     EXPECT_NE(digest({one, 7, one, minus_one}), digest({one, 7, one, minus_one - 1}));
   }
   EXPECT_TRUE(passes({one + 1, minus_one, one + 2, 7}));
-  out.unordered_record = 0;
+  out.rule.unordered_record = 0;
   EXPECT_EQ(judge({one, 8, one, minus_one}).reason, "out[1] is 0x00000008, not 0x00000007");
 }
 
 TEST_F(Arranging, RecordsStayTogether) {
-  out.unordered_record = 2;
+  out.rule.unordered_record = 2;
   want({1, 10, 2, 20}, 2);
   EXPECT_TRUE(passes({2, 20, 1, 10, poison, poison}));
   EXPECT_FALSE(passes({1, 20, 2, 10, poison, poison}));
@@ -97,23 +97,23 @@ TEST_F(Arranging, RecordsStayTogether) {
 }
 
 TEST_F(Arranging, PoisonNeverStandsForAValue) {
-  out.unordered_record = 1;
+  out.rule.unordered_record = 1;
   want({1, poison});
   EXPECT_FALSE(passes({inputs[0][0], 1}));
   EXPECT_TRUE(passes({poison, 1}));
 
-  out.unordered_record = 0;
-  out.ignored = {{.bits = 0xffffff00}};
+  out.rule.unordered_record = 0;
+  out.rule.ignored = {{.bits = 0xffffff00}};
   want({0xde});
   EXPECT_FALSE(passes({inputs[0][0]}));
 }
 
 TEST_F(Arranging, WithAToleranceTheyPassJustIfSomeOrderDoes) {
   std::mt19937 random(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is to be repeatable.
-  out.tolerance = {Tolerance::Kind::ulp, 1};
+  out.rule.tolerance = {Tolerance::Kind::ulp, 1};
   std::array<int, 2> seen{};
   for (int round = 0; round < 2000; ++round) {
-    const std::size_t length = out.unordered_record = 1 + round % 3;
+    const std::size_t length = out.rule.unordered_record = 1 + round % 3;
     std::vector<std::size_t> order(5);
     Values wanted(order.size() * length);
     Values got = wanted;
@@ -142,7 +142,8 @@ TEST_F(Arranging, WithAToleranceTheyPassJustIfSomeOrderDoes) {
 }
 
 TEST_F(Arranging, IgnoredBitsMayHoldAnythingAndOthersNot) {
-  out.ignored = {{.in_bytes = true, .first = 1, .last = 3, .every = 8}, {.first = 3, .last = 3}};
+  out.rule.ignored = {{.in_bytes = true, .first = 1, .last = 3, .every = 8},
+                      {.first = 3, .last = 3}};
   want({1, 2, 3, 4});
   const Values noisy{0xabcdef01, 2, 0x303, 99};
   EXPECT_TRUE(passes(noisy));
@@ -154,15 +155,15 @@ TEST_F(Arranging, IgnoredBitsMayHoldAnythingAndOthersNot) {
 }
 
 TEST_F(Arranging, IgnoredFieldsDoNotOrderRecords) {
-  out.unordered_record = 2;
-  out.ignored = {{.every = 2}};
+  out.rule.unordered_record = 2;
+  out.rule.ignored = {{.every = 2}};
   want({0, 10, 1, 20});
   EXPECT_TRUE(passes({0, 20, 1, 10}));
   EXPECT_FALSE(passes({0, 20, 1, 20}));
 }
 
 TEST_F(Arranging, IgnoringEverythingIsNoPass) {
-  out.ignored = {{.last = 1}};
+  out.rule.ignored = {{.last = 1}};
   want({1, 2});
   EXPECT_EQ(judge({1, 2}).status, Status::error);
   EXPECT_EQ(judge({1, 2}).reason,
@@ -172,7 +173,7 @@ TEST_F(Arranging, IgnoringEverythingIsNoPass) {
 TEST_F(Arranging, ASumHasItsOwnBoundAndItsLastBitsAreNoDrift) {
   constexpr Bits one = 0x3f800000;
   out.type = ScalarType::f32;
-  out.tolerance.kind = Tolerance::Kind::sum;
+  out.rule.terms = Sum{};
   want({one, one});
   expectation.buffers[0].allowed = {0x1p-22, 0};
   EXPECT_TRUE(passes({one + 2, one}));
@@ -185,7 +186,7 @@ TEST_F(Arranging, ASumHasItsOwnBoundAndItsLastBitsAreNoDrift) {
 }
 
 TEST_F(Arranging, ASecondOpinionComparesRecordsWhereverTheyStand) {
-  out.unordered_record = 1;
+  out.rule.unordered_record = 1;
   want({10, 20, 30});
   const auto is_mended_by = [&](const Values& other) {
     const Trial trial{test_case, inputs, expectation};
@@ -199,7 +200,7 @@ TEST_F(Arranging, ASecondOpinionComparesRecordsWhereverTheyStand) {
 
 TEST_F(Arranging, AMissedAbsoluteBoundSuggestsAnAbsoluteOne) {
   out.type = ScalarType::f32;
-  out.tolerance = {.kind = Tolerance::Kind::absolute_relative, .absolute = 1e-8};
+  out.rule.tolerance = {.kind = Tolerance::Kind::absolute_relative, .absolute = 1e-8};
   want({0x3f800000});
   EXPECT_EQ(judge({0x3f800001}).outputs[0].suggestion, R"({"abs": 1.3e-07})");
 }

@@ -63,7 +63,7 @@ TEST_F(Judging, OneUlpFailsAndSuggestsTheToleranceThatPasses) {
   EXPECT_EQ(judge(off).reason,
             "out[0] is 1.0000001, not 1 (1 ulp off); if that is close enough, write "
             "\"tolerance\": {\"ulp\": 1}");
-  test_case.buffers[0].tolerance = {Tolerance::Kind::ulp, 1};
+  test_case.buffers[0].rule.tolerance = {Tolerance::Kind::ulp, 1};
   EXPECT_EQ(judge(off).status, Status::pass);
   EXPECT_EQ(judge(off).outputs[0].max_ulp, 1);
 }
@@ -84,7 +84,7 @@ TEST_F(Judging, ASuggestionNeverEmptiesTheCheckOfSmallElements) {
 }
 
 TEST_F(Judging, TheWorstIsAMismatchEvenIfAnAcceptedElementIsMoreUlpsOff) {
-  test_case.buffers[0].tolerance = {Tolerance::Kind::absolute_relative, 0, 0.01};
+  test_case.buffers[0].rule.tolerance = {Tolerance::Kind::absolute_relative, 0, 0.01};
   const Output output = judge(floats({1, 0.002, 3.1})).outputs.at(0);
   EXPECT_EQ(output.mismatches, 1);
   EXPECT_EQ(output.worst->index, 2);
@@ -95,7 +95,7 @@ TEST_F(Judging, AnUnwrittenOutputIsNamedAsSuch) {
 }
 
 TEST_F(Judging, PoisonIsNeverARightAnswer) {
-  test_case.buffers[0].tolerance = {Tolerance::Kind::absolute_relative, 0, 1e30};
+  test_case.buffers[0].rule.tolerance = {Tolerance::Kind::absolute_relative, 0, 1e30};
   ASSERT_EQ(judge(inputs[0]).status, Status::pass);
   make_poison_wrong(test_case, expectation, inputs);
   EXPECT_EQ(judge(inputs[0]).outputs.at(0).mismatches, 3);
@@ -126,7 +126,7 @@ TEST_F(Judging, DigestsTellBitsButNotNansApart) {
 
 TEST_F(Judging, ContractionDoesNotWidenAStatedTolerance) {
   EXPECT_TRUE(may_be_contraction(floats({1, 0.0010002, 3})));
-  test_case.buffers[0].tolerance = {Tolerance::Kind::ulp, 1};
+  test_case.buffers[0].rule.tolerance = {Tolerance::Kind::ulp, 1};
   EXPECT_FALSE(may_be_contraction(floats({1, 0.0010002, 3})));
 }
 

@@ -388,7 +388,7 @@ TEST_F(Poison, TheSecondRunHasFreshGlobals) {
 
 TEST_F(Poison, OutputsAreUninitialisedChangedOrGivenATolerance) {
   BufferSpec loose = input("loose", f32, {1});
-  loose.tolerance.kind = Tolerance::Kind::ulp;
+  loose.rule.tolerance.kind = Tolerance::Kind::ulp;
   const Expectation expectation =
       run("(int* out, int* changed, float* loose, int* same, int n) { ++*changed; }",
           {output(i32, 1), input("changed", i32, {1}), loose, input("same", i32, {1}),

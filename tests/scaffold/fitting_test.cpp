@@ -11,7 +11,7 @@ TEST_F(New, DirectionsComeFromRunningAndAKernelWithoutAGuardGetsWholeBlocks) {
   EXPECT_TRUE(argument("a").has_input());
   EXPECT_EQ(value("n"), made.steps[0].launch.grid[0] * made.steps[0].launch.block[0]);
   EXPECT_EQ(count("c"), value("n"));
-  EXPECT_EQ(argument("c").tolerance.kind, Tolerance::Kind::equal_bits);
+  EXPECT_TRUE(argument("c").rule.needs_equal_bits());
   EXPECT_EQ(status_if_miscompiled("a[i] + b[i]", "__fadd_rz(a[i], b[i])"), "fail");
 }
 
@@ -102,8 +102,8 @@ TEST_F(New, StructsBecomeMembersAndArrays) {
     EXPECT_EQ(argument("settings.mode").type, i8);
     EXPECT_EQ(count("settings.drag"), value("settings.count"));
     EXPECT_EQ(count("particles"), 5 * value("settings.count"));
-    ASSERT_EQ(argument("particles").ignored.size(), 1);
-    EXPECT_EQ(argument("particles").ignored[0].first, 17);
+    ASSERT_EQ(argument("particles").rule.ignored.size(), 1);
+    EXPECT_EQ(argument("particles").rule.ignored[0].first, 17);
   }
   EXPECT_EQ(status_if_miscompiled("p.id += settings.mode", "p.id += settings.mode + 1"), "fail");
 }

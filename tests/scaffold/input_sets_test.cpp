@@ -115,7 +115,7 @@ TEST_F(InputSets, ASoundKernelPassesWithAllAndTheUsersOwnValuesStay) {
   EXPECT_THAT(failures_with("13.3.33"), IsEmpty());
   select("whole");
   EXPECT_EQ(to_double(ScalarType::f32, value("a")), 5);
-  EXPECT_EQ(argument("y").tolerance.kind, Tolerance::Kind::equal_bits);
+  EXPECT_TRUE(argument("y").rule.needs_equal_bits());
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ using Kind = Tolerance::Kind;
 TEST_F(New, ContractionGivesAToleranceThatAWrongKernelMisses) {
   make("saxpy.cu");
   EXPECT_EQ(count("y"), value("n"));
-  EXPECT_NE(argument("y").tolerance.kind, Kind::equal_bits);
+  EXPECT_NE(argument("y").rule.tolerance.kind, Kind::equal_bits);
   EXPECT_THAT(said, HasSubstr("fusing multiplies and adds"));
   EXPECT_THAT(read_file(manifest), HasSubstr("// Its tolerance is 4 times the spread"));
   EXPECT_EQ(status_if_miscompiled("a * x[i]", "__fmul_rn(a, x[i])"), "pass");
@@ -39,20 +39,20 @@ TEST_F(New, AtomicAdditionsGetTheRuleForSums) {
   make("sum.cu");
   EXPECT_EQ(made.steps[0].launch.block[0], 128);
   EXPECT_EQ(made.steps[0].launch.shared_bytes, 128 * sizeof(float));
-  EXPECT_EQ(argument("total").tolerance.kind, Kind::sum);
-  EXPECT_EQ(argument("total").tolerance.ulp, 0);
+  EXPECT_TRUE(argument("total").rule.has_atomic_terms());
+  EXPECT_EQ(argument("total").rule.tolerance.ulp, 0);
   EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
 
   make("dot.cu");
-  EXPECT_EQ(argument("result").tolerance.kind, Kind::sum);
-  EXPECT_GT(argument("result").tolerance.ulp, 0);
+  EXPECT_TRUE(argument("result").rule.has_atomic_terms());
+  EXPECT_GT(argument("result").rule.tolerance.ulp, 0);
   EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
 }
 
 TEST_F(New, ACompactionIsUnordered) {
   make("compact.cu");
-  EXPECT_EQ(argument("kept").unordered_record, 1);
-  EXPECT_EQ(argument("found").unordered_record, 0);
+  EXPECT_EQ(argument("kept").rule.unordered_record, 1);
+  EXPECT_EQ(argument("found").rule.unordered_record, 0);
   EXPECT_EQ(count("kept"), value("n"));
   EXPECT_EQ(status_if_miscompiled("] = in[i]", "] = in[i] | 1"), "fail");
 }
@@ -63,19 +63,19 @@ TEST_F(New, ARaceIsCalledOneAndGetsNoTolerance) {
     EXPECT_EQ(status, 1);
     EXPECT_THAT(said, HasSubstr("has a race"));
   }
-  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+  EXPECT_TRUE(argument("out").rule.needs_equal_bits());
 }
 
 TEST_F(New, AnIllConditionedOutputIsCalledThatAndGetsNoTolerance) {
   call(copy_of("cancelling.cu"));
   EXPECT_EQ(status, 1);
   EXPECT_THAT(said, HasSubstr("out is ill-conditioned"));
-  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+  EXPECT_TRUE(argument("out").rule.needs_equal_bits());
 
   make("chaotic.cu");
   EXPECT_THAT(said, HasSubstr("out is ill-conditioned"));
   EXPECT_THAT(made.program.options, ElementsAre("--fmad=false"));
-  EXPECT_EQ(argument("out").tolerance.kind, Kind::equal_bits);
+  EXPECT_TRUE(argument("out").rule.needs_equal_bits());
 }
 
 TEST_F(New, TheIntegersOfAStructAreExact) {
@@ -85,7 +85,7 @@ TEST_F(New, TheIntegersOfAStructAreExact) {
       if (i < n) { p[i].x = expf(p[i].v); p[i].id = i % 2 ? i : -2 - i; }
     })"));
   EXPECT_EQ(status, 0) << said;
-  EXPECT_EQ(argument("p").tolerance.kind, Kind::ulp);
+  EXPECT_EQ(argument("p").rule.tolerance.kind, Kind::ulp);
   EXPECT_EQ(status_if_miscompiled("? i :", "? i + 1 :"), "fail");
   EXPECT_EQ(status_if_miscompiled("-2 - i", "-3 - i"), "fail");
 }
@@ -97,15 +97,15 @@ TEST_F(New, AnOutputThatNoRuleHoldsIsNotDropped) {
   })"));
   EXPECT_EQ(status, 1);
   EXPECT_THAT(read_file(manifest), HasSubstr("// TO EDIT: The order of atomics decides"));
-  EXPECT_THAT(argument("slot").ignored, IsEmpty());
+  EXPECT_THAT(argument("slot").rule.ignored, IsEmpty());
 }
 
 TEST_F(New, InlinePtxTakesTheUnoptimisedBuildAsItsReference) {
   make("inline_ptx.cu");
   EXPECT_EQ(made.reference_toolkit, "");
   EXPECT_THAT(said, HasSubstr("not that either build is right"));
-  EXPECT_EQ(argument("bits").tolerance.kind, Kind::equal_bits);
-  EXPECT_EQ(argument("y").tolerance.kind, Kind::ulp);
+  EXPECT_TRUE(argument("bits").rule.needs_equal_bits());
+  EXPECT_EQ(argument("y").rule.tolerance.kind, Kind::ulp);
   EXPECT_EQ(run({manifest, "--toolkit", "12.6.85"}).result().at("status"), "pass");
 }
 

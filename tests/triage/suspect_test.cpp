@@ -18,7 +18,7 @@ TEST_F(Suspects, AMathFunctionsOneInputKeepsABoundThatIsAnExpression) {
                       .toolkits = select_toolkits("13.0.88", built_in_catalogue(), ToolkitCache()),
                       .drivers = {open_driver("emulator")}};
   Executor executor;
-  const Tolerance rule = find_suspect(executor, matrix).test_case.buffers.at(0).tolerance;
+  const Tolerance rule = find_suspect(executor, matrix).test_case.buffers.at(0).rule.tolerance;
   EXPECT_EQ(rule.kind, Tolerance::Kind::absolute_relative);
   EXPECT_EQ(rule.absolute, 0x1p-39);
 }

@@ -29,10 +29,11 @@ std::vector<std::string> inputs_of(const Case& test_case, std::size_t index, std
 
 void locate(const Case& test_case, const BufferSpec& argument, std::size_t index,
             Difference& difference) {
-  const bool is_ordered = argument.unordered_record == 0;
+  const bool is_ordered = !argument.rule.is_unordered();
   difference.element =
       is_ordered ? fmt::format("{}[{}]", argument.name, index) : "an element of " + argument.name;
-  difference.inputs = inputs_of(test_case, index, is_ordered ? argument.count : 0);
+  difference.inputs =
+      inputs_of(test_case, index, argument.rule.is_elementwise() ? argument.count : 0);
 }
 
 struct Place {
@@ -52,7 +53,7 @@ std::optional<Place> compare_launches(Executor& executor, const Case& test_case,
   for (std::size_t argument = 0; argument < std::min(before.size(), after.size()); ++argument) {
     const BufferSpec& rules = test_case.buffers[argument];
     // Its last bits are no drift.
-    if (rules.tolerance.kind == Tolerance::Kind::sum) {
+    if (rules.rule.has_terms()) {
       continue;
     }
     before[argument] = canonical_contents(rules, std::move(before[argument]));

@@ -205,7 +205,7 @@ class DecisionTree {
         std::ranges::any_of(blame_.options->provoking, is_fast_math_option);
     const bool asks_for_equal_bits =
         std::ranges::all_of(verdict_.outputs, [](const Output& output) {
-          return output.mismatches == 0 || output.rule.kind == Tolerance::Kind::equal_bits;
+          return output.mismatches == 0 || output.rule.needs_equal_bits();
         });
     if (!fault_of(verdict_).is_near_miss() || !asks_for_equal_bits ||
         avoiding(Attempt::Kind::option) != nullptr || is_provoked_by_fast_math ||

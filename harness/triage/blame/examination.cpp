@@ -204,7 +204,7 @@ class Examination {
  private:
   /// Two host runs may each be as far from a stated sum as its terms allow.
   void bound_stated_sums() {
-    const auto has_terms = [](const BufferSpec& argument) { return argument.terms.has_value(); };
+    const auto has_terms = [](const BufferSpec& argument) { return argument.rule.states_terms(); };
     if (host_.buffers.empty() || std::ranges::none_of(case_.buffers, has_terms)) {
       return;
     }

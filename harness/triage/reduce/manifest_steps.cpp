@@ -89,25 +89,6 @@ std::vector<std::string> without_parameter(const std::string& source, std::size_
   return sources;
 }
 
-/// Cuts the ignored and the exact parts to the buffer's length.
-void clip_parts(BufferSpec& argument) {
-  const auto length_for = [&](const IgnoredPart& part) {
-    return argument.count * (part.in_bytes ? size_of(argument.type) : 1);
-  };
-  std::erase_if(argument.ignored,
-                [&](const IgnoredPart& part) { return part.first >= length_for(part); });
-  for (IgnoredPart& part : argument.ignored) {
-    part.last = std::min(part.last, length_for(part) - 1);
-    part.every = std::min(part.every, length_for(part));
-  }
-  std::vector<ElementRange>& exact = argument.tolerance.exact;
-  std::erase_if(exact, [&](const ElementRange& range) { return range.first >= argument.count; });
-  for (ElementRange& range : exact) {
-    range.last = std::min(range.last, argument.count - 1);
-    range.every = std::min(range.every, argument.count);
-  }
-}
-
 void set_count(BufferSpec& argument, std::size_t count) {
   // What a generator gives may depend on the length.
   if (argument.has_input() &&
@@ -117,7 +98,7 @@ void set_count(BufferSpec& argument, std::size_t count) {
     argument.input = std::move(contents);
   }
   argument.count = count;
-  clip_parts(argument);
+  argument.rule = clipped(argument.rule, argument.type, count);
 }
 
 Bits small_number(ScalarType type, int number) {
@@ -206,7 +187,8 @@ void shrink_lengths(Case test_case, const Offer& offer) {
   }
   for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
     if (!test_case.buffers[position].by_value) {
-      const auto record = std::max<std::size_t>(test_case.buffers[position].unordered_record, 1);
+      const auto record =
+          std::max<std::size_t>(test_case.buffers[position].rule.unordered_record, 1);
       lower(test_case, offer, 1, test_case.buffers[position].count / record,
             [&](Case& edited, std::uint64_t records) {
               set_count(edited.buffers[position], records * record);
