@@ -1,8 +1,18 @@
 #include "harness/model/accuracy.hpp"
 
+#include <charconv>
+#include <cmath>
+
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
+
+std::optional<double> plain_number(std::string_view formula) {
+  double value = 0;
+  const auto [end, failure] = std::from_chars(formula.begin(), formula.end(), value);
+  const bool is_number = failure == std::errc() && end == formula.end() && std::isfinite(value);
+  return is_number ? std::optional(value) : std::nullopt;
+}
 
 std::string_view trend_of(const Drift& drift) {
   if (drift.worst_after == drift.worst_before) {

@@ -37,7 +37,13 @@ struct BoundFigures {
   UlpDistance max_ulp = 0;
   /// In the bound's own measure, if that is absolute or relative.
   std::optional<double> max_error;
+  /// What `rule` says. There is no `limit` where the bound has none, or a formula gives it.
+  Bound::Kind kind = Bound::Kind::none;
+  std::optional<double> limit;
 };
+
+/// The value of a formula that is just a decimal number.
+std::optional<double> plain_number(std::string_view formula);
 
 /// The results that are `from` to `to` steps off.
 struct HistogramBar {

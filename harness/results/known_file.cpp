@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "harness/case/suite.hpp"
-#include "harness/results/json_values.hpp"
+#include "harness/results/record_io.hpp"
 #include "harness/results/scope_field.hpp"
 
 namespace kerndiff {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/results/json_values.hpp"
+#include "harness/results/record_io.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

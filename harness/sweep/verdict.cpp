@@ -40,7 +40,8 @@ void add_bounds(const SweptOutput& swept, Output& output, Accuracy& accuracy) {
         bound.kind == Bound::Kind::absolute || bound.kind == Bound::Kind::relative;
     accuracy.bounds.push_back({describe(bound), bound.where.text, tally.inputs, tally.mismatches,
                                tally.max_ulp,
-                               has_own_measure ? std::optional(tally.max_error) : std::nullopt});
+                               has_own_measure ? std::optional(tally.max_error) : std::nullopt,
+                               bound.kind, plain_number(bound.limit.text)});
     output.checked += is_a_check(bound) ? tally.inputs : 0;
     output.max_ulp =
         output.max_ulp && tally.max_ulp ? std::max(output.max_ulp, tally.max_ulp) : std::nullopt;
@@ -205,7 +206,7 @@ Verdict judge_sweep(std::vector<Output> outputs) {
     return found == verdict.outputs.end() ? nullptr : &*found;
   };
   const auto is_unbounded = [](const Output& one) {
-    return std::ranges::count(one.accuracy->bounds, "none", &BoundFigures::rule) > 0;
+    return std::ranges::count(one.accuracy->bounds, Bound::Kind::none, &BoundFigures::kind) > 0;
   };
   if (const Output* wrong =
           find([](const Output& one) { return one.mismatches > one.accuracy->open; })) {
@@ -222,7 +223,8 @@ Verdict judge_sweep(std::vector<Output> outputs) {
   if (measured != nullptr &&
       find([](const Output& one) { return one.mismatches > 0; }) == nullptr) {
     const auto& bounds = measured->accuracy->bounds;
-    const UlpDistance most = std::ranges::find(bounds, "none", &BoundFigures::rule)->max_ulp;
+    const UlpDistance most =
+        std::ranges::find(bounds, Bound::Kind::none, &BoundFigures::kind)->max_ulp;
     verdict.reason += fmt::format(
         "{}where no bound holds, {} is {}", verdict.reason.empty() ? "" : "; ", measured->name,
         most ? fmt::format("up to {} ulp off", *most) : "NaN for some inputs");

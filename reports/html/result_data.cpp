@@ -26,6 +26,8 @@ PageValue list_of(const Items& items, const Convert& convert) {
 PageValue sweep_of(const Accuracy& accuracy, ScalarType type) {
   const auto bound = [](const BoundFigures& one) {
     return PageValue{{"rule", one.rule},
+                     {"kind", name_of(one.kind)},
+                     {"limit", one.limit ? PageValue(*one.limit) : PageValue(nullptr)},
                      {"where", one.where},
                      {"inputs", one.inputs},
                      {"mismatches", one.mismatches},

@@ -21,7 +21,7 @@ function sweptOutput(cell, name) {
  */
 function plainLimit(output) {
   const { bounds } = report.sweeps[output.sweep ?? 0];
-  return Math.max(...bounds.map(({ rule }) => Number(/^([\d.]+) ulp$/.exec(rule)?.[1])));
+  return Math.max(...bounds.map(({ kind, limit }) => (kind === "ulp" ? limit ?? NaN : NaN)));
 }
 
 /** @param {Sweep} sweep @returns {Point[]} */

@@ -145,7 +145,11 @@ interface Sweep {
 }
 
 interface Bound {
+  /** In words, to show. */
   rule: string;
+  kind: "ulp" | "abs" | "rel" | "none" | "undefined";
+  /** Null if there is none, or if a formula gives it. */
+  limit: number | null;
   where: string;
   inputs: number;
   mismatches: number;

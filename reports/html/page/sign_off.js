@@ -32,7 +32,7 @@ function measuredIn(bound) {
     return "NaN against a number";
   }
   const steps = bound.steps.length > 6 ? Number(bound.steps).toPrecision(3) : bound.steps;
-  return bound.error ? `${bound.rule.slice(0, 3)} ${bound.error}` : `${steps} ulp`;
+  return bound.error ? `${bound.kind} ${bound.error}` : `${steps} ulp`;
 }
 
 /**
@@ -40,7 +40,7 @@ function measuredIn(bound) {
  * @param {Bound} bound
  */
 function shareOf(bound) {
-  const limit = Number(bound.rule.replace(/^(abs|rel) | ulp$/, ""));
+  const limit = bound.limit ?? NaN;
   const measured = figureOf(bound.error || bound.steps);
   const share = measured === 0 && limit === 0 ? 0 : measured / limit;
   // A wrong special value has no size.
@@ -50,7 +50,7 @@ function shareOf(bound) {
 /** @param {BoundLine} line @returns {[string, string]} A text and its tone. */
 function standingOf({ bound, cell }) {
   if (bound.mismatches === 0) {
-    return bound.rule === "none" ? ["no bound", "quiet"] : ["within", "good"];
+    return bound.kind === "none" ? ["no bound", "quiet"] : ["within", "good"];
   }
   return cell.outcome.status === "inconclusive" ? ["undecided", "warn"] : ["broken", "bad"];
 }
