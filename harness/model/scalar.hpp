@@ -37,7 +37,7 @@ struct FloatFormat {
 };
 
 /// The type of a buffer's elements. Each has a row in `scalar_types`.
-enum class ScalarType { i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64 };
+enum class ScalarType { i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64, e4m3, e5m2 };
 
 enum class ScalarKind { signed_integer, unsigned_integer, floating };
 
@@ -75,6 +75,8 @@ inline constexpr auto scalar_types = [] {
       {bf16, "bf16", 2, floating, {7, 127}, "u2", "__nv_bfloat16", "cuda_bf16.h", "V2"},
       {f32, "f32", 4, floating, {23, 127}, "f4", "float"},
       {f64, "f64", 8, floating, {52, 1023}, "f8", "double"},
+      {e4m3, "e4m3", 1, floating, {3, 8, false}, "u1", "__nv_fp8_e4m3", "cuda_fp8.h", "V1"},
+      {e5m2, "e5m2", 1, floating, {2, 15}, "u1", "__nv_fp8_e5m2", "cuda_fp8.h", "f1"},
   });
 }();
 
