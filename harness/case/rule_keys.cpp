@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -105,6 +106,74 @@ std::string write_sum(const Rule& rule) {
   if (sum->count != 0) {
     keys.emplace_back("terms", std::to_string(sum->count));
   }
+  return object_text(keys);
+}
+
+constexpr auto matrix_layouts = std::to_array<std::string_view>({"row-major", "column-major"});
+
+MatrixProduct::Value read_number_or_name(const JsonField& field) {
+  const std::string text = field.numeral();
+  if (!text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_')) {
+    return text;
+  }
+  const double number = to_double(ScalarType::f64, read_numeral(field, ScalarType::f64));
+  if (!std::isfinite(number)) {
+    field.fail("must be finite");
+  }
+  return number;
+}
+
+/// The names and shapes are checked with the reference, which sees the other buffers too.
+MatrixProduct read_matmul(const JsonField& field, const BufferSpec& buffer) {
+  using enum MatrixProduct::Parameter;
+  check_takes_terms(field, buffer);
+  field.allow_keys({"a", "b", "c", "m", "n", "k", "lda", "ldb", "ldc", "alpha", "beta", "batch",
+                    "stride_a", "stride_b", "stride_c", "accumulator", "layout", "transpose_a",
+                    "transpose_b"});
+  const auto flag = [&](std::string_view key) { return field.find(key) && field.at(key).flag(); };
+  MatrixProduct product{
+      .a = field.at("a").text(),
+      .b = field.at("b").text(),
+      .c = field.find("c") ? field.at("c").text() : "",
+      .is_column_major = field.find("layout") && field.at("layout").choice(matrix_layouts) == 1,
+      .transposes_a = flag("transpose_a"),
+      .transposes_b = flag("transpose_b")};
+  for (const std::string_view key : names_of(m)) {
+    const auto parameter = *from_name<MatrixProduct::Parameter>(key);
+    if (parameter == m || parameter == n || parameter == k || field.find(key)) {
+      product.parameters[parameter] = read_number_or_name(field.at(key));
+    }
+  }
+  if (const auto accumulator = field.find("accumulator")) {
+    product.accumulator = accumulator->named<ScalarType>();
+  }
+  return product;
+}
+
+std::string write_matmul(const Rule& rule) {
+  const auto* product = std::get_if<MatrixProduct>(&rule.terms);
+  if (product == nullptr) {
+    return "";
+  }
+  ArgumentKeys keys{{"a", json_string(product->a)}, {"b", json_string(product->b)}};
+  const auto add_if = [&](bool is_given, std::string_view key, const std::string& text) {
+    if (is_given) {
+      keys.emplace_back(key, text);
+    }
+  };
+  add_if(!product->c.empty(), "c", json_string(product->c));
+  for (const auto& [parameter, value] : product->parameters) {
+    const auto* name = std::get_if<std::string>(&value);
+    keys.emplace_back(name_of(parameter), name != nullptr
+                                              ? json_string(*name)
+                                              : fmt::format("{}", std::get<double>(value)));
+  }
+  if (product->accumulator) {
+    keys.emplace_back("accumulator", json_string(name_of(*product->accumulator)));
+  }
+  add_if(product->is_column_major, "layout", json_string(matrix_layouts[1]));
+  add_if(product->transposes_a, "transpose_a", "true");
+  add_if(product->transposes_b, "transpose_b", "true");
   return object_text(keys);
 }
 
@@ -267,6 +336,7 @@ void read_into(const JsonField& field, BufferSpec& buffer) {
 constexpr auto rule_keys = std::to_array<RuleKey>({
     {"tolerance", read_into<&Rule::tolerance, read_tolerance>, write_tolerance},
     {Sum::key, read_into<&Rule::terms, read_sum>, write_sum},
+    {MatrixProduct::key, read_into<&Rule::terms, read_matmul>, write_matmul},
     {"unordered", read_into<&Rule::unordered_record, read_unordered>, write_unordered},
     {"exact", read_into<&Rule::exact, read_exact>, write_exact},
     {"ignore", read_into<&Rule::ignored, read_ignore>, write_ignore},

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -51,9 +53,38 @@ struct Sum {
   bool operator==(const Sum&) const = default;
 };
 
+/// The terms of alpha * op(A) * op(B) + beta * C, with the parameters of BLAS's gemm. The result is
+/// m by n, and op(A) is m by k.
+struct MatrixProduct {
+  static constexpr std::string_view key = "matmul";
+
+  enum class Parameter { m, n, k, lda, ldb, ldc, alpha, beta, batch, stride_a, stride_b, stride_c };
+  /// A number, or the name of an argument that holds one.
+  using Value = std::variant<double, std::string>;
+
+  /// Names of buffers. C is laid out as the result, and without a name it is the result's input.
+  std::string a;
+  std::string b;
+  std::string c;
+  /// Those that the manifest gives.
+  std::map<Parameter, Value> parameters;
+  /// By default the widest of f32 and the types of the matrices.
+  std::optional<ScalarType> accumulator;
+  bool is_column_major = false;
+  bool transposes_a = false;
+  bool transposes_b = false;
+
+  bool operator==(const MatrixProduct&) const = default;
+};
+
+constexpr auto names_of(MatrixProduct::Parameter /*tag*/) {
+  return std::to_array<std::string_view>({"m", "n", "k", "lda", "ldb", "ldc", "alpha", "beta",
+                                          "batch", "stride_a", "stride_b", "stride_c"});
+}
+
 /// What each element of a buffer is added up from, if anything. Each kind has a `key`, which names
 /// it in manifests, results and reports.
-using Terms = std::variant<std::monostate, Sum>;
+using Terms = std::variant<std::monostate, Sum, MatrixProduct>;
 
 /// Empty for no terms.
 std::string_view key_of(const Terms& terms);
@@ -115,7 +146,9 @@ struct Rule {
 
   bool is_unordered() const { return unordered_record != 0; }
   /// Whether an element's index may say which elements of the inputs went into it.
-  bool is_elementwise() const { return !is_unordered(); }
+  bool is_elementwise() const {
+    return !is_unordered() && !std::holds_alternative<MatrixProduct>(terms);
+  }
   bool is_exact_at(std::size_t index) const {
     return std::ranges::any_of(exact, [&](const ElementRange& one) { return one.holds(index); });
   }
