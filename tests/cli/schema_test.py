@@ -54,6 +54,7 @@ def without_comments(text: str) -> str:
 
 
 STRAY = {"stray": 1}
+SQUARE = {"a": "out", "b": "out", "m": 2, "n": 2, "k": 2}
 
 # For each object of the schema, a manifest with an unknown key in it.
 OBJECTS = {
@@ -62,7 +63,7 @@ OBJECTS = {
     "argument_keys": buffer(**STRAY), "generator": buffer(input=STRAY),
     "file": buffer(expected=STRAY), "tolerance": buffer(tolerance=STRAY), "sum": buffer(sum=STRAY),
     "unordered": buffer(unordered=STRAY), "part": buffer(ignore=STRAY),
-    "exact_part": buffer(exact=STRAY),
+    "exact_part": buffer(exact=STRAY), "matmul": buffer(matmul=STRAY),
     "table": {**function(), **STRAY}, "function": function(**STRAY),
     "operand": function(operands=[STRAY]), "output": function(outputs=[STRAY]),
     "bound": function(bounds=[STRAY])}
@@ -81,6 +82,8 @@ GOOD = [
     buffer(unordered={"record": 2}, expected=[1, "nan"], ignore={"elements": 1, "every": 2}),
     buffer(ignore=[{"bytes": [1, 3], "every": 8}, {"bits": "0x1"}]),
     buffer(exact={"elements": 1, "every": 2}, input={"whole": [-2, 2]}),
+    buffer(input={"fill": 1}, matmul={**SQUARE, "beta": "0x1p-1", "layout": "column-major"}),
+    buffer(type="e4m3"), buffer(type="e5m2"),
     case(extra_archs=["sm_100"]),
     buffer(ignore=True, unordered=False),
     rule(launch=None, args=None),
@@ -106,6 +109,9 @@ BAD = [
     buffer(unordered=2), buffer(unordered={"record": 0}), buffer(ignore={}),
     buffer(ignore={"bytes": 1, "elements": 1}), buffer(ignore={"bits": 1, "every": 2}),
     buffer(ignore={"elements": [1]}), {"functions": []}, function(operands=[]),
+    buffer(matmul={"a": "out"}), buffer(matmul={**SQUARE, "layout": "rows"}),
+    buffer(matmul=SQUARE, sum="atomic"), buffer(matmul=SQUARE, reference="1"),
+    function(type="e4m3"), function(result="e5m2"),
     function(slow="yes"), *OBJECTS.values(), *WORDS.values()]
 
 
@@ -147,8 +153,8 @@ class Schema(unittest.TestCase):
         self.assertEqual({name for name, one in definitions
                           if one.get("additionalProperties") is False}, set(OBJECTS))
         self.assertEqual({name for name, one in definitions if "enum" in one}, set(WORDS))
-        sources = "".join(source.read_text() for source in READERS.glob("*.cpp"))
-        self.assertEqual(len(re.findall(r"\.allow_keys\(\s*\{", sources)), len(OBJECTS))
+        sources = "".join(source.read_text() for source in READERS.rglob("*.cpp"))
+        self.assertEqual(len(re.findall(r"\.allow_keys\([\s\w(]*\{", sources)), len(OBJECTS))
 
 
 if __name__ == "__main__":
