@@ -12,7 +12,9 @@ namespace kerndiff {
 namespace {
 
 std::string with_place(const Case& test_case, std::size_t index, const ExpressionError& error) {
-  return fmt::format("{}: args[{}].{}{}", test_case.manifest.string(), index,
+  const std::string& place = test_case.buffers[index].place;
+  return fmt::format("{}: {}.{}{}", test_case.manifest.string(),
+                     place.empty() ? fmt::format("args[{}]", index) : place,
                      test_case.buffers[index].rule.has_terms() ? "" : "reference: ", error.message);
 }
 
@@ -35,7 +37,9 @@ ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inpu
                              std::size_t index) {
   const BufferSpec& argument = test_case.buffers[index];
   if (argument.expected) {
-    return listed_result(expected_of(argument), inputs[index]);
+    Buffer listed = expected_of(argument);
+    store_pointers(test_case, argument, listed);
+    return listed_result(listed, inputs[index]);
   }
   if (argument.rule.states_terms()) {
     return add_terms(test_case.buffers, inputs, index);
@@ -44,7 +48,9 @@ ExpectedBuffer stated_result(const Case& test_case, std::span<const Buffer> inpu
     return evaluate_expression(parse_reference(test_case, argument), inputs, argument.type,
                                argument.count);
   }
-  return {.values = inputs[index]};
+  // What only passes from one step to the next has no contents that it could keep.
+  const bool may_be_written = test_case.steps.size() > 1 || !argument.variable.empty();
+  return {.values = inputs[index], .is_scratch = may_be_written && !argument.has_input()};
 }
 
 }  // namespace
@@ -68,6 +74,17 @@ void check_references(const Case& test_case) {
 
 bool needs_host_build(const Case& test_case) {
   return std::ranges::none_of(test_case.buffers, &BufferSpec::states_result);
+}
+
+Case with_host_as_reference(Case test_case) {
+  for (BufferSpec& argument : test_case.buffers) {
+    argument.expected.reset();
+    argument.reference.clear();
+    argument.rule = against_host_build(argument.rule);
+  }
+  test_case.prints.reset();
+  test_case.reference_toolkit.clear();
+  return test_case;
 }
 
 Expectation make_expectation(const Case& test_case, std::span<const Buffer> inputs,

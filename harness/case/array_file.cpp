@@ -1,6 +1,6 @@
 #include "harness/case/array_file.hpp"
 
-#include "harness/case/arguments.hpp"
+#include "harness/case/buffers.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"

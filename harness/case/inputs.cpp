@@ -5,6 +5,7 @@
 #include <random>
 
 #include "harness/case/array_file.hpp"
+#include "harness/model/script.hpp"
 #include "harness/support/error.hpp"
 
 namespace kerndiff {
@@ -131,7 +132,7 @@ Buffer expected_of(const BufferSpec& argument) {
 std::vector<Buffer> make_inputs(const Case& test_case) {
   std::vector<Buffer> inputs;
   for (const BufferSpec& argument : test_case.buffers) {
-    inputs.push_back(input_of(argument));
+    store_pointers(test_case, argument, inputs.emplace_back(input_of(argument)));
   }
   return inputs;
 }

@@ -15,7 +15,7 @@ Buffer input_of(const BufferSpec& argument);
 /// The same for the values that it lists as `expected`.
 Buffer expected_of(const BufferSpec& argument);
 
-/// The contents of each argument at launch, in order.
+/// The contents of each buffer before the first step, with portable addresses for its pointers.
 std::vector<Buffer> make_inputs(const Case& test_case);
 
 }  // namespace kerndiff

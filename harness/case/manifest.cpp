@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <functional>
-#include <limits>
 
 #include "harness/case/arch.hpp"
-#include "harness/case/arguments.hpp"
 #include "harness/case/release_field.hpp"
 #include "harness/case/source.hpp"
+#include "harness/case/steps.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/version.hpp"
@@ -108,36 +107,11 @@ auto read_scope(const JsonField& field, Read read) {
   return values;
 }
 
-/// Shapes that no GPU takes are let through, because a case may expect the launch to be refused.
-std::uint32_t read_extent(const JsonField& field) {
-  return static_cast<std::uint32_t>(
-      field.whole_number(0, std::numeric_limits<std::uint32_t>::max()));
-}
-
-std::array<std::uint32_t, 3> read_shape(const JsonField& field) {
-  const std::vector<JsonField> items = field.is_list() ? field.items() : std::vector{field};
-  std::array<std::uint32_t, 3> shape{1, 1, 1};
-  if (items.empty() || items.size() > shape.size()) {
-    field.fail("must list one to three extents");
-  }
-  std::ranges::transform(items, shape.begin(), read_extent);
-  return shape;
-}
-
-Launch read_launch(const JsonField& field) {
-  field.allow_keys({"grid", "block", "shared_bytes"});
-  Launch launch{.grid = read_shape(field.at("grid")), .block = read_shape(field.at("block"))};
-  if (const auto shared_bytes = field.find("shared_bytes")) {
-    launch.shared_bytes = read_extent(*shared_bytes);
-  }
-  return launch;
-}
-
 ExpectedError read_expect(const JsonField& field, bool launches) {
   field.allow_keys({"error", "message"});
   ExpectedError expect{.error_class = field.at("error").named<ErrorClass>()};
   if (expect.error_class >= ErrorClass::launch && !launches) {
-    field.at("error").fail("only a case with 'launch' can meet this error");
+    field.at("error").fail("only a case with 'launch' or 'steps' can meet this error");
   }
   if (const auto message = field.find("message")) {
     expect.message = message->text();
@@ -190,13 +164,10 @@ void read_reference_toolkit(const JsonField& field, Case& test_case) {
 }
 
 /// The keys that only a case with a launch has a use for.
-void read_launch_keys(const Combination& combination, ArrayFolder& arrays, Case& test_case) {
-  const Overlay& root = combination.manifest;
-  test_case.buffers = read_arguments(combination, arrays);
+void read_launch_keys(const Overlay& root, Case& test_case) {
   for (const std::string_view key :
-       {"args", "contexts", "heap_bytes", "prints", "reference_toolkit", "stack_bytes"}) {
-    const auto field = root.find(key);
-    if (field && !test_case.launches() && (key != "args" || !test_case.buffers.empty())) {
+       {"contexts", "heap_bytes", "prints", "reference_toolkit", "stack_bytes"}) {
+    if (const auto field = root.find(key); field && !test_case.launches()) {
       field->fail("without 'launch' the case only compiles, so these would never be checked");
     }
   }
@@ -204,10 +175,10 @@ void read_launch_keys(const Combination& combination, ArrayFolder& arrays, Case&
     test_case.contexts = static_cast<unsigned>(field->whole_number(1, context_limit));
   }
   if (const auto field = root.find("stack_bytes")) {
-    test_case.steps[0].launch.limits.stack_bytes = field->whole_number(1, most_stack_bytes);
+    test_case.limits.stack_bytes = field->whole_number(1, most_stack_bytes);
   }
   if (const auto field = root.find("heap_bytes")) {
-    test_case.steps[0].launch.limits.heap_bytes = field->whole_number(1, most_heap_bytes);
+    test_case.limits.heap_bytes = field->whole_number(1, most_heap_bytes);
   }
   if (const auto field = root.find("prints")) {
     read_prints(*field, test_case);
@@ -223,7 +194,7 @@ void check_keys(const Overlay& root) {
        "launch",      "args",         "after",    "timeout_s", "expect",      "include",
        "libdevice",   "link_options", "contexts", "prints",    "since",       "reference_toolkit",
        "$schema",     "axes",         "when",     "if",        "extra_archs", "stack_bytes",
-       "heap_bytes"});
+       "heap_bytes",  "buffers",      "steps"});
   if (const auto field = root.find("$schema")) {
     field->text();
   }
@@ -285,13 +256,11 @@ Case read_one(const Combination& combination, const Path& manifest, ArrayFolder&
   if (const auto field = root.find("timeout_s")) {
     test_case.timeout_seconds = read_timeout(*field);
   }
-  if (const auto field = root.find("launch")) {
-    test_case.steps = {{read_launch(*field)}};
-  }
+  read_steps(combination, arrays, test_case);
   if (const auto field = root.find("expect")) {
     test_case.expect = read_expect(*field, test_case.launches());
   }
-  read_launch_keys(combination, arrays, test_case);
+  read_launch_keys(root, test_case);
   return test_case;
 }
 

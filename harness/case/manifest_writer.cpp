@@ -6,6 +6,7 @@
 #include "harness/case/npy.hpp"
 #include "harness/case/rule_keys.hpp"
 #include "harness/case/source.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -92,15 +93,58 @@ std::string launch_text(const Launch& launch) {
       launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes));
 }
 
-Texts limit_lines(const Launch& launch) {
+Texts limit_lines(const DeviceLimits& limits) {
   Texts lines;
-  for (const auto& [key, bytes] : {std::pair("stack_bytes", launch.limits.stack_bytes),
-                                   std::pair("heap_bytes", launch.limits.heap_bytes)}) {
+  for (const auto& [key, bytes] :
+       {std::pair("stack_bytes", limits.stack_bytes), std::pair("heap_bytes", limits.heap_bytes)}) {
     if (bytes) {
       lines.push_back(fmt::format(R"(  "{}": {})", key, *bytes));
     }
   }
   return lines;
+}
+
+std::string value_text(const Buffer& value) {
+  return value.size() == 1 ? numeral(value.type, value[0]) : elements(value);
+}
+
+/// The keys `buffer` and `offset`.
+std::string address_keys(const BufferAddress& address) {
+  return R"("buffer": )" + json_string(address.buffer) +
+         (address.offset == 0 ? "" : fmt::format(R"(, "offset": {})", address.offset));
+}
+
+std::string pointer_text(const StoredPointer& pointer) {
+  return fmt::format(R"({{"at": {}{}}})", pointer.at,
+                     pointer.target ? ", " + address_keys(*pointer.target) : "");
+}
+
+std::string argument_text(const Argument& argument) {
+  if (const auto* address = std::get_if<BufferAddress>(&argument.form)) {
+    return address->offset == 0 ? json_string(address->buffer) : '{' + address_keys(*address) + '}';
+  }
+  if (const auto* value = std::get_if<Buffer>(&argument.form)) {
+    return fmt::format(R"({{"type": "{}", "value": {}}})", name_of(value->type),
+                       value_text(*value));
+  }
+  return fmt::format(R"({{"struct": {}}})",
+                     json_list_of(std::get<std::vector<Argument>>(argument.form), argument_text));
+}
+
+std::string lines_of(const Texts& items) {
+  return items.empty() ? "[]" : "[\n" + join(items, ",\n") + "\n  ]";
+}
+
+std::string steps_text(const Case& test_case) {
+  Texts lines;
+  for (const Step& step : test_case.steps) {
+    lines.push_back(fmt::format(
+        R"(    {{{}"launch": {}, "args": {}}})",
+        step.kernel.empty() ? "" : fmt::format(R"("kernel": {}, )", json_string(step.kernel)),
+        launch_text(step.launch),
+        json_list_of(arguments_of(test_case, lines.size()), argument_text)));
+  }
+  return lines_of(lines);
 }
 
 }  // namespace
@@ -112,8 +156,7 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) 
     keys.emplace_back(key, value);
   };
   if (argument.by_value) {
-    const Buffer value = input_of(argument);
-    add("value", value.size() == 1 ? numeral(argument.type, value[0]) : elements(value));
+    add("value", value_text(input_of(argument)));
   } else if (!input_file.empty()) {
     add("input", fmt::format(R"({{"file": {}}})", input_file));
   } else if (lists_input(argument)) {
@@ -123,6 +166,12 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) 
   }
   if (const auto* generator = std::get_if<Generator>(&argument.input)) {
     add("input", generator_text(*generator, argument));
+  }
+  if (!argument.variable.empty()) {
+    add("variable", json_string(argument.variable));
+  }
+  if (!argument.pointers.empty()) {
+    add("pointers", json_list_of(argument.pointers, pointer_text));
   }
   if (argument.expected) {
     add("expected", contents_text(argument, expected_of(argument)));
@@ -180,10 +229,11 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
     add("expect", fmt::format(R"({{"error": "{}", "message": {}}})", name_of(expect->error_class),
                               text(expect->message)));
   }
-  if (test_case.launches()) {
+  const bool is_short = has_short_form(test_case);
+  if (is_short && test_case.launches()) {
     add("launch", launch_text(test_case.steps[0].launch));
-    std::ranges::move(limit_lines(test_case.steps[0].launch), std::back_inserter(lines));
   }
+  std::ranges::move(limit_lines(test_case.limits), std::back_inserter(lines));
   if (test_case.contexts != 0) {
     add("contexts", std::to_string(test_case.contexts));
   }
@@ -199,7 +249,8 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
         comments + "    " +
         object_text(keys_of(argument, input_file.empty() ? "" : place(input_file))));
   }
-  add("args", arguments.empty() ? "[]" : "[\n" + join(arguments, ",\n") + "\n  ]");
+  add(is_short ? "args" : "buffers", lines_of(arguments));
+  add("steps", is_short ? "[]" : steps_text(test_case));
   lines.insert(lines.end(), layout.last_keys.begin(), layout.last_keys.end());
   return "{\n" + join(lines, ",\n") + "\n}\n";
 }

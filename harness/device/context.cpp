@@ -5,15 +5,12 @@
 #include <cstdlib>
 
 #include "harness/device/driver_status.hpp"
-#include "harness/device/output_tap.hpp"
-#include "harness/model/members.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
 
 constexpr const char* report_symbol = "kerndiff_emulator_report";
-constexpr char guard_byte = '\xc5';
 constexpr std::size_t log_size = 16384;
 
 SharedLibrary open_library(const std::string& name) {
@@ -244,52 +241,18 @@ Execution Context::load(const ModuleLoad& request) {
   std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log_size - 1)};
   CUmodule loaded = nullptr;
-  CUresult status = KERNDIFF_DRIVER(cuModuleLoadDataEx)(
+  const CUresult status = KERNDIFF_DRIVER(cuModuleLoadDataEx)(
       &loaded, request.image.c_str(), options.size(), options.data(), values.data());
-  if (status == CUDA_SUCCESS) {
-    module_ = loaded;
-    if (!request.kernel.empty()) {
-      status = KERNDIFF_DRIVER(cuModuleGetFunction)(&kernel_, module_, request.kernel.c_str());
-    }
-  }
   if (status != CUDA_SUCCESS) {
     return {.failure = failure(status, Stage::load, log.data())};
   }
+  module_ = loaded;
   return {};
 }
 
-CUdeviceptr Context::upload(const Buffer& contents, std::size_t guard_bytes) const {
-  const std::string guard(guard_bytes, guard_byte);
-  const std::string bytes = guard + contents.bytes + guard;
-  CUdeviceptr start = 0;
-  require(KERNDIFF_DRIVER(cuMemAlloc_v2)(&start, bytes.size()), "allocate a buffer");
-  require(KERNDIFF_DRIVER(cuMemcpyHtoD_v2)(start, bytes.data(), bytes.size()), "fill a buffer");
-  return start + guard_bytes;
-}
-
-std::optional<Failure> Context::download(CUdeviceptr address, LaunchArgument& argument,
-                                         std::size_t guard_bytes) const {
-  const std::size_t size = argument.contents.bytes.size();
-  std::string bytes(size + 2 * guard_bytes, '\0');
-  const CUdeviceptr start = address - guard_bytes;
-  require(KERNDIFF_DRIVER(cuMemcpyDtoH_v2)(bytes.data(), start, bytes.size()), "read a buffer");
-  require(KERNDIFF_DRIVER(cuMemFree_v2)(start), "free a buffer");
-  argument.contents.bytes.assign(bytes, guard_bytes, size);
-
-  std::size_t damaged = bytes.find_first_not_of(guard_byte);
-  if (damaged >= guard_bytes) {
-    damaged = bytes.find_first_not_of(guard_byte, guard_bytes + size);
-  }
-  if (damaged == std::string::npos) {
-    return std::nullopt;
-  }
-  return Failure{
-      .stage = Stage::execute,
-      .error_class = ErrorClass::illegal_address,
-      .message = fmt::format("the kernel wrote to byte {} of '{}', which has {}",
-                             static_cast<std::ptrdiff_t>(damaged - guard_bytes), argument.name,
-                             counted(size, "byte")),
-  };
+std::optional<Failure> Context::find_kernel(const std::string& symbol, CUfunction& kernel) const {
+  const CUresult status = KERNDIFF_DRIVER(cuModuleGetFunction)(&kernel, module_, symbol.c_str());
+  return status == CUDA_SUCCESS ? std::nullopt : std::optional(failure(status, Stage::load));
 }
 
 std::optional<Failure> Context::run_kernel(CUfunction kernel, const Launch& shape,
@@ -319,40 +282,6 @@ Execution Context::execute(CUfunction kernel, const Launch& shape, void** parame
   execution.hazard = story.hazard;
   execution.barriers = story.barriers;
   execution.overflowed_stack = story.overflowed_stack;
-  return execution;
-}
-
-Execution Context::launch(KernelLaunch request) const {
-  std::vector<CUdeviceptr> addresses(request.arguments.size());
-  for (std::size_t index = 0; index < addresses.size(); ++index) {
-    if (const LaunchArgument& argument = request.arguments[index]; !argument.by_value) {
-      addresses[index] = upload(argument.contents, request.guard_bytes);
-    }
-  }
-  std::vector<std::string> values = pack_parameters(request.arguments, addresses);
-  std::vector<void*> parameters(values.size());
-  std::ranges::transform(values, parameters.begin(), [](std::string& one) { return one.data(); });
-  OutputTap tap;
-  Execution execution = execute(kernel_, request.shape, parameters.data());
-  execution.printout = tap.finish();
-  execution.may_drop_prints = !is_emulator();
-  execution.assertions.is_complete = is_emulator();
-  // The emulator knows a buffer only by its address.
-  for (std::size_t index = 0; index < addresses.size() && execution.failure; ++index) {
-    std::string& message = execution.failure->message;
-    message = replaced(message, fmt::format("buffer at {:#x}", addresses[index]),
-                       fmt::format("buffer '{}'", request.arguments[index].name));
-  }
-  for (std::size_t index = 0; index < addresses.size() && !execution.failure; ++index) {
-    LaunchArgument& argument = request.arguments[index];
-    if (!argument.by_value) {
-      execution.failure = download(addresses[index], argument, request.guard_bytes);
-    }
-    execution.buffers.push_back(std::move(argument.contents));
-  }
-  if (execution.failure) {
-    execution.buffers.clear();
-  }
   return execution;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -28,8 +29,8 @@ class Context {
   /// Replaces the module that was loaded before.
   Execution load(const ModuleLoad& request);
 
-  /// Runs the loaded kernel. After a failure the context is of no more use.
-  Execution launch(KernelLaunch request) const;
+  /// Runs a script on the loaded module. After a failure the context is of no more use.
+  Execution run(Script script, const std::function<void()>& between_steps) const;
 
   /// Loads the request's code, and keeps it under its identity.
   Execution keep(const ChunkLaunch& request);
@@ -61,10 +62,12 @@ class Context {
   void set_limits() const;
   std::optional<Failure> renew();
 
-  CUdeviceptr upload(const Buffer& contents, std::size_t guard_bytes) const;
-  /// Reads a buffer back and frees it. Returns the damage to its guards, if there is any.
-  std::optional<Failure> download(CUdeviceptr address, LaunchArgument& argument,
-                                  std::size_t guard_bytes) const;
+  std::optional<Failure> find_kernel(const std::string& symbol, CUfunction& kernel) const;
+  /// Finds the script's variables and allocates its other buffers.
+  std::optional<Failure> place(const Script& script, AddressTable& table) const;
+  void upload(const Script& script, const AddressTable& table) const;
+  /// Reads the buffers back and frees them. Returns the damage to their guards, if there is any.
+  std::optional<Failure> download(Script& script, const AddressTable& table) const;
   std::optional<Failure> run_kernel(CUfunction kernel, const Launch& shape,
                                     void** parameters) const;
   Execution execute(CUfunction kernel, const Launch& shape, void** parameters) const;
@@ -75,7 +78,6 @@ class Context {
   /// Null while the primary context is in use.
   CUcontext own_context_ = nullptr;
   CUmodule module_ = nullptr;
-  CUfunction kernel_ = nullptr;
   std::map<std::string, KeptCode> kept_code_;
   std::vector<KeptBuffer> kept_buffers_;
   std::map<std::string, SharedMemory> memories_;

@@ -11,8 +11,12 @@ Execution Context::keep(const ChunkLaunch& request) {
     }
   }
   Execution loaded = load(*request.code);
+  CUfunction kernel = nullptr;
   if (!loaded.failure) {
-    kept_code_[request.identity] = {std::exchange(module_, nullptr), kernel_};
+    loaded.failure = find_kernel(request.kernel, kernel);
+  }
+  if (!loaded.failure) {
+    kept_code_[request.identity] = {std::exchange(module_, nullptr), kernel};
   }
   return loaded;
 }

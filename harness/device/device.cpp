@@ -177,17 +177,25 @@ Execution Device::load(const std::string& image, const Limits& limits) {
   return call(to_wire(DeviceRequest{ModuleLoad{image}}), Stage::load, limits);
 }
 
-Execution Device::run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits) {
+Execution Device::run(const ModuleLoad& code, const Script& script, const Limits& limits) {
   const auto turn = take_turn();
-  if (!*worker_ || set_up_.limits != launch.shape.limits ||
+  if (!*worker_ || set_up_.limits != script.limits ||
       (code.in_new_context && set_up_.has_primary_context)) {
-    start({launch.shape.limits, !code.in_new_context});
+    start({script.limits, !code.in_new_context});
   }
   Execution loaded = call(to_wire(DeviceRequest{code}), Stage::load, limits);
   if (loaded.failure) {
     return loaded;
   }
-  Execution execution = call(to_wire(launch), Stage::execute, limits);
+  Execution execution = call(to_wire(DeviceRequest{script}), Stage::execute, limits);
+  std::size_t step = 0;
+  while (!execution.failure && ++step < script.steps.size()) {
+    execution = conclude((*worker_)->receive(limits), Stage::execute);
+  }
+  if (execution.failure && execution.failure->kind != Failure::Kind::reported &&
+      execution.failure->stage != Stage::load) {
+    execution.failure->step = step;
+  }
   // After a fault the emulator stops threads that loop for long, since they may wait for a dead
   // one.
   Assertions& assertions = execution.assertions;
@@ -204,8 +212,10 @@ Execution Device::run_chunk(ChunkLaunch launch, const std::function<ModuleLoad()
     kept_.clear();
   }
   if (!kept_.contains(launch.identity)) {
-    ChunkLaunch loading{
-        .identity = launch.identity, .code = code(), .forgets_other_code = kept_.empty()};
+    ChunkLaunch loading{.identity = launch.identity,
+                        .kernel = launch.kernel,
+                        .code = code(),
+                        .forgets_other_code = kept_.empty()};
     Execution loaded = call(to_wire(DeviceRequest{std::move(loading)}), Stage::load, limits);
     if (loaded.failure) {
       return loaded;

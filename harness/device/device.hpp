@@ -42,8 +42,8 @@ class Device {
   /// Only loads the code, which makes the driver compile it.
   Execution load(const std::string& image, const Limits& limits);
 
-  /// Loading and launching each get the whole of `limits`.
-  Execution run(const ModuleLoad& code, const KernelLaunch& launch, const Limits& limits);
+  /// Loading and each step get the whole of `limits`.
+  Execution run(const ModuleLoad& code, const Script& script, const Limits& limits);
 
   /// Asks for `code` only if the worker does not hold it yet, and calls `meanwhile` while the
   /// device is at work. The results are in the launch's memory.

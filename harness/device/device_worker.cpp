@@ -11,18 +11,16 @@ namespace kerndiff {
 namespace {
 
 void serve(const Channel& parent, Context& context) {
+  const auto answer = [&](const Execution& execution) { parent.send(to_wire(execution)); };
   while (std::optional<std::string> message = parent.receive()) {
-    const auto any = from_wire<DeviceRequest>(std::move(*message));
-    if (const auto* chunk = std::get_if<ChunkLaunch>(&any)) {
-      parent.send(to_wire(chunk->code ? context.keep(*chunk) : context.launch(*chunk)));
-      continue;
-    }
-    const auto& request = std::get<ModuleLoad>(any);
-    const Execution loaded = context.load(request);
-    parent.send(to_wire(loaded));
-    if (!loaded.failure && !request.kernel.empty()) {
-      const Execution launched = context.launch(from_wire<KernelLaunch>(parent.receive().value()));
-      parent.send(to_wire(launched));
+    auto request = from_wire<DeviceRequest>(std::move(*message));
+    if (const auto* chunk = std::get_if<ChunkLaunch>(&request)) {
+      answer(chunk->code ? context.keep(*chunk) : context.launch(*chunk));
+    } else if (auto* script = std::get_if<Script>(&request)) {
+      // Each step gets an answer, so that the parent knows which one hangs or crashes.
+      answer(context.run(std::move(*script), [&] { answer({}); }));
+    } else {
+      answer(context.load(std::get<ModuleLoad>(request)));
     }
   }
 }

@@ -60,7 +60,8 @@ Checkup try_on(const Compilation& code, const Toolkit& toolkit, const Driver& dr
   cell.set(0, probe_input);
   Execution execution;
   try {
-    execution = device.run({code.ptx, "probe"}, {.arguments = {{"x", false, cell}}}, limits);
+    execution =
+        device.run({code.ptx}, Script::on_one_buffer("probe", {}, {"x", false, cell}), limits);
   } catch (const Error& error) {
     return checkup_of("", error, "check the GPU with nvidia-smi");
   }

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "harness/case/array_file.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/model/sweep.hpp"
 #include "harness/support/stored.hpp"
 #include "harness/support/text.hpp"
@@ -14,8 +15,9 @@ namespace kerndiff {
 /// A long log has a file of its own, and stored code does not change with the headers.
 template <class Archive>
 void serialize(Archive& archive, Compilation& stored) {
-  auto& [failure, ptx, cubin, log, whole_log, diagnostics, entry, gpu_cubin, headers] = stored;
-  archive(failure, ptx, cubin, log, diagnostics, entry, gpu_cubin);
+  auto& [failure, ptx, cubin, log, whole_log, diagnostics, instantiations, gpu_cubin, headers] =
+      stored;
+  archive(failure, ptx, cubin, log, diagnostics, instantiations, gpu_cubin);
 }
 
 namespace {
@@ -38,8 +40,8 @@ std::string code_prefix(const Case& test_case, const Setting& setting) {
 
 std::string code_key(const Case& test_case, const Setting& setting, Build build) {
   return code_prefix(test_case, setting) + '-' +
-         fingerprint(test_case.program, test_case.kernel, test_case.launches(), test_case.expect,
-                     added_options(test_case, setting.option_set), build,
+         fingerprint(test_case.program, name_expressions_of(test_case), test_case.launches(),
+                     test_case.expect, added_options(test_case, setting.option_set), build,
                      setting.limits.for_compile(test_case));
 }
 

@@ -10,22 +10,18 @@
 
 namespace kerndiff {
 
-/// What the case launches in this code, or why the two do not fit.
-KernelChoice kernel_of(const Case& test_case, const Compilation& code);
-
 /// All that a device needs to run a case but the code, so that it can run with several builds.
 class DeviceJob {
  public:
   /// `inputs` are the buffers' contents at the start.
-  DeviceJob(const Case& test_case, const Setting& setting, KernelChoice kernel,
+  DeviceJob(const Case& test_case, const Setting& setting, const Symbols& symbols,
             std::span<const Buffer> inputs);
 
   Execution run(Device& device, std::string image, const Emulation& emulation,
                 bool in_new_context = false) const;
 
  private:
-  KernelChoice kernel_;
-  KernelLaunch launch_;
+  Script script_;
   Limits limits_;
 };
 

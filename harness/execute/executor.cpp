@@ -28,7 +28,7 @@ Compilation Executor::compile(const Case& test_case, const Setting& setting, Bui
 std::optional<Execution> Executor::execute(const Case& test_case, const Setting& setting,
                                            Build build) {
   const Compilation code = compile(test_case, setting, build);
-  if (code.failure || !test_case.launches() || kernel_of(test_case, code).symbol.empty()) {
+  if (code.failure || !test_case.launches() || !bind_symbols(test_case, code).problem.empty()) {
     return std::nullopt;
   }
   return execute(test_case, setting, code, make_inputs(test_case), {.finds_hazards = true});
@@ -36,7 +36,7 @@ std::optional<Execution> Executor::execute(const Case& test_case, const Setting&
 
 Execution Executor::execute(const Case& test_case, const Setting& setting, const Compilation& code,
                             std::span<const Buffer> inputs, const Emulation& emulation) {
-  const DeviceJob job(test_case, setting, kernel_of(test_case, code), inputs);
+  const DeviceJob job(test_case, setting, bind_symbols(test_case, code).symbols, inputs);
   return devices(setting.driver).use([&](Device& device) {
     return job.run(device, code.image_for(setting.driver.device.is_emulator), emulation);
   });
@@ -67,16 +67,16 @@ void Executor::prefetch(const Case& test_case, const Setting& setting) {
 
 std::optional<HostSettings> Executor::host_settings(const Case& test_case, const Setting& setting) {
   const Compilation code = compile(test_case, setting);
-  const KernelChoice kernel = kernel_of(test_case, code);
-  if (code.failure || !kernel.problem.empty()) {
+  const Binding binding = bind_symbols(test_case, code);
+  if (code.failure || !binding.problem.empty()) {
     return std::nullopt;
   }
-  return references_.host_settings(test_case, setting, kernel);
+  return references_.host_settings(test_case, setting, binding.symbols);
 }
 
 Expectation Executor::on_host(const Case& test_case, const Setting& setting) {
   return references_.on_host(with_options(test_case, setting.option_set), setting,
-                             kernel_of(test_case, compile(test_case, setting)),
+                             bind_symbols(test_case, compile(test_case, setting)).symbols,
                              make_inputs(test_case));
 }
 

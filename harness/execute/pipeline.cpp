@@ -6,14 +6,21 @@
 #include <utility>
 
 #include "harness/case/source.hpp"
+#include "harness/execute/failing_step.hpp"
 #include "harness/execute/trial_run.hpp"
 #include "harness/jit/diagnostics.hpp"
 #include "harness/jit/fast_math.hpp"
 #include "harness/jit/options.hpp"
+#include "harness/model/steps.hpp"
+#include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
+
+/// Finding the step with a wrong value takes a reference for each step. A longer case is staged
+/// without those.
+constexpr std::size_t most_steps_to_stage = 16;
 
 /// Line tables hold absolute paths, but a result should read the same wherever its case lies.
 Execution without_folder(Execution execution, const Case& test_case) {
@@ -130,8 +137,29 @@ Verdict Pipeline::judge(DevicePool& devices, SavedBuffers* saved) {
   if (verdict.status == Status::skip && reaches_launch(case_) && !is_own_reference_) {
     verdict.skip_cause = SkipCause::launch_prevented;
   }
+  if (case_.steps.size() > 1 && needs_a_look(verdict.status)) {
+    name_step(verdict, devices);
+  }
   add_diagnostics(verdict, compilation_);
   return verdict;
+}
+
+void Pipeline::name_step(Verdict& verdict, DevicePool& devices) {
+  std::optional<std::size_t> step = verdict.error ? verdict.error->step : std::nullopt;
+  if (!step && verdict.status == Status::fail && verdict.verified == Verified::run &&
+      !case_.expect) {
+    step = find_failing_step(manifest_case_, verdict, [&](const Case& head) -> Verdict {
+      try {
+        return Pipeline(head, setting_, compilers_, references_).judge_on(devices);
+      } catch (const Error& error) {
+        return {Status::error, error.what()};  // The verdict stands without its step.
+      }
+    });
+  }
+  if (step) {
+    verdict.step = static_cast<unsigned>(*step + 1);
+    verdict.reason = describe_step(case_, *step) + ": " + verdict.reason;
+  }
 }
 
 std::optional<Verdict> Pipeline::judge_assembly(DevicePool& devices) {
@@ -199,13 +227,14 @@ Verdict Pipeline::load_and_launch(DevicePool& devices) {
 }
 
 Verdict Pipeline::launch(DevicePool& devices) {
-  const KernelChoice kernel = kernel_of(case_, compilation_);
-  if (!kernel.problem.empty()) {
-    return {Status::error, kernel.problem, Verified::compile};
+  const Binding binding = bind_symbols(case_, compilation_);
+  if (!binding.problem.empty()) {
+    return {Status::error, binding.problem, Verified::compile};
   }
   const bool has_toolkit = !case_.reference_toolkit.empty();
-  const ReferenceCache::Shared usual = has_toolkit ? toolkit_reference_.on(devices, Build::own)
-                                                   : references_.on_cpu(case_, setting_, kernel);
+  const ReferenceCache::Shared usual = has_toolkit
+                                           ? toolkit_reference_.on(devices, Build::own)
+                                           : references_.on_cpu(case_, setting_, binding.symbols);
   if (usual->obstacle) {
     return *usual->obstacle;
   }
@@ -226,7 +255,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
                        usual->expectation.problem->detail);
   }
   const TestVector& used = fallback ? fallback->vector : *usual;
-  Verdict verdict = launch_against(devices, kernel, used);
+  Verdict verdict = launch_against(devices, binding.symbols, used);
   if (verdict.verified == Verified::run && !case_.expect && !used.expectation.problem) {
     verdict.reference = reference;
     verdict.reason += (verdict.reason.empty() || note.empty() ? "" : "; ") + note;
@@ -234,7 +263,7 @@ Verdict Pipeline::launch(DevicePool& devices) {
   return verdict;
 }
 
-Verdict Pipeline::launch_against(DevicePool& devices, const KernelChoice& kernel,
+Verdict Pipeline::launch_against(DevicePool& devices, const Symbols& symbols,
                                  const TestVector& vector) {
   ReferenceCache::Shared unfused;
   const auto uncontracted_reference = [&]() -> const Expectation* {
@@ -248,7 +277,7 @@ Verdict Pipeline::launch_against(DevicePool& devices, const KernelChoice& kernel
       .is_emulator = setting_.driver.device.is_emulator,
       .adds_fast_math = fast_math_in(added_options(manifest_case_, setting_.option_set)).any(),
       .uncontracted_reference = uncontracted_reference};
-  const DeviceJob job(case_, setting_, kernel, vector.inputs);
+  const DeviceJob job(case_, setting_, symbols, vector.inputs);
   const Trial trial{case_, vector.inputs, vector.expectation};
   if (case_.contexts == 0) {
     return try_once(trial, context, job, devices, nullptr);
@@ -288,6 +317,18 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
 }
 
 void Pipeline::prefetch() {
+  prefetch_whole();
+  const std::size_t count = case_.steps.size();
+  if (count == 1 || count > most_steps_to_stage || case_.expect || compilation_.failure) {
+    return;
+  }
+  for (std::size_t step = 0; step < count; ++step) {
+    const Case head = checked_after(manifest_case_, step);
+    Pipeline(head, setting_, compilers_, references_).prefetch_whole();
+  }
+}
+
+void Pipeline::prefetch_whole() {
   if (compilation_.failure) {
     return;
   }
@@ -297,13 +338,13 @@ void Pipeline::prefetch() {
   if (!reaches_launch(case_)) {
     return;
   }
-  const KernelChoice kernel = kernel_of(case_, compilation_);
-  if (!kernel.problem.empty()) {
+  const Binding binding = bind_symbols(case_, compilation_);
+  if (!binding.problem.empty()) {
     return;
   }
   if (!case_.reference_toolkit.empty()) {
     toolkit_reference_.prefetch();
-  } else if (needs_fallback(*references_.on_cpu(case_, setting_, kernel))) {
+  } else if (needs_fallback(*references_.on_cpu(case_, setting_, binding.symbols))) {
     code_for_fallback();
     compilers_.compile_elsewhere(manifest_case_, setting_);
   }

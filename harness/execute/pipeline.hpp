@@ -36,11 +36,14 @@ class Pipeline {
 
  private:
   Verdict judge_on(DevicePool& devices);
+  /// For a case of several steps that does not pass.
+  void name_step(Verdict& verdict, DevicePool& devices);
+  void prefetch_whole();
   /// Nothing unless the toolkit's ptxas refuses the PTX, crashes or hangs.
   std::optional<Verdict> judge_assembly(DevicePool& devices);
   Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
-  Verdict launch_against(DevicePool& devices, const KernelChoice& kernel, const TestVector& vector);
+  Verdict launch_against(DevicePool& devices, const Symbols& symbols, const TestVector& vector);
   /// One trial. It runs in a new context of `held` if that is given, and otherwise on any device.
   Verdict try_once(const Trial& trial, const TrialContext& context, const DeviceJob& job,
                    DevicePool& devices, Device* held);

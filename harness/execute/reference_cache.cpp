@@ -1,5 +1,6 @@
 #include "harness/execute/reference_cache.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "harness/case/inputs.hpp"
@@ -20,8 +21,8 @@ bool only_prints(const Case& test_case) {
 }
 
 /// What a host build depends on, besides the case.
-std::string host_detail(const Setting& setting, const KernelChoice& kernel) {
-  return setting.target.arch + ' ' + kernel.symbol;
+std::string host_detail(const Setting& setting, const Symbols& symbols) {
+  return fmt::format("{} {} {}", setting.target.arch, symbols.kernels, symbols.variables);
 }
 
 }  // namespace
@@ -53,44 +54,43 @@ ReferenceCache::ReferenceCache(const ExecutorOptions& options)
       host_runs_(options.keeps_everything ? 0 : options.threads) {}
 
 ReferenceCache::Shared ReferenceCache::on_cpu(const Case& test_case, const Setting& setting,
-                                              const KernelChoice& kernel) {
+                                              const Symbols& symbols) {
   const bool asks_host = needs_host_build(test_case) || test_case.expect;
-  return get(reference_key(test_case, setting, asks_host ? host_detail(setting, kernel) : ""), [&] {
-    TestVector made{make_inputs(test_case)};
-    if (test_case.expect) {
-      made.expectation = expect_error(test_case, setting, kernel, made.inputs);
-    } else {
-      made.expectation = expect_result(test_case, setting, kernel, made.inputs);
-      make_poison_wrong(test_case, made.expectation, made.inputs);
-    }
-    return made;
-  });
+  return get(reference_key(test_case, setting, asks_host ? host_detail(setting, symbols) : ""),
+             [&] {
+               TestVector made{make_inputs(test_case)};
+               if (test_case.expect) {
+                 made.expectation = expect_error(test_case, setting, symbols, made.inputs);
+               } else {
+                 made.expectation = expect_result(test_case, setting, symbols, made.inputs);
+                 make_poison_wrong(test_case, made.expectation, made.inputs);
+               }
+               return made;
+             });
 }
 
 /// The manifest says all that such a case needs, so a host that cannot build it is no obstacle.
 Expectation ReferenceCache::expect_error(const Case& test_case, const Setting& setting,
-                                         const KernelChoice& kernel,
-                                         std::span<const Buffer> inputs) {
+                                         const Symbols& symbols, std::span<const Buffer> inputs) {
   if (test_case.expect->error_class == ErrorClass::launch) {
     return Expectation::none(ReferenceProblem::Kind::cannot_run, "the host build is not asked");
   }
   try {
-    return on_host(test_case, setting, kernel, inputs);
+    return on_host(test_case, setting, symbols, inputs);
   } catch (const Error& error) {
     return Expectation::none(ReferenceProblem::Kind::cannot_run, error.what());
   }
 }
 
 Expectation ReferenceCache::expect_result(const Case& test_case, const Setting& setting,
-                                          const KernelChoice& kernel,
-                                          std::span<const Buffer> inputs) {
+                                          const Symbols& symbols, std::span<const Buffer> inputs) {
   Expectation expectation;
   if (only_prints(test_case)) {
     for (const Buffer& input : inputs) {
       expectation.buffers.push_back({input});
     }
   } else {
-    expectation = needs_host_build(test_case) ? on_host(test_case, setting, kernel, inputs)
+    expectation = needs_host_build(test_case) ? on_host(test_case, setting, symbols, inputs)
                                               : stated(test_case, setting, inputs);
   }
   apply_stated_prints(test_case, expectation);
@@ -104,18 +104,18 @@ Expectation ReferenceCache::stated(const Case& test_case, const Setting& setting
 }
 
 Expectation ReferenceCache::on_host(const Case& test_case, const Setting& setting,
-                                    const KernelChoice& kernel, std::span<const Buffer> inputs) {
-  const std::string key = reference_key(test_case, setting, host_detail(setting, kernel));
+                                    const Symbols& symbols, std::span<const Buffer> inputs) {
+  const std::string key = reference_key(test_case, setting, host_detail(setting, symbols));
   return *host_runs_.get(key, [&] {
     return options_.disk.get<Expectation>(key, [&] {
-      return run_on_host(test_case, inputs, host_settings(test_case, setting, kernel));
+      return run_on_host(test_case, inputs, host_settings(test_case, setting, symbols));
     });
   });
 }
 
 HostSettings ReferenceCache::host_settings(const Case& test_case, const Setting& setting,
-                                           const KernelChoice& kernel) const {
-  return {.entry = kernel.symbol,
+                                           const Symbols& symbols) const {
+  return {.symbols = symbols,
           .arch = setting.target.arch,
           .limits = setting.limits.for_run(test_case),
           .cache = options_.host_cache};

@@ -38,7 +38,7 @@ class ReferenceCache {
   explicit ReferenceCache(const ExecutorOptions& options);
 
   /// From the results that the case states, or else from its host build.
-  Shared on_cpu(const Case& test_case, const Setting& setting, const KernelChoice& kernel);
+  Shared on_cpu(const Case& test_case, const Setting& setting, const Symbols& symbols);
 
   /// One that is made in another way, by the first to ask for this key.
   Shared get(const std::string& key, const std::function<TestVector()>& make) {
@@ -48,20 +48,20 @@ class ReferenceCache {
   /// `inputs` come from make_inputs.
   Expectation stated(const Case& test_case, const Setting& setting,
                      std::span<const Buffer> inputs) const;
-  Expectation on_host(const Case& test_case, const Setting& setting, const KernelChoice& kernel,
+  Expectation on_host(const Case& test_case, const Setting& setting, const Symbols& symbols,
                       std::span<const Buffer> inputs);
 
   HostSettings host_settings(const Case& test_case, const Setting& setting,
-                             const KernelChoice& kernel) const;
+                             const Symbols& symbols) const;
 
   /// Drops the values whose keys start so.
   void forget(const std::string& prefix);
 
  private:
-  Expectation expect_error(const Case& test_case, const Setting& setting,
-                           const KernelChoice& kernel, std::span<const Buffer> inputs);
-  Expectation expect_result(const Case& test_case, const Setting& setting,
-                            const KernelChoice& kernel, std::span<const Buffer> inputs);
+  Expectation expect_error(const Case& test_case, const Setting& setting, const Symbols& symbols,
+                           std::span<const Buffer> inputs);
+  Expectation expect_result(const Case& test_case, const Setting& setting, const Symbols& symbols,
+                            std::span<const Buffer> inputs);
 
   const ExecutorOptions& options_;
   Memo<TestVector> vectors_;

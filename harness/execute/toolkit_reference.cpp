@@ -26,8 +26,10 @@ TestVector stopped_by(const Case& test_case, const Failure& failure) {
       stopped_by(is_failure(verdict.status) ? Status::error : verdict.status, verdict.reason);
   if (failure.kind == Failure::Kind::reported && failure.stage == Stage::execute) {
     stopped.inputs = make_inputs(test_case);
-    stopped.expectation = {
-        .fault = failure.error_class, .fault_message = failure.message, .is_from_device = true};
+    stopped.expectation = {.fault = failure.error_class,
+                           .fault_message = failure.message,
+                           .is_from_device = true,
+                           .fault_step = failure.step};
   }
   return stopped;
 }
@@ -120,13 +122,13 @@ TestVector run_reference(const ToolkitReference& reference, DevicePool& devices,
   if (code->failure) {
     return stopped_by(test_case, *code->failure);
   }
-  const KernelChoice kernel = kernel_of(test_case, *code);
-  if (!kernel.problem.empty()) {
-    return stopped_by(Status::error, kernel.problem);
+  const Binding binding = bind_symbols(test_case, *code);
+  if (!binding.problem.empty()) {
+    return stopped_by(Status::error, binding.problem);
   }
   const std::string& image = code->image_for(devices.driver().device.is_emulator);
   const auto launch = [&](const std::vector<Buffer>& inputs, const Emulation& emulation) {
-    const DeviceJob job(test_case, reference.setting, kernel, inputs);
+    const DeviceJob job(test_case, reference.setting, binding.symbols, inputs);
     return devices.use([&](Device& device) { return job.run(device, image, emulation); });
   };
   TestVector vector{make_inputs(test_case)};

@@ -58,9 +58,11 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   const ScratchFolder cache;
   return answers_by(programs, [&](std::span<const Program> some) -> Answer {
     const Case batch = case_of_programs(some, input_seed_);
-    const Expectation host = run_on_host(
-        batch, make_inputs(batch),
-        {.entry = "k", .arch = host_arch, .limits = limits_.for_run(batch), .cache = cache.path()});
+    const Expectation host = run_on_host(batch, make_inputs(batch),
+                                         {.symbols = {{"k"}},
+                                          .arch = host_arch,
+                                          .limits = limits_.for_run(batch),
+                                          .cache = cache.path()});
     if (host.buffers.empty()) {
       return {.problem = with_numbers_masked(host.problem ? host.problem->with_advice()
                                                           : host.fault_message)};

@@ -10,6 +10,7 @@
 #include "harness/jit/refusals.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/ptx/interface.hpp"
 
 namespace kerndiff {
@@ -119,16 +120,19 @@ Compilation Compiler::compile(const Case& test_case, const Target& target, const
                 Failure{.kind = Failure::Kind::not_applicable, .message = std::move(reason)}};
   }
   const Order order{toolkit_, test_case, target, build};
-  const auto follow = [&](const std::string& name_expression) {
+  const auto follow = [&](const std::vector<std::string>& name_expressions) {
     JitCalls steps(toolkit_, server_, limits);
-    return follow_route(order, name_expression, steps);
+    return follow_route(order, name_expressions, steps);
   };
-  const bool is_template = test_case.kernel.find('<') != std::string::npos;
-  Compilation compilation = follow(is_template ? test_case.kernel : "");
+  const std::vector<std::string> expressions = name_expressions_of(test_case);
+  Compilation compilation = follow(expressions);
   if (rejects_name_expression(compilation)) {
     // A kernel that the source instantiates may go by a name that is no expression.
-    Compilation plain = follow("");
-    if (!choose_kernel(test_case, kernels_in(plain.ptx)).symbol.empty()) {
+    Compilation plain = follow({});
+    const std::vector<Kernel> kernels = kernels_in(plain.ptx);
+    if (std::ranges::all_of(expressions, [&](const std::string& name) {
+          return choose_kernel(name, kernels, plain).problem.empty();
+        })) {
       compilation = std::move(plain);
     }
   }

@@ -3,6 +3,7 @@
 // The messages between a Compiler and its worker.
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,8 @@ struct JitRequest {
   std::vector<Options> compiles;
   /// What those options make the library give.
   Form output = Form::ptx;
-  /// For NVRTC: a kernel to instantiate, or empty.
-  std::string name_expression;
+  /// For NVRTC: kernels to instantiate.
+  std::vector<std::string> name_expressions;
   /// For libNVVM: the file to link, or empty.
   std::string libdevice;
   /// The working folder.
@@ -52,8 +53,8 @@ struct JitReply {
   std::string output;
   /// The PTX that NVRTC made its cubin from.
   std::string ptx;
-  /// The symbol of the name expression.
-  std::string lowered_name;
+  /// The symbol of each name expression.
+  std::map<std::string, std::string> lowered_names;
   /// What NVRTC read or missed, as it spelt the paths.
   std::vector<std::string> opened_files;
   /// Where in the output the last compile began to print, and where its log starts.

@@ -32,8 +32,8 @@ bool may_stay_unresolved(const Case& test_case) {
 
 class Journey {
  public:
-  Journey(const Order& order, const std::string& name_expression, JitCalls& steps)
-      : order_(order), case_(order.test_case), name_expression_(name_expression), steps_(steps) {}
+  Journey(const Order& order, const std::vector<std::string>& name_expressions, JitCalls& steps)
+      : order_(order), case_(order.test_case), name_expressions_(name_expressions), steps_(steps) {}
 
   Compilation follow() && {
     switch (order_.target.route) {
@@ -100,10 +100,10 @@ class Journey {
         steps_.run({.inputs = {{order_.short_name(source.path), Form::source, source.text}},
                     .compiles = is_first ? with_history(case_, options) : std::vector(1, options),
                     .output = output,
-                    .name_expression = is_first ? name_expression_ : "",
+                    .name_expressions = is_first ? name_expressions_ : Options{},
                     .folder = order_.folder()});
     if (is_first) {
-      code_.entry = reply.lowered_name;
+      code_.instantiations = reply.lowered_names;
     }
     return reply;
   }
@@ -171,7 +171,7 @@ class Journey {
 
   const Order& order_;
   const Case& case_;
-  const std::string& name_expression_;
+  const std::vector<std::string>& name_expressions_;
   JitCalls& steps_;
   Compilation code_;
 };
@@ -189,8 +189,9 @@ std::vector<Component> components_for(const Case& test_case, Route route) {
   return components;
 }
 
-Compilation follow_route(const Order& order, const std::string& name_expression, JitCalls& steps) {
-  return Journey(order, name_expression, steps).follow();
+Compilation follow_route(const Order& order, const std::vector<std::string>& name_expressions,
+                         JitCalls& steps) {
+  return Journey(order, name_expressions, steps).follow();
 }
 
 }  // namespace kerndiff

@@ -12,7 +12,8 @@ namespace kerndiff {
 /// What the case needs on this route besides NVRTC.
 std::vector<Component> components_for(const Case& test_case, Route route);
 
-/// `name_expression` is a kernel for NVRTC to instantiate in the first source, or empty.
-Compilation follow_route(const Order& order, const std::string& name_expression, JitCalls& steps);
+/// `name_expressions` are kernels for NVRTC to instantiate in the first source.
+Compilation follow_route(const Order& order, const std::vector<std::string>& name_expressions,
+                         JitCalls& steps);
 
 }  // namespace kerndiff

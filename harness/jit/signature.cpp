@@ -1,51 +1,49 @@
 #include "harness/jit/signature.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
 
-#include "harness/model/members.hpp"
+#include "harness/model/steps.hpp"
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
-
-constexpr std::size_t pointer_size = 8;
-
-std::string tagged_name(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) {
-    return symbol;
-  }
-  std::string name = boost::core::demangle(symbol.c_str());
-  int depth = 0;
-  while (!name.empty() && (name.back() == ')' || depth > 0)) {
-    depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
-    name.pop_back();
-  }
-  return name.starts_with("void ") ? name.substr(5) : name;
-}
-
-/// Numba's names have tags that say how a kernel was compiled.
-std::string without_tags(std::string name) {
-  static const RE2 tag(R"(\[abi:[^]]*\])", RE2::Latin1);
-  RE2::GlobalReplace(&name, tag, "");
-  return name;
-}
 
 std::string without_spaces(std::string name) {
   std::erase(name, ' ');
   return name;
 }
 
-std::string names_of_all(const std::vector<Kernel>& kernels, bool as_symbols) {
-  std::vector<std::string> names;
-  names.reserve(kernels.size());
-  for (const Kernel& kernel : kernels) {
-    names.push_back(as_symbols ? kernel.symbol : source_name(kernel.symbol));
+bool goes_by(const std::string& symbol, const std::string& name) {
+  const std::string wanted = without_spaces(name);
+  return symbol == name || without_spaces(source_name(symbol)) == wanted ||
+         without_spaces(tagged_name(symbol)) == wanted;
+}
+
+/// A name may leave out made-up namespaces, unless it is another's whole name.
+template <class Named>
+std::vector<Named> all_named(const std::vector<Named>& all, const std::string& name) {
+  std::vector<Named> exact;
+  std::vector<Named> shortened_names;
+  for (const Named& one : all) {
+    if (name.empty() || goes_by(one.symbol, name)) {
+      exact.push_back(one);
+    } else if (without_spaces(spoken_name(one.symbol)) == without_spaces(name)) {
+      shortened_names.push_back(one);
+    }
   }
-  return shortened(join(names, ", "), 300);
+  return exact.empty() ? shortened_names : exact;
+}
+
+template <class Named>
+std::string names_of_all(const std::vector<Named>& all, bool as_symbols = false) {
+  std::vector<std::string> names;
+  for (const Named& one : all) {
+    names.push_back(as_symbols ? one.symbol : source_name(one.symbol));
+  }
+  return names.empty() ? "none" : shortened(join(names, ", "), 300);
 }
 
 std::string describe(const Parameter& parameter) {
@@ -57,54 +55,75 @@ std::string describe(const Parameter& parameter) {
              : fmt::format("a .{} of {}", parameter.ptx_type, counted(parameter.size, "byte"));
 }
 
-std::string describe(const BufferSpec& argument) {
-  if (!argument.by_value) {
-    return "a buffer";
-  }
-  return fmt::format("{} of type {} ({})", counted(argument.count, "value"), name_of(argument.type),
-                     counted(argument.count * size_of(argument.type), "byte"));
-}
-
-bool fits(const BufferSpec& argument, const Parameter& parameter) {
+bool fits(const PackedArgument& argument, const Parameter& parameter) {
   // A .b type may be anything. Signs are not compared, since compilers write .u32 for int.
   const bool is_untyped = parameter.ptx_type.starts_with('b');
   const bool wants_float = parameter.ptx_type.starts_with('f');
-  if (!argument.by_value) {
-    return parameter.size == pointer_size && !wants_float;
-  }
-  return parameter.size == argument.count * size_of(argument.type) &&
-         (is_untyped || wants_float == is_float(argument.type));
+  return parameter.size == argument.contents.bytes.size() &&
+         (argument.kind == PackedArgument::Kind::structure || is_untyped ||
+          wants_float == is_float(argument.contents.type));
 }
 
-std::string misfit(const std::vector<BufferSpec>& arguments, const Kernel& kernel) {
+std::string misfit(const Case& test_case, std::size_t step, const Kernel& kernel) {
   const std::string name = source_name(kernel.symbol);
-  const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
-  if (layouts.size() != kernel.parameters.size()) {
+  if (const std::size_t count = arguments_of(test_case, step).size();
+      count != kernel.parameters.size()) {
     return fmt::format("kernel '{}' takes {}, but 'args' lists {}", name,
-                       counted(kernel.parameters.size(), "parameter"), layouts.size());
+                       counted(kernel.parameters.size(), "parameter"), count);
   }
-  for (std::size_t index = 0; index < layouts.size(); ++index) {
-    const ParameterLayout& layout = layouts[index];
-    const BufferSpec& argument = arguments[layout.first];
-    const Parameter& parameter = kernel.parameters[index];
-    if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
-      return fmt::format(
-          "args[{}] '{}' is {}, but kernel '{}' takes {} there", layout.first, argument.name,
-          layout.is_struct ? "in a struct of " + counted(layout.size, "byte") : describe(argument),
-          name, describe(parameter));
+  auto parameter = kernel.parameters.begin();
+  for (const PackedArgument& argument : pack_arguments(test_case, step)) {
+    if (!fits(argument, *parameter)) {
+      return fmt::format("{} is {}, but kernel '{}' takes {} there", argument.label,
+                         argument.describe(), name, describe(*parameter));
     }
+    ++parameter;
   }
+  return {};
+}
+
+std::string bind_variable(const Case& test_case, const BufferSpec& buffer,
+                          const std::vector<ModuleVariable>& variables, Symbols& symbols) {
+  const std::vector<ModuleVariable> named = all_named(variables, buffer.variable);
+  if (named.size() > 1) {
+    return "it must name one of " + names_of_all(named, true);
+  }
+  const auto found = named.begin();
+  if (named.empty()) {
+    return fmt::format("there is no __device__ or __constant__ variable '{}'; the source has {}",
+                       buffer.variable, names_of_all(variables));
+  }
+  if (const std::size_t size = buffer.count * size_of(buffer.type); size > found->size) {
+    return fmt::format("'{}' has {}, but the buffer has {}", buffer.variable,
+                       counted(found->size, "byte"), size);
+  }
+  if (found->space == ptx::Space::constant && referenced_buffers(test_case).contains(buffer.name)) {
+    return fmt::format("'{}' is __constant__, so a kernel cannot take its address from the host",
+                       buffer.variable);
+  }
+  symbols.variables[buffer.variable] = found->symbol;
   return {};
 }
 
 }  // namespace
 
-std::string source_name(const std::string& symbol) {
-  return without_tags(tagged_name(symbol));
+KernelChoice choose_kernel(const std::string& name, const std::vector<Kernel>& kernels,
+                           const Compilation& code) {
+  const auto instantiated = code.instantiations.find(name);
+  const std::vector<Kernel> named =
+      all_named(kernels, instantiated != code.instantiations.end() ? instantiated->second : name);
+  if (named.empty()) {
+    return {.problem = fmt::format("there is no kernel '{}'; the source has {}", name,
+                                   names_of_all(kernels))};
+  }
+  if (named.size() > 1) {
+    return {.problem = "'kernel' must name one of " + names_of_all(named, !name.empty())};
+  }
+  return {named[0].symbol};
 }
 
-KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels,
-                           std::string_view entry) {
+Binding bind_symbols(const Case& test_case, const Compilation& code) {
+  const std::vector<Kernel> kernels = kernels_in(code.ptx);
   if (kernels.empty()) {
     return {.problem = fmt::format(
                 "the source has no kernel to launch; {}",
@@ -112,24 +131,32 @@ KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& ker
                     ? "IR names one in !nvvm.annotations, and for the lto route in @llvm.used too"
                     : "a template needs an instantiation, or its arguments in 'kernel'")};
   }
-  std::vector<Kernel> named;
-  std::ranges::copy_if(kernels, std::back_inserter(named), [&](const Kernel& kernel) {
-    if (!entry.empty()) {
-      return kernel.symbol == entry;
+  Binding binding;
+  for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
+    auto [symbol, problem] = choose_kernel(kernel_of(test_case, step), kernels, code);
+    if (problem.empty()) {
+      problem = misfit(test_case, step, *std::ranges::find(kernels, symbol, &Kernel::symbol));
     }
-    return test_case.kernel.empty() || kernel.symbol == test_case.kernel ||
-           without_spaces(source_name(kernel.symbol)) == without_spaces(test_case.kernel) ||
-           without_spaces(tagged_name(kernel.symbol)) == without_spaces(test_case.kernel);
-  });
-  if (named.empty()) {
-    return {.problem = fmt::format("there is no kernel '{}'; the source has {}", test_case.kernel,
-                                   names_of_all(kernels, false))};
+    if (!problem.empty()) {
+      const bool is_listed = test_case.steps.size() > 1 || !test_case.steps[0].kernel.empty();
+      return {.problem = (is_listed ? fmt::format("steps[{}]: ", step) : "") + problem};
+    }
+    binding.symbols.kernels.push_back(std::move(symbol));
   }
-  if (named.size() > 1) {
-    const bool overloaded = !test_case.kernel.empty();
-    return {.problem = "'kernel' must name one of " + names_of_all(named, overloaded)};
+  std::optional<std::vector<ModuleVariable>> variables;
+  for (const BufferSpec& buffer : test_case.buffers) {
+    if (buffer.variable.empty()) {
+      continue;
+    }
+    if (!variables) {
+      variables = variables_in(code.ptx);
+    }
+    if (const std::string problem = bind_variable(test_case, buffer, *variables, binding.symbols);
+        !problem.empty()) {
+      return {.problem = fmt::format("{}.variable: {}", buffer.place, problem)};
+    }
   }
-  return {named[0].symbol, misfit(test_case.buffers, named[0])};
+  return binding;
 }
 
 }  // namespace kerndiff

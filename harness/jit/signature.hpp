@@ -1,26 +1,35 @@
 #pragma once
 
+// Matches a case with the code that was compiled for it.
+
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "harness/model/case.hpp"
+#include "harness/model/compilation.hpp"
+#include "harness/model/script.hpp"
 #include "harness/ptx/interface.hpp"
 
 namespace kerndiff {
 
-/// "scale<float>" for the symbol of `void scale<float>(float*)`.
-std::string source_name(const std::string& symbol);
-
-/// The kernel that a case launches, or why the case does not fit the code.
+/// The kernel that a name means, or why it means none.
 struct KernelChoice {
   std::string symbol;
   std::string problem;
 };
 
-/// Finds the case's kernel, by symbol or C++ name, and checks the arguments against it. `entry` is
-/// the symbol that the compiler gave for the case's name expression, if it gave one.
-KernelChoice choose_kernel(const Case& test_case, const std::vector<Kernel>& kernels,
-                           std::string_view entry = {});
+/// Finds one of `kernels`, which are those of `code`, by symbol or C++ name. Without a name there
+/// must be only one.
+KernelChoice choose_kernel(const std::string& name, const std::vector<Kernel>& kernels,
+                           const Compilation& code);
+
+/// The symbols that a case's script needs, or why the case does not fit the code.
+struct Binding {
+  Symbols symbols;
+  /// It names the step, if the case has a list of them.
+  std::string problem;
+};
+
+/// Finds the kernel of each step and the case's variables, and checks the arguments and sizes.
+Binding bind_symbols(const Case& test_case, const Compilation& code);
 
 }  // namespace kerndiff

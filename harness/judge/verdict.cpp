@@ -79,7 +79,9 @@ Verdict judge_skipped(const Case& test_case, const Failure& failure) {
 /// faulted.
 Verdict judge_against_fault(const Expectation& expectation, const std::optional<Failure>& failure) {
   const ErrorClass fault = *expectation.fault;
-  const bool agree = failure && failure->error_class == fault;
+  const bool agree =
+      failure && failure->error_class == fault &&
+      (!failure->step || !expectation.fault_step || failure->step == expectation.fault_step);
   const char* reference = expectation.is_from_device ? "the unoptimised build" : "the host build";
   Verdict verdict{.verified = Verified::run,
                   .error = failure,
@@ -150,6 +152,9 @@ Verdict judge_buffers(const Trial& trial, const Execution& execution) {
     const ExpectedBuffer& expected = trial.expectation.buffers[position];
     const Buffer& got = execution.buffers[position];
     const BufferSpec& argument = trial.test_case.buffers[position];
+    if (expected.is_scratch) {
+      continue;
+    }
     gaps.add(argument, expected);
     if (!expected.is_output &&
         IgnoredBits(argument).replaced_in(got, expected.values) == expected.values) {

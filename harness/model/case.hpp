@@ -62,7 +62,6 @@ struct Launch {
   std::array<std::uint32_t, 3> grid{1, 1, 1};
   std::array<std::uint32_t, 3> block{1, 1, 1};
   std::uint32_t shared_bytes = 0;
-  DeviceLimits limits;
 };
 
 /// A recipe for a buffer's contents. It gives the same elements on every machine.
@@ -88,6 +87,27 @@ struct ArrayFile {
   std::size_t size() const { return count; }
 };
 
+/// A place in one of the case's buffers. The name of one that is passed by value stands for that.
+struct BufferAddress {
+  std::string buffer;
+  /// In elements.
+  std::size_t offset = 0;
+};
+
+/// A pointer within a buffer.
+struct StoredPointer {
+  /// The element at which its eight bytes start.
+  std::size_t at = 0;
+  /// Nothing for the null pointer.
+  std::optional<BufferAddress> target;
+};
+
+/// Named data of a case: what it holds before the first step, and how it is judged after the last.
+///
+/// It is an allocation in global memory unless it is a `variable` of the module, or is passed
+/// `by_value`, as the "n" of {"name": "n", "type": "i32", "value": 4} is. It holds recipes and file
+/// names rather than elements, so a suite of large cases fits in memory; make_inputs gives those.
+/// Inputs, expectations and executions all list their buffers in the order of Case::buffers.
 struct BufferSpec {
   std::string name;
   ScalarType type = ScalarType::u8;
@@ -104,6 +124,13 @@ struct BufferSpec {
   std::vector<std::size_t> shape;
   /// Identifies the contents that were read from files, or is empty.
   std::string files_digest;
+  /// The C++ name or symbol of the `__device__` or `__constant__` variable that it is, or empty.
+  /// Without an input that keeps the value that the source gives it.
+  std::string variable;
+  /// In rising order. They replace those elements of `input` and `expected`.
+  std::vector<StoredPointer> pointers;
+  /// Where the manifest defines it, such as "buffers[2]", for messages.
+  std::string place;
 
   bool has_input() const { return !std::holds_alternative<std::monostate>(input); }
   bool states_result() const { return expected || !reference.empty() || rule.states_terms(); }
@@ -138,9 +165,22 @@ struct ProgramSpec {
   bool has_one_source() const { return sources.size() == 1; }
 };
 
-/// One launch of a case.
+/// What a step passes for one parameter: a buffer, a value, or a struct of such members.
+struct Argument {
+  std::variant<BufferAddress, Buffer, std::vector<Argument>> form;
+};
+
+/// One launch of a case. It starts when the step before it has ended, and sees all that it wrote.
+///
+/// A manifest's {"kernel": "clip", "launch": {...}, "args": ["y", {"buffer": "x", "offset": 1}]} is
+/// one. The short form, with `launch` and `args` at the top, is a step that leaves out the last two
+/// fields. So read them with kernel_of and arguments_of, which spell that form out.
 struct Step {
   Launch launch;
+  /// Empty for the case's own `kernel`.
+  std::string kernel;
+  /// Nothing if they are the case's buffers in order.
+  std::optional<std::vector<Argument>> arguments;
 };
 
 /// Where a case stands on one of its manifest's axes.
@@ -156,7 +196,12 @@ struct Sweep;
 /// The name of the option set that adds nothing.
 inline constexpr std::string_view default_option_set = "default";
 
-/// A validated manifest with its source.
+/// One test: a program, named buffers, the launches that use them, and what should come of it.
+///
+/// A manifest gives one for each combination of its axes, and `new` and `fuzz` make their own. It
+/// is a plain value that holds its sources' text and says nothing of where it runs, which is a
+/// Setting's part. So a tool edits a copy and tries that, as `reduce` does when it drops a step.
+/// manifest_text writes it back, and reading that gives an equal case.
 struct Case {
   std::string name;
   /// As the user would write it, for messages.
@@ -168,7 +213,8 @@ struct Case {
   std::string description;
 
   ProgramSpec program;
-  /// Empty if the source has only one. With template arguments, it is also instantiated.
+  /// For the steps that name none. Empty if the source has only one. With template arguments, a
+  /// kernel is also instantiated.
   std::string kernel;
 
   /// Empty where the manifest leaves the choice to the run.
@@ -181,6 +227,7 @@ struct Case {
   std::vector<BufferSpec> buffers;
   /// Without any, the case only compiles and loads.
   std::vector<Step> steps;
+  DeviceLimits limits;
   std::optional<ExpectedError> expect;
 
   /// Set for a row of a function table, which has no buffers and no steps.

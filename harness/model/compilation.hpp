@@ -51,8 +51,8 @@ struct Compilation {
   std::shared_ptr<const LogFile> whole_log;
   /// The root cause, the other errors, and then the warnings.
   std::vector<Diagnostic> diagnostics;
-  /// The symbol of the kernel that NVRTC instantiated, or empty.
-  std::string entry;
+  /// The symbol of each kernel that NVRTC instantiated, by its name expression.
+  std::map<std::string, std::string> instantiations;
   /// On the lto route: what a GPU loads, while the emulator runs `ptx`.
   std::string gpu_cubin;
   /// The digest of each header that NVRTC read, the toolkit's own aside, by its path from the

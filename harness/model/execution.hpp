@@ -11,6 +11,7 @@
 #include "harness/model/assertions.hpp"
 #include "harness/model/failure.hpp"
 #include "harness/model/printout.hpp"
+#include "harness/model/script.hpp"
 
 namespace kerndiff {
 
@@ -53,20 +54,6 @@ struct Emulation {
   bool reverses_blocks = false;
 };
 
-struct LaunchArgument {
-  std::string name;
-  bool by_value = false;
-  Buffer contents;
-};
-
-struct KernelLaunch {
-  Launch shape;
-  std::vector<LaunchArgument> arguments;
-  /// Bytes on each side of every buffer that must come back unchanged. A GPU lets a small overrun
-  /// go unnoticed; the emulator checks every access, and guards would only blunt that.
-  std::size_t guard_bytes = 0;
-};
-
 /// The room that a GPU is asked to keep for printf, and the calls that surely fit there.
 inline constexpr std::size_t print_buffer_size = 32 * mebibyte;
 inline constexpr std::uint64_t print_calls_that_fit = 32768;
@@ -79,7 +66,7 @@ inline constexpr std::uint64_t print_calls_that_fit = 32768;
 /// a race, so that the judge knows when a mismatch proves nothing.
 struct Execution {
   std::optional<Failure> failure;
-  /// Each argument's contents afterwards. Empty after a failure.
+  /// Each buffer's contents afterwards. Empty after a failure.
   std::vector<Buffer> buffers;
   /// Whether the emulator ran an approximate instruction, for which a GPU may give other bits.
   bool approximated = false;
@@ -99,10 +86,9 @@ struct Execution {
   Assertions assertions;
 };
 
-/// If it names a kernel and loads, a KernelLaunch follows it to a device's worker.
+/// A Script that follows it runs on this code.
 struct ModuleLoad {
   std::string image;
-  std::string kernel;
   Emulation emulation;
   /// Makes a new context first, in place of the last one that was made so.
   bool in_new_context = false;
@@ -121,6 +107,7 @@ struct ChunkLaunch {
   std::string identity;
   /// The same for all the code that is launched in turn. Another family's is unloaded.
   std::string family;
+  std::string kernel;
   Launch shape;
   /// The name of a SharedMemory that outlives the worker's use.
   std::string memory;
@@ -130,6 +117,6 @@ struct ChunkLaunch {
   bool forgets_other_code = false;
 };
 
-using DeviceRequest = std::variant<ModuleLoad, ChunkLaunch>;
+using DeviceRequest = std::variant<ModuleLoad, Script, ChunkLaunch>;
 
 }  // namespace kerndiff

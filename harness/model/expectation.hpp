@@ -36,6 +36,8 @@ struct ExpectedBuffer {
   std::vector<double> allowed;
   /// How many of those bounds are so wide that a lost term of average size could stay within.
   std::size_t coarse_sums = 0;
+  /// Whether the reference knows nothing about it, so that it may hold anything.
+  bool is_scratch = false;
 
   bool is_written(std::size_t index) const { return unwritten.empty() || !unwritten[index]; }
   std::optional<double> allowed_at(std::size_t index) const {
@@ -97,6 +99,8 @@ struct Expectation {
   std::string undefined;
   /// How many times the threads of some block passed a barrier in the host build.
   std::uint64_t barriers = 0;
+  /// The position of the step with the fault, where that is known.
+  std::optional<std::size_t> fault_step;
 
   bool has_problem(ReferenceProblem::Kind kind) const { return problem && problem->kind == kind; }
 

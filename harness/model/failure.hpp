@@ -86,6 +86,8 @@ struct Failure {
   std::optional<Diagnostic> cause;
   /// The assert that the first thread failed, where the driver named one.
   std::optional<FailedAssertion> assertion;
+  /// The position of the step that it stopped, where that is known.
+  std::optional<std::size_t> step;
 };
 
 /// The crash or timeout of `subject`, such as "the compiler", whose last words may be empty.

@@ -188,6 +188,8 @@ struct Verdict {
   std::optional<Excuse> excuse;
   /// It means something only for a skip.
   SkipCause skip_cause = SkipCause::not_applicable;
+  /// Which of several steps went wrong, from 1.
+  std::optional<unsigned> step;
 };
 
 /// What a result is about.

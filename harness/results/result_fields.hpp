@@ -240,6 +240,7 @@ void fields(Io& io, Of<Io, Result>& result) {
   io.or_null("same_code_as", result.same_code_as);
   io("parameters", result.parameters, as_parameters_of(result.key.case_name));
   io("context", verdict.context);
+  io.unless_empty("step", verdict.step);
   io("printed", verdict.printed);
   io.derived("signature", [&] {
     return is_failure(verdict.status) ? std::optional(signature_of(verdict)) : std::nullopt;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/model/members.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {

@@ -24,7 +24,7 @@ class HostEvaluator {
       : case_(test_case),
         settings_(settings),
         found_(found),
-        job_(job_of(test_case, make_inputs(test_case), library)),
+        job_(job_of(test_case, make_inputs(test_case), settings.symbols, library)),
         plain_(run(job_, {.lists_math = true})) {}
 
   void vary_contraction() {
@@ -77,9 +77,10 @@ class HostEvaluator {
   void follow_sums() {
     const auto with_terms_off_by = [&](std::uint64_t ulp) {
       HostJob job = job_;
-      for (HostArgument& argument : job.arguments) {
-        if (!argument.by_value && is_float(argument.contents.type)) {
-          argument.ulp_of_terms = ulp;
+      for (std::size_t position = 0; position < job.treatments.size(); ++position) {
+        if (const ScriptBuffer& buffer = job.script.buffers[position];
+            !buffer.by_value && is_float(buffer.contents.type)) {
+          job.treatments[position].ulp_of_terms = ulp;
         }
       }
       return run(job, {}).sums;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/case/arguments.hpp"
+#include "harness/case/buffers.hpp"
 #include "harness/case/inputs.hpp"
 #include "harness/scaffold/lengths.hpp"
 #include "harness/scaffold/shapes.hpp"

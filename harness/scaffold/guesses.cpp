@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/case/arguments.hpp"
+#include "harness/case/buffers.hpp"
 #include "harness/scaffold/roles.hpp"
 #include "harness/scaffold/struct_parts.hpp"
 #include "harness/support/text.hpp"

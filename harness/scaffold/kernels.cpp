@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/jit/signature.hpp"
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -94,7 +95,7 @@ std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, cons
     wanted.push_back(is_overloaded ? kernels[index].symbol : names[index]);
   }
   if (!source.kernel.empty()) {
-    if (const KernelChoice choice = choose_kernel(source, kernels, code.entry);
+    if (const KernelChoice choice = choose_kernel(source.kernel, kernels, code);
         choice.symbol.empty()) {
       throw Error("{}: --kernel: {}", source.selector,
                   replaced(choice.problem, "'kernel' must", "it must"));

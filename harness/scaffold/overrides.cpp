@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/case/arguments.hpp"
+#include "harness/case/buffers.hpp"
 #include "harness/case/npy.hpp"
 #include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"

@@ -78,7 +78,7 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
       code_(plainest_code(executor, bare, setting)),
       kernel_(kernel_in(code_)),
       trial_setting_(setting),
-      host_{kernel_.symbol,
+      host_{{{kernel_.symbol}},
             setting.target.arch,
             {setting.limits.for_run(bare).seconds * trial_share}} {
   set_seconds(host_.limits.seconds);
@@ -104,8 +104,8 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
 
 Kernel Prober::kernel_in(const Compilation& code) const {
   const std::vector<Kernel> kernels = kernels_in(code.ptx);
-  const auto found =
-      std::ranges::find(kernels, choose_kernel(bare_, kernels, code.entry).symbol, &Kernel::symbol);
+  const auto found = std::ranges::find(kernels, choose_kernel(bare_.kernel, kernels, code).symbol,
+                                       &Kernel::symbol);
   return found == kernels.end() ? Kernel{} : *found;
 }
 
@@ -128,13 +128,13 @@ bool Prober::is_hopeless() const {
 }
 
 HostResult Prober::on_host(const Case& test_case, std::span<const Buffer> inputs) const {
-  return run_once(job_of(test_case, inputs, library_), {seconds()});
+  return run_once(job_of(test_case, inputs, host_.symbols, library_), {seconds()});
 }
 
 std::string Prober::race_in(const Case& test_case) {
   const std::vector<Buffer> inputs = make_inputs(test_case);
   if (!watched_.empty()) {
-    HostJob job = job_of(test_case, inputs, watched_);
+    HostJob job = job_of(test_case, inputs, host_.symbols, watched_);
     job.seeks_races = true;
     return run_once(job, host_.limits).race;
   }
@@ -148,8 +148,9 @@ std::string Prober::host_trouble_in(const Case& test_case) {
   if (!host_obstacle_.empty()) {
     return "";
   }
-  const Expectation result = observe(test_case, job_of(test_case, make_inputs(test_case), library_),
-                                     setting_.limits.for_run(bare_));
+  const Expectation result =
+      observe(test_case, job_of(test_case, make_inputs(test_case), host_.symbols, library_),
+              setting_.limits.for_run(bare_));
   if (result.has_problem(ReferenceProblem::Kind::no_host_build)) {
     host_obstacle_ = result.problem->detail;
     watched_.clear();

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "harness/jit/signature.hpp"
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -68,15 +69,16 @@ std::string problem_of_variables(const PtxSurvey& survey, const Case& test_case)
   std::vector<std::string> sentences;
   if (!unset.empty()) {
     sentences.push_back(fmt::format(
-        "The kernel reads {}, which has no initialiser. A manifest cannot set a __constant__ or "
-        "__device__ variable, so it is all zeros. Give it an initialiser, or pass its values as an "
-        "argument.",
+        "The kernel reads {}, which has no initialiser, so it is all zeros. To set a __constant__ "
+        "or "
+        "__device__ variable, add a buffer to `args` with its `type`, an `input`, and its name as "
+        "`variable`.",
         join(unset, ", ")));
   }
   if (!survey.result_variables.empty()) {
     sentences.push_back(fmt::format(
-        "The kernel leaves results in {}. A manifest cannot compare a __device__ variable, so they "
-        "go unchecked. Pass a buffer for them.",
+        "The kernel leaves results in {}, and they go unchecked. To compare a __device__ variable, "
+        "add a buffer to `args` with its `type` and `count`, and its name as `variable`.",
         join(source_names(survey.result_variables), ", ")));
   }
   return join(sentences, " ");

@@ -88,6 +88,7 @@ Execution SweepLane::launch(const SweepProgram& program, const Emulation& emulat
       .identity = fmt::format("{} {} {}", program.identity, static_cast<int>(emulation.bias),
                               emulation.fused),
       .family = plan_.programs[0].identity,
+      .kernel = std::string(sweep_kernel),
       .shape = is_constant ? Launch{} : Launch{{blocks, 1, 1}, {block_threads, 1, 1}},
       .memory = memory_.name()};
   const auto add_buffer = [&](Column column, bool is_output) {
@@ -107,9 +108,8 @@ Execution SweepLane::launch(const SweepProgram& program, const Emulation& emulat
   }
   return pool.use([&](Device& device) {
     return device.run_chunk(
-        std::move(request),
-        [&] { return ModuleLoad{program.image, std::string(sweep_kernel), emulation}; },
-        plan_.limits, [&] { consult_oracle(); });
+        std::move(request), [&] { return ModuleLoad{program.image, emulation}; }, plan_.limits,
+        [&] { consult_oracle(); });
   });
 }
 

@@ -7,7 +7,7 @@
 #include "harness/jit/routes.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/judge/fault.hpp"
-#include "harness/model/members.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/standalone_values.hpp"
 
@@ -143,58 +143,88 @@ std::size_t elements_to_list(const Buffer& contents) {
   return bytes.substr(width) == bytes.substr(0, bytes.size() - width) ? 1 : contents.size();
 }
 
-std::string describe_argument(const BufferSpec& argument, const Buffer& contents,
-                              std::size_t parameter, std::size_t offset) {
-  const ScalarType type = argument.type;
+std::string describe_buffer(const ScriptBuffer& buffer) {
+  const Buffer& contents = buffer.contents;
+  const ScalarType type = contents.type;
   const std::size_t each_line = size_of(type) == 8 ? 4 : 8;
+  const std::size_t count = buffer.keeps_initial_value ? 0 : elements_to_list(contents);
   std::string elements;
-  for (std::size_t index = 0, count = elements_to_list(contents); index < count; ++index) {
+  for (std::size_t index = 0; index < count; ++index) {
     elements += index == 0 ? "" : index % each_line == 0 ? ",\n    " : ", ";
     elements += to_hex(type, contents[index]);
   }
   const char kind = is_float(type) ? 'f' : is_signed_integer(type) ? 'i' : 'u';
-  return fmt::format("{{{}, '{}', {}, {}, {}, {}, {}, {{\n    {}}}}}", literal(argument.name), kind,
-                     size_of(type), contents.size(), argument.by_value, parameter, offset,
-                     elements);
+  return fmt::format("{{{}, '{}', {}, {}, {}, {{{}}}, {{\n    {}}}}}", literal(buffer.name), kind,
+                     size_of(type), contents.size(), literal(buffer.variable),
+                     fmt::join(buffer.pointers, ", "), elements);
 }
 
-std::string describe_launch(const CheckedLaunch& launch, const CaseRun& failing) {
+std::string describe_script_step(const ScriptStep& step) {
+  std::string arguments;
+  for (const PackedArgument& argument : step.arguments) {
+    Buffer words{ScalarType::u64, argument.contents.bytes};
+    words.bytes.resize((words.bytes.size() + 7) / 8 * 8);
+    std::vector<std::string> numbers;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+      numbers.push_back(fmt::format("{:#x}", words[index]));
+    }
+    arguments += fmt::format("    {{{{{}}}, {{{}}}}},  // {}\n", fmt::join(argument.pointers, ", "),
+                             join(numbers, ", "), argument.label);
+  }
+  const Launch& launch = step.launch;
+  return fmt::format("{{{}, {{{}}}, {{{}}}, {}, {{\n{}  }}}}", literal(step.kernel),
+                     fmt::join(launch.grid, ", "), fmt::join(launch.block, ", "),
+                     launch.shared_bytes, arguments);
+}
+
+/// The name expressions that the compile took, and the script with those in their symbols' place,
+/// since another release may spell a symbol otherwise.
+std::pair<std::vector<std::string>, Script> script_behind(const CheckedLaunch& launch,
+                                                          const Compilation& code) {
   const Case& test_case = launch.test_case;
-  std::vector<std::string> arguments;
-  const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.buffers);
-  for (std::size_t parameter = 0; parameter < layouts.size(); ++parameter) {
-    for (const std::size_t offset : layouts[parameter].offsets) {
-      const std::size_t position = arguments.size();
-      arguments.push_back(describe_argument(test_case.buffers[position], launch.inputs[position],
-                                            parameter, offset));
+  const bool is_taken = code.failure || !code.instantiations.empty();
+  const auto expressions = is_taken ? name_expressions_of(test_case) : std::vector<std::string>{};
+  Binding binding = bind_symbols(test_case, code);
+  if (!binding.problem.empty() || launch.inputs.size() != test_case.buffers.size()) {
+    return {expressions, {.limits = test_case.limits}};
+  }
+  for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
+    if (std::ranges::count(expressions, kernel_of(test_case, step)) > 0) {
+      binding.symbols.kernels[step] = kernel_of(test_case, step);
     }
   }
-  std::vector<std::string> checks;
-  for (const auto& [argument, index, want, low, high, wants_nan] : launch.checks) {
-    const ScalarType type = test_case.buffers[argument].type;
-    checks.push_back(fmt::format("{{{}, {}, {}, {}, {}, {}}}", argument, index, to_hex(type, want),
-                                 to_hex(type, low), to_hex(type, high), wants_nan));
-  }
-  const Compilation& code = failing.code;
-  const bool is_template =
-      !code.entry.empty() || (code.failure && test_case.kernel.find('<') != std::string::npos);
-  const Launch shape = (test_case.launches() ? test_case.steps[0].launch : Launch{});
+  return {expressions, make_script(test_case, launch.inputs, binding.symbols)};
+}
+
+template <class Items, class Spell>
+std::string list_of(const Items& items, Spell spell) {
+  std::vector<std::string> texts;
+  std::ranges::transform(items, std::back_inserter(texts), spell);
+  return list_of(texts);
+}
+
+std::string describe_launch(const CheckedLaunch& launch, const Compilation& code, bool has_guards) {
+  const Case& test_case = launch.test_case;
+  const auto [expressions, script] = script_behind(launch, code);
+  const auto describe_check = [&](const ElementCheck& check) {
+    const auto& [buffer, index, want, low, high, wants_nan] = check;
+    const ScalarType type = test_case.buffers[buffer].type;
+    return fmt::format("{{{}, {}, {}, {}, {}, {}}}", buffer, index, to_hex(type, want),
+                       to_hex(type, low), to_hex(type, high), wants_nan);
+  };
   return fmt::format(
-      "const char* const kernel = {};\n"
-      "const bool is_template = {};\n"
-      "const unsigned grid[] = {{{}}}, block[] = {{{}}}, shared_bytes = {}, contexts = {};\n"
+      "const std::vector<const char*> name_expressions = {};\n"
+      "const unsigned contexts = {};\n"
       "const size_t guard_bytes = {};\n"
       "// Zero leaves the device's default.\n"
       "const size_t stack_bytes = {}, heap_bytes = {};\n"
-      "const std::vector<Argument> arguments = {};\n"
+      "const std::vector<Buffer> buffers = {};\n"
+      "std::vector<Step> steps = {};\n"
       "const std::vector<Check> checks = {};\n\n",
-      literal(is_template ? test_case.kernel
-                          : choose_kernel(test_case, kernels_in(code.ptx)).symbol),
-      is_template, fmt::join(shape.grid, ", "), fmt::join(shape.block, ", "), shape.shared_bytes,
-      std::max(test_case.contexts, 1U),
-      failing.setting.driver.device.is_emulator ? 0 : gpu_guard_bytes,
-      shape.limits.stack_bytes.value_or(0), shape.limits.heap_bytes.value_or(0), list_of(arguments),
-      list_of(checks));
+      list_of(expressions, literal), std::max(test_case.contexts, 1U),
+      has_guards ? gpu_guard_bytes : 0, script.limits.stack_bytes.value_or(0),
+      script.limits.heap_bytes.value_or(0), list_of(script.buffers, describe_buffer),
+      list_of(script.steps, describe_script_step), list_of(launch.checks, describe_check));
 }
 
 }  // namespace
@@ -209,7 +239,7 @@ Standalone make_standalone(const Case& test_case, const CaseRun& failing, const 
   const CheckedLaunch launch = last_stage > Stage::load ? launch_behind(test_case, verdict, passing)
                                                         : CheckedLaunch{test_case};
   if (launch.checks.empty() && has_wrong_values(verdict)) {
-    return {.obstacle = "the wrong values are unordered or partly ignored"};
+    return {.obstacle = "the wrong values are unordered, partly ignored or pointers"};
   }
   std::size_t elements = 0;
   for (const Buffer& contents : launch.inputs) {
@@ -220,7 +250,7 @@ Standalone make_standalone(const Case& test_case, const CaseRun& failing, const 
   }
   const std::string data =
       describe_fault(test_case, verdict) + describe_compiles(test_case, failing) +
-      describe_launch(launch, failing) +
+      describe_launch(launch, failing.code, !failing.setting.driver.device.is_emulator) +
       fmt::format(
           "const double seconds_for_each_stage = {};\nconst size_t compile_mebibytes = {};\n",
           failing.setting.limits.for_run(test_case).seconds,

@@ -29,6 +29,13 @@ bool is_off_in(const Verdict* passing, const Output& output, const Element& elem
          });
 }
 
+/// The program would see the device's own address there.
+bool is_in_pointer(const BufferSpec& buffer, std::size_t index) {
+  return std::ranges::any_of(buffer.pointers, [&](const StoredPointer& pointer) {
+    return index >= pointer.at && (index - pointer.at) * size_of(buffer.type) < sizeof(Bits);
+  });
+}
+
 }  // namespace
 
 ValueRange accepted_range(const Tolerance& rule, ScalarType type, Bits want) {
@@ -67,7 +74,9 @@ CheckedLaunch launch_behind(const Case& test_case, const Verdict& failing, const
         std::ranges::count(wrong, output.worst->index, &Element::index) == 0) {
       wrong.push_back(*output.worst);
     }
-    std::erase_if(wrong, [&](const Element& one) { return ignored.at(one.index) != 0; });
+    std::erase_if(wrong, [&](const Element& one) {
+      return ignored.at(one.index) != 0 || is_in_pointer(test_case.buffers[argument], one.index);
+    });
     for (const Element& element : wrong) {
       const Tolerance rule = tolerance_of_element(output.rule, element.index, element.allowed);
       // The poison is not the usual one where that would count as right.

@@ -98,15 +98,4 @@ Suspect find_suspect(Executor& executor, const Matrix& matrix) {
   return std::move(*best);
 }
 
-Case with_host_as_reference(Case test_case) {
-  for (BufferSpec& argument : test_case.buffers) {
-    argument.expected.reset();
-    argument.reference.clear();
-    argument.rule = against_host_build(argument.rule);
-  }
-  test_case.prints.reset();
-  test_case.reference_toolkit.clear();
-  return test_case;
-}
-
 }  // namespace kerndiff

@@ -21,7 +21,4 @@ struct Suspect {
 /// becomes a case of its worst input. Throws if the cases come from several manifests.
 Suspect find_suspect(Executor& executor, const Matrix& matrix);
 
-/// Without the results that it states, and without its reference toolkit.
-Case with_host_as_reference(Case test_case);
-
 }  // namespace kerndiff

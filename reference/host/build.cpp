@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/compilers.hpp"
@@ -96,6 +97,28 @@ bool asks_what_is_shared(const Case& test_case) {
   });
 }
 
+/// Gives each symbol to the first source that has its name, or else to the very first.
+std::vector<Exports> exports_by_source(const Case& test_case, const Symbols& symbols) {
+  const std::vector<Source>& sources = test_case.program.sources;
+  std::vector<Exports> exports(sources.size());
+  const auto exports_for = [&](const std::string& symbol) -> Exports& {
+    std::string name = spoken_name(symbol);
+    name.resize(std::min(name.size(), name.find('<')));
+    const RE2 word(R"(\b)" + RE2::QuoteMeta(name.substr(name.rfind(':') + 1)) + R"(\b)",
+                   RE2::Latin1);
+    const auto found = std::ranges::find_if(
+        sources, [&](const Source& source) { return RE2::PartialMatch(source.text, word); });
+    return exports[found == sources.end() ? 0 : found - sources.begin()];
+  };
+  for (const std::string& symbol : std::set(symbols.kernels.begin(), symbols.kernels.end())) {
+    exports_for(symbol).kernels.insert(symbol);
+  }
+  for (const auto& [name, symbol] : symbols.variables) {
+    exports_for(symbol).variables.insert(symbol);
+  }
+  return exports;
+}
+
 /// The compiler with the flags for one case. All its files are in a scratch folder in the cache.
 class Compiler {
  public:
@@ -154,6 +177,7 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
                                     ? SharedStorage::static_variable
                                     : SharedStorage::thread_local_variable;
 
+  const std::vector<Exports> exports = exports_by_source(test_case, settings.symbols);
   std::vector<std::string> texts;
   for (const Unit& unit : units) {
     write_file(compiler.file("unit.cpp"), unit.text);
@@ -166,8 +190,8 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     // The lines before the unit's own first line name the scratch folder.
     const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
     const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
-    const std::string entry = texts.empty() ? settings.entry : "";
-    texts.push_back("# 1 " + rewrite_for_host(preprocessed.substr(start), entry, storage));
+    texts.push_back("# 1 " +
+                    rewrite_for_host(preprocessed.substr(start), exports[texts.size()], storage));
   }
   const Path library = cache_of(settings) / (digest(compiler.identity() + join(texts, "")) + ".so");
   if (fs::exists(library)) {

@@ -80,19 +80,20 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
     return Expectation::none(ReferenceProblem::Kind::no_host_build,
                              "the host can build only CUDA C++");
   }
-  const Launch launch = (test_case.launches() ? test_case.steps[0].launch : Launch{});
-  if (const auto reason = why_impossible(launch)) {
-    return Expectation::none(
-        ReferenceProblem::Kind::invalid_case,
-        fmt::format("no GPU can launch this: {}; change `launch`, or `expect` a launch error "
-                    "and state the result with `expected` or `reference`",
-                    *reason));
+  for (const Step& step : test_case.steps) {
+    if (const auto reason = why_impossible(step.launch)) {
+      return Expectation::none(
+          ReferenceProblem::Kind::invalid_case,
+          fmt::format("no GPU can launch this: {}; change `launch`, or `expect` a launch error "
+                      "and state the result with `expected` or `reference`",
+                      *reason));
+    }
   }
   const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);
   if (!build.failure.empty()) {
     return Expectation::none(ReferenceProblem::Kind::no_host_build, build.failure);
   }
-  HostJob job = job_of(test_case, inputs, build.library);
+  HostJob job = job_of(test_case, inputs, settings.symbols, build.library);
   Expectation folded = observe(test_case, job, settings.limits);
   const bool may_be_misfolded =
       !folded.buffers.empty() && (std::ranges::any_of(folded.buffers, may_come_of_negative_zero) ||

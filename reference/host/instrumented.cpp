@@ -23,7 +23,7 @@ InstrumentedRun run_instrumented(const Case& test_case, std::span<const Buffer> 
   if (!build.failure.empty()) {
     return {.obstacle = build.failure};
   }
-  HostJob job = job_of(test_case, inputs, build.library);
+  HostJob job = job_of(test_case, inputs, settings.symbols, build.library);
   job.seeks_races = instrument == Instrument::accesses;
   job.latitude.order = job.seeks_races ? ThreadOrder::backward : ThreadOrder::forward;
 

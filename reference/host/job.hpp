@@ -5,18 +5,21 @@
 #include <vector>
 
 #include "harness/model/assertions.hpp"
-#include "harness/model/case.hpp"
 #include "harness/model/expectation.hpp"
 #include "harness/model/printout.hpp"
+#include "harness/model/script.hpp"
 #include "harness/model/sum_bound.hpp"
 #include "reference/host/latitude.hpp"
 
 namespace kerndiff {
 
-struct HostArgument {
-  std::string name;
-  bool by_value = false;
-  Buffer contents;
+/// The function by which a host build describes the kernel or variable with this symbol.
+inline std::string export_name(const std::string& symbol) {
+  return "kerndiff_export_" + symbol;
+}
+
+/// How the worker treats one of the script's buffers.
+struct BufferTreatment {
   /// Fills the slack around the buffer with the complement of its usual pattern.
   bool other_slack = false;
   /// The bits that may hold anything afterwards, or nothing.
@@ -25,18 +28,19 @@ struct HostArgument {
   std::optional<std::uint64_t> ulp_of_terms;
 };
 
-/// One launch for the worker.
+/// One run of a case, for the worker.
 struct HostJob {
   /// The path of the kernel's shared object.
   std::string library;
-  Launch launch;
-  std::vector<HostArgument> arguments;
+  Script script;
+  /// For each buffer.
+  std::vector<BufferTreatment> treatments;
   /// For a build that reports its accesses: watches the buffers.
   bool seeks_races = false;
   Latitude latitude;
 };
 
-/// How that launch ended. The fields mean what they do in an Expectation.
+/// How that run ended. The fields mean what they do in an Expectation.
 struct HostResult {
   std::optional<ReferenceProblem> problem;
   std::optional<ErrorClass> fault;
@@ -50,11 +54,12 @@ struct HostResult {
   std::string race;
   /// If the latitude asked for it.
   std::vector<MathUse> math;
-  /// For each argument. Empty unless its terms were followed.
+  /// For each buffer. Empty unless its terms were followed.
   std::vector<SumBounds> sums;
   /// As in an Expectation.
   std::string undefined;
   std::uint64_t barriers = 0;
+  std::optional<std::size_t> fault_step;
 
   bool completed() const { return !problem && !fault && race.empty(); }
 };

@@ -26,10 +26,10 @@ struct Variation {
 /// Each run has a process of its own, and so fresh globals.
 HostResult run_worker(HostJob job, const Limits& limits, const Variation& variation) {
   for (const std::size_t index : variation.poison) {
-    std::ranges::fill(job.arguments[index].contents.bytes, static_cast<char>(~poison_byte));
+    std::ranges::fill(job.script.buffers[index].contents.bytes, static_cast<char>(~poison_byte));
   }
   for (const std::size_t index : variation.slack) {
-    job.arguments[index].other_slack = true;
+    job.treatments[index].other_slack = true;
   }
   Child worker(Command{{installed_path("libexec/kerndiff/kerndiff-host")}});
   Outcome outcome = worker.call(to_wire(job), limits);
@@ -54,8 +54,8 @@ HostResult run_worker(HostJob job, const Limits& limits, const Variation& variat
 HostResult run(const HostJob& job, const Limits& limits, const Variation& variation) {
   HostResult result = run_worker(job, limits, variation);
   for (std::size_t index = 0; index < result.buffers.size(); ++index) {
-    const HostArgument& argument = job.arguments[index];
-    result.buffers[index] = IgnoredBits(argument.ignored)
+    const ScriptBuffer& argument = job.script.buffers[index];
+    result.buffers[index] = IgnoredBits(job.treatments[index].ignored)
                                 .replaced_in(std::move(result.buffers[index]), argument.contents);
   }
   return result;
@@ -103,7 +103,7 @@ struct Inquiry {
         return Expectation::none(
             ReferenceProblem::Kind::invalid_case,
             fmt::format("the kernel reads '{}' before it writes it; give that buffer an `input`",
-                        job.arguments[index].name));
+                        job.script.buffers[index].name));
       }
     }
     return std::nullopt;
@@ -117,7 +117,7 @@ struct Inquiry {
     }
     for (const std::size_t index : everything.slack) {
       if (matters({.slack = {index}})) {
-        const HostArgument& argument = job.arguments[index];
+        const ScriptBuffer& argument = job.script.buffers[index];
         return {.fault = ErrorClass::illegal_address,
                 .fault_message =
                     fmt::format("the kernel reads outside '{}', which has {}", argument.name,
@@ -147,7 +147,7 @@ std::vector<bool> find_unwritten(const Buffer& first, const Buffer& second,
 Variation vary_everything(const std::vector<BufferSpec>& arguments) {
   Variation everything;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (!arguments[index].has_input()) {
+    if (!arguments[index].has_input() && arguments[index].variable.empty()) {
       everything.poison.push_back(index);
     }
     if (!arguments[index].by_value) {
@@ -159,14 +159,13 @@ Variation vary_everything(const std::vector<BufferSpec>& arguments) {
 
 }  // namespace
 
-HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path& library) {
-  HostJob job{library, (test_case.launches() ? test_case.steps[0].launch : Launch{})};
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const BufferSpec& argument = test_case.buffers[index];
-    job.arguments.push_back({argument.name, argument.by_value, inputs[index]});
-    job.arguments.back().ignored = IgnoredBits(argument).mask();
-    if (argument.rule.has_atomic_terms()) {
-      job.arguments.back().ulp_of_terms = argument.rule.tolerance.ulp;
+HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Symbols& symbols,
+               const Path& library) {
+  HostJob job{library, make_script(test_case, inputs, symbols)};
+  for (const BufferSpec& buffer : test_case.buffers) {
+    job.treatments.push_back({.ignored = IgnoredBits(buffer).mask()});
+    if (buffer.rule.has_atomic_terms()) {
+      job.treatments.back().ulp_of_terms = buffer.rule.tolerance.ulp;
     }
   }
   return job;
@@ -182,7 +181,8 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
     return {.problem = first.problem,
             .fault = first.fault,
             .fault_message = first.fault_message,
-            .assertions = first.assertions};
+            .assertions = first.assertions,
+            .fault_step = first.fault_step};
   }
   const Variation everything = vary_everything(test_case.buffers);
   const HostResult second = run(job, limits, everything);
@@ -209,9 +209,9 @@ Expectation observe(const Case& test_case, const HostJob& job, const Limits& lim
     const BufferSpec& argument = test_case.buffers[index];
     const Buffer& values = first.buffers[index];
     const bool is_output = !argument.has_input() || argument.rule.marks_output() ||
-                           values != job.arguments[index].contents;
+                           values != job.script.buffers[index].contents;
     const SumBounds& sums = first.sums[index];
-    if (job.arguments[index].ulp_of_terms && sums.allowed.empty()) {
+    if (job.treatments[index].ulp_of_terms && sums.allowed.empty()) {
       return Expectation::none(
           ReferenceProblem::Kind::invalid_case,
           fmt::format("no atomic addition of the host build leads to '{}'; state its terms, "

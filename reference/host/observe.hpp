@@ -8,7 +8,8 @@
 
 namespace kerndiff {
 
-HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Path& library);
+HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Symbols& symbols,
+               const Path& library);
 
 HostResult run_once(const HostJob& job, const Limits& limits);
 

@@ -4,12 +4,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/text.hpp"
+#include "reference/host/job.hpp"
 
 namespace kerndiff {
 namespace {
@@ -139,9 +141,7 @@ std::size_t find_last_outside_brackets(std::string_view text, char wanted) {
 /// An expression for the address of a kernel with a mangled name. Going through the source's own
 /// names, rather than the symbol, reveals the parameters' types and reaches static kernels too.
 std::string address_of_mangled(const std::string& entry) {
-  static const RE2 unspeakable(R"(\(anonymous namespace\)::|_INTERNAL_\w+::)");
-  std::string signature = boost::core::demangle(entry.c_str());
-  RE2::GlobalReplace(&signature, unspeakable, "");
+  const std::string signature = spoken_signature(entry);
   const std::size_t parameters = find_last_outside_brackets(signature, '(');
   if (parameters == std::string_view::npos) {
     return "&::" + entry;
@@ -152,25 +152,41 @@ std::string address_of_mangled(const std::string& entry) {
   return fmt::format("static_cast<void (*){}>(&::{})", signature.substr(parameters), name);
 }
 
-std::string launcher(const std::string& address) {
+std::string exported(const std::string& symbol, std::string_view type, const std::string& value) {
   return fmt::format(R"(
 # 1 "<launcher>"
 extern "C" __attribute__((visibility("default"), externally_visible))
-kerndiff::runtime::Kernel kerndiff_kernel() {{
-  return kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({0})), {0}>::describe();
+kerndiff::runtime::{} {}() {{
+  return {};
 }}
 )",
-                     address);
+                     type, export_name(symbol), value);
+}
+
+/// `scopes` has the namespace of each extern "C" kernel, which its symbol does not say.
+std::string definitions_of(const Exports& exports, std::map<std::string, std::string> scopes) {
+  std::string text;
+  for (const std::string& symbol : exports.kernels) {
+    text += exported(symbol, "Kernel",
+                     fmt::format("kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({"
+                                 "0})), {0}>::describe()",
+                                 symbol.starts_with("_Z") ? address_of_mangled(symbol)
+                                                          : "&::" + scopes[symbol] + symbol));
+  }
+  for (const std::string& symbol : exports.variables) {
+    text +=
+        exported(symbol, "Variable", fmt::format("{{&::{0}, sizeof(::{0})}}", spoken_name(symbol)));
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry,
+std::string rewrite_for_host(std::string_view preprocessed, const Exports& exports,
                              SharedStorage storage) {
   std::vector<Token> tokens = tokenize(preprocessed);
   std::vector<std::string> scopes;
-  // The symbol of an extern "C" kernel does not say which namespace it is in.
-  std::string entry_scope;
+  std::map<std::string, std::string> kernel_scopes;
   auto start = tokens.begin();
   for (auto token = tokens.begin(); token != tokens.end(); ++token) {
     const std::string last = token->text;
@@ -183,8 +199,11 @@ std::string rewrite_for_host(std::string_view preprocessed, const std::string& e
     }
     if (Token* keyword = find(declaration, "__global__")) {
       keyword->text.clear();
-      const Token* name = entry.empty() ? nullptr : find(declaration, entry);
-      entry_scope = name != nullptr && name[1].text == "(" ? join(scopes, "") : entry_scope;
+      for (const Token& name : declaration.first(declaration.size() - 1)) {
+        if (exports.kernels.contains(name.text) && (&name)[1].text == "(") {
+          kernel_scopes[name.text] = join(scopes, "");
+        }
+      }
     }
     if (last == "{") {
       scopes.push_back(scope_opened_by(declaration));
@@ -197,11 +216,7 @@ std::string rewrite_for_host(std::string_view preprocessed, const std::string& e
   for (const Token& token : tokens) {
     text.append(token.gap).append(token.text);
   }
-  if (entry.empty()) {
-    return text;
-  }
-  return text + launcher(entry.starts_with("_Z") ? address_of_mangled(entry)
-                                                 : "&::" + entry_scope + entry);
+  return text + definitions_of(exports, std::move(kernel_scopes));
 }
 
 }  // namespace kerndiff

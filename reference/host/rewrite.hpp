@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -9,10 +10,15 @@ namespace kerndiff {
 /// static one is guarded by AddressSanitizer.
 enum class SharedStorage { thread_local_variable, static_variable };
 
+/// The symbols of the kernels and variables that one translation unit is to show to the worker.
+struct Exports {
+  std::set<std::string> kernels;
+  std::set<std::string> variables;
+};
+
 /// Does to preprocessed CUDA what no macro can: turns `__shared__` declarations into C++, and adds
-/// the function `kerndiff_kernel`, which describes the kernel whose PTX symbol is `entry`. With
-/// an empty `entry` it adds nothing.
-std::string rewrite_for_host(std::string_view preprocessed, const std::string& entry,
+/// a function that describes each export.
+std::string rewrite_for_host(std::string_view preprocessed, const Exports& exports,
                              SharedStorage storage = SharedStorage::thread_local_variable);
 
 }  // namespace kerndiff

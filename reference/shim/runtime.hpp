@@ -15,12 +15,18 @@ struct Parameter {
   unsigned long size;
 };
 
-/// The shared object's one export, `kerndiff_kernel`, returns this.
+/// The shared object exports a function that returns this for each kernel of the case.
 struct Kernel {
   /// Runs one thread. Each argument points to the bytes of a parameter.
   void (*run)(void* const* arguments);
   const Parameter* parameters;
   unsigned long parameter_count;
+};
+
+/// The same for each variable that the case names. One that is const cannot be described.
+struct Variable {
+  volatile void* address;
+  unsigned long size;
 };
 
 enum class Format { f16, bf16, f32, f64 };

@@ -1,22 +1,20 @@
-// kerndiff-host: loads one kernel's host build, launches it once, and reports how that ended.
+// kerndiff-host: loads a case's host build, runs its steps once, and reports how that ended.
 
-#include <dlfcn.h>
 #include <link.h>
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
 #include <cctype>
 #include <csignal>
 #include <map>
 #include <vector>
 
-#include "harness/model/members.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/leaning.hpp"
+#include "reference/worker/library.hpp"
 #include "reference/worker/memory.hpp"
 #include "reference/worker/printing.hpp"
 #include "reference/worker/races.hpp"
@@ -29,10 +27,12 @@
 namespace kerndiff {
 namespace {
 
-using runtime::ParameterKind;
-
-/// One for each argument, and last the dynamic shared memory. Signal handlers read it.
+/// One for each buffer, and then the dynamic shared memories. Signal handlers read it.
 std::vector<GuardedMemory> memories;
+/// That of the running step.
+std::span<char> dynamic_shared;
+std::size_t running_step = 0;
+std::size_t step_count = 0;
 
 struct Tripped {
   std::string first_line;
@@ -87,127 +87,123 @@ void catch_signals() {
   }
 }
 
-runtime::Kernel load_kernel(const std::string& path) {
-  void* library = dlopen(path.c_str(), RTLD_NOW);
-  void* describe = library == nullptr ? nullptr : dlsym(library, "kerndiff_kernel");
-  if (describe == nullptr) {
-    const std::string cause = dlerror();
-    constexpr std::string_view undefined = "undefined symbol: ";
-    if (const std::size_t start = cause.find(undefined); start != std::string::npos) {
-      report_problem(ReferenceProblem::Kind::no_host_build,
-                     "the host has no definition of " +
-                         boost::core::demangle(&cause[start + undefined.size()]));
+/// Gives each buffer its memory and its contents.
+AddressTable set_up_buffers(HostJob& job, const HostLibrary& library) {
+  AddressTable table;
+  for (const ScriptBuffer& buffer : job.script.buffers) {
+    const std::string label = fmt::format("'{}'", buffer.name);
+    if (buffer.variable.empty()) {
+      memories.emplace_back(label, buffer.contents.bytes,
+                            job.treatments[memories.size()].other_slack);
+    } else {
+      memories.emplace_back(label, library.storage_of(buffer));
     }
-    report_problem(
-        ReferenceProblem::Kind::cannot_run,
-        fmt::format("cannot load the host build: {}; delete that file, or set KERNDIFF_CACHE to a "
-                    "folder that allows programs",
-                    printable(cause)));
+    const std::span<char> bytes = memories.back().bytes();
+    if (!buffer.variable.empty() && !buffer.keeps_initial_value) {
+      std::ranges::copy(buffer.contents.bytes, bytes.begin());
+    }
+    table.add(buffer.by_value ? 0 : reinterpret_cast<std::uintptr_t>(bytes.data()),
+                  bytes.size());
   }
-  return reinterpret_cast<runtime::Kernel (*)()>(describe)();
-}
-
-std::string describe_parameter(const runtime::Parameter& parameter) {
-  constexpr auto kinds =
-      std::to_array<std::string_view>({"a pointer", "an integer", "a float", "a struct"});
-  const std::string_view kind = kinds[static_cast<std::size_t>(parameter.kind)];
-  return parameter.kind == ParameterKind::pointer
-             ? std::string(kind)
-             : fmt::format("{} of {}", kind, counted(parameter.size, "byte"));
-}
-
-std::string describe_argument(const HostArgument& argument) {
-  const Buffer& contents = argument.contents;
-  if (!argument.by_value) {
-    return "a buffer";
-  }
-  return fmt::format("{} ({})",
-                     counted(contents.size(), fmt::format("{} value", name_of(contents.type))),
-                     counted(contents.bytes.size(), "byte"));
-}
-
-bool fits(const HostArgument& argument, const runtime::Parameter& parameter) {
-  if (!argument.by_value || parameter.kind == ParameterKind::pointer) {
-    return !argument.by_value && parameter.kind == ParameterKind::pointer;
-  }
-  const Buffer& contents = argument.contents;
-  const auto kind = is_float(contents.type) ? ParameterKind::floating : ParameterKind::integer;
-  return contents.bytes.size() == parameter.size &&
-         (parameter.kind == ParameterKind::object || parameter.kind == kind);
-}
-
-void check_arguments(const std::vector<HostArgument>& arguments, const runtime::Kernel& kernel) {
-  const std::vector<ParameterLayout> layouts = lay_out_parameters(arguments);
-  if (layouts.size() != kernel.parameter_count) {
-    report_problem(ReferenceProblem::Kind::invalid_case,
-                   fmt::format("the kernel takes {}, but `args` has {}",
-                               counted(kernel.parameter_count, "parameter"), layouts.size()));
-  }
-  for (std::size_t index = 0; index < layouts.size(); ++index) {
-    const ParameterLayout& layout = layouts[index];
-    const HostArgument& argument = arguments[layout.first];
-    const runtime::Parameter& parameter = kernel.parameters[index];
-    if (layout.is_struct ? layout.size != parameter.size : !fits(argument, parameter)) {
-      report_problem(ReferenceProblem::Kind::invalid_case,
-                     fmt::format("args[{}] ('{}') is {}, but the kernel takes {} there",
-                                 layout.first, argument.name,
-                                 layout.is_struct ? "in a struct of " + counted(layout.size, "byte")
-                                                  : describe_argument(argument),
-                                 describe_parameter(parameter)));
+  for (std::size_t index = 0; index < job.script.buffers.size(); ++index) {
+    const ScriptBuffer& buffer = job.script.buffers[index];
+    table.to_real(memories[index].bytes(), buffer.pointers);
+    if (job.treatments[index].ulp_of_terms) {
+      follow_terms(memories[index].bytes(), buffer.contents.type);
     }
   }
+  return table;
 }
 
-[[noreturn]] void launch(HostJob job) {
-  for (const HostArgument& argument : job.arguments) {
-    memories.emplace_back(fmt::format("'{}'", argument.name), argument.contents.bytes,
-                          argument.other_slack);
-  }
-  memories.emplace_back("dynamic shared memory", std::string(job.launch.shared_bytes, '\0'));
-  const runtime::Kernel kernel = load_kernel(job.library);
-  check_arguments(job.arguments, kernel);
-  catch_signals();
-
-  std::vector<void*> addresses(job.arguments.size());
-  for (std::size_t index = 0; index < job.arguments.size(); ++index) {
-    addresses[index] = memories[index].bytes().data();
-    if (job.arguments[index].ulp_of_terms) {
-      follow_terms(memories[index].bytes(), job.arguments[index].contents.type);
+/// One for each step. Steps that ask for the same size share one.
+std::vector<std::span<char>> set_up_dynamic_shared(const Script& script) {
+  std::map<std::uint32_t, std::span<char>> by_size;
+  std::vector<std::span<char>> all;
+  for (const ScriptStep& step : script.steps) {
+    const std::uint32_t size = step.launch.shared_bytes;
+    if (!by_size.contains(size)) {
+      by_size[size] =
+          memories.emplace_back("dynamic shared memory", std::string(size, '\0'), false).bytes();
     }
+    all.push_back(by_size[size]);
   }
+  return all;
+}
+
+void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& library,
+              const AddressTable& table) {
+  struct alignas(256) Line {
+    std::array<char, 256> bytes;
+  };
+  const runtime::Kernel kernel = library.kernel_for(step);
+  std::vector<std::vector<Line>> storage;
   std::vector<void*> parameters;
-  for (const std::string& bytes : pack_parameters(job.arguments, addresses)) {
-    parameters.push_back(GuardedMemory("a parameter", bytes).bytes().data());
+  for (const PackedArgument& argument : step.arguments) {
+    const std::string& bytes = argument.contents.bytes;
+    auto* const copy =
+        reinterpret_cast<char*>(storage.emplace_back(bytes.size() / sizeof(Line) + 1).data());
+    std::ranges::copy(bytes, copy);
+    table.to_real({copy, bytes.size()}, argument.pointers);
+    mark_initialised(copy, bytes.size());
+    parameters.push_back(copy);
   }
   mark_initialised(static_cast<void*>(parameters.data()), parameters.size() * sizeof(void*));
-  if (job.seeks_races) {
-    watch_for_races(std::span(memories).first(job.arguments.size()));
-  }
-  set_math_latitude(job.latitude);
-  run_grid(job, [&] {
+  run_grid(job, step.launch, [&] {
     kernel.run(parameters.data());
     settle_last_write();
   });
-
   for (const GuardedMemory& memory : memories) {
     if (const char* stray = memory.find_stray_write()) {
       report_fault(ErrorClass::illegal_address, "the kernel writes " + describe_address(stray));
     }
   }
+}
+
+[[noreturn]] void run_job(HostJob job) {
+  const HostLibrary library(job.library);
+  const AddressTable table = set_up_buffers(job, library);
+  const std::vector<std::span<char>> shared = set_up_dynamic_shared(job.script);
+  catch_signals();
+  if (job.seeks_races) {
+    watch_for_races(std::span(memories).first(job.script.buffers.size()));
+  }
+  set_math_latitude(job.latitude);
+  step_count = job.script.steps.size();
+  // An assert ends a context, so no step follows it.
+  for (std::size_t step = 0; step < step_count && tripped.empty(); ++step) {
+    running_step = step;
+    dynamic_shared = shared[step];
+    run_step(job, job.script.steps[step], library, table);
+  }
+
   HostResult result{.printed = finish_printing(),
                     .math = math_used(),
                     .undefined = first_undefined_operation(),
                     .barriers = barriers_passed()};
-  for (std::size_t index = 0; index < job.arguments.size(); ++index) {
-    if (!job.arguments[index].by_value) {
-      check_initialised(memories[index], job.arguments[index].ignored.bytes);
+  for (std::size_t index = 0; index < job.script.buffers.size(); ++index) {
+    ScriptBuffer& buffer = job.script.buffers[index];
+    if (!buffer.by_value) {
+      check_initialised(memories[index], job.treatments[index].ignored.bytes);
     }
-    const std::optional<std::uint64_t> ulp = job.arguments[index].ulp_of_terms;
+    const std::optional<std::uint64_t> ulp = job.treatments[index].ulp_of_terms;
     result.sums.push_back(ulp ? bounds_of_sums(memories[index].bytes(), *ulp) : SumBounds{});
-    Buffer& buffer = result.buffers.emplace_back(std::move(job.arguments[index].contents));
-    std::ranges::copy(memories[index].bytes(), buffer.bytes.begin());
+    std::ranges::copy(memories[index].bytes(), buffer.contents.bytes.begin());
+    table.to_portable(buffer.contents.bytes, buffer.pointers);
+    result.buffers.push_back(std::move(buffer.contents));
   }
   report(result);
+}
+
+/// Says in which step a run stopped.
+HostResult with_step(HostResult result) {
+  result.fault_step = running_step;
+  std::string& cause = result.problem ? result.problem->detail
+                       : result.fault ? result.fault_message
+                                      : result.race;
+  if (step_count > 1 && !cause.empty()) {
+    cause += fmt::format(", in step {}", running_step + 1);
+  }
+  return result;
 }
 
 bool contains(std::span<const char> memory, std::uintptr_t address) {
@@ -247,21 +243,21 @@ const Channel& parent() {
 
 void report(const HostResult& result) {
   if (tripped.empty()) {
-    parent().send(to_wire(result));
+    parent().send(result.completed() ? to_wire(result) : to_wire(with_step(result)));
   } else {
     HostResult asserted = assertion_result();
     asserted.assertions.is_complete = result.completed();
-    parent().send(to_wire(asserted));
+    parent().send(to_wire(with_step(asserted)));
   }
   _exit(0);
 }
 
 void* runtime::dynamic_shared_memory() {
-  return memories.back().bytes().data();
+  return dynamic_shared.data();
 }
 
 bool runtime::is_shared(const volatile void* address) {
-  return contains(memories.back().bytes(), reinterpret_cast<std::uintptr_t>(address)) ||
+  return contains(dynamic_shared, reinterpret_cast<std::uintptr_t>(address)) ||
          dl_iterate_phdr(holds_thread_local, const_cast<void*>(address)) != 0;
 }
 
@@ -278,7 +274,7 @@ void runtime::fail_assertion(const char* expression, const char* file, int line,
     if (tripped.size() == 1) {
       HostResult first = assertion_result();
       first.is_provisional = true;
-      parent().send(to_wire(first));
+      parent().send(to_wire(with_step(first)));
     }
   }
   abandon_thread();
@@ -299,7 +295,7 @@ void on_misaligned_access(const void* /*site*/, const void* address) {
 int main() {
   kerndiff::trust_own_calls();
   try {
-    kerndiff::launch(kerndiff::from_wire<kerndiff::HostJob>(kerndiff::parent().receive().value()));
+    kerndiff::run_job(kerndiff::from_wire<kerndiff::HostJob>(kerndiff::parent().receive().value()));
   } catch (const std::exception& failure) {
     std::fputs(failure.what(), stderr);
     return 1;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace kerndiff {
 
@@ -15,7 +16,11 @@ namespace kerndiff {
 class GuardedMemory {
  public:
   /// `label` names it in messages. `other_slack` complements the slack's pattern.
-  GuardedMemory(std::string label, std::string_view contents, bool other_slack = false);
+  GuardedMemory(std::string label, std::string_view contents, bool other_slack);
+
+  /// For a variable, which lies where the host build has it, without guards.
+  GuardedMemory(std::string label, std::span<char> variable)
+      : label_(std::move(label)), mapping_(variable), accessible_(variable), bytes_(variable) {}
 
   std::span<char> bytes() const { return bytes_; }
 
@@ -32,8 +37,8 @@ class GuardedMemory {
   std::span<char> mapping_;
   std::span<char> accessible_;
   std::span<char> bytes_;
-  std::uint64_t seed_;
-  bool other_slack_;
+  std::uint64_t seed_ = 0;
+  bool other_slack_ = false;
 };
 
 }  // namespace kerndiff

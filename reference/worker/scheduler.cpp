@@ -122,13 +122,17 @@ struct Warp {
 /// kernel that never waits needs one fiber, and no switch between its threads.
 class Scheduler {
  public:
-  Scheduler(const HostJob& job, const std::function<void()>& kernel)
-      : kernel_(kernel),
-        seeks_races_(job.seeks_races),
-        threads_(volume_of(job.launch.block)),
-        turns_(job.latitude, threads_.size()) {
+  /// Its fibers stay, for all the launches of a case.
+  void begin_launch(const HostJob& job, const Launch& launch, const std::function<void()>& kernel) {
+    kernel_ = kernel;
+    seeks_races_ = job.seeks_races;
+    threads_ = std::vector<Thread>(volume_of(launch.block));
+    turns_ = Turns(job.latitude, threads_.size());
+    warps_.clear();
+    paused_.clear();
+    launched_ = time_;
     for (unsigned rank = 0; rank < threads_.size(); ++rank) {
-      threads_[rank].index = index_of(rank, job.launch.block);
+      threads_[rank].index = index_of(rank, launch.block);
       threads_[rank].warp = rank / warp_size;
       threads_[rank].lane = rank % warp_size;
     }
@@ -171,8 +175,9 @@ class Scheduler {
     const std::uint32_t rank = then.thread - first_thread_;
     const std::uint32_t met =
         rank / warp_size == running_->warp ? std::max(met_, warps_[running_->warp].met) : met_;
-    return then.thread == now().thread || (rank < threads_.size() && then.time < met) ||
-           paused_.contains(then.thread) || paused_.contains(now().thread);
+    return then.time <= launched_ || then.thread == now().thread ||
+           (rank < threads_.size() && then.time < met) || paused_.contains(then.thread) ||
+           paused_.contains(now().thread);
   }
 
   /// Suspends the running thread until what it waits for has happened.
@@ -350,10 +355,10 @@ class Scheduler {
                                         : fmt::format("in one with mask {:#010x}", other.key)));
   }
 
-  const std::function<void()>& kernel_;
-  bool seeks_races_;
+  std::function<void()> kernel_;
+  bool seeks_races_ = false;
   std::vector<Thread> threads_;
-  Turns turns_;
+  Turns turns_{{}, 1};
   std::vector<Warp> warps_;
   std::deque<Thread*> ready_;
   /// Fibers that are between threads.
@@ -370,6 +375,8 @@ class Scheduler {
 
   std::uint32_t first_thread_ = 0;
   std::uint32_t time_ = 0;
+  /// When the launch before this one ended.
+  std::uint32_t launched_ = 0;
   /// When the block began, or last passed a barrier.
   std::uint32_t met_ = 0;
   /// The threads that have used an atomic or a fence. Only a run that seeks races keeps them.
@@ -377,38 +384,37 @@ class Scheduler {
 };
 
 /// The process ends in `report`, so its fibers are never unwound.
-std::optional<Scheduler> scheduler;
+Scheduler& scheduler = *new Scheduler;
 
 }  // namespace
 
-void run_grid(const HostJob& job, const std::function<void()>& kernel) {
-  const Launch& launch = job.launch;
+void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& kernel) {
   kerndiff_grid_size = launch.grid;
   kerndiff_block_size = launch.block;
-  scheduler.emplace(job, kernel);
+  scheduler.begin_launch(job, launch, kernel);
   const std::uint64_t blocks = volume_of(launch.grid);
   const Turns turns(job.latitude, blocks);
   for (std::uint64_t turn = 0; turn < blocks; ++turn) {
     const std::uint64_t rank = turns[turn];
     kerndiff_block_index = index_of(rank, launch.grid);
-    scheduler->run_block(rank);
+    scheduler.run_block(rank);
   }
 }
 
 std::uint64_t barriers_passed() {
-  return scheduler->barriers_passed();
+  return scheduler.barriers_passed();
 }
 
 Moment now() {
-  return scheduler->now();
+  return scheduler.now();
 }
 
 bool is_before_now(Moment then) {
-  return scheduler->is_before_now(then);
+  return scheduler.is_before_now(then);
 }
 
 void abandon_thread() {
-  scheduler->abandon();
+  scheduler.abandon();
 }
 
 std::string running_thread() {
@@ -422,7 +428,7 @@ std::string describe_thread(Moment moment) {
 }
 
 runtime::Tally runtime::barrier(bool vote) {
-  return scheduler->wait(Wait::barrier, 0, vote ? 1 : 0).tally;
+  return scheduler.wait(Wait::barrier, 0, vote ? 1 : 0).tally;
 }
 
 const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long value) {
@@ -432,21 +438,21 @@ const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long val
                                "CUDA leaves undefined; correct the mask",
                                running_thread(), mask));
   }
-  const Exchange& answer = scheduler->wait(Wait::exchange, mask, value).answer;
+  const Exchange& answer = scheduler.wait(Wait::exchange, mask, value).answer;
   mark_initialised(&answer, sizeof answer);
   return answer;
 }
 
 unsigned runtime::converge(int line) {
-  return scheduler->wait(Wait::convergence, line).answer.lanes;
+  return scheduler.wait(Wait::convergence, line).answer.lanes;
 }
 
 void runtime::pause() {
-  scheduler->pause();
+  scheduler.pause();
 }
 
 unsigned runtime::lane() {
-  return scheduler->running().lane;
+  return scheduler.running().lane;
 }
 
 }  // namespace kerndiff

@@ -9,7 +9,7 @@ namespace kerndiff {
 
 /// Calls `kernel` once for each thread of the launch: one at a time, block by block, in the job's
 /// order. It implements the runtime's barriers and warp operations, and reports a deadlock.
-void run_grid(const HostJob& job, const std::function<void()>& kernel);
+void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& kernel);
 
 /// How many times the threads of some block have passed a barrier.
 std::uint64_t barriers_passed();

@@ -1,11 +1,14 @@
 #include "reports/tools/bug_report.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "harness/case/headers.hpp"
 #include "harness/case/source.hpp"
 #include "harness/judge/fault.hpp"
 #include "harness/judge/output.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/bisect/difference.hpp"
@@ -185,17 +188,18 @@ std::string describe_setting_in_full(const BugFacts& facts) {
     items.push_back("After a compile of the same source in the same process, with: " +
                     (options.empty() ? "the same options" : command_line(options)));
   }
-  for (const Step& step : test_case.steps) {
-    const Launch* launch = &step.launch;
-    items.push_back(fmt::format("Launch: grid {} x {} x {}, block {} x {} x {}", launch->grid[0],
-                                launch->grid[1], launch->grid[2], launch->block[0],
-                                launch->block[1], launch->block[2]));
-    if (const auto bytes = launch->limits.stack_bytes) {
-      items.push_back(fmt::format("Stack limit: {} bytes", *bytes));
-    }
-    if (const auto bytes = launch->limits.heap_bytes) {
-      items.push_back(fmt::format("Heap limit: {} bytes", *bytes));
-    }
+  for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
+    const Launch& launch = test_case.steps[step].launch;
+    items.push_back(
+        fmt::format("Launch{}: grid {}, block {}",
+                    test_case.steps.size() == 1 ? "" : ", " + describe_step(test_case, step),
+                    fmt::join(launch.grid, " x "), fmt::join(launch.block, " x ")));
+  }
+  if (const auto bytes = test_case.limits.stack_bytes) {
+    items.push_back(fmt::format("Stack limit: {} bytes", *bytes));
+  }
+  if (const auto bytes = test_case.limits.heap_bytes) {
+    items.push_back(fmt::format("Heap limit: {} bytes", *bytes));
   }
   if (!facts.was_repeated) {
     items.emplace_back("The failure is intermittent: it did not show again while this was written");

@@ -16,6 +16,9 @@ kerndiff_add_test(default_verdicts_test TOOLKITS
   SOURCES excuses_test.cpp fallback_test.cpp false_green_test.cpp whose_fault_test.cpp
   LINK test_program NEEDS kerndiff mock_gpu rewriting_gpu)
 
+kerndiff_add_test(launches_test TOOLKITS SOURCES steps_test.cpp
+  LINK kerndiff_toolkit test_program NEEDS kerndiff mock_gpu)
+
 kerndiff_add_test(output_rules_test TOOLKITS SOURCES reference_toolkit_test.cpp rules_test.cpp
   LINK kerndiff_case test_program NEEDS kerndiff)
 

@@ -13,7 +13,6 @@ import jsonschema
 
 PROGRAM = Path(os.environ["KERNDIFF"])
 SHARE = PROGRAM.parent.parent / "share/kerndiff"
-READERS = Path(__file__).parent.parent.parent / "harness/case"
 SCHEMA = json.loads((SHARE / "manifest.schema.json").read_text())
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 LAUNCH = {"grid": 1, "block": 1}
@@ -25,6 +24,11 @@ def case(**keys: Any) -> dict[str, Any]:
 
 def buffer(**keys: Any) -> dict[str, Any]:
     return case(args=[{"name": "out", "type": "f32", "count": 4, **keys}])
+
+
+def passing(*args: object) -> dict[str, Any]:
+    return {"source": "k.cu", "buffers": [{"name": "x", "type": "f32", "count": 4}],
+            "steps": [{"launch": LAUNCH, "args": list(args)}]}
 
 
 def rule(**keys: Any) -> dict[str, Any]:
@@ -54,7 +58,6 @@ def without_comments(text: str) -> str:
 
 
 STRAY = {"stray": 1}
-SQUARE = {"a": "out", "b": "out", "m": 2, "n": 2, "k": 2}
 
 # For each object of the schema, a manifest with an unknown key in it.
 OBJECTS = {
@@ -63,7 +66,9 @@ OBJECTS = {
     "argument_keys": buffer(**STRAY), "generator": buffer(input=STRAY),
     "file": buffer(expected=STRAY), "tolerance": buffer(tolerance=STRAY), "sum": buffer(sum=STRAY),
     "unordered": buffer(unordered=STRAY), "part": buffer(ignore=STRAY),
-    "exact_part": buffer(exact=STRAY), "matmul": buffer(matmul=STRAY),
+    "exact_part": buffer(exact=STRAY), "pointer": buffer(pointers=[STRAY]),
+    "step": {"source": "k.cu", "steps": [STRAY]}, "address": passing({"buffer": "x", **STRAY}),
+    "typed_value": passing({"value": 1, **STRAY}), "struct": passing({"struct": ["x"], **STRAY}),
     "table": {**function(), **STRAY}, "function": function(**STRAY),
     "operand": function(operands=[STRAY]), "output": function(outputs=[STRAY]),
     "bound": function(bounds=[STRAY])}
@@ -82,9 +87,9 @@ GOOD = [
     buffer(unordered={"record": 2}, expected=[1, "nan"], ignore={"elements": 1, "every": 2}),
     buffer(ignore=[{"bytes": [1, 3], "every": 8}, {"bits": "0x1"}]),
     buffer(exact={"elements": 1, "every": 2}, input={"whole": [-2, 2]}),
-    buffer(input={"fill": 1}, matmul={**SQUARE, "beta": "0x1p-1", "layout": "column-major"}),
-    buffer(type="e4m3"), buffer(type="e5m2"),
     case(extra_archs=["sm_100"]),
+    passing("x", {"buffer": "x", "offset": 1}, {"struct": ["x", {"type": "i8", "value": [1, 2]}]}),
+    buffer(variable="v", pointers=[{"buffer": "out", "offset": 4}, {"at": 2}]),
     buffer(ignore=True, unordered=False),
     rule(launch=None, args=None),
     rule(args={"out": {"tolerance": None, "input": {"fill": "-0"}}})]
@@ -109,9 +114,8 @@ BAD = [
     buffer(unordered=2), buffer(unordered={"record": 0}), buffer(ignore={}),
     buffer(ignore={"bytes": 1, "elements": 1}), buffer(ignore={"bits": 1, "every": 2}),
     buffer(ignore={"elements": [1]}), {"functions": []}, function(operands=[]),
-    buffer(matmul={"a": "out"}), buffer(matmul={**SQUARE, "layout": "rows"}),
-    buffer(matmul=SQUARE, sum="atomic"), buffer(matmul=SQUARE, reference="1"),
-    function(type="e4m3"), function(result="e5m2"),
+    passing(1), passing({"struct": []}), passing({"buffer": "x", "offset": -1}), buffer(variable=""),
+    {**passing(), "steps": []}, {**passing(), "steps": [{}]}, buffer(pointers=[{"offset": 1}]),
     function(slow="yes"), *OBJECTS.values(), *WORDS.values()]
 
 
@@ -153,8 +157,9 @@ class Schema(unittest.TestCase):
         self.assertEqual({name for name, one in definitions
                           if one.get("additionalProperties") is False}, set(OBJECTS))
         self.assertEqual({name for name, one in definitions if "enum" in one}, set(WORDS))
-        sources = "".join(source.read_text() for source in READERS.rglob("*.cpp"))
-        self.assertEqual(len(re.findall(r"\.allow_keys\([\s\w(]*\{", sources)), len(OBJECTS))
+        # So an object that the program reads cannot stand in the schema with open keys.
+        self.assertEqual([name for name, one in definitions if "properties" in one
+                          and "allOf" not in one and name not in OBJECTS], [])
 
 
 if __name__ == "__main__":

@@ -16,17 +16,16 @@ ModuleLoad kernel(const std::string& body) {
              .visible .entry k(.param .u64 out, .param .u8 value) {
                .reg .u64 %out; .reg .u16 %value; .reg .f32 %f;
                ld.param.u64 %out, [out]; add.u64 %out, %out, 1; ld.param.u8 %value, [value];
-          )" + body +
-              " ret; }",
-          "k"};
+          )" +
+          body + " ret; }"};
 }
 
 Execution run(Device& device, const std::string& body, std::size_t guard_bytes = 0,
               const Limits& limits = generous) {
-  const KernelLaunch launch{
-      .arguments = {{"out", false, {.bytes = "abcd"}}, {"value", true, {.bytes = "!"}}},
-      .guard_bytes = guard_bytes};
-  return device.run(kernel(body), launch, limits);
+  Script script = Script::on_one_buffer("k", {}, {"out", false, {.bytes = "abcd"}});
+  script.steps[0].arguments.push_back({.contents = {.bytes = "!"}});
+  script.guard_bytes = guard_bytes;
+  return device.run(kernel(body), script, limits);
 }
 
 std::string mock_gpu() {
@@ -141,10 +140,11 @@ using Drivers = InFolder;
 TEST_F(Drivers, ACasesLimitsReachItsContextAndNoOtherCases) {
   const ScopedVariable log("MOCK_GPU_LIMITS", folder() / "limits");
   Device device(mock_gpu());
-  const ModuleLoad code{".version 7.0 .target sm_80 .address_size 64 .entry k() { ret; }", "k"};
-  const KernelLaunch roomy{.shape = {.limits = {.stack_bytes = 8192, .heap_bytes = 1 << 24}}};
-  for (const KernelLaunch& launch : {roomy, roomy, KernelLaunch{}}) {
-    EXPECT_FALSE(device.run(code, launch, generous).failure);
+  const ModuleLoad code{".version 7.0 .target sm_80 .address_size 64 .entry k() { ret; }"};
+  const Script plain{.steps = {{"k"}}};
+  const Script roomy{.steps = plain.steps, .limits = {.stack_bytes = 8192, .heap_bytes = 1 << 24}};
+  for (const Script& script : {roomy, roomy, plain}) {
+    EXPECT_FALSE(device.run(code, script, generous).failure);
   }
   EXPECT_EQ(read_file(folder() / "limits"), "1=33554432\n0=8192\n2=16777216\n1=33554432\n");
 }

@@ -50,7 +50,7 @@ std::string transfer(const Register& each, std::size_t offset) {
   return text + '\n';
 }
 
-KernelLaunch launch_of(std::span<const Probe> batch) {
+Script script_of(std::span<const Probe> batch) {
   std::string bytes;
   std::size_t end = 0;
   for (const Probe& probe : batch) {
@@ -63,11 +63,10 @@ KernelLaunch launch_of(std::span<const Probe> batch) {
       }
     });
   }
-  KernelLaunch launch{
-      .shape = {.grid = {static_cast<unsigned>(batch[0].threads / block_size), 1, 1},
-                .block = {block_size, 1, 1}}};
-  launch.arguments.push_back({.name = "operands", .contents = {.bytes = std::move(bytes)}});
-  return launch;
+  const Launch launch{.grid = {static_cast<unsigned>(batch[0].threads / block_size), 1, 1},
+                      .block = {block_size, 1, 1}};
+  return Script::on_one_buffer("probes", launch,
+                               {.name = "operands", .contents = {.bytes = std::move(bytes)}});
 }
 
 void collect(std::span<const Probe> batch, const std::string& bytes, std::span<Observation> seen) {
@@ -88,8 +87,7 @@ void run_batch(Device& device, const std::string& frame, std::span<const Probe> 
     std::ranges::fill(seen, Observation{.failure = "not tried, for want of time"});
     return;
   }
-  const Execution execution =
-      device.run({assemble(frame, batch), "probes"}, launch_of(batch), batch_limits);
+  const Execution execution = device.run({assemble(frame, batch)}, script_of(batch), batch_limits);
   if (!execution.failure) {
     collect(batch, execution.buffers[0].bytes, seen);
   } else if (batch.size() == 1) {

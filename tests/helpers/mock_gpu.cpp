@@ -185,6 +185,11 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule loaded, const char* 
   return EMULATED(cuModuleGetFunction)(function, loaded, name);
 }
 
+CUresult cuModuleGetGlobal_v2(CUdeviceptr* address, size_t* size, CUmodule loaded,
+                              const char* name) {
+  return EMULATED(cuModuleGetGlobal_v2)(address, size, loaded, name);
+}
+
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
   return EMULATED(cuFuncSetAttribute)(function, attribute, value);
 }

@@ -18,15 +18,17 @@ const BufferSpec buffer{"out", f32, false, 4};
 const BufferSpec number{"scale", f32, true, 1};
 const BufferSpec triple{"triple", i32, true, 3};
 
-KernelChoice choose(const std::string& kernel, const std::vector<BufferSpec>& arguments) {
-  return choose_kernel({.kernel = kernel, .buffers = arguments}, kernels_in(ptx));
+KernelChoice choose(const std::string& kernel, const std::vector<BufferSpec>& arguments,
+                    std::string_view code = ptx) {
+  const auto [symbols, problem] = bind_symbols(
+      {.kernel = kernel, .buffers = arguments, .steps = {Step{}}}, {.ptx = std::string(code)});
+  return {symbols.kernels.empty() ? "" : symbols.kernels[0], problem};
 }
 
 TEST(Signature, ANameMayLeaveOutItsTags) {
-  const std::vector<Kernel> kernels =
-      kernels_in(".entry _ZN4main4fillB2v1Ev() {} .entry other() {}");
+  const std::string code = ".entry _ZN4main4fillB2v1Ev() {} .entry other() {}";
   for (const char* name : {"main::fill", "main::fill[abi:v1]"}) {
-    EXPECT_EQ(choose_kernel({.kernel = name}, kernels).symbol, "_ZN4main4fillB2v1Ev");
+    EXPECT_EQ(choose(name, {}, code).symbol, "_ZN4main4fillB2v1Ev");
   }
 }
 
@@ -34,21 +36,21 @@ TEST(Signature, FindsAKernelBySymbolOrSourceName) {
   EXPECT_EQ(choose("plain", {buffer, number, triple}).problem, "");
   EXPECT_EQ(choose("ns::box<int,5>", {buffer}).symbol, "_ZN2ns3boxIiLi5EEEvPT_");
   EXPECT_EQ(choose("_ZN2ns3boxIiLi5EEEvPT_", {buffer}).problem, "");
-  EXPECT_EQ(choose_kernel({}, kernels_in(".entry only() {}")).symbol, "only");
+  EXPECT_EQ(choose("", {}, ".entry only() {}").symbol, "only");
 }
 
 TEST(Signature, ListsTheKernelsIfTheChoiceIsUnclear) {
   EXPECT_EQ(choose("", {}).problem, "'kernel' must name one of plain, ns::box<int, 5>, bare");
   EXPECT_THAT(choose("other", {}).problem,
               StartsWith("there is no kernel 'other'; the source has"));
-  EXPECT_THAT(choose_kernel({}, {}).problem, StartsWith("the source has no kernel"));
+  EXPECT_THAT(choose("", {}, "").problem, StartsWith("the source has no kernel"));
 }
 
 TEST(Signature, SaysHowTheArgumentsDoNotFit) {
   EXPECT_EQ(choose("plain", {buffer}).problem,
             "kernel 'plain' takes 3 parameters, but 'args' lists 1");
-  EXPECT_EQ(choose("plain", {buffer, buffer, triple}).problem,
-            "args[1] 'out' is a buffer, but kernel 'plain' takes a .f32 of 4 bytes there");
+  EXPECT_EQ(choose("plain", {buffer, {"in", f32, false, 4}, triple}).problem,
+            "args[1] 'in' is a buffer, but kernel 'plain' takes a .f32 of 4 bytes there");
   EXPECT_EQ(choose("plain", {number, number, triple}).problem,
             "args[0] 'scale' is 1 value of type f32 (4 bytes), but kernel 'plain' takes a pointer "
             "there");

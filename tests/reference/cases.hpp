@@ -85,7 +85,7 @@ class HostFixture : public testing::Test {
   ScratchFolder scratch;
   ScopedVariable cache{"KERNDIFF_CACHE", scratch.path() / "cache"};
   Case test_case;
-  HostSettings settings{"k", "sm_80", {.seconds = 60}};
+  HostSettings settings{{{"k"}}, "sm_80", {.seconds = 60}};
 };
 
 }  // namespace kerndiff

@@ -74,7 +74,7 @@ TEST_F(HostReference, FindsEveryKindOfKernel) {
   double wanted = 0;
   for (const char* entry : {"_Z5plainPi", "_ZN1a1b5innerEPi", "unmangled", "_Z7genericIiLi4EEvPT_",
                             "_Z6hiddenPi", "_ZN31_GLOBAL__N__0123abcd_4_k_cu_abc8namelessEPi"}) {
-    settings.entry = entry;
+    settings.symbols.kernels = {entry};
     EXPECT_THAT(one_int_from(source), ElementsAre(++wanted)) << entry;
   }
 }

@@ -17,7 +17,7 @@ class Latitudes : public HostFixture {
   }
 
   HostResult launch(const Latitude& latitude) {
-    HostJob job = job_of(test_case, make_inputs(test_case), built.library);
+    HostJob job = job_of(test_case, make_inputs(test_case), settings.symbols, built.library);
     job.latitude = latitude;
     return run_once(job, settings.limits);
   }

@@ -256,7 +256,7 @@ TEST_F(Shim, HasHalvesAndTheirPairs) {
 }
 
 TEST_F(Shim, AHalfMayBeAParameterOfAMangledKernel) {
-  settings.entry = "_Z1kP7__half26__half";
+  settings.symbols.kernels = {"_Z1kP7__half26__half"};
   EXPECT_THAT(first_buffer(run_source(R"(
     #include <cuda_fp16.h>
     __global__ void k(half2* out, half x) { *out = {x, -x}; })",

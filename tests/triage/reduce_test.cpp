@@ -1,11 +1,14 @@
 // The parts of a reduction, without C-Vise.
 
+#include <cereal/types/memory.hpp>
 #include "harness/case/inputs.hpp"
 #include "harness/case/manifest.hpp"
 #include "harness/case/manifest_writer.hpp"
 #include "harness/case/npy.hpp"
 #include "harness/case/suite.hpp"
+#include "harness/model/sweep.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
 #include "harness/toolkit/selection.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
@@ -67,6 +70,16 @@ TEST(InterestingnessTest, ACrashMustComeFromCodeThatTheControlAndClangTake) {
             CandidateResult::unsound);
 }
 
+/// Every field of a case, but for those that say where it came from.
+std::string fields_of(Case test_case) {
+  test_case.name = test_case.selector = test_case.hash = "";
+  test_case.parameters.clear();
+  for (BufferSpec& buffer : test_case.buffers) {
+    buffer.place.clear();
+  }
+  return to_wire(test_case);
+}
+
 TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {
   std::size_t count = 0;
   for (const Case& original : select_cases({}, built_in_suite(), Variants::quick)) {
@@ -74,9 +87,7 @@ TEST_F(ReductionParts, EveryCaseOfTheSuiteReadsBackFromItsManifest) {
       const Case moved = moved_to(original, folder() / "reduced.json");
       write_case_files(moved);
       const Case read = read_case(moved.manifest);
-      EXPECT_EQ(manifest_text(read), manifest_text(moved)) << original.name;
-      EXPECT_EQ(make_inputs(read), make_inputs(original)) << original.name;
-      EXPECT_EQ(read.program.options, moved.program.options) << original.name;
+      EXPECT_TRUE(fields_of(read) == fields_of(moved)) << original.name;
       ++count;
     }
   }

@@ -157,6 +157,13 @@ Module::Module(std::string_view ptx, DeviceMemory& memory) {
   program_.is_debug_build = module.is_debug_build;
   Linker linker(program_, memory, placements_);
   linker.link(module);
+  for (const auto& variable : module.variables) {
+    const Symbol& symbol = *linker.find(variable.name);
+    if (!variable.is_extern && !symbol.is_unresolved && symbol.space != Space::shared) {
+      variables_[std::string(variable.name)] = {symbol.address + window_of(symbol.space),
+                                                variable.bytes()};
+    }
+  }
   for (ptx::Function& source : module.functions) {
     if (!source.scopes.empty()) {
       decode_function(linker, module, source);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +11,13 @@ namespace kerndiff::emulator {
 
 inline constexpr std::uint64_t default_shared_limit = 48 << 10;
 
+/// A global or constant variable, as the host sees it.
+struct Variable {
+  /// Generic.
+  Address address = 0;
+  std::uint64_t size = 0;
+};
+
 /// A loaded module: its program, and its variables in `memory`, which must outlive it.
 class Module {
  public:
@@ -16,6 +25,7 @@ class Module {
   Module(std::string_view ptx, DeviceMemory& memory);
 
   const Program& program() const { return program_; }
+  const std::map<std::string, Variable, std::less<>>& variables() const { return variables_; }
 
  private:
   /// A member of its own, so that a load that fails half-way releases them too.
@@ -28,6 +38,7 @@ class Module {
 
   Placements placements_;
   Program program_;
+  std::map<std::string, Variable, std::less<>> variables_;
 };
 
 /// The static shared memory that a launch of `kernel` takes.

@@ -167,6 +167,19 @@ CUresult cuModuleGetFunction(CUfunction* kernel, CUmodule module, const char* na
       [&](Context& context) { *not_null(kernel) = context.find_kernel(module, not_null(name)); });
 }
 
+CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* size, CUmodule module,
+                           const char* name) {
+  return in_context([&](Context& context) {
+    const Variable& variable = context.find_variable(module, not_null(name));
+    if (address != nullptr) {
+      *address = variable.address;
+    }
+    if (size != nullptr) {
+      *size = variable.size;
+    }
+  });
+}
+
 CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, int value) {
   return in_context([&](Context& context) {
     if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {

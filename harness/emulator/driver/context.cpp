@@ -86,6 +86,15 @@ CUfunction Context::find_kernel(CUmodule module, std::string_view name) {
   throw Error(CUDA_ERROR_NOT_FOUND, fmt::format("the module has no kernel named {}", name));
 }
 
+const Variable& Context::find_variable(CUmodule module, std::string_view name) {
+  const auto& variables = find(module)->module.variables();
+  const auto found = variables.find(name);
+  if (found == variables.end()) {
+    throw Error(CUDA_ERROR_NOT_FOUND, fmt::format("the module has no variable named {}", name));
+  }
+  return found->second;
+}
+
 void Context::allow_dynamic_shared(CUfunction kernel, std::int64_t bytes) {
   Kernel& found = find(kernel);
   const std::uint64_t room =
@@ -135,10 +144,12 @@ std::span<std::byte> Context::bytes_at(Address address, std::uint64_t size) {
   if (size == 0) {
     return {};
   }
-  const Region* region = memory_.global.nearest(address);
-  require(region != nullptr && region->holds(address, size),
+  const bool is_constant = space_of(address) == Space::constant;
+  const Address first = is_constant ? address - window_of(Space::constant) : address;
+  const Region* region = (is_constant ? memory_.constant : memory_.global).nearest(first);
+  require(region != nullptr && region->holds(first, size),
           fmt::format("the {} bytes at {:#x} are not all in one buffer", size, address));
-  return {region->data + (address - region->address), size};
+  return {region->data + (first - region->address), size};
 }
 
 Outcome Context::launch(CUfunction kernel, const LaunchShape& shape, void* const* arguments) {

@@ -23,6 +23,7 @@ class Context {
   CUmodule load(std::string_view image);
   void unload(CUmodule module);
   CUfunction find_kernel(CUmodule module, std::string_view name);
+  const Variable& find_variable(CUmodule module, std::string_view name);
   void allow_dynamic_shared(CUfunction kernel, std::int64_t bytes);
 
   std::uint64_t limit(CUlimit which) { return find(which); }

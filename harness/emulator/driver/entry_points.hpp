@@ -60,6 +60,7 @@ inline const auto entry_points = std::to_array<EntryPoint>({
     {KERNDIFF_ENTRY_POINT(cuMemsetD32), 3020},
     {KERNDIFF_ENTRY_POINT(cuMemsetD8), 3020},
     {KERNDIFF_ENTRY_POINT(cuModuleGetFunction)},
+    {KERNDIFF_ENTRY_POINT(cuModuleGetGlobal), 3020},
     {KERNDIFF_ENTRY_POINT(cuModuleLoadData)},
     {KERNDIFF_ENTRY_POINT(cuModuleLoadDataEx)},
     {KERNDIFF_ENTRY_POINT(cuModuleUnload)},

@@ -7,7 +7,6 @@ namespace kerndiff {
 std::string call_nvrtc(const SharedLibrary& library, const JitRequest& request,
                        const Options& options, JitReply& reply) {
   const Module& source = request.inputs.at(0);
-  const char* expression = request.name_expression.c_str();
   const std::vector<const char*> words = c_strings(options);
   nvrtcProgram program = nullptr;
   const auto get = [&](const std::string& what, bool is_text) {
@@ -16,8 +15,10 @@ std::string call_nvrtc(const SharedLibrary& library, const JitRequest& request,
   std::string log;
   nvrtcResult status = KERNDIFF_IMPORT(library, nvrtcCreateProgram)(
       &program, source.bytes.c_str(), source.name.c_str(), 0, nullptr, nullptr);
-  if (status == NVRTC_SUCCESS && *expression != '\0') {
-    status = KERNDIFF_IMPORT(library, nvrtcAddNameExpression)(program, expression);
+  for (const std::string& expression : request.name_expressions) {
+    if (status == NVRTC_SUCCESS) {
+      status = KERNDIFF_IMPORT(library, nvrtcAddNameExpression)(program, expression.c_str());
+    }
   }
   if (status == NVRTC_SUCCESS) {
     status = KERNDIFF_IMPORT(library, nvrtcCompileProgram)(program, static_cast<int>(words.size()),
@@ -32,10 +33,11 @@ std::string call_nvrtc(const SharedLibrary& library, const JitRequest& request,
       reply.output = request.output == Form::ptx ? get("PTX", true) : get("LTOIR", false);
     }
   }
-  if (status == NVRTC_SUCCESS && *expression != '\0') {
-    const char* lowered = "";
-    status = KERNDIFF_IMPORT(library, nvrtcGetLoweredName)(program, expression, &lowered);
-    reply.lowered_name = lowered;
+  for (const std::string& expression : request.name_expressions) {
+    if (const char* lowered = ""; status == NVRTC_SUCCESS) {
+      status = KERNDIFF_IMPORT(library, nvrtcGetLoweredName)(program, expression.c_str(), &lowered);
+      reply.lowered_names[expression] = lowered;
+    }
   }
   KERNDIFF_IMPORT(library, nvrtcDestroyProgram)(&program);
   reply.status = status;

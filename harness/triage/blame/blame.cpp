@@ -2,6 +2,7 @@
 
 #include "harness/triage/blame/inline_ptx.hpp"
 #include "harness/triage/blame/lint.hpp"
+#include "reference/reference.hpp"
 
 namespace kerndiff {
 

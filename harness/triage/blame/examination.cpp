@@ -121,7 +121,7 @@ class Examination {
 
   Check seek_races() {
     const std::string name = "races on buffers";
-    if (has_one_thread(case_.steps[0].launch)) {
+    if (std::ranges::all_of(case_.steps, has_one_thread, &Step::launch)) {
       return {name, clear, "there is only one thread"};
     }
     InstrumentedRun ran = run(Instrument::accesses, {});

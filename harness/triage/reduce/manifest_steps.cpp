@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/case/inputs.hpp"
-#include "harness/model/members.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/workaround.hpp"
 
@@ -12,17 +12,6 @@ namespace {
 
 /// A longer buffer keeps its generator, and is not zeroed piece by piece.
 constexpr std::size_t longest_list = 64;
-
-/// Offers an edited copy, which replaces the case if it is taken.
-bool try_edit(Case& test_case, const Offer& offer, const std::function<void(Case&)>& edit) {
-  Case candidate = test_case;
-  edit(candidate);
-  const bool is_taken = offer(candidate);
-  if (is_taken) {
-    test_case = std::move(candidate);
-  }
-  return is_taken;
-}
 
 /// Seeks a low number that is taken: `least`, then upward in doubling steps, then by bisection.
 void lower(Case& test_case, const Offer& offer, std::uint64_t least, std::uint64_t now,
@@ -101,6 +90,22 @@ void set_count(BufferSpec& argument, std::size_t count) {
   argument.rule = clipped(argument.rule, argument.type, count);
 }
 
+/// From each step that launches the same kernel as this one, with the buffers that only it passed.
+void remove_argument(Case& test_case, std::size_t step, std::size_t position) {
+  const bool is_short = has_short_form(test_case);
+  for (std::size_t other = 0; other < test_case.steps.size(); ++other) {
+    if (kernel_of(test_case, other) == kernel_of(test_case, step)) {
+      std::vector<Argument> arguments = arguments_of(test_case, other);
+      arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(position));
+      test_case.steps[other].arguments = std::move(arguments);
+    }
+  }
+  test_case = without_unused_buffers(std::move(test_case));
+  if (is_short) {
+    test_case.steps[0].arguments.reset();
+  }
+}
+
 Bits small_number(ScalarType type, int number) {
   return is_float(type) ? from_double(type, number) : from_integer(type, number);
 }
@@ -123,6 +128,16 @@ void zero_pieces(Case& test_case, const Offer& offer, std::size_t position) {
 
 }  // namespace
 
+bool try_edit(Case& test_case, const Offer& offer, const std::function<void(Case&)>& edit) {
+  Case candidate = test_case;
+  edit(candidate);
+  const bool is_taken = is_consistent(candidate) && offer(candidate);
+  if (is_taken) {
+    test_case = std::move(candidate);
+  }
+  return is_taken;
+}
+
 void shrink_options(Case test_case, const Offer& offer) {
   for (std::size_t position = count_options(test_case); position-- > 0;) {
     try_edit(test_case, offer, [&](Case& edited) { remove_option(edited, position); });
@@ -140,35 +155,32 @@ void shrink_options(Case test_case, const Offer& offer) {
 }
 
 void shrink_launch(Case test_case, const Offer& offer) {
-  if (!test_case.launches()) {
-    return;
-  }
-  for (const auto shape : {&Launch::grid, &Launch::block}) {
-    for (std::size_t axis = 3; axis-- > 0;) {
-      lower(test_case, offer, 1, ((test_case.steps[0].launch).*shape)[axis],
-            [&](Case& edited, std::uint64_t extent) {
-              ((edited.steps[0].launch).*shape)[axis] = static_cast<std::uint32_t>(extent);
-            });
-    }
-  }
-  lower(test_case, offer, 0, test_case.steps[0].launch.shared_bytes,
-        [](Case& edited, std::uint64_t bytes) {
-          edited.steps[0].launch.shared_bytes = static_cast<std::uint32_t>(bytes);
+  for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
+    const Launch launch = test_case.steps[step].launch;
+    for (const auto shape : {&Launch::grid, &Launch::block}) {
+      for (std::size_t axis = 3; axis-- > 0;) {
+        lower(test_case, offer, 1, (launch.*shape)[axis], [&](Case& edited, std::uint64_t extent) {
+          (edited.steps[step].launch.*shape)[axis] = static_cast<std::uint32_t>(extent);
         });
+      }
+    }
+    lower(test_case, offer, 0, launch.shared_bytes, [&](Case& edited, std::uint64_t bytes) {
+      edited.steps[step].launch.shared_bytes = static_cast<std::uint32_t>(bytes);
+    });
+  }
 }
 
 void drop_arguments(Case test_case, const Offer& offer) {
-  for (std::size_t position = lay_out_parameters(test_case.buffers).size(); position-- > 0;) {
-    const std::vector<ParameterLayout> layouts = lay_out_parameters(test_case.buffers);
-    for (const std::string& source :
-         without_parameter(test_case.source().text, position, layouts.size())) {
-      if (try_edit(test_case, offer, [&](Case& edited) {
-            edited.source().text = source;
-            const auto first =
-                edited.buffers.begin() + static_cast<std::ptrdiff_t>(layouts[position].first);
-            edited.buffers.erase(first, first + std::ssize(layouts[position].offsets));
-          })) {
-        break;
+  for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
+    for (std::size_t position = arguments_of(test_case, step).size(); position-- > 0;) {
+      for (const std::string& source : without_parameter(test_case.source().text, position,
+                                                         arguments_of(test_case, step).size())) {
+        if (try_edit(test_case, offer, [&](Case& edited) {
+              edited.source().text = source;
+              remove_argument(edited, step, position);
+            })) {
+          break;
+        }
       }
     }
   }

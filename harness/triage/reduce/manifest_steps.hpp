@@ -11,6 +11,9 @@ namespace kerndiff {
 /// Says whether the candidate takes the place of the case so far.
 using Offer = std::function<bool(const Case& candidate)>;
 
+/// Offers an edited copy, which replaces the case if it is taken.
+bool try_edit(Case& test_case, const Offer& offer, const std::function<void(Case&)>& edit);
+
 /// Options, earlier compiles, contexts and linked sources.
 void shrink_options(Case test_case, const Offer& offer);
 

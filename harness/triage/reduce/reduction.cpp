@@ -7,6 +7,7 @@
 #include "harness/case/manifest_writer.hpp"
 #include "harness/case/source.hpp"
 #include "harness/judge/fault.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/reduce/cvise.hpp"
@@ -14,6 +15,7 @@
 #include "harness/triage/reduce/headers.hpp"
 #include "harness/triage/reduce/manifest_steps.hpp"
 #include "harness/triage/reduce/start.hpp"
+#include "harness/triage/reduce/step_removal.hpp"
 
 namespace kerndiff {
 namespace {
@@ -40,7 +42,8 @@ class Reducer {
  public:
   Reducer(Executor& executor, ReductionStart start, const Alternatives& alternatives,
           const ReductionOptions& options, Path scratch, Clock::time_point began)
-      : start_(std::move(start)),
+      : executor_(executor),
+        start_(std::move(start)),
         options_(options),
         scratch_(std::move(scratch)),
         began_(began),
@@ -51,6 +54,13 @@ class Reducer {
 
   Reduction run() {
     save();
+    if (start_.may_edit && !has_short_form(best_)) {
+      step([&](const Case& test_case, const Offer& offer) {
+        drop_steps(test_case, offer, [&](const Case& head) {
+          return executor_.execute(head, start_.suspect.setting);
+        });
+      });
+    }
     step(shrink_options);
     while (start_.may_edit && !is_out_of_time() && run_round()) {
     }
@@ -121,7 +131,7 @@ class Reducer {
     }
   }
 
-  bool step(void (*shrink)(Case, const Offer&)) {
+  bool step(const std::function<void(Case, const Offer&)>& shrink) {
     bool has_gained = false;
     shrink(best_, [&](const Case& candidate) {
       if (is_out_of_time() || !keeps(candidate, [] { return true; })) {
@@ -185,6 +195,7 @@ class Reducer {
     return size < size_before;
   }
 
+  Executor& executor_;
   ReductionStart start_;
   const ReductionOptions& options_;
   Path scratch_;

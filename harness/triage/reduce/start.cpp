@@ -3,7 +3,9 @@
 #include <chrono>
 
 #include "harness/case/source.hpp"
+#include "harness/execute/failing_step.hpp"
 #include "harness/judge/fault.hpp"
+#include "harness/model/steps.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/blame/inline_ptx.hpp"
@@ -91,7 +93,9 @@ bool change_to(Executor& executor, Suspect& suspect, Case changed) {
 }
 
 Case only_compiled(Case test_case) {
+  test_case.kernel = std::string(kernel_of(test_case, 0));
   test_case.steps.clear();
+  test_case.limits = {};
   test_case.buffers.clear();
   test_case.contexts = 0;
   test_case.reference_toolkit.clear();
@@ -190,10 +194,23 @@ void settle_limits(Executor& executor, ReductionStart& start) {
   }
 }
 
+/// Later steps may carry the wrong values into other buffers, which would make them seem needed.
+Suspect up_to_failing_step(Executor& executor, const Suspect& whole) {
+  const std::size_t count = whole.test_case.steps.size();
+  if (whole.verdict.step.value_or(count) >= count || whole.test_case.expect) {
+    return whole;
+  }
+  Suspect head = whole;
+  head.test_case = checked_after(whole.test_case, *whole.verdict.step - 1);
+  head.verdict = executor.judge(head.test_case, head.setting);
+  return head.verdict.status == whole.verdict.status ? head : whole;
+}
+
 }  // namespace
 
-ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
+ReductionStart prepare_start(Executor& executor, const Suspect& whole,
                              const Alternatives& alternatives, const Path& manifest) {
+  const Suspect suspect = up_to_failing_step(executor, whole);
   const std::vector<Check> checks = refuse_unless_failing(executor, suspect, alternatives);
   ReductionStart start{suspect};
   choose_control(executor, suspect, alternatives, start);

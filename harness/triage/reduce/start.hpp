@@ -22,7 +22,7 @@ struct ReductionStart {
 
 /// Throws if the case is not to be reduced. Otherwise it creates the manifest's folder, and
 /// tightens the settings' limits so that a candidate with an endless loop costs little.
-ReductionStart prepare_start(Executor& executor, const Suspect& suspect,
+ReductionStart prepare_start(Executor& executor, const Suspect& whole,
                              const Alternatives& alternatives, const Path& manifest);
 
 }  // namespace kerndiff

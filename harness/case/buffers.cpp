@@ -1,4 +1,4 @@
-#include "harness/case/arguments.hpp"
+#include "harness/case/buffers.hpp"
 
 #include <re2/re2.h>
 
@@ -217,17 +217,21 @@ ScalarType read_type(const Overlay& argument, const Combination& combination, Ar
   return found->second;
 }
 
-/// A rule gives a whole new list, or an object that replaces keys of the arguments that it names.
-std::vector<Overlay> argument_fields(const Overlay& manifest) {
+}  // namespace
+
+std::vector<Overlay> entries_of(const Overlay& manifest, std::string_view key) {
   std::vector<Overlay> fields;
   for (const JsonField& layer : manifest.layers()) {
-    const auto args = layer.find("args");
+    const auto args = layer.find(key);
     if (args && args->is_object() && &layer != manifest.layers().data()) {
       for (const std::string& name : args->keys()) {
-        const auto named = std::ranges::find(
-            fields, name, [](const Overlay& field) { return field.at("name").text(); });
+        const auto named = std::ranges::find_if(fields, [&](const Overlay& field) {
+          return field.layers()[0].is_object() && field.find("name") &&
+                 field.at("name").text() == name;
+        });
         if (named == fields.end()) {
-          args->at(name).fail("there is no argument of this name");
+          args->at(name).fail(
+              fmt::format("there is no {} of this name", key == "args" ? "argument" : "buffer"));
         }
         named->cover_with(args->at(name));
       }
@@ -240,10 +244,10 @@ std::vector<Overlay> argument_fields(const Overlay& manifest) {
   return fields;
 }
 
-BufferSpec read_argument(const Overlay& field, const Combination& combination,
-                         ArrayFolder& folder) {
-  field.allow_keys(
-      with_rule_keys({"name", "type", "value", "count", "input", "expected", "reference"}));
+BufferSpec read_buffer_spec(const Overlay& field, const Combination& combination,
+                            ArrayFolder& folder) {
+  field.allow_keys(with_rule_keys({"name", "type", "value", "count", "input", "expected",
+                                   "reference", "variable", "pointers"}));
   BufferSpec argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
@@ -258,35 +262,49 @@ BufferSpec read_argument(const Overlay& field, const Combination& combination,
   } else {
     read_buffer(field, folder, argument);
   }
+  if (const auto variable = field.find("variable")) {
+    argument.variable = variable->text();
+    argument.by_value = false;
+    if (trim(argument.variable).empty()) {
+      variable->fail("the name is empty");
+    }
+  }
   return argument;
 }
 
-}  // namespace
+Buffer read_typed_value(const Overlay& field, const Combination& combination, ArrayFolder& folder) {
+  BufferSpec value{.type = read_type(field, combination, folder)};
+  read_value(field, value);
+  return std::get<Buffer>(std::move(value.input));
+}
 
-std::vector<BufferSpec> read_arguments(const Combination& combination, ArrayFolder& folder) {
-  const std::vector<Overlay> fields = argument_fields(combination.manifest);
-  std::vector<BufferSpec> arguments;
+void check_together(std::span<const BufferSpec> buffers, std::span<const Overlay> fields,
+                    const Overlay& manifest) {
+  const bool has_toolkit = manifest.find("reference_toolkit").has_value();
+  const bool any_stated = std::ranges::any_of(buffers, &BufferSpec::states_result);
   std::set<std::string> names;
+  std::set<std::string> variables;
   std::size_t total_size = 0;
-  for (const Overlay& field : fields) {
-    const BufferSpec& argument = arguments.emplace_back(read_argument(field, combination, folder));
-    if (!names.insert(argument.name).second) {
-      field.at("name").fail(fmt::format("an earlier argument is named '{}' too", argument.name));
+  for (std::size_t index = 0; index < buffers.size(); ++index) {
+    const BufferSpec& buffer = buffers[index];
+    const Overlay& field = fields[index];
+    if (!names.insert(buffer.name).second) {
+      field.at("name").fail(fmt::format("an earlier {} is named '{}' too",
+                                        manifest.find("buffers") ? "buffer" : "argument",
+                                        buffer.name));
     }
-    total_size += argument.count * size_of(argument.type);
+    if (!buffer.variable.empty() && !variables.insert(buffer.variable).second) {
+      field.at("variable").fail("an earlier buffer is this variable too");
+    }
+    total_size += buffer.count * size_of(buffer.type);
     if (total_size > case_size_limit) {
       field.fail(fmt::format("the buffers so far are past the limit of {} MiB for a case",
                              case_size_limit / mebibyte));
     }
-  }
-  const bool has_toolkit = combination.manifest.find("reference_toolkit").has_value();
-  const bool any_stated = std::ranges::any_of(arguments, &BufferSpec::states_result);
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (!arguments[index].states_result() && (has_toolkit || any_stated)) {
-      refuse_rules_without_host(fields[index], arguments[index].rule, has_toolkit);
+    if (!buffer.states_result() && (has_toolkit || any_stated)) {
+      refuse_rules_without_host(field, buffer.rule, has_toolkit);
     }
   }
-  return arguments;
 }
 
 }  // namespace kerndiff

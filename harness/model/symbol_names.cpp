@@ -1,0 +1,47 @@
+#include "harness/model/symbol_names.hpp"
+
+#include <re2/re2.h>
+
+#include <boost/core/demangle.hpp>
+
+namespace kerndiff {
+namespace {
+
+std::string demangled(const std::string& symbol) {
+  return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
+}
+
+std::string without_made_up_namespaces(std::string name) {
+  static const RE2 made_up(R"(\(anonymous namespace\)::|_INTERNAL_\w+::)", RE2::Latin1);
+  RE2::GlobalReplace(&name, made_up, "");
+  return name;
+}
+
+}  // namespace
+
+std::string tagged_name(const std::string& symbol) {
+  std::string name = demangled(symbol);
+  int depth = 0;
+  while (!name.empty() && (name.back() == ')' || depth > 0)) {
+    depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
+    name.pop_back();
+  }
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+std::string source_name(const std::string& symbol) {
+  static const RE2 tag(R"(\[abi:[^]]*\])", RE2::Latin1);
+  std::string name = tagged_name(symbol);
+  RE2::GlobalReplace(&name, tag, "");
+  return name;
+}
+
+std::string spoken_name(const std::string& symbol) {
+  return without_made_up_namespaces(source_name(symbol));
+}
+
+std::string spoken_signature(const std::string& symbol) {
+  return without_made_up_namespaces(demangled(symbol));
+}
+
+}  // namespace kerndiff
