@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)
-SAMPLES = sorted((Path(__file__).parent.parent / "store/samples").glob("results-*.json"))
+SAMPLES = sorted((Path(__file__).parent.parent / "results/samples").glob("results-*.json"))
 assert SAMPLES
 
 MARKUP = ("</script><img src=x onerror=alert(1)>]]><!-- &amp; \"' ``` `x` \\| **b** [a](b) "
