@@ -112,7 +112,7 @@ std::string write_sum(const Rule& rule) {
 constexpr auto matrix_layouts = std::to_array<std::string_view>({"row-major", "column-major"});
 
 MatrixProduct::Value read_number_or_name(const JsonField& field) {
-  const std::string text = field.numeral();
+  std::string text = field.numeral();
   if (!text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_')) {
     return text;
   }

@@ -250,7 +250,8 @@ class GemmResolver {
     const std::size_t leading = whole(shape.leading, length);
     const std::size_t stride = whole(shape.stride, lines * leading, 0);
     const std::size_t batch = whole(Parameter::batch, 1);
-    const WideInteger needed = WideInteger{batch - 1} * stride + (lines - 1) * leading + length;
+    const std::size_t extent = (lines - 1) * leading + length;
+    const WideInteger needed = WideInteger{batch - 1} * stride + extent;
     if (const BufferSpec& buffer = buffers_[position]; needed > buffer.count) {
       fail(shape.key, fmt::format("'{}' has {}, but {} of {} by {} with {} = {} need{} {}",
                                   buffer.name, counted(buffer.count, "element"),
