@@ -1,4 +1,4 @@
-// The samples were written by NumPy 2.4.6, and bfloat16.npy with ml_dtypes 0.7.0.
+// The samples were written by NumPy 2.4.6, those of bf16 and FP8 with ml_dtypes 0.7.0.
 
 #include "harness/case/npy.hpp"
 
@@ -52,6 +52,8 @@ TEST_F(Npy, TypeAndLengthComeFromTheFile) {
   EXPECT_EQ(input_from("u64_version_3"), "u64 18446744073709551615");
   EXPECT_EQ(input_from("bool"), "u8 1 0 1");
   EXPECT_EQ(input_from("bfloat16"), "bf16 1 -2.5");
+  EXPECT_EQ(input_from("float8_e4m3fn"), "e4m3 1 -448 0.001953125 nan");
+  EXPECT_EQ(input_from("float8_e5m2"), "e5m2 1 -57344 0.75 inf");
   EXPECT_EQ(input_from("complex64_big_endian"), "f32 1 2 3 -4");
 }
 

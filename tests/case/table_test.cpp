@@ -99,6 +99,8 @@ TEST_F(Table, ABadRowIsRefusedWithItsPlace) {
       {R"("bounds": [{"ulps": 1}])", "bounds[0].ulps: unknown key"},
       {R"("bounds": [{"with": "slow"}])", "bounds[0].with: must be one of default, ftz, fast"},
       {R"("bounds": [{"from": "13", "before": "12.1"}])", "before: must be a later release"},
+      {R"("result": "e4m3")", "result: a function table does not take e4m3"},
+      {R"("operands": [{"name": "x", "type": "e5m2"}])", "type: a function table does not take"},
       {R"("from": "new")", "from: 'new' is not a release"},
       {R"("operands": ["x", "x"])", "operands[1]: an earlier operand is named 'x' too"},
       {R"("operands": ["out"])", "an operand and an output are both named 'out'"},

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/case/npy.hpp"
+#include "harness/case/suite.hpp"
+#include "harness/support/text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace kerndiff {
@@ -129,6 +131,65 @@ TEST_F(OutputRules, BlameHoldsTheOrderOfThreadsAgainstNoKernelThatHasARule) {
   for (const char* rule : {R"("sum": "atomic")", R"("sum": {"of": "x"})"}) {
     EXPECT_EQ(blame(sums("atomicAdd(out, x[i]);", rule))["reason"], "the case does not fail");
   }
+}
+
+class SuiteProducts : public Program {
+ protected:
+  /// A case of the suite's rules/, in whose kernel the device alone sees `wrong` for `right`.
+  Path planted(const std::string& name, const std::string& right, const std::string& wrong) {
+    const Path stem = built_in_suite() / "rules" / name;
+    const std::string source = read_file(stem.string() + ".cu");
+    EXPECT_THAT(source, HasSubstr(right));
+    write(name + ".cu", "#ifdef KERNDIFF_HOST_BUILD\n" + source + "#else\n" +
+                            replaced(source, right, wrong) + "#endif\n");
+    return write(name + ".json", read_file(stem.string() + ".json"));
+  }
+};
+
+TEST_F(SuiteProducts, ALostDoubledOrMisplacedTermFails) {
+  for (const auto& [name, right, wrong] : std::vector<std::array<std::string, 3>>{
+           {"tiled_product", "start + x < depth", "start + x < depth - 1"},
+           {"tiled_product", "sum += left", "sum += (start + step + row == 5 ? 2 : 1) * left"},
+           {"tiled_product", "left[y][step] *", "left[y][step ^ 1] *"},
+           {"half_product", "distance = 4", "distance = 2"},
+           {"half_product", "alpha * sum", "alpha * __half2float(__float2half(sum))"},
+           {"half_product", "beta * __half2float", "__half2float"}}) {
+    const Run ran = run({planted(name, right, wrong)});
+    EXPECT_EQ(ran.result()["status"], "fail") << wrong;
+    EXPECT_THAT(ran.reason(), HasSubstr("where its terms allow")) << wrong;
+  }
+  EXPECT_EQ(run({planted("half_product", "if (lane == 0)", "c[19] = c[39]; if (lane == 0)")})
+                .result()["outputs"][0]["worst"]["index"],
+            19);
+}
+
+TEST_F(SuiteProducts, AnotherOrderPassesThoughItIsManyUlpOff) {
+  const Run ran = run({planted("tiled_product", "int step = 0; step < tile; ++step",
+                               "int step = tile - 1; step >= 0; --step")});
+  EXPECT_EQ(ran.result()["status"], "pass") << ran.out;
+  EXPECT_EQ(ran.reason(), "");
+  EXPECT_EQ(ran.result()["outputs"][0]["rule"], "matmul");
+  EXPECT_GT(ran.result()["outputs"][0]["max_ulp"], 20);
+}
+
+TEST_F(OutputRules, Fp8ElementsArePoisonedPrintedAndSaved) {
+  const auto copy = [&](const std::string& condition) {
+    return write_case(
+        "#include <cuda_fp8.h>\n__global__ void k(__nv_fp8_e4m3* out, __nv_fp8_e4m3* x) {\n" +
+            on_device(condition) + "out[threadIdx.x] = x[threadIdx.x]; }",
+        R"("launch": {"grid": 1, "block": 3},
+           "args": [{"name": "out", "type": "e4m3", "count": 3},
+                    {"name": "x", "type": "e4m3", "input": [448, -28, "nan"]}])");
+  };
+  // The usual poison spells -28.
+  EXPECT_EQ(run({copy("if (threadIdx.x != 1)")}).reason(),
+            "out[1] was never written, and should be -28");
+  EXPECT_EQ(run({copy("if (threadIdx.x == 0) out->__x = 0x7d; else")}).reason().substr(0, 22),
+            "out[0] is 416, not 448");
+  const Run saved = run({copy(""), "--save-buffers"});
+  EXPECT_EQ(saved.result()["status"], "pass") << saved.out;
+  const Path file = folder() / "out3" / saved.result()["buffers"][0].get<std::string>();
+  EXPECT_EQ(read_npy(file, ScalarType::e4m3, 3).values.bytes, "\x7e\xde\x7f");
 }
 
 TEST_F(OutputRules, PaddingAndScratchMayHoldAnything) {

@@ -58,6 +58,7 @@ def without_comments(text: str) -> str:
 
 
 STRAY = {"stray": 1}
+SQUARE = {"a": "out", "b": "out", "m": 2, "n": 2, "k": 2}
 
 # For each object of the schema, a manifest with an unknown key in it.
 OBJECTS = {
@@ -69,6 +70,7 @@ OBJECTS = {
     "exact_part": buffer(exact=STRAY), "pointer": buffer(pointers=[STRAY]),
     "step": {"source": "k.cu", "steps": [STRAY]}, "address": passing({"buffer": "x", **STRAY}),
     "typed_value": passing({"value": 1, **STRAY}), "struct": passing({"struct": ["x"], **STRAY}),
+    "matmul": buffer(matmul=STRAY),
     "table": {**function(), **STRAY}, "function": function(**STRAY),
     "operand": function(operands=[STRAY]), "output": function(outputs=[STRAY]),
     "bound": function(bounds=[STRAY])}
@@ -87,6 +89,8 @@ GOOD = [
     buffer(unordered={"record": 2}, expected=[1, "nan"], ignore={"elements": 1, "every": 2}),
     buffer(ignore=[{"bytes": [1, 3], "every": 8}, {"bits": "0x1"}]),
     buffer(exact={"elements": 1, "every": 2}, input={"whole": [-2, 2]}),
+    buffer(input={"fill": 1}, matmul={**SQUARE, "beta": "0x1p-1", "layout": "column-major"}),
+    buffer(type="e4m3"), buffer(type="e5m2"),
     case(extra_archs=["sm_100"]),
     passing("x", {"buffer": "x", "offset": 1}, {"struct": ["x", {"type": "i8", "value": [1, 2]}]}),
     buffer(variable="v", pointers=[{"buffer": "out", "offset": 4}, {"at": 2}]),
@@ -116,6 +120,9 @@ BAD = [
     buffer(ignore={"elements": [1]}), {"functions": []}, function(operands=[]),
     passing(1), passing({"struct": []}), passing({"buffer": "x", "offset": -1}), buffer(variable=""),
     {**passing(), "steps": []}, {**passing(), "steps": [{}]}, buffer(pointers=[{"offset": 1}]),
+    buffer(matmul={"a": "out"}), buffer(matmul={**SQUARE, "layout": "rows"}),
+    buffer(matmul=SQUARE, sum="atomic"), buffer(matmul=SQUARE, reference="1"),
+    function(type="e4m3"), function(result="e5m2"),
     function(slow="yes"), *OBJECTS.values(), *WORDS.values()]
 
 
@@ -160,6 +167,8 @@ class Schema(unittest.TestCase):
         # So an object that the program reads cannot stand in the schema with open keys.
         self.assertEqual([name for name, one in definitions if "properties" in one
                           and "allOf" not in one and name not in OBJECTS], [])
+        sources = "".join(source.read_text() for source in READERS.rglob("*.cpp"))
+        self.assertEqual(len(re.findall(r"\.allow_keys\([\s\w(]*\{", sources)), len(OBJECTS))
 
 
 if __name__ == "__main__":

@@ -98,13 +98,53 @@ TEST_F(Store, WritesEveryFieldOfTheFormat1Samples) {
 
 TEST_F(Store, EverySampleOpensWhole) {
   const std::vector<Path> samples = find_paths(SAMPLES, "results-*.json");
-  ASSERT_EQ(samples.size(), 4);
+  ASSERT_EQ(samples.size(), 5);
   for (const Path& file : samples) {
     const auto written = nlohmann::json::parse(to_json(read_run(file).record)).flatten();
     const auto sample = nlohmann::json::parse(read_file(file)).flatten();
     for (const auto& field : sample.items()) {
       EXPECT_EQ(written.value(field.key(), nlohmann::json("(absent)")), field.value())
           << file << field.key();
+    }
+  }
+}
+
+TEST_F(Store, ARuleIsReadFromItsDataAndOnlyAnOlderFileFromItsWords) {
+  const auto read_back = [](const Output& output, const auto& edit) {
+    auto record = nlohmann::json::parse(to_json(Result{.verdict = {.outputs = {output}}}));
+    edit(record["outputs"][0]);
+    return parse_result(record.dump()).verdict.outputs.at(0);
+  };
+  const auto garble_words = [](nlohmann::json& output) { output["rule"] = "7 ulp, unordered"; };
+  const auto drop_data = [](nlohmann::json& output) { output.erase("comparison"); };
+  for (const Rule& rule : {Rule{}, Rule{Tolerance::in_ulp(0)}, Rule{Tolerance::within(1e-6, 0.25)},
+                           Rule{.terms = Sum{}}, Rule{Tolerance::in_ulp(3), Sum{}},
+                           Rule{.unordered_record = 1}, Rule{Tolerance::in_ulp(2), {}, 3}}) {
+    EXPECT_EQ(read_back({.rule = rule}, garble_words).rule, rule) << describe(rule);
+    EXPECT_EQ(read_back({.rule = rule}, drop_data).rule, rule) << describe(rule);
+  }
+  EXPECT_EQ(key_of(read_back({.rule = {.terms = MatrixProduct{}}}, garble_words).rule.terms),
+            "matmul");
+  EXPECT_FALSE(read_back({.is_output = false}, garble_words).is_output);
+  EXPECT_FALSE(read_back({.is_output = false}, drop_data).is_output);
+
+  using enum Bound::Kind;
+  for (const BoundFigures& bound : {BoundFigures{.rule = "2 ulp", .kind = ulp, .limit = 2},
+                                    {.rule = "abs 2.2e-6", .kind = absolute, .limit = 2.2e-6},
+                                    {.rule = "abs(x) + 1 ulp", .kind = ulp},
+                                    {.rule = "rel 2 * x", .kind = relative},
+                                    {.rule = "undefined", .kind = undefined},
+                                    {.rule = "none", .kind = none}}) {
+    const Output swept{.accuracy = std::make_shared<Accuracy>(Accuracy{.bounds = {bound}})};
+    const Output older = read_back(swept, [](nlohmann::json& output) {
+      output["accuracy"]["bounds"][0].erase("kind");
+      output["accuracy"]["bounds"][0].erase("limit");
+    });
+    const Output newer = read_back(
+        swept, [](nlohmann::json& output) { output["accuracy"]["bounds"][0]["rule"] = "7 ulp"; });
+    for (const Output& output : {older, newer}) {
+      EXPECT_EQ(output.accuracy->bounds[0].kind, bound.kind) << bound.rule;
+      EXPECT_EQ(output.accuracy->bounds[0].limit, bound.limit) << bound.rule;
     }
   }
 }

@@ -16,6 +16,16 @@ TEST_F(New, ContractionGivesAToleranceThatAWrongKernelMisses) {
   EXPECT_EQ(status_if_miscompiled("i < n", "i < n - 1"), "fail");
 }
 
+TEST_F(New, Fp8ParametersGetTheirOwnTypes) {
+  has_all_inputs = true;
+  make("fp8.cu");
+  EXPECT_EQ(argument("y").type, ScalarType::e5m2);
+  EXPECT_EQ(argument("x").type, ScalarType::e4m3);
+  EXPECT_EQ(argument("gain").type, ScalarType::e4m3);
+  EXPECT_TRUE(argument("y").rule.needs_equal_bits());
+  EXPECT_EQ(status_if_miscompiled("* static_cast<float>(gain)", ""), "fail");
+}
+
 TEST_F(New, AMiscompileDoesNotWidenTheTolerance) {
   make("saxpy.cu");
   const std::string manifest_of_right = read_file(manifest);

@@ -89,6 +89,15 @@ TEST_F(BugReportFolder, HoldsAllThatShowsWrongValues) {
   expect_shown("12.9.86", "13.1.80", "out[2] is 0xde, not 0x3");
 }
 
+TEST_F(BugReportFolder, ItsProgramTakesEitherSignForTheOnlyNanOfE4m3) {
+  write("k.cu", R"(__global__ void k(unsigned char* out) {
+                     *out = __CUDACC_VER_MAJOR__ > 12 ? 0x7e : 0xff; })");
+  const Path manifest = write("k.json", R"({"source": "k.cu", "launch": {"grid": 1, "block": 1},
+      "args": [{"name": "out", "type": "e4m3", "expected": ["nan"]}]})");
+  write_report(request_for(manifest, "13.0.88", "12.9.86,13.0.88"));
+  expect_shown("13.0.88", "12.9.86", "out[0] is 0x7e, not 0x7f");
+}
+
 TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
   // Each release adds in another order, and the newer one loses a term.
   write("k.cu", R"(__global__ void k(float* out, float* x) {
