@@ -157,7 +157,7 @@ class StepReader {
       next = element + pointer_bytes / width;
     }
     if (!buffer.has_input()) {
-      buffer.input = Generator{};
+      buffer.input = Generator{.seed = short_digest(buffer.name)};
     }
   }
 

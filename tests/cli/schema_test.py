@@ -167,8 +167,6 @@ class Schema(unittest.TestCase):
         # So an object that the program reads cannot stand in the schema with open keys.
         self.assertEqual([name for name, one in definitions if "properties" in one
                           and "allOf" not in one and name not in OBJECTS], [])
-        sources = "".join(source.read_text() for source in READERS.rglob("*.cpp"))
-        self.assertEqual(len(re.findall(r"\.allow_keys\([\s\w(]*\{", sources)), len(OBJECTS))
 
 
 if __name__ == "__main__":

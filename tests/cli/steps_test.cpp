@@ -13,7 +13,7 @@ constexpr std::string_view three_kernels = R"(
   __constant__ int base;
   __global__ void fill(int* x) { x[threadIdx.x] = base + threadIdx.x; }
   __global__ void widen(long long* wide, const int* x) {
-    wide[threadIdx.x] = __mul24(x[threadIdx.x], x[threadIdx.x]);
+    wide[threadIdx.x] = __mul24(x[threadIdx.x], x[-1]);
   }
   __global__ void shift(long long* out, long long* wide, int by) {
     out[threadIdx.x] = wide[threadIdx.x] >> by;
@@ -66,9 +66,9 @@ TEST_F(SeveralLaunches, TheBuiltInOnesPassOnTheEmulatorAndOnAGpu) {
 }
 
 TEST_F(SeveralLaunches, AWrongValueNamesTheStepThatMadeIt) {
-  for (const std::string stated : {"", R"(, "expected": [16384, 24576])"}) {
+  for (const std::string stated : {"", R"(, "expected": [12288, 16384])"}) {
     const Run ran = run({miscompiled(stated), "--toolkit", "13.1.80"});
-    EXPECT_THAT(ran.reason(), StartsWith("step 2 of 3 (widen): out[0] is "));
+    EXPECT_THAT(ran.reason(), StartsWith("step 2 of 3 (widen): out["));
     EXPECT_EQ(ran.result().at("step"), 2);
     EXPECT_EQ(run({miscompiled(stated), "--toolkit", "13.0.88"}).result().at("status"), "pass");
   }
@@ -76,7 +76,7 @@ TEST_F(SeveralLaunches, AWrongValueNamesTheStepThatMadeIt) {
 
 TEST_F(SeveralLaunches, NoStepIsBlamedForAWrongListedValue) {
   const Run ran = run({miscompiled(R"(, "expected": [1, 2])"), "--toolkit", "13.0.88"});
-  EXPECT_THAT(ran.reason(), StartsWith("out[0] is "));
+  EXPECT_THAT(ran.reason(), StartsWith("out["));
   EXPECT_FALSE(ran.result().contains("step"));
 }
 

@@ -112,7 +112,7 @@ TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
   };
   EXPECT_THAT(report_for(R"("reference_toolkit": "12.9.86",)", R"("unordered": true)").files,
               Not(::testing::Contains(folder() / "standalone.cpp")));
-  EXPECT_THAT(text_of("report.md"), HasSubstr("unordered or partly ignored"));
+  EXPECT_THAT(text_of("report.md"), HasSubstr("unordered, partly ignored or pointers"));
   report_for("", R"("sum": {"of": "x"})");
   expect_shown("13.0.88", "12.9.86", "out[0] is ");
 }
