@@ -20,7 +20,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 add_library(kerndiff_host_objects OBJECT
-  worker/leaning.cpp worker/library.cpp worker/main.cpp worker/math.cpp worker/memory.cpp
+  worker/library.cpp worker/main.cpp worker/math.cpp worker/math_bias.cpp worker/memory.cpp
   worker/printing.cpp worker/races.cpp worker/sanitizers.cpp worker/scheduler.cpp worker/terms.cpp
   worker/undefined.cpp)
 target_link_libraries(kerndiff_host_objects PUBLIC kerndiff_exact Boost::context ${CMAKE_DL_LIBS})

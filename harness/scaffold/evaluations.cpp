@@ -56,9 +56,9 @@ class HostEvaluator {
     }
     found_.math = join(descriptions, ", ");
     for (std::uint64_t turn = 0; !bounds.empty() && turn < 2 + seeds; ++turn) {
-      const MathLean lean = turn == 0 ? MathLean::up : turn == 1 ? MathLean::down : MathLean::mixed;
+      const MathBias bias = turn == 0 ? MathBias::up : turn == 1 ? MathBias::down : MathBias::mixed;
       if (!add(Freedom::math, "With math functions at their bounds",
-               run(job_, {.lean = lean, .seed = turn, .bounds = bounds}))) {
+               run(job_, {.bias = bias, .seed = turn, .bounds = bounds}))) {
         return;
       }
     }
@@ -96,8 +96,8 @@ class HostEvaluator {
   }
 
  private:
-  HostResult run(HostJob job, Latitude latitude) const {
-    job.latitude = std::move(latitude);
+  HostResult run(HostJob job, Freedoms freedoms) const {
+    job.freedoms = std::move(freedoms);
     return run_once(job, settings_.limits);
   }
 

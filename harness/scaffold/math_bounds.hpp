@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "reference/host/latitude.hpp"
+#include "reference/host/freedoms.hpp"
 
 namespace kerndiff {
 

@@ -25,7 +25,7 @@ InstrumentedRun run_instrumented(const Case& test_case, std::span<const Buffer> 
   }
   HostJob job = job_of(test_case, inputs, settings.symbols, build.library);
   job.seeks_races = instrument == Instrument::accesses;
-  job.latitude.order = job.seeks_races ? ThreadOrder::backward : ThreadOrder::forward;
+  job.freedoms.order = job.seeks_races ? ThreadOrder::backward : ThreadOrder::forward;
 
   // The user's own options could send the reports elsewhere, so each variable is replaced.
   const std::string options = fmt::format(

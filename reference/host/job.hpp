@@ -9,7 +9,7 @@
 #include "harness/model/printout.hpp"
 #include "harness/model/script.hpp"
 #include "harness/model/sum_bound.hpp"
-#include "reference/host/latitude.hpp"
+#include "reference/host/freedoms.hpp"
 
 namespace kerndiff {
 
@@ -37,7 +37,7 @@ struct HostJob {
   std::vector<BufferTreatment> treatments;
   /// For a build that reports its accesses: watches the buffers.
   bool seeks_races = false;
-  Latitude latitude;
+  Freedoms freedoms;
 };
 
 /// How that run ended. The fields mean what they do in an Expectation.
@@ -52,7 +52,7 @@ struct HostResult {
   bool is_provisional = false;
   /// The first race on a buffer, if it was sought. The launch ends there.
   std::string race;
-  /// If the latitude asked for it.
+  /// If the freedoms asked for it.
   std::vector<MathUse> math;
   /// For each buffer. Empty unless its terms were followed.
   std::vector<SumBounds> sums;

@@ -25,7 +25,7 @@ template <class Float, class... Operands>
 Float bounded(const char* name, Float value, Operands... operands) {
   const double values[] = {static_cast<double>(operands)...};
   return static_cast<Float>(
-      runtime::lean(name, values, sizeof...(operands), format_of<Float>(), value));
+      runtime::apply_bias(name, values, sizeof...(operands), format_of<Float>(), value));
 }
 
 /// An intrinsic has its own bound, and an overload for floats that of the name with the suffix.

@@ -40,7 +40,8 @@ double evaluate(const char* function, const double* operands, int count, Format 
 
 /// `value`, which is the correctly rounded result of a function that CUDA gives an error bound; or
 /// another within that bound, in a run that asks for it.
-double lean(const char* function, const double* operands, int count, Format format, double value);
+double apply_bias(const char* function, const double* operands, int count, Format format,
+                  double value);
 
 /// Rounds once. A long double holds any 64-bit integer.
 double narrow(long double value, Format format, Rounding rounding);

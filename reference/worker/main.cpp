@@ -13,8 +13,8 @@
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
 #include "reference/shim/runtime.hpp"
-#include "reference/worker/leaning.hpp"
 #include "reference/worker/library.hpp"
+#include "reference/worker/math_bias.hpp"
 #include "reference/worker/memory.hpp"
 #include "reference/worker/printing.hpp"
 #include "reference/worker/races.hpp"
@@ -102,8 +102,7 @@ AddressTable set_up_buffers(HostJob& job, const HostLibrary& library) {
     if (!buffer.variable.empty() && !buffer.keeps_initial_value) {
       std::ranges::copy(buffer.contents.bytes, bytes.begin());
     }
-    table.add(buffer.by_value ? 0 : reinterpret_cast<std::uintptr_t>(bytes.data()),
-                  bytes.size());
+    table.add(buffer.by_value ? 0 : reinterpret_cast<std::uintptr_t>(bytes.data()), bytes.size());
   }
   for (std::size_t index = 0; index < job.script.buffers.size(); ++index) {
     const ScriptBuffer& buffer = job.script.buffers[index];
@@ -167,7 +166,7 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.script.buffers.size()));
   }
-  set_math_latitude(job.latitude);
+  set_math_freedoms(job.freedoms);
   step_count = job.script.steps.size();
   // An assert ends a context, so no step follows it.
   for (std::size_t step = 0; step < step_count && tripped.empty(); ++step) {

@@ -57,11 +57,11 @@ std::string describe(const Index& block, const Index& thread) {
 /// Who goes at each turn, among `count` blocks or threads.
 class Turns {
  public:
-  Turns(const Latitude& latitude, std::uint64_t count) : count_(count) {
-    if (latitude.order == ThreadOrder::backward) {
+  Turns(const Freedoms& freedoms, std::uint64_t count) : count_(count) {
+    if (freedoms.order == ThreadOrder::backward) {
       first_ = step_ = count - 1;
-    } else if (latitude.order == ThreadOrder::scattered) {
-      const std::uint64_t mixed = (latitude.seed + 1) * 0x9e3779b97f4a7c15;
+    } else if (freedoms.order == ThreadOrder::scattered) {
+      const std::uint64_t mixed = (freedoms.seed + 1) * 0x9e3779b97f4a7c15;
       first_ = (mixed >> 40) % count;
       step_ = (mixed >> 8) % count;
       while (std::gcd(step_, count) != 1) {
@@ -127,7 +127,7 @@ class Scheduler {
     kernel_ = kernel;
     seeks_races_ = job.seeks_races;
     threads_ = std::vector<Thread>(volume_of(launch.block));
-    turns_ = Turns(job.latitude, threads_.size());
+    turns_ = Turns(job.freedoms, threads_.size());
     warps_.clear();
     paused_.clear();
     launched_ = time_;
@@ -393,7 +393,7 @@ void run_grid(const HostJob& job, const Launch& launch, const std::function<void
   kerndiff_block_size = launch.block;
   scheduler.begin_launch(job, launch, kernel);
   const std::uint64_t blocks = volume_of(launch.grid);
-  const Turns turns(job.latitude, blocks);
+  const Turns turns(job.freedoms, blocks);
   for (std::uint64_t turn = 0; turn < blocks; ++turn) {
     const std::uint64_t rank = turns[turn];
     kerndiff_block_index = index_of(rank, launch.grid);

@@ -1,4 +1,4 @@
-#include "reference/worker/leaning.hpp"
+#include "reference/worker/math_bias.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@ namespace {
 
 using OperandValues = std::span<const double>;
 
-Latitude chosen;
+Freedoms chosen;
 std::map<std::string_view, std::vector<std::vector<double>>> extremes_by_function;
 
 void note(std::string_view function, OperandValues operands) {
@@ -34,9 +34,9 @@ void note(std::string_view function, OperandValues operands) {
   }
 }
 
-bool leans_up(OperandValues operands) {
-  if (chosen.lean != MathLean::mixed) {
-    return chosen.lean == MathLean::up;
+bool is_biased_up(OperandValues operands) {
+  if (chosen.bias != MathBias::mixed) {
+    return chosen.bias == MathBias::up;
   }
   // A function gives one result for the same operands.
   const std::uint64_t mixed =
@@ -44,7 +44,7 @@ bool leans_up(OperandValues operands) {
   return (mixed >> chosen.seed % 64 & 1) != 0;
 }
 
-double leaned(double value, ScalarType type, const MathBound& bound, bool is_up) {
+double biased(double value, ScalarType type, const MathBound& bound, bool is_up) {
   const FloatFormat format = format_of(type);
   const int exponent = std::max(std::ilogb(value), format.min_exponent()) - format.fraction_bits;
   const double reach = std::max({std::ldexp(static_cast<double>(bound.ulp), exponent),
@@ -55,8 +55,8 @@ double leaned(double value, ScalarType type, const MathBound& bound, bool is_up)
 
 }  // namespace
 
-void set_math_latitude(const Latitude& latitude) {
-  chosen = latitude;
+void set_math_freedoms(const Freedoms& freedoms) {
+  chosen = freedoms;
 }
 
 std::vector<MathUse> math_used() {
@@ -68,9 +68,9 @@ std::vector<MathUse> math_used() {
   return uses;
 }
 
-double runtime::lean(const char* function, const double* operands, int count, Format format,
-                     double value) {
-  if (chosen.lean == MathLean::none && !chosen.lists_math) {
+double runtime::apply_bias(const char* function, const double* operands, int count, Format format,
+                           double value) {
+  if (chosen.bias == MathBias::none && !chosen.lists_math) {
     return value;
   }
   const OperandValues all(operands, count);
@@ -84,11 +84,11 @@ double runtime::lean(const char* function, const double* operands, int count, Fo
     note(function, all);
   }
   const auto bound = std::ranges::find(chosen.bounds, function, &MathBound::function);
-  if (chosen.lean == MathLean::none || bound == chosen.bounds.end()) {
+  if (chosen.bias == MathBias::none || bound == chosen.bounds.end()) {
     return value;
   }
-  return leaned(value, format == Format::f32 ? ScalarType::f32 : ScalarType::f64, *bound,
-                leans_up(all));
+  return biased(value, format == Format::f32 ? ScalarType::f32 : ScalarType::f64, *bound,
+                is_biased_up(all));
 }
 
 }  // namespace kerndiff

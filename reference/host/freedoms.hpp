@@ -12,7 +12,7 @@ namespace kerndiff {
 enum class ThreadOrder { forward, backward, scattered };
 
 /// Where in its bound a math function's result lies. With `mixed`, its operands choose the end.
-enum class MathLean { none, up, down, mixed };
+enum class MathBias { none, up, down, mixed };
 
 /// A result may be as far from the correctly rounded one as the widest of these allows.
 struct MathBound {
@@ -23,13 +23,13 @@ struct MathBound {
   double relative = 0;
 };
 
-/// The default is the reference's own way.
-struct Latitude {
+/// The choices that one host run makes among legal results. The default is the reference's own.
+struct Freedoms {
   ThreadOrder order = ThreadOrder::forward;
-  MathLean lean = MathLean::none;
-  /// For a scattered order and a mixed lean.
+  MathBias bias = MathBias::none;
+  /// For a scattered order and a mixed bias.
   std::uint64_t seed = 0;
-  /// A function without one does not lean.
+  /// A function without one is not biased.
   std::vector<MathBound> bounds;
   /// Whether the result lists the math functions that were called.
   bool lists_math = false;

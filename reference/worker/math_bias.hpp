@@ -4,13 +4,13 @@
 
 #include <vector>
 
-#include "reference/host/latitude.hpp"
+#include "reference/host/freedoms.hpp"
 
 namespace kerndiff {
 
-void set_math_latitude(const Latitude& latitude);
+void set_math_freedoms(const Freedoms& freedoms);
 
-/// Empty unless the latitude asked for it.
+/// Empty unless the freedoms asked for it.
 std::vector<MathUse> math_used();
 
 }  // namespace kerndiff

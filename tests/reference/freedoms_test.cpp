@@ -7,7 +7,7 @@
 namespace kerndiff {
 namespace {
 
-class Latitudes : public HostFixture {
+class HostFreedoms : public HostFixture {
  protected:
   void build(const std::string& definition, std::vector<BufferSpec> arguments,
              FloatFolding folding = FloatFolding::allowed) {
@@ -16,18 +16,18 @@ class Latitudes : public HostFixture {
     built = build_for_host(test_case, settings, folding);
   }
 
-  HostResult launch(const Latitude& latitude) {
+  HostResult launch(const Freedoms& freedoms) {
     HostJob job = job_of(test_case, make_inputs(test_case), settings.symbols, built.library);
-    job.latitude = latitude;
+    job.freedoms = freedoms;
     return run_once(job, settings.limits);
   }
 
-  Numbers out(const Latitude& latitude) { return numbers_in(launch(latitude).buffers.at(0)); }
+  Numbers out(const Freedoms& freedoms) { return numbers_in(launch(freedoms).buffers.at(0)); }
 
   HostBuild built;
 };
 
-TEST_F(Latitudes, EachOrderRunsEveryThreadOnceAndHoldsAfterABarrier) {
+TEST_F(HostFreedoms, EachOrderRunsEveryThreadOnceAndHoldsAfterABarrier) {
   test_case.steps = {{threads(4, 3)}};
   build(R"((int* out, int* next) {
           __syncthreads();
@@ -44,7 +44,7 @@ TEST_F(Latitudes, EachOrderRunsEveryThreadOnceAndHoldsAfterABarrier) {
   }
 }
 
-TEST_F(Latitudes, AFunctionLeansByItsOwnBoundAndSpecialValuesStay) {
+TEST_F(HostFreedoms, AFunctionIsBiasedByItsOwnBoundAndSpecialValuesStay) {
   build(R"((float* out, const float* x) {
           out[0] = expf(x[0]); out[1] = exp(x[0]); out[2] = __expf(x[0]);
           out[3] = expf(x[1]); out[4] = logf(x[0]); out[5] = sinf(x[0]); out[6] = expf(x[2]);
@@ -52,10 +52,10 @@ TEST_F(Latitudes, AFunctionLeansByItsOwnBoundAndSpecialValuesStay) {
         {output(f32, 7), input("x", f32, {1, 0, -3})});
   const Numbers plain = out({});
   const std::vector<MathBound> bounds{{"expf", 2}, {"__expf", 0, 0.25}, {"logf", 1}};
-  EXPECT_THAT(out({.lean = MathLean::up, .bounds = bounds}),
+  EXPECT_THAT(out({.bias = MathBias::up, .bounds = bounds}),
               ElementsAre(plain[0] + 0x2p-22, plain[0] + 0x2p-22, plain[0] + 0.25, 1, 0, plain[5],
                           plain[6] + 0x2p-28));
-  EXPECT_EQ(out({.lean = MathLean::down, .bounds = bounds})[0], plain[0] - 0x2p-22);
+  EXPECT_EQ(out({.bias = MathBias::down, .bounds = bounds})[0], plain[0] - 0x2p-22);
 
   const std::vector<MathUse> used = launch({.lists_math = true}).math;
   ASSERT_EQ(used.size(), 3);
@@ -63,7 +63,7 @@ TEST_F(Latitudes, AFunctionLeansByItsOwnBoundAndSpecialValuesStay) {
   EXPECT_THAT(used[1].extremes, ElementsAre(Numbers{-3}, Numbers{1}, Numbers{1}));
 }
 
-TEST_F(Latitudes, OnlyTheFusedBuildKeepsAProductsLowBits) {
+TEST_F(HostFreedoms, OnlyTheFusedBuildKeepsAProductsLowBits) {
   const std::string kernel = "(float* out, const float* x) { out[0] = x[0] * x[0] - x[1]; }";
   const std::vector arguments{output(f32, 1), input("x", f32, {1 + 0x1p-20, 1 + 0x1p-19})};
   build(kernel, arguments);
