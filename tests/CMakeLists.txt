@@ -2,6 +2,11 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# What ci/test-sanitized builds and runs: processes, threads, shared memory and the readers of users'
+# files. The layers above would double its time.
+set(sanitized support_test ptx_test case_test results_test device_test)
+add_custom_target(sanitized_tests)
+
 # One test program for each folder, linked to that folder's target alone, so that a dependency
 # that runs the wrong way fails to link. It sits one level below the build root, as the program
 # does, and so finds the same workers and data. TOOLKITS says that it compiles with real releases.
@@ -16,9 +21,14 @@ function(kerndiff_add_test name)
     add_dependencies(${name} ${test_NEEDS})
   endif()
   if(test_TOOLKITS)
-    set(properties PROPERTIES FIXTURES_REQUIRED toolkits)
+    list(APPEND properties FIXTURES_REQUIRED toolkits)
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 ${properties})
+  if(name IN_LIST sanitized)
+    list(APPEND properties LABELS sanitized)
+    add_dependencies(sanitized_tests ${name})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES ${properties})
 endfunction()
 
 file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)

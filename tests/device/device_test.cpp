@@ -85,7 +85,8 @@ TEST(Device, ADriverThatCrashesOrIsTooOldIsAValue) {
 TEST(Device, TheMachinesTroubleIsNoFailureOfTheCode) {
   Device device(mock_gpu());
   for (const char* variable : {"MOCK_GPU_LOAD_STATUS", "MOCK_GPU_SYNC_STATUS"}) {
-    for (const int status : {2, 46, 214, 220, 221, 223, 226, 304, 802, 805, 810, 999, 12345}) {
+    // The last has no name, but a CUresult can hold it.
+    for (const int status : {2, 46, 214, 220, 221, 223, 226, 304, 802, 805, 810, 999, 1001}) {
       const ScopedVariable setting(variable, std::to_string(status));
       EXPECT_THAT(error_of([&] { run(device, ""); }), StartsWith("cannot ")) << status;
     }
