@@ -39,7 +39,7 @@ std::optional<Failure> damage_to_guards(const std::string& bytes, const ScriptBu
 /// The emulator knows a buffer only by its address.
 std::string with_buffer_names(std::string message, const Script& script,
                               const AddressTable& table) {
-  for (std::size_t index = 0; index < script.buffers.size(); ++index) {
+  for (std::size_t index = 0; index < script.buffers.size() && !message.empty(); ++index) {
     message = replaced(message, fmt::format("buffer at {:#x}", table.address_of(index)),
                        fmt::format("buffer '{}'", script.buffers[index].name));
   }
@@ -98,8 +98,8 @@ void Context::upload(const Script& script, const AddressTable& table) const {
     const std::string guard(guard_bytes_of(script, buffer), guard_byte);
     std::string bytes = guard + buffer.contents.bytes + guard;
     table.to_real(std::span(bytes).subspan(guard.size()), buffer.pointers);
-    require(KERNDIFF_DRIVER(cuMemcpyHtoD_v2)(table.address_of(index) - guard.size(),
-                                             bytes.data(), bytes.size()),
+    require(KERNDIFF_DRIVER(cuMemcpyHtoD_v2)(table.address_of(index) - guard.size(), bytes.data(),
+                                             bytes.size()),
             "fill a buffer");
   }
 }
@@ -162,6 +162,7 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
     add_step(execution, std::move(one));
   }
   execution.printout = tap.finish();
+  execution.hazard = with_buffer_names(execution.hazard, script, table);
   if (execution.failure) {
     execution.failure->message = with_buffer_names(execution.failure->message, script, table);
   } else {

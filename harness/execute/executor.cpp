@@ -36,7 +36,12 @@ std::optional<Execution> Executor::execute(const Case& test_case, const Setting&
 
 Execution Executor::execute(const Case& test_case, const Setting& setting, const Compilation& code,
                             std::span<const Buffer> inputs, const Emulation& emulation) {
-  const DeviceJob job(test_case, setting, bind_symbols(test_case, code).symbols, inputs);
+  const Binding binding = bind_symbols(test_case, code);
+  if (!binding.problem.empty()) {
+    return {.failure = Failure{
+                .stage = Stage::load, .error_class = ErrorClass::load, .message = binding.problem}};
+  }
+  const DeviceJob job(test_case, setting, binding.symbols, inputs);
   return devices(setting.driver).use([&](Device& device) {
     return job.run(device, code.image_for(setting.driver.device.is_emulator), emulation);
   });
@@ -75,8 +80,11 @@ std::optional<HostSettings> Executor::host_settings(const Case& test_case, const
 }
 
 Expectation Executor::on_host(const Case& test_case, const Setting& setting) {
-  return references_.on_host(with_options(test_case, setting.option_set), setting,
-                             bind_symbols(test_case, compile(test_case, setting)).symbols,
+  const Binding binding = bind_symbols(test_case, compile(test_case, setting));
+  if (!binding.problem.empty()) {
+    return Expectation::none(ReferenceProblem::Kind::invalid_case, binding.problem);
+  }
+  return references_.on_host(with_options(test_case, setting.option_set), setting, binding.symbols,
                              make_inputs(test_case));
 }
 

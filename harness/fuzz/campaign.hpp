@@ -1,6 +1,10 @@
 #pragma once
 
 // Generates programs, tries them on all cores, and keeps a record that can be resumed.
+//
+// A failing program is a duplicate if it fails wherever an earlier finding does, and passes once
+// one of that finding's constructs is taken out. After shrinking it is one too if it fails in the
+// same settings, and the constructs of one are among the other's.
 
 #include "harness/fuzz/follow_up.hpp"
 #include "harness/results/shard.hpp"

@@ -16,6 +16,8 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// The radius of an ordinary function, relative to its value: 256 to 512 last places.
+/// It is measured, not proved. With SLEEF 3.5.1 and glibc 2.36, no error among 65,536 seeded inputs
+/// for each function and path used more than 0.07 of its radius.
 inline constexpr double margin = 0x1p-44;
 
 /// Smaller results become zeros, long before subnormal doubles would lose bits.

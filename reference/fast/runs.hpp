@@ -1,5 +1,9 @@
 #pragma once
 
+// 1,024 consecutive floats span so little that a polynomial through six values, checked at six
+// more, stands for the function. That is several times quicker than a SIMD library, and serves the
+// functions that none has.
+
 #include "reference/fast/formula.hpp"
 
 namespace kerndiff::fast {

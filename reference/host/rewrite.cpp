@@ -174,8 +174,8 @@ std::string definitions_of(const Exports& exports, std::map<std::string, std::st
                                                           : "&::" + scopes[symbol] + symbol));
   }
   for (const std::string& symbol : exports.variables) {
-    text +=
-        exported(symbol, "Variable", fmt::format("{{&::{0}, sizeof(::{0})}}", spoken_name(symbol)));
+    text += exported(symbol, "Variable",
+                     fmt::format("kerndiff::shim::describe_variable(::{})", spoken_name(symbol)));
   }
   return text;
 }

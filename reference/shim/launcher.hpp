@@ -47,6 +47,16 @@ struct Launcher<void (*)(Parameters...), Entry> {
   };
 };
 
+template <class Type>
+runtime::Variable describe_variable(Type& variable) {
+  return {&variable, sizeof variable, false};
+}
+
+template <class Type>
+runtime::Variable describe_variable(const Type& variable) {
+  return {&variable, sizeof variable, true};
+}
+
 /// Declared for its type alone, which is the kernel's without any noexcept.
 template <class... Parameters>
 auto plain_pointer(void (*kernel)(Parameters...)) -> decltype(kernel);

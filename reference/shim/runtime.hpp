@@ -23,10 +23,11 @@ struct Kernel {
   unsigned long parameter_count;
 };
 
-/// The same for each variable that the case names. One that is const cannot be described.
+/// The same for each variable that the case names.
 struct Variable {
-  volatile void* address;
+  const volatile void* address;
   unsigned long size;
+  bool is_const;
 };
 
 enum class Format { f16, bf16, f32, f64 };

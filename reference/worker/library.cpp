@@ -87,6 +87,11 @@ runtime::Kernel HostLibrary::kernel_for(const ScriptStep& step) const {
 std::span<char> HostLibrary::storage_of(const ScriptBuffer& buffer) const {
   const runtime::Variable variable =
       reinterpret_cast<runtime::Variable (*)()>(find(buffer.variable))();
+  if (variable.is_const && !buffer.keeps_initial_value) {
+    report_problem(
+        ReferenceProblem::Kind::invalid_case,
+        fmt::format("the variable of '{}' is const, so it cannot be given an input", buffer.name));
+  }
   if (variable.size < buffer.contents.bytes.size()) {
     report_problem(ReferenceProblem::Kind::no_host_build,
                    fmt::format("the variable of '{}' is smaller on the host", buffer.name));

@@ -105,6 +105,23 @@ TEST_F(SeveralLaunches, WhatDoesNotFitTheCodeIsNamedByItsPlace) {
   EXPECT_THAT(reason_with("1048577", "[1, 2]"), HasSubstr("'base' has 4 bytes, but the buffer"));
 }
 
+TEST_F(SeveralLaunches, ARaceNamesItsBufferAndStepButStepsAreOrdered) {
+  const std::string add = "x[threadIdx.x] += 1;";
+  EXPECT_THAT(run_three(add, "x[0] = x[threadIdx.x] + 1;").reason(),
+              AllOf(HasSubstr("buffer 'x'"), HasSubstr("in step 2")));
+  EXPECT_EQ(run_three(add, "x[3 - threadIdx.x] *= 2;").result().at("status"), "pass");
+}
+
+TEST_F(SeveralLaunches, AConstVariableTakesNoInput) {
+  const Run ran = run({write_case(
+      R"(__device__ const int table[2] = {1, 2};
+      __global__ void k(int* out) { out[threadIdx.x] = table[threadIdx.x]; })",
+      R"("launch": {"grid": 1, "block": 2}, "args": [{"name": "out", "type": "i32", "count": 2},
+          {"name": "table", "type": "i32", "input": [3, 4], "variable": "table"}])")});
+  EXPECT_EQ(ran.result().at("status"), "error");
+  EXPECT_THAT(ran.reason(), HasSubstr("is const"));
+}
+
 TEST_F(SeveralLaunches, AStagedRunNamesTheStepToo) {
   const Path staged = folder() / "staged";
   ASSERT_TRUE(

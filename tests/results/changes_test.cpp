@@ -1,5 +1,7 @@
 #include "harness/results/changes.hpp"
 
+#include <fmt/core.h>
+
 #include "harness/results/tally.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -46,11 +48,17 @@ TEST(Changes, AFaultIsTheSameWhateverThreadAndAddressItHas) {
   EXPECT_EQ(classify(fault(ErrorClass::illegal_address, "4-byte read"),
                      fault(ErrorClass::illegal_address, "16-byte read")),
             std::nullopt);
-  const Verdict first = fault(ErrorClass::assertion, "k.cu:3: f: [1] Assertion `a` failed.");
-  EXPECT_EQ(classify(first, fault(ErrorClass::assertion, "k.cu:3: f: [2] Assertion `a` failed.")),
-            std::nullopt);
-  EXPECT_EQ(classify(first, fault(ErrorClass::assertion, "k.cu:4: f: [1] Assertion `a` failed.")),
-            ChangeKind::error_changed);
+  const auto asserted = [](int line, int thread) {
+    Assertions assertions;
+    assertions.read(fmt::format(
+        "k.cu:{}: f: block: [0,0,0], thread: [{},0,0] Assertion `a` failed.", line, thread));
+    return stopped(pass, {.stage = Stage::execute,
+                          .error_class = ErrorClass::assertion,
+                          .message = assertions.failed.at(0).message,
+                          .assertion = assertions.failed[0]});
+  };
+  EXPECT_EQ(classify(asserted(3, 1), asserted(3, 2)), std::nullopt);
+  EXPECT_EQ(classify(asserted(3, 1), asserted(4, 1)), ChangeKind::error_changed);
 }
 
 TEST(Changes, PairNeighbouringToolkitsOfOneKey) {

@@ -98,6 +98,30 @@ TEST_F(BugReportFolder, ItsProgramTakesEitherSignForTheOnlyNanOfE4m3) {
   expect_shown("13.0.88", "12.9.86", "out[0] is 0x7e, not 0x7f");
 }
 
+TEST_F(BugReportFolder, ItsProgramRunsEveryStepWithItsVariablesAndPointers) {
+  write("k.cu", R"(
+    __constant__ int base;
+    __device__ int bias = 1;
+    struct Rows { char unused; int** rows; };
+    template <int Row> __global__ void fill(Rows all) { *all.rows[Row] = base + bias; }
+    __global__ void widen(long long* out, const int* x) { *out = __mul24(x[-1], x[0]); })");
+  const Path manifest = write("k.json", R"({"source": "k.cu", "archs": ["sm_100"], "buffers": [
+    {"name": "base", "type": "i32", "value": 1048576, "variable": "base"},
+    {"name": "bias", "type": "i32", "count": 1, "variable": "bias"},
+    {"name": "x", "type": "i32", "input": [0, 0]}, {"name": "out", "type": "i64", "count": 1},
+    {"name": "rows", "type": "u64", "count": 2,
+     "pointers": [{"buffer": "x"}, {"buffer": "x", "offset": 1}]}], "steps": [
+    {"kernel": "fill<0>", "launch": {"grid": 1, "block": 1},
+     "args": [{"struct": [{"type": "i8", "value": 0}, "rows"]}]},
+    {"kernel": "fill<1>", "launch": {"grid": 1, "block": 1},
+     "args": [{"struct": [{"type": "i8", "value": 0}, "rows"]}]},
+    {"kernel": "widen", "launch": {"grid": 1, "block": 1},
+     "args": ["out", {"buffer": "x", "offset": 1}]}]})");
+  write_report(request_for(manifest, "13.1.80", "13.0.88,13.1.80"));
+  EXPECT_THAT(text_of("report.md"), HasSubstr("Launch, step 3 of 3"));
+  expect_shown("13.1.80", "13.0.88", "out[0] is 0x10000200001, not 0x200001");
+}
+
 TEST_F(BugReportFolder, ItsProgramKeepsToASumsBoundAndClaimsNothingOfAnOrder) {
   // Each release adds in another order, and the newer one loses a term.
   write("k.cu", R"(__global__ void k(float* out, float* x) {

@@ -9,6 +9,9 @@
 // `|` separates alternatives, `?` marks what may be absent, and `<name>` is a list of alternatives
 // from table.cpp. Types must come in the order given, and other modifiers in any. An instruction
 // matches only if the pattern accounts for all of its modifiers. The first match wins.
+//
+// An instruction's meaning is a scalar function, which a template compiles into a loop for each
+// instruction set. So it is written once, and every set gives the same bits.
 
 #include <span>
 #include <string_view>

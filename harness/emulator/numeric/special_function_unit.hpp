@@ -5,6 +5,8 @@
 // by tanh, and angles are in turns. It does not have its bits. Each function is evaluated in
 // double, with a relative error below 2^-49, and rounded once: the result is the float nearest to
 // the true value, unless that value is closer than this to a tie. A NaN may have any bits.
+// Compared with MPFR on every float of each function's reduced range, three results are not the
+// nearest: exp2 at 0x1.853a6ep-9 and -0x1.e7526ep-6, and cos at 0x1.0e434ep-13 turns.
 //
 // The code has no branches and only IEEE operations, so it vectorises and gives the same bits
 // everywhere.
