@@ -30,9 +30,10 @@ bool may_stay_unresolved(const Case& test_case) {
          });
 }
 
-class Journey {
+class RouteCompile {
  public:
-  Journey(const Order& order, const std::vector<std::string>& name_expressions, JitCalls& steps)
+  RouteCompile(const Order& order, const std::vector<std::string>& name_expressions,
+               JitCalls& steps)
       : order_(order), case_(order.test_case), name_expressions_(name_expressions), steps_(steps) {}
 
   Compilation follow() && {
@@ -191,7 +192,7 @@ std::vector<Component> components_for(const Case& test_case, Route route) {
 
 Compilation follow_route(const Order& order, const std::vector<std::string>& name_expressions,
                          JitCalls& steps) {
-  return Journey(order, name_expressions, steps).follow();
+  return RouteCompile(order, name_expressions, steps).follow();
 }
 
 }  // namespace kerndiff

@@ -8,7 +8,6 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <csetjmp>
 #include <deque>
-#include <numeric>
 #include <span>
 #include <unordered_set>
 #include <vector>
@@ -16,6 +15,7 @@
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/report.hpp"
 #include "reference/worker/sanitizers.hpp"
+#include "reference/worker/turns.hpp"
 
 using Index = std::array<std::uint32_t, 3>;
 
@@ -53,34 +53,6 @@ std::string describe(const Index& block, const Index& thread) {
   return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block[0], block[1], block[2],
                      thread[0], thread[1], thread[2]);
 }
-
-/// Who goes at each turn, among `count` blocks or threads.
-class Turns {
- public:
-  Turns(const Freedoms& freedoms, std::uint64_t count) : count_(count) {
-    if (freedoms.order == ThreadOrder::backward) {
-      first_ = step_ = count - 1;
-    } else if (freedoms.order == ThreadOrder::scattered) {
-      const std::uint64_t mixed = (freedoms.seed + 1) * 0x9e3779b97f4a7c15;
-      first_ = (mixed >> 40) % count;
-      step_ = (mixed >> 8) % count;
-      while (std::gcd(step_, count) != 1) {
-        ++step_;
-      }
-    }
-  }
-
-  std::uint64_t operator[](std::uint64_t turn) const {
-    return step_ == 1 && first_ == 0
-               ? turn
-               : static_cast<std::uint64_t>((first_ + WideInteger{turn} * step_) % count_);
-  }
-
- private:
-  std::uint64_t count_;
-  std::uint64_t first_ = 0;
-  std::uint64_t step_ = 1;
-};
 
 struct Thread {
   Index index{};
