@@ -57,7 +57,7 @@ def without_comments(text: str) -> str:
                   flags=re.DOTALL)
 
 
-STRAY = {"stray": 1}
+STRAY: dict[str, Any] = {"stray": 1}
 SQUARE = {"a": "out", "b": "out", "m": 2, "n": 2, "k": 2}
 
 # For each object of the schema, a manifest with an unknown key in it.
