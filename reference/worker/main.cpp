@@ -27,10 +27,11 @@
 namespace kerndiff {
 namespace {
 
-/// One for each buffer, and then the dynamic shared memories. Signal handlers read it.
+/// One for each buffer, and last the dynamic shared memory. Signal handlers read it.
 std::vector<GuardedMemory> memories;
-/// That of the running step.
-std::span<char> dynamic_shared;
+/// A build binds each `extern __shared__` array once, perhaps as it is loaded. So all steps have
+/// the same start.
+char* dynamic_shared_start = nullptr;
 std::size_t running_step = 0;
 std::size_t step_count = 0;
 
@@ -114,19 +115,12 @@ AddressTable set_up_buffers(HostJob& job, const HostLibrary& library) {
   return table;
 }
 
-/// One for each step. Steps that ask for the same size share one.
-std::vector<std::span<char>> set_up_dynamic_shared(const Script& script) {
-  std::map<std::uint32_t, std::span<char>> by_size;
-  std::vector<std::span<char>> all;
+GuardedMemory make_dynamic_shared(const Script& script) {
+  std::uint32_t most = 0;
   for (const ScriptStep& step : script.steps) {
-    const std::uint32_t size = step.launch.shared_bytes;
-    if (!by_size.contains(size)) {
-      by_size[size] =
-          memories.emplace_back("dynamic shared memory", std::string(size, '\0'), false).bytes();
-    }
-    all.push_back(by_size[size]);
+    most = std::max(most, step.launch.shared_bytes);
   }
-  return all;
+  return {"dynamic shared memory", std::string(most, '\0'), false};
 }
 
 void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& library,
@@ -159,9 +153,11 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
 }
 
 [[noreturn]] void run_job(HostJob job) {
+  GuardedMemory dynamic_shared = make_dynamic_shared(job.script);
+  dynamic_shared_start = dynamic_shared.bytes().data();
   const HostLibrary library(job.library);
   const AddressTable table = set_up_buffers(job, library);
-  const std::vector<std::span<char>> shared = set_up_dynamic_shared(job.script);
+  memories.push_back(std::move(dynamic_shared));
   catch_signals();
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.script.buffers.size()));
@@ -171,7 +167,7 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
   // An assert ends a context, so no step follows it.
   for (std::size_t step = 0; step < step_count && tripped.empty(); ++step) {
     running_step = step;
-    dynamic_shared = shared[step];
+    memories.back().reset(job.script.steps[step].launch.shared_bytes);
     run_step(job, job.script.steps[step], library, table);
   }
 
@@ -252,11 +248,11 @@ void report(const HostResult& result) {
 }
 
 void* runtime::dynamic_shared_memory() {
-  return dynamic_shared.data();
+  return dynamic_shared_start;
 }
 
 bool runtime::is_shared(const volatile void* address) {
-  return contains(dynamic_shared, reinterpret_cast<std::uintptr_t>(address)) ||
+  return contains(memories.back().bytes(), reinterpret_cast<std::uintptr_t>(address)) ||
          dl_iterate_phdr(holds_thread_local, const_cast<void*>(address)) != 0;
 }
 

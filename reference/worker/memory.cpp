@@ -36,14 +36,25 @@ GuardedMemory::GuardedMemory(std::string label, std::string_view contents, bool 
   // Most overruns go past the end, so that is put as close to its guard as the alignment allows.
   bytes_ = accessible_.subspan(paged - padded, contents.size());
   std::ranges::copy(contents, bytes_.begin());
-  for (const auto slack :
-       {accessible_.first(paged - padded), accessible_.last(padded - bytes_.size())}) {
-    for (char& byte : slack) {
-      byte = slack_byte(&byte);
-    }
-    mark_out_of_bounds(slack);
-  }
+  fill_slack(accessible_.first(paged - padded));
+  fill_slack(accessible_.last(padded - bytes_.size()));
   mark_initialised(bytes_.data(), bytes_.size());
+}
+
+void GuardedMemory::reset(std::size_t size) {
+  const std::span<char> rest = accessible_.subspan(bytes_.data() - accessible_.data());
+  mark_in_bounds(rest);
+  bytes_ = rest.first(size);
+  std::ranges::fill(bytes_, '\0');
+  mark_initialised(bytes_.data(), size);
+  fill_slack(rest.subspan(size));
+}
+
+void GuardedMemory::fill_slack(std::span<char> slack) const {
+  for (char& byte : slack) {
+    byte = slack_byte(&byte);
+  }
+  mark_out_of_bounds(slack);
 }
 
 std::optional<std::string> GuardedMemory::describe(const void* address) const {

@@ -24,6 +24,9 @@ class GuardedMemory {
 
   std::span<char> bytes() const { return bytes_; }
 
+  /// Makes it this many zeros, at most as many as it first had. The rest becomes slack.
+  void reset(std::size_t size);
+
   /// Such as "byte 16 of 'out', which has 16 bytes", for an address in or near this memory.
   std::optional<std::string> describe(const void* address) const;
 
@@ -31,6 +34,7 @@ class GuardedMemory {
   const char* find_stray_write() const;
 
  private:
+  void fill_slack(std::span<char> slack) const;
   char slack_byte(const char* address) const;
 
   std::string label_;

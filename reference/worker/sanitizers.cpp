@@ -34,6 +34,12 @@ void mark_out_of_bounds(std::span<const char> slack) {
   }
 }
 
+void mark_in_bounds(std::span<const char> bytes) {
+  if (const auto lift = find<void, const void*, std::size_t>("__asan_unpoison_memory_region")) {
+    lift(bytes.data(), bytes.size());
+  }
+}
+
 void check_initialised(const GuardedMemory& memory, std::string_view ignored_bits) {
   const auto test = find<std::intptr_t, const void*, std::size_t>("__msan_test_shadow");
   const std::span<const char> bytes = memory.bytes();

@@ -16,6 +16,7 @@ void trust_own_calls();
 void mark_initialised(const void* start, std::size_t size);
 
 void mark_out_of_bounds(std::span<const char> slack);
+void mark_in_bounds(std::span<const char> bytes);
 
 /// Ends the process with MemorySanitizer's report if the kernel stored an uninitialised value.
 void check_initialised(const GuardedMemory& memory, std::string_view ignored_bits);

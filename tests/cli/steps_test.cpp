@@ -112,6 +112,27 @@ TEST_F(SeveralLaunches, ARaceNamesItsBufferAndStepButStepsAreOrdered) {
   EXPECT_EQ(run_three(add, "x[3 - threadIdx.x] *= 2;").result().at("status"), "pass");
 }
 
+TEST_F(SeveralLaunches, EachStepHasItsOwnSizeOfDynamicSharedMemory) {
+  const auto run_with = [&](int last_bytes) {
+    return run({write_case(
+        R"(extern __shared__ int tile[];
+        __global__ void k(int* x) {
+          tile[threadIdx.x] = x[threadIdx.x] + 1;
+          __syncthreads();
+          x[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
+        })",
+        fmt::format(
+            R"("buffers": [{{"name": "x", "type": "i32", "count": 512, "input": {{"iota": [0, 1]}}}}],
+        "steps": [{{"launch": {{"grid": 1, "block": 2, "shared_bytes": 8}}, "args": ["x"]}},
+                  {{"launch": {{"grid": 1, "block": 512, "shared_bytes": 2048}}, "args": ["x"]}},
+                  {{"launch": {{"grid": 1, "block": 4, "shared_bytes": {}}}, "args": ["x"]}}])",
+            last_bytes))});
+  };
+  EXPECT_EQ(run_with(16).result().at("status"), "pass");
+  EXPECT_THAT(run_with(12).reason(),
+              AllOf(StartsWith("step 3 of 3: "), HasSubstr("the kernel is at fault")));
+}
+
 TEST_F(SeveralLaunches, AConstVariableTakesNoInput) {
   const Run ran = run({write_case(
       R"(__device__ const int table[2] = {1, 2};

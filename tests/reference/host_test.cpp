@@ -234,15 +234,16 @@ TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
   EXPECT_EQ(problem({out, scale, pair}), "");
   EXPECT_EQ(problem({out, scale}), "the kernel takes 3 parameters, but `args` has 2");
   EXPECT_EQ(problem({by_value("out", u64, {0}), scale, pair}),
-            "args[0] ('out') is 1 u64 value (8 bytes), but the kernel takes a pointer there");
+            "args[0] 'out' is 1 value of type u64 (8 bytes), but the kernel takes a pointer there");
   EXPECT_EQ(problem({out, input("scale", f32, {1}), pair}),
-            "args[1] ('scale') is a buffer, but the kernel takes a float of 4 bytes there");
+            "args[1] 'scale' is a buffer, but the kernel takes a float of 4 bytes there");
   EXPECT_THAT(problem({out, by_value("scale", i32, {1}), pair}),
-              HasSubstr("1 i32 value (4 bytes)"));
+              HasSubstr("1 value of type i32 (4 bytes)"));
   EXPECT_THAT(problem({out, by_value("scale", f64, {1}), pair}),
-              HasSubstr("1 f64 value (8 bytes)"));
+              HasSubstr("1 value of type f64 (8 bytes)"));
   EXPECT_THAT(problem({out, scale, by_value("pair", i32, {1, 2, 3})}),
-              EndsWith("3 i32 values (12 bytes), but the kernel takes a struct of 8 bytes there"));
+              EndsWith("3 values of type i32 (12 bytes), "
+                       "but the kernel takes a struct of 8 bytes there"));
 }
 
 TEST_F(HostProblem, RefusesImpossibleLaunches) {

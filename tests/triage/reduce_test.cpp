@@ -151,7 +151,8 @@ TEST_F(ReductionParts, TheLaunchShrinksToTheLeastThatIsTaken) {
 TEST_F(ReductionParts, AnArgumentGoesWithItsParameter) {
   const Case original{
       .program = {{{.text = "__global__ void __launch_bounds__(1, 2) k(P<1, 2> a, int* b) {}"}}},
-      .buffers = {{"a"}, {"b"}}};
+      .buffers = {{"a"}, {"b"}},
+      .steps = {Step{}}};
   std::vector<std::string> offered;
   drop_arguments(original, [&](const Case& candidate) {
     offered.push_back(candidate.source().text.substr(40) + candidate.buffers.at(0).name);
