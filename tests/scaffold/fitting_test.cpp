@@ -74,7 +74,7 @@ TEST_F(New, OnlyVariablesThatTheHostWouldFillOrReadNeedAnEdit) {
     })"));
   EXPECT_EQ(status, 1);
   EXPECT_THAT(said,
-              AllOf(HasSubstr("reads table::filled, which"), HasSubstr("results in result.")));
+              AllOf(HasSubstr("reads table::filled, which"), HasSubstr("results in result, and")));
 }
 
 TEST_F(New, InputsAvoidUndefinedBehaviour) {
