@@ -60,6 +60,15 @@ void read_language_keys(const Overlay& root, Case& test_case) {
       test_case.program.include_folders.push_back(read_include_folder(item, test_case.manifest));
     }
   }
+  if (const auto field = root.find("compiler")) {
+    if (!uses(test_case, Language::cuda)) {
+      field->fail("only a .cu or .cuh source has a choice of compilers");
+    }
+    test_case.program.compiler = field->named<CudaCompiler>();
+  }
+  if (const auto field = root.find("after"); field && test_case.program.uses_nvcc()) {
+    field->fail("nvcc starts anew for each compile, so no earlier one could matter");
+  }
   if (const auto field = root.find("libdevice")) {
     if (!uses(test_case, Language::nvvm_ir)) {
       field->fail("only a .ll source is given libdevice; NVRTC has a copy of its own");
@@ -194,7 +203,7 @@ void check_keys(const Overlay& root) {
        "launch",      "args",         "after",    "timeout_s", "expect",      "include",
        "libdevice",   "link_options", "contexts", "prints",    "since",       "reference_toolkit",
        "$schema",     "axes",         "when",     "if",        "extra_archs", "stack_bytes",
-       "heap_bytes",  "buffers",      "steps"});
+       "heap_bytes",  "buffers",      "steps",    "compiler"});
   if (const auto field = root.find("$schema")) {
     field->text();
   }

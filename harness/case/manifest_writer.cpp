@@ -208,6 +208,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
   add("description", text(test_case.description));
   add("source", sources.size() == 1 ? file(sources[0]) : json_list_of(sources, file));
   add("kernel", text(test_case.kernel));
+  add("compiler", text(test_case.program.uses_nvcc() ? name_of(CudaCompiler::nvcc) : ""));
   add("options", json_list_of(test_case.program.options));
   add("include", json_list_of(test_case.program.include_folders, place));
   add("link_options", json_list_of(test_case.program.link_options));

@@ -46,8 +46,8 @@ Source read_source(const Path& folder, const std::string& name) {
     source.language = Language::nvvm_ir;
   } else if (path.extension() == ".ptx") {
     source.language = Language::ptx;
-  } else if (path.extension() != ".cu") {
-    throw Error("'{}' is not a .cu, .ll or .ptx file", name);
+  } else if (path.extension() != ".cu" && path.extension() != ".cuh") {
+    throw Error("'{}' is not a .cu, .cuh, .ll or .ptx file", name);
   }
   source.text = read_file(path, source_size_limit);
   // The compilers take C strings, and would silently stop there.

@@ -19,6 +19,13 @@ namespace kerndiff {
 
 enum class Language { cuda, nvvm_ir, ptx };
 
+/// What compiles CUDA C++. NVRTC takes device code alone, and nvcc a file with host code too.
+enum class CudaCompiler { nvrtc, nvcc };
+
+constexpr auto names_of(CudaCompiler /*tag*/) {
+  return std::to_array<std::string_view>({"nvrtc", "nvcc"});
+}
+
 /// Who turns the front end's output into machine code.
 enum class Route { ptx, cubin, lto };
 
@@ -161,7 +168,9 @@ struct ProgramSpec {
   std::vector<std::string> link_options;
   /// NVVM IR is then compiled without the toolkit's math library.
   bool withholds_libdevice = false;
+  CudaCompiler compiler = CudaCompiler::nvrtc;
 
+  bool uses_nvcc() const { return compiler == CudaCompiler::nvcc; }
   bool has_one_source() const { return sources.size() == 1; }
 };
 
