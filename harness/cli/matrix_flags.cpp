@@ -8,6 +8,7 @@
 #include "harness/cli/toolkits.hpp"
 #include "harness/support/error.hpp"
 #include "harness/toolkit/selection.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -74,6 +75,31 @@ std::vector<Toolkit> read_toolkits(const RunFlags& flags) {
   return select_toolkits(join(flags.toolkits, ","), built_in_catalogue(), ToolkitCache());
 }
 
+/// Installs what the cases need for nvcc, or refuses to go on without what could be installed.
+void provide_nvcc(Matrix& matrix, bool installs) {
+  const NvccNeeds needs = nvcc_needs_of(matrix.cases);
+  std::vector<std::string> lacking;
+  for (const Release& release : needs.nvcc ? built_in_catalogue() : std::vector<Release>{}) {
+    const auto toolkit = std::ranges::find(matrix.toolkits, release.version, &Toolkit::version);
+    // A header may be included only under a condition, so a compile must show that it is needed.
+    if (toolkit != matrix.toolkits.end() && can_add(*toolkit, release, installs ? needs : NvccNeeds{true})) {
+      lacking.push_back(release.version.text());
+    }
+  }
+  if (lacking.empty()) {
+    return;
+  }
+  if (!installs) {
+    throw Error("not installed: nvcc of toolkit {}", join(lacking, ", ")).with_remedy("add --install");
+  }
+  toolkits_install_command(join(lacking, ","), "", stderr, needs);
+  for (Toolkit& toolkit : matrix.toolkits) {
+    if (toolkit.origin == Origin::cache) {
+      toolkit = ToolkitCache().find(toolkit.version).value();
+    }
+  }
+}
+
 /// All but the cases, toolkits and drivers.
 Matrix read_settings(const RunFlags& flags) {
   Matrix matrix{.archs = items_of(flags.archs),
@@ -102,10 +128,15 @@ Matrix read_settings(const RunFlags& flags) {
 
 void install_reference_toolkits(const Matrix& matrix) {
   std::vector<std::string> releases;
-  std::ranges::transform(matrix.cases, std::back_inserter(releases), &Case::reference_toolkit);
-  std::erase(releases, "");
+  std::vector<Case> compared;
+  for (const Case& test_case : matrix.cases) {
+    if (!test_case.reference_toolkit.empty()) {
+      releases.push_back(test_case.reference_toolkit);
+      compared.push_back(test_case);
+    }
+  }
   if (!releases.empty()) {
-    toolkits_install_command(join(items_of(releases), ","), "", stderr);
+    toolkits_install_command(join(items_of(releases), ","), "", stderr, nvcc_needs_of(compared));
   }
 }
 
@@ -156,6 +187,7 @@ Matrix read_matrix_without_toolkits(const RunFlags& flags) {
 Matrix read_matrix(const RunFlags& flags) {
   Matrix matrix = read_matrix_without_toolkits(flags);
   matrix.toolkits = placed(flags, "toolkits", [&] { return read_toolkits(flags); });
+  provide_nvcc(matrix, flags.installs);
   return matrix;
 }
 

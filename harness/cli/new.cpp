@@ -13,6 +13,9 @@
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
 #include "reports/tools/draft.hpp"
+#include "harness/scaffold/compile_commands.hpp"
+#include "harness/cli/toolkits.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -28,10 +31,33 @@ struct NewFlags {
   std::string toolkit;
   std::string arch;
   std::string out;
+  std::string compiler;
+  std::string compile_commands;
+  bool installs = false;
   bool force = false;
   std::optional<double> timeout_seconds;
   OverrideFlags overrides;
 };
+
+/// Gives the case the flags that its project builds it with, before any of the user's.
+void adopt_project_flags(const NewFlags& flags, Case& test_case) {
+  const Path& source = test_case.source().path;
+  const std::optional<Path> database = flags.compile_commands.empty() ? find_compile_commands(source) : Path(flags.compile_commands);
+  if (!database || *database == "none" || flags.compiler == name_of(CudaCompiler::nvrtc)) {
+    return;
+  }
+  const std::optional<ProjectFlags> project = flags_of(source, fs::is_directory(*database) ? *database / "compile_commands.json" : *database);
+  if (!project && !flags.compile_commands.empty()) {
+    throw Error("--compile-commands: {} has no nvcc command for {}", database->string(), flags.source);
+  }
+  if (project) {
+    fmt::print(stderr, "taking its flags from {}\n", printable(project->database.string()));
+    ProgramSpec& program = test_case.program;
+    program.compiler = CudaCompiler::nvcc;
+    program.options.insert(program.options.begin(), project->options.begin(), project->options.end());
+    program.include_folders = project->include_folders;
+  }
+}
 
 Case case_of(const NewFlags& flags) {
   Source source = read_source("", flags.source);
@@ -41,8 +67,12 @@ Case case_of(const NewFlags& flags) {
                  .kernel = flags.kernel,
                  .timeout_seconds = flags.timeout_seconds};
   if (test_case.source().language != Language::cuda &&
-      !(flags.macros.empty() && flags.include_folders.empty())) {
-    throw Error("-D and -I are for a .cu source");
+      !(flags.macros.empty() && flags.include_folders.empty() && flags.compiler.empty())) {
+    throw Error("{} for a .cu source", flags.compiler.empty() ? "-D and -I are" : "--compiler is");
+  }
+  if (test_case.source().language == Language::cuda) {
+    test_case.program.compiler = from_name<CudaCompiler>(flags.compiler).value_or(CudaCompiler::nvrtc);
+    adopt_project_flags(flags, test_case);
   }
   for (const std::string& macro : flags.macros) {
     test_case.program.options.push_back("-D" + macro);
@@ -76,6 +106,42 @@ Setting setting_of(const NewFlags& flags) {
           {flags.arch.empty() ? std::string(portable_arch) : flags.arch}};
 }
 
+/// The setting with a toolkit that has nvcc. Unless one was named, another release may stand in.
+/// Nothing if there is none.
+std::optional<Setting> with_nvcc(const NewFlags& flags, const Case& test_case, Setting setting) {
+  if (flags.installs && setting.toolkit.origin == Origin::cache) {
+    toolkits_install_command(setting.release(), "", stderr, nvcc_needs_of({&test_case, 1}));
+  }
+  for (const Toolkit& toolkit : select_toolkits(flags.toolkit, built_in_catalogue(), ToolkitCache())) {
+    if (!toolkit.nvcc.empty()) {
+      setting.toolkit = toolkit;
+    }
+  }
+  return setting.toolkit.nvcc.empty() ? std::nullopt : std::optional(setting);
+}
+
+/// Unless the user or the project has chosen, nvcc gets a file that NVRTC refuses.
+void choose_compiler(const NewFlags& flags, Executor& executor, Case& test_case, Setting& setting) {
+  std::optional<Failure> refusal;
+  if (!test_case.program.uses_nvcc()) {
+    if (!flags.compiler.empty() || test_case.source().language != Language::cuda) {
+      return;
+    }
+    refusal = executor.compile(test_case, setting).failure;
+    if (!refusal || refusal->kind != Failure::Kind::reported || refusal->stage != Stage::compile) {
+      return;
+    }
+  }
+  Case for_nvcc = test_case;
+  for_nvcc.program.compiler = CudaCompiler::nvcc;
+  if (const std::optional<Setting> chosen = with_nvcc(flags, for_nvcc, setting)) {
+    test_case = std::move(for_nvcc);
+    setting = *chosen;
+  } else if (!refusal) {
+    throw Error("toolkit {} lacks nvcc", setting.release()).with_remedy("add --install, which gets it where a package has it");
+  }
+}
+
 void refuse_to_replace(const Path& file, bool force) {
   if (fs::is_directory(file)) {
     throw Error("{} is a folder; name the manifest itself with --out", file.string());
@@ -99,12 +165,13 @@ void write_files(const Scaffold& scaffold) {
 }
 
 int new_command(const NewFlags& flags) {
-  const Case source = case_of(flags);
+  Case source = case_of(flags);
   if (!flags.out.empty() && !fs::is_directory(flags.out) && !is_json_name(flags.out)) {
     throw Error("--out: '{}' does not end in .json", flags.out);
   }
-  const Setting setting = setting_of(flags);
+  Setting setting = setting_of(flags);
   Executor executor;
+  choose_compiler(flags, executor, source, setting);
   const std::vector<Case> cases = cases_for_kernels(executor, source, setting, flags.out);
   for (const Case& bare : cases) {
     refuse_to_replace(bare.manifest, flags.force);
@@ -143,7 +210,7 @@ Action declare_new(CLI::App& command) {
         ->type_name(type)
         ->check(not_empty());
   };
-  add("FILE", flags->source, "", "A .cu, .ll or .ptx file")->required();
+  add("FILE", flags->source, "", "A .cu, .cuh, .ll or .ptx file")->required();
   add("--kernel", flags->kernel, "NAME",
       "Such as blur or 'scale<float>' (default: each that it has)");
   add("--grid", overrides.grid, "X[,Y[,Z]]", "The number of blocks");
@@ -158,9 +225,13 @@ Action declare_new(CLI::App& command) {
       "The inputs to add to the ordinary ones (default: edges,wide,whole)");
   add("-D", flags->macros, "NAME[=VALUE]", "Define a macro");
   add("-I", flags->include_folders, "DIR", "A folder of headers");
-  add("--option", flags->options, "OPTION", "For NVRTC or libNVVM, as in --option=--use_fast_math");
+  add("--option", flags->options, "OPTION", "For the compiler, as in --option=--use_fast_math");
   add("--toolkit", flags->toolkit, "VERSION",
       "The release to try it with (default: the newest installed)");
+  add("--compiler", flags->compiler, "NAME", "nvrtc or nvcc (default: nvcc if NVRTC refuses the file)")
+      ->check(one_of<CudaCompiler>());
+  add("--compile-commands", flags->compile_commands, "FILE", "Take the file's flags from this database, or none (default: the nearest)");
+  command.add_flag("--install", flags->installs, "Download nvcc and library headers if they are needed");
   add("--arch", flags->arch, "ARCH", "For a kernel that needs more than sm_80");
   add("--timeout", flags->timeout_seconds, "SECONDS", "Limit for each stage (default: 60)")
       ->check(CLI::Range(0.001, 1e6).description(""));

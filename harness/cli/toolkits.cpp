@@ -13,6 +13,8 @@
 #include "harness/toolkit/discovery.hpp"
 #include "harness/toolkit/install.hpp"
 #include "reports/terminal.hpp"
+#include "harness/case/suite.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -20,11 +22,13 @@ namespace {
 struct ToolkitsFlags {
   std::vector<std::string> set;
   std::string client;
+  bool adds_nvcc = false;
+  std::vector<std::string> cases;
 };
 
 constexpr unsigned parallel_downloads = 3;
 
-std::string describe_place(const Toolkit& toolkit) {
+std::string describe_place(const Toolkit& toolkit, bool wants_nvcc = false) {
   std::vector<std::string> lacking;
   if (toolkit.include_folders.empty()) {
     lacking.emplace_back("headers");
@@ -33,6 +37,9 @@ std::string describe_place(const Toolkit& toolkit) {
     if (!toolkit.has(component)) {
       lacking.emplace_back(toolkit.library(component).empty() ? title_of(component) : "libdevice");
     }
+  }
+  if (wants_nvcc && toolkit.nvcc.empty()) {
+    lacking.emplace_back("nvcc");
   }
   return toolkit.root.string() + (lacking.empty() ? "" : " (no " + join(lacking, ", no ") + ")");
 }
@@ -81,7 +88,7 @@ void toolkits_remove_command(const std::string& set) {
 
 }  // namespace
 
-void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news) {
+void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news, const NvccNeeds& needs) {
   const ToolkitCache cache;
   const std::vector<Release> releases = select_releases(set, built_in_catalogue());
   // One release that cannot be had does not hold up the others.
@@ -89,14 +96,14 @@ void toolkits_install_command(const std::string& set, const std::string& client,
   parallel_for(releases.size(), parallel_downloads, [&](std::size_t index) {
     const Release& release = releases[index];
     const std::optional<Toolkit> present = cache.find(release.version);
-    if (present && missing_components(*present, release).empty()) {
-      say(release.version, "already installed in " + describe_place(*present), news);
+    if (present && missing_components(*present, release).empty() && !can_add(*present, release, needs)) {
+      say(release.version, "already installed in " + describe_place(*present, needs.nvcc), news);
       return;
     }
     say(release.version, present ? "downloading its missing components" : "downloading", news);
     try {
-      const Toolkit toolkit = cache.install(release, from_name<Client>(client));
-      say(release.version, "installed in " + describe_place(toolkit), news);
+      const Toolkit toolkit = cache.install(release, from_name<Client>(client), needs);
+      say(release.version, "installed in " + describe_place(toolkit, needs.nvcc), news);
     } catch (const Error& error) {
       failures[index] = error.what();
     }
@@ -114,6 +121,9 @@ Action declare_toolkits(CLI::App& command) {
   CLI::App* install = command.add_subcommand("install", "Download releases into the cache");
   install->add_option("--client", flags->client, "Use only this package client")
       ->check(one_of<Client>());
+  install->add_flag("--nvcc", flags->adds_nvcc, "Also get nvcc");
+  install->add_option("--for", flags->cases, "Also get nvcc and library headers if these cases need them")
+      ->allow_extra_args(false)->type_name("CASE");
   CLI::App* remove = command.add_subcommand("remove", "Delete releases from the cache");
   for (CLI::App* one : {install, remove}) {
     one->add_option("SET", flags->set, "Versions (12.9, 12.9.86) and ranges (12.0..13.4)")
@@ -122,7 +132,9 @@ Action declare_toolkits(CLI::App& command) {
   }
   return [flags, install, remove] {
     if (install->parsed()) {
-      toolkits_install_command(join(flags->set, ","), flags->client, stdout);
+      NvccNeeds needs = flags->cases.empty() ? NvccNeeds{} : nvcc_needs_of(select_cases(flags->cases, built_in_suite()));
+      needs.nvcc = needs.nvcc || flags->adds_nvcc;
+      toolkits_install_command(join(flags->set, ","), flags->client, stdout, needs);
     } else if (remove->parsed()) {
       toolkits_remove_command(join(flags->set, ","));
     } else {

@@ -5,3 +5,4 @@ target_link_libraries(kerndiff-compiler PRIVATE kerndiff_support cuda_headers ${
 kerndiff_add_library(kerndiff_jit)
 target_link_libraries(kerndiff_jit PUBLIC kerndiff_case kerndiff_ptx kerndiff_toolkit)
 add_dependencies(kerndiff_jit kerndiff-compiler)
+kerndiff_add_data(nvcc_unit.cu)

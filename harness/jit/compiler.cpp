@@ -42,13 +42,24 @@ Compiler::Compiler(Toolkit toolkit)
 
 const Checkup& Compiler::check(Part part) const {
   constexpr std::array checks{check_nvvm, check_libdevice, check_nvjitlink};
-  constexpr int usual_arch = 80;
   const std::lock_guard lock(mutex_);
   if (!checkups_.contains(part)) {
-    const int arch = std::clamp(usual_arch, nvrtc_.archs.front(), nvrtc_.archs.back());
-    checkups_.emplace(part, checks[static_cast<std::size_t>(part)](toolkit_, server_, arch));
+    checkups_.emplace(part, checks[static_cast<std::size_t>(part)](toolkit_, server_, usual_arch()));
   }
   return checkups_.at(part);
+}
+
+const NvccFacts& Compiler::nvcc() const {
+  const std::lock_guard lock(mutex_);
+  if (!nvcc_) {
+    nvcc_ = check_nvcc(toolkit_, usual_arch());
+  }
+  return *nvcc_;
+}
+
+int Compiler::usual_arch() const {
+  constexpr int ampere = 80;
+  return std::clamp(ampere, nvrtc_.archs.front(), nvrtc_.archs.back());
 }
 
 std::vector<Checkup> Compiler::check_all() const {
@@ -60,6 +71,9 @@ std::vector<Checkup> Compiler::check_all() const {
     all.push_back(check(Part::libdevice));
   }
   all.push_back(check(Part::nvjitlink));
+  if (!toolkit_.nvcc.empty()) {
+    all.push_back(nvcc().checkup);
+  }
   return all;
 }
 
@@ -72,6 +86,9 @@ std::vector<std::string> Compiler::loaded_files() const {
         files.push_back(file);
       }
     }
+  }
+  if (nvcc_) {
+    std::ranges::copy(nvcc_->checkup.loaded_files, std::back_inserter(files));
   }
   return files;
 }
@@ -97,8 +114,14 @@ std::string Compiler::prepare(const Case& test_case, Route route) const {
   if (route == Route::lto && uses_only(test_case, Language::ptx)) {
     return "PTX has no IR to optimise at link time";
   }
+  std::vector<Checkup> needed;
+  if (test_case.program.uses_nvcc()) {
+    needed.push_back(nvcc().checkup);
+  }
   for (const Component component : components_for(test_case, route)) {
-    const Checkup& checkup = check(component == Component::nvvm ? Part::nvvm : Part::nvjitlink);
+    needed.push_back(check(component == Component::nvvm ? Part::nvvm : Part::nvjitlink));
+  }
+  for (const Checkup& checkup : needed) {
     if (checkup.health == Health::broken) {
       throw BrokenToolkit(toolkit_, checkup);
     }
@@ -119,7 +142,7 @@ Compilation Compiler::compile(const Case& test_case, const Target& target, const
     return {.failure =
                 Failure{.kind = Failure::Kind::not_applicable, .message = std::move(reason)}};
   }
-  const Order order{toolkit_, test_case, target, build};
+  const Order order{toolkit_, test_case, target, build, test_case.program.uses_nvcc() ? nvcc().host_compiler : ""};
   const auto follow = [&](const std::vector<std::string>& name_expressions) {
     JitCalls steps(toolkit_, server_, limits);
     return follow_route(order, name_expressions, steps);

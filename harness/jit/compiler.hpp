@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/jit/checkup.hpp"
+#include "harness/jit/nvcc.hpp"
 #include "harness/model/compilation.hpp"
 
 namespace kerndiff {
@@ -48,6 +48,8 @@ class Compiler {
   enum class Part { nvvm, libdevice, nvjitlink };
 
   const Checkup& check(Part part) const;
+  const NvccFacts& nvcc() const;
+  int usual_arch() const;
   void require_libdevice(const Case& test_case) const;
 
   Toolkit toolkit_;
@@ -55,6 +57,7 @@ class Compiler {
   NvrtcFacts nvrtc_;
   mutable std::mutex mutex_;
   mutable std::map<Part, Checkup> checkups_;
+  mutable std::optional<NvccFacts> nvcc_;
 };
 
 }  // namespace kerndiff

@@ -70,7 +70,9 @@ bool take_head(LogLine& parsed) {
     }
     return true;
   }
-  static const std::array<Head, 13> heads{{
+  static const std::array<Head, 15> heads{{
+      {R"(nvcc ()()(error|fatal|warning)() *: *)", Tool::front_end},
+      {R"((?:<command-line>|(\S.*?):(\d+):\d+): fatal (error)(): *)", Tool::front_end},
       {R"((?:nvrtc: |Command-line )()()SEVERITY: *)", Tool::front_end},
       {R"((?:libnvvm : |LLVM )()()SEVERITY: *)", Tool::nvvm},
       {R"(ptxas (?:(?:application ptx input|(.*?)), line (\d+); )?(error|fatal|warning|info)() *: *)",

@@ -96,7 +96,7 @@ Options common_nvrtc_options(const Toolkit& toolkit) {
   return options;
 }
 
-Options nvrtc_options(const Order& order, const Source& source, Form output) {
+Options cuda_options(const Order& order, Form output) {
   Options options = own_options(order, Language::cuda);
   if (forbids_contraction(order.build)) {
     replace(options, "--?fmad.*", "--fmad=false");
@@ -106,12 +106,17 @@ Options nvrtc_options(const Order& order, const Source& source, Form output) {
   } else if (order.build == Build::with_lines) {
     replace(options, "-lineinfo|--generate-line-info", "-lineinfo");
   }
-  if (output == Form::lto_ir) {
+  if (output == Form::lto_ir && !order.test_case.program.uses_nvcc()) {
     replace(options, "-dlto|--dlink-time-opt", "-dlto");
   }
   if (output == Form::lto_ir || !order.test_case.program.has_one_source()) {
     replace(options, "-dc|-dw|--device-[cw]|-rdc.*|--relocatable-device-code.*", "-rdc=true");
   }
+  return options;
+}
+
+Options nvrtc_options(const Order& order, const Source& source, Form output) {
+  Options options = cuda_options(order, output);
   // For a virtual arch NVRTC stops at PTX; for a real one it also runs its ptxas.
   options.push_back("--gpu-architecture=" +
                     (output == Form::cubin ? order.target.arch : virtual_arch(order.target)));

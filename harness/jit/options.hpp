@@ -14,6 +14,8 @@ struct Order {
   const Case& test_case;
   const Target& target;
   Build build = Build::own;
+  /// For nvcc to preprocess with.
+  std::string host_compiler;
 
   /// The working folder of every step.
   Path folder() const { return test_case.source().path.parent_path(); }
@@ -24,6 +26,8 @@ struct Order {
 /// What every compile of this toolkit's NVRTC gets.
 Options common_nvrtc_options(const Toolkit& toolkit);
 
+/// What NVRTC and nvcc spell alike: all but the arch, the output and the folders of headers.
+Options cuda_options(const Order& order, Form output);
 Options nvrtc_options(const Order& order, const Source& source, Form output);
 Options nvvm_options(const Order& order, Form output);
 Options link_options(const Order& order, Form output);

@@ -9,6 +9,7 @@
 #include "harness/case/arch.hpp"
 #include "harness/case/source.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolkit/nvcc_needs.hpp"
 
 namespace kerndiff {
 namespace {
@@ -65,7 +66,7 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
                                               const std::string& error) {
   // The list of archs has no suffixes, so for sm_90a and its like only the refusal tells.
   static const RE2 about_arch(
-      R"(--gpu-architecture|-arch=\w+ is an unsupported|ERROR_UN[A-Z]+_ARCH|option 'gpu-name')");
+      R"(--gpu-architecture|-arch=\w+ is an unsupported|ERROR_UN[A-Z]+_ARCH|option 'gpu-(name|architecture)'|Unsupported gpu architecture)");
   // IR that states no version counts as 1.0, which is a mistake of the case. Numba also states the
   // version of debug information that its own libNVVM has, even in IR without any.
   static const RE2 about_ir_version(R"((IR|DBG) version (1\.[1-9]|[2-9])\S* incompatible)");
@@ -82,6 +83,11 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
   }
   if (uses(order.test_case, Language::ptx) && says("specified by .target is higher")) {
     return "the PTX is for a later arch";
+  }
+  static const RE2 absent_header(R"((\S+): No such file or directory$)");
+  if (std::string header; order.test_case.program.uses_nvcc() &&
+                          RE2::PartialMatch(error, absent_header, &header) && package_with_header(header)) {
+    return fmt::format("the toolkit lacks {}; with a conda client, --install adds it", header);
   }
   const std::optional<std::string> headers = lacking_headers(order.toolkit, error);
   return headers ? std::optional("the toolkit lacks " + *headers) : std::nullopt;

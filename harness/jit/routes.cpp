@@ -8,11 +8,12 @@
 #include "harness/jit/refusals.hpp"
 #include "harness/ptx/interface.hpp"
 #include "harness/ptx/link.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
 
-/// NVRTC makes a cubin of such a case by itself.
+/// NVRTC or nvcc makes a cubin of such a case by itself.
 bool is_one_cuda_source(const Case& test_case) {
   return test_case.source().language == Language::cuda && test_case.program.has_one_source();
 }
@@ -47,6 +48,9 @@ class RouteCompile {
       case Route::lto:
         through_lto();
         break;
+    }
+    if (case_.program.uses_nvcc()) {
+      code_.instantiations = instantiations_in(code_.ptx, name_expressions_);
     }
     return steps_.finish(std::move(code_));
   }
@@ -96,6 +100,9 @@ class RouteCompile {
   }
 
   JitReply compile_cuda(const Source& source, Form output, bool is_first) {
+    if (case_.program.uses_nvcc()) {
+      return steps_.run(order_, source, output, is_first ? name_expressions_ : Options{});
+    }
     const Options options = nvrtc_options(order_, source, output);
     JitReply reply =
         steps_.run({.inputs = {{order_.short_name(source.path), Form::source, source.text}},

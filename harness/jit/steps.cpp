@@ -4,6 +4,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 
@@ -12,9 +13,18 @@ void JitCalls::read(std::uint64_t start, std::uint64_t end) {
 }
 
 bool JitCalls::is_toolkit_header(const std::string& path) const {
-  return std::ranges::any_of(toolkit_.include_folders, [&](const Path& folder) {
-    return path.starts_with((folder / "").native());
-  });
+  const auto holds_it = [&](const Path& folder) { return path.starts_with((folder / "").native()); };
+  // A whole installation's nvcc reaches its headers by way of its own folder.
+  return std::ranges::any_of(toolkit_.include_folders, holds_it) ||
+         std::ranges::any_of(toolkit_.library_include_folders, holds_it) ||
+         (!toolkit_.nvcc.empty() && holds_it(toolkit_.nvcc.parent_path() / ".."));
+}
+
+void JitCalls::fail_abruptly(const Ending& ending, Stage stage) {
+  Failure said;
+  adopt_errors(said, reader_.diagnostics());
+  failure_ = failure_of(ending, stage, stage == Stage::link ? "the linker" : "the compiler", said.message);
+  failure_->cause = said.cause;
 }
 
 void JitCalls::note_headers(const Path& folder, std::span<const std::string> opened) {
@@ -40,11 +50,7 @@ JitReply JitCalls::run(JitRequest request) {
   if (!outcome.reply) {
     read(start, log_->size());
     reader_.end(true);
-    Failure said;
-    adopt_errors(said, reader_.diagnostics());
-    failure_ =
-        failure_of(outcome.ending, stage, links ? "the linker" : "the compiler", said.message);
-    failure_->cause = said.cause;
+    fail_abruptly(outcome.ending, stage);
     return {};
   }
   auto reply = from_wire<JitReply>(std::move(*outcome.reply));
@@ -65,6 +71,33 @@ JitReply JitCalls::run(JitRequest request) {
                      .code_name = reply.status_name,
                      .message = reply.status_name};
   adopt_errors(*failure_, reader_.diagnostics());
+  return {};
+}
+
+JitReply JitCalls::run(const Order& order, const Source& source, Form output,
+                       std::span<const std::string> name_expressions) {
+  if (failure_) {
+    return {};
+  }
+  NvccRun run = run_nvcc(order, source, output, name_expressions, limits_);
+  const std::uint64_t start = log_->size();
+  log_->append(run.log);
+  note_headers(order.folder(), run.reply.opened_files);
+  const bool has_exited = run.ending.kind == Ending::Kind::exited;
+  reader_.begin(Stage::compile, Tool::nvvm);
+  read(start, log_->size());
+  reader_.end(has_exited && !run.ending.succeeded());
+  if (run.ending.succeeded()) {
+    return std::move(run.reply);
+  }
+  if (has_exited) {
+    failure_ = Failure{.code = run.ending.code,
+                       .code_name = code_of(run.ending),
+                       .message = "nvcc " + describe(run.ending)};
+    adopt_errors(*failure_, reader_.diagnostics());
+  } else {
+    fail_abruptly(run.ending, Stage::compile);
+  }
   return {};
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "harness/jit/diagnostics.hpp"
-#include "harness/jit/protocol.hpp"
+#include "harness/jit/options.hpp"
 #include "harness/model/compilation.hpp"
 #include "harness/support/fork_server.hpp"
 #include "harness/toolkit/toolkit.hpp"
@@ -22,6 +22,9 @@ class JitCalls {
   /// The reply is empty if this or an earlier step failed. Throws if the library cannot be loaded.
   JitReply run(JitRequest request);
 
+  /// The same for nvcc.
+  JitReply run(const Order& order, const Source& source, Form output, std::span<const std::string> name_expressions);
+
   /// Fails with an error that kerndiff found in linking.
   void refuse_link(const std::string& message);
 
@@ -32,6 +35,7 @@ class JitCalls {
 
  private:
   void read(std::uint64_t start, std::uint64_t end);
+  void fail_abruptly(const Ending& ending, Stage stage);
   bool is_toolkit_header(const std::string& path) const;
   void note_headers(const Path& folder, std::span<const std::string> opened);
 

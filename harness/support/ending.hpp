@@ -9,7 +9,7 @@ namespace kerndiff {
 /// What a child may use for one job. Zero means no limit.
 struct Limits {
   double seconds = 0;
-  /// Resident memory of the child itself, sampled a few times a second.
+  /// Resident memory of the child and its descendants, sampled a few times a second.
   std::size_t memory_bytes = 0;
 };
 

@@ -55,11 +55,17 @@ void drain(Descriptor& pipe, std::string& captured) {
   }
 }
 
+/// With the programs that it has started, as nvcc starts the real compilers.
 std::size_t resident_bytes(pid_t process) {
   std::size_t total_pages = 0;
   std::size_t resident_pages = 0;
   std::ifstream(fmt::format("/proc/{}/statm", process)) >> total_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+  std::size_t bytes = resident_pages * sysconf(_SC_PAGESIZE);
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process));
+  for (pid_t child = 0; children >> child;) {
+    bytes += resident_bytes(child);
+  }
+  return bytes;
 }
 
 std::vector<std::string> full_environment(const std::vector<std::string>& settings) {
@@ -205,12 +211,18 @@ Child::Child(const Command& command) {
     throw Error("cannot run {}: there is no such program", command.arguments[0]);
   }
   // Other threads may hold the allocator's lock at the fork, so everything is prepared before it.
+  const Path file = std::filesystem::absolute(*program);
   const std::vector<std::string> settings = full_environment(command.environment);
   const std::vector<char*> arguments = null_terminated(command.arguments);
   const std::vector<char*> variables = null_terminated(settings);
   Starter::call([&] {
     start(true, [&] {
-      execve(program->c_str(), arguments.data(), variables.data());
+      if (const rlimit cpu{command.cpu_seconds, command.cpu_seconds}; cpu.rlim_cur != 0) {
+        setrlimit(RLIMIT_CPU, &cpu);
+      }
+      if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
+        execve(file.c_str(), arguments.data(), variables.data());
+      }
       _exit(could_not_run);
     });
   });

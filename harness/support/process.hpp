@@ -20,6 +20,11 @@ struct Command {
   std::vector<std::string> arguments;
   /// NAME=VALUE settings on top of this process's environment.
   std::vector<std::string> environment;
+  /// Where it starts. If empty, in this process's folder.
+  Path folder;
+  /// Unless zero, it and each program that it starts end after this much CPU time. That bounds the
+  /// life of one that outlives both it and this process.
+  unsigned cpu_seconds = 0;
 };
 
 /// A supervised child process with captured output and a channel to it.

@@ -65,7 +65,7 @@ std::vector<Release> read_catalogue(const Path& file) {
   const JsonFile catalogue(file, mebibyte);
   std::vector<Release> releases;
   for (const JsonField& row : catalogue.root().at("releases").items()) {
-    row.allow_keys({"version", "pip", "conda", "nvvm", "nvjitlink", "libdevice"});
+    row.allow_keys({"version", "pip", "conda", "nvcc", "nvvm", "nvjitlink", "libdevice"});
     const auto version = Version::parse(row.at("version").text());
     if (!version || version->parts.size() != 3) {
       row.at("version").fail("must be a full version, such as 12.9.86");
@@ -77,6 +77,10 @@ std::vector<Release> read_catalogue(const Path& file) {
         packages->allow_keys({"pip", "conda"});
         release.components[component] = read_packages(*packages);
       }
+    }
+    if (const auto packages = row.find("nvcc")) {
+      packages->allow_keys({"pip", "conda"});
+      release.nvcc = read_packages(*packages);
     }
     if (const auto libdevice = row.find("libdevice")) {
       release.libdevice_digest = libdevice->text();

@@ -14,6 +14,8 @@ namespace kerndiff {
 struct Packages {
   std::vector<std::string> wheels;
   std::vector<std::string> conda_packages;
+
+  bool empty() const { return wheels.empty() && conda_packages.empty(); }
 };
 
 /// A release that kerndiff can install.
@@ -26,6 +28,8 @@ struct Release {
   std::map<Component, Packages> components;
   /// Of its libdevice, which bears no version. Empty if it is not known.
   std::string libdevice_digest;
+  /// These are installed only for a case that needs them.
+  Packages nvcc;
 };
 
 /// Oldest first.

@@ -110,7 +110,62 @@ void check_and_trim(const Version& version, Component component, const Path& pre
   }
 }
 
+void check_and_trim_nvcc(const Path& prefix) {
+  const Path nvcc = nvcc_in(prefix);
+  if (nvcc.empty() || !fs::exists(nvcc.parent_path() / "../nvvm/bin/cicc")) {
+    throw Error("it delivered no {}", nvcc.empty() ? "nvcc" : "cicc");
+  }
+  // cicc has a copy of libNVVM within it.
+  for (const Path& unused : find_paths(nvcc.parent_path().parent_path(), "{lib,nvvm/lib64}")) {
+    fs::remove_all(unused);
+  }
+}
+
+void check_headers(const Path& prefix) {
+  if (find_paths(prefix, "targets/*/include").empty()) {
+    throw Error("it delivered no headers");
+  }
+}
+
+struct Addition {
+  Packages packages;
+  void (*check)(const Path& prefix);
+  Path destination;
+};
+
+/// What the toolkit lacks of `needs`, and one of the clients can get.
+std::vector<Addition> additions_for(const Toolkit& toolkit, const Release& release,
+                                    const NvccNeeds& needs, std::span<const Client> clients) {
+  const auto is_offered = [&](const Packages& packages) {
+    return std::ranges::any_of(clients, [&](Client one) { return can_offer(one, packages); });
+  };
+  std::vector<Addition> additions;
+  if (!needs.nvcc || toolkit.origin != Origin::cache) {
+    return additions;
+  }
+  if (toolkit.nvcc.empty()) {
+    if (!is_offered(release.nvcc)) {
+      return additions;
+    }
+    additions.push_back({release.nvcc, check_and_trim_nvcc, nvcc_prefix(toolkit.root)});
+  }
+  // The wheels of these libraries have hundreds of mebibytes, and conda has the headers alone.
+  const std::vector<int>& parts = release.version.parts;
+  const std::string kin = fmt::format("cuda-version>={0},<{0}.{1}", parts.at(0), parts.at(1) + 1);
+  for (const std::string& package : needs.header_packages) {
+    Addition headers{{{}, {package, kin}}, check_headers, headers_prefix(toolkit.root, package)};
+    if (!fs::exists(headers.destination) && is_offered(headers.packages)) {
+      additions.push_back(std::move(headers));
+    }
+  }
+  return additions;
+}
+
 }  // namespace
+
+bool can_add(const Toolkit& toolkit, const Release& release, const NvccNeeds& needs) {
+  return !additions_for(toolkit, release, needs, std::array{Client::pip, Client::conda}).empty();
+}
 
 std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release) {
   std::vector<Component> missing;
@@ -182,7 +237,7 @@ void ToolkitCache::fetch(const Version& version, const Packages& packages,
               complaints);
 }
 
-Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client) const {
+Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client, const NvccNeeds& needs) const {
   const Version& version = release.version;
   const Descriptor held = lock(version);
   const Path root = folder_ / version.text();
@@ -197,6 +252,9 @@ Toolkit ToolkitCache::install(const Release& release, std::optional<Client> clie
       const auto check = [&](const Path& prefix) { check_and_trim(version, component, prefix); };
       fetch(version, packages, clients, check, added_prefix(root, component));
     }
+  }
+  for (const Addition& addition : additions_for(find(version).value(), release, needs, clients)) {
+    fetch(version, addition.packages, clients, addition.check, addition.destination);
   }
   return find(version).value();
 }

@@ -9,6 +9,7 @@
 
 #include "harness/toolkit/catalogue.hpp"
 #include "harness/toolkit/toolkit.hpp"
+#include "harness/toolkit/nvcc_needs.hpp"
 
 namespace kerndiff {
 
@@ -21,6 +22,9 @@ constexpr auto names_of(Client /*tag*/) {
 
 /// The components that `release` has and `toolkit` lacks.
 std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release);
+
+/// Whether `install` could add any of these to the toolkit, with the clients on this machine.
+bool can_add(const Toolkit& toolkit, const Release& release, const NvccNeeds& needs);
 
 /// The releases that kerndiff installed, side by side in one folder. A release's folder appears and
 /// disappears by one rename, so it is whole or absent whatever happens to the process. So does
@@ -36,7 +40,7 @@ class ToolkitCache {
   /// Adds what is not there yet, and waits if another process is doing so. Without a `client` it
   /// tries pip and then conda. Throws with each client's complaint. A component that no client on
   /// this machine has a package for is left out.
-  Toolkit install(const Release& release, std::optional<Client> client = std::nullopt) const;
+  Toolkit install(const Release& release, std::optional<Client> client = std::nullopt, const NvccNeeds& needs = {}) const;
 
   /// False if it was not there.
   bool remove(const Version& version) const;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/support/error.hpp"
+#include "harness/toolkit/nvcc_needs.hpp"
 
 namespace kerndiff {
 namespace {
@@ -136,6 +137,7 @@ Toolkit make_toolkit(const Version& version, Origin origin, const Path& root, co
     find_components(toolkit, added_prefix(prefix_of(nvrtc), component));
   }
   find_components(toolkit, prefix_of(nvrtc));
+  find_nvcc(toolkit, prefix_of(nvrtc));
   return toolkit;
 }
 

@@ -48,6 +48,11 @@ struct Toolkit {
   Path nvvm;
   Path libdevice;
   Path nvjitlink;
+  Path nvcc;
+  /// Whether nvcc was installed by itself, so that its profile leads to no headers.
+  bool is_nvcc_apart = false;
+  /// The headers that were added for NVIDIA's libraries. Only nvcc gets them.
+  std::vector<Path> library_include_folders;
 
   const Path& library(Component component) const {
     return component == Component::nvvm ? nvvm : nvjitlink;

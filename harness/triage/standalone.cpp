@@ -61,6 +61,9 @@ Stage last_stage_of(const Case& test_case, const Verdict& verdict) {
 }
 
 std::string obstacle_to(const Case& test_case, const Verdict& verdict, Route route) {
+  if (test_case.program.uses_nvcc()) {
+    return "the case is built by nvcc, not by a library";
+  }
   if (const std::vector<Component> more = components_for(test_case, route); !more.empty()) {
     return fmt::format("the case needs {} too", title_of(more[0]));
   }

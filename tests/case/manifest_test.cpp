@@ -153,7 +153,7 @@ TEST_F(Manifest, NamesThePlaceOfBadJson) {
       {"[]", "must be an object, not []"},
       {"{}", "the key 'source' is missing"},
       {R"({"source": "gone.cu"})", "source: cannot read "},
-      {R"({"source": "k.cpp"})", "source: 'k.cpp' is not a .cu, .ll or .ptx file"},
+      {R"({"source": "k.cpp"})", "source: 'k.cpp' is not a .cu, .cuh, .ll or .ptx file"},
   };
   for (const auto& row : rows) {
     EXPECT_THAT(refusal([&] { read(row.first); }), StartsWith(row.second));

@@ -71,7 +71,7 @@ TEST_F(New, BadInputIsRefusedAndWritesNothing) {
   const Path doubles = write("doubles.npy", to_npy(Buffer::filled(ScalarType::f64, 4)));
   const std::vector<std::tuple<Path, Words, std::string>> mistakes{
       {folder() / "absent.cu", {}, "absent.cu"},
-      {write("notes.txt", ""), {}, "is not a .cu, .ll or .ptx file"},
+      {write("notes.txt", ""), {}, "is not a .cu, .cuh, .ll or .ptx file"},
       {write("empty.cu", ""), {}, "there is no kernel in it"},
       {write("broken.cu", "__global__ void k() { nonsense; }"), {}, "\"nonsense\" is undefined"},
       {saxpy, {"--kernel", "daxpy"}, "the source has saxpy"},

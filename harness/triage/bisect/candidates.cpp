@@ -4,6 +4,7 @@
 #include "harness/run/runner.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
+#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -88,13 +89,14 @@ Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case, R
     return present->origin == Origin::cache &&
            std::ranges::count(missing_components(*present, release), component) > 0;
   };
-  if (present && std::ranges::none_of(components_for(test_case, route), is_missing)) {
+  const NvccNeeds needs = nvcc_needs_of({&test_case, 1});
+  if (present && std::ranges::none_of(components_for(test_case, route), is_missing) && !can_add(*present, release, needs)) {
     return *present;
   }
   if (!failed_installs_.contains(version)) {
     settings_.on_download(version.text());
     try {
-      return cache_.install(release);
+      return cache_.install(release, std::nullopt, needs);
     } catch (const Error& error) {
       failed_installs_[version] = replaced(error.what(), "\n", " ");
     }

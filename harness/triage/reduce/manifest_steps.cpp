@@ -147,6 +147,10 @@ void shrink_options(Case test_case, const Offer& offer) {
       edited.program.sources.erase(edited.program.sources.begin() + position);
     });
   }
+  // NVRTC is quicker, and a standalone program can call it.
+  if (test_case.program.uses_nvcc()) {
+    try_edit(test_case, offer, [](Case& edited) { edited.program.compiler = CudaCompiler::nvrtc; });
+  }
   if (!test_case.program.include_folders.empty()) {
     try_edit(test_case, offer, [](Case& edited) { edited.program.include_folders.clear(); });
   }
