@@ -33,7 +33,8 @@ endfunction()
 
 file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)
 add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_releases}")
-set_tests_properties(install_toolkits PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
+add_test(NAME install_nvcc COMMAND kerndiff toolkits install 13.0.88,13.1.80 --nvcc)
+set_tests_properties(install_toolkits install_nvcc PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
 
 foreach(folder helpers support ptx case toolkit jit device emulator reference judge results
                execute sweep run reports triage fuzz cli scaffold nightly hardware mutation)

@@ -7,15 +7,15 @@
 #include "harness/case/source.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/cli/toolkits.hpp"
+#include "harness/jit/nvcc.hpp"
+#include "harness/scaffold/compile_commands.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/scaffold/overrides.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
 #include "reports/tools/draft.hpp"
-#include "harness/scaffold/compile_commands.hpp"
-#include "harness/cli/toolkits.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -39,24 +39,22 @@ struct NewFlags {
   OverrideFlags overrides;
 };
 
-/// Gives the case the flags that its project builds it with, before any of the user's.
-void adopt_project_flags(const NewFlags& flags, Case& test_case) {
-  const Path& source = test_case.source().path;
-  const std::optional<Path> database = flags.compile_commands.empty() ? find_compile_commands(source) : Path(flags.compile_commands);
-  if (!database || *database == "none" || flags.compiler == name_of(CudaCompiler::nvrtc)) {
-    return;
+/// The flags that the source's project builds it with, if a compilation database has them.
+std::optional<ProjectFlags> project_flags(const NewFlags& flags, const Path& source) {
+  if (flags.compile_commands.empty()) {
+    const std::optional<Path> database = find_compile_commands(source);
+    return database ? flags_of(source, *database) : std::nullopt;
   }
-  const std::optional<ProjectFlags> project = flags_of(source, fs::is_directory(*database) ? *database / "compile_commands.json" : *database);
-  if (!project && !flags.compile_commands.empty()) {
-    throw Error("--compile-commands: {} has no nvcc command for {}", database->string(), flags.source);
+  if (flags.compile_commands == "none") {
+    return std::nullopt;
   }
-  if (project) {
-    fmt::print(stderr, "taking its flags from {}\n", printable(project->database.string()));
-    ProgramSpec& program = test_case.program;
-    program.compiler = CudaCompiler::nvcc;
-    program.options.insert(program.options.begin(), project->options.begin(), project->options.end());
-    program.include_folders = project->include_folders;
+  const Path given = flags.compile_commands;
+  std::optional<ProjectFlags> found =
+      flags_of(source, fs::is_directory(given) ? given / "compile_commands.json" : given);
+  if (!found) {
+    throw Error("--compile-commands: {} has no nvcc command for {}", given.string(), flags.source);
   }
+  return found;
 }
 
 Case case_of(const NewFlags& flags) {
@@ -69,10 +67,6 @@ Case case_of(const NewFlags& flags) {
   if (test_case.source().language != Language::cuda &&
       !(flags.macros.empty() && flags.include_folders.empty() && flags.compiler.empty())) {
     throw Error("{} for a .cu source", flags.compiler.empty() ? "-D and -I are" : "--compiler is");
-  }
-  if (test_case.source().language == Language::cuda) {
-    test_case.program.compiler = from_name<CudaCompiler>(flags.compiler).value_or(CudaCompiler::nvrtc);
-    adopt_project_flags(flags, test_case);
   }
   for (const std::string& macro : flags.macros) {
     test_case.program.options.push_back("-D" + macro);
@@ -112,7 +106,8 @@ std::optional<Setting> with_nvcc(const NewFlags& flags, const Case& test_case, S
   if (flags.installs && setting.toolkit.origin == Origin::cache) {
     toolkits_install_command(setting.release(), "", stderr, nvcc_needs_of({&test_case, 1}));
   }
-  for (const Toolkit& toolkit : select_toolkits(flags.toolkit, built_in_catalogue(), ToolkitCache())) {
+  for (const Toolkit& toolkit :
+       select_toolkits(flags.toolkit, built_in_catalogue(), ToolkitCache())) {
     if (!toolkit.nvcc.empty()) {
       setting.toolkit = toolkit;
     }
@@ -120,25 +115,41 @@ std::optional<Setting> with_nvcc(const NewFlags& flags, const Case& test_case, S
   return setting.toolkit.nvcc.empty() ? std::nullopt : std::optional(setting);
 }
 
-/// Unless the user or the project has chosen, nvcc gets a file that NVRTC refuses.
+/// nvcc gets a file that the user or its project gives to nvcc, and one that NVRTC refuses.
 void choose_compiler(const NewFlags& flags, Executor& executor, Case& test_case, Setting& setting) {
-  std::optional<Failure> refusal;
-  if (!test_case.program.uses_nvcc()) {
-    if (!flags.compiler.empty() || test_case.source().language != Language::cuda) {
-      return;
-    }
-    refusal = executor.compile(test_case, setting).failure;
+  const std::optional<CudaCompiler> wanted = from_name<CudaCompiler>(flags.compiler);
+  if (test_case.source().language != Language::cuda || wanted == CudaCompiler::nvrtc) {
+    return;
+  }
+  const std::optional<ProjectFlags> project = project_flags(flags, test_case.source().path);
+  if (!wanted && !project) {
+    const std::optional<Failure> refusal = executor.compile(test_case, setting).failure;
     if (!refusal || refusal->kind != Failure::Kind::reported || refusal->stage != Stage::compile) {
       return;
     }
   }
   Case for_nvcc = test_case;
-  for_nvcc.program.compiler = CudaCompiler::nvcc;
-  if (const std::optional<Setting> chosen = with_nvcc(flags, for_nvcc, setting)) {
+  ProgramSpec& program = for_nvcc.program;
+  program.compiler = CudaCompiler::nvcc;
+  if (project) {
+    program.options.insert(program.options.begin(), project->options.begin(),
+                           project->options.end());
+    std::ranges::copy(project->include_folders, std::back_inserter(program.include_folders));
+  }
+  const std::optional<Setting> chosen = with_nvcc(flags, for_nvcc, setting);
+  if (!chosen && (wanted || (project && !flags.compile_commands.empty()))) {
+    throw Error("toolkit {} lacks nvcc", setting.release())
+        .with_remedy("add --install, which gets it where a package has it");
+  }
+  if (project) {
+    fmt::print(
+        stderr, "{} {}\n",
+        chosen ? "taking its flags from" : "without nvcc, which --install gets, it cannot use",
+        printable(project->database.string()));
+  }
+  if (chosen) {
     test_case = std::move(for_nvcc);
     setting = *chosen;
-  } else if (!refusal) {
-    throw Error("toolkit {} lacks nvcc", setting.release()).with_remedy("add --install, which gets it where a package has it");
   }
 }
 
@@ -228,10 +239,13 @@ Action declare_new(CLI::App& command) {
   add("--option", flags->options, "OPTION", "For the compiler, as in --option=--use_fast_math");
   add("--toolkit", flags->toolkit, "VERSION",
       "The release to try it with (default: the newest installed)");
-  add("--compiler", flags->compiler, "NAME", "nvrtc or nvcc (default: nvcc if NVRTC refuses the file)")
+  add("--compiler", flags->compiler, "NAME",
+      "nvrtc or nvcc (default: nvcc if NVRTC refuses the file)")
       ->check(one_of<CudaCompiler>());
-  add("--compile-commands", flags->compile_commands, "FILE", "Take the file's flags from this database, or none (default: the nearest)");
-  command.add_flag("--install", flags->installs, "Download nvcc and library headers if they are needed");
+  add("--compile-commands", flags->compile_commands, "FILE",
+      "Take the file's flags from this database, or none (default: the nearest)");
+  command.add_flag("--install", flags->installs,
+                   "Download nvcc and library headers if they are needed");
   add("--arch", flags->arch, "ARCH", "For a kernel that needs more than sm_80");
   add("--timeout", flags->timeout_seconds, "SECONDS", "Limit for each stage (default: 60)")
       ->check(CLI::Range(0.001, 1e6).description(""));

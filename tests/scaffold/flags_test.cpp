@@ -56,7 +56,7 @@ TEST_F(New, AManifestIsReplacedOnlyOnRequest) {
 }
 
 TEST_F(New, HostCodeGetsAdviceThatWorks) {
-  call(copy_of("program.cu"));
+  call(copy_of("program.cu"), {"--toolkit", "12.8.61"});  // No package has its nvcc.
   EXPECT_EQ(status, 2);
   EXPECT_THAT(said, AllOf(HasSubstr("line 8 is host code"), HasSubstr("#ifndef __CUDACC_RTC__")));
   const std::string guarded =
