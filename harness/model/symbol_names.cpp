@@ -7,7 +7,14 @@
 namespace kerndiff {
 namespace {
 
-std::string demangled(const std::string& symbol) {
+std::string demangled(std::string symbol) {
+  // For separate compilation, nvcc puts its unit's name and that name's length before what is
+  // static.
+  static const RE2 prefix(R"(^(__nv_static_(\d{1,4})_))");
+  std::string start;
+  if (std::size_t length = 0; RE2::PartialMatch(symbol, prefix, &start, &length)) {
+    symbol.erase(0, start.size() + length + 1);
+  }
   return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
 }
 
