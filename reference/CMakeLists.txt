@@ -45,8 +45,9 @@ target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/gemm_bounds.cpp exact/gemm_shapes.cpp exact/parse.cpp
   exact/sums.cpp
-  host/build.cpp host/compilers.cpp host/host.cpp host/instrumented.cpp host/observe.cpp
-  host/rewrite.cpp host/sanitizer_report.cpp host/unit.cpp
+  host/build.cpp host/compilers.cpp host/declarations.cpp host/device_code.cpp host/host.cpp
+  host/instrumented.cpp host/observe.cpp host/preprocess.cpp host/rewrite.cpp
+  host/sanitizer_report.cpp host/tokens.cpp host/unit.cpp
   oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp
   sweep/round_estimates.cpp)
 kerndiff_vectorise(oracle.cpp sweep/operand_block.cpp sweep/round_estimates.cpp)

@@ -10,6 +10,8 @@
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/compilers.hpp"
+#include "reference/host/device_code.hpp"
+#include "reference/host/preprocess.hpp"
 #include "reference/host/rewrite.hpp"
 #include "reference/host/unit.hpp"
 
@@ -119,6 +121,17 @@ std::vector<Exports> exports_by_source(const Case& test_case, const Symbols& sym
   return exports;
 }
 
+/// The exports as the source would spell them.
+std::string names_in(const Exports& exports) {
+  std::string names;
+  for (const auto* symbols : {&exports.kernels, &exports.variables}) {
+    for (const std::string& symbol : *symbols) {
+      names += spoken_signature(symbol) + '\n';
+    }
+  }
+  return names;
+}
+
 /// The compiler with the flags for one case. All its files are in a scratch folder in the cache.
 class Compiler {
  public:
@@ -130,6 +143,7 @@ class Compiler {
     std::ranges::move(flags, std::back_inserter(flags_));
   }
 
+  const Path& folder() const { return scratch_.path(); }
   Path file(std::string_view name) const { return scratch_.path() / name; }
 
   std::string identity() const { return identity_of(program_) + join(flags_, "\n"); }
@@ -151,10 +165,10 @@ class Compiler {
 
 HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding,
                          Instrument instrument) {
+  const Path shim = installed_path("share/kerndiff/shim");
   std::vector<Unit> units;
   for (const Source& source : test_case.program.sources) {
-    units.push_back(
-        make_unit(test_case, source, settings.arch, installed_path("share/kerndiff/shim")));
+    units.push_back(make_unit(test_case, source, settings.arch, shim));
   }
   Flags flags{units[0].standard,
               folding == FloatFolding::forbidden ? "-frounding-math" : "-fno-rounding-math"};
@@ -180,18 +194,18 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
   const std::vector<Exports> exports = exports_by_source(test_case, settings.symbols);
   std::vector<std::string> texts;
   for (const Unit& unit : units) {
-    write_file(compiler.file("unit.cpp"), unit.text);
-    std::vector<std::string> arguments = unit.search_flags;
-    arguments.insert(arguments.end(),
-                     {"-E", compiler.file("unit.cpp"), "-o", compiler.file("preprocessed.ii")});
-    if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
+    auto [outcome, text] =
+        preprocess(unit, compiler.folder(), [&](const Flags& more) { return compiler.run(more); });
+    if (!outcome.ending.succeeded()) {
       return {.failure = root_cause(outcome)};
     }
-    // The lines before the unit's own first line name the scratch folder.
-    const std::string preprocessed = read_file(compiler.file("preprocessed.ii"));
-    const std::size_t start = std::min(preprocessed.find(unit_marker), preprocessed.size());
-    texts.push_back("# 1 " +
-                    rewrite_for_host(preprocessed.substr(start), exports[texts.size()], storage));
+    const Exports& own = exports[texts.size()];
+    if (unit.is_for_nvcc) {
+      // Another source may call any device function.
+      text = device_code_of(text, shim,
+                            units.size() == 1 ? std::optional(names_in(own)) : std::nullopt);
+    }
+    texts.push_back(rewrite_for_host(text, own, storage));
   }
   const Path library = cache_of(settings) / (digest(compiler.identity() + join(texts, "")) + ".so");
   if (fs::exists(library)) {

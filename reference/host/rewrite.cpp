@@ -1,64 +1,19 @@
 #include "reference/host/rewrite.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "harness/model/symbol_names.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/job.hpp"
+#include "reference/host/tokens.hpp"
 
 namespace kerndiff {
 namespace {
-
-struct Token {
-  /// The white space and directives before it.
-  std::string_view gap;
-  std::string text;
-};
-
-using Tokens = std::span<Token>;
-
-std::string_view consume(std::string_view& text, const RE2& pattern) {
-  re2::StringPiece rest(text.data(), text.size());
-  RE2::Consume(&rest, pattern);
-  const std::string_view consumed = text.substr(0, text.size() - rest.size());
-  text.remove_prefix(consumed.size());
-  return consumed;
-}
-
-/// Fine enough to tell names and brackets from the insides of literals. The last token is empty.
-std::vector<Token> tokenize(std::string_view text) {
-  static const RE2 gap(R"((?:\s|#.*)*)", RE2::Latin1);
-  static const RE2 raw_opening(R"((?:u8|[uUL])?R"[^(]*\()", RE2::Latin1);
-  static const RE2 token(R"("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d(?:'?\w)*|\w+|\S)",
-                         RE2::Latin1);
-  std::vector<Token> tokens;
-  do {
-    Token& next = tokens.emplace_back(Token{consume(text, gap)});
-    next.text = consume(text, raw_opening);
-    if (next.text.empty()) {
-      next.text = consume(text, token);
-      continue;
-    }
-    const std::size_t start = next.text.find('"') + 1;
-    const std::string closing = ")" + next.text.substr(start, next.text.size() - start - 1) + '"';
-    const std::size_t length = std::min(text.find(closing) + closing.size(), text.size());
-    next.text += text.substr(0, length);
-    text.remove_prefix(length);
-  } while (!tokens.back().text.empty());
-  return tokens;
-}
-
-Token* find(Tokens tokens, std::string_view text) {
-  const auto found = std::ranges::find(tokens, text, &Token::text);
-  return found == tokens.end() ? nullptr : &*found;
-}
 
 /// Makes each `name[]` a reference to the launch's dynamic shared memory. False if there is none.
 bool bind_dynamic_arrays(Tokens declaration) {
@@ -79,7 +34,7 @@ bool bind_dynamic_arrays(Tokens declaration) {
 
 /// CUDA lets `alignas` follow `__shared__`, where C++ wants it before any storage class.
 void move_alignment_to_front(Tokens declaration) {
-  Token* token = find(declaration.subspan(1), "alignas");
+  Token* token = find_token(declaration.subspan(1), "alignas");
   if (token == nullptr || declaration.back().text == "{") {
     return;
   }
@@ -97,14 +52,14 @@ void move_alignment_to_front(Tokens declaration) {
 /// Blocks run one after another, so one copy of a shared variable serves them all.
 void rewrite_shared(Tokens declaration, Token& keyword, SharedStorage kind) {
   const bool has_storage =
-      find(declaration, "static") != nullptr || find(declaration, "extern") != nullptr;
+      find_token(declaration, "static") != nullptr || find_token(declaration, "extern") != nullptr;
   // g++ gives no guards to a variable that is aligned to more than 64 bytes.
   keyword.text = kind == SharedStorage::thread_local_variable
                      ? "thread_local __attribute__((aligned(128)))"
                      : fmt::format("{}__attribute__((aligned(32)))", has_storage ? "" : "static ");
-  if (Token* storage = find(declaration, "extern")) {
+  if (Token* storage = find_token(declaration, "extern")) {
     storage->text = "static";
-    if (Token* linkage = find(declaration, "\"C\"")) {
+    if (Token* linkage = find_token(declaration, "\"C\"")) {
       linkage->text.clear();
     }
     if (bind_dynamic_arrays(declaration)) {
@@ -117,7 +72,7 @@ void rewrite_shared(Tokens declaration, Token& keyword, SharedStorage kind) {
 /// What the brace that ends `head` adds to the qualified names inside it.
 std::string scope_opened_by(Tokens head) {
   std::string scope;
-  if (Token* keyword = find(head, "namespace")) {
+  if (Token* keyword = find_token(head, "namespace")) {
     for (const Token& token : Tokens(keyword + 1, &head.back())) {
       scope += token.text;
     }
@@ -194,10 +149,10 @@ std::string rewrite_for_host(std::string_view preprocessed, const Exports& expor
       continue;
     }
     const Tokens declaration(std::exchange(start, token + 1), token + 1);
-    if (Token* keyword = find(declaration, "__shared__")) {
+    if (Token* keyword = find_token(declaration, "__shared__")) {
       rewrite_shared(declaration, *keyword, storage);
     }
-    if (Token* keyword = find(declaration, "__global__")) {
+    if (Token* keyword = find_token(declaration, "__global__")) {
       keyword->text.clear();
       for (const Token& name : declaration.first(declaration.size() - 1)) {
         if (exports.kernels.contains(name.text) && (&name)[1].text == "(") {

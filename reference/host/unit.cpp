@@ -1,6 +1,7 @@
 #include "reference/host/unit.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +12,7 @@
 namespace kerndiff {
 namespace {
 
-enum class Setting { define, undefine, include_path, standard, pre_include };
+enum class Setting { define, undefine, include_path, standard, pre_include, options_file };
 
 struct Spelling {
   std::string_view flag;
@@ -25,10 +26,14 @@ constexpr auto spellings = std::to_array<Spelling>({
     {"-U", Setting::undefine},
     {"--include-path", Setting::include_path},
     {"-I", Setting::include_path},
+    {"--system-include", Setting::include_path},
+    {"-isystem", Setting::include_path},
     {"--std", Setting::standard},
     {"-std", Setting::standard},
     {"--pre-include", Setting::pre_include},
     {"-include", Setting::pre_include},
+    {"--options-file", Setting::options_file},
+    {"-optf", Setting::options_file},
 });
 
 struct Option {
@@ -60,6 +65,65 @@ std::vector<Option> parse_options(std::span<const std::string> words) {
     options.push_back({spelling->setting, std::string(trim(value)), first, index});
   }
   return options;
+}
+
+/// nvcc cuts a value at each comma that is neither in quotes nor after a backslash.
+std::vector<std::string> items_of(std::string_view list) {
+  std::vector<std::string> items(1);
+  bool is_quoted = false;
+  for (const char character : list) {
+    is_quoted = is_quoted != (character == '"');
+    if (character != ',' || is_quoted) {
+      items.back() += character;
+    } else if (items.back().ends_with('\\')) {
+      items.back().back() = ',';
+    } else {
+      items.emplace_back();
+    }
+  }
+  return items;
+}
+
+/// nvcc preprocesses device code with the host's compiler, so the options for that count too.
+std::vector<Option> parse_nvcc_options(std::span<const std::string> options) {
+  static const RE2 for_host(R"re((?:-Xcompiler|--compiler-options)[= ]"?(.*?)"?)re", RE2::Latin1);
+  std::vector<std::string> words;
+  for (std::size_t index = 0; index < options.size(); ++index) {
+    std::string word = options[index];
+    if ((word == "-Xcompiler" || word == "--compiler-options") && index + 1 < options.size()) {
+      word += "=" + options[++index];
+    }
+    if (std::string list; RE2::FullMatch(word, for_host, &list)) {
+      std::ranges::replace(list, ' ', ',');
+      std::ranges::move(items_of(list), std::back_inserter(words));
+    } else {
+      words.push_back(std::move(word));
+    }
+  }
+  std::vector<Option> parsed;
+  for (const Option& option : parse_options(words)) {
+    for (std::string& item : items_of(option.value)) {
+      parsed.push_back({option.setting, std::move(item), option.first, option.last});
+    }
+  }
+  return parsed;
+}
+
+/// What nvcc has that NVRTC does not, some of it only with an option.
+std::string nvcc_preamble(std::span<const std::string> options, int arch) {
+  static const RE2 relocatable(
+      R"((^| )(-dc|--device-c|(-rdc|--relocatable-device-code)[= ]true)\b)");
+  static const RE2 relaxed("-expt-relaxed-constexpr");
+  static const RE2 lambdas("-extended-lambda");
+  const std::string line = join(options, " ");
+  std::string text =
+      fmt::format("#include <nvcc/prelude.hpp>\n#define __CUDA_ARCH_LIST__ {}\n", arch);
+  for (const auto& [option, macro] : {std::pair(&relocatable, "__CUDACC_RDC__"),
+                                      std::pair(&relaxed, "__CUDACC_RELAXED_CONSTEXPR__"),
+                                      std::pair(&lambdas, "__CUDACC_EXTENDED_LAMBDA__")}) {
+    text += RE2::PartialMatch(line, *option) ? fmt::format("#define {} 1\n", macro) : "";
+  }
+  return text;
 }
 
 std::string definition(std::string_view macro) {
@@ -108,12 +172,21 @@ HeaderOptions take_header_options(std::vector<std::string>& options) {
 Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
                const Path& shim_folder) {
   const Path folder = test_case.source().path.parent_path();
+  const ProgramSpec& program = test_case.program;
   Unit unit{.standard = "-std=c++17",
-            .search_flags = {"-iquote", source.path.parent_path(), "-I", shim_folder}};
+            .search_flags = {"-iquote", source.path.parent_path(), "-I", shim_folder},
+            .is_for_nvcc = program.uses_nvcc()};
+  const auto search = [&](const Path& headers) {
+    unit.search_flags.insert(unit.search_flags.end(), {"-I", headers});
+  };
+  if (unit.is_for_nvcc) {
+    search(shim_folder / "nvcc");
+  }
   std::string macros;
   std::string removals;
   std::string pre_includes;
-  for (const auto& [setting, value, first, last] : parse_options(test_case.program.options)) {
+  for (const auto& [setting, value, first, last] :
+       unit.is_for_nvcc ? parse_nvcc_options(program.options) : parse_options(program.options)) {
     switch (setting) {
       case Setting::define:
         macros += definition(value);
@@ -122,7 +195,7 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
         removals += fmt::format("#undef {}\n", value);
         break;
       case Setting::include_path:
-        unit.search_flags.insert(unit.search_flags.end(), {"-I", folder / value});
+        search(folder / value);
         break;
       case Setting::standard:
         unit.standard = "-std=" + (value == "c++03" ? "c++11" : value);
@@ -130,28 +203,30 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
       case Setting::pre_include:
         pre_includes += inclusion(value);
         break;
+      case Setting::options_file:
+        macros += "#error the options are in a file; put them in the manifest\n";
+        break;
     }
   }
-  for (const Path& included : test_case.program.include_folders) {
-    unit.search_flags.insert(unit.search_flags.end(), {"-I", included});
-  }
+  std::ranges::for_each(program.include_folders, search);
   unit.search_flags.insert(unit.search_flags.end(), {"-I", source.path.parent_path()});
 
+  const int arch_macro = 10 * arch_number(arch).value();
+  const std::string preamble =
+      unit.is_for_nvcc ? nvcc_preamble(program.options, arch_macro)
+                       : "#include <prelude.hpp>\n#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n";
   // The case's macros follow the shim, so that a -DT=float cannot reach into it.
   unit.text =
       fmt::format(R"(#line 1 {marker}
 static_assert(true, __VERSION__);
-#include <prelude.hpp>
-#define __CUDACC__ 1
-#define __CUDACC_RTC__ 1
-#define __CUDA_ARCH__ {arch}
+{preamble}#define __CUDA_ARCH__ {arch}
 {macros}{removals}#include <assert.hpp>
 {pre_includes}#line 1 {name}
 {source}
 )",
-                  fmt::arg("marker", unit_marker), fmt::arg("arch", 10 * arch_number(arch).value()),
-                  fmt::arg("macros", macros), fmt::arg("removals", removals),
-                  fmt::arg("pre_includes", pre_includes),
+                  fmt::arg("marker", unit_marker), fmt::arg("preamble", preamble),
+                  fmt::arg("arch", arch_macro), fmt::arg("macros", macros),
+                  fmt::arg("removals", removals), fmt::arg("pre_includes", pre_includes),
                   fmt::arg("name", string_literal(source.path.lexically_relative(folder).string())),
                   fmt::arg("source", without_byte_order_mark(source.text)));
   return unit;

@@ -11,13 +11,15 @@ namespace kerndiff {
 /// The file name that a unit gives its first lines, in quotes.
 inline constexpr std::string_view unit_marker = "\"<kerndiff>\"";
 
-/// One source of a case and its NVRTC options, as a host compiler takes them.
+/// One source of a case and its options for NVRTC or nvcc, as a host compiler takes them.
 struct Unit {
   /// The shim, the options' macros and pre-includes, and then the source.
   std::string text;
   /// The -std flag.
   std::string standard;
   std::vector<std::string> search_flags;
+  /// It then builds only after `device_code_of` has cut it down.
+  bool is_for_nvcc = false;
 };
 
 /// Takes the options that name folders of headers, or headers to include first, out of a list.

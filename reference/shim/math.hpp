@@ -160,11 +160,20 @@ KERNDIFF_MATH(y1, KERNDIFF_EXACT_1)
 KERNDIFF_BINARY(atan2, KERNDIFF_EXACT_2)
 KERNDIFF_BINARY(hypot, KERNDIFF_EXACT_2)
 KERNDIFF_BINARY(pow, KERNDIFF_EXACT_2)
+#ifdef __NVCC__
+// nvcc has no overloads of these for floats.
+#define KERNDIFF_SUFFIXED(name, ROW) \
+  ROW(name, name, double, )          \
+  ROW(name, name##f, float, f)
+KERNDIFF_SUFFIXED(rhypot, KERNDIFF_EXACT_2)
+#else
+#define KERNDIFF_SUFFIXED KERNDIFF_MATH
 KERNDIFF_BINARY(rhypot, KERNDIFF_EXACT_2)
-KERNDIFF_MATH(norm3d, KERNDIFF_EXACT_3)
-KERNDIFF_MATH(rnorm3d, KERNDIFF_EXACT_3)
-KERNDIFF_MATH(norm4d, KERNDIFF_EXACT_4)
-KERNDIFF_MATH(rnorm4d, KERNDIFF_EXACT_4)
+#endif
+KERNDIFF_SUFFIXED(norm3d, KERNDIFF_EXACT_3)
+KERNDIFF_SUFFIXED(rnorm3d, KERNDIFF_EXACT_3)
+KERNDIFF_SUFFIXED(norm4d, KERNDIFF_EXACT_4)
+KERNDIFF_SUFFIXED(rnorm4d, KERNDIFF_EXACT_4)
 KERNDIFF_MATH(norm, KERNDIFF_LENGTH)
 KERNDIFF_MATH(rnorm, KERNDIFF_LENGTH)
 KERNDIFF_MATH(jn, KERNDIFF_BESSEL)
@@ -292,9 +301,12 @@ KERNDIFF_EXTREMES(double, double, float)
 KERNDIFF_HOST_1(fabs, abs, double, )
 KERNDIFF_HOST_1(fabs, abs, float, f)
 
+// nvcc follows <cmath>, which takes this pair as doubles too.
+#ifndef __NVCC__
 inline float pow(float x, int exponent) {
   return KERNDIFF_NEAREST(pow, powf, float, f, x, exponent);
 }
+#endif
 
 inline double nan(const char* /*tag*/) {
   return __builtin_nan("");

@@ -7,6 +7,8 @@
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/compilers.hpp"
+#include "reference/host/device_code.hpp"
+#include "reference/host/preprocess.hpp"
 #include "reference/host/unit.hpp"
 
 namespace kerndiff {
@@ -23,20 +25,35 @@ constexpr std::string_view any_value =
 /// Parses one source after `declarations`. Without code to generate, the spaces mean nothing.
 Outcome parse(const Path& compiler, const Case& test_case, const Source& source,
               const std::string& arch, const std::string& declarations, const Words& flags) {
-  const Unit unit = make_unit(test_case, source, arch, installed_path("share/kerndiff/shim"));
-  constexpr std::string_view prelude = "#include <prelude.hpp>\n";
-  std::string text = unit.text;
-  text.insert(text.find(prelude) + prelude.size(),
-              "#undef __global__\n#define __global__\n#undef __shared__\n"
-              "#define __shared__ thread_local\n#define __cluster_dims__(...)\n" +
-                  declarations);
+  const Path shim = installed_path("share/kerndiff/shim");
+  const Unit unit = make_unit(test_case, source, arch, shim);
   const ScratchFolder scratch;
-  write_file(scratch.path() / "unit.cpp", text);
-  Command command{{compiler, "-fsyntax-only", "-fno-builtin", unit.standard}, {"LC_ALL=C"}};
-  for (const Words& more : {unit.search_flags, flags, {scratch.path() / "unit.cpp"}}) {
-    command.arguments.insert(command.arguments.end(), more.begin(), more.end());
+  const auto run = [&](const Words& last) {
+    Command command{{compiler, "-fno-builtin", unit.standard}, {"LC_ALL=C"}};
+    for (const Words& more : {flags, last}) {
+      command.arguments.insert(command.arguments.end(), more.begin(), more.end());
+    }
+    return run_program(command, parser_limits);
+  };
+  const std::string preamble =
+      "#undef __global__\n#define __global__\n#undef __shared__\n"
+      "#define __shared__ thread_local\n#define __cluster_dims__(...)\n" +
+      declarations;
+  std::string text = unit.text;
+  if (unit.is_for_nvcc) {
+    Preprocessed whole = preprocess(unit, scratch.path(), run);
+    if (!whole.outcome.ending.succeeded()) {
+      return std::move(whole.outcome);
+    }
+    text = preamble + device_code_of(whole.text, shim, std::nullopt);
+  } else {
+    constexpr std::string_view prelude = "#include <prelude.hpp>\n";
+    text.insert(text.find(prelude) + prelude.size(), preamble);
   }
-  return run_program(command, parser_limits);
+  write_file(scratch.path() / "unit.cpp", text);
+  Words arguments = unit.search_flags;
+  arguments.insert(arguments.end(), {"-fsyntax-only", scratch.path() / "unit.cpp"});
+  return run(arguments);
 }
 
 std::set<std::string> all_matches(const std::string& text, const RE2& pattern) {
@@ -57,6 +74,9 @@ Check check_on_host(const Case& test_case, const std::string& arch) {
   const std::string name = "host compiler";
   if (!uses_only(test_case, Language::cuda)) {
     return {name, not_done, "the host can build only CUDA C++"};
+  }
+  if (test_case.program.uses_nvcc()) {
+    return {name, not_done, "it sees only the device code of a source for nvcc"};
   }
   for (const Source& source : test_case.program.sources) {
     const Outcome outcome =

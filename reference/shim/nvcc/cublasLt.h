@@ -1,0 +1,5 @@
+#pragma once
+
+// Kernels rely on it for the 16-bit floats.
+
+#include "../cuda_bf16.h"

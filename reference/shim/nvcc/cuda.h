@@ -1,0 +1,3 @@
+#pragma once
+
+#define CUDA_VERSION CUDART_VERSION
