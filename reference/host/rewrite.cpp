@@ -1,6 +1,7 @@
 #include "reference/host/rewrite.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -104,6 +105,9 @@ std::string address_of_mangled(const std::string& entry) {
   // A template's signature starts with its return type.
   std::string name = signature.substr(0, parameters);
   name.erase(0, find_last_outside_brackets(name, ' ') + 1);
+  // A function among its arguments is spelled with its parameters, as in `&(add(int, int))`.
+  static const RE2 function(R"(&\((?:[\w ]+ )?([\w:]+(?:<[^()]*>)?)\([^()]*\)\))", RE2::Latin1);
+  RE2::GlobalReplace(&name, function, R"(&\1)");
   return fmt::format("static_cast<void (*){}>(&::{})", signature.substr(parameters), name);
 }
 

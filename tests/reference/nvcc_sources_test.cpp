@@ -189,6 +189,37 @@ TEST_F(HostNvccSource, LinksDeviceFunctionsOfAnotherSource) {
       ElementsAre(7));
 }
 
+TEST_F(HostNvccSource, FindsAKernelWhoseTemplateTakesAFunction) {
+  settings.symbols.kernels = {"_Z1kIXadL_Z5twiceiEEEvPi"};
+  EXPECT_THAT(ints_from("__device__ int twice(int x) { return 2 * x; }\n"
+                        "template <auto F> __global__ void k(int* out) { *out = F(4); }",
+                        1),
+              ElementsAre(8));
+}
+
+TEST_F(HostNvccSource, HasCubsCollectivesForIntegersAlone) {
+  test_case.steps = {{threads(64)}};
+  const std::string source = R"(
+      #include <cub/cub.cuh>
+      __global__ void k(int* out) {
+        __shared__ cub::BlockReduce<T, 64>::TempStorage a;
+        __shared__ cub::BlockScan<T, 64>::TempStorage b;
+        __shared__ cub::WarpReduce<T>::TempStorage c[2];
+        __shared__ cub::WarpScan<T, 8>::TempStorage d[8];
+        const int rank = threadIdx.x;
+        T pair[] = {T(rank), 1}, before, total, in_eight;
+        const T block = cub::BlockReduce<T, 64>(a).Sum(pair);
+        cub::BlockScan<T, 64>(b).ExclusiveSum(rank, before, total);
+        const T warp = cub::WarpReduce<T>(c[rank / 32]).Sum(rank, 3);
+        cub::WarpScan<T, 8>(d[rank / 8]).InclusiveSum(rank, in_eight);
+        if (rank == 0) out[0] = block;
+        if (rank == 32) out[1] = warp;
+        if (rank == 10) out[2] = before, out[3] = total, out[4] = in_eight;
+      })";
+  EXPECT_THAT(ints_from("using T = int;" + source, 5), ElementsAre(2080, 99, 45, 2016, 27));
+  EXPECT_THAT(problem_with("using T = float;" + source), HasSubstr("only for integers"));
+}
+
 TEST_F(HostNvccSource, NamesWhatDeviceCodeNeedsAndTheHostLacks) {
   EXPECT_THAT(problem_with("#include <curand_kernel.h>\n"
                            "__global__ void k(int* out) { curandState state; }"),

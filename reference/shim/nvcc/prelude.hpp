@@ -136,6 +136,7 @@ using cudaStream_t = struct CUstream_st*;
 using cudaArray_t = struct cudaArray*;
 using cudaSurfaceObject_t = unsigned long long;
 using cudaTextureObject_t = unsigned long long;
+using CUtexObject = unsigned long long;
 struct cudaDeviceProp;
 
 struct cudaExtent {
