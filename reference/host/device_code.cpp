@@ -15,7 +15,18 @@ namespace {
 
 constexpr std::string_view constant_prefix = "constexpr ";
 
-enum class Origin { user, shim, standard_library };
+enum class Author { user, shim, standard_library };
+
+/// Other libraries in the system's folders count as the user's, since their host code must not run.
+bool is_of_standard_library(const std::string& file) {
+  static const RE2 pattern(
+      R"(/(c\+\+|gcc|clang|sys|bits|linux|asm)/|/include(/[\w-]+-linux-\w+)?/()"
+      R"(alloca|assert|ctype|endian|errno|fcntl|features|fenv|inttypes|libintl|limits|locale|)"
+      R"(malloc|math|memory|pthread|sched|semaphore|setjmp|signal|stdint|stdio|stdlib|string|)"
+      R"(strings|syscall|time|uchar|unistd|wchar|wctype)\.h$)",
+      RE2::Latin1);
+  return RE2::PartialMatch(file, pattern);
+}
 
 /// A file's tokens, sorted by who wrote them.
 class SortedTokens {
@@ -28,15 +39,15 @@ class SortedTokens {
     }
   }
 
-  Tokens from(Origin origin) { return parts_[origin]; }
+  Tokens from(Author author) { return parts_[author]; }
 
   std::string text() const {
     static const RE2 loop_pragma(
         R"(#\s*pragma\s+(unroll|nounroll|omp|GCC\s+(unroll|ivdep)|clang\s+loop)\b.*)", RE2::Latin1);
-    std::map<Origin, std::size_t> written;
+    std::map<Author, std::size_t> written;
     std::string text;
-    for (const Origin origin : order_) {
-      const Token& token = parts_.at(origin)[written[origin]++];
+    for (const Author author : order_) {
+      const Token& token = parts_.at(author)[written[author]++];
       std::string gap(token.gap);
       if (token.text.empty()) {
         RE2::GlobalReplace(&gap, loop_pragma, "");
@@ -50,7 +61,6 @@ class SortedTokens {
   /// A line marker has the flag 1 on entering a file, 2 on returning, and 3 in a system folder.
   void follow_includes(std::string_view gap, const std::string& shim_folder) {
     static const RE2 marker(R"re((?m)^# \d+ "(.*)" ([12])( 3)?)re", RE2::Latin1);
-    static const RE2 of_another_library(R"(\.(cuh|hpp|hh|hxx|inl|ipp)$)", RE2::Latin1);
     re2::StringPiece rest(gap.data(), gap.size());
     std::string file;
     std::string flag;
@@ -59,17 +69,18 @@ class SortedTokens {
       if (flag == "2") {
         open_files_.resize(std::max<std::size_t>(open_files_.size() - 1, 1));
       } else if (file.starts_with(shim_folder)) {
-        open_files_.push_back(Origin::shim);
+        open_files_.push_back(Author::shim);
       } else {
-        const bool is_standard = !system.empty() && !RE2::PartialMatch(file, of_another_library);
-        open_files_.push_back(is_standard ? Origin::standard_library : Origin::user);
+        const bool is_standard =
+            !system.empty() && (open_files_.back() != Author::user || is_of_standard_library(file));
+        open_files_.push_back(is_standard ? Author::standard_library : Author::user);
       }
     }
   }
 
-  std::map<Origin, std::vector<Token>> parts_;
-  std::vector<Origin> order_;
-  std::vector<Origin> open_files_{Origin::user};
+  std::map<Author, std::vector<Token>> parts_;
+  std::vector<Author> order_;
+  std::vector<Author> open_files_{Author::user};
 };
 
 /// The library stays consistent in itself, but device code can no longer name its version of a
@@ -252,10 +263,10 @@ void keep_what_is_reached(Tokens tokens, const std::optional<std::string>& wante
 std::string device_code_of(std::string_view preprocessed, const Path& shim_folder,
                            const std::optional<std::string>& wanted) {
   SortedTokens tokens(preprocessed, shim_folder);
-  make_way_for_shim(tokens.from(Origin::standard_library), tokens.from(Origin::shim));
-  keep_what_is_reached(tokens.from(Origin::user), wanted);
-  for (const Origin origin : {Origin::user, Origin::standard_library}) {
-    for (Token& token : tokens.from(origin)) {
+  make_way_for_shim(tokens.from(Author::standard_library), tokens.from(Author::shim));
+  keep_what_is_reached(tokens.from(Author::user), wanted);
+  for (const Author author : {Author::user, Author::standard_library}) {
+    for (Token& token : tokens.from(author)) {
       for (const char* mark : {"__device__", "__constant__", "__managed__", "__noinline__"}) {
         if (token.text == mark) {
           token.text.clear();

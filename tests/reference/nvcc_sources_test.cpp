@@ -73,8 +73,11 @@ TEST_F(HostNvccSource, TakesAWholeProgramWithEitherCompiler) {
 TEST_F(HostNvccSource, NeverRunsHostCode) {
   const Path trace = scratch.path() / "trace";
   test_case.program.options = {"-DTOUCH=creat(\"" + trace.string() + "\"\\,0600)"};
+  write_file(scratch.path() / "system/library.h", "static int installed = TOUCH;\n");
+  const ScopedVariable system_folder("CPLUS_INCLUDE_PATH", scratch.path() / "system");
   EXPECT_THAT(ints_from(R"(
       #include <fcntl.h>
+      #include <library.h>
       int a = TOUCH;
       static int b(TOUCH);
       struct Noisy {
