@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/case.hpp"
+
 namespace kerndiff {
 
 struct PreprocessorOption {
@@ -24,7 +26,12 @@ constexpr auto names_of(PreprocessorOption::Kind /*tag*/) {
 }
 
 /// Takes them out of a list. A value follows its flag directly, after a space or an equals sign, or
-/// as the next option.
-std::vector<PreprocessorOption> take_preprocessor_options(std::vector<std::string>& options);
+/// as the next option. For nvcc it is a list, which each comma cuts unless it is in quotes or after
+/// a backslash, and what -Xcompiler passes on counts too.
+std::vector<PreprocessorOption> take_preprocessor_options(std::vector<std::string>& options,
+                                                          CudaCompiler compiler);
+
+/// One word that nvcc reads as this option.
+std::string spelled_for_nvcc(const PreprocessorOption& option);
 
 }  // namespace kerndiff

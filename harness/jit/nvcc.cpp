@@ -33,11 +33,11 @@ std::string escaped(std::string_view text, std::string_view special) {
 /// NVRTC's name for the same lines tells a bad name expression from a bad source.
 std::string unit_text(const std::string& name, const std::string& text,
                       std::span<const std::string> name_expressions) {
-  std::string unit =
-      fmt::format("#line 1 \"{}\"\n{}\n\n#line 1 \"__nv_name_map\"\n", escaped(printable(name), "\"\\"), text);
+  std::string unit = fmt::format("#line 1 \"{}\"\n{}\n\n#line 1 \"__nv_name_map\"\n",
+                                 escaped(printable(name), "\"\\"), text);
   for (std::size_t index = 0; index < name_expressions.size(); ++index) {
-    unit += fmt::format("extern \"C\" {{ __device__ void* {}{} = (void*)&{}; }}\n", instance_variable,
-                        index, name_expressions[index]);
+    unit += fmt::format("extern \"C\" {{ __device__ void* {}{} = (void*)&{}; }}\n",
+                        instance_variable, index, name_expressions[index]);
   }
   return unit;
 }
@@ -46,8 +46,11 @@ std::string unit_text(const std::string& name, const std::string& text,
 /// that only the host's preprocessor reads.
 std::string preprocessor_file(const Order& order, const Source& source,
                               std::span<const PreprocessorOption> own, const Path& scratch) {
-  Options words{"-MMD", "-MF", scratch / "headers",
-                fmt::format("-DKERNDIFF_SOURCE=\"{}\"", (scratch / "source").string()), "-iquote",
+  Options words{"-MMD",
+                "-MF",
+                scratch / "headers",
+                fmt::format("-DKERNDIFF_SOURCE=\"{}\"", (scratch / "source").string()),
+                "-iquote",
                 order.short_name(source.path.parent_path())};
   for (const PreprocessorOption& option : own) {
     words.insert(words.end(), {std::string(name_of(option.kind)), option.value});
@@ -83,19 +86,21 @@ Options output_options(const Order& order, Options options, Form output) {
     options.insert(options.end(),
                    {"-fatbin", fmt::format("-gencode=arch=compute_{0},code=lto_{0}", number)});
   } else {
-    options.insert(options.end(), {output == Form::ptx ? "-ptx" : "-cubin",
-                                   (output == Form::ptx ? "-arch=compute_" : "-arch=sm_") + number});
+    options.insert(options.end(),
+                   {output == Form::ptx ? "-ptx" : "-cubin",
+                    (output == Form::ptx ? "-arch=compute_" : "-arch=sm_") + number});
   }
   return options;
 }
 
 Command nvcc_command(const Order& order, const Options& options, const Path& scratch) {
   const Toolkit& toolkit = order.toolkit;
-  Command command{{toolkit.nvcc, "-ccbin", order.host_compiler, "--keep", "--keep-dir", scratch, "-o",
-                   scratch / "output", "-Xcompiler", "@" + (scratch / "options").string(),
-                   installed_path("share/kerndiff/nvcc_unit.cu")},
-                  {"LC_ALL=C", "NVCC_PREPEND_FLAGS=", "NVCC_APPEND_FLAGS=", "TMPDIR=" + scratch.string()},
-                  order.folder()};
+  Command command{
+      {toolkit.nvcc, "-ccbin", order.host_compiler, "--keep", "--keep-dir", scratch, "-o",
+       scratch / "output", "-Xcompiler", "@" + (scratch / "options").string(),
+       installed_path("share/kerndiff/nvcc_unit.cu")},
+      {"LC_ALL=C", "NVCC_PREPEND_FLAGS=", "NVCC_APPEND_FLAGS=", "TMPDIR=" + scratch.string()},
+      order.folder()};
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   if (toolkit.is_nvcc_apart) {
     const Path programs = toolkit.nvcc.parent_path();
@@ -114,7 +119,8 @@ Command nvcc_command(const Order& order, const Options& options, const Path& scr
 /// nvcc ends with a shell's status for a program that died of a signal.
 Ending with_crashes_inside(Ending ending) {
   constexpr int signalled = 128;
-  if (ending.kind == Ending::Kind::exited && ending.code > signalled && ending.code < signalled + NSIG) {
+  if (ending.kind == Ending::Kind::exited && ending.code > signalled &&
+      ending.code < signalled + NSIG) {
     return {Ending::Kind::signalled, ending.code - signalled};
   }
   return ending;
@@ -129,7 +135,8 @@ std::vector<std::string> prerequisites_in(const Path& rule, const Path& scratch)
   std::vector<std::string> files;
   for (std::string file; RE2::FindAndConsume(&rest, word, &file);) {
     RE2::GlobalReplace(&file, escape, R"(\1\2)");
-    if (!file.ends_with(':') && !file.starts_with(scratch.native()) && !file.ends_with("/nvcc_unit.cu")) {
+    if (!file.ends_with(':') && !file.starts_with(scratch.native()) &&
+        !file.ends_with("/nvcc_unit.cu")) {
       files.push_back(file);
     }
   }
@@ -156,9 +163,11 @@ NvccRun run_nvcc(const Order& order, const Source& source, Form output,
   const ScratchFolder scratch;
   const Path& folder = scratch.path();
   Options options = cuda_options(order, output);
-  const std::vector<PreprocessorOption> own = take_preprocessor_options(options);
+  const std::vector<PreprocessorOption> own =
+      take_preprocessor_options(options, CudaCompiler::nvcc);
   write_file(folder / "options", preprocessor_file(order, source, own, folder));
-  write_file(folder / "source", unit_text(order.short_name(source.path), source.text, name_expressions));
+  write_file(folder / "source",
+             unit_text(order.short_name(source.path), source.text, name_expressions));
   Command command = nvcc_command(order, output_options(order, std::move(options), output), folder);
   if (!std::filesystem::is_directory(command.folder)) {
     command.folder = folder;  // The case is only in memory so far.
@@ -178,11 +187,13 @@ NvccRun run_nvcc(const Order& order, const Source& source, Form output,
   return run;
 }
 
-std::map<std::string, std::string> instantiations_in(std::string_view ptx,
-                                                     std::span<const std::string> name_expressions) {
+std::map<std::string, std::string> instantiations_in(
+    std::string_view ptx, std::span<const std::string> name_expressions) {
   std::map<std::string, std::string> symbols;
-  for (const ptx::Item& item : name_expressions.empty() ? std::vector<ptx::Item>{} : ptx::items_of(ptx)) {
-    for (std::size_t index = 0; index < name_expressions.size() && item.name.starts_with(instance_variable); ++index) {
+  for (const ptx::Item& item :
+       name_expressions.empty() ? std::vector<ptx::Item>{} : ptx::items_of(ptx)) {
+    for (std::size_t index = 0;
+         index < name_expressions.size() && item.name.starts_with(instance_variable); ++index) {
       if (item.name == fmt::format("{}{}", instance_variable, index)) {
         const std::string_view value = item.text.substr(item.text.find('=') + 1);
         symbols[name_expressions[index]] = trim(value.substr(0, value.find(';')));
@@ -196,9 +207,11 @@ NvccFacts check_nvcc(const Toolkit& toolkit, int arch) {
   const std::string release = toolkit.version.text();
   if (toolkit.nvcc.empty()) {
     return {{"nvcc", Health::absent, "the toolkit lacks nvcc",
-             fmt::format("`kerndiff toolkits install {} --nvcc` adds it where a package has it", release)}};
+             fmt::format("`kerndiff toolkits install {} --nvcc` adds it where a package has it",
+                         release)}};
   }
-  const Case probe{.program = {{{"/probe.cu", "__global__ void probe(float* x) { *x = sinf(*x); }"}}}};
+  const Case probe{
+      .program = {{{"/probe.cu", "__global__ void probe(float* x) { *x = sinf(*x); }"}}}};
   const Target target{fmt::format("sm_{}", arch)};
   std::string complaint;
   for (const std::string& host : host_compilers()) {
@@ -210,7 +223,8 @@ NvccFacts check_nvcc(const Toolkit& toolkit, int arch) {
         return {{"nvcc", Health::foreign, toolkit.nvcc.string() + " is from another release"}};
       }
       const Path cicc = toolkit.nvcc.parent_path().parent_path() / "nvvm/bin/cicc";
-      Checkup found{"nvcc", Health::usable, toolkit.nvcc, "", {std::filesystem::canonical(toolkit.nvcc)}};
+      Checkup found{
+          "nvcc", Health::usable, toolkit.nvcc, "", {std::filesystem::canonical(toolkit.nvcc)}};
       if (std::filesystem::exists(cicc)) {
         found.loaded_files.push_back(std::filesystem::canonical(cicc));
       }
@@ -218,12 +232,14 @@ NvccFacts check_nvcc(const Toolkit& toolkit, int arch) {
     }
     if (complaint.empty()) {
       const std::vector<Diagnostic> said = read_log(run.log, Stage::compile, Tool::nvvm, true);
-      complaint = fmt::format("nvcc {} cannot work with the host's {}: {}", release, host,
-                              said.empty() ? "it " + describe(run.ending) : shortened(said[0].message, 110));
+      complaint = fmt::format(
+          "nvcc {} cannot work with the host's {}: {}", release, host,
+          said.empty() ? "it " + describe(run.ending) : shortened(said[0].message, 110));
     }
   }
-  return {{"nvcc", Health::absent, complaint,
-           "install an older g++, such as g++-12, or name a compiler that it takes in CUDAHOSTCXX"}};
+  return {
+      {"nvcc", Health::absent, complaint,
+       "install an older g++, such as g++-12, or name a compiler that it takes in CUDAHOSTCXX"}};
 }
 
 NvccNeeds nvcc_needs_of(std::span<const Case> cases) {
@@ -244,7 +260,8 @@ NvccNeeds nvcc_needs_of(std::span<const Case> cases) {
     needs.nvcc = true;
     std::vector<Path> folders = program.include_folders;
     Options options = program.options;
-    for (const PreprocessorOption& option : take_preprocessor_options(options)) {
+    for (const PreprocessorOption& option :
+         take_preprocessor_options(options, CudaCompiler::nvcc)) {
       if (option.names_folder()) {
         folders.push_back(test_case.source().path.parent_path() / option.value);
       }

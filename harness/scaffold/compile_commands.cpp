@@ -35,12 +35,14 @@ std::vector<std::string> words_in(std::string_view command) {
 std::vector<std::string> command_in(const JsonField& entry, const Path& folder) {
   static const RE2 file_flag("(?:--options-file|-optf)(?:=(.*))?");
   const auto listed = entry.find("arguments");
-  const std::vector<std::string> words = listed ? listed->texts() : words_in(entry.at("command").text());
+  const std::vector<std::string> words =
+      listed ? listed->texts() : words_in(entry.at("command").text());
   std::vector<std::string> expanded;
   for (std::size_t index = 0; index < words.size(); ++index) {
     if (std::string file; RE2::FullMatch(words[index], file_flag, &file)) {
       file = file.empty() && index + 1 < words.size() ? words[++index] : file;
-      std::ranges::move(words_in(read_file(folder / file, database_size_limit)), std::back_inserter(expanded));
+      std::ranges::move(words_in(read_file(folder / file, database_size_limit)),
+                        std::back_inserter(expanded));
     } else {
       expanded.push_back(words[index]);
     }
@@ -51,12 +53,13 @@ std::vector<std::string> command_in(const JsonField& entry, const Path& folder) 
 /// Each as one word. What is for the host compiler, the linker or the outputs is left out.
 std::vector<std::string> device_options_in(const std::vector<std::string>& words) {
   static const RE2 alone(
-      "--?(use_fast_math|expt-relaxed-constexpr|(expt-)?extended-lambda|restrict|G|device-debug|lineinfo|"
+      "--?(use_fast_math|expt-relaxed-constexpr|(expt-)?extended-lambda|restrict|G|device-debug|"
+      "lineinfo|"
       "generate-line-info|extra-device-vectorization)");
   static const RE2 valued(
       "(--?(?:std|ftz|prec-div|prec-sqrt|fmad|rdc|relocatable-device-code|maxrregcount|dopt|Xptxas|"
       "ptxas-options|default-stream|diag-suppress|static-global-template-stub))(=.*)?");
-  static const RE2 for_another_tool("-X(compiler|linker|cudafe|nvlink|fatbin)|--(compiler|linker)-options");
+  static const RE2 for_another_tool("-X(linker|cudafe|nvlink|fatbin)|--linker-options");
   std::vector<std::string> options;
   for (std::size_t index = 0; index < words.size(); ++index) {
     std::string flag;
@@ -66,7 +69,8 @@ std::vector<std::string> device_options_in(const std::vector<std::string>& words
     } else if (words[index] == "-dc" || words[index] == "--device-c") {
       options.emplace_back("-rdc=true");
     } else if (RE2::FullMatch(words[index], valued, &flag, &value)) {
-      options.push_back(flag + (value.empty() && index + 1 < words.size() ? '=' + words[++index] : value));
+      options.push_back(flag +
+                        (value.empty() && index + 1 < words.size() ? '=' + words[++index] : value));
     } else if (RE2::FullMatch(words[index], for_another_tool)) {
       ++index;
     }
@@ -75,16 +79,20 @@ std::vector<std::string> device_options_in(const std::vector<std::string>& words
 }
 
 ProjectFlags flags_in(std::vector<std::string> words, const Path& folder, const Path& source) {
-  const std::vector<PreprocessorOption> for_preprocessor = take_preprocessor_options(words);
+  const std::vector<PreprocessorOption> for_preprocessor =
+      take_preprocessor_options(words, CudaCompiler::nvcc);
   ProjectFlags flags{.options = device_options_in(words)};
   for (const PreprocessorOption& option : for_preprocessor) {
     const Path path = std::filesystem::weakly_canonical(folder / option.value);
     if (option.kind == PreprocessorOption::Kind::first_header) {
       const bool is_beside = std::filesystem::exists(path);
-      flags.options.push_back("--pre-include=" + (is_beside ? path.lexically_relative(source.parent_path()).string() : option.value));
+      const Path header =
+          is_beside ? path.lexically_relative(source.parent_path()) : Path(option.value);
+      flags.options.push_back(spelled_for_nvcc({option.kind, header}));
     } else if (!option.names_folder()) {
-      flags.options.push_back(std::string(name_of(option.kind)) + replaced(option.value, "\\,", ","));
-    } else if (std::filesystem::is_directory(path) && find_paths(path, "{.,..}/cuda_runtime_api.h").empty()) {
+      flags.options.push_back(spelled_for_nvcc(option));
+    } else if (std::filesystem::is_directory(path) &&
+               find_paths(path, "{.,..}/cuda_runtime_api.h").empty()) {
       flags.include_folders.push_back(path);
     }
   }
@@ -108,8 +116,10 @@ std::optional<Path> find_compile_commands(const Path& source) {
 std::optional<ProjectFlags> flags_of(const Path& source, const Path& database) {
   const JsonFile file(database, database_size_limit);
   for (const JsonField& entry : file.root().items()) {
-    const Path folder = std::filesystem::absolute(database).parent_path() / entry.at("directory").text();
-    if (std::error_code absent; !std::filesystem::equivalent(folder / entry.at("file").text(), source, absent)) {
+    const Path folder =
+        std::filesystem::absolute(database).parent_path() / entry.at("directory").text();
+    if (std::error_code absent;
+        !std::filesystem::equivalent(folder / entry.at("file").text(), source, absent)) {
       continue;
     }
     // A launcher such as ccache may come first.

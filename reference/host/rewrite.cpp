@@ -126,11 +126,12 @@ kerndiff::runtime::{} {}() {{
 std::string definitions_of(const Exports& exports, std::map<std::string, std::string> scopes) {
   std::string text;
   for (const std::string& symbol : exports.kernels) {
-    text += exported(symbol, "Kernel",
-                     fmt::format("kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({"
-                                 "0})), {0}>::describe()",
-                                 symbol.starts_with("_Z") ? address_of_mangled(symbol)
-                                                          : "&::" + scopes[symbol] + symbol));
+    text +=
+        exported(symbol, "Kernel",
+                 fmt::format("kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({"
+                             "0})), {0}>::describe()",
+                             spoken_signature(symbol) != symbol ? address_of_mangled(symbol)
+                                                                : "&::" + scopes[symbol] + symbol));
   }
   for (const std::string& symbol : exports.variables) {
     text += exported(symbol, "Variable",

@@ -4,109 +4,24 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <array>
 
 #include "harness/case/arch.hpp"
+#include "harness/case/preprocessor_options.hpp"
+#include "harness/support/names.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
 
-enum class Setting { define, undefine, include_path, standard, pre_include, options_file };
-
-struct Spelling {
-  std::string_view flag;
-  Setting setting;
-};
-
-constexpr auto spellings = std::to_array<Spelling>({
-    {"--define-macro", Setting::define},
-    {"-D", Setting::define},
-    {"--undefine-macro", Setting::undefine},
-    {"-U", Setting::undefine},
-    {"--include-path", Setting::include_path},
-    {"-I", Setting::include_path},
-    {"--system-include", Setting::include_path},
-    {"-isystem", Setting::include_path},
-    {"--std", Setting::standard},
-    {"-std", Setting::standard},
-    {"--pre-include", Setting::pre_include},
-    {"-include", Setting::pre_include},
-    {"--options-file", Setting::options_file},
-    {"-optf", Setting::options_file},
-});
-
-struct Option {
-  Setting setting;
-  std::string value;
-  /// The positions of its first and last words.
-  std::size_t first;
-  std::size_t last;
-};
-
-/// The options that mean something to the host. A value follows its flag directly, after a space
-/// or an equals sign, or as the next option.
-std::vector<Option> parse_options(std::span<const std::string> words) {
-  std::vector<Option> options;
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string_view word = trim(words[index]);
-    const auto* spelling = std::ranges::find_if(
-        spellings, [&](const Spelling& known) { return word.starts_with(known.flag); });
-    if (spelling == spellings.end()) {
-      continue;
-    }
-    const std::size_t first = index;
-    std::string_view value = word.substr(spelling->flag.size());
-    if (value.empty() && index + 1 < words.size()) {
-      value = words[++index];
-    } else if (value.starts_with('=')) {
-      value.remove_prefix(1);
-    }
-    options.push_back({spelling->setting, std::string(trim(value)), first, index});
+/// The host has no C++03, since the shim needs C++11.
+std::string standard_flag(std::span<const std::string> options) {
+  static const RE2 flag(R"((?:^|[ =])--?std[= ]*((?:c|gnu)\+\+\w+))");
+  const std::string line = join(options, " ");
+  re2::StringPiece rest(line);
+  std::string standard = "c++17";
+  while (RE2::FindAndConsume(&rest, flag, &standard)) {
   }
-  return options;
-}
-
-/// nvcc cuts a value at each comma that is neither in quotes nor after a backslash.
-std::vector<std::string> items_of(std::string_view list) {
-  std::vector<std::string> items(1);
-  bool is_quoted = false;
-  for (const char character : list) {
-    is_quoted = is_quoted != (character == '"');
-    if (character != ',' || is_quoted) {
-      items.back() += character;
-    } else if (items.back().ends_with('\\')) {
-      items.back().back() = ',';
-    } else {
-      items.emplace_back();
-    }
-  }
-  return items;
-}
-
-/// nvcc preprocesses device code with the host's compiler, so the options for that count too.
-std::vector<Option> parse_nvcc_options(std::span<const std::string> options) {
-  static const RE2 for_host(R"re((?:-Xcompiler|--compiler-options)[= ]"?(.*?)"?)re", RE2::Latin1);
-  std::vector<std::string> words;
-  for (std::size_t index = 0; index < options.size(); ++index) {
-    std::string word = options[index];
-    if ((word == "-Xcompiler" || word == "--compiler-options") && index + 1 < options.size()) {
-      word += "=" + options[++index];
-    }
-    if (std::string list; RE2::FullMatch(word, for_host, &list)) {
-      std::ranges::replace(list, ' ', ',');
-      std::ranges::move(items_of(list), std::back_inserter(words));
-    } else {
-      words.push_back(std::move(word));
-    }
-  }
-  std::vector<Option> parsed;
-  for (const Option& option : parse_options(words)) {
-    for (std::string& item : items_of(option.value)) {
-      parsed.push_back({option.setting, std::move(item), option.first, option.last});
-    }
-  }
-  return parsed;
+  return "-std=" + (standard == "c++03" ? "c++11" : standard);
 }
 
 /// What nvcc has that NVRTC does not, some of it only with an option.
@@ -122,6 +37,10 @@ std::string nvcc_preamble(std::span<const std::string> options, int arch) {
                                       std::pair(&relaxed, "__CUDACC_RELAXED_CONSTEXPR__"),
                                       std::pair(&lambdas, "__CUDACC_EXTENDED_LAMBDA__")}) {
     text += RE2::PartialMatch(line, *option) ? fmt::format("#define {} 1\n", macro) : "";
+  }
+  static const RE2 hidden_options("(^| )(--options-file|-optf)");
+  if (RE2::PartialMatch(line, hidden_options)) {
+    text += "#error the options are in a file; put them in the manifest\n";
   }
   return text;
 }
@@ -156,16 +75,24 @@ std::string_view without_byte_order_mark(std::string_view source) {
 
 }  // namespace
 
-HeaderOptions take_header_options(std::vector<std::string>& options) {
+HeaderOptions take_header_options(ProgramSpec& program) {
   HeaderOptions taken;
-  for (const auto& [setting, value, first, last] : parse_options(options)) {
-    if (setting == Setting::include_path || setting == Setting::pre_include) {
-      (setting == Setting::include_path ? taken.folders : taken.first_headers).push_back(value);
-      options[first].clear();
-      options[last].clear();
+  std::vector<std::string> rest = program.options;
+  const std::vector<PreprocessorOption> all = take_preprocessor_options(rest, program.compiler);
+  for (const PreprocessorOption& option : all) {
+    if (option.names_folder()) {
+      taken.folders.push_back(option.value);
+    } else if (option.kind == PreprocessorOption::Kind::first_header) {
+      taken.first_headers.push_back(option.value);
+    } else {
+      rest.push_back(program.uses_nvcc() ? spelled_for_nvcc(option)
+                                         : std::string(name_of(option.kind)) + option.value);
     }
   }
-  std::erase(options, "");
+  // The others keep their order and their spelling if nothing has to go.
+  if (!taken.folders.empty() || !taken.first_headers.empty()) {
+    program.options = std::move(rest);
+  }
   return taken;
 }
 
@@ -173,7 +100,7 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
                const Path& shim_folder) {
   const Path folder = test_case.source().path.parent_path();
   const ProgramSpec& program = test_case.program;
-  Unit unit{.standard = "-std=c++17",
+  Unit unit{.standard = standard_flag(program.options),
             .search_flags = {"-iquote", source.path.parent_path(), "-I", shim_folder},
             .is_for_nvcc = program.uses_nvcc()};
   const auto search = [&](const Path& headers) {
@@ -185,26 +112,21 @@ Unit make_unit(const Case& test_case, const Source& source, std::string_view arc
   std::string macros;
   std::string removals;
   std::string pre_includes;
-  for (const auto& [setting, value, first, last] :
-       unit.is_for_nvcc ? parse_nvcc_options(program.options) : parse_options(program.options)) {
-    switch (setting) {
-      case Setting::define:
+  std::vector<std::string> options = program.options;
+  for (const auto& [kind, value] : take_preprocessor_options(options, program.compiler)) {
+    switch (kind) {
+      case PreprocessorOption::Kind::define:
         macros += definition(value);
         break;
-      case Setting::undefine:
+      case PreprocessorOption::Kind::undefine:
         removals += fmt::format("#undef {}\n", value);
         break;
-      case Setting::include_path:
+      case PreprocessorOption::Kind::include_folder:
+      case PreprocessorOption::Kind::system_folder:
         search(folder / value);
         break;
-      case Setting::standard:
-        unit.standard = "-std=" + (value == "c++03" ? "c++11" : value);
-        break;
-      case Setting::pre_include:
+      case PreprocessorOption::Kind::first_header:
         pre_includes += inclusion(value);
-        break;
-      case Setting::options_file:
-        macros += "#error the options are in a file; put them in the manifest\n";
         break;
     }
   }

@@ -28,7 +28,7 @@ struct HeaderOptions {
   std::vector<std::string> first_headers;
 };
 
-HeaderOptions take_header_options(std::vector<std::string>& options);
+HeaderOptions take_header_options(ProgramSpec& program);
 
 Unit make_unit(const Case& test_case, const Source& source, std::string_view arch,
                const Path& shim_folder);

@@ -29,7 +29,7 @@ class Nvcc : public Program {
     write(place + "k.cuh", program);
     return write(place + "k.json",
                  R"json({"source": "k.cuh", "compiler": "nvcc", "archs": ["sm_100"],
-      "options": ["-DBASE=(sizeof(\"$(x) `y`\"), 1048577)"], "include": ["more headers"], )json" +
+      "options": ["-DBASE=(sizeof(\"$(x) `y`\")\\, 1048577)"], "include": ["more headers"], )json" +
                      keys + R"(
       "buffers": [{"name": "x", "type": "i32", "count": 2}, {"name": "out", "type": "i64", "count": 1}],
       "steps": [{"kernel": "fill<int>", "launch": {"grid": 1, "block": 2}, "args": ["x"]},

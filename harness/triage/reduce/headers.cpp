@@ -89,7 +89,7 @@ void add_folder(std::vector<Path>& folders, const Path& folder) {
 
 Case moved_to(Case test_case, const Path& manifest) {
   const HeaderOptions options = test_case.source().language == Language::cuda
-                                    ? take_header_options(test_case.program.options)
+                                    ? take_header_options(test_case.program)
                                     : HeaderOptions{};
   std::vector<Source> sources = test_case.program.sources;
   std::vector<Path> folders;
