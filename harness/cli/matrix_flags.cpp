@@ -6,9 +6,9 @@
 #include "harness/case/suite.hpp"
 #include "harness/case/tables/replay.hpp"
 #include "harness/cli/toolkits.hpp"
+#include "harness/jit/nvcc.hpp"
 #include "harness/support/error.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -82,7 +82,8 @@ void provide_nvcc(Matrix& matrix, bool installs) {
   for (const Release& release : needs.nvcc ? built_in_catalogue() : std::vector<Release>{}) {
     const auto toolkit = std::ranges::find(matrix.toolkits, release.version, &Toolkit::version);
     // A header may be included only under a condition, so a compile must show that it is needed.
-    if (toolkit != matrix.toolkits.end() && can_add(*toolkit, release, installs ? needs : NvccNeeds{true})) {
+    if (toolkit != matrix.toolkits.end() &&
+        can_add(*toolkit, release, installs ? needs : NvccNeeds{true})) {
       lacking.push_back(release.version.text());
     }
   }
@@ -90,7 +91,8 @@ void provide_nvcc(Matrix& matrix, bool installs) {
     return;
   }
   if (!installs) {
-    throw Error("not installed: nvcc of toolkit {}", join(lacking, ", ")).with_remedy("add --install");
+    throw Error("not installed: nvcc of toolkit {}", join(lacking, ", "))
+        .with_remedy("add --install");
   }
   toolkits_install_command(join(lacking, ","), "", stderr, needs);
   for (Toolkit& toolkit : matrix.toolkits) {

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/case/suite.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/jit/nvcc.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/discovery.hpp"
 #include "harness/toolkit/install.hpp"
 #include "reports/terminal.hpp"
-#include "harness/case/suite.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -88,7 +88,8 @@ void toolkits_remove_command(const std::string& set) {
 
 }  // namespace
 
-void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news, const NvccNeeds& needs) {
+void toolkits_install_command(const std::string& set, const std::string& client, std::FILE* news,
+                              const NvccNeeds& needs) {
   const ToolkitCache cache;
   const std::vector<Release> releases = select_releases(set, built_in_catalogue());
   // One release that cannot be had does not hold up the others.
@@ -96,7 +97,8 @@ void toolkits_install_command(const std::string& set, const std::string& client,
   parallel_for(releases.size(), parallel_downloads, [&](std::size_t index) {
     const Release& release = releases[index];
     const std::optional<Toolkit> present = cache.find(release.version);
-    if (present && missing_components(*present, release).empty() && !can_add(*present, release, needs)) {
+    if (present && missing_components(*present, release).empty() &&
+        !can_add(*present, release, needs)) {
       say(release.version, "already installed in " + describe_place(*present, needs.nvcc), news);
       return;
     }
@@ -122,8 +124,11 @@ Action declare_toolkits(CLI::App& command) {
   install->add_option("--client", flags->client, "Use only this package client")
       ->check(one_of<Client>());
   install->add_flag("--nvcc", flags->adds_nvcc, "Also get nvcc");
-  install->add_option("--for", flags->cases, "Also get nvcc and library headers if these cases need them")
-      ->allow_extra_args(false)->type_name("CASE");
+  install
+      ->add_option("--for", flags->cases,
+                   "Also get nvcc and library headers if these cases need them")
+      ->allow_extra_args(false)
+      ->type_name("CASE");
   CLI::App* remove = command.add_subcommand("remove", "Delete releases from the cache");
   for (CLI::App* one : {install, remove}) {
     one->add_option("SET", flags->set, "Versions (12.9, 12.9.86) and ranges (12.0..13.4)")
@@ -132,7 +137,9 @@ Action declare_toolkits(CLI::App& command) {
   }
   return [flags, install, remove] {
     if (install->parsed()) {
-      NvccNeeds needs = flags->cases.empty() ? NvccNeeds{} : nvcc_needs_of(select_cases(flags->cases, built_in_suite()));
+      NvccNeeds needs = flags->cases.empty()
+                            ? NvccNeeds{}
+                            : nvcc_needs_of(select_cases(flags->cases, built_in_suite()));
       needs.nvcc = needs.nvcc || flags->adds_nvcc;
       toolkits_install_command(join(flags->set, ","), flags->client, stdout, needs);
     } else if (remove->parsed()) {

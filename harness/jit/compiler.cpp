@@ -44,7 +44,8 @@ const Checkup& Compiler::check(Part part) const {
   constexpr std::array checks{check_nvvm, check_libdevice, check_nvjitlink};
   const std::lock_guard lock(mutex_);
   if (!checkups_.contains(part)) {
-    checkups_.emplace(part, checks[static_cast<std::size_t>(part)](toolkit_, server_, usual_arch()));
+    checkups_.emplace(part,
+                      checks[static_cast<std::size_t>(part)](toolkit_, server_, usual_arch()));
   }
   return checkups_.at(part);
 }
@@ -142,7 +143,8 @@ Compilation Compiler::compile(const Case& test_case, const Target& target, const
     return {.failure =
                 Failure{.kind = Failure::Kind::not_applicable, .message = std::move(reason)}};
   }
-  const Order order{toolkit_, test_case, target, build, test_case.program.uses_nvcc() ? nvcc().host_compiler : ""};
+  const Order order{toolkit_, test_case, target, build,
+                    test_case.program.uses_nvcc() ? nvcc().host_compiler : ""};
   const auto follow = [&](const std::vector<std::string>& name_expressions) {
     JitCalls steps(toolkit_, server_, limits);
     return follow_route(order, name_expressions, steps);

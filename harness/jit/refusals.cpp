@@ -86,7 +86,8 @@ std::optional<std::string> why_not_applicable(const Order& order, std::span<cons
   }
   static const RE2 absent_header(R"((\S+): No such file or directory$)");
   if (std::string header; order.test_case.program.uses_nvcc() &&
-                          RE2::PartialMatch(error, absent_header, &header) && package_with_header(header)) {
+                          RE2::PartialMatch(error, absent_header, &header) &&
+                          package_with_header(header)) {
     return fmt::format("the toolkit lacks {}; with a conda client, --install adds it", header);
   }
   const std::optional<std::string> headers = lacking_headers(order.toolkit, error);

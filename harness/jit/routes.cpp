@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
+#include "harness/jit/nvcc.hpp"
 #include "harness/jit/refusals.hpp"
 #include "harness/ptx/interface.hpp"
 #include "harness/ptx/link.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {

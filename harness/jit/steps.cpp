@@ -1,10 +1,10 @@
 #include "harness/jit/steps.hpp"
 
 #include "harness/case/headers.hpp"
+#include "harness/jit/nvcc.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/support/wire.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 
@@ -13,7 +13,9 @@ void JitCalls::read(std::uint64_t start, std::uint64_t end) {
 }
 
 bool JitCalls::is_toolkit_header(const std::string& path) const {
-  const auto holds_it = [&](const Path& folder) { return path.starts_with((folder / "").native()); };
+  const auto holds_it = [&](const Path& folder) {
+    return path.starts_with((folder / "").native());
+  };
   // A whole installation's nvcc reaches its headers by way of its own folder.
   return std::ranges::any_of(toolkit_.include_folders, holds_it) ||
          std::ranges::any_of(toolkit_.library_include_folders, holds_it) ||
@@ -23,7 +25,8 @@ bool JitCalls::is_toolkit_header(const std::string& path) const {
 void JitCalls::fail_abruptly(const Ending& ending, Stage stage) {
   Failure said;
   adopt_errors(said, reader_.diagnostics());
-  failure_ = failure_of(ending, stage, stage == Stage::link ? "the linker" : "the compiler", said.message);
+  failure_ =
+      failure_of(ending, stage, stage == Stage::link ? "the linker" : "the compiler", said.message);
   failure_->cause = said.cause;
 }
 

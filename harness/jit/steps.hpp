@@ -23,7 +23,8 @@ class JitCalls {
   JitReply run(JitRequest request);
 
   /// The same for nvcc.
-  JitReply run(const Order& order, const Source& source, Form output, std::span<const std::string> name_expressions);
+  JitReply run(const Order& order, const Source& source, Form output,
+               std::span<const std::string> name_expressions);
 
   /// Fails with an error that kerndiff found in linking.
   void refuse_link(const std::string& message);

@@ -22,10 +22,12 @@ std::string advice_on(const Case& test_case, const Failure& failure) {
   re2::StringPiece sign;
   const std::string& source = test_case.source().text;
   const std::string remedy =
-      "NVRTC compiles device code alone. Add --install to get nvcc, which takes the file as it is, or put "
+      "NVRTC compiles device code alone. Add --install to get nvcc, which takes the file as it is, "
+      "or put "
       "the host's functions, variables and headers between `#ifndef __CUDACC_RTC__` and `#endif`";
   if (test_case.program.uses_nvcc()) {
-    const bool lacks_header = failure.kind == Failure::Kind::reported && failure.message.ends_with("No such file or directory");
+    const bool lacks_header = failure.kind == Failure::Kind::reported &&
+                              failure.message.ends_with("No such file or directory");
     return lacks_header ? "\nname that header's folder with -I" : "";
   }
   if (test_case.source().language != Language::cuda) {

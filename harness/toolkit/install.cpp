@@ -237,7 +237,8 @@ void ToolkitCache::fetch(const Version& version, const Packages& packages,
               complaints);
 }
 
-Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client, const NvccNeeds& needs) const {
+Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client,
+                              const NvccNeeds& needs) const {
   const Version& version = release.version;
   const Descriptor held = lock(version);
   const Path root = folder_ / version.text();

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "harness/toolkit/catalogue.hpp"
-#include "harness/toolkit/toolkit.hpp"
 #include "harness/toolkit/nvcc_needs.hpp"
+#include "harness/toolkit/toolkit.hpp"
 
 namespace kerndiff {
 
@@ -40,7 +40,8 @@ class ToolkitCache {
   /// Adds what is not there yet, and waits if another process is doing so. Without a `client` it
   /// tries pip and then conda. Throws with each client's complaint. A component that no client on
   /// this machine has a package for is left out.
-  Toolkit install(const Release& release, std::optional<Client> client = std::nullopt, const NvccNeeds& needs = {}) const;
+  Toolkit install(const Release& release, std::optional<Client> client = std::nullopt,
+                  const NvccNeeds& needs = {}) const;
 
   /// False if it was not there.
   bool remove(const Version& version) const;

@@ -180,7 +180,8 @@ std::string describe_setting_in_full(const BugFacts& facts) {
   const ResultKey& key = facts.failing.result.key;
   std::vector<std::string> items{
       "Affected: " + affected_releases(facts),
-      fmt::format("Found with {}{} for {}, on the {} route", test_case.program.uses_nvcc() ? "nvcc " : "", key.toolkit, key.arch,
+      fmt::format("Found with {}{} for {}, on the {} route",
+                  test_case.program.uses_nvcc() ? "nvcc " : "", key.toolkit, key.arch,
                   name_of(key.route)),
       "Options: " +
           (test_case.program.options.empty() ? "none" : command_line(test_case.program.options))};

@@ -1,10 +1,10 @@
 #include "harness/triage/bisect/candidates.hpp"
 
+#include "harness/jit/nvcc.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
-#include "harness/jit/nvcc.hpp"
 
 namespace kerndiff {
 namespace {
@@ -90,7 +90,8 @@ Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case, R
            std::ranges::count(missing_components(*present, release), component) > 0;
   };
   const NvccNeeds needs = nvcc_needs_of({&test_case, 1});
-  if (present && std::ranges::none_of(components_for(test_case, route), is_missing) && !can_add(*present, release, needs)) {
+  if (present && std::ranges::none_of(components_for(test_case, route), is_missing) &&
+      !can_add(*present, release, needs)) {
     return *present;
   }
   if (!failed_installs_.contains(version)) {
