@@ -59,9 +59,11 @@ TEST_F(StepManifest, ABadStepIsRefusedWithItsPlace) {
       {R"({"struct": []})", "", "", "steps[1].args[0].struct: a struct has at least one"},
       {"3", "", "", "steps[1].args[0]: must be a string"},
       {"", R"(, {"name": "x", "type": "i8", "count": 1})", "", "buffers[2].name: an earlier"},
-      {"", with_pointers + R"([{"at": 1, "buffer": "x"}]})", "", "buffers[2].pointers[0].at: a pointer"},
+      {"", with_pointers + R"([{"at": 1, "buffer": "x"}]})", "",
+       "buffers[2].pointers[0].at: a pointer"},
       {"", with_pointers + "[{}, {}, {}]}", "", "buffers[2].pointers[2]: a pointer takes"},
-      {"", with_pointers + R"([{"buffer": "z"}]})", "", "buffers[2].pointers[0].buffer: there is no"},
+      {"", with_pointers + R"([{"buffer": "z"}]})", "",
+       "buffers[2].pointers[0].buffer: there is no"},
       {"", "", R"("launch": {"grid": 1, "block": 1}, )", "launch: with 'steps', each step has"}};
   for (const auto& mistake : mistakes) {
     EXPECT_THAT(error_of([&] { read(mistake[0], mistake[1], mistake[2]); }), HasSubstr(mistake[3]));
