@@ -93,13 +93,26 @@ std::string launch_text(const Launch& launch) {
       launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes));
 }
 
-Texts limit_lines(const DeviceLimits& limits) {
+/// The keys that only a case with a launch has, but for its buffers and steps.
+Texts launch_lines(const Case& test_case) {
   Texts lines;
-  for (const auto& [key, bytes] :
-       {std::pair("stack_bytes", limits.stack_bytes), std::pair("heap_bytes", limits.heap_bytes)}) {
-    if (bytes) {
-      lines.push_back(fmt::format(R"(  "{}": {})", key, *bytes));
-    }
+  const auto add = [&](std::string_view key, const auto& value) {
+    lines.push_back(fmt::format(R"(  "{}": {})", key, value));
+  };
+  if (test_case.launches() && has_short_form(test_case)) {
+    add("launch", launch_text(test_case.steps[0].launch));
+  }
+  if (const auto bytes = test_case.limits.stack_bytes) {
+    add("stack_bytes", *bytes);
+  }
+  if (const auto bytes = test_case.limits.heap_bytes) {
+    add("heap_bytes", *bytes);
+  }
+  if (test_case.contexts != 0) {
+    add("contexts", test_case.contexts);
+  }
+  if (test_case.prints || test_case.may_print_anything) {
+    add("prints", test_case.prints ? json_list_of(*test_case.prints) : json_string("anything"));
   }
   return lines;
 }
@@ -230,18 +243,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
     add("expect", fmt::format(R"({{"error": "{}", "message": {}}})", name_of(expect->error_class),
                               text(expect->message)));
   }
-  const bool is_short = has_short_form(test_case);
-  if (is_short && test_case.launches()) {
-    add("launch", launch_text(test_case.steps[0].launch));
-  }
-  std::ranges::move(limit_lines(test_case.limits), std::back_inserter(lines));
-  if (test_case.contexts != 0) {
-    add("contexts", std::to_string(test_case.contexts));
-  }
-  if (test_case.prints || test_case.may_print_anything) {
-    lines.push_back(R"(  "prints": )" +
-                    (test_case.prints ? json_list_of(*test_case.prints) : text("anything")));
-  }
+  std::ranges::move(launch_lines(test_case), std::back_inserter(lines));
   Texts arguments;
   for (const BufferSpec& argument : test_case.buffers) {
     const auto [comments, input_file] =
@@ -250,6 +252,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
         comments + "    " +
         object_text(keys_of(argument, input_file.empty() ? "" : place(input_file))));
   }
+  const bool is_short = has_short_form(test_case);
   add(is_short ? "args" : "buffers", lines_of(arguments));
   add("steps", is_short ? "[]" : steps_text(test_case));
   lines.insert(lines.end(), layout.last_keys.begin(), layout.last_keys.end());

@@ -96,7 +96,8 @@ void Context::upload(const Script& script, const AddressTable& table) const {
       continue;
     }
     const std::string guard(guard_bytes_of(script, buffer), guard_byte);
-    std::string bytes = guard + buffer.contents.bytes + guard;
+    std::string bytes = guard;
+    bytes.append(buffer.contents.bytes).append(guard);
     table.to_real(std::span(bytes).subspan(guard.size()), buffer.pointers);
     require(KERNDIFF_DRIVER(cuMemcpyHtoD_v2)(table.address_of(index) - guard.size(), bytes.data(),
                                              bytes.size()),

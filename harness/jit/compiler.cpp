@@ -117,6 +117,7 @@ std::string Compiler::prepare(const Case& test_case, Route route) const {
   }
   std::vector<Checkup> needed;
   if (test_case.program.uses_nvcc()) {
+    refuse_shell_text(test_case);
     needed.push_back(nvcc().checkup);
   }
   for (const Component component : components_for(test_case, route)) {

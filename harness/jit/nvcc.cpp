@@ -69,14 +69,7 @@ std::string preprocessor_file(const Order& order, const Source& source,
   return text;
 }
 
-/// Throws for an option that nvcc's shell would take for more than text.
 Options output_options(const Order& order, Options options, Form output) {
-  static const RE2 plain(R"([\w=+,.:/ -]*)");
-  for (const std::string& option : options) {
-    if (!RE2::FullMatch(option, plain)) {
-      throw Error("{}: nvcc would hand the option '{}' to a shell", order.test_case.name, option);
-    }
-  }
   const std::string number = order.target.arch.substr(3);
   if (output == Form::lto_ir) {
     options.insert(options.end(),
@@ -140,6 +133,17 @@ std::vector<std::string> prerequisites_in(const Path& rule, const Path& scratch)
 }
 
 }  // namespace
+
+void refuse_shell_text(const Case& test_case) {
+  static const RE2 plain(R"([\w=+,.:/ -]*)");
+  Options options = test_case.program.options;
+  take_preprocessor_options(options, CudaCompiler::nvcc);
+  for (const std::string& option : options) {
+    if (!RE2::FullMatch(option, plain)) {
+      throw Error("{}: options: nvcc would hand '{}' to a shell", test_case.selector, option);
+    }
+  }
+}
 
 NvccRun run_nvcc(const Order& order, const Source& source, Form output,
                  std::span<const std::string> name_expressions, const Limits& limits) {

@@ -23,7 +23,10 @@ struct NvccRun {
   JitReply reply;
 };
 
-/// `name_expressions` are kernels to instantiate.
+/// Throws for an option that the shell, which nvcc hands it to, would take for more than text.
+void refuse_shell_text(const Case& test_case);
+
+/// The case must have passed that check. `name_expressions` are kernels to instantiate.
 NvccRun run_nvcc(const Order& order, const Source& source, Form output,
                  std::span<const std::string> name_expressions, const Limits& limits);
 

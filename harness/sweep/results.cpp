@@ -34,12 +34,23 @@ Verdict judge_subject(const SweepPlan& plan, const SweepFigures& figures, std::s
   return is_open ? leave_open(std::move(verdict), execution) : verdict;
 }
 
+void note_same_code(const SweepPlan& plan, const SweepSubject& subject, Result& result) {
+  const SweepSubject& first = *std::ranges::find_if(plan.subjects, [&](const SweepSubject& one) {
+    return !one.verdict && one.program == subject.program;
+  });
+  if (&first == &subject || result.verdict.outputs.empty()) {
+    return;
+  }
+  result.same_code_as = first.cell->setting.release();
+  if (std::string& reason = result.verdict.reason; result.verdict.status == Status::pass) {
+    reason += fmt::format("{}the same code as {}, which ran once for both",
+                          reason.empty() ? "" : "; ", result.same_code_as);
+  }
+}
+
 }  // namespace
 
 std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const SweepFigures& figures) {
-  const auto toolkit_of = [](const SweepSubject& subject) {
-    return subject.cell->setting.release();
-  };
   std::vector<Verdict> verdicts;
   std::vector<std::vector<Result>> results(plan.subjects.back().toolkit + 1);
   for (const SweepSubject& subject : plan.subjects) {
@@ -64,20 +75,11 @@ std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const Swee
     if (subject.neighbour && !verdicts[*subject.neighbour].outputs.empty()) {
       for (std::size_t output = 0; output < outputs.size(); ++output) {
         add_drift(outputs[output], verdicts[*subject.neighbour].outputs[output],
-                  toolkit_of(plan.subjects[*subject.neighbour]), figures.drifts[position][output],
-                  plan.sweep, plan.inputs);
+                  plan.subjects[*subject.neighbour].cell->setting.release(),
+                  figures.drifts[position][output], plan.sweep, plan.inputs);
       }
     }
-    const SweepSubject& first = *std::ranges::find_if(plan.subjects, [&](const SweepSubject& one) {
-      return !one.verdict && one.program == subject.program;
-    });
-    if (&first != &subject && !outputs.empty()) {
-      result.same_code_as = toolkit_of(first);
-      if (std::string& reason = result.verdict.reason; result.verdict.status == Status::pass) {
-        reason += fmt::format("{}the same code as {}, which ran once for both",
-                              reason.empty() ? "" : "; ", result.same_code_as);
-      }
-    }
+    note_same_code(plan, subject, result);
   }
   return results;
 }

@@ -85,6 +85,13 @@ TEST_F(Nvcc, ErrorsCrashesAndHangsAreResultsWithTheirCauseFirst) {
             "timeout");
 }
 
+TEST_F(Nvcc, AnOptionThatAShellWouldRunIsRefused) {
+  const Run refused = compile("", {}, R"("options": ["-Xptxas=`touch made`"], )");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("k.json: options: nvcc would hand"));
+  EXPECT_FALSE(exists(folder() / "case/made"));
+}
+
 TEST_F(Nvcc, WhatTheMachineLacksIsNoFailure) {
   const std::string kernel = "__global__ void k() {}";
   const Run no_package = compile(kernel, {"--toolkit", "11.8.89"});
