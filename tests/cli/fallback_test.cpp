@@ -34,8 +34,10 @@ TEST_F(Fallback, TheUnoptimisedBuildStandsInAndThePassIsWeak) {
 
 TEST_F(Fallback, ItFindsABugThatEveryOptimisedReleaseHas) {
   const Run ran = run({write_case(
-      "#include <cuda/std/cassert>\n"
-      "__global__ void k(float* out, const float* x) { *out = *x < 0.0f ? *x : 0.0f; }",
+      R"(__global__ void k(float* out, const float* x) {
+           *out = *x < 0.0f ? *x : 0.0f;
+           asm volatile("membar.cta;");
+         })",
       R"("launch": {"grid": 1, "block": 1}, "args": [{"name": "out", "type": "f32", "count": 1},
          {"name": "x", "type": "f32", "input": ["-0"]}])")});
   EXPECT_EQ(ran.result()["status"], "fail");
