@@ -37,7 +37,7 @@ add_test(NAME install_nvcc COMMAND kerndiff toolkits install 13.0.88,13.1.80 --n
 set_tests_properties(install_toolkits install_nvcc PROPERTIES FIXTURES_SETUP toolkits TIMEOUT 3600)
 
 foreach(folder helpers support ptx case toolkit jit device emulator reference judge results
-               execute sweep run reports triage fuzz cli scaffold nightly hardware mutation)
+               execute sweep run reports triage fuzz cli scaffold capture nightly hardware mutation)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(bench)

@@ -1,0 +1,2 @@
+kerndiff_add_library(kerndiff_capture_format)
+target_link_libraries(kerndiff_capture_format PUBLIC kerndiff_ptx)
