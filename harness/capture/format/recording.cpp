@@ -4,6 +4,9 @@
 #include "harness/support/text.hpp"
 
 namespace kerndiff::capture {
+
+using kerndiff::serialize;  // NOLINT(misc-unused-using-decls): cereal finds it by the argument.
+
 namespace {
 
 template <class Value>
