@@ -29,7 +29,7 @@ class CheckIncludes(ScriptTest):
             ("harness/model/a.hpp", "<harness/case/b.hpp>", "harness/case is not below"),
             ("harness/model/a.hpp", '"../case/b.hpp"', "harness/case is not below"),
             ("harness/emulator/a.cpp", '"harness/support/b.hpp"', "may include only harness/ptx"),
-            ("reference/a.cpp", '"harness/emulator/b.hpp"', "only harness/device may"),
+            ("reference/a.cpp", '"harness/emulator/b.hpp"', "only harness/device and"),
             ("harness/cli/a.cpp", '"tests/helpers/b.hpp"', "tests has no line"),
         ]:
             status, text = self.check(source, header)
