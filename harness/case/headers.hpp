@@ -12,6 +12,8 @@ struct Header {
   /// As the first directive that reaches it spells it.
   std::string name;
   std::string text;
+  /// Where that directive found it, with links left in.
+  Path path;
 };
 
 /// The headers that `source` includes, and theirs, each once: in quotes from `folder`, and in any

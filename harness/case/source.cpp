@@ -30,7 +30,7 @@ void append_headers(const std::string& text, const Path& folder,
       const Path header = fs::canonical(place / (quoted + angled), absent);
       if (!absent && fs::is_regular_file(header) && seen.insert(header).second) {
         const std::string contents = read_file(header, source_size_limit);
-        headers.push_back({quoted + angled, contents});
+        headers.push_back({quoted + angled, contents, place / (quoted + angled)});
         append_headers(contents, header.parent_path(), include_folders, seen, headers);
       }
     }
