@@ -89,6 +89,8 @@ std::vector<std::string> describe_weak_references(std::span<const Result> result
       cases["toolkit " + result.reference_toolkit].insert(result.key.case_name);
     } else if (result.verdict.reference == Reference::unoptimised) {
       cases["the unoptimised build"].insert(result.key.case_name);
+    } else if (result.verdict.reference == Reference::recorded) {
+      cases["a recording"].insert(result.key.case_name);
     }
   }
   std::vector<std::string> lines;

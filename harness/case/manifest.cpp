@@ -175,7 +175,7 @@ void read_reference_toolkit(const JsonField& field, Case& test_case) {
 /// The keys that only a case with a launch has a use for.
 void read_launch_keys(const Overlay& root, Case& test_case) {
   for (const std::string_view key :
-       {"contexts", "heap_bytes", "prints", "reference_toolkit", "stack_bytes"}) {
+       {"contexts", "heap_bytes", "prints", "recorded_on", "reference_toolkit", "stack_bytes"}) {
     if (const auto field = root.find(key); field && !test_case.launches()) {
       field->fail("without 'launch' the case only compiles, so these would never be checked");
     }
@@ -195,6 +195,13 @@ void read_launch_keys(const Overlay& root, Case& test_case) {
   if (const auto field = root.find("reference_toolkit")) {
     read_reference_toolkit(*field, test_case);
   }
+  if (const auto field = root.find("recorded_on")) {
+    test_case.recorded_on = field->text();
+    if (std::ranges::none_of(test_case.buffers,
+                             [](const BufferSpec& one) { return one.expected.has_value(); })) {
+      field->fail("this says where the 'expected' values are from, and no buffer has any");
+    }
+  }
 }
 
 void check_keys(const Overlay& root) {
@@ -203,7 +210,7 @@ void check_keys(const Overlay& root) {
        "launch",      "args",         "after",    "timeout_s", "expect",      "include",
        "libdevice",   "link_options", "contexts", "prints",    "since",       "reference_toolkit",
        "$schema",     "axes",         "when",     "if",        "extra_archs", "stack_bytes",
-       "heap_bytes",  "buffers",      "steps",    "compiler"});
+       "heap_bytes",  "buffers",      "steps",    "compiler",  "recorded_on"});
   if (const auto field = root.find("$schema")) {
     field->text();
   }

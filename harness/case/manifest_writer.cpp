@@ -162,7 +162,8 @@ std::string steps_text(const Case& test_case) {
 
 }  // namespace
 
-ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) {
+ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file,
+                     const std::string& expected_file) {
   ArgumentKeys keys{{"name", json_string(argument.name)},
                     {"type", json_string(name_of(argument.type))}};
   const auto add = [&](std::string_view key, const std::string& value) {
@@ -186,7 +187,9 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file) 
   if (!argument.pointers.empty()) {
     add("pointers", json_list_of(argument.pointers, pointer_text));
   }
-  if (argument.expected) {
+  if (!expected_file.empty()) {
+    add("expected", fmt::format(R"({{"file": {}}})", expected_file));
+  } else if (argument.expected) {
     add("expected", contents_text(argument, expected_of(argument)));
   } else if (!argument.reference.empty()) {
     add("reference", json_string(argument.reference));
@@ -236,6 +239,7 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
   add("routes", json_list_of(test_case.routes, [&](Route route) { return text(name_of(route)); }));
   add("since", text(test_case.since.text()));
   add("reference_toolkit", text(test_case.reference_toolkit));
+  add("recorded_on", text(test_case.recorded_on));
   if (test_case.timeout_seconds) {
     add("timeout_s", fmt::to_string(*test_case.timeout_seconds));
   }
@@ -246,11 +250,11 @@ std::string manifest_text(const Case& test_case, const ManifestLayout& layout) {
   std::ranges::move(launch_lines(test_case), std::back_inserter(lines));
   Texts arguments;
   for (const BufferSpec& argument : test_case.buffers) {
-    const auto [comments, input_file] =
+    const auto [comments, input_file, expected_file] =
         layout.arguments.empty() ? ManifestLayout::Entry{} : layout.arguments[arguments.size()];
-    arguments.push_back(
-        comments + "    " +
-        object_text(keys_of(argument, input_file.empty() ? "" : place(input_file))));
+    arguments.push_back(comments + "    " +
+                        object_text(keys_of(argument, input_file.empty() ? "" : place(input_file),
+                                            expected_file.empty() ? "" : place(expected_file))));
   }
   const bool is_short = has_short_form(test_case);
   add(is_short ? "args" : "buffers", lines_of(arguments));

@@ -13,8 +13,9 @@ struct ManifestLayout {
   struct Entry {
     /// Whole lines, which go before the argument.
     std::string comments;
-    /// The file that holds its input, or empty.
+    /// The files that hold its input and its expected values. Each may be empty.
     Path input_file;
+    Path expected_file;
   };
 
   /// Where the manifest lies. Its paths start from there.
@@ -27,8 +28,9 @@ struct ManifestLayout {
 /// Each key of an argument with the text of its value, in a manifest's order.
 using ArgumentKeys = std::vector<std::pair<std::string, std::string>>;
 
-/// `input_file` is the quoted name of the file that holds its input, or empty.
-ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file = "");
+/// The files are as in a layout, but already quoted.
+ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file = "",
+                     const std::string& expected_file = "");
 
 /// Such as {"name": "x", "type": "f32"}.
 std::string object_text(const ArgumentKeys& keys);

@@ -34,8 +34,10 @@ std::string case_prefix(const Case& test_case, const Setting& setting) {
 }
 
 std::string code_prefix(const Case& test_case, const Setting& setting) {
-  return case_prefix(test_case, setting) + "code-" +
-         fingerprint(setting.toolkit.nvrtc, setting.target);
+  const std::string owner = test_case.program.uses_nvcc()
+                                ? fingerprint(test_case.program, setting.option_set.name) + '/'
+                                : case_prefix(test_case, setting);
+  return owner + "code-" + fingerprint(setting.toolkit.nvrtc, setting.target);
 }
 
 std::string code_key(const Case& test_case, const Setting& setting, Build build) {

@@ -13,10 +13,11 @@
 
 namespace kerndiff {
 
-/// What all the keys of one case and option set start with.
+/// What the keys of one case and option set start with, but for code that it shares.
 std::string case_prefix(const Case& test_case, const Setting& setting);
 
-/// What the keys of its code for one toolkit and target start with.
+/// What the keys of its code for one toolkit and target start with. The cases of one nvcc program
+/// share that code, since such a file often has dozens of kernels and takes seconds to compile.
 std::string code_prefix(const Case& test_case, const Setting& setting);
 
 /// It stays the same when only buffers or launch shapes change, which needs no new compile.

@@ -43,11 +43,15 @@ Compilation Compilers::cached(const std::string& key, const std::function<Compil
   return *code_.get(key, [&] { return options_.disk.get(key, make); });
 }
 
+Compilation Compilers::compile_with(const Toolkit& toolkit, const Case& test_case,
+                                    const Setting& setting, Build build) {
+  return of(toolkit).compile(with_options(test_case, setting.option_set), setting.target,
+                             setting.limits.for_compile(test_case), build);
+}
+
 Compilation Compilers::compile(const Case& test_case, const Setting& setting, Build build) {
   Compilation code = cached(code_key(test_case, setting, build), [&] {
-    return of(setting.toolkit)
-        .compile(with_options(test_case, setting.option_set), setting.target,
-                 setting.limits.for_compile(test_case), build);
+    return compile_with(setting.toolkit, test_case, setting, build);
   });
   if (options_.alter_code) {
     options_.alter_code(build, code);
@@ -86,9 +90,7 @@ std::optional<OtherRelease> Compilers::compile_elsewhere(const Case& test_case,
     others.erase(setting.toolkit.version);
     for (const auto& [version, toolkit] : others) {
       try {
-        Compilation code =
-            of(toolkit).compile(with_options(test_case, setting.option_set), setting.target,
-                                setting.limits.for_compile(test_case), Build::debug);
+        Compilation code = compile_with(toolkit, test_case, setting, Build::debug);
         if (!code.failure) {
           return OtherRelease{version.text(), std::move(code)};
         }

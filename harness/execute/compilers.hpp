@@ -37,6 +37,8 @@ class Compilers {
   void forget(const std::string& prefix) { code_.forget(prefix); }
 
  private:
+  Compilation compile_with(const Toolkit& toolkit, const Case& test_case, const Setting& setting,
+                           Build build);
   Compilation cached(const std::string& key, const std::function<Compilation()>& make);
 
   const ExecutorOptions& options_;

@@ -31,6 +31,9 @@ Reference reference_of(const Case& test_case) {
   if (!test_case.reference_toolkit.empty()) {
     return Reference::toolkit;
   }
+  if (!test_case.recorded_on.empty()) {
+    return Reference::recorded;
+  }
   if (needs_host_build(test_case)) {
     return only_prints(test_case) ? Reference::listed : Reference::host;
   }

@@ -254,6 +254,8 @@ struct Case {
   Version since;
   /// The full version of the release whose output stands in for the host build's, or empty.
   std::string reference_toolkit;
+  /// The device that gave its `expected` values, or empty if they are its author's.
+  std::string recorded_on;
 
   /// The first source, whose language the options are for.
   Source& source() { return program.sources.front(); }

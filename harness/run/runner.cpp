@@ -93,15 +93,22 @@ std::vector<ToolkitRecord> record_toolkits(Executor& executor, const Matrix& mat
 void for_each_job(Executor& executor, const Matrix& matrix, std::span<const Job> jobs,
                   const std::function<void(std::size_t)>& work) {
   std::map<Job::Subject, std::atomic<std::size_t>> jobs_left;
+  std::map<std::string, std::atomic<std::size_t>> users_of_code;
+  const auto code_of = [&](const Job& job) {
+    return code_prefix(matrix.cases[job.test_case], setting_of(matrix, job, job.drivers[0]));
+  };
   for (const Job& job : jobs) {
     ++jobs_left[job.subject()];
+    ++users_of_code[code_of(job)];
   }
   const std::vector<std::size_t> order = schedule(jobs, std::size_t{2} * executor.threads());
   parallel_for(order.size(), executor.threads(), [&](std::size_t turn) {
     work(order[turn]);
     const Job& job = jobs[order[turn]];
     const Setting setting = setting_of(matrix, job, job.drivers[0]);
-    executor.forget_code(matrix.cases[job.test_case], setting);
+    if (--users_of_code.at(code_of(job)) == 0) {
+      executor.forget_code(matrix.cases[job.test_case], setting);
+    }
     if (--jobs_left.at(job.subject()) == 0) {
       executor.forget(matrix.cases[job.test_case], setting);
     }

@@ -223,6 +223,25 @@ void add_parameter(const Types& types, const DebugEntry& parameter, std::size_t 
 
 }  // namespace
 
+std::optional<Slot> slot_of_variable(const DebugInfo& info, const std::string& symbol) {
+  const auto found = std::ranges::find_if(info, [&](const auto& placed) {
+    const DebugEntry& entry = placed.second;
+    return entry.tag == DebugTag::variable && entry.symbol == symbol && entry.type != 0;
+  });
+  if (found == info.end()) {
+    return std::nullopt;
+  }
+  try {
+    const Types types(info);
+    Slot slot{.name = found->second.name, .declared = types.spelling(found->second.type)};
+    const DebugEntry& type = types.bare(found->second.type);
+    describe_items(types, type.tag == DebugTag::array ? type.type : found->second.type, slot);
+    return slot;
+  } catch (const std::out_of_range&) {
+    return std::nullopt;
+  }
+}
+
 std::optional<std::vector<Slot>> slots_in_debug_info(const DebugInfo& info, const Kernel& kernel) {
   try {
     for (const auto& [place, function] : info) {

@@ -28,6 +28,7 @@ enum class DebugTag : std::uint16_t {
   base = 0x24,
   constant = 0x26,
   function = 0x2e,
+  variable = 0x34,
   volatile_type = 0x35,
   restricted = 0x37,
 };

@@ -88,18 +88,22 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
   subject_.survey = survey_ptx(surveyed.ptx, kernel_in(surveyed).symbol);
   const std::string_view ir =
       bare.source().language == Language::nvvm_ir ? std::string_view(bare.source().text) : "";
-  const auto declared = slots_in_debug_info(read_debug_info(code_.ptx), kernel_);
+  debug_info_ = read_debug_info(code_.ptx);
+  const auto declared = slots_in_debug_info(debug_info_, kernel_);
   subject_.slots = completed(declared ? *declared : slots_in_code(kernel_, subject_.survey, ir),
                              kernel_, subject_.survey);
   subject_.overrides = read_overrides(flags, subject_.slots);
-  const HostBuild build = bare.source().language == Language::cuda
-                              ? build_for_host(bare, host_, FloatFolding::allowed)
+}
+
+void Prober::build_on_host(const Case& test_case) {
+  if (test_case.launches()) {
+    host_.symbols = bind_symbols(test_case, code_).symbols;
+  }
+  const HostBuild build = test_case.source().language == Language::cuda
+                              ? build_for_host(test_case, host_, FloatFolding::allowed)
                               : HostBuild{.failure = "the host can build only CUDA C++"};
   library_ = build.library;
   host_obstacle_ = build.failure;
-  if (host_obstacle_.empty()) {
-    watched_ = build_for_host(bare, host_, FloatFolding::allowed, Instrument::accesses).library;
-  }
 }
 
 Kernel Prober::kernel_in(const Compilation& code) const {
@@ -133,8 +137,11 @@ HostResult Prober::on_host(const Case& test_case, std::span<const Buffer> inputs
 
 std::string Prober::race_in(const Case& test_case) {
   const std::vector<Buffer> inputs = make_inputs(test_case);
-  if (!watched_.empty()) {
-    HostJob job = job_of(test_case, inputs, host_.symbols, watched_);
+  if (!watched_ && host_obstacle_.empty()) {
+    watched_ = build_for_host(bare_, host_, FloatFolding::allowed, Instrument::accesses).library;
+  }
+  if (host_obstacle_.empty() && !watched_->empty()) {
+    HostJob job = job_of(test_case, inputs, host_.symbols, *watched_);
     job.seeks_races = true;
     return run_once(job, host_.limits).race;
   }
@@ -153,7 +160,6 @@ std::string Prober::host_trouble_in(const Case& test_case) {
               setting_.limits.for_run(bare_));
   if (result.has_problem(ReferenceProblem::Kind::no_host_build)) {
     host_obstacle_ = result.problem->detail;
-    watched_.clear();
     return "";
   }
   return result.problem ? result.problem->with_advice() : result.fault_message;

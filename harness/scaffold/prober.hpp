@@ -5,6 +5,7 @@
 
 #include "harness/execute/executor.hpp"
 #include "harness/jit/signature.hpp"
+#include "harness/scaffold/debug_info.hpp"
 #include "harness/scaffold/evaluations.hpp"
 #include "harness/scaffold/overrides.hpp"
 #include "reference/host/job.hpp"
@@ -25,7 +26,16 @@ class Prober {
   /// flags.
   Prober(Executor& executor, const Setting& setting, const Case& bare, const OverrideFlags& flags);
 
+  /// Comes before any question for the host. A case with a launch also names its variables.
+  void build_on_host(const Case& test_case);
+
   const Subject& subject() const { return subject_; }
+  /// For a case whose buffers are not just the kernel's parameters: one slot for each.
+  void set_slots(std::vector<Slot> slots) { subject_.slots = std::move(slots); }
+  /// The unoptimised build, and what it says of the kernel.
+  const Compilation& code() const { return code_; }
+  const Kernel& kernel() const { return kernel_; }
+  const DebugInfo& debug_info() const { return debug_info_; }
   /// Why the host build cannot be the reference, or "".
   const std::string& host_obstacle() const { return host_obstacle_; }
 
@@ -68,6 +78,7 @@ class Prober {
   const Case& bare_;
   Compilation code_;
   Kernel kernel_;
+  DebugInfo debug_info_;
   /// With a shorter time limit.
   Setting trial_setting_;
   unsigned timeouts_ = 0;
@@ -76,8 +87,8 @@ class Prober {
   Subject subject_;
   std::string host_obstacle_;
   Path library_;
-  /// The host build that tells of its accesses, if there is one.
-  Path watched_;
+  /// The host build that tells of its accesses, once it is needed. Empty if there is none.
+  std::optional<Path> watched_;
 };
 
 /// What went wrong in a launch, or "".

@@ -41,6 +41,7 @@ class Drafter {
         draft_(made_.draft) {}
 
   Scaffold make() && {
+    prober_.build_on_host(bare_);
     draft_ = defined_draft();
     if (draft_.problem.empty()) {
       on_step_("choosing the rules");

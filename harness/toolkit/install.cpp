@@ -9,6 +9,9 @@
 namespace kerndiff {
 namespace {
 
+/// In the order in which they are tried.
+constexpr std::array all_clients{Client::pip, Client::conda};
+
 namespace fs = std::filesystem;
 
 using Words = std::vector<std::string>;
@@ -164,7 +167,7 @@ std::vector<Addition> additions_for(const Toolkit& toolkit, const Release& relea
 }  // namespace
 
 bool can_add(const Toolkit& toolkit, const Release& release, const NvccNeeds& needs) {
-  return !additions_for(toolkit, release, needs, std::array{Client::pip, Client::conda}).empty();
+  return !additions_for(toolkit, release, needs, all_clients).empty();
 }
 
 std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release) {
@@ -242,7 +245,8 @@ Toolkit ToolkitCache::install(const Release& release, std::optional<Client> clie
   const Version& version = release.version;
   const Descriptor held = lock(version);
   const Path root = folder_ / version.text();
-  const auto clients = client ? std::vector{*client} : std::vector{Client::pip, Client::conda};
+  const auto clients =
+      client ? std::vector{*client} : std::vector(all_clients.begin(), all_clients.end());
   if (!find(version)) {
     const auto check = [&](const Path& prefix) { check_and_trim(release, prefix); };
     fetch(version, {release.wheels, release.conda_packages}, clients, check, root);

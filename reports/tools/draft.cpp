@@ -185,27 +185,35 @@ std::string selector_of(const Scaffold& scaffold, InputKind kind) {
 
 }  // namespace
 
-std::string annotated_manifest(const Scaffold& scaffold) {
-  const Subject& subject = scaffold.subject;
-  const Draft& draft = scaffold.draft;
-  ManifestLayout layout{.folder = std::filesystem::weakly_canonical(
-                            std::filesystem::absolute(draft.test_case.manifest).parent_path()),
-                        .last_keys = input_set_keys(scaffold)};
-  for (std::size_t position = 0; position < subject.slots.size(); ++position) {
+std::string annotated_manifest(std::string_view heading, const std::vector<Slot>& slots,
+                               const Draft& draft, ManifestLayout layout) {
+  for (std::size_t position = 0; position < slots.size(); ++position) {
     const Annotation& annotation = draft.annotations[position];
-    const Slot& slot = subject.slots[position];
-    std::string comments =
+    const Slot& slot = slots[position];
+    std::string& comments = layout.arguments[position].comments;
+    comments =
         slot.is_buffer || slot.lanes > 1 ? wrapped(caption_of(slot, annotation), "    // ") : "";
     comments += wrapped(join(annotation.reasons, " "), "    // ");
-    layout.arguments.push_back({std::move(comments), subject.overrides.arguments[position].file});
   }
-  std::string text = wrapped(
-      "Written by `kerndiff new`, which guessed the sizes and the inputs. Edit it freely.", "// ");
+  std::string text = wrapped(heading, "// ");
   for (const std::string& note : draft.notes) {
     text += wrapped(note, "// ");
   }
   return text + (draft.problem.empty() ? "" : wrapped("TO EDIT: " + draft.problem, "// ")) +
          manifest_text(draft.test_case, layout);
+}
+
+std::string annotated_manifest(const Scaffold& scaffold) {
+  ManifestLayout layout{
+      .folder = std::filesystem::weakly_canonical(
+          std::filesystem::absolute(scaffold.draft.test_case.manifest).parent_path()),
+      .last_keys = input_set_keys(scaffold)};
+  for (const ArgumentOverride& overridden : scaffold.subject.overrides.arguments) {
+    layout.arguments.push_back({.input_file = overridden.file});
+  }
+  return annotated_manifest(
+      "Written by `kerndiff new`, which guessed the sizes and the inputs. Edit it freely.",
+      scaffold.subject.slots, scaffold.draft, std::move(layout));
 }
 
 std::string summary_of(const Scaffold& scaffold) {

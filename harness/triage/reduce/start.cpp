@@ -99,6 +99,7 @@ Case only_compiled(Case test_case) {
   test_case.buffers.clear();
   test_case.contexts = 0;
   test_case.reference_toolkit.clear();
+  test_case.recorded_on.clear();
   test_case.prints.reset();
   test_case.may_print_anything = false;
   if (test_case.expect && test_case.expect->error_class >= ErrorClass::load) {
