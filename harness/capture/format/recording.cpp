@@ -1,5 +1,10 @@
 #include "harness/capture/format/recording.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
 #include "harness/support/stored.hpp"
 #include "harness/support/text.hpp"
 
@@ -18,12 +23,51 @@ std::vector<Value> load_all(const Path& folder) {
   return values;
 }
 
-std::size_t bytes_in(const Path& folder) {
-  std::size_t total = 0;
-  for (const Path& file : find_paths(folder, "*.bytes")) {
-    total += std::filesystem::file_size(file);
+/// Small enough to stay in the processor's cache while it is copied, searched and hashed.
+constexpr std::size_t piece_bytes = mebibyte / 4;
+constexpr std::size_t page_bytes = 4096;
+
+Descriptor open_to_write(const Path& file, int flags) {
+  return Descriptor(checked(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666),
+                            "write " + file.string()));
+}
+
+void write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(checked(write(file.get(), bytes.data(), bytes.size()), "write data"));
   }
-  return total;
+}
+
+/// The ledger grows by one byte for each page of data, so its size is a sum that all processes can
+/// add to without a lock.
+bool reserve(const Path& ledger, std::size_t bytes) {
+  const Descriptor file = open_to_write(ledger, O_APPEND);
+  const std::size_t pages = (bytes + page_bytes - 1) / page_bytes;
+  if (std::filesystem::file_size(ledger) + pages > max_recorded_bytes / page_bytes) {
+    return false;
+  }
+  write_all(file, std::string(pages, '\n'));
+  return true;
+}
+
+bool is_zero(std::string_view bytes) {
+  return bytes.front() == '\0' && bytes.substr(1) == bytes.substr(0, bytes.size() - 1);
+}
+
+/// Reads all pieces, and returns the name of the whole.
+std::string read_pieces(std::size_t size, const Recording::DataReader& read,
+                        const std::function<void(std::string_view)>& use) {
+  std::string digests;
+  for (std::size_t offset = 0; offset < size; offset += piece_bytes) {
+    const std::string_view piece = read(offset, std::min(piece_bytes, size - offset));
+    digests += digest(piece);
+    use(piece);
+  }
+  return digest(digests) + ".bytes";
+}
+
+Path launch_file(const Path& folder, std::string_view name) {
+  return folder / "launches" / (digest(name) + ".record");
 }
 
 }  // namespace
@@ -37,18 +81,41 @@ std::string Recording::add_code(const Code& code) const {
 }
 
 std::optional<std::string> Recording::add_data(std::string_view bytes) const {
-  std::string name = digest(bytes) + ".bytes";
-  if (const Path file = folder_ / "data" / name; !std::filesystem::exists(file)) {
-    if (bytes_in(folder_ / "data") + bytes.size() > max_recorded_bytes) {
-      return std::nullopt;
-    }
-    write_file(file, bytes);
+  return add_data(bytes.size(),
+                  [&](std::size_t offset, std::size_t size) { return bytes.substr(offset, size); });
+}
+
+std::optional<std::string> Recording::add_data(std::size_t size, const DataReader& read) const {
+  const Path folder = folder_ / "data";
+  std::string name = read_pieces(size, read, [](std::string_view) {});
+  if (std::filesystem::exists(folder / name)) {
+    return name;
   }
+  const ScratchFolder scratch(folder);
+  if (!reserve(folder_ / "ledger", size)) {
+    return std::nullopt;
+  }
+  const Path draft = scratch.path() / "draft";
+  const Descriptor file = open_to_write(draft, 0);
+  // The name is made again, because another stream may have changed the data meanwhile.
+  name = read_pieces(size, read, [&](std::string_view piece) {
+    if (is_zero(piece)) {
+      checked(lseek(file.get(), std::ssize(piece), SEEK_CUR), "write data");
+    } else {
+      write_all(file, piece);
+    }
+  });
+  std::filesystem::resize_file(draft, size);
+  std::filesystem::rename(draft, folder / name);
   return name;
 }
 
 void Recording::put_launch(std::string_view name, const RecordedLaunch& launch) const {
-  store_value(folder_ / "launches" / (digest(name) + ".record"), launch);
+  store_value(launch_file(folder_, name), launch);
+}
+
+void Recording::remove_launch(std::string_view name) const {
+  std::filesystem::remove(launch_file(folder_, name));
 }
 
 void Recording::put_seen(std::string_view process, const SeenKernel& seen) const {

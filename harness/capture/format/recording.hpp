@@ -3,6 +3,7 @@
 // What the recorder saw of a command's launches.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -56,6 +57,8 @@ enum class Obstacle {
   clusters,
   in_graph,
   cannot_write,
+  /// Its stream stayed busy, as one does that waits for the host.
+  stream_blocked,
 };
 
 /// A kernel that a process launched, whether or not that was recorded.
@@ -82,8 +85,13 @@ class Recording {
   std::string add_code(const Code& code) const;
   /// Nothing if that would pass `max_recorded_bytes`.
   std::optional<std::string> add_data(std::string_view bytes) const;
+  /// The same for data that is not at hand. `read` is asked for its pieces in rising order, at
+  /// multiples of 8 bytes, and once more if the data is new.
+  using DataReader = std::function<std::string_view(std::size_t offset, std::size_t size)>;
+  std::optional<std::string> add_data(std::size_t size, const DataReader& read) const;
   /// A later call with the same `name` replaces the launch, as when its results are known.
   void put_launch(std::string_view name, const RecordedLaunch& launch) const;
+  void remove_launch(std::string_view name) const;
   /// `process` tells the writer from all others, and a later call replaces what it said of the
   /// kernel.
   void put_seen(std::string_view process, const SeenKernel& seen) const;

@@ -3,7 +3,8 @@
 // Every export of the recorder arrives as a Call. Most are passed on to the driver as they are, and
 // a few go to a hook, which is a function of the Call and of as many arguments as it wants:
 //
-//   CUresult free_memory(Call& call, CUdeviceptr address) { forget(address); return call.proceed();
+//   CUresult allocate(Call& call, const CUdeviceptr* address, std::size_t size) {
+//     return call.proceed_then([&] { track({*address, size}); });
 //   }
 
 #include <cuda.h>
@@ -53,6 +54,16 @@ struct Call {
   /// with a line that names the call, and `subject` too if there is one.
   CUresult proceed(std::string_view subject = "") const;
 
+  /// The same, with something to do if the driver succeeds.
+  template <class Action>
+  CUresult proceed_then(const Action& action) const {
+    const CUresult result = proceed();
+    if (result == CUDA_SUCCESS) {
+      action();
+    }
+    return result;
+  }
+
   /// The same stream in a form that means the same to every function.
   CUstream explicit_stream(CUstream stream) const;
 };
@@ -75,6 +86,11 @@ constexpr Hook hook(std::string_view name) {
   return {name, [](Call& call) { return call_hook(function, call); }};
 }
 
+std::span<const Hook> allocation_hooks();
+std::span<const Hook> handle_hooks();
+std::span<const Hook> launch_hooks();
+std::span<const Hook> link_hooks();
+std::span<const Hook> load_hooks();
 std::span<const Hook> lookup_hooks();
 
 }  // namespace kerndiff::capture

@@ -25,9 +25,12 @@ Path own_path() {
 /// A real driver has the recorder's soname, so only a path can tell the two apart.
 const SharedLibrary* load_driver() {
   const Path own = own_path();
-  const Path path = std::filesystem::weakly_canonical(std::filesystem::absolute(
-      environment(variable::driver).value_or(own.parent_path() / "libkerndiff-emulator.so")));
-  if (path.filename() == own.filename()) {
+  const Path path =
+      environment(variable::driver).value_or(own.parent_path() / "libkerndiff-emulator.so");
+  if (!path.is_absolute()) {
+    throw Error("{} must be an absolute path, and is '{}'", variable::driver, path.string());
+  }
+  if (std::filesystem::weakly_canonical(path).filename() == own.filename()) {
     throw Error("{} names the recorder itself, and not a driver", variable::driver);
   }
   return new SharedLibrary(path);

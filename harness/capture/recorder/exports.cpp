@@ -9,6 +9,7 @@
 
 #include "harness/capture/recorder/call.hpp"
 #include "harness/capture/recorder/driver.hpp"
+#include "harness/model/symbol_names.hpp"
 
 // Each export is 16 bytes that put its number on the stack, so that one function serves them all
 // whatever their parameters are.
@@ -76,7 +77,8 @@ const Hook* find_hook(std::string_view name) {
   if (is_per_thread(name)) {
     name = name.substr(0, name.rfind('_'));
   }
-  for (const std::span<const Hook> hooks : {lookup_hooks()}) {
+  for (const std::span<const Hook> hooks : {allocation_hooks(), handle_hooks(), launch_hooks(),
+                                            link_hooks(), load_hooks(), lookup_hooks()}) {
     if (const auto found = std::ranges::find(hooks, name, &Hook::name); found != hooks.end()) {
       return &*found;
     }
@@ -137,8 +139,8 @@ CUresult Call::proceed(std::string_view subject) const {
   if (result == CUDA_ERROR_NOT_SUPPORTED) {
     // Without a message it is the answer that a GPU would give too.
     if (const std::string message = emulator_message(); !message.empty()) {
-      stop(fmt::format("{}{}{} needs a GPU: {}", name, subject.empty() ? "" : " of ", subject,
-                       message));
+      stop(fmt::format("{}{}{} needs a GPU: {}", name, subject.empty() ? "" : " of ",
+                       spoken_name(std::string(subject)), message));
     }
   }
   return result;
