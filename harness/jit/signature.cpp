@@ -22,15 +22,18 @@ bool goes_by(const std::string& symbol, const std::string& name) {
          without_spaces(tagged_name(symbol)) == wanted;
 }
 
-/// A name may leave out made-up namespaces, unless it is another's whole name.
+/// A name may leave out made-up namespaces, unless it is another's whole name. A symbol from
+/// another folder or release may have other ones.
 template <class Named>
 std::vector<Named> all_named(const std::vector<Named>& all, const std::string& name) {
   std::vector<Named> exact;
   std::vector<Named> shortened_names;
+  const std::string wanted = without_spaces(spoken_signature(name));
   for (const Named& one : all) {
     if (name.empty() || goes_by(one.symbol, name)) {
       exact.push_back(one);
-    } else if (without_spaces(spoken_name(one.symbol)) == without_spaces(name)) {
+    } else if (without_spaces(spoken_name(one.symbol)) == wanted ||
+               without_spaces(spoken_signature(one.symbol)) == wanted) {
       shortened_names.push_back(one);
     }
   }

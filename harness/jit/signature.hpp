@@ -17,8 +17,8 @@ struct KernelChoice {
   std::string problem;
 };
 
-/// Finds one of `kernels`, which are those of `code`, by symbol or C++ name. Without a name there
-/// must be only one.
+/// Finds one of `kernels`, which are those of `code`, by symbol, C++ name or signature. Without
+/// a name there must be only one.
 KernelChoice choose_kernel(const std::string& name, const std::vector<Kernel>& kernels,
                            const Compilation& code);
 

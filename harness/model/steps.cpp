@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/model/symbol_names.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -105,7 +106,8 @@ const std::string& kernel_of(const Case& test_case, std::size_t step) {
 std::vector<std::string> name_expressions_of(const Case& test_case) {
   std::vector<std::string> names;
   const auto add = [&](const std::string& name) {
-    if (name.find('<') != std::string::npos && std::ranges::count(names, name) == 0) {
+    if (name.find('<') != std::string::npos && !is_signature(name) &&
+        std::ranges::count(names, name) == 0) {
       names.push_back(name);
     }
   };

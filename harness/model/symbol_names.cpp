@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <boost/core/demangle.hpp>
 
 namespace kerndiff {
@@ -20,8 +21,18 @@ std::string demangled(std::string symbol) {
 
 std::string without_made_up_namespaces(std::string name) {
   static const RE2 made_up(R"(\(anonymous namespace\)::|_INTERNAL_\w+::)", RE2::Latin1);
+  // The libraries' inline namespaces hold their version and the archs of the build.
+  static const RE2 versioned(
+      R"(\b(cuda|std|cooperative_groups|cub|thrust)::(?:__v?\d+|(?:CUB|THRUST|_V)_\d\w*)::)",
+      RE2::Latin1);
   RE2::GlobalReplace(&name, made_up, "");
+  RE2::GlobalReplace(&name, versioned, R"(\1::)");
   return name;
+}
+
+/// Only a template's symbol has one.
+std::string without_return_type(const std::string& name) {
+  return name.starts_with("void ") ? name.substr(5) : name;
 }
 
 }  // namespace
@@ -33,7 +44,7 @@ std::string tagged_name(const std::string& symbol) {
     depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
     name.pop_back();
   }
-  return name.starts_with("void ") ? name.substr(5) : name;
+  return without_return_type(name);
 }
 
 std::string source_name(const std::string& symbol) {
@@ -48,7 +59,25 @@ std::string spoken_name(const std::string& symbol) {
 }
 
 std::string spoken_signature(const std::string& symbol) {
-  return without_made_up_namespaces(demangled(symbol));
+  return without_return_type(without_made_up_namespaces(demangled(symbol)));
+}
+
+bool is_signature(std::string_view name) {
+  // An expression may end in a bracket too.
+  return name.ends_with(')') && !name.starts_with('(') && name.find("_cast<") == std::string::npos;
+}
+
+std::string lasting_name(const std::string& symbol, std::span<const std::string> all_symbols) {
+  const auto is_unique = [&](std::string (*name_for)(const std::string&)) {
+    const std::string own = name_for(symbol);
+    return std::ranges::none_of(all_symbols, [&](const std::string& other) {
+      return other != symbol && name_for(other) == own;
+    });
+  };
+  if (spoken_name(symbol).find('<') == std::string::npos && is_unique(spoken_name)) {
+    return spoken_name(symbol);
+  }
+  return is_unique(spoken_signature) ? spoken_signature(symbol) : symbol;
 }
 
 }  // namespace kerndiff

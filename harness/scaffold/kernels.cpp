@@ -60,7 +60,26 @@ std::string advice_on(const Case& test_case, const Failure& failure) {
       source.source().language == Language::nvvm_ir ? "; IR names one in !nvvm.annotations" : "");
 }
 
+/// For nvcc an instance goes by its signature, so that all kernels of the file share one compile.
+std::vector<std::string> names_for(const std::vector<Kernel>& kernels, CudaCompiler compiler) {
+  std::vector<std::string> symbols;
+  std::vector<std::string> plain_names;
+  for (const Kernel& kernel : kernels) {
+    symbols.push_back(kernel.symbol);
+    plain_names.push_back(source_name(kernel.symbol));
+  }
+  std::vector<std::string> names;
+  for (const std::string& symbol : symbols) {
+    const bool is_overloaded = std::ranges::count(plain_names, source_name(symbol)) > 1;
+    names.push_back(compiler == CudaCompiler::nvcc ? lasting_name(symbol, symbols)
+                    : is_overloaded                ? symbol
+                                                   : source_name(symbol));
+  }
+  return names;
+}
+
 std::string file_word(std::string name) {
+  name = is_signature(name) ? source_name(name) : name;
   static const RE2 foreign(R"(\W+)", RE2::Latin1);
   RE2::GlobalReplace(&name, foreign, "_");
   return name.substr(0, std::min<std::size_t>(name.find_last_not_of('_') + 1, 100));
@@ -91,14 +110,7 @@ std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, cons
   if (kernels.empty()) {
     refuse_for_want_of_kernels(source);
   }
-  std::vector<std::string> names;
-  std::ranges::transform(kernels, std::back_inserter(names),
-                         [](const Kernel& kernel) { return source_name(kernel.symbol); });
-  std::vector<std::string> wanted;
-  for (std::size_t index = 0; index < kernels.size() && source.kernel.empty(); ++index) {
-    const bool is_overloaded = std::ranges::count(names, names[index]) > 1;
-    wanted.push_back(is_overloaded ? kernels[index].symbol : names[index]);
-  }
+  std::vector<std::string> wanted = names_for(kernels, source.program.compiler);
   if (!source.kernel.empty()) {
     if (const KernelChoice choice = choose_kernel(source.kernel, kernels, code);
         choice.symbol.empty()) {

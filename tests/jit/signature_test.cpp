@@ -1,5 +1,7 @@
 #include "harness/jit/signature.hpp"
 
+#include "harness/model/steps.hpp"
+#include "harness/model/symbol_names.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {
@@ -37,6 +39,33 @@ TEST(Signature, FindsAKernelBySymbolOrSourceName) {
   EXPECT_EQ(choose("ns::box<int,5>", {buffer}).symbol, "_ZN2ns3boxIiLi5EEEvPT_");
   EXPECT_EQ(choose("_ZN2ns3boxIiLi5EEEvPT_", {buffer}).problem, "");
   EXPECT_EQ(choose("", {}, ".entry only() {}").symbol, "only");
+}
+
+TEST(Signature, ALastingNameFindsItsKernelInAnotherFolderOrRelease) {
+  struct Row {
+    std::string recorded, name, later;
+  };
+  const std::vector<Row> rows{
+      {"_ZN15_GLOBAL__N__one4anonEv", "anon", "_ZN15_GLOBAL__N__two4anonEv"},
+      {"__nv_static_4__one__Z2stv", "st", "_Z2stv"},
+      {"_Z2ovPi", "ov(int*)", "_Z2ovPi"},
+      {"_Z2ovPf", "ov(float*)", "_Z2ovPf"},
+      {"_Z2fnIZ4mainEUliE_EvT_", "fn<main::{lambda(int)#1}>(main::{lambda(int)#1})",
+       "_Z2fnIZ4mainEUliE_EvT_"},
+      {"_ZN3cub16CUB_300001_SM_804scanIiEEvv", "cub::scan<int>()",
+       "_ZN3cub15_V_300104_SM_904scanIiEEvv"}};
+  std::vector<std::string> recorded;
+  std::vector<Kernel> kernels;
+  for (const Row& row : rows) {
+    recorded.push_back(row.recorded);
+    kernels.push_back({row.later});
+  }
+  for (const Row& row : rows) {
+    EXPECT_EQ(lasting_name(row.recorded, recorded), row.name);
+    EXPECT_EQ(choose_kernel(row.name, kernels, {}).symbol, row.later);
+    EXPECT_EQ(choose_kernel(row.recorded, kernels, {}).symbol, row.later);
+    EXPECT_TRUE(name_expressions_of({.kernel = row.name}).empty());
+  }
 }
 
 TEST(Signature, ListsTheKernelsIfTheChoiceIsUnclear) {
