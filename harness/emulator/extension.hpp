@@ -25,6 +25,9 @@ inline constexpr const char* blocks = "KERNDIFF_EMULATOR_BLOCKS";
 inline constexpr const char* open = "KERNDIFF_EMULATOR_OPEN";
 /// A CUDA release such as `12.4`, whose driver the emulator then stands for.
 inline constexpr const char* driver = "KERNDIFF_EMULATOR_DRIVER";
+/// The device's architecture, from `sm_75` to `sm_121`, read whenever it matters. Without it the
+/// device is an sm_80 with as much shared memory as any other has, so that all kernels can run.
+inline constexpr const char* arch = "KERNDIFF_EMULATOR_ARCH";
 /// `portable`, `avx2` or `avx512`: the widest instructions to use.
 inline constexpr const char* simd = "KERNDIFF_EMULATOR_SIMD";
 
@@ -32,7 +35,8 @@ inline constexpr const char* simd = "KERNDIFF_EMULATOR_SIMD";
 
 extern "C" {
 
-/// The story of the latest module load or kernel launch in this process.
+/// The story of the latest module load or kernel launch in the calling thread, or of the error
+/// that a call has returned to it since.
 struct KerndiffEmulatorReport {
   /// One line on why it failed, or "". Valid until the next driver call. With
   /// CUDA_ERROR_NOT_SUPPORTED it names the instruction or feature that the emulator lacks.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <span>
 
@@ -29,7 +30,12 @@ class Parser {
     parse_version(newest_version);
     lexer_.expect(".target");
     do {
-      module_.is_debug_build |= lexer_.expect(Kind::name, "a target") == "debug";
+      const std::string_view target = lexer_.expect(Kind::name, "a target");
+      module_.is_debug_build |= target == "debug";
+      if (constexpr std::string_view prefix = "sm_"; target.starts_with(prefix)) {
+        std::from_chars(target.data() + prefix.size(), target.data() + target.size(),
+                        module_.target);
+      }
     } while (lexer_.accept(","));
     const bool has_long_addresses = lexer_.accept(".address_size") && parse_integer(lexer_) == 64;
     while (!lexer_.is_done()) {
@@ -125,11 +131,14 @@ class Parser {
     }
   }
 
-  void skip_attribute() {
+  /// Returns the text of the list.
+  std::string_view parse_attribute() {
     if (!lexer_.at("(")) {
       lexer_.fail_expecting("'('");
     }
+    const Token first = lexer_.peek();
     lexer_.skip_brackets("(", ")");
+    return lexer_.text_since(first);
   }
 
   std::uint64_t parse_alignment() {
@@ -157,7 +166,7 @@ class Parser {
       if (lexer_.accept(".align")) {
         variable.alignment = parse_alignment();
       } else if (lexer_.accept(".attribute")) {
-        skip_attribute();
+        variable.is_managed |= parse_attribute().find(".managed") != std::string_view::npos;
       } else if (lexer_.accept(".ptr")) {
         skip_pointee();
       } else if (lexer_.at(".v2") || lexer_.at(".v4")) {
@@ -262,7 +271,7 @@ class Parser {
     Function function{.line = lexer_.peek().line};
     function.is_kernel = lexer_.take().text == ".entry";
     if (lexer_.accept(".attribute")) {
-      skip_attribute();
+      parse_attribute();
     }
     function.results = parse_parameters();
     function.name = lexer_.expect(Kind::name, "a function's name");

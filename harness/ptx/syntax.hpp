@@ -64,6 +64,7 @@ struct Variable {
   std::uint64_t alignment = 1;
   std::optional<std::uint64_t> range;  ///< `%r<5>` declares `%r0` to `%r4`.
   bool is_extern = false;
+  bool is_managed = false;
   std::vector<Initializer> initializers;
   std::size_t visible_from = 0;  ///< The index of the next instruction.
   unsigned line = 0;
@@ -91,6 +92,8 @@ struct Function {
 };
 
 struct Module {
+  /// 90 for `.target sm_90` and `sm_90a`, and 0 if it names no architecture.
+  int target = 0;
   /// Whether `.target` says `debug`, as it does after `-G`.
   bool is_debug_build = false;
   std::vector<Variable> variables;

@@ -149,7 +149,7 @@ TEST(GlobalRaces, NameBothThreadsEvenOfEarlierBatches) {
   EXPECT_EQ(global_hazard("setp.eq.u32 %p0, %thread, 645; @%p0 st.u32 [%data+8], 1;"
                           "setp.eq.u32 %p0, %thread, 1287; @%p0 ld.u32 %r0, [%data+8];",
                           large_blocks),
-            "a read from global memory, offset 8 of the 7744-byte buffer at 0x700000000000, races "
+            "a read from global memory, offset 8 of the 7744-byte buffer at 0x400000000000, races "
             "with block: [1,0,0], thread: [5,0,0]; block: [2,0,0], thread: [7,0,0]");
 }
 

@@ -179,8 +179,8 @@ TEST(MemoryFaults, OneBytePastABufferNamesThreadAddressAndBuffer) {
   const Result result = run(kernel("st.global.u8 [%mine], 1;"), Words(70), {64, 20});
   EXPECT_EQ(result.code, CUDA_ERROR_ILLEGAL_ADDRESS);
   EXPECT_EQ(result.message,
-            "illegal 1-byte write to global address 0x700000000118, offset 280 of the 280-byte "
-            "buffer at 0x700000000000; block: [1,0,0], thread: [6,0,0]");
+            "illegal 1-byte write to global address 0x400000000118, offset 280 of the 280-byte "
+            "buffer at 0x400000000000; block: [1,0,0], thread: [6,0,0]");
   EXPECT_EQ(result.faulting_threads, 64 * 20 - 70);
 }
 

@@ -122,9 +122,12 @@ Symbol Linker::place(const ptx::Variable& variable) {
     throw Unsupported(fmt::format("room for the array {}", variable.name));
   }
   AddressSpace& storage = storage_of(variable.space);
+  const auto allocate = variable.is_managed && variable.space == Space::global
+                            ? &AddressSpace::allocate_host_visible
+                            : &AddressSpace::allocate;
   const Region& region =
-      storage.allocate(padded_bytes(variable), fmt::format("variable {}", variable.name),
-                       AddressSpace::Owner::module);
+      (storage.*allocate)(padded_bytes(variable), fmt::format("variable {}", variable.name),
+                          AddressSpace::Owner::module);
   placements_.push_back({&storage, region.address});
   return {.space = variable.space, .address = region.address, .size = region.size};
 }

@@ -9,7 +9,7 @@
 
 namespace kerndiff::emulator {
 
-/// "offset 8 of the 64-byte buffer at 0x700000000000". `region` is the nearest, or null.
+/// "offset 8 of the 64-byte buffer at 0x400000000000". `region` is the nearest, or null.
 std::string describe_place(const Region* region, Address address);
 
 /// The one gate between device addresses and host memory, for the length of one step. It remembers

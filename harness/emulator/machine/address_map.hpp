@@ -26,7 +26,13 @@ inline constexpr Address first_constant_address = 0x4000'0000;
 inline constexpr Address first_parameter_address = 0x6000'0000;
 inline constexpr Address first_local_address = 0x7000'0000;
 inline constexpr Address first_function_address = 0x0f00'0000'0000;
-inline constexpr Address first_global_address = 0x7000'0000'0000;
+
+/// Memory that the host can see has its host address on the device too, so the device's own lies
+/// where Linux maps nothing: first within the 47 bits that a GPU's addresses have, and when the
+/// gaps have used that up, above all that a process can have.
+inline constexpr Address first_global_address = 0x4000'0000'0000;
+inline constexpr Address end_of_low_global_addresses = 0x5000'0000'0000;
+inline constexpr Address first_high_global_address = Address{1} << 57;
 
 inline constexpr Address function_spacing = 16;
 /// The unmapped space after a shared or constant variable, and after a global buffer.
@@ -47,6 +53,12 @@ constexpr Space space_of(Address generic) {
     }
   }
   return Space::global;
+}
+
+/// Whether a generic address that the host was given is one that only the device can use.
+constexpr bool is_device_only(Address generic) {
+  return space_of(generic) == Space::constant || generic >= first_high_global_address ||
+         (generic >= first_global_address && generic < end_of_low_global_addresses);
 }
 
 /// A buffer or a variable. Its bytes are stored elsewhere.

@@ -1,12 +1,38 @@
 #include "harness/emulator/machine/address_space.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
+#include <vector>
 
 #include "harness/emulator/machine/lanes.hpp"
 
 namespace kerndiff::emulator {
+namespace {
+
+constexpr std::size_t pattern_file_bytes = 2 << 20;
+constexpr std::size_t least_lazy_bytes = 32 << 20;
+/// After memory that the host can see. It belongs to no region, so that an overrun faults.
+constexpr std::size_t host_visible_gap = 1 << 20;
+
+/// Maps one small file of the unwritten pattern again and again, copy on write.
+bool map_unwritten(std::byte* data, std::size_t size) {
+  std::vector<std::byte> pattern(pattern_file_bytes);
+  fill_unwritten(pattern.data(), pattern.size());
+  const int file = memfd_create("kerndiff-unwritten", MFD_CLOEXEC);
+  bool is_mapped = write(file, pattern.data(), pattern.size()) == std::ssize(pattern);
+  for (std::size_t offset = 0; is_mapped && offset < size; offset += pattern.size()) {
+    is_mapped = mmap(data + offset, std::min(pattern.size(), size - offset), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, 0) != MAP_FAILED;
+  }
+  close(file);
+  return is_mapped;
+}
+
+}  // namespace
 
 void fill_unwritten(std::byte* data, std::size_t size) {
   const std::size_t tail = size % sizeof(Word);
@@ -18,22 +44,77 @@ void fill_unwritten(std::byte* data, std::size_t size) {
   }
 }
 
-const Region& AddressSpace::allocate(std::uint64_t size, std::string name, Owner owner) {
-  Address address = first_address_;
-  if (!allocations_.empty()) {
-    const Region& highest = allocations_.rbegin()->second.region;
-    address = round_up(highest.address + highest.size, gap_) + gap_;
+void AddressSpace::Free::operator()(std::byte* bytes) const {
+  if (mapped_size == 0) {
+    std::free(bytes);
+  } else {
+    munmap(bytes, mapped_size);
   }
-  Bytes bytes(static_cast<std::byte*>(std::calloc(std::max<std::uint64_t>(size, 1), 1)));
+}
+
+AddressSpace::Bytes AddressSpace::map_zeros(std::size_t size) {
+  void* const data = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (data == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+  return {static_cast<std::byte*>(data), Free{size}};
+}
+
+AddressSpace::Bytes AddressSpace::new_bytes(std::size_t size, bool is_unwritten) {
+  if (size >= least_lazy_bytes) {
+    Bytes bytes = map_zeros(size);
+    if (is_unwritten && !map_unwritten(bytes.get(), size)) {
+      throw std::bad_alloc();
+    }
+    return bytes;
+  }
+  Bytes bytes(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(size, 1), 1)), Free{0});
   if (bytes == nullptr) {
     throw std::bad_alloc();
   }
-  if (owner != Owner::module) {
+  if (is_unwritten) {
     fill_unwritten(bytes.get(), size);
   }
-  Allocation& allocation = allocations_[address];
-  allocation = {{address, size, std::move(name), bytes.get()}, owner, std::move(bytes)};
+  return bytes;
+}
+
+const Region& AddressSpace::add(Region region, Owner owner, Bytes bytes) {
+  Allocation& allocation = allocations_[region.address];
+  allocation = {std::move(region), owner, std::move(bytes)};
   return allocation.region;
+}
+
+const Region& AddressSpace::allocate(std::uint64_t size, std::string name, Owner owner) {
+  Bytes bytes = new_bytes(size, owner != Owner::module);
+  Region region{reserve(size, gap_), size, std::move(name), bytes.get()};
+  return add(std::move(region), owner, std::move(bytes));
+}
+
+const Region& AddressSpace::allocate_host_visible(std::uint64_t size, std::string name,
+                                                  Owner owner) {
+  Bytes bytes = map_zeros(size + host_visible_gap);
+  Region region{reinterpret_cast<Address>(bytes.get()), size, std::move(name), bytes.get()};
+  return add(std::move(region), owner, std::move(bytes));
+}
+
+void AddressSpace::adopt(Region region, Owner owner) {
+  add(std::move(region), owner, {});
+}
+
+Address AddressSpace::reserve(std::uint64_t size, std::uint64_t alignment) {
+  const Address first_free =
+      placed_.empty() ? first_address_ : round_up(placed_.rbegin()->second, gap_) + gap_;
+  Address address = round_up(first_free, alignment);
+  if (address < first_high_global_address && address + size + gap_ > end_of_low_global_addresses) {
+    address = first_high_global_address;
+  }
+  placed_[address] = address + size;
+  return address;
+}
+
+void AddressSpace::unreserve(Address address) {
+  placed_.erase(address);
 }
 
 std::optional<std::uint64_t> AddressSpace::release(Address address, Owner owner) {
@@ -42,12 +123,18 @@ std::optional<std::uint64_t> AddressSpace::release(Address address, Owner owner)
     return std::nullopt;
   }
   const std::uint64_t size = found->second.region.size;
+  // An adopted region may start where a reserved range does, which outlives it.
+  if (found->second.bytes != nullptr) {
+    unreserve(address);
+  }
   allocations_.erase(found);
   return size;
 }
 
 void AddressSpace::release_all(Owner owner) {
-  std::erase_if(allocations_, [&](const auto& entry) { return entry.second.owner == owner; });
+  for (auto next = allocations_.begin(); next != allocations_.end();) {
+    release(next++->first, owner);
+  }
 }
 
 const Region* AddressSpace::nearest(Address address) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <optional>
@@ -22,18 +21,29 @@ class AddressSpace {
   AddressSpace(Address first_address, Address gap) : first_address_(first_address), gap_(gap) {}
 
   /// Places a region after the highest one, so addresses depend only on what is still allocated.
-  /// A module's starts as zeros, which take no memory until touched, and any other as unwritten.
+  /// A module's starts as zeros, and any other as unwritten. A large one takes neither time nor
+  /// memory until it is touched.
   const Region& allocate(std::uint64_t size, std::string name, Owner owner);
+  /// Zeros that the host can use too, at the same address.
+  const Region& allocate_host_visible(std::uint64_t size, std::string name, Owner owner);
+  /// Adds a region whose bytes the caller keeps: the host's own, or a part of a reserved range.
+  void adopt(Region region, Owner owner);
   /// Returns its size, or nothing if `owner` has no region that starts there.
   std::optional<std::uint64_t> release(Address address, Owner owner);
   void release_all(Owner owner);
+
+  /// Sets addresses aside as `allocate` would, with nothing at them.
+  Address reserve(std::uint64_t size, std::uint64_t alignment);
+  void unreserve(Address address);
 
   /// The region that holds `address`, or else the closest one. Null if there is none at all.
   const Region* nearest(Address address) const;
 
  private:
   struct Free {
-    void operator()(std::byte* bytes) const { std::free(bytes); }
+    void operator()(std::byte* bytes) const;
+    /// 0 for bytes from malloc.
+    std::size_t mapped_size;
   };
   using Bytes = std::unique_ptr<std::byte, Free>;
 
@@ -43,9 +53,15 @@ class AddressSpace {
     Bytes bytes;
   };
 
+  static Bytes map_zeros(std::size_t size);
+  static Bytes new_bytes(std::size_t size, bool is_unwritten);
+  const Region& add(Region region, Owner owner, Bytes bytes);
+
   Address first_address_;
   Address gap_;
   std::map<Address, Allocation> allocations_;
+  /// From the start to the end of each range that `allocate` or `reserve` has placed.
+  std::map<Address, Address> placed_;
 };
 
 /// The most stack that a GPU gives a thread.
