@@ -35,13 +35,18 @@ add_library(kerndiff_emulator SHARED
   machine/access.cpp
   machine/address_space.cpp
   machine/batch.cpp
+  machine/claims.cpp
   machine/collectives.cpp
   machine/computation.cpp
+  machine/launch.cpp
+  machine/pacing.cpp
   machine/places.cpp
   machine/registers.cpp
+  machine/relay.cpp
   machine/rows.cpp
   machine/scheduler.cpp
   machine/transfer.cpp
+  machine/turn.cpp
   numeric/float_format.cpp
   settings.cpp)
 # Each family of instructions has a table of the same name, and is large enough by itself.

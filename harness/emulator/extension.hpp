@@ -30,6 +30,9 @@ inline constexpr const char* driver = "KERNDIFF_EMULATOR_DRIVER";
 inline constexpr const char* arch = "KERNDIFF_EMULATOR_ARCH";
 /// `portable`, `avx2` or `avx512`: the widest instructions to use.
 inline constexpr const char* simd = "KERNDIFF_EMULATOR_SIMD";
+/// How many host threads run a launch, even where they do not pay. The default is up to one for
+/// each core that the process may use. Results are the same with any number. Read at each launch.
+inline constexpr const char* threads = "KERNDIFF_EMULATOR_THREADS";
 
 }  // namespace kerndiff::emulator::variable
 

@@ -92,7 +92,8 @@ std::string compile_to_ptx(const std::string& source) {
 }
 
 std::unique_ptr<Runner> on_emulator(const std::string& ptx, const Workload& workload,
-                                    bool finds_hazards) {
+                                    bool finds_hazards, const char* threads) {
+  setenv(emulator::variable::threads, threads, 1);
   setenv(emulator::variable::hazards, finds_hazards ? "1" : "0", 1);
   return std::make_unique<EmulatorRunner>(ptx, workload);
 }

@@ -1,19 +1,24 @@
 // Times the emulator beside PoCL and Oclgrind, and prints how it stands to its targets.
 //
 // A time is the CPU time of the whole process for a launch and the wait for it, without compiling
-// and copying. PoCL and Oclgrind get one thread each, as the emulator has. Each loop is written as
-// PoCL runs it fastest: the FMAs need `#pragma unroll`, which would slow the matrix product down.
+// and copying. PoCL and Oclgrind get one thread each, as the emulator has here. Each loop is
+// written as PoCL runs it fastest: the FMAs need `#pragma unroll`, which would slow the matrix
+// product down. The last table alone has wall-clock times, and needs an idle machine.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cmath>
+#include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <functional>
 #include <map>
 #include <random>
 
+#include "harness/emulator/extension.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "tests/bench/runner.hpp"
@@ -51,6 +56,14 @@ Workload collatz(unsigned blocks) {
 Workload matrix_product(unsigned tiles) {
   return {
       "matrix_product", {tiles, tiles}, {16, 16}, random_floats(std::size_t{tiles} * tiles * 512)};
+}
+
+Workload scale(unsigned blocks) {
+  return {"scale", {blocks, 1}, {256, 1}, random_floats(std::size_t{blocks} * 256)};
+}
+
+Workload histogram(unsigned blocks) {
+  return {"histogram", {blocks, 1}, {256, 1}, random_integers(std::size_t{blocks} * 256, 255)};
 }
 
 benchmark::internal::Benchmark* add(const std::string& name,
@@ -164,7 +177,47 @@ void print_working_set(const std::string& ptx, const Workload& workload) {
              workload.threads(), status_in_kibibytes("VmHWM:") - before);
 }
 
+struct LaunchTimes {
+  double wall = HUGE_VAL;
+  double cpu = HUGE_VAL;
+  Words output;
+};
+
+/// The least times of a few launches, in seconds.
+LaunchTimes time_launches(const std::string& ptx, const Workload& workload, const char* threads) {
+  const std::unique_ptr<Runner> runner = on_emulator(ptx, workload, false, threads);
+  LaunchTimes best;
+  for (int round = 0; round < 5; ++round) {
+    const std::clock_t cpu = std::clock();
+    const auto start = std::chrono::steady_clock::now();
+    runner->launch();
+    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+    best.wall = std::min(best.wall, wall.count());
+    best.cpu = std::min(best.cpu, static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
+  }
+  best.output = runner->output();
+  return best;
+}
+
+/// Sets the emulator's own choice of threads, or the number in the environment, beside one thread.
+void print_speedups(const std::string& ptx, const std::string& threads) {
+  fmt::print("\n{:<32}{:>14}{:>14}{:>10}{:>12}\n", "One large launch", "one core, ms",
+             "all cores, ms", "speed-up", "CPU ratio");
+  for (const Workload& workload :
+       {scale(65536), fma_chain(65536), collatz(2048), matrix_product(48), histogram(8192)}) {
+    const LaunchTimes one = time_launches(ptx, workload, "1");
+    const LaunchTimes all = time_launches(ptx, workload, threads.c_str());
+    if (all.output != one.output) {
+      throw Error("{} gives other bits on all cores than on one", workload.kernel);
+    }
+    fmt::print("{:<32}{:>14.1f}{:>14.1f}{:>10.2f}{:>12.2f}\n", workload.kernel, one.wall * 1e3,
+               all.wall * 1e3, one.wall / all.wall, all.cpu / one.cpu);
+  }
+}
+
 void run() {
+  const char* const requested = std::getenv(emulator::variable::threads);
+  const std::string threads = requested == nullptr ? "" : requested;
   const std::string source = read_file(KERNELS ".cu");
   const std::string opencl = read_file(KERNELS ".cl");
   const std::string ptx = compile_to_ptx(source);
@@ -188,6 +241,7 @@ void run() {
        {fma_chain(1024), fma_chain(10240), matrix_product(8), matrix_product(26)}) {
     print_working_set(ptx, workload);
   }
+  print_speedups(ptx, threads);
 }
 
 }  // namespace

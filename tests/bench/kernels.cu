@@ -1,4 +1,4 @@
-// kernels.cl has the same kernels, line for line.
+// kernels.cl has the same kernels, line for line, except for the last two.
 
 extern "C" __global__ void fma_chain(float* out, const float* in) {
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
@@ -39,4 +39,18 @@ extern "C" __global__ void matrix_product(float* out, const float* in) {
     __syncthreads();
   }
   out[row * size + column] = sum;
+}
+
+extern "C" __global__ void scale(float* out, const float* in) {
+  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+  out[index] = in[index] * 3;
+}
+
+extern "C" __global__ void histogram(unsigned* out, const unsigned* in) {
+  __shared__ unsigned counts[256];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&counts[in[blockIdx.x * blockDim.x + threadIdx.x]], 1);
+  __syncthreads();
+  atomicAdd(&out[threadIdx.x], counts[threadIdx.x]);
 }

@@ -33,8 +33,9 @@ class Runner {
 /// With the newest installed NVRTC, in this process.
 std::string compile_to_ptx(const std::string& source);
 
+/// With no number of threads, the emulator chooses.
 std::unique_ptr<Runner> on_emulator(const std::string& ptx, const Workload& workload,
-                                    bool finds_hazards = false);
+                                    bool finds_hazards = false, const char* threads = "1");
 
 std::unique_ptr<Runner> on_opencl(const std::string& platform_name, const std::string& source,
                                   const Workload& workload);

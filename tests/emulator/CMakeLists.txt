@@ -1,7 +1,7 @@
 kerndiff_add_test(emulator_test
   SOURCES affine_test.cpp collective_test.cpp control_test.cpp driver_test.cpp float_test.cpp
           hazard_test.cpp integer_test.cpp memory_test.cpp shortcut_test.cpp
-          special_function_test.cpp support.cpp
+          special_function_test.cpp support.cpp threads_test.cpp
   LINK kerndiff_emulator fmt::fmt PkgConfig::mpfr)
 
 # NVIDIA's Python client, which looks for the driver by its usual name.

@@ -116,7 +116,8 @@ Result run(const std::string& ptx, Words data, Shape shape) {
                 report.faulting_threads,
                 report.approximated,
                 report.fusable,
-                report.hazard};
+                report.hazard,
+                report.barriers};
   if (code == CUDA_SUCCESS) {
     EXPECT_EQ(cuMemcpyDtoH(data.data(), buffer, bytes), CUDA_SUCCESS);
     result.data = std::move(data);

@@ -52,6 +52,7 @@ struct Result {
   bool approximated = false;
   bool fusable = false;
   std::string hazard;
+  std::uint64_t barriers = 0;
   Words data;  ///< Empty after a failure.
 };
 

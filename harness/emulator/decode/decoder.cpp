@@ -162,7 +162,7 @@ Register Decoder::special_input(const ptx::Operand& operand, unsigned words) {
         if (matters) {
           batch.note_unspecified("a read of the clock");
         }
-        batch.registers.fill(time, batch.open_results.time(batch.steps_executed()), batch.active());
+        batch.registers.fill(time, batch.read_clock(), batch.active());
       });
       return time;
     }

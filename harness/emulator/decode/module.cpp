@@ -9,6 +9,7 @@
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
+#include "harness/emulator/machine/pacing.hpp"
 #include "harness/ptx/error.hpp"
 #include "harness/ptx/parser.hpp"
 
@@ -160,6 +161,7 @@ bool reads_grid_workspace(const ptx::Instruction& instruction) {
 
 Module::Module(std::string_view ptx, DeviceMemory& memory) {
   program_.settings = Settings::from_environment();
+  requested_threads();  // A bad value is refused here, like those of the other variables.
   ptx::Module module = parse(ptx, program_.settings.newest_ptx);
   program_.is_debug_build = module.is_debug_build;
   target_ = module.target;

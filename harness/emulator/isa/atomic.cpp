@@ -1,12 +1,14 @@
-// atom, red and mbarrier. Lanes take their turns in order on one host thread, so each update is
-// atomic and every memory order holds.
+// atom, red and mbarrier. Lanes and blocks take effect one after another, so each update is atomic
+// and every memory order holds.
 
 #include <algorithm>
+#include <cstring>
 
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/pairs.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/access.hpp"
+#include "harness/emulator/machine/turn.hpp"
 #include "harness/emulator/numeric/float_format.hpp"
 
 namespace kerndiff::emulator {
@@ -106,39 +108,86 @@ void mark_ordering(Decoder& decoder, Space space, const AtomicUpdate& kind) {
   }
 }
 
+/// The step of an atomic instruction.
+struct Atomic {
+  MemoryOperand memory;
+  Type type;
+  AtomicUpdate kind;
+  std::vector<Element> elements;
+  LaneFunction update;
+  /// The same for one element in global memory, if the instruction can be deferred.
+  Turn::Update deferred;
+
+  void operator()(Batch& batch) const {
+    Access access(batch, memory.space, elements.size() * type.bytes(), Access::Kind::write,
+                  deferred ? Access::Order::deferrable : Access::Order::after_earlier_blocks);
+    const RegisterView bases = batch.registers.view(memory.base);
+    batch.active().for_each([&](Lane lane) {
+      std::byte* const place = access.locate(lane, memory.at(bases[lane]));
+      if (place == nullptr) {
+        return;
+      }
+      if (!access.is_deferred()) {
+        return apply(batch, access, lane, place);
+      }
+      for (std::size_t offset = 0; const Element& element : elements) {
+        batch.turn.defer(deferred, place + offset,
+                         batch.registers.view(element.operand)[lane] & low_bits(type.bits));
+        offset += type.bytes();
+      }
+    });
+  }
+
+  void apply(Batch& batch, const Access& access, Lane lane, std::byte* place) const {
+    const auto read = [&](Register which) { return batch.registers.view(which)[lane]; };
+    // Code reads a word atomically by adding zero, or by a compare-and-swap that changes nothing.
+    bool only_read = kind.returns_value;
+    for (std::size_t offset = 0; const Element& element : elements) {
+      const U64 before = access.load(place + access.spread(offset), type.bytes());
+      const U64 given = read(element.operand) & low_bits(type.bits);
+      const U64 after =
+          update({before, given, read(element.replacement), access.found_in() == Space::global});
+      access.store(place + access.spread(offset), type.bytes(), after);
+      only_read &= after == before && (kind.is_compare_and_swap || given == 0);
+      batch.registers.view(element.result).set(lane, before);
+      offset += type.bytes();
+    }
+    AtomicUpdate done = kind;
+    done.only_read |= only_read;
+    access.notify_of_update(lane, place, done);
+  }
+};
+
+template <class Bits>
+Turn::Update in_global_memory(LaneFunction update) {
+  return [update = std::move(update)](std::byte* place, U64 given) {
+    Bits bits = 0;
+    std::memcpy(&bits, place, sizeof bits);
+    bits = static_cast<Bits>(update({bits, given, 0, 1}));
+    std::memcpy(place, &bits, sizeof bits);
+  };
+}
+
+Turn::Update deferred_form(const LaneFunction& update, Type type, const AtomicUpdate& kind) {
+  if (kind.returns_value || kind.is_compare_and_swap) {
+    return nullptr;
+  }
+  if (type.bytes() == sizeof(U64)) {
+    return in_global_memory<U64>(update);
+  }
+  return type.bytes() == sizeof(U32) ? in_global_memory<U32>(update)
+                                     : in_global_memory<std::uint16_t>(update);
+}
+
 void emit_update(Decoder& decoder, const MemoryOperand& memory, Type type,
-                 std::vector<Element> elements, LaneFunction update) {
+                 std::vector<Element> elements, const LaneFunction& update) {
   if (elements.size() * type.bytes() > LocalMemory::chunk_size) {
     decoder.refuse();
   }
   const AtomicUpdate kind = kind_of_update(decoder);
   mark_ordering(decoder, memory.space, kind);
-  decoder.emit([memory, type, kind, elements = std::move(elements),
-                update = std::move(update)](Batch& batch) {
-    Access access(batch, memory.space, elements.size() * type.bytes(), Access::Kind::write);
-    batch.active().for_each([&](Lane lane) {
-      const auto read = [&](Register which) { return batch.registers.view(which)[lane]; };
-      std::byte* place = access.locate(lane, memory.at(read(memory.base)));
-      if (place == nullptr) {
-        return;
-      }
-      // Code reads a word atomically by adding zero, or by a compare-and-swap that changes nothing.
-      bool only_read = kind.returns_value;
-      for (std::size_t offset = 0; const Element& element : elements) {
-        const U64 before = access.load(place + access.spread(offset), type.bytes());
-        const U64 after = update({before, read(element.operand) & low_bits(type.bits),
-                                  read(element.replacement), access.found_in() == Space::global});
-        access.store(place + access.spread(offset), type.bytes(), after);
-        only_read &= after == before && (kind.is_compare_and_swap ||
-                                         (read(element.operand) & low_bits(type.bits)) == 0);
-        batch.registers.view(element.result).set(lane, before);
-        offset += type.bytes();
-      }
-      AtomicUpdate done = kind;
-      done.only_read |= only_read;
-      access.notify_of_update(lane, place, done);
-    });
-  });
+  decoder.emit(
+      Atomic{memory, type, kind, std::move(elements), update, deferred_form(update, type, kind)});
 }
 
 template <LaneFunction (*make_update)(const Decoder&)>

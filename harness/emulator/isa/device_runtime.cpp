@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "harness/emulator/machine/access.hpp"
+#include "harness/emulator/machine/turn.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -64,6 +65,7 @@ std::uint64_t fail_assertion(Batch& batch, Lane lane, Arguments arguments) {
   if (!reader.has_faulted()) {
     const std::string line = fmt::format("{}:{}: {}: {} Assertion `{}` failed.", file, arguments[2],
                                          function, batch.describe_thread(lane), expression);
+    batch.turn.go_alone();
     std::fputs((line + '\n').c_str(), stderr);
     batch.fault(lane, CUDA_ERROR_ASSERT, [&] { return std::string(line); });
   }
@@ -168,7 +170,7 @@ std::uint64_t print(Batch& batch, Lane lane, Arguments arguments) {
   Printer printer(reader, arguments[1]);
   const std::string text = printer.format(reader.string(arguments[0]));
   if (!reader.has_faulted()) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
+    batch.turn.print(text);
   }
   return printer.arguments_used();
 }
@@ -179,6 +181,7 @@ std::uint64_t footprint(std::uint64_t size) {
 }
 
 std::uint64_t allocate(Batch& batch, Lane, Arguments arguments) {
+  batch.turn.go_alone();
   DeviceMemory& memory = batch.device_memory;
   const std::uint64_t size = arguments[0];
   const std::uint64_t heap_size = memory.limits.heap_bytes;
@@ -190,6 +193,7 @@ std::uint64_t allocate(Batch& batch, Lane, Arguments arguments) {
 }
 
 std::uint64_t release(Batch& batch, Lane lane, Arguments arguments) {
+  batch.turn.go_alone();
   DeviceMemory& memory = batch.device_memory;
   if (const auto size = memory.global.release(arguments[0], AddressSpace::Owner::device_heap)) {
     memory.heap_bytes_in_use -= footprint(*size);

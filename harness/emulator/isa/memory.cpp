@@ -121,7 +121,7 @@ void copy_asynchronously(Decoder& decoder) {
   });
 }
 
-/// One host thread needs no help to keep its accesses in order.
+/// Accesses take effect in one order for all threads, so only observers have work to do.
 void fence(Decoder& decoder) {
   decoder.mark_synchronizing();
   if (!decoder.has("acquire")) {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/emulator/machine/turn.hpp"
+
 namespace kerndiff::emulator {
 namespace {
 
@@ -22,6 +24,13 @@ bool replace(std::byte* place, Word value, std::size_t size) {
     return is_same;
   };
   return size == sizeof(Word) ? with_size(sizeof(Word)) : with_size(size);
+}
+
+Use use_of(Access::Kind kind, Access::Order order) {
+  if (kind == Access::Kind::read) {
+    return Use::read;
+  }
+  return order == Access::Order::deferrable ? Use::update : Use::write;
 }
 
 }  // namespace
@@ -67,7 +76,7 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   const Word* const high = memory.base.words > 1 ? low + batch_.registers.lanes() : nullptr;
   const Address address =
       memory.at(low[leader] | Address{high == nullptr ? 0 : high[leader]} << 32);
-  if (locate(leader, address) == nullptr) {
+  if (find(leader, address) == nullptr) {
     places.lanes.set = LaneSet::of(leader);
     return false;
   }
@@ -96,7 +105,18 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   } else {
     places.base = data_ + (before - below);
   }
+  if (needs_claims_) {
+    batch_.turn.claim(places, size_, use_of(kind_, order_));
+  }
   return true;
+}
+
+void Access::claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const {
+  batch_.turn.claim(first, size_, stride, count, use_of(kind_, order_));
+}
+
+bool Access::is_deferred() const {
+  return needs_claims_ && order_ == Order::deferrable && batch_.turn.is_speculative();
 }
 
 void Access::store_observed(const Places& places, std::size_t offset, std::size_t size,
@@ -168,6 +188,10 @@ bool Access::admit(Lane lane, Address address) {
   region_ = space == Space::local ? nullptr : region;
   data_ = region->data;
   local_offset_ = region->address - first_local_address;
+  needs_claims_ = space == Space::global && batch_.turn.prepare(*region, use_of(kind_, order_));
+  if (needs_claims_ && order_ == Order::after_earlier_blocks) {
+    batch_.turn.wait_until_oldest();
+  }
   return true;
 }
 

@@ -18,12 +18,31 @@ class Access {
  public:
   enum class Kind { read, write };
 
+  /// How an access to global memory is kept in order with those of blocks on other host threads.
+  enum class Order {
+    /// They are expected to use other bytes.
+    independent,
+    /// It is likely to depend on earlier blocks, so it waits for them.
+    after_earlier_blocks,
+    /// It is an atomic whose result is unused, which may be applied later.
+    deferrable,
+  };
+
   /// `size` is a power of two, and also the alignment.
-  Access(Batch& batch, Space space, std::uint64_t size, Kind kind)
-      : batch_(batch), space_(space), size_(size), kind_(kind) {}
+  Access(Batch& batch, Space space, std::uint64_t size, Kind kind, Order order = Order::independent)
+      : batch_(batch), space_(space), size_(size), kind_(kind), order_(order) {}
 
   /// The first byte at `address`. If that is not allowed, the lane faults and this is null.
   std::byte* locate(Lane lane, Address address) {
+    std::byte* const place = find(lane, address);
+    if (place != nullptr) {
+      claim(place, 0, 1);
+    }
+    return place;
+  }
+
+  /// The same for a caller that will `claim` the place before it uses it.
+  std::byte* find(Lane lane, Address address) {
     if (!reaches(address) && !admit(lane, address)) {
       return nullptr;
     }
@@ -34,6 +53,15 @@ class Access {
         found_in_ == Space::shared ? batch_.shared_offsets()[lane / warp_size] : 0;
     return data_ + block + (address - first_);
   }
+
+  /// Keeps other host threads from `count` places in the region of the last access.
+  void claim(const std::byte* first, std::size_t stride, std::size_t count) const {
+    if (needs_claims_) {
+      claim_in_turn(first, stride, count);
+    }
+  }
+  /// Whether the place that was last located must be left to `Turn::defer`.
+  bool is_deferred() const;
 
   /// How far from a located byte the one is that comes `offset` bytes later in the same access.
   std::size_t spread(std::size_t offset) const {
@@ -78,12 +106,14 @@ class Access {
 
  private:
   bool admit(Lane lane, Address address);
+  void claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const;
   Region local_region(Address address) const;
 
   Batch& batch_;
   Space space_;
   std::uint64_t size_;
   Kind kind_;
+  Order order_;
 
   /// An access may start at `span_` addresses from `first_` on.
   Address first_ = 0;
@@ -92,6 +122,7 @@ class Access {
   const Region* region_ = nullptr;  ///< Unless it is local.
   std::byte* data_ = nullptr;
   std::uint64_t local_offset_ = 0;
+  bool needs_claims_ = false;
 };
 
 }  // namespace kerndiff::emulator

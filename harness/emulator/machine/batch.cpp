@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <cfenv>
 #include <cstring>
 #include <utility>
 
 #include "harness/emulator/error.hpp"
+#include "harness/emulator/machine/turn.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -33,21 +33,6 @@ std::size_t blocks_per_batch(const LaunchShape& shape) {
   return std::clamp<std::uint64_t>(preferred_lanes / block_lanes_of(shape), 1, shape.grid.volume());
 }
 
-/// Gives the launch IEEE defaults, whatever the caller has set, and restores the caller's after.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
-
 }  // namespace
 
 std::vector<Region> shared_variables_of(const Program& program, const Function& kernel) {
@@ -71,25 +56,13 @@ std::vector<Region> shared_variables_of(const Program& program, const Function& 
   return regions;
 }
 
-Outcome run(Launch launch, DeviceMemory& memory, void (*add_observers)(Batch&)) {
-  const DefaultFloatEnvironment environment;
-  Outcome outcome;
-  try {
-    Batch batch(launch, memory, outcome);
-    add_observers(batch);
-    batch.run_grid();
-  } catch (const Error& error) {
-    if (outcome.code == CUDA_SUCCESS) {
-      outcome.code = error.code();
-      outcome.message = error.what();
-    }
-  }
-  return outcome;
+std::uint64_t batch_count(const LaunchShape& shape) {
+  return (shape.grid.volume() - 1) / blocks_per_batch(shape) + 1;
 }
 
-Batch::Batch(Launch& launch, DeviceMemory& memory, Outcome& result)
+Batch::Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn)
     : device_memory(memory),
-      outcome(result),
+      turn(own_turn),
       registers(blocks_per_batch(launch.shape) * block_lanes_of(launch.shape),
                 launch.program.fixed_rows, launch.program.settings.simd_target),
       local_memory(registers.lanes(), launch.program.settings.simd_target),
@@ -153,20 +126,22 @@ Word Batch::value_of(const Preset& preset, std::uint64_t index) const {
   return word;
 }
 
-void Batch::run_grid() {
+void Batch::run(std::uint64_t number) {
   if (launch_.kernel.frame_end > max_stack_bytes || launch_.kernel.rows > max_stack_rows) {
     throw Unsupported("room for this kernel's local memory and registers");
   }
   // A GPU starts blocks in order, and a block that waits for an earlier one relies on that.
   const bool is_reversed =
       program().settings.order == ThreadOrder::downward && !program().may_wait_for_other_blocks();
-  const std::uint64_t batches = (launch_.shape.grid.volume() - 1) / block_capacity_ + 1;
-  for (std::uint64_t turn = 0; turn < batches; ++turn) {
-    first_block_ = (is_reversed ? batches - 1 - turn : turn) * block_capacity_;
-    start_blocks();
-    run_to_completion();
-  }
-  outcome.barriers = barriers.times_opened();
+  first_block_ = (is_reversed ? batch_count(launch_.shape) - 1 - number : number) * block_capacity_;
+  const std::uint64_t earlier_barriers = barriers.times_opened();
+  start_blocks();
+  run_to_completion();
+  outcome.barriers += barriers.times_opened() - earlier_barriers;
+}
+
+std::uint64_t Batch::read_clock() {
+  return open_results.time(turn.earlier_steps() + steps_executed_);
 }
 
 std::uint64_t Batch::index_in_grid(std::uint64_t place) const {
@@ -191,6 +166,9 @@ void Batch::start_blocks() {
     lanes.warps[block_lanes.end_warp - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
   }
   fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
+  // Code may read these before it writes them, and must not learn which blocks ran here before.
+  registers.set_affine(carry_flag, {});
+  local_memory.shrink(launch_.kernel.variables_end);
   barriers.reset();
   observers.notify(&Observer::blocks_started);
   scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry}, program().settings.order);
@@ -199,6 +177,7 @@ void Batch::start_blocks() {
 void Batch::run_to_completion() {
   const std::vector<Step>& steps = program().steps;
   while (scheduler.switch_split()) {
+    turn.poll();
     observers.drop_those_done();
     enter_frame();
     do {
@@ -321,6 +300,7 @@ const Region* Batch::nearest_region(Space space, Address address) const {
 
 void Batch::fault(Lane lane, CUresult code, const std::function<std::string()>& describe) {
   if (outcome.code == CUDA_SUCCESS) {
+    turn.go_alone();
     outcome.code = code;
     outcome.message = describe();
     loops_at_fault_ = scheduler.loops_taken();

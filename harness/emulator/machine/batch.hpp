@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness/emulator/machine/collectives.hpp"
@@ -14,22 +15,30 @@
 
 namespace kerndiff::emulator {
 
-/// The machine that steps act on: one or more whole blocks, run together. A launch has one, and
-/// reuses it until the grid is done, so its memory does not grow with the grid.
+class Turn;
+
+/// How many times a Batch must run to get through the grid.
+std::uint64_t batch_count(const LaunchShape& shape);
+
+/// The machine that steps act on: one or more whole blocks, run together. Each host thread of a
+/// launch has one, and reuses it until the grid is done, so its memory does not grow with the grid.
 class Batch {
  public:
-  Batch(Launch& launch, DeviceMemory& memory, Outcome& result);
+  Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn);
 
-  /// Throws Error if the launch cannot go on.
-  void run_grid();
+  /// Runs the batch with this number, and adds to `outcome`. Throws Error if the launch cannot go
+  /// on.
+  void run(std::uint64_t number);
 
   const ActiveLanes& active() const { return scheduler.active(); }
   const Program& program() const { return launch_.program; }
   std::size_t lanes_per_block() const { return lanes_per_block_; }
   /// The place, in the order of blocks, of the one that has the lowest lanes.
   std::uint64_t first_block() const { return first_block_; }
-  /// Counts steps, and so stands in for a clock.
-  std::uint64_t steps_executed() const { return steps_executed_; }
+  /// The count of the launch's steps stands in for time.
+  std::uint64_t read_clock();
+  /// The steps of the turn that has ended.
+  std::uint64_t take_steps() { return std::exchange(steps_executed_, 0); }
 
   /// Makes these active lanes enter `function`. False if they fault because their stack is full.
   bool call(const LaneSet& lanes, const Function& function);
@@ -62,7 +71,9 @@ class Batch {
   void note_hazard(Lane lane, const std::string& hazard);
 
   DeviceMemory& device_memory;
-  Outcome& outcome;
+  Turn& turn;
+  /// Of the current turn.
+  Outcome outcome;
   Observers observers;
   Scheduler scheduler;
   RegisterFile registers;

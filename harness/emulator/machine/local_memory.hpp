@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -21,6 +22,12 @@ class LocalMemory {
         size > words_.size()) {
       words_.resize(size);
     }
+  }
+
+  /// Whatever is reserved again beyond these bytes starts as zeros.
+  void shrink(std::uint64_t bytes_per_lane) {
+    words_.resize(
+        std::min(words_.size(), round_up(bytes_per_lane, sizeof(Word)) / sizeof(Word) * lanes_));
   }
 
   /// All the stacks together are smaller than 4 GiB.

@@ -108,7 +108,7 @@ bool try_affine(const Transfer& transfer, Batch& batch, Access& access) {
   const std::size_t count = active.warp_count() * warp_size;
   const std::size_t step = low->step;
   const Address address = transfer.memory.at((*low)[leader] | Address{high->first} << 32);
-  std::byte* const place = access.locate(leader, address);
+  std::byte* const place = access.find(leader, address);
   if (place == nullptr || access.found_in() == Space::shared) {
     return false;
   }
@@ -125,6 +125,7 @@ bool try_affine(const Transfer& transfer, Batch& batch, Access& access) {
   if (!is_broadcast && !is_even) {
     return false;
   }
+  access.claim(place, step, count);
   for (std::size_t offset = 0; const Register which : transfer.rows) {
     if (is_broadcast) {
       Word value = 0;
@@ -180,7 +181,9 @@ Mover mover_of(Kind kind, Type type, SimdTarget target) {
 }
 
 void Transfer::operator()(Batch& batch) const {
-  Access access(batch, memory.space, rows.size() * bytes_per_row, kind);
+  Access access(batch, memory.space, rows.size() * bytes_per_row, kind,
+                is_strong && kind == Kind::read ? Access::Order::after_earlier_blocks
+                                                : Access::Order::independent);
   if (try_affine(*this, batch, access)) {
     return;
   }
