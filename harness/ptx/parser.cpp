@@ -22,6 +22,9 @@ constexpr std::size_t max_dimensions = 32;
 /// A name is looked up through every scope around it.
 constexpr std::size_t max_scope_depth = 256;
 
+/// Of a texture, surface or sampler reference, whose state the host sets.
+constexpr Type opaque_type{"opaque", 64};
+
 class Parser {
  public:
   explicit Parser(std::string_view text) : lexer_(text) {}
@@ -171,6 +174,10 @@ class Parser {
         skip_pointee();
       } else if (lexer_.at(".v2") || lexer_.at(".v4")) {
         variable.elements = lexer_.take().text == ".v2" ? 2 : 4;
+      } else if (lexer_.accept(".texref") || lexer_.accept(".surfref") ||
+                 lexer_.accept(".samplerref")) {
+        variable.type = opaque_type;
+        variable.is_extern = true;
       } else if (const auto type = find_type(next_word())) {
         variable.type = *type;
         lexer_.take();
@@ -201,6 +208,9 @@ class Parser {
     if (lexer_.accept("<")) {
       variable.range = parse_integer(lexer_);
       lexer_.expect(">");
+    }
+    if (variable.type.name == opaque_type.name && lexer_.accept("=")) {
+      skip_past("}");
     }
     std::vector<std::uint64_t> extents;
     while (lexer_.accept("[")) {

@@ -205,5 +205,14 @@ TEST(WarpOperations, GroupsWithDifferentMasksMeetApart) {
   EXPECT_EQ(sums, tabulate(32, [](unsigned lane) { return lane % 2 == 0 ? 240 : 256; }));
 }
 
+TEST(WarpOperations, AnElectionHasOneWinnerAmongTheMembers) {
+  const Words votes = results_of(R"(
+      mov.u32 %r0, 0; setp.lt.u32 %p1, %thread, 4; @%p1 bra skip;
+      elect.sync %r0|%p0, 0xfffffff0; @%p0 add.u32 %r0, %r0, 100;
+      skip:)",
+                                 {6});
+  EXPECT_EQ(votes, (Words{0, 0, 0, 0, 104, 4}));
+}
+
 }  // namespace
 }  // namespace kerndiff::emulator::test

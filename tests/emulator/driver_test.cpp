@@ -250,9 +250,9 @@ TEST(MissingFeatures, AreNamedOnlyWhenExecuted) {
 }
 
 TEST_F(Driver, SyntaxThatIsNotModelledDoesNotBlameThePtx) {
-  EXPECT_EQ(try_loading(kernel("", ".global .texref picture;")),
+  EXPECT_EQ(try_loading(kernel("", ".global .future picture;")),
             std::pair(CUDA_ERROR_NOT_SUPPORTED,
-                      std::string("the emulator lacks the directive .texref on line 4")));
+                      std::string("the emulator lacks the directive .future on line 4")));
   EXPECT_EQ(try_loading(kernel("mov.u32 %r0, 1 ? 2 : 3;")).first, CUDA_ERROR_NOT_SUPPORTED);
   EXPECT_EQ(try_loading(".version 7.0 .target sm_50 .address_size 32").first,
             CUDA_ERROR_NOT_SUPPORTED);

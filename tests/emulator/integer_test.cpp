@@ -304,5 +304,24 @@ TEST(Integers, OpenResultsAreReported) {
   EXPECT_EQ(run(kernel("mov.u64 %rd0, %clock64;"), {0}).unspecified, "a read of the clock");
 }
 
+TEST(Division, OfWordsIsExactNextToWholeQuotients) {
+  std::vector<Operands> operands;
+  for (std::uint64_t divisor = 2; divisor < 0xffff'ffff; divisor += divisor / 8 + 1) {
+    for (const std::uint64_t limit : {0x7fff'ffffU, 0xffff'ffffU}) {
+      operands.push_back({limit / divisor * divisor, divisor});
+      operands.push_back({static_cast<std::uint32_t>(limit / divisor * divisor - 1), divisor});
+    }
+  }
+  const auto quotients = evaluate("div.u32 d32, a32, b32", operands);
+  const auto remainders = evaluate("rem.s32 d32, a32, b32", operands);
+  for (std::size_t index = 0; index < operands.size(); ++index) {
+    const std::uint64_t a = operands[index][0];
+    const std::uint64_t b = operands[index][1];
+    EXPECT_EQ(quotients[index], a / b);
+    EXPECT_EQ(static_cast<std::int32_t>(remainders[index]),
+              static_cast<std::int32_t>(a) % static_cast<std::int32_t>(b));
+  }
+}
+
 }  // namespace
 }  // namespace kerndiff::emulator::test

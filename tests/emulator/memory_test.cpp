@@ -264,5 +264,23 @@ TEST(Atomics, UpdatesFollowTheirRules) {
   });
 }
 
+TEST(Hints, ChangeNoValue) {
+  EXPECT_EQ(results_of(R"(
+      createpolicy.fractional.L2::evict_last.L2::evict_unchanged.b64 %rd0, 0.5;
+      st.global.L2::cache_hint.u32 [%mine], 7, %rd0;
+      applypriority.global.L2::evict_normal [%data], 128; fence.proxy.async;
+      ld.mmio.relaxed.sys.u32 %r0, [%mine];)"),
+            Words{7});
+}
+
+TEST(TextureReferences, StopOnlyTheKernelsThatUseThem) {
+  const std::string references = R"(
+      .global .texref picture; .visible .global .surfref canvas;
+      .global .samplerref sampler = { filter_mode = nearest };)";
+  EXPECT_EQ(results_of("mov.u32 %r0, 5;", {}, references), Words{5});
+  EXPECT_EQ(run(kernel("mov.u64 %rd0, picture;", references), {0}).message,
+            "the emulator lacks the definition of picture");
+}
+
 }  // namespace
 }  // namespace kerndiff::emulator::test

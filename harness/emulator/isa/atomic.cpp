@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <boost/container/static_vector.hpp>
+#include <span>
 
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/pairs.hpp"
@@ -47,15 +49,23 @@ LaneFunction integer_update(const Decoder& decoder) {
   };
 }
 
-/// An f32 sum flushes subnormals in global memory, and only there.
+/// It flushes subnormals in global memory, and only there.
+U64 single_sum(const Inputs& in) {
+  const auto flush = [&](U64 bits) { return in[is_global] != 0 ? float32.flush(bits) : bits; };
+  const auto value = [&](U64 bits) { return std::bit_cast<float>(static_cast<U32>(flush(bits))); };
+  const U64 sum = to_bits(value(in[old]) + value(in[operand]));
+  return float32.is_nan(sum) ? float32.nan() : flush(sum);
+}
+
 LaneFunction float_update(const Decoder& decoder) {
+  if (decoder.has("f32")) {
+    return single_sum;
+  }
   return elementwise(decoder.type(), [format = format_of(decoder.type().name)](const Inputs& in) {
-    const bool flushes = format == float32 && in[is_global] != 0;
-    const auto flush = [&](U64 bits) { return flushes ? format.flush(bits) : bits; };
-    const double a = format.decode(flush(in[old]));
-    const double b = format.decode(flush(in[operand]));
+    const double a = format.decode(in[old]);
+    const double b = format.decode(in[operand]);
     return format == float64 ? to_bits(a + b)
-                             : flush(format.encode(sum_to_odd(a, b), Rounding::nearest_even));
+                             : format.encode(sum_to_odd(a, b), Rounding::nearest_even);
   });
 }
 
@@ -108,6 +118,14 @@ void mark_ordering(Decoder& decoder, Space space, const AtomicUpdate& kind) {
   }
 }
 
+constexpr std::size_t max_elements = 8;
+
+struct ElementRows {
+  RegisterView result;
+  RegisterView operand;
+  RegisterView replacement;
+};
+
 /// The step of an atomic instruction.
 struct Atomic {
   MemoryOperand memory;
@@ -121,40 +139,47 @@ struct Atomic {
   void operator()(Batch& batch) const {
     Access access(batch, memory.space, elements.size() * type.bytes(), Access::Kind::write,
                   deferred ? Access::Order::deferrable : Access::Order::after_earlier_blocks);
-    const RegisterView bases = batch.registers.view(memory.base);
+    RegisterFile& registers = batch.registers;
+    const RegisterView bases = registers.view(memory.base);
+    boost::container::static_vector<ElementRows, max_elements> rows;
+    for (const Element& element : elements) {
+      rows.push_back({registers.view(element.result), registers.view(element.operand),
+                      registers.view(element.replacement)});
+    }
     batch.active().for_each([&](Lane lane) {
       std::byte* const place = access.locate(lane, memory.at(bases[lane]));
       if (place == nullptr) {
         return;
       }
       if (!access.is_deferred()) {
-        return apply(batch, access, lane, place);
+        return apply(access, {rows.data(), rows.size()}, lane, place);
       }
-      for (std::size_t offset = 0; const Element& element : elements) {
-        batch.turn.defer(deferred, place + offset,
-                         batch.registers.view(element.operand)[lane] & low_bits(type.bits));
+      for (std::size_t offset = 0; const ElementRows& element : rows) {
+        batch.turn.defer(deferred, place + offset, element.operand[lane] & low_bits(type.bits));
         offset += type.bytes();
       }
     });
   }
 
-  void apply(Batch& batch, const Access& access, Lane lane, std::byte* place) const {
-    const auto read = [&](Register which) { return batch.registers.view(which)[lane]; };
+  void apply(const Access& access, std::span<const ElementRows> rows, Lane lane,
+             std::byte* place) const {
     // Code reads a word atomically by adding zero, or by a compare-and-swap that changes nothing.
     bool only_read = kind.returns_value;
-    for (std::size_t offset = 0; const Element& element : elements) {
+    for (std::size_t offset = 0; const ElementRows& element : rows) {
       const U64 before = access.load(place + access.spread(offset), type.bytes());
-      const U64 given = read(element.operand) & low_bits(type.bits);
+      const U64 given = element.operand[lane] & low_bits(type.bits);
       const U64 after =
-          update({before, given, read(element.replacement), access.found_in() == Space::global});
+          update({before, given, element.replacement[lane], access.found_in() == Space::global});
       access.store(place + access.spread(offset), type.bytes(), after);
       only_read &= after == before && (kind.is_compare_and_swap || given == 0);
-      batch.registers.view(element.result).set(lane, before);
+      element.result.set(lane, before);
       offset += type.bytes();
     }
-    AtomicUpdate done = kind;
-    done.only_read |= only_read;
-    access.notify_of_update(lane, place, done);
+    if (access.is_observed()) {
+      AtomicUpdate done = kind;
+      done.only_read |= only_read;
+      access.notify_of_update(lane, place, done);
+    }
   }
 };
 

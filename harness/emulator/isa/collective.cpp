@@ -76,18 +76,16 @@ Register members_from(Decoder& decoder, std::size_t index) {
 void meet(Decoder& decoder, WarpMeetings::Answer answer, Register members, Register value,
           Register source_lane = {}) {
   decoder.emit([=](Batch& batch) {
-    const Word* const masks = batch.registers.read(members);
-    const Word* const sources = batch.registers.read(source_lane);
-    const RegisterView values = batch.registers.view(value);
-    batch.active().for_each([&](Lane lane) {
-      const Word own_bit = Word{1} << (lane % warp_size);
-      const bool is_outsider = (masks[lane] & own_bit) == 0;
-      if (is_outsider) {
-        batch.note_unspecified("a warp operation by a lane outside its own member mask");
-      }
-      batch.warp_meetings.offer(
-          lane, {masks[lane] | own_bit, answer, values[lane], sources[lane], is_outsider});
-    });
+    RegisterFile& registers = batch.registers;
+    // A value of one word stands for its own high word, which keeps equal values equal.
+    const WarpMeetings::Offers offers{.answer = answer,
+                                      .members = registers.read(members),
+                                      .low = registers.read(value),
+                                      .high = registers.read(value.slice(value.words - 1, 1)),
+                                      .source_lanes = registers.read(source_lane)};
+    if (batch.warp_meetings.offer(batch.active(), offers)) {
+      batch.note_unspecified("a warp operation by a lane outside its own member mask");
+    }
   });
 }
 
@@ -101,37 +99,56 @@ void deliver(Decoder& decoder, Register truth) {
   decoder.copy(decoder.output(results.parts[1]), truth);
 }
 
+/// For an operation that gives all lanes one answer.
+template <Word (*common)(const Meeting&)>
+void answer_all(Meeting& meeting) {
+  const Word answer = common(meeting);
+  for_each_bit(meeting.present, [&](Lane lane) { meeting.answers[lane] = answer; });
+}
+
 template <class Predicate>
-Word lanes_where(const Meeting& meeting, const Predicate& holds) {
+Word present_lanes_where(const Meeting& meeting, const Predicate& holds) {
   Word lanes = 0;
-  for_each_bit(meeting.present, [&](std::size_t lane) {
-    lanes |= holds(meeting.offers[lane].value) ? Word{1} << lane : 0;
+  for (Lane lane = 0; lane < warp_size; ++lane) {
+    lanes |= lane_bits[lane] & (holds(lane) ? ~Word{0} : 0);
+  }
+  return lanes & meeting.present;
+}
+
+Word ballot(const Meeting& meeting) {
+  return present_lanes_where(meeting, [&](Lane lane) { return meeting.values.low[lane] != 0; });
+}
+
+Word all_true(const Meeting& meeting) {
+  return ballot(meeting) == meeting.present ? 1 : 0;
+}
+
+Word any_true(const Meeting& meeting) {
+  return is_positive(ballot(meeting));
+}
+
+Word unanimous(const Meeting& meeting) {
+  return all_true(meeting) | logical_not(any_true(meeting));
+}
+
+/// The lanes that have the same value as the lowest of `some`.
+Word matching_lanes(const Meeting& meeting, Word some) {
+  const WarpMeetings::Values& values = meeting.values;
+  return present_lanes_where(meeting, [&, first = std::countr_zero(some)](Lane lane) {
+    return ((values.low[lane] ^ values.low[first]) | (values.high[lane] ^ values.high[first])) == 0;
   });
-  return lanes;
 }
 
-Word ballot(Meeting& meeting, std::size_t) {
-  return lanes_where(meeting, [](U64 value) { return value != 0; });
+void match_any(Meeting& meeting) {
+  for (Word unanswered = meeting.present; unanswered != 0;) {
+    const Word group = matching_lanes(meeting, unanswered);
+    for_each_bit(group, [&](Lane lane) { meeting.answers[lane] = group; });
+    unanswered &= ~group;
+  }
 }
 
-Word all_true(Meeting& meeting, std::size_t lane) {
-  return ballot(meeting, lane) == meeting.present ? 1 : 0;
-}
-
-Word any_true(Meeting& meeting, std::size_t lane) {
-  return is_positive(ballot(meeting, lane));
-}
-
-Word unanimous(Meeting& meeting, std::size_t lane) {
-  return all_true(meeting, lane) | logical_not(any_true(meeting, lane));
-}
-
-Word matching_lanes(Meeting& meeting, std::size_t lane) {
-  return lanes_where(meeting, [&](U64 value) { return value == meeting.offers[lane].value; });
-}
-
-Word lanes_if_all_match(Meeting& meeting, std::size_t lane) {
-  return matching_lanes(meeting, lane) == meeting.present ? meeting.present : 0;
+Word lanes_if_all_match(const Meeting& meeting) {
+  return matching_lanes(meeting, meeting.present) == meeting.present ? meeting.present : 0;
 }
 
 template <class T>
@@ -145,10 +162,10 @@ struct Maximum {
 };
 
 template <template <class> class Combine, class T = U32>
-Word reduction(Meeting& meeting, std::size_t own_lane) {
-  auto result = static_cast<T>(meeting.offers[own_lane].value);
-  for_each_bit(meeting.present & ~(Word{1} << own_lane), [&](std::size_t lane) {
-    result = Combine<T>{}(result, static_cast<T>(meeting.offers[lane].value));
+Word reduction(const Meeting& meeting) {
+  auto result = static_cast<T>(meeting.values.low[std::countr_zero(meeting.present)]);
+  for_each_bit(meeting.present & (meeting.present - 1), [&](Lane lane) {
+    result = Combine<T>{}(result, static_cast<T>(meeting.values.low[lane]));
   });
   return result;
 }
@@ -161,8 +178,27 @@ void across_warp(Decoder& decoder) {
   deliver(decoder, collective_result);
 }
 
-Word no_answer(Meeting&, std::size_t) {
-  return 0;
+template <Word (*common)(const Meeting&)>
+constexpr Decode for_whole_warp = across_warp<answer_all<common>>;
+
+void no_answer(Meeting&) {}
+
+Word lowest_present(const Meeting& meeting) {
+  return std::countr_zero(meeting.present);
+}
+
+U32 is_same_lane(U32 left, U32 right) {
+  return left == right ? 1 : 0;
+}
+
+/// PTX asks only that the same members always get the same leader.
+void elect(Decoder& decoder) {
+  if (decoder.operand(0).form != ptx::Operand::Form::pair) {
+    decoder.refuse();
+  }
+  meet(decoder, answer_all<lowest_present>, decoder.input(1), decoder.constant(0));
+  deliver(decoder,
+          decoder.computed(operation<is_same_lane>, {collective_result, decoder.lane_in_warp()}));
 }
 
 void warp_barrier(Decoder& decoder) {
@@ -189,16 +225,25 @@ U32 source_lane(S32 lane, S32 argument, S32 control) {
   }
 }
 
-Word shuffled(Meeting& meeting, std::size_t lane) {
-  const Word source = meeting.offers[lane].source_lane;
-  if (source == out_of_range) {
-    return static_cast<Word>(meeting.offers[lane].value);
+void shuffled(Meeting& meeting) {
+  const WarpMeetings::Values& values = meeting.values;
+  const auto source_of = [&](Lane lane) {
+    return values.source_lanes[lane] == out_of_range ? lane : values.source_lanes[lane];
+  };
+  if (meeting.present == ~Word{0}) {
+    for (Lane lane = 0; lane < warp_size; ++lane) {
+      meeting.answers[lane] = values.low[source_of(lane)];
+    }
+    return;
   }
-  if ((meeting.present >> source & 1) == 0) {
-    meeting.missed_a_lane = true;
-    return static_cast<Word>(meeting.open_results.instead_of(unwritten_word));
-  }
-  return static_cast<Word>(meeting.offers[source].value);
+  for_each_bit(meeting.present, [&](Lane lane) {
+    if (const Lane source = source_of(lane); (meeting.present >> source & 1) != 0) {
+      meeting.answers[lane] = values.low[source];
+    } else {
+      meeting.missed_a_lane = true;
+      meeting.answers[lane] = static_cast<Word>(meeting.open_results.instead_of(unwritten_word));
+    }
+  });
 }
 
 template <Shuffle mode>
@@ -216,27 +261,28 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"bar|barrier cta? red and|or aligned? pred", barrier},
     {"bar warp sync", warp_barrier},
     {"activemask b32", active_mask},
+    {"elect sync", elect},
 
     {"shfl sync? up b32", shuffle<Shuffle::up>},
     {"shfl sync? down b32", shuffle<Shuffle::down>},
     {"shfl sync? bfly b32", shuffle<Shuffle::butterfly>},
     {"shfl sync? idx b32", shuffle<Shuffle::index>},
 
-    {"vote sync? ballot b32", across_warp<ballot>},
-    {"vote sync? all pred", across_warp<all_true>},
-    {"vote sync? any pred", across_warp<any_true>},
-    {"vote sync? uni pred", across_warp<unanimous>},
-    {"match sync any b32|b64", across_warp<matching_lanes>},
-    {"match sync all b32|b64", across_warp<lanes_if_all_match>},
+    {"vote sync? ballot b32", for_whole_warp<ballot>},
+    {"vote sync? all pred", for_whole_warp<all_true>},
+    {"vote sync? any pred", for_whole_warp<any_true>},
+    {"vote sync? uni pred", for_whole_warp<unanimous>},
+    {"match sync any b32|b64", across_warp<match_any>},
+    {"match sync all b32|b64", for_whole_warp<lanes_if_all_match>},
 
-    {"redux sync add s32|u32", across_warp<reduction<std::plus>>},
-    {"redux sync min s32", across_warp<reduction<Minimum, S32>>},
-    {"redux sync min u32", across_warp<reduction<Minimum>>},
-    {"redux sync max s32", across_warp<reduction<Maximum, S32>>},
-    {"redux sync max u32", across_warp<reduction<Maximum>>},
-    {"redux sync and b32", across_warp<reduction<std::bit_and>>},
-    {"redux sync or b32", across_warp<reduction<std::bit_or>>},
-    {"redux sync xor b32", across_warp<reduction<std::bit_xor>>},
+    {"redux sync add s32|u32", for_whole_warp<reduction<std::plus>>},
+    {"redux sync min s32", for_whole_warp<reduction<Minimum, S32>>},
+    {"redux sync min u32", for_whole_warp<reduction<Minimum>>},
+    {"redux sync max s32", for_whole_warp<reduction<Maximum, S32>>},
+    {"redux sync max u32", for_whole_warp<reduction<Maximum>>},
+    {"redux sync and b32", for_whole_warp<reduction<std::bit_and>>},
+    {"redux sync or b32", for_whole_warp<reduction<std::bit_or>>},
+    {"redux sync xor b32", for_whole_warp<reduction<std::bit_xor>>},
 });
 
 }  // namespace

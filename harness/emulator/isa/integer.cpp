@@ -1,9 +1,11 @@
 // Integer arithmetic. Where the low bits of a result depend only on the low bits of the inputs,
 // one unsigned 32-bit function serves the 16-bit and the signed types too.
 
+#include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
+#include "harness/emulator/machine/computation.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -116,6 +118,28 @@ Halves multiply_add_words(U32 a, U32 b, Halves c) {
           (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16) + c.high};
 }
 
+/// A quotient of words that is not whole is further from a whole number than a double's rounding can
+/// move it. Divisors that may leave the result open count as 1 here.
+template <class T, bool wants_remainder>
+T divide_words(T dividend, T divisor) {
+  const bool is_doubtful = divisor == 0 || (std::is_signed_v<T> && divisor == static_cast<T>(-1));
+  const T safe = is_doubtful ? 1 : divisor;
+  const auto quotient = static_cast<T>(static_cast<double>(dividend) / static_cast<double>(safe));
+  return wants_remainder ? dividend - quotient * safe : quotient;
+}
+
+const Operation& word_division(bool is_signed, bool wants_remainder) {
+  if (is_signed) {
+    return wants_remainder ? operation<divide_words<S32, true>> : operation<divide_words<S32, false>>;
+  }
+  return wants_remainder ? operation<divide_words<U32, true>> : operation<divide_words<U32, false>>;
+}
+
+bool has_doubtful_divisor(Batch& batch, Register divisor, bool is_signed) {
+  return !batch.registers.lanes_holding(divisor, 0, batch.active()).empty() ||
+         (is_signed && !batch.registers.lanes_holding(divisor, ~Word{0}, batch.active()).empty());
+}
+
 /// Division by zero gives all ones, as it was seen to on a card.
 void division(Decoder& decoder) {
   const Type type = decoder.type();
@@ -123,7 +147,14 @@ void division(Decoder& decoder) {
   const Register dividend = decoder.input(1, type.words());
   const Register divisor = decoder.input(2, type.words());
   const Register result = decoder.output(0, type.words());
+  const Computation in_simd(decoder.scope().linker().program(),
+                            word_division(type.is_signed(), wants_remainder), result,
+                            std::array{dividend, divisor}, Rounding::nearest_even);
+  const bool is_of_words = type.bits == 32 && result.words == 1;
   decoder.emit([=](Batch& batch) {
+    if (is_of_words && !has_doubtful_divisor(batch, divisor, type.is_signed())) {
+      return in_simd(batch);
+    }
     const RegisterView dividends = batch.registers.view(dividend);
     const RegisterView divisors = batch.registers.view(divisor);
     const RegisterView results = batch.registers.view(result);

@@ -129,6 +129,12 @@ void fence(Decoder& decoder) {
   }
 }
 
+/// A policy is an opaque hint, and the emulator has no cache.
+void create_policy(Decoder& decoder) {
+  decoder.copy(decoder.output(0, 2), decoder.constant(0, 2));
+  no_effect(decoder);
+}
+
 void convert_address(Decoder& decoder) {
   const Address window = window_of(decoder.space());
   const Register result = decoder.output(0, 2);
@@ -148,10 +154,10 @@ void test_address(Decoder& decoder) {
 
 constexpr auto forms = std::to_array<InstructionForm>({
     {"ld param|param::entry b32|s32|u32|f32|<long>", load_parameter},
-    {"ld|ldu <order>? <scope>? <space>? nc? <caching>? <L1>? <L2>? L2::cache_hint? <prefetch>? "
+    {"ld|ldu mmio? <order>? <scope>? <space>? nc? <caching>? <L1>? <L2>? L2::cache_hint? <prefetch>? "
      "v2|v4|v8? <data>",
      load_or_store<Kind::read>},
-    {"st <order>? <scope>? <space>? <caching>? <L1>? <L2>? L2::cache_hint? v2|v4|v8? <data>",
+    {"st mmio? <order>? <scope>? <space>? <caching>? <L1>? <L2>? L2::cache_hint? v2|v4|v8? <data>",
      load_or_store<Kind::write>},
     {"cvta to? <space> u64", convert_address},
     {"isspacep <space>", test_address},
@@ -162,7 +168,14 @@ constexpr auto forms = std::to_array<InstructionForm>({
 
     {"membar cta|gl|sys", fence},
     {"fence <order>? <scope>", fence},
+    {"fence proxy alias|async global|<shared>?", no_effect},
+    {"fence mbarrier_init release cluster", fence},
+
     {"prefetch|prefetchu global|local? L1|L2|<L2>", no_effect},
+    {"applypriority global? L2::evict_normal", no_effect},
+    {"discard global? L2", no_effect},
+    {"createpolicy fractional|range? global? <eviction> <eviction>? b64", create_policy},
+    {"createpolicy cvt L2 b64", create_policy},
 });
 
 }  // namespace

@@ -29,6 +29,7 @@ std::string_view expand(std::string_view name) {
       {"<L1>",
        "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
       {"<L2>", "L2::evict_normal|L2::evict_first|L2::evict_last"},
+      {"<eviction>", "L2::evict_normal|L2::evict_first|L2::evict_last|L2::evict_unchanged"},
       {"<prefetch>", "L2::64B|L2::128B|L2::256B"},
   };
   return name.starts_with('<') ? groups.at(name) : name;

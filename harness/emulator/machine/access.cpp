@@ -49,27 +49,6 @@ std::string describe_place(const Region* region, Address address) {
                      which);
 }
 
-std::uint64_t Access::load(const std::byte* place, std::size_t size) const {
-  std::array<Word, 2> words{};
-  if (size < sizeof(Word)) {
-    std::memcpy(words.data(), place, size);
-  }
-  for (std::size_t word = 0; word < size / sizeof(Word); ++word) {
-    std::memcpy(&words[word], place + spread(word * sizeof(Word)), sizeof(Word));
-  }
-  return std::bit_cast<std::uint64_t>(words);
-}
-
-void Access::store(std::byte* place, std::size_t size, std::uint64_t value) const {
-  const auto words = std::bit_cast<std::array<Word, 2>>(value);
-  if (size < sizeof(Word)) {
-    std::memcpy(place, words.data(), size);
-  }
-  for (std::size_t word = 0; word < size / sizeof(Word); ++word) {
-    std::memcpy(place + spread(word * sizeof(Word)), &words[word], sizeof(Word));
-  }
-}
-
 bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   const Lane leader = places.lanes.leader();
   const Word* const low = batch_.registers.read(memory.base);
@@ -115,8 +94,8 @@ void Access::claim_in_turn(const std::byte* first, std::size_t stride, std::size
   batch_.turn.claim(first, size_, stride, count, use_of(kind_, order_));
 }
 
-bool Access::is_deferred() const {
-  return needs_claims_ && order_ == Order::deferrable && batch_.turn.is_speculative();
+bool Access::is_speculative() const {
+  return batch_.turn.is_speculative();
 }
 
 void Access::store_observed(const Places& places, std::size_t offset, std::size_t size,

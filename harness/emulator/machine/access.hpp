@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
 #include "harness/emulator/machine/batch.hpp"
@@ -61,7 +62,9 @@ class Access {
     }
   }
   /// Whether the place that was last located must be left to `Turn::defer`.
-  bool is_deferred() const;
+  bool is_deferred() const {
+    return needs_claims_ && order_ == Order::deferrable && is_speculative();
+  }
 
   /// How far from a located byte the one is that comes `offset` bytes later in the same access.
   std::size_t spread(std::size_t offset) const {
@@ -70,8 +73,32 @@ class Access {
   }
 
   /// Up to 8 bytes of an access that was located at `place`.
-  std::uint64_t load(const std::byte* place, std::size_t size) const;
-  void store(std::byte* place, std::size_t size, std::uint64_t value) const;
+  std::uint64_t load(const std::byte* place, std::size_t size) const {
+    Word low = 0;
+    Word high = 0;
+    if (size < sizeof(Word)) {
+      std::memcpy(&low, place, size);
+    } else {
+      std::memcpy(&low, place, sizeof low);
+    }
+    if (size > sizeof(Word)) {
+      std::memcpy(&high, place + spread(sizeof(Word)), sizeof high);
+    }
+    return low | std::uint64_t{high} << 32;
+  }
+
+  void store(std::byte* place, std::size_t size, std::uint64_t value) const {
+    const auto low = static_cast<Word>(value);
+    const auto high = static_cast<Word>(value >> 32);
+    if (size < sizeof(Word)) {
+      std::memcpy(place, &low, size);
+    } else {
+      std::memcpy(place, &low, sizeof low);
+    }
+    if (size > sizeof(Word)) {
+      std::memcpy(place + spread(sizeof(Word)), &high, sizeof high);
+    }
+  }
 
   /// Whether an access may start at `address`, in the region of the last one.
   bool reaches(Address address) const {
@@ -107,6 +134,7 @@ class Access {
  private:
   bool admit(Lane lane, Address address);
   void claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const;
+  bool is_speculative() const;
   Region local_region(Address address) const;
 
   Batch& batch_;

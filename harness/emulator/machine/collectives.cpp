@@ -1,8 +1,33 @@
 #include "harness/emulator/machine/collectives.hpp"
 
+#include <cstring>
 #include <utility>
 
 namespace kerndiff::emulator {
+namespace {
+
+void copy_lanes(std::array<Word, warp_size>& to, const Word* from, Word lanes) {
+  if (lanes == ~Word{0}) {
+    std::memcpy(to.data(), from, sizeof to);
+  } else {
+    for_each_bit(lanes, [&](Lane lane) { to[lane] = from[lane]; });
+  }
+}
+
+template <class T>
+Word lanes_with(const std::array<T, warp_size>& values, T value) {
+  // Mostly all agree, which the C library finds out with the widest instructions that there are.
+  if (values[0] == value && std::memcmp(values.data(), &values[1], sizeof values - sizeof(T)) == 0) {
+    return ~Word{0};
+  }
+  Word lanes = 0;
+  for (Lane lane = 0; lane < warp_size; ++lane) {
+    lanes |= values[lane] == value ? lane_bits[lane] : 0;
+  }
+  return lanes;
+}
+
+}  // namespace
 
 Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, const Observers& observers,
                    std::size_t warps_per_block)
@@ -85,16 +110,37 @@ WarpMeetings::WarpMeetings(Scheduler& scheduler, RegisterFile& registers,
       registers_(registers),
       observers_(observers),
       open_results_(open_results),
-      offers_(registers.lanes()) {}
+      tables_(registers.lanes() / warp_size) {}
 
-void WarpMeetings::offer(Lane lane, const Offer& offer) {
-  offers_[lane] = offer;
-  waiting_.insert(lane);
-  scheduler_.block(lane / warp_size, Word{1} << (lane % warp_size));
+bool WarpMeetings::offer(const ActiveLanes& lanes, const Offers& offers) {
+  Word any_outsiders = 0;
+  lanes.for_each_warp([&](std::size_t warp, Word bits) {
+    Table& table = tables_[warp];
+    const Lane first = warp * warp_size;
+    copy_lanes(table.values.low, offers.low + first, bits);
+    copy_lanes(table.values.high, offers.high + first, bits);
+    copy_lanes(table.values.source_lanes, offers.source_lanes + first, bits);
+    copy_lanes(table.members, offers.members + first, bits);
+    Word insiders = 0;
+    for (Lane lane = 0; lane < warp_size; ++lane) {
+      insiders |= table.members[lane] & lane_bits[lane];
+      table.members[lane] |= lane_bits[lane];
+    }
+    if (bits == ~Word{0}) {
+      table.answers.fill(offers.answer);
+    } else {
+      for_each_bit(bits, [&](Lane lane) { table.answers[lane] = offers.answer; });
+    }
+    table.outsiders = (table.outsiders & ~bits) | (bits & ~insiders);
+    any_outsiders |= bits & ~insiders;
+    waiting_.warps[warp] |= bits;
+    scheduler_.block(warp, bits);
+  });
+  return any_outsiders != 0;
 }
 
 void WarpMeetings::hold_meetings() {
-  for (std::size_t warp = 0; warp < offers_.size() / warp_size; ++warp) {
+  for (std::size_t warp = 0; warp < tables_.size(); ++warp) {
     if (waiting_.warps[warp] != 0) {
       hold_meetings(warp);
     }
@@ -102,22 +148,19 @@ void WarpMeetings::hold_meetings() {
 }
 
 void WarpMeetings::hold_meetings(std::size_t warp) {
-  const std::span<const Offer, warp_size> offers(&offers_[warp * warp_size], warp_size);
+  const Table& table = tables_[warp];
   Word* const results = registers_.row(collective_result) + warp * warp_size;
   for (Word unseen = waiting_.warps[warp]; unseen != 0;) {
-    const Offer& first = offers[std::countr_zero(unseen)];
-    Meeting meeting{offers, open_results_};
-    for_each_bit(unseen, [&](std::size_t lane) {
-      if (offers[lane].members == first.members && offers[lane].answer == first.answer) {
-        meeting.present |= Word{1} << lane;
-      }
-    });
+    const Word members = table.members[std::countr_zero(unseen)];
+    const Answer answer = table.answers[std::countr_zero(unseen)];
+    Meeting meeting{table.values, open_results_,
+                    unseen & lanes_with(table.members, members) & lanes_with(table.answers, answer),
+                    results};
     unseen &= ~meeting.present;
-    if ((first.members & scheduler_.live().warps[warp] & ~meeting.present) == 0) {
-      for_each_bit(meeting.present, [&](std::size_t lane) {
-        const Word answer = first.answer(meeting, lane);
-        results[lane] =
-            offers[lane].is_outsider ? static_cast<Word>(open_results_.instead_of(answer)) : answer;
+    if ((members & scheduler_.live().warps[warp] & ~meeting.present) == 0) {
+      answer(meeting);
+      for_each_bit(meeting.present & table.outsiders, [&](Lane lane) {
+        results[lane] = static_cast<Word>(open_results_.instead_of(results[lane]));
       });
       observers_.notify(&Observer::warp_met, warp, meeting.present);
       missed_a_lane_ |= meeting.missed_a_lane;

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "harness/emulator/machine/observer.hpp"
@@ -64,44 +63,60 @@ class Barriers {
 /// Shuffles, votes and the like: lanes of a warp each bring a value, and each get an answer.
 class WarpMeetings {
  public:
-  struct Offer;
+  /// What the lanes of one warp have brought.
+  struct Values {
+    std::array<Word, warp_size> low;
+    std::array<Word, warp_size> high;
+    std::array<Word, warp_size> source_lanes;
+  };
 
   struct Meeting {
-    std::span<const Offer, warp_size> offers;
+    const Values& values;
     OpenResults& open_results;
     Word present = 0;
+    /// By lane in the warp.
+    Word* answers = nullptr;
     /// Set by an answer that needed a lane that is not present.
     bool missed_a_lane = false;
   };
 
-  using Answer = Word (*)(Meeting& meeting, std::size_t lane_in_warp);
+  /// Sets the answer of each lane that is present, and of no other.
+  using Answer = void (*)(Meeting& meeting);
 
-  /// Lanes meet when they agree on `members` and `answer`.
-  struct Offer {
-    Word members = 0;
-    Answer answer = nullptr;
-    std::uint64_t value = 0;
-    Word source_lane = 0;
-    /// Whether the lane left itself out of its mask, which makes its answer open.
-    bool is_outsider = false;
+  /// Lanes meet when they agree on `answer` and on their word of `members`. The rest are rows.
+  struct Offers {
+    Answer answer;
+    const Word* members;
+    const Word* low;
+    const Word* high;
+    const Word* source_lanes;
   };
 
   WarpMeetings(Scheduler& scheduler, RegisterFile& registers, const Observers& observers,
                OpenResults& open_results);
 
-  void offer(Lane lane, const Offer& offer);
+  /// Tells whether some lane left itself out of its members, which makes its answer open.
+  bool offer(const ActiveLanes& lanes, const Offers& offers);
   /// Answers and releases every group that is complete.
   void hold_meetings();
   bool missed_a_lane() const { return missed_a_lane_; }
 
  private:
+  /// The offers of the waiting lanes of one warp.
+  struct Table {
+    Values values;
+    std::array<Word, warp_size> members;
+    std::array<Answer, warp_size> answers;
+    Word outsiders;
+  };
+
   void hold_meetings(std::size_t warp);
 
   Scheduler& scheduler_;
   RegisterFile& registers_;
   const Observers& observers_;
   OpenResults& open_results_;
-  std::vector<Offer> offers_;
+  std::vector<Table> tables_;
   LaneSet waiting_;
   bool missed_a_lane_ = false;
 };
