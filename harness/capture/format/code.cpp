@@ -39,7 +39,7 @@ std::size_t elf_size(const char* bytes) {
 Path stored_path(std::string_view image) {
   // The number rises when Code changes, since a build's objects outlive an upgrade of kerndiff.
   return cache_folder() / "capture/code-1" /
-         digest(image.substr(0, image.find_last_not_of('\0') + 1));
+         digest(image.substr(0, image.find_last_not_of(std::string_view("\0\n ", 3)) + 1));
 }
 
 }  // namespace

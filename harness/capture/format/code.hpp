@@ -53,7 +53,8 @@ struct Code {
 /// ELF file, a fat binary, or the fat binary in the wrapper that nvcc's host code registers.
 std::string_view image_at(const void* image);
 
-/// The store is in the cache. Trailing null bytes make no difference to an image.
+/// The store is in the cache. Trailing nulls and blank lines, which clients strip from PTX, make no
+/// difference to an image.
 void store_code(std::string_view image, const Code& code);
 std::optional<Code> find_code(std::string_view image);
 

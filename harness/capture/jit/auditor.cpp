@@ -12,7 +12,6 @@
 #include <cstring>
 #include <utility>
 
-#include "harness/capture/format/variables.hpp"
 #include "harness/capture/jit/static_tls.hpp"
 #include "harness/capture/jit/watched_call.hpp"
 
@@ -53,7 +52,7 @@ std::atomic<std::size_t> binding_count;
 using PathBuffer = std::array<char, PATH_MAX>;
 PathBuffer watcher_path;
 PathBuffer recorder_path;
-std::atomic<bool> is_recorder_loaded;
+std::atomic<decltype(&dlopen)> program_dlopen;
 bool has_started = false;
 
 bool starts_with(const char* text, const char* start) {
@@ -125,7 +124,20 @@ const char* name_of_object(const std::uintptr_t* cookie) {
   return file_name(reinterpret_cast<const link_map*>(*cookie)->l_name);
 }
 
+/// The compilers ask the driver for a table that is not public, and through it keep a cache whose
+/// hits read no header. They work without a driver, so they find none. The last call must be a
+/// jump, since `dlopen` searches by the path and in the namespace of its caller.
+void* open_all_but_driver(const char* path, int flags) {
+  const bool is_driver = path != nullptr && is_driver_name(path);
+  return program_dlopen.load()(is_driver ? "/dev/null/no-driver" : path, flags);
+}
+
 Word address_for(const char* symbol, Word address, const std::uintptr_t* user) {
+  if (std::strcmp(symbol, "dlopen") == 0 && (starts_with(name_of_object(user), "libnvrtc") ||
+                                             starts_with(name_of_object(user), "libnvJitLink"))) {
+    program_dlopen = reinterpret_cast<decltype(&dlopen)>(address);
+    return reinterpret_cast<Word>(&open_all_but_driver);
+  }
   if (std::strcmp(symbol, "fopen") == 0 || std::strcmp(symbol, "fopen64") == 0) {
     const bool is_nvrtc = starts_with(name_of_object(user), "libnvrtc");
     return is_nvrtc ? hook_for(Watched::nvrtc_open, address) : address;
@@ -154,14 +166,11 @@ unsigned la_version(unsigned version) {
 }
 
 char* la_objsearch(const char* name, std::uintptr_t* /*cookie*/, unsigned flag) {
-  if (flag != LA_SER_ORIG || !is_driver_name(name)) {
-    return const_cast<char*>(name);
-  }
-  // The recorder must reach the real driver. The cookie cannot tell that it is the one who asks,
+  // The recorder asks for the real driver as FOLDER/./NAME. The cookie could not tell who asks,
   // since under a sanitizer every `dlopen` comes from the sanitizer.
-  const char* const driver = std::getenv(variable::driver);
-  const bool is_own = is_recorder_loaded && driver != nullptr && std::strcmp(name, driver) == 0;
-  return is_own ? const_cast<char*>(name) : recorder_path.data();
+  const bool is_redirected =
+      flag == LA_SER_ORIG && is_driver_name(name) && std::strstr(name, "/./libcuda.") == nullptr;
+  return is_redirected ? recorder_path.data() : const_cast<char*>(name);
 }
 
 void la_activity(std::uintptr_t* /*cookie*/, unsigned flag) {
@@ -171,9 +180,6 @@ void la_activity(std::uintptr_t* /*cookie*/, unsigned flag) {
 unsigned la_objopen(link_map* map, Lmid_t /*lmid*/, std::uintptr_t* /*cookie*/) {
   if (!has_started) {
     make_room_for_tls(map->l_name);
-  }
-  if (std::strcmp(map->l_name, recorder_path.data()) == 0) {
-    is_recorder_loaded = true;
   }
   return LA_FLG_BINDFROM | LA_FLG_BINDTO;
 }

@@ -7,6 +7,7 @@
 
 namespace kerndiff::capture {
 
+/// Each library's calls stand together, and end with the one that destroys a handle.
 enum class Watched {
   nvrtc_create,
   nvrtc_add_name,
@@ -45,4 +46,5 @@ struct WatchedCall {
 }  // namespace kerndiff::capture
 
 /// Makes the call, and returns its result.
-extern "C" kerndiff::capture::Word kerndiff_watch(const kerndiff::capture::WatchedCall* call);
+extern "C" kerndiff::capture::Word kerndiff_watch(
+    const kerndiff::capture::WatchedCall* call) noexcept;

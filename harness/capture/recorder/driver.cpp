@@ -33,7 +33,8 @@ const SharedLibrary* load_driver() {
   if (std::filesystem::weakly_canonical(path).filename() == own.filename()) {
     throw Error("{} names the recorder itself, and not a driver", variable::driver);
   }
-  return new SharedLibrary(path);
+  // By any other spelling, the auditor would give the recorder again.
+  return new SharedLibrary(path.parent_path() / "." / path.filename());
 }
 
 const SharedLibrary& driver_library() {

@@ -28,6 +28,13 @@ inline std::vector<const char*> c_strings(const Options& options) {
   return words;
 }
 
+/// nvJitLink's name for a call such as "Create". Before 12.3 there are only names with a version.
+inline std::string nvjitlink_symbol(const SharedLibrary& library, std::string_view call) {
+  return library.find<void()>("nvJitLinkCreate") != nullptr
+             ? fmt::format("nvJitLink{}", call)
+             : fmt::format("__nvJitLink{}_12_0", call);
+}
+
 /// All three libraries hand bytes over in two calls: one for the size, and one to fill a buffer.
 inline std::string fetch(const SharedLibrary& library, void* handle, const std::string& size_call,
                          const std::string& fill_call, bool is_text) {

@@ -28,12 +28,7 @@ std::string call_nvjitlink(const SharedLibrary& library, const JitRequest& reque
                            const Options& options, JitReply& reply) {
   constexpr int ptx_input = 2;
   constexpr int lto_input = 3;
-  // Before 12.3 there are only names with a version.
-  const bool has_plain_names = library.find<void()>("nvJitLinkCreate") != nullptr;
-  const auto symbol = [&](std::string_view call) {
-    return has_plain_names ? fmt::format("nvJitLink{}", call)
-                           : fmt::format("__nvJitLink{}_12_0", call);
-  };
+  const auto symbol = [&](std::string_view call) { return nvjitlink_symbol(library, call); };
   void* linker = nullptr;
   const auto get = [&](const std::string& what, bool is_text) {
     return fetch(library, linker, symbol("Get" + what + "Size"), symbol("Get" + what), is_text);
