@@ -11,10 +11,28 @@ add_library(kerndiff_emulator SHARED
   decode/linker.cpp
   decode/module.cpp
   decode/row_allocator.cpp
-  driver/api.cpp
   driver/api_contexts.cpp
+  driver/api_copies.cpp
+  driver/api_device.cpp
+  driver/api_entry_points.cpp
+  driver/api_events.cpp
+  driver/api_fills.cpp
+  driver/api_kernels.cpp
+  driver/api_launches.cpp
+  driver/api_managed.cpp
   driver/api_memory.cpp
-  driver/context.cpp
+  driver/api_modules.cpp
+  driver/api_old_forms.cpp
+  driver/api_pointers.cpp
+  driver/api_pools.cpp
+  driver/api_results.cpp
+  driver/api_stream_values.cpp
+  driver/api_streams.cpp
+  driver/api_virtual_memory.cpp
+  driver/code.cpp
+  driver/device.cpp
+  driver/kernel.cpp
+  driver/memory.cpp
   driver/state.cpp
   isa/approximate.cpp
   isa/atomic.cpp
@@ -52,8 +70,10 @@ add_library(kerndiff_emulator SHARED
 # Each family of instructions has a table of the same name, and is large enough by itself.
 file(GLOB families isa/*.cpp)
 set_source_files_properties(${families} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It takes back names that cuda.h defines as macros.
+set_source_files_properties(driver/api_old_forms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(kerndiff_emulator PUBLIC cuda_headers
-                      PRIVATE kerndiff_ptx_syntax Boost::headers fmt::fmt)
+                      PRIVATE kerndiff_ptx_syntax Boost::headers fmt::fmt ${CMAKE_DL_LIBS})
 
 # These let the compiler vectorise square roots and selections, and change no result. A loop that
 # clang cannot vectorise for some target is still right.
@@ -62,9 +82,21 @@ target_compile_options(kerndiff_emulator PRIVATE -fopenmp-simd -fno-math-errno -
 # -O2 leaves the short loop over the vectors of a warp rolled up.
 target_compile_options(kerndiff_emulator PRIVATE $<$<CONFIG:Release>:-O3>)
 
+# cuGetProcAddress needs the version that brought each form of each call.
+set(typedef "PFN_(cu[A-Za-z0-9]+)_v([0-9]+)\\)")
+file(READ "${KERNDIFF_CUDA_INCLUDE}/cudaTypedefs.h" typedefs)
+string(REGEX MATCHALL "${typedef}" signatures "${typedefs}")
+list(REMOVE_DUPLICATES signatures)
+list(TRANSFORM signatures REPLACE "${typedef}" "{\"\\1\", \\2},")
+list(JOIN signatures "\n" signatures)
+file(CONFIGURE OUTPUT generated/signatures.inc CONTENT "${signatures}\n")
+target_include_directories(kerndiff_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/driver/exports.map")
 target_link_options(kerndiff_emulator PRIVATE "LINKER:--version-script=${exports}"
                     LINKER:--no-undefined LINKER:-Bsymbolic)
+# Its state lasts as long as the process: see driver/state.cpp.
+target_link_options(kerndiff_emulator PRIVATE LINKER:--wrap=__cxa_atexit LINKER:-z,nodelete)
 set_target_properties(kerndiff_emulator PROPERTIES
                       OUTPUT_NAME kerndiff-emulator
                       LINK_DEPENDS "${exports}"

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tests/emulator/support.hpp"
+#include "tests/emulator/driver_support.hpp"
 
 namespace kerndiff::emulator::test {
 namespace {
@@ -11,15 +11,8 @@ using testing::AnyOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-class Driver : public testing::Test {
+class Driver : public InContext {
  protected:
-  CUfunction load(const std::string& ptx) {
-    CUfunction function = nullptr;
-    EXPECT_EQ(cuModuleLoadData(&module, ptx.c_str()), CUDA_SUCCESS);
-    EXPECT_EQ(cuModuleGetFunction(&function, module, "k"), CUDA_SUCCESS);
-    return function;
-  }
-
   CUresult launch(CUfunction function, std::array<unsigned, 3> grid = {1, 1, 1},
                   std::array<unsigned, 3> block = {1, 1, 1}, unsigned shared_bytes = 0) {
     std::array<void*, 1> arguments{&buffer};
@@ -42,8 +35,6 @@ class Driver : public testing::Test {
     return {code, log.substr(0, log.find('\0'))};
   }
 
-  ScopedContext context;
-  CUmodule module = nullptr;
   CUdeviceptr buffer = 0;
 };
 
@@ -97,7 +88,9 @@ TEST_F(Driver, HasAGpusLimits) {
   EXPECT_EQ(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 4096), CUDA_SUCCESS);
   EXPECT_EQ(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 1 << 20), CUDA_ERROR_INVALID_VALUE);
   EXPECT_EQ(limit(CU_LIMIT_STACK_SIZE), 4096);
-  EXPECT_EQ(cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 32), CUDA_ERROR_UNSUPPORTED_LIMIT);
+  EXPECT_EQ(cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 32), CUDA_SUCCESS);
+  EXPECT_EQ(limit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY), 32);
+  EXPECT_EQ(cuCtxSetLimit(CU_LIMIT_CIG_ENABLED, 1), CUDA_ERROR_UNSUPPORTED_LIMIT);
 }
 
 TEST_F(Driver, AFaultStaysInItsOwnContext) {

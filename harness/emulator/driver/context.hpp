@@ -1,66 +1,61 @@
 #pragma once
 
-#include <cuda.h>
-#include <cstdint>
-#include <list>
-#include <span>
-#include <string_view>
+// All work is over when the call that asks for it returns. So a stream has nothing to wait for, and
+// an event is the moment of a call.
 
-#include "harness/emulator/decode/module.hpp"
+#include <cuda.h>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+
 #include "harness/emulator/machine/launch.hpp"
 
 namespace kerndiff::emulator {
 
-inline constexpr Dimensions max_block{1024, 1024, 64};
-inline constexpr Dimensions max_grid{0x7fffffff, 0xffff, 0xffff};
-inline constexpr std::uint64_t max_shared_bytes = 227 << 10;
-inline constexpr std::uint64_t max_allocation_bytes = std::uint64_t{16} << 30;
+struct Stream {
+  CUstream handle = nullptr;
+  CUcontext context = nullptr;
+  unsigned flags = CU_STREAM_DEFAULT;
+  int priority = 0;
+  /// Other than the priority. They are hints, which are only kept.
+  std::map<CUstreamAttrID, CUstreamAttrValue> attributes;
+};
 
-/// A context: modules, memory and the deferred error. A failure throws Error, and that
-/// includes a handle that is stale or was never one.
-class Context {
- public:
-  CUmodule load(std::string_view image);
-  void unload(CUmodule module);
-  CUfunction find_kernel(CUmodule module, std::string_view name);
-  const Variable& find_variable(CUmodule module, std::string_view name);
-  void allow_dynamic_shared(CUfunction kernel, std::int64_t bytes);
+struct Event {
+  CUevent handle = nullptr;
+  CUcontext context = nullptr;
+  unsigned flags = CU_EVENT_DEFAULT;
+  std::optional<std::chrono::steady_clock::time_point> time;
+};
 
-  std::uint64_t limit(CUlimit which) { return find(which); }
-  void set_limit(CUlimit limit, std::uint64_t bytes);
+/// A context's own state. Its modules, buffers, streams and events are in the driver's tables.
+struct Context {
+  CUcontext handle = nullptr;
+  /// Given when it is first asked for, and another after each reset.
+  std::uint64_t id = 0;
+  unsigned flags = 0;
+  /// The creation, and each cuCtxAttach or cuDevicePrimaryCtxRetain. Without any it is unusable.
+  unsigned holders = 0;
+  /// False for the primary context from a reset until its next use.
+  bool is_active = false;
 
-  Address allocate(std::uint64_t size);
-  void release(Address address);
-  /// Device memory, which must all lie in one buffer or variable.
-  std::span<std::byte> bytes_at(Address address, std::uint64_t size);
+  DeviceLimits limits;
+  /// Those that change nothing on the emulator.
+  std::map<CUlimit, std::uint64_t> idle_limits{{CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, 2},
+                                               {CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, 2048},
+                                               {CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 64},
+                                               {CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 0}};
+  CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
 
-  /// Runs the kernel to its end. A failure of the kernel itself is not thrown but kept.
-  Outcome launch(CUfunction kernel, const LaunchShape& shape, void* const* arguments);
-  /// What the launches so far have left for the next call to return. A fault stays for good. A
-  /// missing feature is returned once, since it has damaged nothing.
-  CUresult take_deferred_error();
+  /// By the number of their thread, or 0 for the legacy stream. Each is made when it is first used.
+  std::map<std::uint64_t, CUstream> default_streams;
+  /// The module that each library has become here.
+  std::map<CUlibrary, CUmodule> library_modules;
 
- private:
-  struct Kernel {
-    const Program* program;
-    const Function* function;
-    std::uint64_t dynamic_shared_limit;
-  };
-
-  struct LoadedModule {
-    LoadedModule(std::string_view ptx, DeviceMemory& memory) : module(ptx, memory) {}
-
-    Module module;
-    std::list<Kernel> kernels;
-  };
-
-  std::list<LoadedModule>::iterator find(CUmodule module);
-  Kernel& find(CUfunction kernel);
-  std::uint64_t& find(CUlimit limit);
-
-  DeviceMemory memory_;
-  std::list<LoadedModule> modules_;
-  CUresult deferred_error_ = CUDA_SUCCESS;
+  /// What a launch has left for the next call to return. A fault stays for good. A missing feature
+  /// is returned once, since it has damaged nothing.
+  Outcome deferred;
 };
 
 }  // namespace kerndiff::emulator

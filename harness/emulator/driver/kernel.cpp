@@ -1,0 +1,108 @@
+// A kernel's attributes and occupancy.
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "harness/emulator/driver/code.hpp"
+#include "harness/emulator/driver/device.hpp"
+#include "harness/emulator/driver/state.hpp"
+
+namespace kerndiff::emulator {
+namespace {
+
+int constant_bytes(const Module& module) {
+  std::uint64_t bytes = 0;
+  for (const auto& [name, variable] : module.variables()) {
+    bytes += space_of(variable.address) == Space::constant ? variable.size : 0;
+  }
+  return static_cast<int>(bytes);
+}
+
+}  // namespace
+
+int Kernel::max_threads() const {
+  const std::uint64_t bound = function().required_block
+                                  ? function().required_block->volume()
+                                  : function().max_threads.value_or(max_lanes);
+  return static_cast<int>(std::min<std::uint64_t>(bound, max_lanes));
+}
+
+int Kernel::attribute(CUfunction_attribute which) const {
+  for (const Kernel* source = this; source != nullptr; source = source->origin) {
+    if (const auto found = source->settings.find(which); found != source->settings.end()) {
+      return found->second;
+    }
+  }
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+      return max_threads();
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
+      return static_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
+      return constant_bytes(image->module());
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+      return static_cast<int>(function().variables_end - function().signature_end);
+    case CU_FUNC_ATTRIBUTE_NUM_REGS:
+      return registers_per_thread;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      return image->module().target();
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
+      return Architecture::from_environment().number;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      return static_cast<int>(default_shared_limit) - static_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      return CU_SHAREDMEM_CARVEOUT_DEFAULT;
+    default:
+      require(which < CU_FUNC_ATTRIBUTE_MAX, "there is no such attribute");
+      return 0;
+  }
+}
+
+void Kernel::set_attribute(CUfunction_attribute which, int value) {
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      if (const int room = Architecture::from_environment().shared_bytes - static_shared_bytes;
+          value < 0 || value > room) {
+        throw Error(
+            CUDA_ERROR_INVALID_VALUE,
+            fmt::format("this kernel can have at most {} bytes of dynamic shared memory", room));
+      }
+      break;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED,
+              "a carveout is a percentage, or -1");
+      break;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      if (value > 1) {
+        throw Unsupported("clusters");
+      }
+      break;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+      break;
+    default:
+      throw Error(CUDA_ERROR_INVALID_VALUE, "this attribute cannot be set");
+  }
+  settings[which] = value;
+}
+
+int Kernel::resident_blocks(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {
+  require(threads > 0, "a block cannot be empty");
+  const std::uint64_t dynamic_limit = attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  if (threads > static_cast<std::uint64_t>(max_threads()) || dynamic_shared_bytes > dynamic_limit) {
+    return 0;
+  }
+  const Architecture architecture = Architecture::from_environment();
+  const std::uint64_t reserved = reserved_shared_bytes(architecture);
+  const std::uint64_t granularity = architecture.number < 80 ? 256 : 128;
+  const std::uint64_t shared_bytes =
+      round_up(static_shared_bytes + dynamic_shared_bytes + reserved, granularity);
+  return static_cast<int>(std::min<std::uint64_t>(
+      {static_cast<std::uint64_t>(architecture.blocks_per_multiprocessor),
+       threads_per_multiprocessor / round_up(threads, warp_size),
+       (architecture.shared_bytes + reserved) / std::max<std::uint64_t>(shared_bytes, 1)}));
+}
+
+}  // namespace kerndiff::emulator
