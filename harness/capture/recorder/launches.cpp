@@ -9,11 +9,11 @@
 #include "harness/capture/recorder/driver.hpp"
 #include "harness/capture/recorder/watch.hpp"
 #include "harness/model/symbol_names.hpp"
+#include "harness/support/files.hpp"
 
 namespace kerndiff::capture {
 namespace {
 
-/// With CUDA_LAUNCH_BLOCKING a launch gives its kernel's fault as its own result.
 bool is_device_fault(CUresult result) {
   constexpr std::array faults{CUDA_ERROR_ILLEGAL_ADDRESS,      CUDA_ERROR_ASSERT,
                               CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_ILLEGAL_INSTRUCTION,
@@ -41,13 +41,14 @@ CUresult watch_launch(const Call& call, const LaunchRequest& request) {
     return call.proceed();
   }
   const std::shared_ptr<Function> function = function_of(request.function);
-  if (is_emulated() && is_device_fault(KERNDIFF_DRIVER(cuStreamQuery)(request.stream))) {
-    // That fault is an earlier kernel's, and has been explained.
-    return call.proceed();
-  }
+  // A launch may also give an earlier kernel's fault, which has been explained.
+  static const bool is_blocking = environment("CUDA_LAUNCH_BLOCKING") == "1";
+  const bool gives_own_fault =
+      is_blocking &&
+      !(is_emulated() && is_device_fault(KERNDIFF_DRIVER(cuStreamQuery)(request.stream)));
   LaunchWatch watch(request, *function);
   const CUresult result = call.proceed(function->symbol);
-  const bool has_run = result == CUDA_SUCCESS || is_device_fault(result);
+  const bool has_run = result == CUDA_SUCCESS || (gives_own_fault && is_device_fault(result));
   if (has_run) {
     explain_outcome(*function, request.stream);
   }
