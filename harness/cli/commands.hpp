@@ -25,6 +25,7 @@ Action declare_compare(CLI::App& command);
 Action declare_merge(CLI::App& command);
 Action declare_report(CLI::App& command);
 Action declare_slurm(CLI::App& command);
+Action declare_capture(CLI::App& command);
 Action declare_new(CLI::App& command);
 Action declare_bisect(CLI::App& command);
 Action declare_blame(CLI::App& command);
@@ -42,6 +43,7 @@ inline constexpr auto subcommands = std::to_array<Subcommand>({
     {"merge", declare_merge, "Join shards or runs into one, and judge it"},
     {"report", declare_report, "Make reports from stored results"},
     {"slurm", declare_slurm, "Submit a matrix as a job array and a merge job"},
+    {"capture", declare_capture, "Run a build, a test or a script, and make cases of its kernels"},
     {"new", declare_new, "Write a manifest that runs, for a kernel of yours"},
     {"bisect", declare_bisect, "Find the releases or drivers between which a case changes"},
     {"blame", declare_blame, "Say which side a failure is due to, and what avoids it"},

@@ -20,6 +20,8 @@ void add_addresses_in(const std::vector<Argument>& arguments, std::vector<Buffer
   }
 }
 
+}  // namespace
+
 std::vector<BufferAddress> addresses_in(const Case& test_case) {
   std::vector<BufferAddress> found;
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
@@ -34,8 +36,6 @@ std::vector<BufferAddress> addresses_in(const Case& test_case) {
   }
   return found;
 }
-
-}  // namespace
 
 std::size_t position_of(const Case& test_case, std::string_view buffer) {
   return std::ranges::find(test_case.buffers, buffer, &BufferSpec::name) -

@@ -25,6 +25,9 @@ bool has_short_form(const Case& test_case);
 /// neighbours that are named like "p.count" and "p.data" are the members of one struct.
 std::vector<Argument> arguments_of(const Case& test_case, std::size_t step);
 
+/// All that a step passes, or that a stored pointer holds.
+std::vector<BufferAddress> addresses_in(const Case& test_case);
+
 /// The names of the buffers that a step passes, or that a stored pointer points into.
 std::set<std::string> referenced_buffers(const Case& test_case);
 

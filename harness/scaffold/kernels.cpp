@@ -78,14 +78,14 @@ std::vector<std::string> names_for(const std::vector<Kernel>& kernels, CudaCompi
   return names;
 }
 
+}  // namespace
+
 std::string file_word(std::string name) {
   name = is_signature(name) ? source_name(name) : name;
   static const RE2 foreign(R"(\W+)", RE2::Latin1);
   RE2::GlobalReplace(&name, foreign, "_");
   return name.substr(0, std::min<std::size_t>(name.find_last_not_of('_') + 1, 100));
 }
-
-}  // namespace
 
 Compilation plainest_code(Executor& executor, const Case& test_case, const Setting& setting) {
   Compilation code = executor.compile(test_case, setting, Build::debug);

@@ -6,6 +6,9 @@
 
 namespace kerndiff {
 
+/// A name as a part of a file's, such as "scale_float" for "scale<float>".
+std::string file_word(std::string name);
+
 /// The debug build where there is one, since it does just what the source says, and tells its
 /// types. Throws, with advice where there is some, if the source does not compile.
 Compilation plainest_code(Executor& executor, const Case& test_case, const Setting& setting);
