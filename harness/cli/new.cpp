@@ -12,6 +12,7 @@
 #include "harness/scaffold/compile_commands.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/scaffold/overrides.hpp"
+#include "harness/scaffold/project_cases.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -57,17 +58,12 @@ std::optional<ProjectFlags> project_flags(const NewFlags& flags, const Path& sou
   return found;
 }
 
-Case case_of(const NewFlags& flags) {
-  Source source = read_source("", flags.source);
-  Case test_case{.name = source.path.stem(),
-                 .selector = flags.source,
-                 .program = {{std::move(source)}, flags.options},
+/// What the flags say of any source.
+Case common_case(const NewFlags& flags) {
+  Case test_case{.selector = flags.source,
+                 .program = {.options = flags.options},
                  .kernel = flags.kernel,
                  .timeout_seconds = flags.timeout_seconds};
-  if (test_case.source().language != Language::cuda &&
-      !(flags.macros.empty() && flags.include_folders.empty() && flags.compiler.empty())) {
-    throw Error("{} for a .cu source", flags.compiler.empty() ? "-D and -I are" : "--compiler is");
-  }
   for (const std::string& macro : flags.macros) {
     test_case.program.options.push_back("-D" + macro);
   }
@@ -86,6 +82,18 @@ Case case_of(const NewFlags& flags) {
     }
     test_case.archs = {flags.arch};
   }
+  return test_case;
+}
+
+Case case_of(const NewFlags& flags) {
+  Source source = read_source("", flags.source);
+  if (source.language != Language::cuda &&
+      !(flags.macros.empty() && flags.include_folders.empty() && flags.compiler.empty())) {
+    throw Error("{} for a .cu source", flags.compiler.empty() ? "-D and -I are" : "--compiler is");
+  }
+  Case test_case = common_case(flags);
+  test_case.name = source.path.stem();
+  test_case.source() = std::move(source);
   return test_case;
 }
 
@@ -175,6 +183,37 @@ void write_files(const Scaffold& scaffold) {
   write_file(scaffold.draft.test_case.manifest, annotated_manifest(scaffold));
 }
 
+int new_project_command(const NewFlags& flags, const CLI::App& command) {
+  for (const char* name :
+       {"--kernel", "--grid", "--block", "--shared-bytes", "--count", "--arg", "--inputs",
+        "--toolkit", "--compiler", "--compile-commands", "--install"}) {
+    if (command.count(name) > 0) {
+      throw Error("{} is for one source, and {} is a compilation database", name, flags.source);
+    }
+  }
+  if (flags.out.empty() || (fs::exists(flags.out) && !fs::is_directory(flags.out))) {
+    throw Error("name a folder for the manifests of {} with --out", flags.source);
+  }
+  const ProjectCases cases = cases_of_project(
+      flags.source, fs::weakly_canonical(fs::absolute(flags.out)), common_case(flags));
+  for (const auto& [file, text] : cases.files) {
+    refuse_to_replace(file, flags.force);
+  }
+  for (const auto& [file, text] : cases.files) {
+    write_file(file, text);
+  }
+  for (const std::string& reason : cases.left_out) {
+    fmt::print(stderr, "left out: {}\n", printable(reason));
+  }
+  fmt::print("wrote {} to {}\n", counted(cases.count, "compile-only manifest"),
+             printable(flags.out));
+  if (cases.count > 0) {
+    fmt::print("check them with: kerndiff run {} --route cubin --install --toolkit RELEASES\n",
+               printable(shell_word(flags.out)));
+  }
+  return cases.left_out.empty() ? 0 : 1;
+}
+
 int new_command(const NewFlags& flags) {
   Case source = case_of(flags);
   if (!flags.out.empty() && !fs::is_directory(flags.out) && !is_json_name(flags.out)) {
@@ -221,7 +260,8 @@ Action declare_new(CLI::App& command) {
         ->type_name(type)
         ->check(not_empty());
   };
-  add("FILE", flags->source, "", "A .cu, .cuh, .ll or .ptx file")->required();
+  add("FILE", flags->source, "", "A .cu, .cuh, .ll or .ptx file, or a compile_commands.json")
+      ->required();
   add("--kernel", flags->kernel, "NAME",
       "Such as blur or 'scale<float>' (default: each that it has)");
   add("--grid", overrides.grid, "X[,Y[,Z]]", "The number of blocks");
@@ -249,9 +289,12 @@ Action declare_new(CLI::App& command) {
   add("--arch", flags->arch, "ARCH", "For a kernel that needs more than sm_80");
   add("--timeout", flags->timeout_seconds, "SECONDS", "Limit for each stage (default: 60)")
       ->check(CLI::Range(0.001, 1e6).description(""));
-  add("--out", flags->out, "FILE", "The manifest (default: beside the source)");
+  add("--out", flags->out, "FILE",
+      "The manifest (default: beside the source), or a database's folder of them");
   command.add_flag("--force", flags->force, "Replace a manifest that is there");
-  return [flags] { return new_command(*flags); };
+  return [flags, &command] {
+    return is_json_name(flags->source) ? new_project_command(*flags, command) : new_command(*flags);
+  };
 }
 
 }  // namespace kerndiff

@@ -25,4 +25,16 @@ std::optional<Path> find_compile_commands(const Path& source);
 /// Nothing unless nvcc compiles the source there. Throws with the place if the file is no database.
 std::optional<ProjectFlags> flags_of(const Path& source, const Path& database);
 
+/// One nvcc command of a database that compiles CUDA C++.
+struct ProjectCompile {
+  /// Absolute. A file that the build generates may not be there yet.
+  Path source;
+  ProjectFlags flags;
+  /// The oldest that it is built for, if it is built for nothing that runs on the portable arch.
+  std::string arch;
+};
+
+/// In the database's order. Throws with the place if the file is no database.
+std::vector<ProjectCompile> compiles_in(const Path& database);
+
 }  // namespace kerndiff

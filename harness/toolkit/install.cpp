@@ -154,11 +154,24 @@ std::vector<Addition> additions_for(const Toolkit& toolkit, const Release& relea
   }
   // The wheels of these libraries have hundreds of mebibytes, and conda has the headers alone.
   const std::vector<int>& parts = release.version.parts;
+  // Not every release has every package, and an earlier one's of the same major release serves.
   const std::string kin = fmt::format("cuda-version>={0},<{0}.{1}", parts.at(0), parts.at(1) + 1);
-  for (const std::string& package : needs.header_packages) {
-    Addition headers{{{}, {package, kin}}, check_headers, headers_prefix(toolkit.root, package)};
+  const auto add_headers = [&](Words packages, const std::string& name) {
+    packages.push_back(kin);
+    Addition headers{{{}, std::move(packages)}, check_headers, headers_prefix(toolkit.root, name)};
     if (!fs::exists(headers.destination) && is_offered(headers.packages)) {
       additions.push_back(std::move(headers));
+    }
+  };
+  const Words common = common_header_packages();
+  if (needs.common_headers) {
+    add_headers(common, "common");
+  }
+  const bool has_common =
+      needs.common_headers || fs::exists(headers_prefix(toolkit.root, "common"));
+  for (const std::string& package : needs.header_packages) {
+    if (!has_common || std::ranges::count(common, package) == 0) {
+      add_headers({package}, package);
     }
   }
   return additions;

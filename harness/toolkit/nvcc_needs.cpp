@@ -5,25 +5,44 @@
 
 namespace kerndiff {
 
+namespace {
+
+struct HeaderPackage {
+  std::string_view start;
+  std::string_view package;
+  bool is_common = true;
+};
+
+constexpr auto header_packages =
+    std::to_array<HeaderPackage>({{"cublas", "libcublas-dev"},
+                                  {"cuda_profiler_api.h", "cuda-profiler-api"},
+                                  {"cufft", "libcufft-dev"},
+                                  {"curand", "libcurand-dev"},
+                                  {"cusolver", "libcusolver-dev"},
+                                  {"cusparse", "libcusparse-dev"},
+                                  {"npp", "libnpp-dev"},
+                                  {"nvjpeg.h", "libnvjpeg-dev"},
+                                  {"nvml.h", "cuda-nvml-dev", false},
+                                  {"nvrtc.h", "cuda-nvrtc-dev", false},
+                                  {"nvtx3/", "cuda-nvtx-dev"}});
+
+}  // namespace
+
+std::vector<std::string> common_header_packages() {
+  std::vector<std::string> packages;
+  for (const HeaderPackage& one : header_packages) {
+    if (one.is_common) {
+      packages.emplace_back(one.package);
+    }
+  }
+  return packages;
+}
+
 std::optional<std::string> package_with_header(std::string_view header) {
-  struct Library {
-    std::string_view start;
-    std::string_view package;
-  };
-  constexpr auto libraries = std::to_array<Library>({{"cublas", "libcublas-dev"},
-                                                     {"cuda_profiler_api.h", "cuda-profiler-api"},
-                                                     {"cufft", "libcufft-dev"},
-                                                     {"curand", "libcurand-dev"},
-                                                     {"cusolver", "libcusolver-dev"},
-                                                     {"cusparse", "libcusparse-dev"},
-                                                     {"npp", "libnpp-dev"},
-                                                     {"nvjpeg.h", "libnvjpeg-dev"},
-                                                     {"nvml.h", "cuda-nvml-dev"},
-                                                     {"nvrtc.h", "cuda-nvrtc-dev"},
-                                                     {"nvtx3/", "cuda-nvtx-dev"}});
-  const auto* found = std::ranges::find_if(
-      libraries, [&](const Library& library) { return header.starts_with(library.start); });
-  return found == libraries.end() ? std::nullopt : std::optional<std::string>(found->package);
+  const auto* found = std::ranges::find_if(header_packages, [&](const HeaderPackage& library) {
+    return header.starts_with(library.start);
+  });
+  return found == header_packages.end() ? std::nullopt : std::optional<std::string>(found->package);
 }
 
 Path nvcc_prefix(const Path& prefix) {

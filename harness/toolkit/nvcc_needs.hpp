@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness/toolkit/toolkit.hpp"
 
@@ -15,7 +16,12 @@ struct NvccNeeds {
   bool nvcc = false;
   /// The conda packages with the headers of NVIDIA's libraries that its host code includes.
   std::set<std::string> header_packages;
+  /// Whether it needs those of all common libraries, as a build does whose sources are not known.
+  bool common_headers = false;
 };
+
+/// The packages that `common_headers` means.
+std::vector<std::string> common_header_packages();
 
 /// For a header as an #include spells it. Nothing unless it belongs to one of NVIDIA's libraries.
 std::optional<std::string> package_with_header(std::string_view header);

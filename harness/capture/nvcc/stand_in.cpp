@@ -113,7 +113,9 @@ void link_libraries(Layout& layout, const Path& folder, const Toolkit& toolkit) 
   const Path own = installed_path("lib/kerndiff");
   link_both_names("lib64/libcuda.so", 1, own / "libkerndiff-recorder.so");
   layout.link("lib64/stubs/libcuda.so", "../libcuda.so");
-  link_both_names("lib64/libcudart.so", major, own / "libkerndiff-runtime.so");
+  layout.link("lib64/libcudart.so.12", own / "libkerndiff-runtime-12.so");
+  layout.link("lib64/libcudart.so.13", own / "libkerndiff-runtime.so");
+  layout.link("lib64/libcudart.so", major < 13 ? "libcudart.so.12" : "libcudart.so.13");
   layout.file("lib64/libcudart_static.a", linker_script_for(folder / "lib64/libcudart.so"));
   link_both_names("lib64/libnvrtc.so", major, toolkit.nvrtc);
   layout.link("lib64" / toolkit.builtins().filename(), toolkit.builtins());

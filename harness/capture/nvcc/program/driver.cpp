@@ -8,8 +8,8 @@
 
 #include "harness/capture/format/variables.hpp"
 #include "harness/capture/nvcc/program/program.hpp"
-#include "harness/capture/nvcc/program/targets.hpp"
 #include "harness/case/nvcc_command.hpp"
+#include "harness/case/nvcc_targets.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -76,7 +76,7 @@ bool needs_machine_code(const Words& command) {
 /// Programs load these files by the arch that they asked for, so that is left alone.
 Words with_target_of_file(const Words& words, const Architecture& device) {
   Words rest = words;
-  const Targets targets = take_targets(rest);
+  const NvccTargets targets = take_targets(rest);
   if (targets.is_malformed || !targets.sources.empty()) {
     return words;
   }
@@ -86,7 +86,7 @@ Words with_target_of_file(const Words& words, const Architecture& device) {
 
 Words with_one_target(const Words& words, const Words& command, const Architecture& device) {
   Words rest = words;
-  const Targets targets = take_targets(rest);
+  const NvccTargets targets = take_targets(rest);
   if (targets.is_malformed) {
     return words;
   }

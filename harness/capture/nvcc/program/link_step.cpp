@@ -1,5 +1,6 @@
 // The stand-in of nvlink, which finds the Code of each object that was linked.
 
+#include <elf.h>
 #include <fmt/core.h>
 #include <re2/re2.h>
 
@@ -40,7 +41,9 @@ Words objects_in(const Path& file) {
       break;
     }
     at += header_size + member.size() + member.size() % 2;
-    objects.push_back(std::move(member));
+    if (member.starts_with(ELFMAG)) {
+      objects.push_back(std::move(member));
+    }
   }
   return objects;
 }

@@ -1,4 +1,4 @@
-#include "harness/capture/nvcc/program/targets.hpp"
+#include "harness/case/nvcc_targets.hpp"
 
 #include <re2/re2.h>
 
@@ -8,7 +8,7 @@
 
 #include "harness/case/nvcc_command.hpp"
 
-namespace kerndiff::capture {
+namespace kerndiff {
 
 bool Architecture::runs_on(const Architecture& device) const {
   if (suffix == "a") {
@@ -24,9 +24,9 @@ std::optional<Architecture> architecture_in(const std::string& text) {
                                                                      : std::nullopt;
 }
 
-Targets take_targets(std::vector<std::string>& words) {
+NvccTargets take_targets(std::vector<std::string>& words) {
   const std::vector<std::string> all = std::exchange(words, {});
-  Targets targets;
+  NvccTargets targets;
   const auto add = [&](const std::string& value, std::size_t start) {
     targets.has_lto = targets.has_lto || value.find("lto_") != std::string::npos;
     if (value == "native" || value == "all" || value == "all-major") {
@@ -54,7 +54,7 @@ Targets take_targets(std::vector<std::string>& words) {
   return targets;
 }
 
-Architecture choose_target(const Targets& targets, const Architecture& device) {
+Architecture choose_target(const NvccTargets& targets, const Architecture& device) {
   if (targets.means_any || targets.sources.empty()) {
     return {device.number, targets.means_any ? "" : device.suffix};
   }
@@ -64,4 +64,4 @@ Architecture choose_target(const Targets& targets, const Architecture& device) {
   });
 }
 
-}  // namespace kerndiff::capture
+}  // namespace kerndiff

@@ -1,13 +1,13 @@
 #pragma once
 
-// Which one of a command's targets to build.
+// Which one of an nvcc command's targets to build.
 
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace kerndiff::capture {
+namespace kerndiff {
 
 /// An arch without its "sm_", "compute_" or "lto_".
 struct Architecture {
@@ -23,7 +23,7 @@ struct Architecture {
 std::optional<Architecture> architecture_in(const std::string& text);
 
 /// What a command's -arch, -code and -gencode ask for.
-struct Targets {
+struct NvccTargets {
   /// The virtual archs, which decide __CUDA_ARCH__.
   std::vector<Architecture> sources;
   /// Whether it says native, all or all-major.
@@ -34,9 +34,9 @@ struct Targets {
 };
 
 /// Takes those options out of the words.
-Targets take_targets(std::vector<std::string>& words);
+NvccTargets take_targets(std::vector<std::string>& words);
 
 /// The newest that runs on the device, else the oldest. The device's own if none is named.
-Architecture choose_target(const Targets& targets, const Architecture& device);
+Architecture choose_target(const NvccTargets& targets, const Architecture& device);
 
-}  // namespace kerndiff::capture
+}  // namespace kerndiff
