@@ -29,6 +29,8 @@ struct CaptureFlags {
   std::string arch;
   std::vector<std::string> kernels;
   bool keeps_size = false;
+  /// Only so that CLI11 accepts the words.
+  std::vector<std::string> parsed_command;
 };
 
 /// The words after `--`, just as they were given. CLI11 would split one such as "[a,b]".
@@ -136,11 +138,10 @@ Action declare_capture(CLI::App& command) {
   add_set(command, "--kernel", flags->kernels, "Capture only the kernels with such a name")
       ->type_name("GLOB");
   command.add_flag("--keep-size", flags->keeps_size, "Do not cut large launches");
-  command.add_option("COMMAND", "A build, a test or a script, after --")
+  command.add_option("COMMAND", flags->parsed_command, "A build, a test or a script, after --")
       ->type_name("")
-      ->expected(0, -1)
-      ->allow_extra_args()
-      ->take_all();
+      ->required();
+  command.positionals_at_end();
   return [flags] { return run_capture(*flags); };
 }
 
