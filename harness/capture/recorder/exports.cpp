@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "harness/capture/recorder/call.hpp"
+#include "harness/capture/recorder/captured_streams.hpp"
 #include "harness/capture/recorder/driver.hpp"
 #include "harness/model/symbol_names.hpp"
 
@@ -118,6 +119,7 @@ kerndiff_dispatch(Word first, Word second, Word third, Word fourth, Word fifth, 
         binding.function,
         frame.return_address,
         {{first, second, third, fourth, fifth, sixth}, {first_float, second_float}, frame.stack}};
+    refuse_captured_stream(call);
     const Hook* const hook = binding.hook;
     return hook != nullptr ? hook->function(call) : call.proceed();
   } catch (const std::exception& error) {

@@ -17,17 +17,30 @@ function(kerndiff_write_names list_file row pattern)
   file(CONFIGURE OUTPUT "${list_file}" CONTENT "${rows}")
 endfunction()
 
+# What other releases declare, and the build's headers may not.
+set(only_in_12
+    cudaLaunchCooperativeKernelMultiDevice cudaSetDoubleForDevice cudaSetDoubleForHost
+    cudaSignalExternalSemaphoresAsync_v2 cudaSignalExternalSemaphoresAsync_v2_ptsz
+    cudaWaitExternalSemaphoresAsync_v2 cudaWaitExternalSemaphoresAsync_v2_ptsz)
+set(after_13_0
+    cudaDevResourceGenerateDesc cudaDevSmResourceSplit cudaDevSmResourceSplitByCount
+    cudaDeviceGetDevResource cudaDeviceGetExecutionCtx cudaExecutionCtxDestroy
+    cudaExecutionCtxGetDevResource cudaExecutionCtxGetDevice cudaExecutionCtxGetId
+    cudaExecutionCtxRecordEvent cudaExecutionCtxStreamCreate cudaExecutionCtxSynchronize
+    cudaExecutionCtxWaitEvent cudaFuncGetParamCount cudaGraphConditionalHandleCreate_v2
+    cudaGraphExecGetId cudaGraphGetId cudaGraphNodeGetContainingGraph cudaGraphNodeGetLocalId
+    cudaGraphNodeGetParams cudaGraphNodeGetToolsId cudaGreenCtxCreate cudaLaunchHostFunc_v2
+    cudaLaunchHostFunc_v2_ptsz cudaMemGetLocationInfo cudaMemcpy3DWithAttributesAsync
+    cudaMemcpy3DWithAttributesAsync_ptsz cudaMemcpyWithAttributesAsync
+    cudaMemcpyWithAttributesAsync_ptsz cudaStreamBeginRecaptureToGraph
+    cudaStreamBeginRecaptureToGraph_ptsz cudaStreamGetDevResource cudaStreamGetDevResource_ptsz)
+
 set(name "(cuda[A-Za-z0-9_]+)")
 kerndiff_write_names(errors.inc ERROR_NAME "\n +(cudaError[A-Za-z]+) +=" HEADERS driver_types.h)
 kerndiff_write_names(functions.inc UNIMPLEMENTED "CUDARTAPI +${name} *\\("
                      HEADERS cuda_runtime_api.h cuda_gl_interop.h cuda_egl_interop.h
                              cuda_vdpau_interop.h
-                     # Only 12.x declares these.
-                     WITH cudaLaunchCooperativeKernelMultiDevice cudaSetDoubleForDevice
-                          cudaSetDoubleForHost cudaSignalExternalSemaphoresAsync_v2
-                          cudaSignalExternalSemaphoresAsync_v2_ptsz
-                          cudaWaitExternalSemaphoresAsync_v2
-                          cudaWaitExternalSemaphoresAsync_v2_ptsz)
+                     WITH ${only_in_12} ${after_13_0})
 kerndiff_write_names(synchronous.inc SYNCHRONOUS "__CUDART_API_PTDS\\(${name}\\)"
                      HEADERS cuda_runtime_api.h)
 kerndiff_write_names(asynchronous.inc ASYNCHRONOUS "__CUDART_API_PTSZ\\(${name}\\)"

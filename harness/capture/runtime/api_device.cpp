@@ -139,9 +139,9 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
                                              cudaDriverEntryPointQueryResult* status) {
   return guarded([&] {
     initialize_driver();
-    const bool is_per_thread = flags == cudaEnableDefault && default_stream != nullptr;
+    if (flags == cudaEnableDefault && default_stream != nullptr) { flags = cudaEnablePerThreadDefaultStream; }
     DRIVER(cuGetProcAddress)(name, function, version,
-                             is_per_thread ? cudaEnablePerThreadDefaultStream : flags, status);
+                             flags, status);
   });
 }
 

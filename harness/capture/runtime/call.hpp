@@ -113,6 +113,6 @@ void* driver_symbol(const char* name);
 /// The driver's function, in the version that cuda.h selects. Calling it throws its failure.
 #define DRIVER(name)                                                                       \
   ([] {                                                                                    \
-    static void* const symbol = ::kerndiff::runtime::driver_symbol(KERNDIFF_QUOTED(name)); \
-    return ::kerndiff::runtime::DriverFunction<decltype(name)>{symbol};                    \
+    static void* const kerndiff_symbol = ::kerndiff::runtime::driver_symbol(KERNDIFF_QUOTED(name)); \
+    return ::kerndiff::runtime::DriverFunction<decltype(name)>{kerndiff_symbol};                    \
   }())

@@ -20,9 +20,6 @@ namespace kerndiff::runtime {
 template <typename Object, typename Handle>
 class Handled {
  public:
-  Handled(const Handled&) = delete;
-  Handled& operator=(const Handled&) = delete;
-
   Handle handle() const { return reinterpret_cast<Handle>(const_cast<Handled*>(this)); }
 
   static Object& at(Handle handle) {
@@ -35,6 +32,8 @@ class Handled {
   using Living = std::unordered_set<Handle>;
 
   Handled() { global<Living>().insert(handle()); }
+  Handled(const Handled&) = delete;
+  Handled& operator=(const Handled&) = delete;
   ~Handled() { global<Living>().erase(handle()); }
 };
 

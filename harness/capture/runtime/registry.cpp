@@ -37,14 +37,24 @@ FatBinary* binary_of(void** handle) {
   return reinterpret_cast<FatBinary*>(handle);
 }
 
+/// Not after the program has destroyed the memory's context.
+bool is_managed_memory(const void* pointer) {
+  unsigned is_managed = 0;
+  DRIVER(cuPointerGetAttribute).result(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, pointer);
+  return is_managed != 0;
+}
+
 CUmodule module_of(FatBinary& binary) {
   const ContextId context = current_context_id();
   if (const auto found = binary.modules.find(context); found != binary.modules.end()) {
     return found->second;
   }
-  if (!binary.managed.empty() && !binary.modules.empty()) {
-    stop_unsupported(std::string("the __managed__ variable ") + binary.managed.front().second +
-                     " in a second context");
+  // Each module has its own copy of a managed variable, and a program must see only one.
+  for (const auto& [pointer, name] : binary.managed) {
+    if (!binary.modules.empty() && is_managed_memory(*pointer)) {
+      stop_unsupported(std::string("the __managed__ variable ") + name + " in a second context");
+    }
+    global<Registry>().variables.erase(*pointer);
   }
   CUmodule module = nullptr;
   DRIVER(cuModuleLoadData)(&module, binary.wrapper);
@@ -102,11 +112,7 @@ void* symbol_range(const void* variable, size_t offset, size_t count) {
 
 void forget_modules(ContextId context) {
   for (FatBinary& binary : global<Registry>().binaries) {
-    if (binary.modules.erase(context) != 0) {
-      for (const auto& [pointer, name] : binary.managed) {
-        global<Registry>().variables.erase(*pointer);
-      }
-    }
+    binary.modules.erase(context);
   }
 }
 

@@ -73,10 +73,18 @@ Frontier& join_capture(CUstream stream, std::shared_ptr<Capture> capture) {
              .blocks_legacy_stream = (flags & cudaStreamNonBlocking) == 0};
 }
 
+bool is_in_a_capture(CUstream stream) {
+  const auto lock = lock_state();
+  return frontier_of(stream) != nullptr;
+}
+
 void begin_capture(CUstream stream, cudaGraph_t graph, cudaStreamCaptureMode mode) {
   require(stream != nullptr, cudaErrorStreamCaptureUnsupported);
   require(static_cast<unsigned>(mode) <= cudaStreamCaptureModeRelaxed);
   require(frontier_of(stream) == nullptr, cudaErrorIllegalState);
+  // The recorder must stop a program that gives the stream work through the driver API.
+  reinterpret_cast<void (*)(bool (*)(CUstream))>(driver_symbol("kerndiff_watch_captured_streams"))(
+      is_in_a_capture);
   const auto capture =
       std::make_shared<Capture>(Capture{++global<Captures>().last_id, graph, graph == nullptr,
                                         key_of(stream), mode, std::this_thread::get_id()});
