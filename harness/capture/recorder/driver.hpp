@@ -44,7 +44,7 @@ struct DriverFunction<CUresult(Values...)> {
 #define KERNDIFF_DRIVER(name)                                                                    \
   ::kerndiff::capture::DriverFunction<decltype(name)> {                                          \
     [] {                                                                                         \
-      static void* const function = ::kerndiff::capture::driver_function(KERNDIFF_QUOTED(name)); \
-      return function;                                                                           \
+      static void* const resolved = ::kerndiff::capture::driver_function(KERNDIFF_QUOTED(name)); \
+      return resolved;                                                                           \
     }()                                                                                          \
   }
