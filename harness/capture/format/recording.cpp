@@ -4,6 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <map>
 
 #include "harness/support/stored.hpp"
 #include "harness/support/text.hpp"
@@ -14,21 +17,13 @@ using kerndiff::serialize;  // NOLINT(misc-unused-using-decls): cereal finds it 
 
 namespace {
 
-template <class Value>
-std::vector<Value> load_all(const Path& folder) {
-  std::vector<Value> values;
-  for (const Path& file : find_paths(folder, "*.record")) {
-    values.push_back(load_value<Value>(file));
-  }
-  return values;
-}
-
 /// Small enough to stay in the processor's cache while it is copied, searched and hashed.
 constexpr std::size_t piece_bytes = mebibyte / 4;
 constexpr std::size_t page_bytes = 4096;
 
-Descriptor open_to_write(const Path& file, int flags) {
-  return Descriptor(checked(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666),
+Descriptor open_to_append(const Path& file) {
+  std::filesystem::create_directories(file.parent_path());
+  return Descriptor(checked(open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
                             "write " + file.string()));
 }
 
@@ -38,10 +33,55 @@ void write_all(const Descriptor& file, std::string_view bytes) {
   }
 }
 
+/// A file that gets its name once it is whole. Unlike write_file it makes no scratch folder, which
+/// would be most of the cost of recording a small launch.
+class Draft {
+ public:
+  explicit Draft(const Path& folder) : path_(folder / ".draft-XXXXXX") {
+    std::filesystem::create_directories(folder);
+    file_ = Descriptor(checked(mkostemp(path_.data(), O_CLOEXEC), "write in " + folder.string()));
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (file_.is_open()) {
+      unlink(path_.c_str());
+    }
+  }
+
+  const Descriptor& file() const { return file_; }
+
+  void finish(const Path& name) {
+    std::filesystem::rename(path_, name);
+    file_.close();
+  }
+
+ private:
+  std::string path_;
+  Descriptor file_;
+};
+
+/// A log is a series of sizes, each followed by that many bytes. A kill may cut the last one short.
+std::vector<std::string> entries_of(const Path& log) {
+  const std::string whole = read_file(log, max_launch_bytes);
+  std::vector<std::string> entries;
+  for (std::string_view rest = whole; rest.size() >= sizeof(std::uint64_t);) {
+    std::uint64_t size = 0;
+    std::memcpy(&size, rest.data(), sizeof size);
+    rest.remove_prefix(sizeof size);
+    if (size > rest.size()) {
+      break;
+    }
+    entries.emplace_back(rest.substr(0, size));
+    rest.remove_prefix(size);
+  }
+  return entries;
+}
+
 /// The ledger grows by one byte for each page of data, so its size is a sum that all processes can
 /// add to without a lock.
 bool reserve(const Path& ledger, std::size_t bytes) {
-  const Descriptor file = open_to_write(ledger, O_APPEND);
+  const Descriptor file = open_to_append(ledger);
   const std::size_t pages = (bytes + page_bytes - 1) / page_bytes;
   if (std::filesystem::file_size(ledger) + pages > max_recorded_bytes / page_bytes) {
     return false;
@@ -91,12 +131,11 @@ std::optional<std::string> Recording::add_data(std::size_t size, const DataReade
   if (std::filesystem::exists(folder / name)) {
     return name;
   }
-  const ScratchFolder scratch(folder);
+  Draft draft(folder);
   if (!reserve(folder_ / "ledger", size)) {
     return std::nullopt;
   }
-  const Path draft = scratch.path() / "draft";
-  const Descriptor file = open_to_write(draft, 0);
+  const Descriptor& file = draft.file();
   // The name is made again, because another stream may have changed the data meanwhile.
   name = read_pieces(size, read, [&](std::string_view piece) {
     if (is_zero(piece)) {
@@ -105,13 +144,15 @@ std::optional<std::string> Recording::add_data(std::size_t size, const DataReade
       write_all(file, piece);
     }
   });
-  std::filesystem::resize_file(draft, size);
-  std::filesystem::rename(draft, folder / name);
+  checked(ftruncate(file.get(), static_cast<off_t>(size)), "write data");
+  draft.finish(folder / name);
   return name;
 }
 
 void Recording::put_launch(std::string_view name, const RecordedLaunch& launch) const {
-  store_value(launch_file(folder_, name), launch);
+  Draft draft(folder_ / "launches");
+  write_all(draft.file(), to_wire(launch));
+  draft.finish(launch_file(folder_, name));
 }
 
 void Recording::remove_launch(std::string_view name) const {
@@ -119,8 +160,16 @@ void Recording::remove_launch(std::string_view name) const {
 }
 
 void Recording::put_seen(std::string_view process, const SeenKernel& seen) const {
-  const std::string name = digest(fmt::format("{} {} {}", process, seen.code, seen.kernel));
-  store_value(folder_ / "seen" / (name + ".record"), seen);
+  const Path log = folder_ / "seen" / (digest(process) + ".log");
+  const Descriptor file = open_to_append(log);
+  const off_t end = lseek(file.get(), 0, SEEK_END);
+  try {
+    // A string goes on the wire as its size and its bytes.
+    write_all(file, to_wire(to_wire(seen)));
+  } catch (const Error&) {
+    std::filesystem::resize_file(log, end);
+    throw;
+  }
 }
 
 Code Recording::code(const std::string& name) const {
@@ -132,11 +181,26 @@ std::string Recording::data(const std::string& name) const {
 }
 
 std::vector<RecordedLaunch> Recording::launches() const {
-  return load_all<RecordedLaunch>(folder_ / "launches");
+  std::vector<RecordedLaunch> all;
+  for (const Path& file : find_paths(folder_ / "launches", "*.record")) {
+    all.push_back(from_wire<RecordedLaunch>(read_file(file)));
+  }
+  return all;
 }
 
 std::vector<SeenKernel> Recording::seen() const {
-  return load_all<SeenKernel>(folder_ / "seen");
+  std::vector<SeenKernel> all;
+  for (const Path& log : find_paths(folder_ / "seen", "*.log")) {
+    std::map<std::string, SeenKernel> latest;
+    for (std::string& entry : entries_of(log)) {
+      const auto kernel = from_wire<SeenKernel>(std::move(entry));
+      latest[kernel.code + kernel.kernel] = kernel;
+    }
+    for (auto& [key, kernel] : latest) {
+      all.push_back(std::move(kernel));
+    }
+  }
+  return all;
 }
 
 }  // namespace kerndiff::capture

@@ -1,12 +1,16 @@
 #include "harness/capture/recorder/folding.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <fmt/ranges.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff::capture {
@@ -15,12 +19,42 @@ namespace {
 constexpr std::size_t always_kept = 2;
 constexpr std::size_t most_kept = 4;
 constexpr std::size_t most_failures = 12;
-constexpr int most_of_one_shape = 4;
-constexpr int most_of_one_kernel = 12;
+constexpr std::size_t most_of_one_shape = 4;
+constexpr std::size_t most_of_one_kernel = 12;
 
 bool is_near(std::uint64_t first, std::uint64_t second) {
   return first == second || std::max(first, second) / 4 < std::min(first, second);
 }
+
+/// A short text that one process at a time reads and changes.
+class LockedText {
+ public:
+  explicit LockedText(const Path& file) : what_("use " + file.string()) {
+    std::filesystem::create_directories(file.parent_path());
+    file_ = Descriptor(checked(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), what_));
+    checked(TEMP_FAILURE_RETRY(flock(file_.get(), LOCK_EX)), what_);
+  }
+  LockedText(const LockedText&) = delete;
+  LockedText& operator=(const LockedText&) = delete;
+  /// Closing would not be enough if another thread has forked meanwhile.
+  ~LockedText() { flock(file_.get(), LOCK_UN); }
+
+  std::string read() const {
+    std::string text(4096, '\0');
+    text.resize(checked(pread(file_.get(), text.data(), text.size(), 0), what_));
+    return text;
+  }
+
+  void write(std::string_view text) const {
+    checked(
+        ftruncate(file_.get(), checked(pwrite(file_.get(), text.data(), text.size(), 0), what_)),
+        what_);
+  }
+
+ private:
+  std::string what_;
+  Descriptor file_;
+};
 
 }  // namespace
 
@@ -49,56 +83,38 @@ void Folding::remove(const LaunchSize& size) {
   }
 }
 
-Path LaunchPlace::Quota::link(int number) const {
-  return fmt::format("{}-{}", prefix.string(), number);
-}
-
-LaunchPlace::LaunchPlace(const Recording& recording, const RecordedLaunch& launch) {
+LaunchPlace::LaunchPlace(const Recording& recording, const RecordedLaunch& launch)
+    : file_(recording.folder() / "places" / digest(launch.code + launch.kernel)) {
   const auto& [grid, block, shared_bytes] = launch.launch;
-  const Path kernel = recording.folder() / "places" / digest(launch.code + launch.kernel);
-  const auto magnitude = std::bit_width(std::uint64_t{grid[0]} * grid[1] * grid[2]) / 2;
-  quotas_ = {Quota{fmt::format("{}-{}-{}", kernel.string(), fmt::join(block, "x"), magnitude),
-                   most_of_one_shape},
-             Quota{kernel, most_of_one_kernel}};
+  shape_ =
+      fmt::format("{} {} ", block, std::bit_width(std::uint64_t{grid[0]} * grid[1] * grid[2]) / 2);
 }
 
-LaunchPlace::~LaunchPlace() {
-  if (!is_kept_) {
-    for (const Path& link : taken_) {
-      std::error_code ignored;
-      std::filesystem::remove(link, ignored);
-    }
+bool LaunchPlace::is_free() const {
+  return has_room(LockedText(file_).read());
+}
+
+bool LaunchPlace::take(const std::string& name) const {
+  const LockedText file(file_);
+  const std::string list = file.read();
+  if (!has_room(list) || list.find(name) != std::string::npos) {
+    return false;
   }
+  file.write(list + shape_ + name + '\n');
+  return true;
 }
 
-bool LaunchPlace::may_be_free() const {
-  return std::ranges::none_of(quotas_, [](const Quota& quota) {
-    return std::filesystem::is_symlink(quota.link(quota.count - 1));
-  });
+void LaunchPlace::give_back(const std::string& name) const {
+  const LockedText file(file_);
+  file.write(replaced(file.read(), shape_ + name + '\n', ""));
 }
 
-bool LaunchPlace::take(const std::string& name) {
-  std::filesystem::create_directories(quotas_[0].prefix.parent_path());
-  return take_from(quotas_[0], name) && take_from(quotas_[1], name);
-}
-
-bool LaunchPlace::take_from(const Quota& quota, const std::string& name) {
-  for (int number = 0; number < quota.count; ++number) {
-    const Path link = quota.link(number);
-    std::error_code failure;
-    std::filesystem::create_symlink(name, link, failure);
-    if (!failure) {
-      taken_.push_back(link);
-      return true;
-    }
-    if (failure != std::errc::file_exists) {
-      throw std::filesystem::filesystem_error("cannot make a link", link, failure);
-    }
-    if (std::filesystem::read_symlink(link, failure) == name) {
-      return false;
-    }
-  }
-  return false;
+bool LaunchPlace::has_room(std::string_view list) const {
+  std::vector<std::string_view> lines = split(list, '\n');
+  std::erase(lines, "");
+  const std::size_t count = lines.size();
+  std::erase_if(lines, [&](std::string_view line) { return !line.starts_with(shape_); });
+  return count < most_of_one_kernel && lines.size() < most_of_one_shape;
 }
 
 std::string name_of_launch(const RecordedLaunch& launch) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/capture/format/recording.hpp"
@@ -37,34 +38,22 @@ class Folding {
 };
 
 /// The choice among all processes: at most four launches of a kernel with like shapes, and twelve
-/// in all. Each takes a numbered symbolic link, which only one process can make. The links are
-/// given back with this object unless it is kept.
+/// in all. Each kernel has a file in the recording that lists those which have a place.
 class LaunchPlace {
  public:
   LaunchPlace(const Recording& recording, const RecordedLaunch& launch);
-  LaunchPlace(const LaunchPlace&) = delete;
-  LaunchPlace& operator=(const LaunchPlace&) = delete;
-  ~LaunchPlace();
 
   /// Cheap, for asking before any memory is read.
-  bool may_be_free() const;
+  bool is_free() const;
   /// False if there is no room, or if an equal launch has it.
-  bool take(const std::string& name);
-  void keep(bool is_kept) { is_kept_ = is_kept; }
+  bool take(const std::string& name) const;
+  void give_back(const std::string& name) const;
 
  private:
-  struct Quota {
-    Path prefix;
-    int count = 0;
+  bool has_room(std::string_view list) const;
 
-    Path link(int number) const;
-  };
-
-  bool take_from(const Quota& quota, const std::string& name);
-
-  std::array<Quota, 2> quotas_;
-  std::vector<Path> taken_;
-  bool is_kept_ = false;
+  Path file_;
+  std::string shape_;
 };
 
 /// The same for launches that differ only in where their parameters' memory lies.

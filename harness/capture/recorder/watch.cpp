@@ -111,7 +111,6 @@ LaunchWatch::LaunchWatch(const LaunchRequest& request, Function& function)
   try {
     note(record());
   } catch (const std::exception&) {
-    place_.reset();
     note(Obstacle::cannot_write);
   }
 }
@@ -153,7 +152,8 @@ std::optional<Obstacle> LaunchWatch::record() {
 
 std::optional<Obstacle> LaunchWatch::record_memory() {
   const Recording& recording = *current_recording();
-  if (!place_.emplace(recording, launch_).may_be_free()) {
+  const LaunchPlace place(recording, launch_);
+  if (!place.is_free()) {
     return Obstacle::none;
   }
   const RelaxedCaptureMode relaxed;
@@ -168,10 +168,14 @@ std::optional<Obstacle> LaunchWatch::record_memory() {
   }
   launch_.limits = {limit_if(has_stack_limit, CU_LIMIT_STACK_SIZE),
                     limit_if(has_heap_limit, CU_LIMIT_MALLOC_HEAP_SIZE)};
-  if (const std::string name = name_of_launch(launch_); place_->take(name)) {
+  if (const std::string name = name_of_launch(launch_); place.take(name)) {
     launch_.gpu = is_emulated() ? "" : describe_gpu();
-    recording.put_launch(name, launch_);
-    place_->keep(true);
+    try {
+      recording.put_launch(name, launch_);
+    } catch (const std::exception&) {
+      place.give_back(name);
+      throw;
+    }
     name_ = name;
   }
   return Obstacle::none;
@@ -210,7 +214,7 @@ void LaunchWatch::finish(bool has_run) {
   try {
     if (!name_.empty() && !has_run) {
       current_recording()->remove_launch(name_);
-      place_->keep(false);
+      LaunchPlace(*current_recording(), launch_).give_back(name_);
     } else if (!name_.empty() && !is_emulated()) {
       record_results();
     }

@@ -50,7 +50,6 @@ class LaunchWatch {
   RecordedLaunch launch_;
   /// Set if the folding chose this launch.
   std::optional<LaunchSize> size_;
-  std::optional<LaunchPlace> place_;
   std::optional<Snapshot> snapshot_;
   /// Set once it is in the recording.
   std::string name_;

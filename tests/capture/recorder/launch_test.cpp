@@ -199,6 +199,15 @@ TEST_F(Recorded, ThreadsAndChildrenAreEachCountedOnce) {
   EXPECT_EQ(seen("increment").launches, 150);
 }
 
+TEST_F(Recorded, ACountThatAKillCutShortLeavesTheOneBefore) {
+  recording.put_seen("process", {"code", "kernel", 1});
+  recording.put_seen("process", {"code", "kernel", 2});
+  EXPECT_EQ(seen("kernel").launches, 2);
+  const Path log = find_paths(recording.folder(), "seen/*").at(0);
+  std::filesystem::resize_file(log, file_size(log) - 1);
+  EXPECT_EQ(seen("kernel").launches, 1);
+}
+
 TEST_F(Recorded, GlobsMatchEverySpellingOfAName) {
   const std::string symbol = "_ZN5outer5inner5scaleIN5outer4PairEEEvPT_";
   const auto obstacle_with = [&](const char* globs) {
