@@ -19,3 +19,11 @@ target_link_libraries(nightly_bench PRIVATE benchmark::benchmark cuda_headers ke
                       kerndiff_toolkit)
 add_dependencies(nightly_bench kerndiff)
 set_target_properties(nightly_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_executable(capture_bench capture_bench.cpp)
+target_link_libraries(capture_bench PRIVATE benchmark::benchmark kerndiff_capture_format
+                      kerndiff_stand_in)
+target_compile_definitions(capture_bench PRIVATE
+                           PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/capture_programs.cu")
+add_dependencies(capture_bench kerndiff_recorder kerndiff_runtime)
+set_target_properties(capture_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
