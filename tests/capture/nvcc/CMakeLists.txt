@@ -1,0 +1,2 @@
+kerndiff_add_test(stand_in_test TOOLKITS SOURCES stand_in_test.cpp targets_test.cpp
+  LINK kerndiff_capture_format kerndiff_case kerndiff_stand_in test_helpers NEEDS kerndiff_emulator)
