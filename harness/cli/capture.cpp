@@ -76,6 +76,23 @@ void install_for_capture(const std::string& name) {
   toolkits_install_command(name, "", stderr, {.nvcc = true});
 }
 
+/// The host's compiler reads many of a build's files, so the headers cannot wait for an #include.
+/// Most programs need none of them.
+void install_library_headers(const Toolkit& toolkit) {
+  const NvccNeeds needs{.nvcc = true, .common_headers = true};
+  for (const Release& release : built_in_catalogue()) {
+    if (release.version != toolkit.version || !can_add(toolkit, release, needs)) {
+      continue;
+    }
+    try {
+      toolkits_install_command(release.version.text(), "", stderr, needs);
+    } catch (const Error& error) {
+      fmt::print(stderr, "kerndiff: going on without the headers of cuBLAS and its like: {}\n",
+                 printable(error.what()));
+    }
+  }
+}
+
 Driver driver_for_capture(const CaptureFlags& flags) {
   const std::vector<Driver> drivers = select_drivers(flags.driver).drivers;
   if (drivers.size() != 1) {
@@ -102,6 +119,7 @@ int run_capture(const CaptureFlags& flags) {
   const std::vector<std::string> command = command_after_dashes();
   const Driver driver = driver_for_capture(flags);
   install_for_capture(flags.toolkit);
+  install_library_headers(one_toolkit(flags.toolkit));
   const std::string release = one_toolkit(flags.toolkit).version.text();
   std::atomic<std::size_t> started = 0;
   const capture::CaptureReport report = capture::capture_command(

@@ -136,6 +136,42 @@ TEST_F(Nvcc, NewTakesAProgramAsItIsWithItsProjectsFlags) {
   EXPECT_EQ(run({folder() / "src/app.json", "--toolkit", "13.0.88"}).status, 0);
 }
 
+TEST_F(Nvcc, NewMakesADatabasesCommandsIntoCasesThatOnlyCompile) {
+  write("src/part/a.cu", "__global__ void a(int* x) { *x = N; }\n__global__ void b() {}\n");
+  write("src/hopper.cpp", "__global__ void c() { asm(\"wgmma.fence.sync.aligned;\"); }\n");
+  write("src/calls.cu", "__device__ int f();\n__global__ void d(int* x) { *x = f(); }\n");
+  write("src/host.cpp", "");
+  Json database;
+  for (const auto& [file, flags] : {std::pair("part/a.cu", "-DN=1"),
+                                    {"part/a.cu", "-DN=1 -o other.o"},
+                                    {"part/a.cu", "-DN=undeclared"},
+                                    {"hopper.cpp", "-x cu -arch=sm_90a"},
+                                    {"calls.cu", "-dc"},
+                                    {"host.cpp", ""},
+                                    {"generated.cu", ""}}) {
+    database.push_back({{"directory", folder() / "src"},
+                        {"file", file},
+                        {"command", fmt::format("ccache nvcc {} -c {}", flags, file)}});
+  }
+  const Words make{"new", write("compile_commands.json", database.dump()), "--out",
+                   folder() / "cases"};
+  const Outcome made = kerndiff(make);
+  EXPECT_EQ(made.ending.code, 1);
+  EXPECT_THAT(made.out, StartsWith("wrote 4 compile-only manifests"));
+  EXPECT_THAT(made.err, AllOf(StartsWith("left out: "), HasSubstr("generated.cu")));
+  EXPECT_THAT(kerndiff(make).err, HasSubstr("--force"));
+
+  const Run ran = run({folder() / "cases", "--toolkit", "13.0.88"});
+  std::vector<std::string> statuses;
+  for (const Json& result : ran.file.at("results")) {
+    statuses.push_back(Path(result.at("case")).filename().string() + ' ' +
+                       std::string(result.at("status")));
+  }
+  EXPECT_THAT(statuses,
+              testing::UnorderedElementsAre("a pass", "a-2 fail", "hopper pass", "calls pass"))
+      << ran.out;
+}
+
 TEST_F(Nvcc, NewChoosesItOnlyForWhatNvrtcRefuses) {
   const std::string kernel = "__global__ void k(int* out) { out[threadIdx.x] = 7; }\n";
   for (const bool has_host_code : {false, true}) {
