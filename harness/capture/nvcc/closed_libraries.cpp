@@ -88,7 +88,7 @@ void build_closed_library(const ClosedLibrary& library, const Path& file, int ma
 
 }  // namespace
 
-void add_closed_libraries(Layout& layout, const Path& folder, const Version& release,
+void add_closed_libraries(FolderLayout& layout, const Path& folder, const Version& release,
                           std::span<const Path> header_folders, const std::string& host_compiler) {
   for (const ClosedLibrary& library : closed_libraries) {
     std::vector<Path> headers;

@@ -13,7 +13,7 @@ namespace kerndiff::capture {
 
 /// Builds those that `folder` lacks, with the functions that the headers declare, and adds their
 /// names to the layout. One with no headers is empty, and serves a build that only names it.
-void add_closed_libraries(Layout& layout, const Path& folder, const Version& release,
+void add_closed_libraries(FolderLayout& layout, const Path& folder, const Version& release,
                           std::span<const Path> header_folders, const std::string& host_compiler);
 
 }  // namespace kerndiff::capture

@@ -8,28 +8,28 @@ namespace kerndiff::capture {
 
 namespace fs = std::filesystem;
 
-void Layout::link(const Path& place, const Path& target) {
+void FolderLayout::link(const Path& place, const Path& target) {
   if (!target.empty()) {
     entries_.insert({place, {Entry::Kind::link, target}});
   }
 }
 
-void Layout::file(const Path& place, std::string text) {
+void FolderLayout::file(const Path& place, std::string text) {
   entries_.insert({place, {Entry::Kind::file, std::move(text)}});
 }
 
-void Layout::script(const Path& place, std::string text) {
+void FolderLayout::script(const Path& place, std::string text) {
   entries_.insert({place, {Entry::Kind::script, std::move(text)}});
 }
 
-bool Layout::Entry::is_at(const Path& path) const {
+bool FolderLayout::Entry::is_at(const Path& path) const {
   if (fs::is_symlink(path)) {
     return kind == Kind::link && fs::read_symlink(path) == contents;
   }
   return kind != Kind::link && fs::exists(path) && read_file(path) == contents;
 }
 
-void Layout::apply(const Path& folder) const {
+void FolderLayout::apply(const Path& folder) const {
   for (const auto& [place, entry] : entries_) {
     const Path path = folder / place;
     if (entry.is_at(path)) {

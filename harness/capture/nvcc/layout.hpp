@@ -8,7 +8,7 @@
 namespace kerndiff::capture {
 
 /// What a folder is to hold, by path inside it. The first entry for a path counts.
-class Layout {
+class FolderLayout {
  public:
   /// A link whose target is empty is left out.
   void link(const Path& place, const Path& target);

@@ -50,7 +50,7 @@ std::string script_for(const std::vector<std::string>& arguments) {
   return text + " \"$@\"\n";
 }
 
-void add_programs(Layout& layout, const Path& folder, const Toolkit& toolkit,
+void add_programs(FolderLayout& layout, const Path& folder, const Toolkit& toolkit,
                   const std::string& host_compiler) {
   const Path nvcc = std::filesystem::canonical(toolkit.nvcc);
   const Path programs = nvcc.parent_path();
@@ -92,7 +92,7 @@ std::vector<Path> header_folders(const Toolkit& toolkit) {
   return folders;
 }
 
-void add_headers(Layout& layout, std::span<const Path> folders) {
+void add_headers(FolderLayout& layout, std::span<const Path> folders) {
   for (const Path& folder : folders) {
     for (const Path& header : find_paths(folder, "*")) {
       layout.link("include" / header.filename(), header);
@@ -104,7 +104,7 @@ void add_headers(Layout& layout, std::span<const Path> folders) {
   layout.file("include/cuda_profiler_api.h", profiler_header);
 }
 
-void link_libraries(Layout& layout, const Path& folder, const Toolkit& toolkit) {
+void link_libraries(FolderLayout& layout, const Path& folder, const Toolkit& toolkit) {
   const int major = toolkit.version.parts.at(0);
   const auto link_both_names = [&](const std::string& place, int number, const Path& target) {
     layout.link(place, target);
@@ -165,7 +165,7 @@ StandIn prepare_stand_in(const Toolkit& toolkit, const std::string& host_compile
         .with_remedy("set KERNDIFF_CACHE to another folder");
   }
   const Descriptor turn = wait_for_lock(folder / ".lock");
-  Layout layout;
+  FolderLayout layout;
   const std::vector<Path> headers = header_folders(toolkit);
   add_headers(layout, headers);
   link_libraries(layout, folder, toolkit);
