@@ -201,6 +201,35 @@ TEST(Threads, TheFirstFaultAndWhatFollowsIt) {
   expect_same_on_several(before + "frobnicate.u32 %r0;", CUDA_ERROR_NOT_SUPPORTED);
 }
 
+/// Pinned memory is all that a client can still read after a fault.
+Words pinned_words_after(const char* threads, const std::string& body) {
+  const ScopedVariable count(variable::threads, threads);
+  const ScopedContext context;
+  void* pinned = nullptr;
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  EXPECT_EQ(cuMemAllocHost(&pinned, grid_threads * sizeof(std::uint32_t)), CUDA_SUCCESS);
+  EXPECT_EQ(cuModuleLoadData(&module, kernel(churn + body).c_str()), CUDA_SUCCESS);
+  EXPECT_EQ(cuModuleGetFunction(&function, module, "k"), CUDA_SUCCESS);
+  std::array<void*, 1> arguments{static_cast<void*>(&pinned)};
+  cuLaunchKernel(function, many_blocks.blocks, 1, 1, many_blocks.threads, 1, 1, 0, nullptr,
+                 arguments.data(), nullptr);
+  EXPECT_NE(cuCtxSynchronize(), CUDA_SUCCESS);
+  const auto* const words = static_cast<const std::uint32_t*>(pinned);
+  return {words, words + grid_threads};
+}
+
+TEST(Threads, MemoryAfterAFault) {
+  for (const char* ending : {"trap;", "bar.sync 1, 128;"}) {
+    const std::string body = fmt::format(
+        "red.add.u32 [%mine], 1; st.u16 [%mine+2], %r0; setp.eq.u32 %p0, %ctaid.x, 219; @%p0 {}",
+        ending);
+    const Words expected = pinned_words_after("1", body);
+    EXPECT_NE(expected.front(), 0U);
+    EXPECT_TRUE(pinned_words_after("5", body) == expected) << ending;
+  }
+}
+
 TEST(Threads, AFaultOnAValueThatCameTooEarlyIsNoFault) {
   expect_same_on_several(R"(
       st.u32 [%mine+3840], 77;

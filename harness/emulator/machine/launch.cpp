@@ -117,20 +117,23 @@ Outcome GridRun::run(void (*add_observers)(Batch&)) {
   return std::move(outcome);
 }
 
-/// Each stretch on one thread is twice as long as the last, so threads that keep failing are tried
-/// only a few times.
+/// The stretch on one thread doubles until threads get much further than it did, so threads that
+/// keep failing are tried only a few times.
 void GridRun::alternate(Batch& batch, Turn& turn, Pacing pacing) {
-  for (std::uint64_t length = 1; progress_.batches < batches_; length *= 2) {
+  constexpr std::uint64_t much_further = 8;
+  for (std::uint64_t length = 1; progress_.batches < batches_;) {
     const Stretch alone{progress_.batches, std::min(progress_.batches + length, batches_)};
     const std::uint64_t earlier_steps = progress_.steps;
     pacing.start_alone();
     run_turn(batch, turn, alone);
-    if (progress_.batches < batches_) {
-      pacing.end_alone(alone.end - alone.first, progress_.steps - earlier_steps);
-      if (const Pacing::Plan plan = pacing.plan(batches_ - progress_.batches); plan.threads > 1) {
-        run_together(pacing, plan);
-      }
+    if (progress_.batches == batches_) {
+      return;
     }
+    pacing.end_alone(length, progress_.steps - earlier_steps);
+    if (const Pacing::Plan plan = pacing.plan(batches_ - alone.end); plan.threads > 1) {
+      run_together(pacing, plan);
+    }
+    length = progress_.batches - alone.end > length * much_further ? 1 : length * 2;
   }
 }
 
