@@ -22,7 +22,7 @@ endif()
 add_library(kerndiff_host_objects OBJECT
   worker/library.cpp worker/main.cpp worker/math.cpp worker/math_bias.cpp worker/memory.cpp
   worker/printing.cpp worker/races.cpp worker/sanitizers.cpp worker/scheduler.cpp worker/terms.cpp
-  worker/undefined.cpp)
+  worker/undefined.cpp worker/volatile_accesses.cpp)
 target_link_libraries(kerndiff_host_objects PUBLIC kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
 kerndiff_add_worker(kerndiff-host)
 target_link_libraries(kerndiff-host PRIVATE kerndiff_host_objects)
@@ -45,9 +45,9 @@ target_compile_options(kerndiff_shim_check PRIVATE -fno-builtin)
 add_library(kerndiff_reference STATIC
   reference.cpp exact/evaluate.cpp exact/gemm_bounds.cpp exact/gemm_shapes.cpp exact/parse.cpp
   exact/sums.cpp
-  host/build.cpp host/compilers.cpp host/declarations.cpp host/device_code.cpp host/host.cpp
-  host/instrumented.cpp host/observe.cpp host/preprocess.cpp host/rewrite.cpp
-  host/sanitizer_report.cpp host/tokens.cpp host/unit.cpp
+  host/build.cpp host/compilers.cpp host/declarations.cpp host/device_code.cpp host/exports.cpp
+  host/host.cpp host/instrumented.cpp host/observe.cpp host/preprocess.cpp host/rewrite.cpp
+  host/sanitizer_report.cpp host/sorted_tokens.cpp host/tokens.cpp host/unit.cpp
   oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp
   sweep/round_estimates.cpp)
 kerndiff_vectorise(oracle.cpp sweep/operand_block.cpp sweep/round_estimates.cpp)

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "harness/case/source.hpp"
-#include "harness/model/symbol_names.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 #include "reference/host/compilers.hpp"
@@ -34,7 +33,7 @@ constexpr auto code_flags = std::to_array<std::string_view>(
 constexpr auto link_flags =
     std::to_array<std::string_view>({"-shared", "-nodefaultlibs", "-lm", "-lc", "-lgcc"});
 
-Flags flags_for(Instrument instrument) {
+Flags flags_for(Instrument instrument, const Path& compiler) {
   // The plain build checks alignment, and C++20 defines every shift by less than the width.
   const std::string exceptions = "-fno-sanitize=alignment,shift-base,vptr";
   const auto with_undefined = [&](std::string_view sanitizer) -> Flags {
@@ -52,6 +51,9 @@ Flags flags_for(Instrument instrument) {
     case Instrument::accesses:
       // The worker supplies the sanitizer's hooks.
       return {"-O0", "-fwrapv", "-fsanitize=thread", "-Wl,--wrap=memcpy,--wrap=memset"};
+    case Instrument::volatile_accesses:
+      return {"-O0", "-fwrapv", "-fsanitize=thread", is_clang(compiler) ? "-mllvm" : "--param",
+              is_clang(compiler) ? "-tsan-distinguish-volatile=1" : "tsan-distinguish-volatile=1"};
     case Instrument::none:
       break;
   }
@@ -99,37 +101,11 @@ bool asks_what_is_shared(const Case& test_case) {
   });
 }
 
-/// Gives each symbol to the first source that has its name, or else to the very first.
-std::vector<Exports> exports_by_source(const Case& test_case, const Symbols& symbols) {
-  const std::vector<Source>& sources = test_case.program.sources;
-  std::vector<Exports> exports(sources.size());
-  const auto exports_for = [&](const std::string& symbol) -> Exports& {
-    std::string name = spoken_name(symbol);
-    name.resize(std::min(name.size(), name.find('<')));
-    const RE2 word(R"(\b)" + RE2::QuoteMeta(name.substr(name.rfind(':') + 1)) + R"(\b)",
-                   RE2::Latin1);
-    const auto found = std::ranges::find_if(
-        sources, [&](const Source& source) { return RE2::PartialMatch(source.text, word); });
-    return exports[found == sources.end() ? 0 : found - sources.begin()];
-  };
-  for (const std::string& symbol : std::set(symbols.kernels.begin(), symbols.kernels.end())) {
-    exports_for(symbol).kernels.insert(symbol);
-  }
-  for (const auto& [name, symbol] : symbols.variables) {
-    exports_for(symbol).variables.insert(symbol);
-  }
-  return exports;
-}
-
-/// The exports as the source would spell them.
-std::string names_in(const Exports& exports) {
-  std::string names;
-  for (const auto* symbols : {&exports.kernels, &exports.variables}) {
-    for (const std::string& symbol : *symbols) {
-      names += spoken_signature(symbol) + '\n';
-    }
-  }
-  return names;
+bool shares_volatile_memory(const Source& source) {
+  static const RE2 shared(R"(volatile[^;(){}]*(\*|__shared__)|__shared__[^;]*volatile)",
+                          RE2::Latin1);
+  return source.text.find("__shared__") != std::string::npos &&
+         RE2::PartialMatch(source.text, shared);
 }
 
 /// The compiler with the flags for one case. All its files are in a scratch folder in the cache.
@@ -137,7 +113,7 @@ class Compiler {
  public:
   Compiler(const HostSettings& settings, Flags flags, Instrument instrument)
       : program_(settings.compiler.empty() ? usual_compiler() : settings.compiler),
-        flags_(flags_for(instrument)),
+        flags_(flags_for(instrument, program_)),
         scratch_(cache_of(settings)) {
     flags_.insert(flags_.end(), code_flags.begin(), code_flags.end());
     std::ranges::move(flags, std::back_inserter(flags_));
@@ -160,6 +136,26 @@ class Compiler {
   std::vector<std::string> flags_;
   ScratchFolder scratch_;
 };
+
+HostBuild compile_units(const Compiler& compiler, const std::vector<std::string>& texts,
+                        const Path& cache) {
+  const Path library = cache / (digest(compiler.identity() + join(texts, "")) + ".so");
+  if (fs::exists(library)) {
+    return {library};
+  }
+  std::vector<std::string> arguments{"-o", compiler.file("kernel.so")};
+  for (const std::string& text : texts) {
+    arguments.push_back(compiler.file(fmt::format("unit{}.ii", arguments.size())));
+    write_file(arguments.back(), text);
+  }
+  arguments.insert(arguments.end(), link_flags.begin(), link_flags.end());
+  if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
+    return {.failure = root_cause(outcome)};
+  }
+  // A rename is atomic, so nobody sees half a file, and of two equal builds either may win.
+  fs::rename(compiler.file("kernel.so"), library);
+  return {library};
+}
 
 }  // namespace
 
@@ -191,7 +187,6 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
                                     ? SharedStorage::static_variable
                                     : SharedStorage::thread_local_variable;
 
-  const std::vector<Exports> exports = exports_by_source(test_case, settings.symbols);
   std::vector<std::string> texts;
   for (const Unit& unit : units) {
     auto [outcome, text] =
@@ -199,31 +194,25 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     if (!outcome.ending.succeeded()) {
       return {.failure = root_cause(outcome)};
     }
-    const Exports& own = exports[texts.size()];
-    if (unit.is_for_nvcc) {
-      // Another source may call any device function.
-      text = device_code_of(text, shim,
-                            units.size() == 1 ? std::optional(names_in(own)) : std::nullopt);
+    texts.push_back(std::move(text));
+  }
+  const std::vector<Source>& sources = test_case.program.sources;
+  const std::vector<Exports> exports = exports_by_source(sources, texts, settings.symbols);
+  DeviceCode code = test_case.program.uses_nvcc()
+                        ? device_code_of(texts, shim, names_in(settings.symbols))
+                        : DeviceCode{{texts}, std::ranges::any_of(sources, shares_volatile_memory)};
+  HostBuild build;
+  for (std::vector<std::string>& version : code.versions) {
+    for (std::size_t index = 0; index < version.size(); ++index) {
+      version[index] = rewrite_for_host(version[index], exports[index], storage);
     }
-    texts.push_back(rewrite_for_host(text, own, storage));
+    build = compile_units(compiler, version, cache_of(settings));
+    if (build.failure.empty()) {
+      break;
+    }
   }
-  const Path library = cache_of(settings) / (digest(compiler.identity() + join(texts, "")) + ".so");
-  if (fs::exists(library)) {
-    return {library};
-  }
-
-  std::vector<std::string> arguments{"-o", compiler.file("kernel.so")};
-  for (const std::string& text : texts) {
-    arguments.push_back(compiler.file(fmt::format("unit{}.ii", arguments.size())));
-    write_file(arguments.back(), text);
-  }
-  arguments.insert(arguments.end(), link_flags.begin(), link_flags.end());
-  if (const Outcome outcome = compiler.run(arguments); !outcome.ending.succeeded()) {
-    return {.failure = root_cause(outcome)};
-  }
-  // A rename is atomic, so nobody sees half a file, and of two equal builds either may win.
-  fs::rename(compiler.file("kernel.so"), library);
-  return {library};
+  build.uses_volatile = code.says_volatile;
+  return build;
 }
 
 std::optional<Path> worker_for(const HostSettings& settings, Instrument instrument) {

@@ -12,6 +12,8 @@ struct HostBuild {
   Path library;
   /// Or the root cause, in one line, of why there is none.
   std::string failure;
+  /// Whether its threads may hand each other values through volatile memory.
+  bool uses_volatile = false;
 };
 
 /// With `forbidden`, the compiler may not rewrite a float operation by assuming a rounding mode.
@@ -28,6 +30,8 @@ enum class Instrument {
   memory,
   /// It tells the worker of each access, so that races can be found.
   accesses,
+  /// It tells the volatile ones apart, so that a reliance on lock step can be found.
+  volatile_accesses,
 };
 
 /// Builds the kernel against the shim, unless the cache has it. Throws if there is no compiler.

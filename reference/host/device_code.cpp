@@ -1,93 +1,25 @@
 #include "reference/host/device_code.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
 #include <set>
+#include <unordered_set>
 #include <vector>
 
 #include "reference/host/declarations.hpp"
+#include "reference/host/sorted_tokens.hpp"
 
 namespace kerndiff {
 namespace {
 
 constexpr std::string_view constant_prefix = "constexpr ";
 
-enum class Author { user, shim, standard_library };
-
-/// Other libraries in the system's folders count as the user's, since their host code must not run.
-bool is_of_standard_library(const std::string& file) {
-  static const RE2 pattern(
-      R"(/(c\+\+|gcc|clang|sys|bits|linux|asm)/|/include(/[\w-]+-linux-\w+)?/()"
-      R"(alloca|assert|ctype|endian|errno|fcntl|features|fenv|inttypes|libintl|limits|locale|)"
-      R"(malloc|math|memory|pthread|sched|semaphore|setjmp|signal|stdint|stdio|stdlib|string|)"
-      R"(strings|syscall|time|uchar|unistd|wchar|wctype)\.h$)",
-      RE2::Latin1);
-  return RE2::PartialMatch(file, pattern);
-}
-
-/// A file's tokens, sorted by who wrote them.
-class SortedTokens {
- public:
-  SortedTokens(std::string_view preprocessed, const Path& shim_folder) {
-    for (Token& token : tokenize(preprocessed)) {
-      follow_includes(token.gap, shim_folder.native());
-      order_.push_back(open_files_.back());
-      parts_[open_files_.back()].push_back(std::move(token));
-    }
-  }
-
-  Tokens from(Author author) { return parts_[author]; }
-
-  std::string text() const {
-    static const RE2 loop_pragma(
-        R"(#\s*pragma\s+(unroll|nounroll|omp|GCC\s+(unroll|ivdep)|clang\s+loop)\b.*)", RE2::Latin1);
-    std::map<Author, std::size_t> written;
-    std::string text;
-    for (const Author author : order_) {
-      const Token& token = parts_.at(author)[written[author]++];
-      std::string gap(token.gap);
-      if (token.text.empty()) {
-        RE2::GlobalReplace(&gap, loop_pragma, "");
-      }
-      text.append(gap).append(token.text);
-    }
-    return text;
-  }
-
- private:
-  /// A line marker has the flag 1 on entering a file, 2 on returning, and 3 in a system folder.
-  void follow_includes(std::string_view gap, const std::string& shim_folder) {
-    static const RE2 marker(R"re((?m)^# \d+ "(.*)" ([12])( 3)?)re", RE2::Latin1);
-    re2::StringPiece rest(gap.data(), gap.size());
-    std::string file;
-    std::string flag;
-    std::string system;
-    while (gap.size() > 1 && RE2::FindAndConsume(&rest, marker, &file, &flag, &system)) {
-      if (flag == "2") {
-        open_files_.resize(std::max<std::size_t>(open_files_.size() - 1, 1));
-      } else if (file.starts_with(shim_folder)) {
-        open_files_.push_back(Author::shim);
-      } else {
-        const bool is_standard =
-            !system.empty() && (open_files_.back() != Author::user || is_of_standard_library(file));
-        open_files_.push_back(is_standard ? Author::standard_library : Author::user);
-      }
-    }
-  }
-
-  std::map<Author, std::vector<Token>> parts_;
-  std::vector<Author> order_;
-  std::vector<Author> open_files_{Author::user};
-};
-
 /// The library stays consistent in itself, but device code can no longer name its version of a
 /// function that a device has its own of.
-void make_way_for_shim(Tokens library, Tokens shim) {
-  std::set<std::string> taken{"clock"};
-  for (const Declaration& declaration : split_declarations(shim)) {
+void make_way_for_shim(SortedTokens& tokens) {
+  std::unordered_set<std::string> taken{"clock"};
+  for (const Declaration& declaration : split_declarations(tokens.from(Author::shim))) {
     if (declaration.scope.empty() && declaration.is_function && !declaration.body.empty()) {
       taken.insert(declaration.names.begin(), declaration.names.end());
     }
@@ -96,15 +28,17 @@ void make_way_for_shim(Tokens library, Tokens shim) {
   for (const char* name : {"min", "max", "operator"}) {
     taken.erase(name);
   }
-  Token* storage = nullptr;
-  for (Token& token : library) {
-    if (taken.contains(token.text)) {
-      token.text.insert(0, "kerndiff_host_");
-    } else if (token.text == "static") {
-      storage = &token;
-    } else if (token.text == "__ioinit" && storage != nullptr) {
-      // This object of <iostream> would be constructed when the build is loaded.
-      storage->text = "extern";
+  for (const Author library : {Author::basic_library, Author::cpp_library}) {
+    Token* storage = nullptr;
+    for (Token& token : tokens.from(library)) {
+      if (taken.contains(token.text)) {
+        token.text.insert(0, "kerndiff_host_");
+      } else if (token.text == "static") {
+        storage = &token;
+      } else if (token.text == "__ioinit" && storage != nullptr) {
+        // This object of <iostream> would be constructed when the build is loaded.
+        storage->text = "extern";
+      }
     }
   }
 }
@@ -224,15 +158,16 @@ void add_names_used(Tokens tokens, std::vector<std::string>& names) {
   }
 }
 
-/// A name keeps all its declarations in all namespaces, so no overload or specialisation is lost.
-void keep_what_is_reached(Tokens tokens, const std::optional<std::string>& wanted) {
+/// A name keeps all its declarations in all namespaces and files, so no overload or specialisation
+/// is lost.
+void keep_what_is_reached(const std::vector<Declaration>& declarations,
+                          const std::optional<std::string>& wanted) {
   // The language and the library use these without the source naming them.
   std::vector<std::string> pending{"", "operator", "begin", "end", "get", "swap", "std"};
   const std::string roots = wanted.value_or("");
   std::vector<Token> root_tokens = tokenize(roots);
   add_names_used(root_tokens, pending);
 
-  const std::vector<Declaration> declarations = split_declarations(tokens);
   std::set<const Declaration*> unreached;
   std::map<std::string, std::vector<const Declaration*>> by_name;
   for (const Declaration& declaration : declarations) {
@@ -258,23 +193,46 @@ void keep_what_is_reached(Tokens tokens, const std::optional<std::string>& wante
   }
 }
 
-}  // namespace
-
-std::string device_code_of(std::string_view preprocessed, const Path& shim_folder,
-                           const std::optional<std::string>& wanted) {
-  SortedTokens tokens(preprocessed, shim_folder);
-  make_way_for_shim(tokens.from(Author::standard_library), tokens.from(Author::shim));
-  keep_what_is_reached(tokens.from(Author::user), wanted);
-  for (const Author author : {Author::user, Author::standard_library}) {
-    for (Token& token : tokens.from(author)) {
-      for (const char* mark : {"__device__", "__constant__", "__managed__", "__noinline__"}) {
-        if (token.text == mark) {
-          token.text.clear();
-        }
-      }
+void remove_marks(Tokens tokens) {
+  constexpr auto marks = std::to_array<std::string_view>(
+      {"__device__", "__constant__", "__managed__", "__noinline__"});
+  for (Token& token : tokens) {
+    if (token.text.starts_with("__") && std::ranges::count(marks, token.text) > 0) {
+      token.text.clear();
     }
   }
-  return tokens.text();
+}
+
+}  // namespace
+
+DeviceCode device_code_of(std::span<const std::string> preprocessed, const Path& shim_folder,
+                          const std::optional<std::string>& wanted) {
+  std::vector<SortedTokens> files;
+  files.reserve(preprocessed.size());
+  std::vector<Declaration> declarations;
+  for (const std::string& text : preprocessed) {
+    SortedTokens& tokens = files.emplace_back(text, shim_folder);
+    make_way_for_shim(tokens);
+    std::ranges::move(split_declarations(tokens.from(Author::user)),
+                      std::back_inserter(declarations));
+  }
+  keep_what_is_reached(declarations, wanted);
+  const auto says = [&](std::string_view word) {
+    return std::ranges::any_of(files, [&](SortedTokens& tokens) {
+      return find_token(tokens.from(Author::user), word) != nullptr;
+    });
+  };
+  DeviceCode code{.says_volatile = says("volatile")};
+  code.versions.resize(says("std") ? 2 : 1);
+  for (SortedTokens& tokens : files) {
+    for (const Author author : {Author::user, Author::basic_library, Author::cpp_library}) {
+      remove_marks(tokens.from(author));
+    }
+    for (std::size_t version = 0; version < code.versions.size(); ++version) {
+      code.versions[version].push_back(tokens.text(version > 0));
+    }
+  }
+  return code;
 }
 
 }  // namespace kerndiff

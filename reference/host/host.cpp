@@ -74,6 +74,18 @@ bool alike_but_for_zero_signs(const ExpectedBuffer& first, const ExpectedBuffer&
 
 }  // namespace
 
+std::string volatile_obstacle(const Case& test_case, std::span<const Buffer> inputs,
+                              const HostSettings& settings) {
+  const HostBuild build =
+      build_for_host(test_case, settings, FloatFolding::allowed, Instrument::volatile_accesses);
+  if (!build.failure.empty()) {
+    return "the host's compiler cannot show how this source uses volatile memory";
+  }
+  const std::optional<ReferenceProblem> problem =
+      run_once(job_of(test_case, inputs, settings.symbols, build.library), settings.limits).problem;
+  return problem && problem->kind == ReferenceProblem::Kind::no_host_build ? problem->detail : "";
+}
+
 Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                         const HostSettings& settings) {
   if (!uses_only(test_case, Language::cuda)) {
@@ -90,8 +102,11 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
     }
   }
   const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);
-  if (!build.failure.empty()) {
-    return Expectation::none(ReferenceProblem::Kind::no_host_build, build.failure);
+  if (const std::string obstacle = build.failure.empty() && build.uses_volatile
+                                       ? volatile_obstacle(test_case, inputs, settings)
+                                       : build.failure;
+      !obstacle.empty()) {
+    return Expectation::none(ReferenceProblem::Kind::no_host_build, obstacle);
   }
   HostJob job = job_of(test_case, inputs, settings.symbols, build.library);
   Expectation folded = observe(test_case, job, settings.limits);

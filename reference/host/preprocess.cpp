@@ -54,11 +54,12 @@ std::vector<std::string> toolkit_headers_in(const std::string& messages) {
 }
 
 /// False if each of them was there already.
-bool add_empty_files(const Path& folder, const std::vector<std::string>& names) {
+bool add_stand_ins(const Path& folder, const std::vector<std::string>& names) {
   bool has_added = false;
   for (const std::string& name : names) {
     if (!std::filesystem::exists(folder / name)) {
-      write_file(folder / name, "");
+      // One header has all that the shim knows of CUB.
+      write_file(folder / name, name.starts_with("cub/") ? "#include <cub/cub.cuh>\n" : "");
       has_added = true;
     }
   }
@@ -78,7 +79,7 @@ Preprocessed preprocess(const Unit& unit, const Path& scratch_folder, const RunC
   }
   arguments.insert(arguments.end(), {"-E", input, "-o", output});
   Outcome outcome = run(arguments);
-  while (unit.is_for_nvcc && add_empty_files(stand_ins, toolkit_headers_in(outcome.err))) {
+  while (unit.is_for_nvcc && add_stand_ins(stand_ins, toolkit_headers_in(outcome.err))) {
     outcome = run(arguments);
   }
   if (!outcome.ending.succeeded()) {

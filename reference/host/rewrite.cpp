@@ -94,20 +94,45 @@ std::size_t find_last_outside_brackets(std::string_view text, char wanted) {
   return std::string_view::npos;
 }
 
-/// An expression for the address of a kernel with a mangled name. Going through the source's own
-/// names, rather than the symbol, reveals the parameters' types and reaches static kernels too.
-std::string address_of_mangled(const std::string& entry) {
-  const std::string signature = spoken_signature(entry);
+/// What a unit's text says of the functions that it defines, by their plain names.
+struct Outline {
+  /// The namespace of each kernel, which the symbol of an extern "C" one does not say.
+  std::map<std::string, std::string> scopes;
+  std::map<std::string, int> definitions;
+
+  void read(Tokens declaration, const std::string& scope) {
+    const bool is_kernel = find_token(declaration, "__global__") != nullptr;
+    for (const Token& name : declaration.first(declaration.size() - 1)) {
+      if ((&name)[1].text == "(") {
+        definitions[name.text] += declaration.back().text == "{" ? 1 : 0;
+        if (is_kernel) {
+          scopes[name.text] = scope;
+        }
+      }
+    }
+  }
+};
+
+/// An expression for the address of a kernel. Going through the source's own names, rather than the
+/// symbol, reveals the parameters' types and reaches static kernels too.
+std::string address_of_kernel(const std::string& symbol, Outline& outline) {
+  const std::string signature = spoken_signature(symbol);
   const std::size_t parameters = find_last_outside_brackets(signature, '(');
   if (parameters == std::string_view::npos) {
-    return "&::" + entry;
+    return "&::" + outline.scopes[signature] + signature;
   }
-  // A template's signature starts with its return type.
+  // A template's signature may start with its return type.
   std::string name = signature.substr(0, parameters);
   name.erase(0, find_last_outside_brackets(name, ' ') + 1);
   // A function among its arguments is spelled with its parameters, as in `&(add(int, int))`.
   static const RE2 function(R"(&\((?:[\w ]+ )?([\w:]+(?:<[^()]*>)?)\([^()]*\)\))", RE2::Latin1);
   RE2::GlobalReplace(&name, function, R"(&\1)");
+  // A library's type may have a name that the shim lacks, so only an overload needs it spelled.
+  const std::string plain = name.substr(0, name.find('<'));
+  if (signature.find("::", parameters) != std::string::npos &&
+      outline.definitions[plain.substr(plain.rfind(':') + 1)] == 1) {
+    return "&::" + name;
+  }
   return fmt::format("static_cast<void (*){}>(&::{})", signature.substr(parameters), name);
 }
 
@@ -122,16 +147,13 @@ kerndiff::runtime::{} {}() {{
                      type, export_name(symbol), value);
 }
 
-/// `scopes` has the namespace of each extern "C" kernel, which its symbol does not say.
-std::string definitions_of(const Exports& exports, std::map<std::string, std::string> scopes) {
+std::string definitions_of(const Exports& exports, Outline outline) {
   std::string text;
   for (const std::string& symbol : exports.kernels) {
-    text +=
-        exported(symbol, "Kernel",
-                 fmt::format("kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({"
-                             "0})), {0}>::describe()",
-                             spoken_signature(symbol) != symbol ? address_of_mangled(symbol)
-                                                                : "&::" + scopes[symbol] + symbol));
+    text += exported(symbol, "Kernel",
+                     fmt::format("kerndiff::shim::Launcher<decltype(kerndiff::shim::plain_pointer({"
+                                 "0})), {0}>::describe()",
+                                 address_of_kernel(symbol, outline)));
   }
   for (const std::string& symbol : exports.variables) {
     text += exported(symbol, "Variable",
@@ -146,28 +168,24 @@ std::string rewrite_for_host(std::string_view preprocessed, const Exports& expor
                              SharedStorage storage) {
   std::vector<Token> tokens = tokenize(preprocessed);
   std::vector<std::string> scopes;
-  std::map<std::string, std::string> kernel_scopes;
+  Outline outline;
   auto start = tokens.begin();
   for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-    const std::string last = token->text;
-    if (last != ";" && last != "{" && last != "}") {
+    const char last = token->text[0];
+    if (last != ';' && last != '{' && last != '}') {
       continue;
     }
     const Tokens declaration(std::exchange(start, token + 1), token + 1);
+    outline.read(declaration, join(scopes, ""));
     if (Token* keyword = find_token(declaration, "__shared__")) {
       rewrite_shared(declaration, *keyword, storage);
     }
     if (Token* keyword = find_token(declaration, "__global__")) {
       keyword->text.clear();
-      for (const Token& name : declaration.first(declaration.size() - 1)) {
-        if (exports.kernels.contains(name.text) && (&name)[1].text == "(") {
-          kernel_scopes[name.text] = join(scopes, "");
-        }
-      }
     }
-    if (last == "{") {
+    if (last == '{') {
       scopes.push_back(scope_opened_by(declaration));
-    } else if (last == "}" && !scopes.empty()) {
+    } else if (last == '}' && !scopes.empty()) {
       scopes.pop_back();
     }
   }
@@ -176,7 +194,7 @@ std::string rewrite_for_host(std::string_view preprocessed, const Exports& expor
   for (const Token& token : tokens) {
     text.append(token.gap).append(token.text);
   }
-  return text + definitions_of(exports, std::move(kernel_scopes));
+  return text + definitions_of(exports, std::move(outline));
 }
 
 }  // namespace kerndiff

@@ -1,20 +1,15 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
+
+#include "reference/host/exports.hpp"
 
 namespace kerndiff {
 
 /// A thread-local variable's address tells it from a global one, which `__isShared` needs. Only a
 /// static one is guarded by AddressSanitizer.
 enum class SharedStorage { thread_local_variable, static_variable };
-
-/// The symbols of the kernels and variables that one translation unit is to show to the worker.
-struct Exports {
-  std::set<std::string> kernels;
-  std::set<std::string> variables;
-};
 
 /// Does to preprocessed CUDA what no macro can: turns `__shared__` declarations into C++, and adds
 /// a function that describes each export.

@@ -5,11 +5,13 @@
 #include "assert.hpp"
 #include "cooperative_groups/memcpy_async.h"
 #include "cooperative_groups/scan.h"
+#include "cuComplex.h"
 #include "cuda_fp8.h"
 #include "cuda_pipeline.h"
 #include "cuda_runtime.h"
 #include "libcu_pipeline.hpp"
 #include "math_constants.h"
+#include "nvcc/cub/cub.cuh"
 
 template class kerndiff::shim::halves::Half<kerndiff::shim::Format::f16>;
 template struct kerndiff::shim::halves::Pair<kerndiff::shim::Format::f16>;

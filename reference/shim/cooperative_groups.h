@@ -1,37 +1,46 @@
 #pragma once
 
-// Groups within a block. Tiles are at most a warp wide, and a grid can only be counted.
+// Groups within a block. A grid can only be counted.
 
+#include "collectives.hpp"
 #include "integers.hpp"
 #include "threads.hpp"
 
 namespace cooperative_groups {
 
-/// A whole block, or some lanes of one warp.
+/// A whole block, some of its warps, or some lanes of one warp.
 class thread_group {
  public:
   void sync() const {
-    if (is_block()) {
+    if (!spans_warps()) {
+      __syncwarp(lanes_);
+    } else if (width_ == 0) {
       __syncthreads();
     } else {
-      __syncwarp(lanes_);
+      kerndiff::runtime::meet(~0U >> (32 - (width_ + 31) / 32) << (rank_in_block() - thread_rank()) / 32);
     }
   }
 
   unsigned num_threads() const {
-    return is_block() ? blockDim.x * blockDim.y * blockDim.z : __popc(lanes_);
+    if (!spans_warps()) {
+      return __popc(lanes_);
+    }
+    return width_ == 0 ? blockDim.x * blockDim.y * blockDim.z : width_;
   }
 
   unsigned size() const { return num_threads(); }
 
   unsigned thread_rank() const {
-    return is_block() ? (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x
-                      : rank_of(kerndiff::runtime::lane());
+    return spans_warps() ? rank_in_block() % size() : rank_of(kerndiff::runtime::lane());
   }
 
  protected:
-  /// No lanes stand for the block.
-  explicit thread_group(unsigned lanes = 0) : lanes_(lanes) {}
+  /// No lanes stand for `width` threads in a row, and without a width too for the block.
+  explicit thread_group(unsigned lanes = 0, unsigned width = 0) : lanes_(lanes), width_(width) {}
+
+  static unsigned rank_in_block() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
 
   unsigned lanes() const { return lanes_; }
   unsigned rank_of(unsigned lane) const { return __popc(lanes_ & ((1U << lane) - 1)); }
@@ -39,23 +48,30 @@ class thread_group {
   /// The lanes of the tile that this thread is in, when the group is cut into tiles of that size.
   static unsigned tile_of(const thread_group& group, unsigned tile_size) {
     const unsigned first = group.thread_rank() / tile_size * tile_size;
-    const unsigned warp_start = group.is_block() ? first / 32 * 32 : 0;
+    const unsigned end = min(first + tile_size, group.size());
+    if (group.spans_warps()) {
+      return ~0U >> (32 - (end - first)) << first % 32;
+    }
     unsigned tile = 0;
-    for (unsigned rank = first; rank < min(first + tile_size, group.size()); ++rank) {
-      tile |= 1U << (group.is_block() ? rank - warp_start : group.lane_of(rank));
+    for (unsigned rank = first; rank < end; ++rank) {
+      tile |= 1U << group.lane_of(rank);
     }
     return tile;
   }
 
   /// Past every lane if there is no such rank.
   unsigned lane_of(unsigned rank) const {
+    if (lanes_ == ~0U) {
+      return rank;
+    }
     return rank < 32 ? __fns(lanes_, 0, static_cast<int>(rank) + 1) : ~0U;
   }
 
  private:
-  bool is_block() const { return lanes_ == 0; }
+  bool spans_warps() const { return lanes_ == 0; }
 
   unsigned lanes_;
+  unsigned width_;
 };
 
 class thread_block : public thread_group {
@@ -114,6 +130,7 @@ class coalesced_group : public thread_group {
 
   template <class Label>
   friend coalesced_group labeled_partition(const coalesced_group& group, Label label);
+  friend coalesced_group binary_partition(const coalesced_group& group, bool side);
 
  private:
   /// Moves a value of any size, a word at a time.
@@ -142,22 +159,81 @@ class coalesced_group : public thread_group {
   unsigned meta_size_ = 1;
 };
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile : public coalesced_group {
+/// Threads in a row, from the start of a warp.
+class wide_group : public thread_group {
  public:
-  static_assert(Size <= 32, "the host build has no tiles wider than a warp");
+  wide_group(const thread_group& parent, unsigned width)
+      : thread_group(0, width),
+        meta_rank_(parent.thread_rank() / width),
+        meta_size_((parent.size() + width - 1) / width) {}
 
-  explicit thread_block_tile(const thread_group& parent) : coalesced_group(parent, Size) {}
+  unsigned meta_group_rank() const { return meta_rank_; }
+  unsigned meta_group_size() const { return meta_size_; }
+
+  template <class Value>
+  Value shfl(Value value, unsigned rank) const {
+    return kerndiff::shim::Gathered<Value>(*this, value)[rank % size()];
+  }
+
+  int any(int vote) const {
+    const kerndiff::shim::Gathered<int> votes(*this, vote);
+    unsigned rank = 0;
+    while (rank < size() && votes[rank] == 0) {
+      ++rank;
+    }
+    return rank < size();
+  }
+
+  int all(int vote) const { return any(vote == 0) == 0; }
+
+ private:
+  unsigned meta_rank_;
+  unsigned meta_size_;
+};
+
+template <bool IsWide>
+struct tile_base : kerndiff::shim::Identity<coalesced_group> {};
+
+template <>
+struct tile_base<true> : kerndiff::shim::Identity<wide_group> {};
+
+template <unsigned Size, class Parent = void>
+class thread_block_tile : public tile_base<(Size > 32)>::Result {
+  using Base = typename tile_base<(Size > 32)>::Result;
+
+ public:
+  explicit thread_block_tile(const thread_group& parent) : Base(parent, Size) {}
 
   template <class OtherParent>
-  thread_block_tile(const thread_block_tile<Size, OtherParent>& other) : coalesced_group(other) {}
+  thread_block_tile(const thread_block_tile<Size, OtherParent>& other) : Base(other) {}
 
   static constexpr unsigned num_threads() { return Size; }
   static constexpr unsigned size() { return Size; }
 };
 
+template <unsigned Threads = 1024>
+struct block_tile_memory {};
+
 class grid_group {
  public:
+  template <bool CanSynchronise = false>
+  static void sync() {
+    static_assert(CanSynchronise, "the host runs one block at a time, so a grid cannot wait");
+  }
+
+  static dim3 dim_blocks() { return gridDim; }
+  static dim3 group_dim() { return gridDim; }
+  static dim3 block_index() { return blockIdx; }
+
+  static dim3 dim_threads() {
+    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+  }
+
+  static dim3 thread_index() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
+  }
+
   static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
   static unsigned long long num_threads() { return num_blocks() * thread_block().size(); }
   static unsigned long long size() { return num_threads(); }
@@ -172,6 +248,11 @@ class grid_group {
 };
 
 inline thread_block this_thread_block() {
+  return thread_block();
+}
+
+template <unsigned Threads>
+thread_block this_thread_block(block_tile_memory<Threads>& /*scratch*/) {
   return thread_block();
 }
 
@@ -196,17 +277,39 @@ inline thread_block_tile<1> this_thread() {
   return tiled_partition<1>(this_thread_block());
 }
 
+/// The parts are ranked by their lowest lanes.
 template <class Label>
 coalesced_group labeled_partition(const coalesced_group& group, Label label) {
-  return coalesced_group(__match_any_sync(group.lanes(), label));
+  coalesced_group part(__match_any_sync(group.lanes(), label));
+  const unsigned leaders = __ballot_sync(group.lanes(), part.thread_rank() == 0);
+  part.meta_rank_ = __popc(leaders & ((1U << part.lane_of(0)) - 1));
+  part.meta_size_ = __popc(leaders);
+  return part;
 }
 
 inline coalesced_group binary_partition(const coalesced_group& group, bool side) {
-  return labeled_partition(group, side);
+  coalesced_group part = labeled_partition<int>(group, side);
+  part.meta_rank_ = side && part.meta_size_ == 2 ? 1 : 0;
+  return part;
 }
 
-inline void sync(const thread_group& group) {
+inline coalesced_group labeled_partition(const coalesced_group& group, bool side) {
+  return binary_partition(group, side);
+}
+
+template <class Group>
+void sync(const Group& group) {
   group.sync();
+}
+
+template <class Group>
+auto thread_rank(const Group& group) -> decltype(group.thread_rank()) {
+  return group.thread_rank();
+}
+
+template <class Group>
+auto group_size(const Group& group) -> decltype(group.size()) {
+  return group.size();
 }
 
 }  // namespace cooperative_groups

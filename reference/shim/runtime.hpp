@@ -59,6 +59,9 @@ struct Tally {
 /// Waits for all threads of the block that have not ended.
 Tally barrier(bool vote);
 
+/// The same for the threads of some warps, which have a bit each. It counts as no barrier.
+void meet(unsigned warps);
+
 struct Exchange {
   /// The lanes that took part.
   unsigned lanes;
@@ -84,6 +87,9 @@ void* dynamic_shared_memory();
 bool is_shared(const volatile void* address);
 
 void print(const char* format, ...);
+
+/// Ends a run that the host cannot vouch for, so that a weaker reference stands in.
+[[noreturn]] void give_up(const char* cause);
 
 [[noreturn]] void trap();
 /// Ends the running thread alone.

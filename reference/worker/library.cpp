@@ -45,7 +45,8 @@ bool fits(const PackedArgument& argument, const runtime::Parameter& parameter) {
     return parameter.kind == object ||
            parameter.kind == (is_float(argument.contents.type) ? floating : integer);
   }
-  return argument.kind == PackedArgument::Kind::structure || parameter.kind == pointer;
+  // A program may pass an address as an integer, such as a CUdeviceptr, or wrapped in a struct.
+  return argument.kind == PackedArgument::Kind::structure || parameter.kind != floating;
 }
 
 }  // namespace

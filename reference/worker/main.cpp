@@ -256,6 +256,10 @@ bool runtime::is_shared(const volatile void* address) {
          dl_iterate_phdr(holds_thread_local, const_cast<void*>(address)) != 0;
 }
 
+void runtime::give_up(const char* cause) {
+  report_problem(ReferenceProblem::Kind::no_host_build, cause);
+}
+
 void runtime::trap() {
   report_fault(ErrorClass::trap, running_thread() + " traps");
 }

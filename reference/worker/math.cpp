@@ -17,6 +17,17 @@ namespace {
 /// times what they document.
 constexpr double estimate_margin = 0x1p-40;
 
+/// IEEE 754 has the host round these correctly, to the nearest double.
+std::optional<double> basic_operation(std::string_view name, const double* operands) {
+  if (name == "fma") {
+    return std::fma(operands[0], operands[1], operands[2]);
+  }
+  if (name == "*" || name == "/") {
+    return name == "*" ? operands[0] * operands[1] : operands[0] / operands[1];
+  }
+  return name == "sqrt" ? std::optional(std::sqrt(operands[0])) : std::nullopt;
+}
+
 /// The host's value of a common function, which costs a hundredth of MPFR's. NaN for any other.
 double estimate(std::string_view name, const double* operands) {
   static const std::unordered_map<std::string_view, double (*)(double)> unary{
@@ -34,19 +45,31 @@ double estimate(std::string_view name, const double* operands) {
   if (const auto row = binary.find(name); row != binary.end()) {
     return row->second(operands[0], operands[1]);
   }
+  if (const std::optional<double> basic = basic_operation(name, operands)) {
+    return *basic;
+  }
   return name == "rsqrt" ? 1 / std::sqrt(operands[0]) : NAN;
-}
-
-/// The correctly rounded float, if the estimate's error cannot change it.
-std::optional<float> round_estimate(double value) {
-  const auto inner = static_cast<float>(value * (1 - estimate_margin));
-  const auto outer = static_cast<float>(value * (1 + estimate_margin));
-  return inner == outer ? std::optional(inner) : std::nullopt;
 }
 
 ScalarType type_of(runtime::Format format) {
   constexpr std::array types{ScalarType::f16, ScalarType::bf16, ScalarType::f32, ScalarType::f64};
   return types[static_cast<std::size_t>(format)];
+}
+
+double nearest_in(runtime::Format format, double value) {
+  return format == runtime::Format::f32
+             ? static_cast<float>(value)
+             : to_double(type_of(format), from_double(type_of(format), value));
+}
+
+/// The correctly rounded result, where the host's own arithmetic settles it. Otherwise NaN.
+double quick_result(std::string_view name, const double* operands, runtime::Format format) {
+  if (format == runtime::Format::f64) {
+    return basic_operation(name, operands).value_or(NAN);
+  }
+  const double value = estimate(name, operands);
+  const double inner = nearest_in(format, value * (1 - estimate_margin));
+  return inner == nearest_in(format, value * (1 + estimate_margin)) ? inner : NAN;
 }
 
 mpfr_rnd_t direction_of(runtime::Rounding rounding) {
@@ -58,9 +81,9 @@ mpfr_rnd_t direction_of(runtime::Rounding rounding) {
 
 double runtime::evaluate(const char* function, const double* operands, int count, Format format,
                          Rounding rounding) {
-  if (format == Format::f32 && rounding == Rounding::rn) {
-    if (const std::optional<float> quick = round_estimate(estimate(function, operands))) {
-      return *quick;
+  if (rounding == Rounding::rn) {
+    if (const double quick = quick_result(function, operands, format); !std::isnan(quick)) {
+      return quick;
     }
   }
   std::vector<Enclosure> points;
@@ -82,6 +105,10 @@ double runtime::evaluate(const char* function, const double* operands, int count
 }
 
 double runtime::narrow(long double value, Format format, Rounding rounding) {
+  if (const auto as_double = static_cast<double>(value);
+      rounding == Rounding::rn && as_double == value && std::isfinite(as_double)) {
+    return nearest_in(format, as_double);
+  }
   Real point(precisions.front());
   mpfr_set_ld(point, value, MPFR_RNDN);
   const ScalarType type = type_of(format);

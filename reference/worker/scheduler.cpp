@@ -8,6 +8,7 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <csetjmp>
 #include <deque>
+#include <map>
 #include <span>
 #include <unordered_set>
 #include <vector>
@@ -37,7 +38,7 @@ constexpr unsigned warp_size = 32;
 constexpr std::size_t stack_bytes = mebibyte;
 constexpr unsigned pauses_in_a_turn = 256;
 
-enum class Wait { nothing, barrier, exchange, convergence, turn };
+enum class Wait { nothing, barrier, meeting, exchange, convergence, turn };
 
 Index index_of(std::uint64_t rank, const Index& size) {
   return {static_cast<std::uint32_t>(rank % size[0]),
@@ -60,8 +61,11 @@ struct Thread {
   unsigned lane = 0;
 
   Wait wait = Wait::nothing;
-  /// What it waits with: the lanes of an exchange, or the source line of a convergence.
+  /// What it waits with: the lanes of an exchange, the warps of a meeting, or the source line of a
+  /// convergence.
   unsigned key = 0;
+  /// When it last used an atomic or a fence.
+  std::uint32_t paused = 0;
   /// What it brings to an exchange, or its vote at a barrier.
   unsigned long long value = 0;
   /// Its stack, while it is not running.
@@ -152,6 +156,13 @@ class Scheduler {
            paused_.contains(now().thread);
   }
 
+  bool needs_lock_step(Moment then) const {
+    const std::uint32_t rank = then.thread - first_thread_;
+    const std::uint32_t met = std::max(met_, warps_[running_->warp].met);
+    return then.time >= met && then.thread != now().thread && rank / warp_size == running_->warp &&
+           running_->paused < met && threads_[rank].paused < met;
+  }
+
   /// Suspends the running thread until what it waits for has happened.
   const Thread& wait(Wait what, unsigned key = 0, unsigned long long value = 0) {
     Thread& thread = *running_;
@@ -161,6 +172,9 @@ class Scheduler {
     if (what == Wait::barrier) {
       ++at_barrier_;
       try_barrier();
+    } else if (what == Wait::meeting) {
+      ++at_meeting_[key];
+      try_meeting(key);
     } else if (what == Wait::exchange) {
       warps_[thread.warp].exchanging |= 1U << thread.lane;
       try_exchange(warps_[thread.warp], key);
@@ -170,6 +184,7 @@ class Scheduler {
   }
 
   void pause() {
+    running_->paused = time_;
     if (seeks_races_) {
       paused_.insert(now().thread);
     }
@@ -233,6 +248,9 @@ class Scheduler {
     warp.live &= ~(1U << running_->lane);
     --live_;
     try_barrier();
+    for (const auto& [warps, arrived] : at_meeting_) {
+      try_meeting(warps);
+    }
     for (unsigned lanes = warp.exchanging; lanes != 0; lanes &= (lanes - 1) & warp.exchanging) {
       try_exchange(warp, warp.threads[std::countr_zero(lanes)].key);
     }
@@ -277,6 +295,26 @@ class Scheduler {
     }
   }
 
+  /// `warps` has a bit for each warp that takes part.
+  void try_meeting(unsigned warps) {
+    unsigned live = 0;
+    for (unsigned warp = 0; warp < warps_.size(); ++warp) {
+      live += (warps >> warp & 1) != 0 ? std::popcount(warps_[warp].live) : 0;
+    }
+    unsigned& arrived = at_meeting_[warps];
+    if (arrived == 0 || arrived < live) {
+      return;
+    }
+    arrived = 0;
+    met_ = ++time_;
+    for (std::size_t turn = 0; turn < threads_.size(); ++turn) {
+      if (Thread& thread = threads_[turns_[turn]];
+          thread.wait == Wait::meeting && thread.key == warps) {
+        wake(thread);
+      }
+    }
+  }
+
   void try_exchange(Warp& warp, unsigned mask) {
     const unsigned lanes = mask & warp.live;
     if ((warp.exchanging & lanes) != lanes || warp.lanes_waiting(Wait::exchange, mask) != lanes) {
@@ -311,8 +349,15 @@ class Scheduler {
     return !ready_.empty();
   }
 
-  /// Threads at the barrier alone would have passed it, so some thread waits for an exchange.
+  /// Threads at the barrier alone would have passed it, so some thread waits for something else.
   [[noreturn]] void report_deadlock() {
+    if (std::ranges::count(threads_, Wait::meeting, &Thread::wait) > 0) {
+      switch_to(*std::ranges::find(threads_, Wait::meeting, &Thread::wait));
+      report_problem(ReferenceProblem::Kind::erratic,
+                     fmt::format("the kernel deadlocks: {} waits in a collective operation of "
+                                 "several warps, and another of their threads elsewhere",
+                                 running_thread()));
+    }
     Thread& stuck = *std::ranges::find(threads_, Wait::exchange, &Thread::wait);
     const Warp& warp = warps_[stuck.warp];
     const unsigned absent = stuck.key & warp.live & ~warp.lanes_waiting(Wait::exchange, stuck.key);
@@ -341,6 +386,7 @@ class Scheduler {
   std::size_t started_ = 0;
   std::size_t live_ = 0;
   std::size_t at_barrier_ = 0;
+  std::map<unsigned, unsigned> at_meeting_;
   std::uint64_t barriers_passed_ = 0;
   unsigned pauses_ = 0;
   bool has_abandoned_ = false;
@@ -385,6 +431,15 @@ bool is_before_now(Moment then) {
   return scheduler.is_before_now(then);
 }
 
+bool needs_lock_step(Moment then) {
+  return scheduler.needs_lock_step(then);
+}
+
+bool is_local_variable(const void* address) {
+  return std::less_equal<const void*>()(__builtin_frame_address(0), address) &&
+         std::less<const void*>()(address, scheduler.running().exit);
+}
+
 void abandon_thread() {
   scheduler.abandon();
 }
@@ -401,6 +456,10 @@ std::string describe_thread(Moment moment) {
 
 runtime::Tally runtime::barrier(bool vote) {
   return scheduler.wait(Wait::barrier, 0, vote ? 1 : 0).tally;
+}
+
+void runtime::meet(unsigned warps) {
+  scheduler.wait(Wait::meeting, warps);
 }
 
 const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long value) {

@@ -28,6 +28,13 @@ Moment now();
 /// for a thread that has used an atomic or a fence, since it may have a protocol of its own.
 bool is_before_now(Moment then);
 
+/// Whether another lane of the running thread's warp acted then, and since they last met neither
+/// has used an atomic or a fence. Only lock step could then order the two.
+bool needs_lock_step(Moment then);
+
+/// Whether the address is on the running thread's stack, which a later thread may use again.
+bool is_local_variable(const void* address);
+
 /// Ends the running thread, which has asserted, and goes on with the others. It reports as soon as
 /// one of them would go on from a meeting with it, since nothing after that is defined.
 [[noreturn]] void abandon_thread();

@@ -59,6 +59,59 @@ TEST_F(Nvcc, AProgramsMiscompileIsFoundAndBisected) {
       HasSubstr("regressed between 13.0.88 and 13.1.80"));
 }
 
+TEST_F(Nvcc, TheHostBuildAgreesWithCubAndCooperativeGroups) {
+  const Run ran = compile(
+      R"(#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#include <cub/block/block_load.cuh>
+#include <cub/block/block_radix_sort.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/block/block_store.cuh>
+#include <cuda/functional>
+namespace cg = cooperative_groups;
+template <int Threads> static __global__ void k(float* out, int* sorted, const float* in) {
+  using Load = cub::BlockLoad<float, Threads, 2, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+  using Sort = cub::BlockRadixSort<float, Threads, 2, int>;
+  using Scan = cub::BlockScan<int, Threads>;
+  using Reduce = cub::BlockReduce<float, Threads>;
+  __shared__ struct {
+    typename Load::TempStorage load;
+    typename Sort::TempStorage sort;
+    typename Scan::TempStorage scan;
+    typename Reduce::TempStorage reduce;
+  } room;
+  const int t = threadIdx.x;
+  out += 8 * t;
+  const auto wide = cg::tiled_partition<64>(cg::this_thread_block());
+  const auto warp = cg::tiled_partition<32>(wide);
+  const auto part = cg::labeled_partition(warp, (t + 1) % 3);
+  out[0] = cg::reduce(wide, in[t], cg::plus<float>());
+  out[1] = cg::reduce(part, in[t], cg::plus<float>());
+  out[2] = cg::reduce(cg::tiled_partition<8>(warp), in[t], cg::plus<float>());
+  out[3] = cg::exclusive_scan(wide, t) + wide.shfl(t, 40) + wide.any(t == 70) + wide.all(t < 99);
+  out[4] = part.meta_group_rank() + 4 * cg::binary_partition(warp, t % 5 == 0).meta_group_rank();
+  out[5] = wide.meta_group_rank() + 4 * warp.meta_group_rank() + 16 * part.meta_group_size();
+  float keys[2];
+  int values[] = {t, -t}, total;
+  Load(room.load).Load(in, keys, 250, -0.5f);
+  const float most = Reduce(room.reduce).Reduce(keys, cuda::maximum<>());
+  Sort(room.sort).SortDescending(keys, values);
+  Scan(room.scan).ExclusiveSum(values, values, total);
+  cub::BlockStore<int, Threads, 2, cub::BLOCK_STORE_STRIPED>().Store(sorted, values);
+  out[6] = keys[1];
+  out[7] = t == 0 ? most : total;
+}
+int main() { k<128><<<1, 128>>>(nullptr, nullptr, nullptr); }
+)",
+      {},
+      R"json("kernel": "k<128>(float*, int*, float const*)", "launch": {"grid": 1, "block": 128},
+      "args": [{"name": "out", "type": "f32", "count": 1024}, {"name": "sorted", "type": "i32", "count": 256},
+               {"name": "in", "type": "f32", "count": 256, "input": {"uniform": [-1, 1]}}], )json");
+  EXPECT_EQ(ran.result().at("status"), "pass") << ran.out;
+  EXPECT_EQ(ran.result().at("reference"), "host") << ran.out;
+}
+
 TEST_F(Nvcc, ItTakesEveryRoute) {
   const Run ran = run({odd_case(R"("routes": ["ptx", "cubin", "lto"],)"), "--toolkit", "13.0.88"});
   for (const Json& result : ran.file.at("results")) {

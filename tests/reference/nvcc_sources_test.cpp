@@ -1,3 +1,4 @@
+#include "harness/support/text.hpp"
 #include "reference/host/build.hpp"
 #include "reference/host/compilers.hpp"
 #include "tests/reference/cases.hpp"
@@ -200,7 +201,7 @@ TEST_F(HostNvccSource, FindsAKernelWhoseTemplateTakesAFunction) {
               ElementsAre(8));
 }
 
-TEST_F(HostNvccSource, HasCubsCollectivesForIntegersAlone) {
+TEST_F(HostNvccSource, HasCubsCollectivesWhereOrderCannotMatter) {
   test_case.steps = {{threads(64)}};
   const std::string source = R"(
       #include <cub/cub.cuh>
@@ -220,7 +221,53 @@ TEST_F(HostNvccSource, HasCubsCollectivesForIntegersAlone) {
         if (rank == 10) out[2] = before, out[3] = total, out[4] = in_eight;
       })";
   EXPECT_THAT(ints_from("using T = int;" + source, 5), ElementsAre(2080, 99, 45, 2016, 27));
-  EXPECT_THAT(problem_with("using T = float;" + source), HasSubstr("only for integers"));
+  EXPECT_THAT(ints_from("using T = float;" + source, 5), ElementsAre(2080, 99, 45, 2016, 27));
+  const Expectation inexact = run_source(
+      "using T = float;" + replaced(source, "T(rank), 1}", "T(rank), 0.1F}"), {output(i32, 5)});
+  EXPECT_TRUE(inexact.has_problem(ReferenceProblem::Kind::no_host_build));
+  EXPECT_THAT(problem_of(inexact), HasSubstr("cannot know the order"));
+}
+
+TEST_F(HostNvccSource, GivesWayToCodeThatNeedsLockStep) {
+  test_case.steps = {{threads(32)}};
+  const std::string source = R"(
+      __global__ void k(int* out) {
+        __shared__ volatile int sums[64];
+        volatile int own = 1;
+        sums[threadIdx.x] = own;
+        __syncthreads();
+        for (int step = 16; step > 0; step /= 2) {
+          if (threadIdx.x < step) sums[threadIdx.x] += sums[threadIdx.x + step];
+          BETWEEN;
+        }
+        if (threadIdx.x == 0) *out = sums[0];
+      })";
+  EXPECT_THAT(ints_from("#define BETWEEN __syncwarp()" + source, 1), ElementsAre(32));
+  for (const auto& [between, cause] :
+       {std::pair("", "no lock step"), std::pair("while (sums[40] == 0)", "waits on volatile")}) {
+    const Expectation result =
+        run_source(std::string("#define BETWEEN ") + between + source, {output(i32, 1)});
+    EXPECT_TRUE(result.has_problem(ReferenceProblem::Kind::no_host_build));
+    EXPECT_THAT(problem_of(result), HasSubstr(cause));
+  }
+}
+
+TEST_F(HostNvccSource, FindsAKernelAndItsVariableInTheHeaderOfALaterSource) {
+  write_file(scratch.path() / "case/more.cuh", R"(
+      #include <cuda/atomic>
+      __device__ int table = 6;
+      namespace { __global__ void k(cuda::atomic<int>* out) { *out = table + one(); } })");
+  test_case.program.sources.push_back(
+      {scratch.path() / "case/more.cu", "__device__ int one();\n#include \"more.cuh\""});
+  settings.symbols = {{"_ZN12_GLOBAL__N_11kEPN4cuda3__46atomicIiLNS0_3std3__412thread_scopeE0EEE"},
+                      {{"table", "table"}}};
+  EXPECT_THAT(ints_from(R"(
+      extern __device__ int table;
+      __device__ int one() { return 1; }
+      __device__ int unused() { return clock(); }
+      int main() { int k; })",
+                        1),
+              ElementsAre(7));
 }
 
 TEST_F(HostNvccSource, NamesWhatDeviceCodeNeedsAndTheHostLacks) {
@@ -228,6 +275,9 @@ TEST_F(HostNvccSource, NamesWhatDeviceCodeNeedsAndTheHostLacks) {
                            "__global__ void k(int* out) { curandState state; }"),
               HasSubstr("curandState"));
   EXPECT_THAT(problem_with("__global__ void k(int* out) { *out = clock(); }"), HasSubstr("clock"));
+  EXPECT_THAT(problem_with("#include <cooperative_groups.h>\n"
+                           "__global__ void k(int*) { sync(cooperative_groups::this_grid()); }"),
+              HasSubstr("a grid cannot wait"));
   EXPECT_THAT(problem_with("#include \"custom.h\"\n__global__ void k(int*) {}"),
               HasSubstr("custom.h"));
 }

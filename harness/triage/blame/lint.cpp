@@ -45,7 +45,7 @@ Outcome parse(const Path& compiler, const Case& test_case, const Source& source,
     if (!whole.outcome.ending.succeeded()) {
       return std::move(whole.outcome);
     }
-    text = preamble + device_code_of(whole.text, shim, std::nullopt);
+    text = preamble + device_code_of({&whole.text, 1}, shim, std::nullopt).versions.back()[0];
   } else {
     constexpr std::string_view prelude = "#include <prelude.hpp>\n";
     text.insert(text.find(prelude) + prelude.size(), preamble);

@@ -1,62 +1,121 @@
 #pragma once
 
-// CUB's reductions and scans of a block or a warp. They take only integers: CUB does not promise an
-// order of operations, so no sum of floats here could stand for its own.
+// CUB's reductions and scans of a block or a warp. CUB promises no order of operations, so they
+// give up on values for which that order could matter.
 
-#include "../cooperative_groups/scan.h"
+#include "../cuda/functional"
+#include "cub_group.hpp"
 
 namespace kerndiff {
 namespace shim {
 
-template <class Value>
-struct CubOperand {
-  static_assert(is_integer<Value>(), "the host build has CUB's collectives only for integers");
-  using Plus = cooperative_groups::plus<Value>;
-};
+KERNDIFF_COMBINER(CubSum, Adds, (a + b))
 
-/// Each thread of a block leaves a value, and may then combine those of the first threads.
 template <class Value, int Threads>
-class CubBlock : protected CubOperand<Value> {
+class CubReduce : public CubGroup<Threads> {
  public:
-  struct TempStorage {
-    Value values[Threads];
-  };
+  using CubGroup<Threads>::CubGroup;
 
-  explicit CubBlock(TempStorage& storage) : values_(storage.values) {}
-
- protected:
-  static int rank() { return static_cast<int>(cooperative_groups::thread_block().thread_rank()); }
-
-  void share(Value value) {
-    values_[rank()] = value;
-    __syncthreads();
+  /// As documented, only the first thread gets the result.
+  template <int Count, class Combine>
+  Value Reduce(const Value (&values)[Count], Combine combine, int valid = Threads * Count) {
+    const auto group = this->group();
+    const Gathered<Items<Value, Count>> gathered(group, as_items(values));
+    if (this->rank() != 0) {
+      return values[0];
+    }
+    const unsigned count = clamp(valid, 1, Threads * Count);
+    require_any_order(gathered[0].all, count, combine);
+    return folded(gathered[0].all, count, combine);
   }
 
   template <class Combine>
-  Value combined(int count, Combine combine) const {
-    Value result = values_[0];
-    for (int index = 1; index < count && index < Threads; ++index) {
-      result = combine(result, values_[index]);
-    }
-    return result;
+  Value Reduce(Value value, Combine combine, int valid = Threads) {
+    const Value values[] = {value};
+    return Reduce(values, combine, valid);
   }
 
- private:
-  Value* values_;
+  template <int Count>
+  Value Sum(const Value (&values)[Count]) {
+    return Reduce(values, CubSum<>());
+  }
+
+  Value Sum(Value value, int valid = Threads) { return Reduce(value, CubSum<>(), valid); }
 };
 
+/// Each operation takes one value or an array from each thread, and may also give the total.
 template <class Value, int Threads>
-class CubWarp : protected CubOperand<Value> {
+class CubScan : public CubGroup<Threads> {
  public:
-  static_assert((Threads & (Threads - 1)) == 0, "the host build has only warps of a power of two");
+  using CubGroup<Threads>::CubGroup;
 
-  struct TempStorage {};
+  template <class In, class Out, class Combine, class... Total>
+  void InclusiveScan(const In& values, Out& results, Combine combine, Total&... total) {
+    scan(items_of(values), results, nullptr, combine, total...);
+  }
 
-  explicit CubWarp(TempStorage& /*storage*/) {}
+  template <class In, class Out, class Combine, class... Total>
+  void ExclusiveScan(const In& values, Out& results, Value initial, Combine combine,
+                     Total&... total) {
+    scan(items_of(values), results, &initial, combine, total...);
+  }
 
- protected:
-  static cooperative_groups::coalesced_group tile() {
-    return {cooperative_groups::this_thread_block(), Threads};
+  template <class In, class Out, class... Total>
+  void InclusiveSum(const In& values, Out& results, Total&... total) {
+    InclusiveScan(values, results, CubSum<>(), total...);
+  }
+
+  template <class In, class Out, class... Total>
+  void ExclusiveSum(const In& values, Out& results, Total&... total) {
+    ExclusiveScan(values, results, Value{}, CubSum<>(), total...);
+  }
+
+  Value Broadcast(Value value, unsigned rank) { return this->group().shfl(value, rank); }
+
+ private:
+  static Items<Value, 1> items_of(Value value) { return {{value}}; }
+
+  template <int Count>
+  static Items<Value, Count> items_of(const Value (&values)[Count]) {
+    return as_items(values);
+  }
+
+  static Value* first_of(Value& value) { return &value; }
+
+  template <int Count>
+  static Value* first_of(Value (&values)[Count]) {
+    return values;
+  }
+
+  /// It is exclusive if there is an initial value.
+  template <int Count, class Out, class Combine>
+  void scan(Items<Value, Count> own, Out& results, const Value* initial, Combine combine,
+            Value& total) {
+    const auto group = this->group();
+    const Gathered<Items<Value, Count>> gathered(group, own);
+    const Value* const all = gathered[0].all;
+    if (this->rank() == 0) {
+      Value operands[Threads * Count + 1];
+      __builtin_memcpy(static_cast<void*>(operands), all, sizeof(Value) * Threads * Count);
+      operands[Threads * Count] = initial != nullptr ? *initial : all[0];
+      require_any_order(operands, Threads * Count + (initial != nullptr ? 1 : 0), combine);
+    }
+    for (int index = 0; index < Count; ++index) {
+      const int place = this->rank() * Count + index;
+      Value& result = first_of(results)[index];
+      if (initial == nullptr) {
+        result = folded(all, place + 1, combine);
+      } else {
+        result = place == 0 ? *initial : combine(*initial, folded(all, place, combine));
+      }
+    }
+    total = folded(all, Threads * Count, combine);
+  }
+
+  template <int Count, class Out, class Combine>
+  void scan(Items<Value, Count> own, Out& results, const Value* initial, Combine combine) {
+    Value total;
+    scan(own, results, initial, combine, total);
   }
 };
 
@@ -64,6 +123,10 @@ class CubWarp : protected CubOperand<Value> {
 }  // namespace kerndiff
 
 namespace cub {
+
+using Sum = kerndiff::shim::CubSum<>;
+using Min = cuda::minimum<>;
+using Max = cuda::maximum<>;
 
 enum BlockReduceAlgorithm {
   BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
@@ -73,96 +136,25 @@ enum BlockReduceAlgorithm {
 
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 
-/// As documented, only the first thread gets the result of a reduction.
 template <class Value, int X, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1,
           int Z = 1>
-struct BlockReduce : kerndiff::shim::CubBlock<Value, X * Y * Z> {
-  using kerndiff::shim::CubBlock<Value, X * Y * Z>::CubBlock;
-
-  template <class Combine>
-  Value Reduce(Value value, Combine combine, int valid = X * Y * Z) {
-    this->share(value);
-    return this->rank() == 0 ? this->combined(valid, combine) : value;
-  }
-
-  template <int Count, class Combine>
-  Value Reduce(Value (&values)[Count], Combine combine) {
-    Value own = values[0];
-    for (int index = 1; index < Count; ++index) {
-      own = combine(own, values[index]);
-    }
-    return Reduce(own, combine);
-  }
-
-  Value Sum(Value value, int valid = X * Y * Z) {
-    return Reduce(value, typename BlockReduce::Plus(), valid);
-  }
-
-  template <int Count>
-  Value Sum(Value (&values)[Count]) {
-    return Reduce(values, typename BlockReduce::Plus());
-  }
+struct BlockReduce : kerndiff::shim::CubReduce<Value, X * Y * Z> {
+  using kerndiff::shim::CubReduce<Value, X * Y * Z>::CubReduce;
 };
 
 template <class Value, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1>
-struct BlockScan : kerndiff::shim::CubBlock<Value, X * Y * Z> {
-  using kerndiff::shim::CubBlock<Value, X * Y * Z>::CubBlock;
-
-  template <class Combine>
-  void InclusiveScan(Value value, Value& result, Combine combine) {
-    this->share(value);
-    result = this->combined(this->rank() + 1, combine);
-  }
-
-  void InclusiveSum(Value value, Value& result) {
-    InclusiveScan(value, result, typename BlockScan::Plus());
-  }
-
-  void InclusiveSum(Value value, Value& result, Value& total) {
-    InclusiveSum(value, result);
-    total = this->combined(X * Y * Z, typename BlockScan::Plus());
-  }
-
-  void ExclusiveSum(Value value, Value& result) {
-    InclusiveSum(value, result);
-    result -= value;
-  }
-
-  void ExclusiveSum(Value value, Value& result, Value& total) {
-    InclusiveSum(value, result, total);
-    result -= value;
-  }
+struct BlockScan : kerndiff::shim::CubScan<Value, X * Y * Z> {
+  using kerndiff::shim::CubScan<Value, X * Y * Z>::CubScan;
 };
 
-template <class Value, int Threads = 32>
-struct WarpReduce : kerndiff::shim::CubWarp<Value, Threads> {
-  using kerndiff::shim::CubWarp<Value, Threads>::CubWarp;
+#define KERNDIFF_CUB_WARP(name, Base)                                                           \
+  template <class Value, int Threads = 32>                                                      \
+  struct name : kerndiff::shim::Base<Value, Threads> {                                          \
+    static_assert((Threads & (Threads - 1)) == 0, "the host has only warps of a power of two"); \
+    using kerndiff::shim::Base<Value, Threads>::Base;                                           \
+  };
 
-  /// A scan keeps the operands in order, so `combine` need not commute.
-  template <class Combine>
-  Value Reduce(Value value, Combine combine, int valid = Threads) {
-    const auto tile = this->tile();
-    const auto in_order = [&](Value own, Value below) -> Value { return combine(below, own); };
-    return tile.shfl(cooperative_groups::inclusive_scan(tile, value, in_order),
-                     kerndiff::shim::clamp(valid, 1, Threads) - 1);
-  }
-
-  Value Sum(Value value, int valid = Threads) {
-    return Reduce(value, typename WarpReduce::Plus(), valid);
-  }
-};
-
-template <class Value, int Threads = 32>
-struct WarpScan : kerndiff::shim::CubWarp<Value, Threads> {
-  using kerndiff::shim::CubWarp<Value, Threads>::CubWarp;
-
-  void InclusiveSum(Value value, Value& result) {
-    result = cooperative_groups::inclusive_scan(this->tile(), value);
-  }
-
-  void ExclusiveSum(Value value, Value& result) {
-    result = cooperative_groups::exclusive_scan(this->tile(), value);
-  }
-};
+KERNDIFF_CUB_WARP(WarpReduce, CubReduce)
+KERNDIFF_CUB_WARP(WarpScan, CubScan)
 
 }  // namespace cub

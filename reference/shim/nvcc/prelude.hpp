@@ -53,11 +53,11 @@
   }
 
 // <cmath> takes an integer as a double.
-#define KERNDIFF_STANDARD_UNARY(name)                                                \
-  template <class Integer, kerndiff::shim::If<std::is_integral<Integer>::value> = 0> \
-  auto name(Integer x) -> decltype(name(0.0)) {                                      \
-    return name(static_cast<double>(x));                                             \
-  }                                                                                  \
+#define KERNDIFF_STANDARD_UNARY(name)                                                     \
+  template <class Integer, kerndiff::shim::If<kerndiff::shim::is_integer<Integer>()> = 0> \
+  auto name(Integer x) -> decltype(name(0.0)) {                                           \
+    return name(static_cast<double>(x));                                                  \
+  }                                                                                       \
   KERNDIFF_STANDARD(name)
 
 KERNDIFF_STANDARD_UNARY(acos)
@@ -136,11 +136,16 @@ using cudaStream_t = struct CUstream_st*;
 using cudaArray_t = struct cudaArray*;
 using cudaSurfaceObject_t = unsigned long long;
 using cudaTextureObject_t = unsigned long long;
+using CUdeviceptr = unsigned long long;
 using CUtexObject = unsigned long long;
 struct cudaDeviceProp;
 
 struct cudaExtent {
   size_t width, height, depth;
+};
+
+struct cudaPos {
+  size_t x, y, z;
 };
 
 struct cudaPitchedPtr {

@@ -1,3 +1,4 @@
 #pragma once
 
+#include "../cub_arrangements.hpp"
 #include "../cub_collectives.hpp"

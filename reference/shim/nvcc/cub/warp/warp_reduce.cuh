@@ -1,3 +1,0 @@
-#pragma once
-
-#include "../../cub_collectives.hpp"
