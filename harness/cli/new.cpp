@@ -220,7 +220,8 @@ int new_command(const NewFlags& flags) {
     throw Error("--out: '{}' does not end in .json", flags.out);
   }
   Setting setting = setting_of(flags);
-  Executor executor;
+  // The kernels of a file share its builds.
+  Executor executor({.keeps_everything = true});
   choose_compiler(flags, executor, source, setting);
   const std::vector<Case> cases = cases_for_kernels(executor, source, setting, flags.out);
   for (const Case& bare : cases) {
@@ -240,6 +241,7 @@ int new_command(const NewFlags& flags) {
         draft_manifest(executor, setting, bare, flags.overrides, [&](std::string_view step) {
           fmt::print(stderr, "{}: {}\n", printable(bare.kernel), printable(step));
         });
+    executor.forget(bare, setting);
     write_files(scaffold);
     fmt::print("{}{}{}", &bare == cases.data() ? "" : "\n", summary_of(scaffold),
                outcome_of(scaffold, setting));

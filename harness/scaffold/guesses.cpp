@@ -44,13 +44,17 @@ std::vector<Values> usual_values(const Subject& subject,
   const PtxSurvey& survey = subject.survey;
   const bool is_flat = survey.thread_axes <= 1 && survey.block_axes <= 1;
   if (positions.size() > 3) {
-    return {{12, 10, 6, 5, 4, 3, 2}, {16, 16, 8, 4, 2}, {32, 32, 32, 2}, {4}};
+    return {{12, 10, 6, 5, 4, 3, 2}, {16, 16, 8, 4, 2}, {2, 8, 32, 32, 2}, {32, 32, 32, 2}, {4}};
   }
   if (positions.size() == 1 && is_flat) {
     return survey.block_axes == 0 ? std::vector<Values>{{256}, {1024}, {64}, {32}}
                                   : std::vector<Values>{{1000}, {1024}, {72}, {64}, {16}};
   }
   std::vector<Values> rows{{72, 40, 24}, {96, 64, 32}, {128}, {16}};
+  // A batch of short sequences of long rows. Vector loads and tiles suit it, and it stays small.
+  if (positions.size() == 3 && is_named(subject.slots[positions[0]], "^b$|batch")) {
+    rows.insert(rows.begin(), {2, 16, 256});
+  }
   if (positions.size() == 2 && is_flat &&
       rule_for(subject.slots[positions[0]]).role == Role::items) {
     rows.insert(rows.begin(), {{1000, 40}, {1024, 64}});

@@ -11,9 +11,11 @@
 #include "harness/model/ignored.hpp"
 #include "harness/scaffold/declaration.hpp"
 #include "harness/scaffold/kernels.hpp"
+#include "harness/scaffold/ptx_excerpt.hpp"
 #include "harness/scaffold/ptx_traps.hpp"
 #include "harness/scaffold/struct_parts.hpp"
 #include "harness/support/text.hpp"
+#include "reference/host/host.hpp"
 #include "reference/host/instrumented.hpp"
 #include "reference/host/observe.hpp"
 
@@ -77,6 +79,7 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
       bare_(bare),
       code_(plainest_code(executor, bare, setting)),
       kernel_(kernel_in(code_)),
+      trial_code_(for_trials(code_)),
       trial_setting_(setting),
       host_{{{kernel_.symbol}},
             setting.target.arch,
@@ -104,6 +107,7 @@ void Prober::build_on_host(const Case& test_case) {
                               : HostBuild{.failure = "the host can build only CUDA C++"};
   library_ = build.library;
   host_obstacle_ = build.failure;
+  uses_volatile_ = build.uses_volatile;
 }
 
 Kernel Prober::kernel_in(const Compilation& code) const {
@@ -113,9 +117,17 @@ Kernel Prober::kernel_in(const Compilation& code) const {
   return found == kernels.end() ? Kernel{} : *found;
 }
 
+Compilation Prober::for_trials(Compilation code) const {
+  if (bare_.program.uses_nvcc()) {
+    code.ptx = excerpt_for(code.ptx, kernel_in(code).symbol);
+  }
+  return code;
+}
+
 Execution Prober::run(const Case& test_case, std::span<const Buffer> inputs,
                       const Emulation& emulation) {
-  Execution execution = executor_.execute(test_case, trial_setting_, code_, inputs, emulation);
+  Execution execution =
+      executor_.execute(test_case, trial_setting_, trial_code_, inputs, emulation);
   if (const std::optional<Failure>& failure = execution.failure) {
     timeouts_ += failure->kind == Failure::Kind::timeout ? 1 : 0;
     is_unsupported_ = failure->kind == Failure::Kind::unsupported || failure->stage == Stage::load;
@@ -152,6 +164,9 @@ std::string Prober::race_in(const Case& test_case) {
 }
 
 std::string Prober::host_trouble_in(const Case& test_case) {
+  if (host_obstacle_.empty() && uses_volatile_) {
+    host_obstacle_ = volatile_obstacle(test_case, make_inputs(test_case), host_);
+  }
   if (!host_obstacle_.empty()) {
     return "";
   }
@@ -204,9 +219,9 @@ Objection Prober::undefined_behaviour_in(const Case& test_case, bool suspects_ov
   if (!objection && suspects_overflow) {
     operations.push_back(overflow);
   }
-  Compilation watchful = code_;
-  watchful.ptx = with_traps(code_.ptx, operations);
-  if (watchful.ptx == code_.ptx ||
+  Compilation watchful = trial_code_;
+  watchful.ptx = with_traps(trial_code_.ptx, operations);
+  if (watchful.ptx == trial_code_.ptx ||
       !executor_.execute(test_case, trial_setting_, watchful, make_inputs(test_case), {}).failure) {
     return {};
   }
@@ -246,7 +261,7 @@ bool Prober::shows_own_nans(const Case& test_case) {
 
 void Prober::evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found) {
   Compilation code = executor_.compile(test_case, setting, Build::uncontracted);
-  code = code.failure ? code_ : code;
+  code = code.failure ? trial_code_ : for_trials(std::move(code));
   // A build without contraction writes `.rn` on all that the case's own build would leave fusable.
   const bool allows_contraction =
       test_case.source().language != Language::ptx && !forbids_contraction(test_case);

@@ -68,6 +68,7 @@ class Prober {
 
  private:
   Kernel kernel_in(const Compilation& code) const;
+  Compilation for_trials(Compilation code) const;
   HostResult on_host(const Case& test_case, std::span<const Buffer> inputs) const;
   void evaluate_ptx(const Case& test_case, const Setting& setting, Evaluations& found);
   /// Nothing if the sanitizers cannot tell.
@@ -78,6 +79,8 @@ class Prober {
   const Case& bare_;
   Compilation code_;
   Kernel kernel_;
+  /// As much of `code_` as a launch needs.
+  Compilation trial_code_;
   DebugInfo debug_info_;
   /// With a shorter time limit.
   Setting trial_setting_;
@@ -87,6 +90,7 @@ class Prober {
   Subject subject_;
   std::string host_obstacle_;
   Path library_;
+  bool uses_volatile_ = false;
   /// The host build that tells of its accesses, once it is needed. Empty if there is none.
   std::optional<Path> watched_;
 };

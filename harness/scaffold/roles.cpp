@@ -17,6 +17,7 @@ constexpr auto integer_rules = std::to_array<NameRule>({
     {R"(^inc[a-z]?\b|dilation|\bndim|\bgroups$|\bmult)", Role::constant, 1},
     {R"(offset|\bstart|\bbegin|\bfirst|^base$|^pad|flags)", Role::constant, 0},
     {R"(\bn?iter|\bn?steps\b|\brounds|\brep(eat|s))", Role::constant, 20},
+    {R"(^block ?(size|dim)$|threads per block)", Role::constant, 256},
     {R"(radius|^[rs]$|shift|\bbits?\b|level|order|\b(kernel|filter|mask|window|k) ?(size|w|h))",
      Role::constant, 3},
     {R"(^(n|num|count|size|len|length|total|numel|end)$|el(em(ent)?)?s$|\bn?items)", Role::items},
@@ -62,6 +63,12 @@ NameRule rule_for(const Slot& slot) {
   const auto rules = is_float(slot.type) ? std::span<const NameRule>(float_rules) : integer_rules;
   const NameRule rule = *std::ranges::find_if(
       rules, [&](const NameRule& one) { return is_named(slot, one.pattern); });
+  // Tensors' extents go by capitals, such as V and OC.
+  static const RE2 capitals("[A-Z]{1,2}");
+  if (rule.role == Role::unknown && !is_float(slot.type) && size_of(slot.type) > 1 &&
+      RE2::FullMatch(slot.name, capitals)) {
+    return {"", Role::size};
+  }
   const bool is_byte = size_of(slot.type) == 1 && !is_float(slot.type);
   return is_byte && rule.role != Role::constant ? NameRule{"", Role::constant, 3} : rule;
 }

@@ -36,6 +36,13 @@ void add_rows(GridList& list, const std::vector<std::uint64_t>& sizes, const Dim
     list.cover({product, 1, 1}, {threads, 1, 1});
   }
   std::ranges::reverse(list.grids);
+  // A warp or a block for each row of a batch.
+  for (const std::uint32_t rows : {std::max(1U, threads / warp_size), 1U}) {
+    if (sizes.size() > 2) {
+      list.cover({std::min(sizes[0], most_blocks) * std::min(sizes[1], most_blocks), 1, 1},
+                 {rows, 1, 1});
+    }
+  }
   // A row for each thread, each line of threads, each warp or each block.
   for (std::size_t index = 0; index < std::min<std::size_t>(sizes.size(), 3); ++index) {
     list.cover({sizes[index], 1, 1}, {block[0], 1, 1});
