@@ -15,7 +15,7 @@ using testing::HasSubstr;
 class DriverMemory : public InContext {
  protected:
   static constexpr std::size_t granule = 2 << 20;
-  static constexpr CUmemLocation on_device{CU_MEM_LOCATION_TYPE_DEVICE, 0};
+  static constexpr CUmemLocation on_device{CU_MEM_LOCATION_TYPE_DEVICE};
   static constexpr CUmemAccessDesc full_access{on_device, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   static constexpr CUmemAllocationProp exportable{
       CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, on_device};
@@ -102,7 +102,7 @@ TEST_F(DriverMemory, ALargeBufferTakesNoMemoryUntilItIsTouched) {
   KERNDIFF_EXPECT_OK(cuMemGetInfo(&free_before, &total));
   const long faults_before = page_faults();
   const CUdeviceptr large = allocate(size);
-  EXPECT_LT(page_faults() - faults_before, 1400);
+  EXPECT_LT(page_faults() - faults_before, size / 4096 / 100);
   KERNDIFF_EXPECT_OK(cuMemGetInfo(&free_after, &total));
   EXPECT_EQ(free_before - free_after, size);
 

@@ -1,6 +1,6 @@
 // The exports that tell what an address is.
 
-#include <cstring>
+#include <vector>
 
 #include "harness/emulator/driver/state.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 template <class T>
 void put(void* result, T value) {
-  std::memcpy(not_null(result), &value, sizeof value);
+  *static_cast<T*>(not_null(result)) = value;
 }
 
 CUmemorytype memory_type_of(const Buffer& buffer) {

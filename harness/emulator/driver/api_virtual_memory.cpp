@@ -227,7 +227,7 @@ CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, vo
             "this is no exported allocation");
     driver().memory.charge(status.st_size);
     physical->size = status.st_size;
-    physical->properties = {CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    physical->properties = {CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE}};
     *handle = hold(physical);
   });
 }

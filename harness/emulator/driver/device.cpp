@@ -50,7 +50,7 @@ auto attributes_of(const Architecture& architecture) {
       {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 1'000'000},
       {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 128},
       {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 2},
-      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 2 * persisting_cache_bytes},
+      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 4 << 20},
       // These change only the speed of a GPU, so what relies on them gives the right results.
       {CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE, persisting_cache_bytes},
       {CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE, 128 << 20},
