@@ -139,9 +139,10 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
                                              cudaDriverEntryPointQueryResult* status) {
   return guarded([&] {
     initialize_driver();
-    if (flags == cudaEnableDefault && default_stream != nullptr) { flags = cudaEnablePerThreadDefaultStream; }
-    DRIVER(cuGetProcAddress)(name, function, version,
-                             flags, status);
+    if (flags == cudaEnableDefault && default_stream != nullptr) {
+      flags = cudaEnablePerThreadDefaultStream;
+    }
+    DRIVER(cuGetProcAddress)(name, function, version, flags, status);
   });
 }
 

@@ -111,8 +111,8 @@ void* driver_symbol(const char* name);
 #define KERNDIFF_QUOTED(name) #name
 
 /// The driver's function, in the version that cuda.h selects. Calling it throws its failure.
-#define DRIVER(name)                                                                       \
-  ([] {                                                                                    \
-    static void* const kerndiff_symbol = ::kerndiff::runtime::driver_symbol(KERNDIFF_QUOTED(name)); \
-    return ::kerndiff::runtime::DriverFunction<decltype(name)>{kerndiff_symbol};                    \
+#define DRIVER(name)                                                                      \
+  ([] {                                                                                   \
+    static void* const bound = ::kerndiff::runtime::driver_symbol(KERNDIFF_QUOTED(name)); \
+    return ::kerndiff::runtime::DriverFunction<decltype(name)>{bound};                    \
   }())

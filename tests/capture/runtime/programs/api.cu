@@ -15,7 +15,9 @@ __constant__ int factors[4] = {1, 2, 3, 4};
 __device__ int total;
 __managed__ int shared_count = 5;
 
-__global__ void add(int* data, int amount) { data[blockIdx.x * blockDim.x + threadIdx.x] += amount; }
+__global__ void add(int* data, int amount) {
+  data[blockIdx.x * blockDim.x + threadIdx.x] += amount;
+}
 __global__ void scale(int* data, int factor) { data[threadIdx.x] *= factor; }
 __global__ void sum_factors() { atomicAdd(&total, factors[threadIdx.x]); }
 __global__ void count_up() { ++shared_count; }
