@@ -53,15 +53,18 @@ HeldRecording new_recording(const Path& parent) {
   std::filesystem::create_directories(parent);
   std::string name = parent / "XXXXXX";
   checked(mkdtemp(name.data()) == nullptr ? -1 : 0, "make a folder in " + parent.string());
-  return {name, try_lock(Path(name) / "lock")};
+  HeldRecording recording{name, try_lock(Path(name) / "lock")};
+  // Until this is there, no other capture tries the lock.
+  write_file(recording.folder / "held", "");
+  return recording;
 }
 
-/// Those of captures that were killed. One without launches may be just beginning.
+/// Those of captures that were killed.
 std::vector<HeldRecording> abandoned_recordings(const Path& parent) {
   std::vector<HeldRecording> found;
-  for (const Path& launches : find_paths(parent, "*/launches")) {
-    if (Descriptor lock = try_lock(launches.parent_path() / "lock"); lock.is_open()) {
-      found.push_back({launches.parent_path(), std::move(lock)});
+  for (const Path& mark : find_paths(parent, "*/held")) {
+    if (Descriptor lock = try_lock(mark.parent_path() / "lock"); lock.is_open()) {
+      found.push_back({mark.parent_path(), std::move(lock)});
     }
   }
   return found;

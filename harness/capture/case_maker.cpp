@@ -181,6 +181,9 @@ std::vector<KernelReport> CaseMaker::reports() const {
     all[key] = progress.report;
   }
   for (const SeenKernel& seen : recording_.seen()) {
+    if (seen.launches == 0) {
+      continue;  // The driver refused its only launch.
+    }
     const Key key(seen.code, seen.kernel);
     all[key].launches += seen.launches;
     if (!kernels_.contains(key) && seen.obstacle != Obstacle::none) {

@@ -31,12 +31,28 @@ bool strays(const Execution& execution) {
          execution.failure->kind == Failure::Kind::reported;
 }
 
-/// The addresses that the parameters hold.
-std::set<std::uint64_t> pointers_of(const Snapshot& snapshot, const Signature& signature) {
-  std::set<std::uint64_t> pointers;
+/// Where a launch's pointers lead.
+struct Pointers {
+  /// Those in its parameters and in its buffers.
+  std::set<std::uint64_t> targets;
+  /// The starts of the blocks that hold some.
+  std::set<std::uint64_t> holders;
+};
+
+Pointers pointers_of(const Snapshot& snapshot, const Signature& signature) {
+  Pointers pointers;
   for (const Slot& member : signature.members()) {
     if (member.is_buffer) {
-      pointers.insert(word_at(snapshot.parameters[member.parameter], member.offset));
+      pointers.targets.insert(word_at(snapshot.parameters[member.parameter], member.offset));
+    }
+  }
+  const CaseLayout layout = signature.lay_out(snapshot);
+  for (std::size_t position = 0; position < layout.blocks.size(); ++position) {
+    const BufferSpec& buffer = layout.test_case.buffers[position];
+    for (const StoredPointer& pointer : buffer.pointers) {
+      const Block& block = snapshot.blocks[layout.blocks[position].value()];
+      pointers.holders.insert(block.address);
+      pointers.targets.insert(word_at(block.bytes, pointer.at * size_of(buffer.type)));
     }
   }
   return pointers;
@@ -45,14 +61,14 @@ std::set<std::uint64_t> pointers_of(const Snapshot& snapshot, const Signature& s
 /// Each block keeps this many bytes after its last pointer. With `splits`, what lies before its
 /// first is dropped and each pointer gets a block of its own, as suits one allocation for many
 /// arrays.
-Snapshot trimmed(const Snapshot& whole, const std::set<std::uint64_t>& pointers, bool splits,
+Snapshot trimmed(const Snapshot& whole, const Pointers& pointers, bool splits,
                  const std::function<std::size_t(std::uint64_t)>& cap_at) {
   Snapshot part{whole.launch, whole.parameters, {}, whole.limits};
   for (const Block& block : whole.blocks) {
     const std::uint64_t end = block.address + block.bytes.size();
-    const std::vector<std::uint64_t> inside(pointers.lower_bound(block.address),
-                                            pointers.lower_bound(end));
-    if (inside.empty() || !block.variable.empty()) {
+    const std::vector<std::uint64_t> inside(pointers.targets.lower_bound(block.address),
+                                            pointers.targets.lower_bound(end));
+    if (inside.empty() || !block.variable.empty() || pointers.holders.contains(block.address)) {
       part.blocks.push_back(block);
     } else if (!splits) {
       part.blocks.push_back(block.part(0, inside.back() - block.address + cap_at(block.address)));
@@ -109,8 +125,7 @@ class Cutter {
         launch_(recorded.launch),
         parameters_(recorded.parameters),
         pointers_(pointers_of(recorded, signature)),
-        patience_(prober.seconds()),
-        is_linked_(signature.lay_out(recorded).stores_pointers()) {}
+        patience_(prober.seconds()) {}
   Cutter(const Cutter&) = delete;
   Cutter& operator=(const Cutter&) = delete;
   ~Cutter() { prober_.set_seconds(patience_); }
@@ -157,9 +172,14 @@ class Cutter {
     return replay;
   }
 
-  /// The integers that look like the length of a buffer, halved until they are within `most`.
-  /// Halving keeps what kernels often ask of a length, such as being a power of two.
-  std::vector<std::string> with_counts_within(std::uint64_t most) const {
+  /// The integers that look like the length of a buffer, halved as often as the grid was, and then
+  /// until each thread has a few items. Halving keeps what kernels often ask of a length, such as
+  /// being a power of two.
+  std::vector<std::string> with_counts_for(const Launch& smaller) const {
+    const std::uint64_t blocks = volume_of(smaller.grid);
+    const std::uint64_t most =
+        std::max(least_count, blocks * volume_of(smaller.block) * items_for_each_thread);
+    const auto halvings = std::bit_width((volume_of(launch_.grid) - 1) / blocks);
     std::vector<std::string> parameters = parameters_;
     for (const Slot& member : signature_.members()) {
       if (member.is_buffer || member.lanes != 1 || is_float(member.type)) {
@@ -171,7 +191,8 @@ class Cutter {
         return value[0] <= block.bytes.size() && value[0] * 32 > block.bytes.size();
       };
       if (value[0] >= least_count && std::ranges::any_of(work_.blocks, is_length)) {
-        value.set(0, value[0] >> std::bit_width((value[0] - 1) / std::max(most, least_count)));
+        value.set(0, std::max<Bits>(
+                         1, value[0] >> std::max(halvings, std::bit_width((value[0] - 1) / most))));
         bytes.replace(member.offset, value.bytes.size(), value.bytes);
       }
     }
@@ -192,8 +213,7 @@ class Cutter {
     }
     for (const std::uint64_t threads : thread_targets) {
       const Launch smaller = with_fewer_blocks(launch_, threads);
-      add(smaller, with_counts_within(volume_of(smaller.grid) * volume_of(smaller.block) *
-                                      items_for_each_thread));
+      add(smaller, with_counts_for(smaller));
       add(smaller, parameters_);
     }
     add(launch_, parameters_);
@@ -201,7 +221,7 @@ class Cutter {
   }
 
   Replay run(Snapshot snapshot, double seconds) {
-    Layout layout = signature_.lay_out(snapshot);
+    CaseLayout layout = signature_.lay_out(snapshot);
     prober_.set_seconds(seconds + static_cast<double>(snapshot.bytes()) / bytes_per_second);
     Execution execution = prober_.run(layout.test_case);
     const bool is_cut = snapshot.launch.grid != launch_.grid || snapshot.parameters != parameters_;
@@ -247,16 +267,16 @@ class Cutter {
   }
 
   Replay fit(double seconds) {
-    // A pointer within a buffer could lead anywhere, and small buffers are not worth the trouble.
-    if (is_linked_ || work_.bytes() <= mebibyte) {
+    if (work_.bytes() <= mebibyte) {
       return run(work_, seconds);
     }
-    const bool has_inner_pointers = std::ranges::any_of(pointers_, [&](std::uint64_t pointer) {
-      const std::optional<std::size_t> block = work_.block_at(pointer);
-      return block && work_.blocks[*block].address != pointer;
-    });
+    const bool has_inner_pointers =
+        std::ranges::any_of(pointers_.targets, [&](std::uint64_t pointer) {
+          const std::optional<std::size_t> block = work_.block_at(pointer);
+          return block && work_.blocks[*block].address != pointer;
+        });
     Replay joined = shortest(false, seconds);
-    if (!has_inner_pointers || !joined.is_defined()) {
+    if (!has_inner_pointers || !pointers_.holders.empty() || !joined.is_defined()) {
       return joined;
     }
     // A kernel may compare its pointers or index backwards, so the parts must give the same.
@@ -270,9 +290,8 @@ class Cutter {
   Snapshot work_;
   Launch launch_;
   std::vector<std::string> parameters_;
-  std::set<std::uint64_t> pointers_;
+  Pointers pointers_;
   double patience_;
-  bool is_linked_;
 };
 
 }  // namespace

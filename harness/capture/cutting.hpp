@@ -14,7 +14,7 @@ namespace kerndiff::capture {
 /// A snapshot, and what came of running it.
 struct Replay {
   Snapshot snapshot;
-  Layout layout;
+  CaseLayout layout;
   Execution execution;
   /// Whether the grid or a count is smaller than the program's. Shorter buffers change nothing.
   bool is_cut = false;

@@ -34,7 +34,7 @@ std::optional<std::size_t> written_over(Prober& prober, const Case& test_case,
   return filled.buffers == plain.buffers ? std::optional(written) : std::nullopt;
 }
 
-void add_differing(const Layout& layout, const Execution& plain, std::span<Buffer> varied,
+void add_differing(const CaseLayout& layout, const Execution& plain, std::span<Buffer> varied,
                    std::vector<std::size_t>& positions) {
   for (std::size_t position = 0; position < varied.size(); ++position) {
     // These are numbered by their buffers' places in the case.
@@ -52,7 +52,7 @@ void add_differing(const Layout& layout, const Execution& plain, std::span<Buffe
 
 }  // namespace
 
-std::vector<std::size_t> pure_outputs(Prober& prober, const Layout& layout,
+std::vector<std::size_t> pure_outputs(Prober& prober, const CaseLayout& layout,
                                       const Execution& plain) {
   const std::vector<Buffer> inputs = make_inputs(layout.test_case);
   const bool changes_any = inputs != plain.buffers;
@@ -76,7 +76,7 @@ std::vector<std::size_t> pure_outputs(Prober& prober, const Layout& layout,
   return positions;
 }
 
-std::vector<std::size_t> untouched_variables(Prober& prober, const Layout& layout,
+std::vector<std::size_t> untouched_variables(Prober& prober, const CaseLayout& layout,
                                              const Execution& plain) {
   const std::vector<Buffer> inputs = make_inputs(layout.test_case);
   const std::set<std::string> referenced = referenced_buffers(layout.test_case);
@@ -98,7 +98,7 @@ std::vector<std::size_t> untouched_variables(Prober& prober, const Layout& layou
   return positions;
 }
 
-std::vector<std::size_t> dependent_on_addresses(Prober& prober, const Layout& layout,
+std::vector<std::size_t> dependent_on_addresses(Prober& prober, const CaseLayout& layout,
                                                 const Execution& plain) {
   Case shifted = layout.test_case;
   shifted.steps[0].arguments = arguments_of(shifted, 0);
@@ -111,7 +111,7 @@ std::vector<std::size_t> dependent_on_addresses(Prober& prober, const Layout& la
   return positions;
 }
 
-std::vector<std::size_t> dependent_on_open_results(Prober& prober, const Layout& layout,
+std::vector<std::size_t> dependent_on_open_results(Prober& prober, const CaseLayout& layout,
                                                    const Execution& plain) {
   std::vector<std::size_t> positions;
   for (int open = 1; open <= 3 && !plain.unspecified.empty(); ++open) {

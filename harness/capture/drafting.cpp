@@ -308,7 +308,7 @@ class Drafter {
   Prober prober_;
   Signature signature_;
   Replay replay_;
-  Layout& layout_;
+  CaseLayout& layout_;
   Execution& plain_;
   /// Why the latest output that is ignored cannot be compared.
   std::string obstacle_;

@@ -97,7 +97,7 @@ class Builder {
     }
   }
 
-  Layout finish() && {
+  CaseLayout finish() && {
     std::vector<BufferSpec>& buffers = layout_.test_case.buffers;
     for (std::size_t position = 0; position < buffers.size(); ++position) {
       if (const std::optional<std::size_t> block = layout_.blocks[position]) {
@@ -244,7 +244,7 @@ class Builder {
 
   const Snapshot& snapshot_;
   const std::map<std::string, Signature::Variable>* variables_ = nullptr;
-  Layout layout_;
+  CaseLayout layout_;
   std::set<std::string> names_;
   std::map<std::size_t, std::size_t> buffer_of_block_;
   std::vector<Passed> passed_;
@@ -254,7 +254,7 @@ class Builder {
 
 }  // namespace
 
-bool Layout::stores_pointers() const {
+bool CaseLayout::stores_pointers() const {
   return std::ranges::any_of(test_case.buffers,
                              [](const BufferSpec& buffer) { return !buffer.pointers.empty(); });
 }
@@ -288,7 +288,7 @@ Signature::Signature(const Prober& prober, const Case& bare, const Snapshot& rec
   }
 }
 
-Layout Signature::lay_out(const Snapshot& snapshot) const {
+CaseLayout Signature::lay_out(const Snapshot& snapshot) const {
   Builder builder(bare_, snapshot);
   builder.add_members(members_, variables_);
   return std::move(builder).finish();

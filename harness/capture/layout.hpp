@@ -9,7 +9,7 @@
 
 namespace kerndiff::capture {
 
-struct Layout {
+struct CaseLayout {
   Case test_case;
   /// One of each for each buffer.
   std::vector<Slot> slots;
@@ -29,7 +29,7 @@ class Signature {
   const std::vector<Slot>& members() const { return members_; }
 
   /// A block that no pointer leads to is left out, and so is a variable that no manifest can set.
-  Layout lay_out(const Snapshot& snapshot) const;
+  CaseLayout lay_out(const Snapshot& snapshot) const;
 
   struct Variable {
     /// As a manifest names it.

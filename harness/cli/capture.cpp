@@ -58,39 +58,24 @@ Toolkit one_toolkit(const std::string& name) {
   return toolkits[0];
 }
 
-/// Nothing can be built without a compiler, so it is downloaded unasked.
-void install_for_capture(const std::string& name) {
-  if (name.find(',') != std::string::npos || name.find("..") != std::string::npos) {
-    one_toolkit(name);
+/// Nothing can be built without a compiler, so a release is downloaded unasked. The host's
+/// compiler reads many of a build's files, so the libraries' headers cannot wait for an #include.
+Toolkit toolkit_for_capture(const std::string& name) {
+  if (!Version::parse(name)) {
+    return one_toolkit(name);
   }
-  try {
-    if (const Toolkit toolkit = one_toolkit(name);
-        !toolkit.nvcc.empty() || toolkit.origin == Origin::path) {
-      return;
-    }
-  } catch (const Error&) {
-    if (!Version::parse(name)) {
-      throw;
-    }
-  }
-  toolkits_install_command(name, "", stderr, {.nvcc = true});
-}
-
-/// The host's compiler reads many of a build's files, so the headers cannot wait for an #include.
-/// Most programs need none of them.
-void install_library_headers(const Toolkit& toolkit) {
+  const Release release = select_releases(name, built_in_catalogue()).at(0);
   const NvccNeeds needs{.nvcc = true, .common_headers = true};
-  for (const Release& release : built_in_catalogue()) {
-    if (release.version != toolkit.version || !can_add(toolkit, release, needs)) {
-      continue;
+  const std::optional<Toolkit> cached = ToolkitCache().find(release.version);
+  try {
+    if (!cached || can_add(*cached, release, needs)) {
+      toolkits_install_command(name, "", stderr, needs);
     }
-    try {
-      toolkits_install_command(release.version.text(), "", stderr, needs);
-    } catch (const Error& error) {
-      fmt::print(stderr, "kerndiff: going on without the headers of cuBLAS and its like: {}\n",
-                 printable(error.what()));
-    }
+  } catch (const Error& error) {
+    // Without a network, what is already here may be all that the command needs.
+    fmt::print(stderr, "kerndiff: {}\n", printable(error.what()));
   }
+  return one_toolkit(name);
 }
 
 Driver driver_for_capture(const CaptureFlags& flags) {
@@ -118,9 +103,7 @@ int run_capture(const CaptureFlags& flags) {
   }
   const std::vector<std::string> command = command_after_dashes();
   const Driver driver = driver_for_capture(flags);
-  install_for_capture(flags.toolkit);
-  install_library_headers(one_toolkit(flags.toolkit));
-  const std::string release = one_toolkit(flags.toolkit).version.text();
+  const std::string release = toolkit_for_capture(flags.toolkit).version.text();
   std::atomic<std::size_t> started = 0;
   const capture::CaptureReport report = capture::capture_command(
       {.command = command,
