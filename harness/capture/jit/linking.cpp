@@ -61,11 +61,13 @@ std::set<std::string_view> wanted_by(const std::vector<const std::string*>& modu
   return names;
 }
 
-/// The host may ask for any kernel or variable.
+/// The host may ask for any kernel, and for any variable that other modules can see.
 bool is_needed(const std::string& ptx, const std::set<std::string_view>& wanted) {
   return std::ranges::any_of(ptx::items_of(ptx), [&](const ptx::Item& item) {
-    return item.is_definition &&
-           (item.kind != ptx::Item::Kind::function || wanted.contains(item.name));
+    const bool is_for_host =
+        item.kind == ptx::Item::Kind::kernel ||
+        (item.kind == ptx::Item::Kind::variable && item.linkage != ptx::Item::Linkage::internal);
+    return item.is_definition && (is_for_host || wanted.contains(item.name));
   });
 }
 
@@ -141,7 +143,7 @@ std::optional<Code> code_of_link(const std::vector<LinkInput>& inputs, const Sor
   for (LinkPart& part : parts) {
     std::ranges::move(part.code.units, std::back_inserter(code.units));
   }
-  arrange_for_manifest(code.units);
+  keep_macros_apart(code.units);
   return code.units.empty() ? std::nullopt : std::optional(std::move(code));
 }
 

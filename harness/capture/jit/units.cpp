@@ -96,23 +96,26 @@ std::string without_debug_version(std::string ir) {
   return ir;
 }
 
-/// With `undoes`, the lines that take the options' macros away again.
-std::string macro_lines(const std::vector<std::string>& options, bool undoes) {
+/// The lines that do what the option does, or "" if it is about no macro.
+std::string macro_lines(const std::string& option) {
   static const RE2 macro(R"((?:-([DU])|--(d|u)(?:n?d)?efine-macro[= ])(\w+)([^=]*)(=.*)?)");
+  std::string letter;
+  std::string word;
+  std::string name;
+  std::string parameters;
+  std::string value;
+  if (!RE2::FullMatch(option, macro, &letter, &word, &name, &parameters, &value)) {
+    return "";
+  }
+  return letter == "U" || word == "u" ? fmt::format("#undef {}\n", name)
+                                      : fmt::format("#define {}{} {}\n", name, parameters,
+                                                    value.empty() ? "1" : value.substr(1));
+}
+
+std::string macro_lines(const Unit& unit) {
   std::string lines;
-  for (const std::string& option : options) {
-    std::string letter;
-    std::string word;
-    std::string name;
-    std::string parameters;
-    std::string value;
-    if (RE2::FullMatch(option, macro, &letter, &word, &name, &parameters, &value)) {
-      lines += fmt::format("#undef {}\n", name);
-      if (!undoes && (letter == "D" || word == "d")) {
-        lines += fmt::format("#define {}{} {}\n", name, parameters,
-                             value.empty() ? "1" : value.substr(1));
-      }
-    }
+  for (const std::string& option : unit.options) {
+    lines += macro_lines(option);
   }
   return lines;
 }
@@ -172,17 +175,16 @@ bool may_have_kernel(const Unit& unit) {
   return has_mark(unit.source) || std::ranges::any_of(unit.headers, has_mark);
 }
 
-void arrange_for_manifest(std::vector<Unit>& units) {
-  if (const auto first = std::ranges::find_if(units, may_have_kernel); first != units.end()) {
-    std::rotate(units.begin(), first, first + 1);
+void keep_macros_apart(std::vector<Unit>& units) {
+  if (std::ranges::all_of(
+          units, [&](const Unit& unit) { return macro_lines(unit) == macro_lines(units[0]); })) {
+    return;
   }
   for (Unit& unit : units) {
-    const std::vector<std::string> given =
-        units[0].language == unit.language ? units[0].options : std::vector<std::string>();
-    if (unit.language == Language::cuda &&
-        macro_lines(unit.options, false) != macro_lines(given, false)) {
-      unit.source.text = macro_lines(given, true) + macro_lines(unit.options, false) + "#line 1\n" +
-                         unit.source.text;
+    if (const std::string lines = macro_lines(unit);
+        !lines.empty() && unit.compiler == CudaCompiler::nvrtc) {
+      unit.source.text.insert(0, lines + "#line 1\n");
+      std::erase_if(unit.options, [](const std::string& one) { return !macro_lines(one).empty(); });
     }
   }
 }

@@ -35,8 +35,8 @@ std::optional<std::vector<Unit>> units_of(const std::vector<IrModule>& modules,
 /// Judged from the text alone, so a comment may count.
 bool may_have_kernel(const Unit& unit);
 
-/// Puts a unit with a kernel first. A manifest has only the first unit's options, so another unit
-/// gets the macros in which it differs as lines of its source.
-void arrange_for_manifest(std::vector<Unit>& units);
+/// A manifest has one list of options. So where units differ in their macros, each of NVRTC's gets
+/// its own as lines of its source.
+void keep_macros_apart(std::vector<Unit>& units);
 
 }  // namespace kerndiff::capture

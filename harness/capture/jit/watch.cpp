@@ -23,11 +23,13 @@ std::vector<std::string> jit_watch_environment() {
   }
   std::vector<std::string> variables = {"LD_AUDIT=" + auditors};
   // Nothing is known of a cubin that a client cached outside a capture, so each gets another cache.
-  const Path caches = std::filesystem::absolute(cache_folder()) / "capture" / KERNDIFF_VERSION;
+  const Path caches =
+      std::filesystem::absolute(cache_folder()) / "capture/clients-" KERNDIFF_VERSION;
   for (const auto& [variable, folder] :
        {std::pair("CUPY_CACHE_DIR", "cupy"), std::pair("NUMBA_CACHE_DIR", "numba"),
         std::pair("PYCUDA_CACHE_DIR", "pycuda")}) {
-    variables.push_back(fmt::format("{}={}-{}", variable, caches.string(), folder));
+    std::filesystem::create_directories(caches / folder);
+    variables.push_back(fmt::format("{}={}", variable, (caches / folder).string()));
   }
   return variables;
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -48,11 +49,10 @@ void store_result(const WatchedCall& call) {
     return;
   }
   Code code = {.units = std::move(*units), .arch = options.arch};
-  arrange_for_manifest(code.units);
   if (!options.is_lto) {
     code.ptx = image;
     code.arch = target_of(image);
-  } else if (!may_have_kernel(code.units[0])) {
+  } else if (std::ranges::none_of(code.units, may_have_kernel)) {
     code.ptx = compile_plainly(nvvm, program, options);
   }
   store_code(image, code);

@@ -23,13 +23,13 @@ TEST(RecordedOptions, KeepOnlyWhatShapesTheCode) {
   EXPECT_TRUE(sorted.is_lto && sorted.uses_precompiled_headers);
 }
 
-TEST(RecordedUnits, ALaterUnitKeepsItsOwnMacros) {
+TEST(RecordedUnits, EachUnitKeepsItsOwnMacros) {
   std::vector<Unit> units = {{.source = {"f.cu", "f"}, .options = {"-DN=2", "-DF(x)=x", "-UM"}},
                              {.source = {"k.cu", "__global__"}, .options = {"-DK"}}};
-  arrange_for_manifest(units);
-  EXPECT_EQ(units[0].source.text, "__global__");
-  EXPECT_EQ(units[1].source.text,
-            "#undef K\n#undef N\n#define N 2\n#undef F\n#define F(x) x\n#undef M\n#line 1\nf");
+  keep_macros_apart(units);
+  EXPECT_EQ(units[0].source.text, "#define N 2\n#define F(x) x\n#undef M\n#line 1\nf");
+  EXPECT_EQ(units[1].source.text, "#define K 1\n#line 1\n__global__");
+  EXPECT_THAT(units[0].options, IsEmpty());
 }
 
 TEST(RecordedUnits, BitcodeIsNoSourceUnlessItIsLibdevice) {

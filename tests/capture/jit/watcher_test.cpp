@@ -166,7 +166,7 @@ TEST_F(Watcher, GathersALinkFromInputsOfEveryKind) {
     const bool is_lto = (words[0] + words[1]).find("ltoir") != std::string::npos;
     words.emplace_back(is_lto ? "-lto" : "-time");
     const Code code = use("link", "Cubin", "out", words).value();
-    EXPECT_THAT(source_paths(code), ElementsAre("k.cu", "f.cu"));
+    EXPECT_THAT(source_paths(code), ElementsAre("f.cu", "k.cu"));
     EXPECT_THAT(code.link_options, ElementsAre("-lineinfo"));
     EXPECT_EQ(code.is_lto, is_lto);
     EXPECT_EQ(kernels_in(code.ptx).size(), 1);
@@ -186,8 +186,8 @@ TEST_F(Watcher, TakesForeignPtxAsASourceAndDropsWhatIsUnused) {
       use("link", "Cubin", "out", {"file:unused.ptx", "file:f.ptx", "file:k.ptx", "-arch=sm_80"})
           .value();
   ASSERT_EQ(code.units.size(), 2);
-  EXPECT_THAT(code.units[1].source.text, HasSubstr("twice"));
-  EXPECT_EQ(code.units[1].language, Language::ptx);
+  EXPECT_THAT(code.units[0].source.text, HasSubstr("twice"));
+  EXPECT_EQ(code.units[0].language, Language::ptx);
   EXPECT_FALSE(use("link", "Cubin", "other", {"file:f.cubin", "file:k.ptx", "-arch=sm_80", "-g"}));
 }
 
