@@ -14,13 +14,13 @@ namespace {
 
 /// A call has one for each form that it has had. The first goes by its bare name, and the later
 /// ones end in _v2, _v3 and so on.
-struct Signature {
+struct CallForm {
   std::string_view name;
   int since;
 };
 
 /// The build reads these from cudaTypedefs.h.
-constexpr auto signatures = std::to_array<Signature>({
+constexpr auto signatures = std::to_array<CallForm>({
 #include "signatures.inc"
 });
 
@@ -28,7 +28,7 @@ constexpr auto signatures = std::to_array<Signature>({
 int form_for(std::string_view name, int cuda_version) {
   bool is_listed = false;
   int form = 0;
-  for (const Signature& signature : signatures) {
+  for (const CallForm& signature : signatures) {
     if (signature.name == name) {
       is_listed = true;
       form += signature.since <= cuda_version ? 1 : 0;
