@@ -92,6 +92,17 @@ auto report_of(const Result& result) {
                   result.approximated, result.fusable, result.hazard, result.barriers);
 }
 
+bool holds_in_a_child(const std::function<bool()>& check) {
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    _exit(check() ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status == 0;
+}
+
 /// Returns what one thread gave.
 Seen expect_same_on_several(const std::string& body, CUresult code = CUDA_SUCCESS) {
   Seen alone = run_on("1", body);
@@ -230,6 +241,43 @@ TEST(Threads, MemoryAfterAFault) {
   }
 }
 
+/// Each block adds one to what the block before has written through another mapping.
+bool counts_through_two_mappings() {
+  constexpr std::size_t granule = 2 << 20;
+  constexpr unsigned blocks = 400;
+  const ScopedVariable count(variable::threads, "5");
+  const ScopedContext context;
+  const CUmemAllocationProp properties{.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       .location = {CU_MEM_LOCATION_TYPE_DEVICE}};
+  const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  CUmemGenericAllocationHandle memory = 0;
+  CUdeviceptr range = 0;
+  cuMemCreate(&memory, granule, &properties, 0);
+  cuMemAddressReserve(&range, 2 * granule, 0, 0, 0);
+  cuMemMap(range, granule, 0, memory, 0);
+  cuMemMap(range + granule, granule, 0, memory, 0);
+  cuMemSetAccess(range, 2 * granule, &access, 1);
+  cuMemsetD32(range, 0, blocks);
+
+  const std::string body = fmt::format(R"(
+      mad.wide.u32 %rd0, %ctaid.x, 4, %data; ld.u32 %r1, [%rd0+{}]; {}
+      add.u32 %r1, %r1, 1; st.u32 [%rd0+4], %r1;)",
+                                       granule, churn);
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  cuModuleLoadData(&module, kernel(body).c_str());
+  cuModuleGetFunction(&function, module, "k");
+  std::array<void*, 1> arguments{&range};
+  cuLaunchKernel(function, blocks, 1, 1, 1024, 1, 1, 0, nullptr, arguments.data(), nullptr);
+  std::uint32_t last = 0;
+  cuMemcpyDtoH(&last, range + blocks * sizeof last, sizeof last);
+  return last == blocks;
+}
+
+TEST(Threads, BlocksThatShareMemoryThroughTwoMappings) {
+  EXPECT_TRUE(holds_in_a_child(counts_through_two_mappings));
+}
+
 TEST(Threads, AFaultOnAValueThatCameTooEarlyIsNoFault) {
   expect_same_on_several(R"(
       st.u32 [%mine+3840], 77;
@@ -325,13 +373,7 @@ TEST(Threads, AreAsManyAsTheVariableAndTheAffinityAllow) {
 TEST(Threads, AForkedChildHasItsOwn) {
   const std::string body = "st.u32 [%mine], %r0;";
   const Words expected = run_on("3", body).result.data;
-  const pid_t child = fork();
-  if (child == 0) {
-    _exit(run_on("3", body).result.data == expected ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(holds_in_a_child([&] { return run_on("3", body).result.data == expected; }));
 }
 
 }  // namespace

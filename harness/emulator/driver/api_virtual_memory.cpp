@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "harness/emulator/driver/device.hpp"
@@ -28,6 +29,7 @@ struct PhysicalMemory {
 
   CUmemGenericAllocationHandle handle = new_handle();
   int file = -1;
+  bool is_imported = false;
   std::uint64_t size = 0;
   CUmemAllocationProp properties{};
 };
@@ -160,6 +162,7 @@ CUresult cuMemAddressFree(CUdeviceptr address, std::size_t size) {
     munmap(found->second.twin, size);
     driver().memory.device.global.unreserve(address);
     reservations.erase(found);
+    driver().memory.device.has_aliases &= !reservations.empty();
   });
 }
 
@@ -228,6 +231,7 @@ CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, vo
     driver().memory.charge(status.st_size);
     physical->size = status.st_size;
     physical->properties = {CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE}};
+    physical->is_imported = true;
     *handle = hold(physical);
   });
 }
@@ -244,6 +248,10 @@ CUresult cuMemMap(CUdeviceptr address, std::size_t size, std::size_t offset,
     require(mmap(twin, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, physical->file,
                  static_cast<off_t>(offset)) != MAP_FAILED,
             "the host has no room for another mapping", CUDA_ERROR_OUT_OF_MEMORY);
+    // Each owner that is not a handle is a mapping.
+    driver().memory.device.has_aliases |=
+        physical->is_imported ||
+        std::cmp_greater(physical.use_count(), virtual_memory().held.count(handle));
     driver().memory.add(
         {.kind = Buffer::Kind::mapped, .address = address, .size = size, .physical = physical});
   });

@@ -99,7 +99,8 @@ Outcome GridRun::run(void (*add_observers)(Batch&)) {
     Batch batch(launch_, memory_, turn);
     add_observers(batch);
     // Observers must see everything in order, and the last two choices of open results count them.
-    if (batches_ <= 2 || !batch.observers.empty() || launch_.program.settings.open >= 2) {
+    if (batches_ <= 2 || !batch.observers.empty() || launch_.program.settings.open >= 2 ||
+        memory_.has_aliases) {
       run_turn(batch, turn, {0, batches_});
     } else {
       alternate(batch, turn, Pacing(requested_threads()));

@@ -16,7 +16,7 @@
 namespace kerndiff::emulator {
 
 /// The buffers that a launch has written so far. Reads of the others need no claims. They are known
-/// by their host memory, which two device addresses may share.
+/// by their host memory.
 class WrittenBuffers {
  public:
   void insert(const Region& region);
