@@ -39,10 +39,14 @@ std::vector<std::string> device_options_in(const std::vector<std::string>& words
   return options;
 }
 
+bool is_system_folder(const Path& folder) {
+  return folder == "/usr/include" || folder == "/usr/local/include";
+}
+
 bool is_own_folder(const Path& folder) {
   std::error_code unreadable;
   return std::filesystem::is_directory(folder, unreadable) && !is_in_toolkit(folder) &&
-         folder != "/usr/include" && folder != "/usr/local/include";
+         !is_system_folder(folder);
 }
 
 }  // namespace
@@ -129,9 +133,9 @@ DeviceFlags device_flags_in(std::vector<std::string> words, const Path& folder) 
 bool is_in_toolkit(const Path& path) {
   for (Path folder = path.lexically_normal(); folder.has_relative_path();
        folder = folder.parent_path()) {
-    // Debian puts the toolkit's headers among all others.
+    // Some systems put the toolkit's headers among all others.
     if (std::error_code unreadable;
-        folder != "/usr/include" &&
+        !is_system_folder(folder) &&
         std::filesystem::exists(folder / "cuda_runtime_api.h", unreadable)) {
       return true;
     }

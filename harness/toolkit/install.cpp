@@ -118,8 +118,9 @@ void check_and_trim_nvcc(const Path& prefix) {
   if (nvcc.empty() || !fs::exists(nvcc.parent_path() / "../nvvm/bin/cicc")) {
     throw Error("it delivered no {}", nvcc.empty() ? "nvcc" : "cicc");
   }
-  // cicc has a copy of libNVVM within it.
-  for (const Path& unused : find_paths(nvcc.parent_path().parent_path(), "{lib,nvvm/lib64}")) {
+  // cicc has a copy of libNVVM within it, and of the static libraries only nvlink's is used.
+  for (const Path& unused :
+       find_paths(nvcc.parent_path().parent_path(), "{lib,nvvm/lib64,targets/*/lib/*_static.a}")) {
     fs::remove_all(unused);
   }
 }

@@ -125,6 +125,12 @@ void link_libraries(FolderLayout& layout, const Path& folder, const Toolkit& too
                                       "{.,../../cuda_runtime/lib}/{libcudadevrt.a,cmake}")) {
     layout.link("lib64" / found.filename(), found.lexically_normal());
   }
+  if (toolkit.is_nvcc_apart) {
+    for (const Path& found :
+         find_paths(toolkit.nvcc.parent_path().parent_path(), "targets/*/lib/libcudadevrt.a")) {
+      layout.link("lib64/libcudadevrt.a", found);
+    }
+  }
   for (const char* name : {"libcudadevrt.a", "libculibos.a", "libnvToolsExt.a"}) {
     layout.file(Path("lib64") / name, empty_archive);
   }
@@ -146,11 +152,13 @@ std::vector<std::string> environment_for(const Path& folder, const Toolkit& tool
     return settings;
   }
   put_first("PATH", "bin");
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_INSTALL_PATH",
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_DIR", "CUDA_INSTALL_PATH",
                            "CUDA_BIN_PATH", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"}) {
     settings.push_back(fmt::format("{}={}", name, folder.string()));
   }
-  settings.push_back("CUDACXX=" + (folder / "bin/nvcc").string());
+  for (const char* name : {"CUDACXX", "NVCC"}) {
+    settings.push_back(fmt::format("{}={}", name, (folder / "bin/nvcc").string()));
+  }
   return settings;
 }
 

@@ -9,6 +9,7 @@
 #include <iterator>
 #include <set>
 
+#include "harness/capture/nvcc/layout.hpp"
 #include "harness/capture/nvcc/program/program.hpp"
 #include "harness/case/nvcc_command.hpp"
 #include "harness/ptx/link.hpp"
@@ -48,32 +49,50 @@ Words objects_in(const Path& file) {
   return objects;
 }
 
-/// The files that the command names, and the static libraries that its -l options mean.
+/// The file that each word names, which for -l is a static library, or else an empty path.
 std::vector<Path> inputs_of(const Words& words) {
   Words folders;
-  Words libraries;
-  std::vector<Path> files;
+  for (const std::string& word : words) {
+    if (word.starts_with("-L")) {
+      folders.push_back(word.substr(2));
+    }
+  }
+  const auto is_file = [](const Path& path) {
+    std::error_code absent;
+    return std::filesystem::is_regular_file(path, absent);
+  };
+  std::vector<Path> files(words.size());
   for (std::size_t index = 0; index < words.size(); ++index) {
     const std::string& word = words[index];
     if (takes_foreign_word(word)) {
       ++index;
-    } else if (word.starts_with("-L") || word.starts_with("-l")) {
-      const bool is_apart = word.size() == 2 && index + 1 < words.size();
-      (word[1] == 'L' ? folders : libraries).push_back(is_apart ? words[++index] : word.substr(2));
-    } else if (std::error_code absent; std::filesystem::is_regular_file(word, absent)) {
-      files.emplace_back(word);
-    }
-  }
-  for (const std::string& library : libraries) {
-    for (const std::string& folder : folders) {
-      if (const Path file = Path(folder) / fmt::format("lib{}.a", library);
-          std::filesystem::is_regular_file(file)) {
-        files.push_back(file);
-        break;
-      }
+    } else if (word.starts_with("-l")) {
+      const Path name = fmt::format("lib{}.a", word.substr(2));
+      const auto folder =
+          std::ranges::find_if(folders, [&](const Path& place) { return is_file(place / name); });
+      files[index] = folder == folders.end() ? Path() : *folder / name;
+    } else if (is_file(word)) {
+      files[index] = word;
     }
   }
   return files;
+}
+
+/// Some of the stand-in's static libraries are linker scripts or empty, and nvlink warns of both.
+Words without_placeholders(const Words& words) {
+  constexpr std::size_t placeholder_size_limit = 8192;
+  const std::vector<Path> files = inputs_of(words);
+  Words kept;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const Path& file = files[index];
+    const bool is_small =
+        file.extension() == ".a" && std::filesystem::file_size(file) < placeholder_size_limit;
+    const std::string text = is_small ? read_file(file) : "";
+    if (text != empty_archive && !text.starts_with("INPUT(")) {
+      kept.push_back(words[index]);
+    }
+  }
+  return kept;
 }
 
 /// The ids of the objects that nvlink took, which the program will register.
@@ -131,11 +150,7 @@ Code joined(std::vector<Code> parts) {
 }  // namespace
 
 int run_nvlink(const Path& tool, Words arguments) {
-  // These static libraries are linker scripts in the stand-in, which nvlink cannot read.
-  static const RE2 script(
-      R"((-l|.*/lib)(cu(dart|blas|blasLt|fft|rand|solver|sparse)|npp\w+|nvjpeg))"
-      R"(_static(\.a)?)");
-  std::erase_if(arguments, [](const std::string& word) { return RE2::FullMatch(word, script); });
+  arguments = without_placeholders(arguments);
   if (const int status = run_tool(tool, arguments)) {
     return status;
   }
@@ -151,7 +166,7 @@ int run_nvlink(const Path& tool, Words arguments) {
       if (std::optional<Code> code = code_in(file)) {
         parts.push_back(std::move(*code));
       }
-    } else if (!modules.empty()) {
+    } else if (!modules.empty() && !file.empty()) {
       for (const std::string& object : objects_in(file)) {
         take_object(object, modules, parts);
       }

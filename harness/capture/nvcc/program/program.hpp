@@ -39,7 +39,8 @@ Words values_of(std::span<const std::string> words, std::string_view short_name,
 /// Of an image in a file. PTX that no stand-in made is its own source.
 std::optional<Code> code_in(const Path& file);
 
-/// The source and headers that a preprocessed file names, as they are now.
-Unit unit_of(const Path& preprocessed, const Words& nvcc_command);
+/// The source and headers that a preprocessed file names, as they are now. Nothing if it has no
+/// line markers.
+std::optional<Unit> unit_of(const Path& preprocessed, const Words& nvcc_command);
 
 }  // namespace kerndiff::capture

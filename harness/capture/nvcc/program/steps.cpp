@@ -66,11 +66,15 @@ std::optional<Code> code_in(const Path& file) {
 int run_cicc(const Path& tool, Words arguments) {
   const auto input = std::ranges::find_if(
       arguments, [](const std::string& word) { return word.ends_with(".ii"); });
-  if (input == arguments.end()) {
+  const std::optional<std::string> command = environment(command_variable);
+  // The files are read before the long step, in which someone might edit them.
+  std::optional<Unit> unit =
+      command && input != arguments.end() ? unit_of(*input, words_in(*command)) : std::nullopt;
+  if (!unit) {
+    // As under a compiler cache that runs nvcc's steps itself. The PTX is then its own source.
     return run_tool(tool, arguments);
   }
-  // The files are read before the long step, in which someone might edit them.
-  Code code{{unit_of(*input, words_in(environment(command_variable).value_or("")))}};
+  Code code{{std::move(*unit)}};
   if (const int status = run_tool(tool, arguments)) {
     return status;
   }

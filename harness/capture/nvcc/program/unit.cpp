@@ -8,7 +8,6 @@
 #include "harness/capture/nvcc/program/program.hpp"
 #include "harness/case/headers.hpp"
 #include "harness/case/nvcc_command.hpp"
-#include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff::capture {
@@ -53,12 +52,10 @@ std::optional<Path> place_among(const Path& header, std::span<const Path> folder
 
 }  // namespace
 
-Unit unit_of(const Path& preprocessed, const Words& nvcc_command) {
+std::optional<Unit> unit_of(const Path& preprocessed, const Words& nvcc_command) {
   const std::vector<EnteredFile> files = files_entered(read_file(preprocessed, 4096 * mebibyte));
   if (files.empty()) {
-    throw Error("the host compiler left no line markers in {}, so its source is unknown",
-                preprocessed.string())
-        .with_remedy("build without -P");
+    return std::nullopt;
   }
   DeviceFlags flags = device_flags_in(nvcc_command, std::filesystem::current_path());
   Unit unit{.compiler = CudaCompiler::nvcc,
