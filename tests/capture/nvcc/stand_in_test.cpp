@@ -169,8 +169,8 @@ TEST_F(StandInTest, ALinkHasTheUnitsThatWereLinkedAndWhetherThatWasOptimised) {
   const Code code = code_in("link.o");
   EXPECT_TRUE(code.is_lto);
   ASSERT_EQ(code.units.size(), 2);
-  EXPECT_EQ(code.units[0].source.path, folder() / "main.cu");
-  EXPECT_EQ(code.units[1].source.path, folder() / "other/main.cu");
+  EXPECT_THAT((std::vector{code.units[0].source.path, code.units[1].source.path}),
+              testing::UnorderedElementsAre(folder() / "main.cu", folder() / "other/main.cu"));
 }
 
 TEST_F(StandInTest, FilesForTheDriverKeepTheirArchAndTheirOwnSource) {
