@@ -152,6 +152,7 @@ std::vector<std::string> environment_for(const Path& folder, const Toolkit& tool
     return settings;
   }
   put_first("PATH", "bin");
+  put_first("CMAKE_PREFIX_PATH", "");  // CMake searches the system before a find_file's PATHS.
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_DIR", "CUDA_INSTALL_PATH",
                            "CUDA_BIN_PATH", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"}) {
     settings.push_back(fmt::format("{}={}", name, folder.string()));
