@@ -17,7 +17,8 @@ void copy_lanes(std::array<Word, warp_size>& to, const Word* from, Word lanes) {
 template <class T>
 Word lanes_with(const std::array<T, warp_size>& values, T value) {
   // Mostly all agree, which the C library finds out with the widest instructions that there are.
-  if (values[0] == value && std::memcmp(values.data(), &values[1], sizeof values - sizeof(T)) == 0) {
+  const auto* const bytes = reinterpret_cast<const std::byte*>(values.data());
+  if (values[0] == value && std::memcmp(bytes, bytes + sizeof(T), sizeof values - sizeof(T)) == 0) {
     return ~Word{0};
   }
   Word lanes = 0;

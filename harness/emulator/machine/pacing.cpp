@@ -60,7 +60,8 @@ std::optional<std::size_t> requested_threads() {
   }
   std::size_t count = 0;
   const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count == 0 || count > max_threads) {
+  if (std::from_chars(text.data(), text.data() + text.size(), count).ptr != end || count == 0 ||
+      count > max_threads) {
     throw Error(CUDA_ERROR_INVALID_VALUE, fmt::format("{} is {}, and must be a number from 1 to {}",
                                                       variable::threads, text, max_threads));
   }
