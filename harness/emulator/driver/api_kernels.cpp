@@ -63,6 +63,15 @@ CUresult cuFuncSetCacheConfig(CUfunction kernel, CUfunc_cache config) {
   });
 }
 
+/// PyCUDA calls this before each launch. The shape counts only for cuLaunchGrid and its like, which
+/// the emulator does not have.
+CUresult cuFuncSetBlockShape(CUfunction kernel, int x, int y, int z) {
+  return in_driver([&] {
+    find_kernel(kernel);
+    require(x > 0 && y > 0 && z > 0, "a block's extents must be positive");
+  });
+}
+
 CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device) {
   return on_device(device, [&] {
     find_kernel(kernel);
