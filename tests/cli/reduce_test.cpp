@@ -120,6 +120,48 @@ TEST_F(Reducing, WithoutAHostBuildTheSourceStays) {
   EXPECT_FALSE(manifest().contains("options"));
 }
 
+TEST_F(Reducing, NvvmIrShrinksAgainstItsUnoptimisedBuild) {
+  // faults/dp2a_negated_sum, with a branch, a variable and a parameter that it does not need.
+  write("case/k.ll",
+        R"(target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-)"
+        R"(i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+define void @k(i32* %out, i32 %count, i16 %a, i16 %b) {
+entry:
+  %kept = alloca i32*
+  store i32* %out, i32** %kept
+  %is_empty = icmp eq i32 %count, 0
+  br i1 %is_empty, label %end, label %work
+work:
+  %wide_a = zext i16 %a to i32
+  %wide_b = zext i16 %b to i32
+  %first = mul i32 %wide_a, 180
+  %second = mul i32 %wide_b, 59
+  %part = add i32 1, %first
+  %sum = add i32 %part, %second
+  %result = sub i32 0, %sum
+  %place = load i32*, i32** %kept
+  store i32 %result, i32* %place
+  br label %end
+end:
+  ret void
+}
+!nvvm.annotations = !{!0}
+!0 = !{void (i32*, i32, i16, i16)* @k, !"kernel", i32 1}
+!nvvmir.version = !{!1}
+!1 = !{i32 2, i32 0}
+)");
+  const Path path = write("case/k.json", R"({"source": "k.ll", "launch": {"grid": 1, "block": 1},
+      "args": [{"name": "out", "type": "i32", "count": 1},
+               {"name": "count", "type": "i32", "value": 1},
+               {"name": "a", "type": "u16", "value": 5}, {"name": "b", "type": "u16", "value": 7}]})");
+  const Outcome outcome = reduce({path, "--toolkit", "12.8.93", "--control", "12.9.41"});
+  ASSERT_THAT(outcome.out, HasSubstr("no sanitizer can check NVVM IR")) << outcome.err;
+  EXPECT_THAT(read_file(out() / "k.ll"),
+              AllOf(Not(HasSubstr("alloca")), Not(HasSubstr("br ")), Not(HasSubstr("%count"))));
+  EXPECT_THAT(read_file(out() / "report.md"), HasSubstr("is -1312, not -1314"));
+}
+
 TEST_F(Reducing, AnInterruptKeepsTheBestSoFar) {
   expect_clean_stop(SIGINT);
 }

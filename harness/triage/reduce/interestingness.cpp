@@ -30,14 +30,30 @@ std::optional<ErrorClass> class_of(const std::optional<Failure>& failure) {
   return failure ? std::optional(failure->error_class) : std::nullopt;
 }
 
+std::set<std::pair<Bits, Bits>> wrong_values_in(const Verdict& verdict) {
+  std::set<std::pair<Bits, Bits>> values;
+  for (const Output& output : verdict.outputs) {
+    for (const Element& element : output.first_mismatches) {
+      values.emplace(element.got, element.want);
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
+bool shares_wrong_values(const Verdict& one, const Verdict& other) {
+  const auto known = wrong_values_in(one);
+  return std::ranges::any_of(wrong_values_in(other),
+                             [&](const auto& values) { return known.contains(values); });
+}
+
 InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
-                                         std::optional<Setting> control, Driver emulator)
+                                         std::optional<Setting> control, Driver emulator, bool keeps_values)
     : executor_(executor),
       original_(std::move(original)),
       control_(std::move(control)),
-      emulator_(std::move(emulator)) {
+      emulator_(std::move(emulator)), keeps_values_(keeps_values) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
   const bool runs =
@@ -113,6 +129,7 @@ CandidateResult InterestingnessTest::show_failure(const Case& candidate) const {
   const Verdict verdict = executor_.judge(candidate, original_.setting);
   // The first error may stay while the rest of the source falls apart.
   if (is_kept_after_edit(fault_of(before), fault_of(verdict)) &&
+      (!keeps_values_ || shares_wrong_values(before, verdict)) &&
       (verdict.status != Status::fail || errors_in(verdict).size() <= errors_in(before).size())) {
     return CandidateResult::accepted;
   }

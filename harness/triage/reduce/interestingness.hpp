@@ -18,13 +18,17 @@ constexpr auto names_of(CandidateResult /*tag*/) {
                                           "were abandoned"});
 }
 
+/// Whether some element of each is wrong in the same way: with equal wrong and right values.
+bool shares_wrong_values(const Verdict& one, const Verdict& other);
+
 /// Several threads may use it at once.
 class InterestingnessTest {
  public:
   /// `control` is a setting in which the original passes. A candidate must pass there too, and must
-  /// get through each check of its soundness that the original gets through.
+  /// get through each check of its soundness that the original gets through. With
+  /// `keeps_values` it must also share wrong values with the original.
   InterestingnessTest(Executor& executor, Suspect original, std::optional<Setting> control,
-                      Driver emulator);
+                      Driver emulator, bool keeps_values = false);
 
   /// `is_wanted` is asked between the steps.
   CandidateResult judge(const Case& candidate, const std::function<bool()>& is_wanted) const;
@@ -43,6 +47,7 @@ class InterestingnessTest {
   Suspect original_;
   std::optional<Setting> control_;
   Driver emulator_;
+  bool keeps_values_;
   std::vector<Filter> steps_;
 
   /// What is known of the original.

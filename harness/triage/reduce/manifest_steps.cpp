@@ -6,6 +6,7 @@
 #include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 #include "harness/triage/workaround.hpp"
+#include "harness/triage/reduce/ir_edits.hpp"
 
 namespace kerndiff {
 namespace {
@@ -174,10 +175,33 @@ void shrink_launch(Case test_case, const Offer& offer) {
   }
 }
 
+void shrink_ir(Case test_case, const Offer& offer) {
+  for (std::size_t index = 0; index < test_case.program.sources.size(); ++index) {
+    if (test_case.program.sources[index].language != Language::nvvm_ir) {
+      continue;
+    }
+    const auto text = [&] { return test_case.program.sources[index].text; };
+    const auto is_taken = [&](const std::string& ir) {
+      return ir != text() && try_edit(test_case, offer, [&](Case& edited) {
+               edited.program.sources[index].text = ir;
+             });
+    };
+    is_taken(without_dead_code(text()));
+    // From the end, where one edit may leave the most dead.
+    const auto line_count = [&] { return std::ranges::count(text(), '\n'); };
+    for (std::ptrdiff_t from_end = 1; from_end <= line_count();) {
+      const bool has_shrunk =
+          std::ranges::any_of(edits_of_ir_line(text(), line_count() - from_end), is_taken);
+      from_end += has_shrunk ? 0 : 1;
+    }
+  }
+}
+
 void drop_arguments(Case test_case, const Offer& offer) {
+  const auto without = test_case.source().language == Language::nvvm_ir ? without_ir_parameter : without_parameter;
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
     for (std::size_t position = arguments_of(test_case, step).size(); position-- > 0;) {
-      for (const std::string& source : without_parameter(test_case.source().text, position,
+      for (const std::string& source : without(test_case.source().text, position,
                                                          arguments_of(test_case, step).size())) {
         if (try_edit(test_case, offer, [&](Case& edited) {
               edited.source().text = source;

@@ -19,6 +19,9 @@ void shrink_options(Case test_case, const Offer& offer);
 
 void shrink_launch(Case test_case, const Offer& offer);
 
+/// Takes instructions out of the sources in NVVM IR.
+void shrink_ir(Case test_case, const Offer& offer);
+
 /// Takes arguments out of the manifest and the kernel's parameter list together.
 void drop_arguments(Case test_case, const Offer& offer);
 

@@ -47,7 +47,7 @@ class Reducer {
         options_(options),
         scratch_(std::move(scratch)),
         began_(began),
-        test_(executor, start_.suspect, start_.control, alternatives.emulator),
+        test_(executor, start_.suspect, start_.control, alternatives.emulator, start_.keeps_values),
         best_(start_.suspect.test_case),
         results_{{key_of(best_), CandidateResult::accepted}},
         reduction_{.control = start_.control_name, .notes = start_.notes} {}
@@ -78,6 +78,8 @@ class Reducer {
   /// cheaper, so the finer passes wait for those.
   bool run_round() {
     step(shrink_launch);
+    while (step(shrink_ir)) {
+    }
     while (edit_sources(Passes::lines)) {
     }
     bool has_gained = step(drop_arguments);

@@ -11,6 +11,7 @@
 #include "harness/triage/blame/inline_ptx.hpp"
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
+#include "harness/triage/reduce/interestingness.hpp"
 
 namespace kerndiff {
 namespace {
@@ -78,6 +79,7 @@ void choose_control(Executor& executor, const Suspect& suspect, const Alternativ
   if (const Attempt* passing = first_avoiding(attempts)) {
     start.control = passing->setting;
     start.control_name = fmt::format("{} {}", name_of(passing->kind), passing->change);
+    start.is_control_optimised = passing->kind != Attempt::Kind::option;
   }
 }
 
@@ -108,8 +110,35 @@ Case only_compiled(Case test_case) {
   return test_case;
 }
 
+/// The host cannot build NVVM IR. An edit that brings in undefined behaviour is unlikely to leave
+/// both the right and the wrong value as they were, and to pass another optimiser too.
+bool settle_on_unoptimised(Executor& executor, ReductionStart& start) {
+  Suspect& suspect = start.suspect;
+  if (suspect.test_case.source().language != Language::nvvm_ir || !start.control ||
+      !start.is_control_optimised || fault_of(suspect.verdict).wrong_outputs.empty()) {
+    return false;
+  }
+  Case unstated = with_host_as_reference(suspect.test_case);
+  Verdict verdict = executor.judge(unstated, suspect.setting);
+  if (verdict.reference != Reference::unoptimised ||
+      !shares_wrong_values(suspect.verdict, verdict) ||
+      executor.judge(unstated, *start.control).status != Status::pass) {
+    return false;
+  }
+  suspect.test_case = std::move(unstated);
+  suspect.verdict = std::move(verdict);
+  start.keeps_values = true;
+  start.notes.emplace_back(
+      "no sanitizer can check NVVM IR, so each edit had to keep a wrong element with the same "
+      "wrong value, and the same right one from the unoptimised build");
+  return true;
+}
+
 /// Stated values describe only the kernel that they were stated for, so the host build takes over.
 void settle_reference(Executor& executor, const std::vector<Check>& checks, ReductionStart& start) {
+  if (settle_on_unoptimised(executor, start)) {
+    return;
+  }
   const Case& test_case = start.suspect.test_case;
   const bool states =
       !needs_host_build(test_case) || test_case.prints || !test_case.reference_toolkit.empty();

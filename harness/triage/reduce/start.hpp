@@ -11,8 +11,13 @@ struct ReductionStart {
   Suspect suspect;
   std::optional<Setting> control;
   std::string control_name;
+  /// False for a control that only turns the optimiser down.
+  bool is_control_optimised = true;
   /// False if nothing could tell what an edited kernel should do.
   bool may_edit = true;
+  /// Whether a candidate must have a wrong element with the same two values as the original. That
+  /// stands in for the sanitizers where only the unoptimised build can be the reference.
+  bool keeps_values = false;
   /// Whether brackets that do not pair up rule a candidate out.
   bool needs_balance = false;
   /// For the manifest. The search has limits of its own.
