@@ -1,6 +1,8 @@
 add_library(kerndiff_hardware STATIC
-  error_cases.cpp kernel.cpp operands.cpp probe.cpp recording.cpp replay.cpp suite.cpp sweep.cpp)
-target_link_libraries(kerndiff_hardware PUBLIC kerndiff_device kerndiff_judge PRIVATE cuda_headers)
+  capture.cpp error_cases.cpp kernel.cpp operands.cpp probe.cpp recording.cpp replay.cpp suite.cpp
+  sweep.cpp)
+target_link_libraries(kerndiff_hardware PUBLIC kerndiff_device kerndiff_judge
+                      PRIVATE cuda_headers kerndiff_capture_format)
 add_dependencies(kerndiff_hardware kerndiff_emulator)
 # Found as the program's own data is, but no part of an installation.
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/probes" "${PROJECT_BINARY_DIR}/share/kerndiff/probes"
@@ -23,7 +25,7 @@ set_target_properties(kerndiff-hardware skewed_gpu PROPERTIES
 kerndiff_add_test(hardware_test TOOLKITS
   SOURCES probe_test.cpp replay_test.cpp script_test.cpp
   LINK kerndiff_hardware kerndiff_jit test_helpers
-  NEEDS kerndiff kerndiff-hardware skewed_gpu)
+  NEEDS kerndiff kerndiff-hardware queueing_gpu skewed_gpu)
 target_compile_definitions(hardware_test PRIVATE HARDWARE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # The emulator's library exports only the driver API, so its tables come from its objects.

@@ -44,4 +44,10 @@ Comparison replay(const Recording& recording);
 /// was stopped. A cubin's result is set beside the emulator's result for the PTX.
 Comparison compare_suites(const Path& driver_results, const Path& emulator_results);
 
+/// Runs the packed folder's program behind the recorder, and keeps its output and its recording.
+void record_capture(const Driver& driver, const Path& folder);
+
+/// Compares two such folders: the program's own checks, and the memory around each launch.
+Comparison compare_captures(const Path& driver_folder, const Path& emulator_folder);
+
 }  // namespace kerndiff::hardware

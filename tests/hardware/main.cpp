@@ -20,6 +20,8 @@ void record(const std::string& part, const Driver& driver, const Path& folder, d
     write_recording(folder / "probes.recording", record_probes(driver, built_in_probes(), seconds));
   } else if (part == "errors") {
     record_error_cases(driver, folder / "errors.recording");
+  } else if (part == "capture") {
+    record_capture(driver, folder);
   } else {
     record_sweeps(driver, unit_sweeps(), folder, sweeps_in_a_file);
   }
@@ -67,7 +69,9 @@ int dispatch(int count, char** arguments) {
   bool agrees = true;
 
   CLI::App* command = app.add_subcommand("record", "Run one part on a driver, and store it");
-  command->add_option("PART", part)->required()->check(CLI::IsMember({"probes", "errors", "unit"}));
+  command->add_option("PART", part)
+      ->required()
+      ->check(CLI::IsMember({"probes", "errors", "unit", "capture"}));
   command->add_option("--driver", driver)->capture_default_str();
   command->add_option("--out", folder)->required();
   command->add_option("--seconds", seconds, "When to stop trying probes")->capture_default_str();
@@ -91,6 +95,10 @@ int dispatch(int count, char** arguments) {
       app.add_subcommand("suite", "Compare a driver's results or journal with the emulator's");
   command->add_option("FILE", files)->required()->expected(2);
   command->callback([&] { agrees = report("suite", compare_suites(files[0], files[1])); });
+
+  command = app.add_subcommand("capture", "Compare a driver's capture with the emulator's");
+  command->add_option("DIR", files)->required()->expected(2);
+  command->callback([&] { agrees = report("capture", compare_captures(files[0], files[1])); });
 
   command = app.add_subcommand("unpack", "Write a recording's sweeps as raw words");
   command->add_option("FILE", files)->required()->expected(1);

@@ -15,11 +15,32 @@ class GpuCheck : public InFolder {
                  {script, "--build", installed_path("."), "--pack", folder() / "pack"});
     return run_program({words});
   }
+
+  void expect_capture_to_be_compared() const {
+    const Path hardware = folder() / "pack/bin/kerndiff-hardware";
+    const Path gpu = folder() / "gpu";
+    const Path emulator = folder() / "emulator";
+    run_program({{hardware, "record", "capture", "--driver", "emulator", "--out", emulator}});
+    run_program({{hardware, "record", "capture", "--driver",
+                  installed_path("tests/libqueueing_gpu.so"), "--out", gpu}});
+    const Outcome same = run_program({{hardware, "capture", gpu, emulator}});
+    EXPECT_EQ(same.out + same.err, "capture: 30 compared, 0 passed over, 0 disagreements\n");
+
+    for (const Path& data : find_paths(gpu, "recording/data/*")) {
+      write_file(data, std::string(file_size(data), 'x'));
+    }
+    write_file(gpu / "output.txt", "variables: 3 wrong\n");
+    const Outcome other = run_program({{hardware, "capture", gpu, emulator}});
+    EXPECT_EQ(other.ending.code, 1);
+    EXPECT_THAT(other.out, AllOf(HasSubstr("variables: 3 wrong"), HasSubstr("after launch 0")));
+  }
 };
 
 TEST_F(GpuCheck, FitsItsLimitAndComparesWhatAStoppedDriverLeft) {
   const Outcome prepared = call({"--prepare", "--sample", "25"});
   ASSERT_TRUE(prepared.ending.succeeded()) << prepared.out << prepared.err;
+
+  expect_capture_to_be_compared();
 
   // Each part is stopped as its time limit would stop it: the suite once it has some results, and
   // the long recordings at once. The emulator's side of the suite runs to its end.
