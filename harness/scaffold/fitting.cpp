@@ -31,6 +31,15 @@ struct Merit {
 
 constexpr Merit flawless{true, true, true, true, true, Naturalness::natural};
 
+/// With more than three sizes there are too many launches to try, and few lengths look natural. So
+/// one that is free of flaws but for its lengths is good enough after this many trials.
+constexpr std::size_t patience_with_many_sizes = 20;
+
+bool is_good_enough(const Merit& merit, const Sizes& sizes, std::size_t trials) {
+  return sizes.size() > 3 && trials >= patience_with_many_sizes &&
+         merit >= Merit{true, true, true, true, true};
+}
+
 struct Attempt {
   Launch launch;
   Merit merit;
@@ -68,8 +77,8 @@ std::size_t plenty_of_items(const Subject& subject, const Sizes& sizes) {
   const std::uint64_t bulk = bulk_of(subject, sizes);
   const std::uint64_t least =
       sizes.size() == 3 ? std::ranges::min(sizes, {}, &Quantity::value).value : 1;
-  return std::max({std::clamp<std::uint64_t>(bulk * 64, 1 << 16, 1 << 18), 4 * threads,
-                   4 * bulk / std::clamp<std::uint64_t>(least, 1, 4)});
+  return std::max({std::clamp<std::uint64_t>(bulk * (sizes.size() < 3 ? 64 : 8), 1 << 16, 1 << 18),
+                   4 * threads, 4 * bulk / std::clamp<std::uint64_t>(least, 1, 4)});
 }
 
 /// The trials of one set of sizes and inputs, with buffers that are longer than they need be.
@@ -95,7 +104,9 @@ class Round {
       if (!best || attempt.beats(*best)) {
         best = std::move(attempt);
       }
-      if ((best->merit == flawless && best->is_dense) || has_timed_out_ || prober_.is_hopeless()) {
+      if ((best->merit == flawless && best->is_dense) ||
+          is_good_enough(best->merit, fit_.sizes, trials_) || has_timed_out_ ||
+          prober_.is_hopeless()) {
         break;
       }
     }
@@ -122,6 +133,7 @@ class Round {
   }
 
   const Fit& fit() const { return fit_; }
+  std::size_t trials() const { return trials_; }
   bool has_timed_out() const { return has_timed_out_; }
 
  private:
@@ -173,6 +185,7 @@ class Round {
                      subject_.overrides.shared_bytes.value_or(
                          survey.has_dynamic_shared ? plenty_shared_bytes : 0)}};
     fit_.test_case.steps = {{attempt.launch}};
+    ++trials_;
     Execution execution = prober_.run(fit_.test_case, inputs_);
     attempt.trouble = trouble_in(execution);
     if (execution.failure) {
@@ -233,6 +246,7 @@ class Round {
   Fit fit_;
   std::vector<Buffer> inputs_;
   std::vector<Quantity> naturals_;
+  std::size_t trials_ = 0;
   bool has_timed_out_ = false;
 };
 
@@ -287,7 +301,8 @@ Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool ke
       on_step(search_text(sizes));
       Round round(prober, subject, bare, sizes, filling);
       leader.consider(round);
-      if (leader.is_final() || prober.is_hopeless() || round.has_timed_out()) {
+      if (leader.is_final() || is_good_enough(leader.merit, sizes, round.trials()) ||
+          prober.is_hopeless() || round.has_timed_out()) {
         break;
       }
     }

@@ -76,6 +76,10 @@ std::vector<Dimensions> blocks_to_try(const Subject& subject) {
        {{16, 16, 1}, {32, 8, 1}, {32, 32, 1}, {8, 8, 1}, {32, 4, 1}, {4, 4, 1}},
        {{8, 8, 4}, {8, 8, 8}, {4, 4, 4}, {2, 2, 2}}}};
   std::vector<Dimensions> blocks = by_axes[survey.thread_axes];
+  if (survey.thread_axes == 3 && survey.block_axes < 3) {
+    // Cooperative groups read all three axes for a thread's rank, even in a flat block.
+    blocks.insert(blocks.begin(), by_axes[1].begin(), by_axes[1].begin() + 2);
+  }
   if (const std::uint32_t most = survey.most_threads; most != 0 && survey.thread_axes > 0) {
     // A kernel is usually written for just as many threads as it allows.
     std::vector<Dimensions> full;
