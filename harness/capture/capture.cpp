@@ -34,7 +34,10 @@ std::vector<std::string> environment_for(const CaptureRequest& request, const Pa
     settings.push_back(fmt::format("{}={}", name, value));
   };
   set(variable::recording, recording);
-  set(variable::driver, request.driver.device.loaded_file);
+  // A library that was named by its path may take `cuInit` from another, as a wrapper does.
+  const Path library = request.driver.library;
+  set(variable::driver, library.has_parent_path() ? std::filesystem::canonical(library)
+                                                  : Path(request.driver.device.loaded_file));
   set(variable::arch, request.arch);
   set(variable::kernels, join(request.kernel_globs, "\n"));
   set("KERNDIFF_EMULATOR_ARCH", request.arch);

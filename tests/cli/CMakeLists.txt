@@ -21,6 +21,9 @@ kerndiff_add_test(launches_test TOOLKITS SOURCES steps_test.cpp
 
 kerndiff_add_test(nvcc_test TOOLKITS SOURCES nvcc_test.cpp LINK test_program NEEDS kerndiff)
 
+kerndiff_add_test(capture_test TOOLKITS SOURCES capture_test.cpp
+  LINK test_program NEEDS kerndiff queueing_gpu)
+
 kerndiff_add_test(output_rules_test TOOLKITS SOURCES reference_toolkit_test.cpp rules_test.cpp
   LINK kerndiff_case test_program NEEDS kerndiff)
 

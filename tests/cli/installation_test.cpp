@@ -28,6 +28,16 @@ TEST_F(Installation, AnArchiveWorksAnywhereAndUsesNothingOfTheCheckout) {
        {"KERNDIFF_CACHE=" + (folder() / "cache").string()}});
   EXPECT_TRUE(ran.ending.succeeded()) << ran.out << ran.err;
   EXPECT_THAT(read_file(folder() / "out/results.json"), HasSubstr(home / "lib/kerndiff"));
+
+  write("own.cu", R"(__global__ void k(int* x) { *x = 7; }
+int main() { int* x; cudaMalloc(&x, 4); k<<<1, 1>>>(x); return cudaDeviceSynchronize(); })");
+  const Outcome captured = run_program(
+      {{folder() / "link", "capture", "--toolkit", cache_folder() / "toolkits/13.0.88", "--driver",
+        "emulator", "--out", "cases", "--", "sh", "-c", "nvcc own.cu && ./a.out"},
+       {"KERNDIFF_CACHE=" + (folder() / "cache").string()},
+       folder()});
+  EXPECT_TRUE(captured.ending.succeeded()) << captured.err;
+  EXPECT_THAT(captured.err, HasSubstr("1 kernel seen, 1 captured"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Files with host code, through the real nvcc.
 
+#include <fmt/core.h>
+
 #include "harness/support/text.hpp"
 #include "tests/cli/program.hpp"
 

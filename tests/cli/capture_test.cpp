@@ -1,0 +1,250 @@
+// From users' own programs to cases, with the real nvcc.
+
+#include <csignal>
+
+#include "harness/support/text.hpp"
+#include "tests/cli/program.hpp"
+
+namespace kerndiff {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Each kernel stands for one thing that capture must get right.
+constexpr const char* varied_program = R"(#include <cmath>
+#include <cstdio>
+#include <vector>
+#include "../common/scale.h"
+__constant__ float taps[3];
+__device__ const int primes[4] = {2, 3, 5, 7};
+__device__ int blocks_seen;
+struct View { float* data; int count; };
+__global__ void filter(const float* a, const float* b, float* c, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) c[i] = a[i] * b[i] + taps[i % 3] * primes[i % 4];
+}
+namespace {
+template <int By> __global__ void strided(View v) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < v.count; i += gridDim.x * blockDim.x)
+    v.data[i] = expf(v.data[i] / By) * SCALE;
+  if (threadIdx.x == 0) atomicAdd(&blocks_seen, 1);
+}
+}
+__global__ void rows(float** table, float* out) { out[threadIdx.x] = table[threadIdx.x & 1][threadIdx.x]; }
+__global__ void again(const float* first, const float* last, float* out) { out[threadIdx.x] = first[last - first + threadIdx.x - 64]; }
+__global__ void racy(float* out) { out[0] = threadIdx.x; }
+__global__ void where(float** out, float* in) { *out = in; }
+__global__ void idle() {}
+int main() {
+  const int n = (1 << 19) - 100;
+  std::vector<float> host(2 * n);
+  for (int i = 0; i < 2 * n; ++i) host[i] = std::sin(i);
+  float *arena, *out, **table;
+  cudaMalloc(&arena, 3 * n * sizeof(float));
+  cudaMalloc(&out, 32 * sizeof(float));
+  cudaMalloc(&table, 16);
+  cudaMemcpy(arena, host.data(), 2 * n * sizeof(float), cudaMemcpyHostToDevice);
+  const float weights[] = {1, 2, 3};
+  cudaMemcpyToSymbol(taps, weights, sizeof weights);
+  for (int turn = 0; turn < 20; ++turn) filter<<<(n + 255) / 256, 256>>>(arena, arena + n, arena + 2 * n, n);
+  strided<3><<<4, 64>>>({arena, 1000});
+  float* starts[] = {arena, arena + 64};
+  cudaMemcpy(table, starts, sizeof starts, cudaMemcpyHostToDevice);
+  rows<<<1, 32>>>(table, out);
+  cudaMemcpy(out, arena, 32 * sizeof(float), cudaMemcpyDeviceToDevice);
+  again<<<1, 32>>>(arena, arena + 64, out);
+  racy<<<1, 32>>>(out);
+  cudaMemset(table, 0, 16);
+  where<<<1, 1>>>(table, out);
+  idle<<<1, 1>>>();
+  std::puts(cudaGetErrorName(cudaDeviceSynchronize()));
+  return 3;
+})";
+
+/// Its second kernel is miscompiled for sm_100 from 13.1.80.
+constexpr const char* miscompiled_program = R"(#include <cstdio>
+__global__ void fill(int* x) { x[threadIdx.x] = 1048577 + threadIdx.x; }
+__global__ void widen(long long* out, const int* x) { *out = __mul24(x[0], x[1]); }
+int main() {
+  int* x;
+  long long* out;
+  cudaMalloc(&x, 8);
+  cudaMallocManaged(&out, 8);
+  fill<<<1, 2>>>(x);
+  widen<<<1, 1>>>(out, x);
+  cudaDeviceSynchronize();
+  std::printf("%lld\n", *out);
+})";
+
+/// Given an argument, it then crashes or waits.
+constexpr const char* small_program = R"(#include <cstdlib>
+#include <unistd.h>
+__global__ void squares(int* x) { x[threadIdx.x] = threadIdx.x * threadIdx.x; }
+int main(int count, char** words) {
+  int* x;
+  cudaMalloc(&x, 400);
+  squares<<<1, 100>>>(x);
+  cudaDeviceSynchronize();
+  if (count > 1 && words[1][0] == 'c') std::abort();
+  if (count > 1) pause();
+})";
+
+class Capture : public Program {
+ protected:
+  Command capture_command(const Words& words, Words flags = {}) const {
+    if (std::ranges::count(flags, "--driver") == 0) {
+      flags.insert(flags.end(), {"--driver", "emulator"});
+    }
+    flags.insert(flags.begin(), {"capture", "--out", "my cases"});
+    flags.emplace_back("--");
+    flags.insert(flags.end(), words.begin(), words.end());
+    Command whole = command(flags);
+    whole.folder = folder();
+    whole.environment = {"API_TOKEN=hunter2"};
+    return whole;
+  }
+
+  Outcome capture(const std::string& script, const Words& flags = {}) const {
+    return run_program(capture_command({"sh", "-ec", script}, flags));
+  }
+
+  Path cases() const { return folder() / "my cases"; }
+
+  Json manifest(const std::string& name) const {
+    return Json::parse(read_file(cases() / (name + ".json")), nullptr, true, true);
+  }
+
+  void build_small_program() {
+    write("small.cu", small_program);
+    const Outcome built = run_program(capture_command({"nvcc", "small.cu", "-o", "small"}));
+    ASSERT_TRUE(built.ending.succeeded()) << built.err;
+  }
+};
+
+TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
+  write("project/common/scale.h", "#define SCALE FACTOR\n");
+  write("project/src/varied.cu", varied_program);
+  const Outcome first = capture("nvcc -DFACTOR=2 project/src/varied.cu -o varied; ./varied");
+  EXPECT_EQ(first.ending.code, 3) << first.err;
+  EXPECT_EQ(first.out, "cudaSuccess\n");
+  EXPECT_THAT(first.err,
+              AllOf(HasSubstr("20 launches  reference: host, cut"),
+                    HasSubstr("hazard even without optimisation\n  racy (varied.cu): "),
+                    HasSubstr("nothing to check\n  idle (varied.cu)"),
+                    HasSubstr("where (varied.cu): its values depend on where the buffers lie"),
+                    HasSubstr("7 kernels seen, 4 captured, 3 left out; check 4 cases with: "
+                              "kerndiff run 'my cases'\n")));
+
+  // One allocation has become three, and the last block is still not full.
+  const Json filter = manifest("varied/filter");
+  EXPECT_EQ(filter.at("launch").at("grid"), Json::array({64}));
+  EXPECT_EQ(filter.at("args").at(3).at("value"), 16380);
+  EXPECT_TRUE(filter.at("args").at(2).contains("tolerance"));
+  EXPECT_EQ(filter.at("args").at(4).at("input"), Json::array({1, 2, 3}));
+  EXPECT_EQ(filter.at("args").size(), 5);
+  // Its output held the right values already, so only poison shows that they are written. Its two
+  // pointers must stay in one buffer.
+  const Json again = manifest("varied/again");
+  EXPECT_FALSE(again.at("buffers").at(1).contains("input"));
+  EXPECT_EQ(again.at("steps").at(0).at("args").at(1).at("offset"), 64);
+  EXPECT_EQ(manifest("varied/rows").at("buffers").at(0).at("pointers").size(), 2);
+
+  std::size_t bytes = 0;
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(cases())) {
+    if (file.is_regular_file()) {
+      bytes += file.file_size();
+      EXPECT_THAT(read_file(file), AllOf(Not(HasSubstr("hunter2")), Not(HasSubstr(folder()))));
+    }
+  }
+  EXPECT_LT(bytes, mebibyte / 2);
+
+  EXPECT_THAT(capture("./varied", {"--kernel", "filt*"}).err,
+              AllOf(HasSubstr("already there"), HasSubstr("7 kernels seen, 1 captured")));
+
+  fs::remove_all(folder() / "project");
+  fs::rename(cases(), folder() / "moved");
+  const Run ran = run({folder() / "moved", "--toolkit", "13.1.80"});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  ASSERT_EQ(ran.file.at("results").size(), 4);
+  for (const Json& result : ran.file.at("results")) {
+    EXPECT_EQ(result.at("reference"), "host") << result;
+  }
+}
+
+TEST_F(Capture, AMiscompileInTheSecondKernelBecomesABugReport) {
+  write("two.cu", miscompiled_program);
+  const Outcome captured = capture("nvcc -arch=native two.cu -o two; ./two", {"--arch", "sm_100"});
+  ASSERT_EQ(captured.out, "3145730\n") << captured.err;
+  const Run ran = run({cases(), "--toolkit", "13.0.88,13.1.80"});
+  EXPECT_THAT(ran.out, AllOf(StartsWith("FAIL two/widen: out[0] is"), HasSubstr("3 pass, 1 fail")));
+
+  const std::string widen = cases() / "two/widen.json";
+  EXPECT_THAT(run_program(command({"bisect", widen, "--toolkit", "13.0.88,13.1.80", "--driver",
+                                   "emulator"}))
+                  .out,
+              HasSubstr("regressed between 13.0.88 and 13.1.80"));
+  const Outcome reduced = run_program(command({"reduce", widen, "--toolkit", "13.1.80", "--driver",
+                                               "emulator", "--out", folder() / "bug"}));
+  ASSERT_TRUE(reduced.ending.succeeded()) << reduced.out << reduced.err;
+  EXPECT_THAT(read_file(folder() / "bug/report.md"),
+              AllOf(HasSubstr("__mul24"), Not(HasSubstr("cudaMalloc")), Not(HasSubstr("fill"))));
+}
+
+TEST_F(Capture, TheCommandGetsItsWordsAndGivesItsOutputAndStatus) {
+  const Outcome echoed =
+      run_program(capture_command({"printf", "<%s>", "[a,b]", "", "--out", "--"}));
+  EXPECT_EQ(echoed.out, "<[a,b]><><--out><-->");
+  EXPECT_EQ(echoed.err, "0 kernels seen, 0 captured, 0 left out\n");
+  EXPECT_EQ(capture("kill -TERM $$").ending.code, 128 + SIGTERM);
+
+  const Outcome missing = run_program(capture_command({"no-such-program"}));
+  EXPECT_EQ(missing.ending.code, 2);
+  EXPECT_EQ(missing.err, "kerndiff: cannot run no-such-program: No such file or directory\n");
+  EXPECT_TRUE(fs::is_empty(cases()));
+}
+
+TEST_F(Capture, ACrashOrAKillKeepsTheCasesSoFar) {
+  build_small_program();
+  const Outcome crashed = run_program(capture_command({"./small", "crash"}));
+  EXPECT_EQ(crashed.ending.code, 128 + SIGABRT);
+  EXPECT_THAT(crashed.err, AllOf(HasSubstr("died of SIGABRT"), HasSubstr("1 captured")));
+
+  const Path squares = cases() / "small/squares.json";
+  const auto is_recorded = [&] {
+    return !find_paths(cases(), ".recordings/*/launches/*.record").empty();
+  };
+  fs::remove(squares);
+  {
+    Child stopped(capture_command({"./small", "wait"}));
+    ASSERT_TRUE(eventually(is_recorded));
+    kill(stopped.id(), SIGTERM);
+    EXPECT_EQ(stopped.finish({}).ending.code, 128 + SIGTERM);
+    EXPECT_TRUE(fs::remove(squares));
+  }
+  {
+    // It is written while the command still runs.
+    Child killed(capture_command({"./small", "wait"}));
+    ASSERT_TRUE(eventually([&] { return fs::exists(squares); }));
+  }
+  EXPECT_EQ(run({cases()}).status, 0);
+  fs::remove(squares);
+  EXPECT_THAT(capture("true").err, HasSubstr("1 kernel seen, 1 captured"));
+  EXPECT_TRUE(fs::exists(squares));
+  EXPECT_FALSE(is_recorded());
+}
+
+TEST_F(Capture, WhatAGpuGaveIsAReferenceOfItsOwn) {
+  build_small_program();
+  const Outcome captured =
+      capture("./small", {"--driver", installed_path("tests/libqueueing_gpu.so")});
+  ASSERT_TRUE(captured.ending.succeeded()) << captured.err;
+  const Run ran = run({cases()});
+  EXPECT_EQ(ran.status, 0) << ran.out << captured.err;
+  ASSERT_EQ(ran.file.at("results").size(), 2);
+  EXPECT_EQ(ran.result().at("reference"), "host");
+  EXPECT_EQ(ran.file.at("results").at(1).at("reference"), "recorded");
+  EXPECT_THAT(ran.out, HasSubstr("a recording for small/squares_recorded"));
+}
+
+}  // namespace
+}  // namespace kerndiff
