@@ -17,7 +17,8 @@ class thread_group {
     } else if (width_ == 0) {
       __syncthreads();
     } else {
-      kerndiff::runtime::meet(~0U >> (32 - (width_ + 31) / 32) << (rank_in_block() - thread_rank()) / 32);
+      kerndiff::runtime::meet(~0U >> (32 - (width_ + 31) / 32)
+                                         << (rank_in_block() - thread_rank()) / 32);
     }
   }
 

@@ -5,15 +5,16 @@
 #include "traits.hpp"
 #include "vectors.hpp"
 
-#define KERNDIFF_COMPLEX(Complex, Pair, Float, f)                           \
-  using Complex = Pair;                                                     \
-  KERNDIFF_IS(Complex make_##Complex(Float x, Float y), {x, y})             \
-  KERNDIFF_IS(Float cuCreal##f(Complex a), a.x)                             \
-  KERNDIFF_IS(Float cuCimag##f(Complex a), a.y)                             \
-  KERNDIFF_IS(Complex cuConj##f(Complex a), {a.x, -a.y})                    \
+#define KERNDIFF_COMPLEX(Complex, Pair, Float, f)                              \
+  using Complex = Pair;                                                        \
+  KERNDIFF_IS(Complex make_##Complex(Float x, Float y), {x, y})                \
+  KERNDIFF_IS(Float cuCreal##f(Complex a), a.x)                                \
+  KERNDIFF_IS(Float cuCimag##f(Complex a), a.y)                                \
+  KERNDIFF_IS(Complex cuConj##f(Complex a), {a.x, -a.y})                       \
   KERNDIFF_IS(Complex cuCadd##f(Complex a, Complex b), {a.x + b.x, a.y + b.y}) \
   KERNDIFF_IS(Complex cuCsub##f(Complex a, Complex b), {a.x - b.x, a.y - b.y}) \
-  KERNDIFF_IS(Complex cuCmul##f(Complex a, Complex b), {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x})
+  KERNDIFF_IS(Complex cuCmul##f(Complex a, Complex b),                         \
+              {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x})
 
 KERNDIFF_COMPLEX(cuFloatComplex, float2, float, f)
 KERNDIFF_COMPLEX(cuDoubleComplex, double2, double, )

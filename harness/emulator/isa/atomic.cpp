@@ -2,8 +2,8 @@
 // and every memory order holds.
 
 #include <algorithm>
-#include <cstring>
 #include <boost/container/static_vector.hpp>
+#include <cstring>
 #include <span>
 
 #include "harness/emulator/decode/function_scope.hpp"

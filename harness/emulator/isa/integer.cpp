@@ -118,8 +118,8 @@ Halves multiply_add_words(U32 a, U32 b, Halves c) {
           (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16) + c.high};
 }
 
-/// A quotient of words that is not whole is further from a whole number than a double's rounding can
-/// move it. Divisors that may leave the result open count as 1 here.
+/// A quotient of words that is not whole is further from a whole number than a double's rounding
+/// can move it. Divisors that may leave the result open count as 1 here.
 template <class T, bool wants_remainder>
 T divide_words(T dividend, T divisor) {
   const bool is_doubtful = divisor == 0 || (std::is_signed_v<T> && divisor == static_cast<T>(-1));
@@ -130,7 +130,8 @@ T divide_words(T dividend, T divisor) {
 
 const Operation& word_division(bool is_signed, bool wants_remainder) {
   if (is_signed) {
-    return wants_remainder ? operation<divide_words<S32, true>> : operation<divide_words<S32, false>>;
+    return wants_remainder ? operation<divide_words<S32, true>>
+                           : operation<divide_words<S32, false>>;
   }
   return wants_remainder ? operation<divide_words<U32, true>> : operation<divide_words<U32, false>>;
 }

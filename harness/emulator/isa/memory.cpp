@@ -154,7 +154,8 @@ void test_address(Decoder& decoder) {
 
 constexpr auto forms = std::to_array<InstructionForm>({
     {"ld param|param::entry b32|s32|u32|f32|<long>", load_parameter},
-    {"ld|ldu mmio? <order>? <scope>? <space>? nc? <caching>? <L1>? <L2>? L2::cache_hint? <prefetch>? "
+    {"ld|ldu mmio? <order>? <scope>? <space>? nc? <caching>? <L1>? <L2>? L2::cache_hint? "
+     "<prefetch>? "
      "v2|v4|v8? <data>",
      load_or_store<Kind::read>},
     {"st mmio? <order>? <scope>? <space>? <caching>? <L1>? <L2>? L2::cache_hint? v2|v4|v8? <data>",

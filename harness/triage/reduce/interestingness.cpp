@@ -49,11 +49,13 @@ bool shares_wrong_values(const Verdict& one, const Verdict& other) {
 }
 
 InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
-                                         std::optional<Setting> control, Driver emulator, bool keeps_values)
+                                         std::optional<Setting> control, Driver emulator,
+                                         bool keeps_values)
     : executor_(executor),
       original_(std::move(original)),
       control_(std::move(control)),
-      emulator_(std::move(emulator)), keeps_values_(keeps_values) {
+      emulator_(std::move(emulator)),
+      keeps_values_(keeps_values) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
   const bool runs =

@@ -75,7 +75,8 @@ std::span<std::string> function_at(IrLines& lines, std::size_t line) {
     return {};
   }
   const std::span<std::string> rest = std::span(lines).subspan(first);
-  return {rest.begin(), std::ranges::find_if(rest, [](auto& text) { return text.starts_with('}'); })};
+  return {rest.begin(),
+          std::ranges::find_if(rest, [](auto& text) { return text.starts_with('}'); })};
 }
 
 /// How often each name is used, other than as the address of a store to a variable.
@@ -226,7 +227,8 @@ std::vector<std::string> edits_of_ir_line(std::string_view ir, std::size_t line)
     add("  br label " + other, "");
   } else if (RE2::PartialMatch(lines[line], action)) {
     add("", "");
-  } else if (!result_of(lines[line]).empty() && lines[line].find(" = alloca ") == std::string::npos) {
+  } else if (!result_of(lines[line]).empty() &&
+             lines[line].find(" = alloca ") == std::string::npos) {
     for (const std::string& value : substitutes_for({function.data(), &lines[line] + 1})) {
       add("", value);
     }
@@ -241,7 +243,8 @@ std::vector<std::string> without_ir_parameter(const std::string& ir, std::size_t
   for (std::size_t line = 0; line < lines.size(); ++line) {
     const std::vector<std::string> parameters = parameters_in(lines[line]);
     if (!lines[line].starts_with("define ") || parameters.size() != count ||
-        uses_in(function_at(lines, line))[bare_name(type_and_name(parameters[position]).second)] > 0) {
+        uses_in(function_at(lines, line))[bare_name(type_and_name(parameters[position]).second)] >
+            0) {
       continue;
     }
     // The types alone stand wherever the module names the function, as its annotations do.

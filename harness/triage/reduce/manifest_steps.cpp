@@ -5,8 +5,8 @@
 #include "harness/case/inputs.hpp"
 #include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
-#include "harness/triage/workaround.hpp"
 #include "harness/triage/reduce/ir_edits.hpp"
+#include "harness/triage/workaround.hpp"
 
 namespace kerndiff {
 namespace {
@@ -198,11 +198,12 @@ void shrink_ir(Case test_case, const Offer& offer) {
 }
 
 void drop_arguments(Case test_case, const Offer& offer) {
-  const auto without = test_case.source().language == Language::nvvm_ir ? without_ir_parameter : without_parameter;
+  const auto without =
+      test_case.source().language == Language::nvvm_ir ? without_ir_parameter : without_parameter;
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
     for (std::size_t position = arguments_of(test_case, step).size(); position-- > 0;) {
-      for (const std::string& source : without(test_case.source().text, position,
-                                                         arguments_of(test_case, step).size())) {
+      for (const std::string& source :
+           without(test_case.source().text, position, arguments_of(test_case, step).size())) {
         if (try_edit(test_case, offer, [&](Case& edited) {
               edited.source().text = source;
               remove_argument(edited, step, position);

@@ -95,8 +95,8 @@ int main(int count, char** arguments) try {
     const std::string& word = words[index];
     const std::size_t colon = word.find(':');
     const bool is_option = colon == std::string::npos;
-    job.words[is_option ? "" : word.substr(0, colon)].push_back(
-        is_option ? word : word.substr(colon + 1));
+    job.words[is_option ? "" : word.substr(0, colon)].push_back(is_option ? word
+                                                                          : word.substr(colon + 1));
   }
   const auto use = words[0] == "nvrtc" ? use_nvrtc : words[0] == "nvvm" ? use_nvvm : use_nvjitlink;
   write_file(std::filesystem::absolute(words.at(3)), use(job));

@@ -109,7 +109,8 @@ TEST_F(Recorded, ADriverThatCannotServeIsNamed) {
     const ScopedVariable variable(variable::driver, driver);
     return Child([] { CU(cuInit)(0); }).finish({}).err;
   };
-  EXPECT_THAT(error_with("/no/libcuda.so.1"), MatchesRegex("kerndiff: cuInit: /no/.*libcuda.so.1: .*"));
+  EXPECT_THAT(error_with("/no/libcuda.so.1"),
+              MatchesRegex("kerndiff: cuInit: /no/.*libcuda.so.1: .*"));
   EXPECT_THAT(error_with("libcuda.so.1"), HasSubstr("must be an absolute path"));
   EXPECT_THAT(error_with(installed_path("lib/kerndiff/libkerndiff-recorder.so")),
               HasSubstr("names the recorder itself"));

@@ -5,12 +5,12 @@
 #include <cstdio>
 #include <cstdlib>
 
-#define CHECK(condition)                                         \
-  do {                                                           \
-    if (!(condition)) {                                          \
+#define CHECK(condition)                                          \
+  do {                                                            \
+    if (!(condition)) {                                           \
       std::printf("%s:%d: %s\n", __FILE__, __LINE__, #condition); \
-      std::exit(2);                                              \
-    }                                                            \
+      std::exit(2);                                               \
+    }                                                             \
   } while (false)
 
 // The code must also become the thread's last error, which this clears.
