@@ -51,7 +51,7 @@ std::string without_blanks(std::string text) {
 
 /// Under NVRTC no host code instantiates a template, so the manifest must ask for it.
 std::string kernel_name(const Code& code, const std::string& symbol) {
-  const std::string spoken = spoken_name(symbol);
+  std::string spoken = spoken_name(symbol);
   for (const std::string& expression : code.units[0].name_expressions) {
     if (identifier_in(without_blanks(expression)) == identifier_in(spoken) &&
         spoken.ends_with('>')) {
@@ -113,6 +113,10 @@ std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting settin
     }
     bare = bare_with(all.units.size());
     obstacle = obstacle_in(executor, bare);
+  }
+  if (RE2::PartialMatch(executor.compile(bare.test_case, setting).ptx,
+                        R"(\.extern\s+\.func\s*\([^)]*\)\s*(__cudaCDP2|cuda[A-Z]))")) {
+    return Omission{Unsuitable::device_runtime};
   }
   if (!obstacle.empty()) {
     return Omission{Unsuitable::no_compile, obstacle};

@@ -102,7 +102,7 @@ std::optional<Path> CaseFolder::add(const std::string& identity, const Code& cod
   if (std::optional<Path> meanwhile = find(identity)) {
     return meanwhile;
   }
-  const Path manifest = free_name(code, kernel);
+  Path manifest = free_name(code, kernel);
   if (!write(manifest, code, captured.slots, captured.draft)) {
     return std::nullopt;
   }

@@ -23,7 +23,7 @@ constexpr std::uint64_t least_count = 1 << 12;
 
 constexpr std::size_t shortest_cap = 1 << 14;
 constexpr std::size_t cap_step = 4;
-constexpr double quick_seconds = 2;
+constexpr double quick_seconds = 1;
 constexpr double bytes_per_second = 50e6;
 
 bool strays(const Execution& execution) {
@@ -132,8 +132,19 @@ class Cutter {
 
   Replay whole() { return with_effect(fit(patience_)); }
 
-  Replay smallest() {
-    std::vector<std::pair<Launch, std::vector<std::string>>> shapes = shapes_to_try();
+  Replay smallest() { return best_of(shapes_to_try()).value(); }
+
+  std::optional<Replay> smaller() {
+    std::vector<Shape> shapes = shapes_to_try();
+    std::erase_if(shapes, [&](const Shape& shape) { return shape.first.grid == launch_.grid; });
+    return best_of(std::move(shapes));
+  }
+
+ private:
+  /// A launch and its parameters.
+  using Shape = std::pair<Launch, std::vector<std::string>>;
+
+  std::optional<Replay> best_of(std::vector<Shape> shapes) {
     std::optional<Replay> best;
     for (auto& shape : shapes) {
       std::tie(work_.launch, work_.parameters) = shape;
@@ -141,17 +152,16 @@ class Cutter {
       Replay replay = with_effect(fit(is_last_hope ? patience_ : quick_seconds));
       const std::optional<Failure> failure = replay.execution.failure;
       const bool is_hopeless = failure && failure->kind == Failure::Kind::unsupported;
-      if (!best || is_hopeless || is_better(replay, *best)) {
+      if (!best || is_hopeless || is_better(replay, best)) {
         best = std::move(replay);
       }
       if (is_hopeless || (is_good(best) && best->snapshot.bytes() <= comfortable_bytes)) {
         break;
       }
     }
-    return std::move(*best);
+    return best;
   }
 
- private:
   static bool is_good(const std::optional<Replay>& replay) { return replay && replay->has_effect; }
 
   static bool is_better(const Replay& replay, const std::optional<Replay>& best) {
@@ -199,8 +209,8 @@ class Cutter {
     return parameters;
   }
 
-  std::vector<std::pair<Launch, std::vector<std::string>>> shapes_to_try() const {
-    std::vector<std::pair<Launch, std::vector<std::string>>> shapes;
+  std::vector<Shape> shapes_to_try() const {
+    std::vector<Shape> shapes;
     const auto add = [&](const Launch& launch, const std::vector<std::string>& parameters) {
       if (std::ranges::none_of(shapes, [&](const auto& shape) {
             return shape.first.grid == launch.grid && shape.second == parameters;
@@ -307,8 +317,20 @@ bool Replay::is_defined() const {
 
 Replay replay_small(Prober& prober, const Signature& signature, const Snapshot& recorded,
                     bool keeps_size) {
-  Cutter cutter(prober, signature, recorded);
-  return keeps_size ? cutter.whole() : cutter.smallest();
+  if (keeps_size) {
+    return Cutter(prober, signature, recorded).whole();
+  }
+  Replay replay = Cutter(prober, signature, recorded).smallest();
+  // The host rounds each math function correctly, which can be far slower than the emulator.
+  while (replay.has_effect && volume_of(replay.snapshot.launch.grid) > 1 &&
+         prober.is_slow_on_host(replay.layout.test_case, quick_seconds)) {
+    std::optional<Replay> smaller = Cutter(prober, signature, replay.snapshot).smaller();
+    if (!smaller || !smaller->has_effect) {
+      break;
+    }
+    replay = std::move(*smaller);
+  }
+  return replay;
 }
 
 }  // namespace kerndiff::capture

@@ -10,6 +10,7 @@
 #include "harness/case/inputs.hpp"
 #include "harness/case/source.hpp"
 #include "harness/model/steps.hpp"
+#include "harness/scaffold/newer_nvvm.hpp"
 #include "harness/scaffold/proposal.hpp"
 #include "harness/scaffold/rule_choice.hpp"
 
@@ -108,7 +109,9 @@ class Drafter {
     }
     CapturedCase made{layout_.slots, draft};
     made.report.verdict = judged(made.draft);
+    made.report.arch = setting_.target.arch;
     made.report.is_cut = replay_.is_cut;
+    try_newer_nvvm(made);
     add_gpu_results(made);
     return made;
   }
@@ -223,7 +226,7 @@ class Drafter {
   }
 
   /// With the program's own contents in every buffer, since what stays unwritten is expected too.
-  Draft held_to(Draft draft, const std::vector<Buffer>& results, std::string device) const {
+  Draft held_to(Draft draft, const std::vector<Buffer>& results, const std::string& device) const {
     Case& test_case = draft.test_case;
     for (std::size_t position = 0; position < results.size(); ++position) {
       test_case.buffers[position].input = layout_.test_case.buffers[position].input;
@@ -261,6 +264,27 @@ class Drafter {
       }
     }
     return verdict;
+  }
+
+  /// As `new` does, and for the same reason: the two generations of NVVM share few bugs.
+  void try_newer_nvvm(CapturedCase& made) {
+    Case& test_case = made.draft.test_case;
+    if (!test_case.archs.empty() || uses_only(test_case, Language::ptx)) {
+      return;
+    }
+    Setting newer = setting_;
+    newer.target.arch = newer_nvvm_arch;
+    Verdict verdict = executor_.judge(test_case, newer);
+    if (!is_decided(verdict.status) ||
+        (verdict.error && is_refused_unoptimised(executor_, test_case, newer))) {
+      made.draft.notes.push_back(note_against_newer_nvvm(verdict));
+      return;
+    }
+    test_case.extra_archs = {setting_.target.arch, newer.target.arch};
+    if (is_failure(verdict.status) && !is_failure(made.report.verdict->status)) {
+      made.report.verdict = std::move(verdict);
+      made.report.arch = newer_nvvm_arch;
+    }
   }
 
   void add_gpu_results(CapturedCase& made) {

@@ -165,7 +165,7 @@ class Builder {
     }
     const auto [known, is_new] = buffer_of_block_.emplace(*found, layout_.slots.size());
     if (is_new) {
-      add_buffer(block.variable.empty() ? std::move(slot) : variable->second.slot, found);
+      add_buffer(block.variable.empty() ? slot : variable->second.slot, found);
       layout_.test_case.buffers.back().variable =
           block.variable.empty() ? "" : variable->second.name;
     } else if (Slot& first = layout_.slots[known->second];
@@ -274,13 +274,15 @@ Signature::Signature(const Prober& prober, const Case& bare, const Snapshot& rec
     // The symbol of a static variable changes with its file's path.
     const auto symbol =
         std::ranges::find(symbols, spoken_signature(block.variable), spoken_signature);
-    const bool is_made_up = block.variable.find('$') != std::string::npos;
-    if (block.variable.empty() || is_made_up || symbol == symbols.end() ||
-        with_addresses.contains(*symbol)) {
+    if (block.variable.empty() || symbol == symbols.end() || with_addresses.contains(*symbol)) {
       continue;
     }
-    Slot slot = slot_of_variable(prober.debug_info(), *symbol).value_or(Slot{.is_buffer = true});
-    if (slot.is_const) {
+    const std::optional<Slot> declared = slot_of_variable(prober.debug_info(), *symbol);
+    // Such as a string's or a math function's table, which another release names otherwise.
+    const bool is_made_up = symbol->find('$') != std::string::npos ||
+                            (!declared && spoken_name(*symbol).starts_with("__"));
+    Slot slot = declared.value_or(Slot{.is_buffer = true});
+    if (is_made_up || slot.is_const) {
       continue;
     }
     slot.name = identifier_for(slot.name.empty() ? spoken_name(*symbol) : slot.name);

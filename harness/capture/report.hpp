@@ -20,6 +20,7 @@ inline constexpr std::size_t max_folder_bytes = 2048 * mebibyte;
 /// Why a launch that was recorded makes no case.
 enum class Unsuitable {
   library_kernel,
+  device_runtime,
   no_compile,
   unsupported,
   device_fault,
@@ -45,6 +46,8 @@ struct CaseReport {
   Path manifest;
   /// On the emulator, with the capture's own toolkit. Nothing for a case that was there before.
   std::optional<Verdict> verdict;
+  /// That of the verdict.
+  std::string arch;
   bool is_cut = false;
   /// How a GPU's results differed from the emulator's, or empty.
   std::string gpu_difference;

@@ -37,6 +37,7 @@ add_library(kerndiff_emulator SHARED
   isa/approximate.cpp
   isa/atomic.cpp
   isa/bits.cpp
+  isa/child_launches.cpp
   isa/collective.cpp
   isa/comparison.cpp
   isa/control.cpp

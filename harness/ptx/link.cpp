@@ -109,6 +109,9 @@ class Joiner {
       }
       const auto [entry, is_new] = chosen_.try_emplace(item.name, Choice{item, file});
       Choice& choice = entry->second;
+      if (item.kind == Item::Kind::kernel && !item.is_definition) {
+        declared_kernels_.insert(item.name);
+      }
       if (is_new) {
         order_.push_back(&choice);
       } else if (strength(item) == strong && strength(choice.item) == strong) {
@@ -125,7 +128,10 @@ class Joiner {
 
   std::string write() {
     for (const Choice* choice : order_) {
-      text_ += choice->item.kind == Item::Kind::function ? prototype_of(choice->item) : "";
+      const Item& item = choice->item;
+      if (item.kind == Item::Kind::function || declared_kernels_.contains(item.name)) {
+        text_ += prototype_of(item);
+      }
     }
     for (Choice* choice : order_) {
       write_variable(*choice);
@@ -165,6 +171,8 @@ class Joiner {
 
   std::map<std::string_view, Choice> chosen_;
   std::vector<Choice*> order_;
+  /// Other code may take their addresses, to launch them.
+  std::set<std::string_view> declared_kernels_;
   std::string text_;
   std::string tail_;
 };

@@ -180,6 +180,17 @@ std::string Prober::host_trouble_in(const Case& test_case) {
   return result.problem ? result.problem->with_advice() : result.fault_message;
 }
 
+bool Prober::is_slow_on_host(const Case& test_case, double limit_seconds) {
+  build_on_host(test_case);
+  if (!host_obstacle_.empty()) {
+    return false;
+  }
+  const std::optional<ReferenceProblem> problem =
+      run_once(job_of(test_case, make_inputs(test_case), host_.symbols, library_), {limit_seconds})
+          .problem;
+  return problem && problem->kind == ReferenceProblem::Kind::timeout;
+}
+
 std::optional<std::string> Prober::ask_sanitizers(const Case& test_case) {
   if (!host_obstacle_.empty()) {
     return std::nullopt;

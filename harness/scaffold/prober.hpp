@@ -58,6 +58,9 @@ class Prober {
   /// Why the host build gives no result, or "". If it lacks a function, that becomes its obstacle.
   std::string host_trouble_in(const Case& test_case);
 
+  /// Builds the case for the host, and tells whether one run there takes longer than this.
+  bool is_slow_on_host(const Case& test_case, double limit_seconds);
+
   /// For a case that runs. `suspects_overflow` is false if its inputs give no cause for any.
   Objection undefined_behaviour_in(const Case& test_case, bool suspects_overflow);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/scaffold/input_sets.hpp"
+#include "harness/scaffold/newer_nvvm.hpp"
 #include "harness/scaffold/problems.hpp"
 #include "harness/scaffold/refinement.hpp"
 #include "harness/scaffold/rule_choice.hpp"
@@ -12,9 +13,6 @@
 
 namespace kerndiff {
 namespace {
-
-/// NVVM has two generations, which share few bugs. This is the first arch of the newer one.
-constexpr std::string_view newer_nvvm_arch = "sm_100";
 
 /// Whether only a few orders of threads vouch for the tolerance of a sum, or none suits it.
 bool has_unbounded_sum(const Draft& draft) {
@@ -269,21 +267,14 @@ class Drafter {
     on_step_("trying it on " + newer.target.arch);
     const std::optional<FirstFailure> earlier = made_.finding;
     const Verdict verdict = judge(made_.kind, draft_, newer);
-    if (gives_no_verdict(verdict) || (verdict.error && is_refused_unoptimised(newer))) {
+    if (gives_no_verdict(verdict) ||
+        (verdict.error && is_refused_unoptimised(executor_, bare_, newer))) {
       made_.finding = earlier;
-      draft_.notes.push_back(
-          fmt::format("It is not set to run on {}, where its result is '{}': {}.", newer_nvvm_arch,
-                      name_of(verdict.status), verdict.reason));
+      draft_.notes.push_back(note_against_newer_nvvm(verdict));
       return;
     }
     draft_.test_case.extra_archs = {setting_.target.arch, newer.target.arch};
     try_input_sets(newer);
-  }
-
-  /// If the front end refuses it, the source is not meant for that arch.
-  bool is_refused_unoptimised(const Setting& setting) {
-    const std::optional<Failure> failure = executor_.compile(bare_, setting, Build::debug).failure;
-    return failure && failure->kind == Failure::Kind::reported;
   }
 
   static bool gives_no_verdict(const Verdict& verdict) {

@@ -50,6 +50,8 @@ std::string reason_for(capture::Unsuitable cause) {
   switch (cause) {
     case library_kernel:
       return "it belongs to the toolkit's CUB or Thrust, whose kernels differ in each release";
+    case device_runtime:
+      return "its module launches kernels from the device, and a case cannot link that library";
     case no_compile:
       return "its recorded source does not compile by itself";
     case unsupported:
@@ -139,8 +141,8 @@ std::string findings_part(const std::vector<KernelReport>& kernels, const std::s
   for (const KernelReport& kernel : kernels) {
     for (const CaseReport& report : kernel.cases) {
       if (report.verdict && is_failure(report.verdict->status)) {
-        text += terminal.paint(fmt::format("FAIL {} with {}: {}", case_name_of(report), release,
-                                           report.verdict->reason),
+        text += terminal.paint(fmt::format("FAIL {} with {} for {}: {}", case_name_of(report),
+                                           release, report.arch, report.verdict->reason),
                                Colour::red) +
                 '\n';
       }

@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Each kernel stands for one thing that capture must get right.
-constexpr const char* varied_program = R"(#include <cmath>
+constexpr const char* varied_program = R"(#include <cassert>
+#include <cmath>
 #include <cstdio>
 #include <vector>
 #include "../common/scale.h"
@@ -21,6 +22,7 @@ __device__ int blocks_seen;
 struct View { float* data; int count; };
 __global__ void filter(const float* a, const float* b, float* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  assert(n > 0);
   if (i < n) c[i] = a[i] * b[i] + taps[i % 3] * primes[i % 4];
 }
 namespace {
@@ -165,7 +167,7 @@ TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   fs::rename(cases(), folder() / "moved");
   const Run ran = run({folder() / "moved", "--toolkit", "13.1.80"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  ASSERT_EQ(ran.file.at("results").size(), 4);
+  ASSERT_EQ(ran.file.at("results").size(), 8);
   for (const Json& result : ran.file.at("results")) {
     EXPECT_EQ(result.at("reference"), "host") << result;
   }
@@ -173,14 +175,16 @@ TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
 
 TEST_F(Capture, AMiscompileInTheSecondKernelBecomesABugReport) {
   write("two.cu", miscompiled_program);
-  const Outcome captured = capture("nvcc -arch=native two.cu -o two; ./two", {"--arch", "sm_100"});
+  const Outcome captured = capture(
+      "nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_100,code=sm_100 two.cu -o "
+      "two; ./two");
   ASSERT_EQ(captured.out, "3145730\n") << captured.err;
   const Run ran = run({cases(), "--toolkit", "13.0.88,13.1.80"});
-  EXPECT_THAT(ran.out, AllOf(StartsWith("FAIL two/widen: out[0] is"), HasSubstr("3 pass, 1 fail")));
+  EXPECT_THAT(ran.out, AllOf(StartsWith("FAIL two/widen: out[0] is"), HasSubstr("7 pass, 1 fail")));
 
   const std::string widen = cases() / "two/widen.json";
-  EXPECT_THAT(run_program(command({"bisect", widen, "--toolkit", "13.0.88,13.1.80", "--driver",
-                                   "emulator"}))
+  EXPECT_THAT(run_program(command({"bisect", widen, "--toolkit", "13.0.88,13.1.80", "--arch",
+                                   "sm_100", "--driver", "emulator"}))
                   .out,
               HasSubstr("regressed between 13.0.88 and 13.1.80"));
   const Outcome reduced = run_program(command({"reduce", widen, "--toolkit", "13.1.80", "--driver",
@@ -238,7 +242,7 @@ TEST_F(Capture, WhatAGpuGaveIsAReferenceOfItsOwn) {
   const Outcome captured =
       capture("./small", {"--driver", installed_path("tests/libqueueing_gpu.so")});
   ASSERT_TRUE(captured.ending.succeeded()) << captured.err;
-  const Run ran = run({cases()});
+  const Run ran = run({cases(), "--arch", "sm_80"});
   EXPECT_EQ(ran.status, 0) << ran.out << captured.err;
   ASSERT_EQ(ran.file.at("results").size(), 2);
   EXPECT_EQ(ran.result().at("reference"), "host");

@@ -154,11 +154,15 @@ TEST_F(DriverKernel, TheBlocksOfACooperativeLaunchCanWaitForEachOther) {
   EXPECT_THAT(words_at(arrivals, 1), ElementsAre(blocks * 64));
 }
 
-TEST_F(DriverKernel, TheGridBarrierOfCooperativeGroupsIsReportedAsLacking) {
-  const std::string barrier = ".func sync_grid() { .reg .b32 %r; mov.u32 %r, %envreg2; ret; }";
-  KERNDIFF_EXPECT_OK(cooperate(load(kernel("", barrier)), 2, 0));
-  EXPECT_EQ(cooperate(load(kernel("call sync_grid;", barrier)), 2, 0), CUDA_ERROR_NOT_SUPPORTED);
-  EXPECT_EQ(message(), "the emulator lacks grid-wide synchronisation");
+TEST_F(DriverKernel, EachCooperativeLaunchHasAFreshWorkspace) {
+  CUfunction function = load(kernel(R"(
+      mov.u32 %r0, %envreg2; mov.u32 %r1, %envreg1; mov.b64 %rd0, {%r0, %r1};
+      atom.add.u32 %r0, [%rd0+4], 1; red.global.max.u32 [%data], %r0;)"));
+  const CUdeviceptr highest = allocate(4);
+  KERNDIFF_EXPECT_OK(cuMemsetD32(highest, 0, 1));
+  KERNDIFF_EXPECT_OK(cooperate(function, 2, highest));
+  KERNDIFF_EXPECT_OK(cooperate(function, 2, highest));
+  EXPECT_THAT(words_at(highest, 1), ElementsAre(127));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class DriverMemory : public InContext {
   template <class T>
   static T attribute_of(CUdeviceptr address, CUpointer_attribute attribute) {
     T value{};
-    void* result = &value;
+    auto* result = static_cast<void*>(&value);
     KERNDIFF_EXPECT_OK(cuPointerGetAttributes(1, &attribute, &result, address));
     return value;
   }
@@ -123,7 +123,7 @@ TEST_F(DriverMemory, TellsWhatAPointerIs) {
   EXPECT_EQ(type_of(buffer + 63), CU_MEMORYTYPE_DEVICE);
   EXPECT_EQ(type_of(buffer + 64), 0);
   EXPECT_EQ(type_of(address_of(pinned)), CU_MEMORYTYPE_HOST);
-  EXPECT_EQ(type_of(address_of(&pinned)), 0);
+  EXPECT_EQ(type_of(address_of(static_cast<void*>(&pinned))), 0);
   EXPECT_EQ(attribute_of<void*>(buffer, CU_POINTER_ATTRIBUTE_HOST_POINTER), nullptr);
   unsigned type = 0;
   EXPECT_EQ(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address_of(&type)),

@@ -147,8 +147,8 @@ TEST(Threads, AtomicsKeepTheirOrder) {
            "and.b32 %r2, %r0, 0x8fff8fff; red.add.noftz.f16x2 [%rd0], %r2;",
            "atom.add.u32 %r2, [%rd0], 1; st.u32 [%mine+4096], %r2;",
            "red.add.u32 [%rd0], 1; ld.u32 %r2, [%rd0]; st.u32 [%mine+4096], %r2;",
-           "ld.u32 %r2, [%mine]; red.add.u32 [%mine], %r2; ld.u32 %r2, [%mine];"
-           "red.add.u32 [%mine], %r2; red.xor.b32 [%mine], %r0;",
+           ("ld.u32 %r2, [%mine]; red.add.u32 [%mine], %r2; ld.u32 %r2, [%mine];"
+            "red.add.u32 [%mine], %r2; red.xor.b32 [%mine], %r0;"),
            "red.add.u32 [%mine], 7; st.u32 [%mine], %r0;",
        }) {
     expect_same_on_several(bin + atomic);

@@ -19,7 +19,7 @@ namespace {
 template <class Value>
 Value read_at(const char* bytes, std::size_t offset) {
   Value value;
-  std::memcpy(&value, bytes + offset, sizeof value);
+  std::memcpy(static_cast<void*>(&value), bytes + offset, sizeof value);
   return value;
 }
 

@@ -59,7 +59,7 @@ namespace {
 constexpr std::size_t entry_bytes = 16;
 
 /// In the order of the entries, which is that of the alphabet.
-constexpr auto export_names = std::to_array<std::string_view>({
+constexpr auto export_names = std::to_array<const char*>({
 #define KERNDIFF_FUNCTION(name) #name,
 #include "driver_functions.inc"
 #undef KERNDIFF_FUNCTION
@@ -90,7 +90,7 @@ const Hook* find_hook(std::string_view name) {
 const Binding& binding_of(std::size_t index) {
   Binding& binding = bindings[index];
   if (!binding.is_bound) {
-    binding.function = driver_function(export_names[index].data());
+    binding.function = driver_function(export_names[index]);
     binding.hook = find_hook(export_names[index]);
     binding.is_bound = true;
   }
@@ -157,8 +157,8 @@ std::vector<Export> exports_of(std::string_view function) {
   for (std::size_t index = 0; index < export_names.size(); ++index) {
     const std::string_view name = export_names[index];
     if (name.starts_with(function) && name.substr(0, name.find('_')) == function) {
-      found.push_back(
-          {name.data(), kerndiff_entries + index * entry_bytes, find_hook(name) != nullptr});
+      found.push_back({export_names[index], kerndiff_entries + index * entry_bytes,
+                       find_hook(name) != nullptr});
     }
   }
   return found;

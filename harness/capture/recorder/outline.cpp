@@ -11,8 +11,9 @@ std::vector<KernelOutline::Parameter> lay_out(std::string_view list) {
   std::size_t end = 0;
   const char* previous = list.data();
   for (const ptx::Declaration& declaration : ptx::declarations_in(list)) {
-    const std::string_view before_name(previous, declaration.name.data());
-    previous = declaration.name.data();
+    const char* const name = declaration.name.data();
+    const std::string_view before_name(previous, name);
+    previous = name;
     // After `.ptr`, an alignment is that of what the parameter points to.
     const std::size_t keyword = before_name.substr(0, before_name.find(".ptr")).find(".align");
     std::size_t alignment = std::max<std::size_t>(declaration.type.bytes(), 1);

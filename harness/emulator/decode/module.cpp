@@ -151,12 +151,6 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
   program.steps.emplace_back(&Batch::return_from_function);
 }
 
-bool reads_grid_workspace(const ptx::Instruction& instruction) {
-  return std::ranges::any_of(instruction.operands, [](const ptx::Operand& operand) {
-    return operand.name == "%envreg1" || operand.name == "%envreg2";
-  });
-}
-
 }  // namespace
 
 Module::Module(std::string_view ptx, DeviceMemory& memory) {
@@ -181,34 +175,12 @@ Module::Module(std::string_view ptx, DeviceMemory& memory) {
   }
   for (const ptx::Function& source : module.functions) {
     const Function& function = program_.functions[*linker.find(source.name)->function];
-    if (std::ranges::any_of(source.instructions, reads_grid_workspace)) {
-      grid_workspace_readers_.insert(&function);
-    }
     if (function.is_kernel && static_shared_bytes(program_, function) > default_shared_limit) {
       throw InvalidPtx(source.line,
                        fmt::format("{} uses more than {} bytes of static shared memory",
                                    source.name, default_shared_limit));
     }
   }
-}
-
-bool Module::uses_grid_workspace(const Function& kernel) const {
-  std::set<std::size_t> visited;
-  std::vector<std::size_t> pending(program_.escaped_functions.begin(),
-                                   program_.escaped_functions.end());
-  pending.push_back(&kernel - program_.functions.data());
-  while (!pending.empty()) {
-    const std::size_t index = pending.back();
-    pending.pop_back();
-    const Function& next = program_.functions[index];
-    if (grid_workspace_readers_.contains(&next)) {
-      return true;
-    }
-    if (visited.insert(index).second) {
-      pending.insert(pending.end(), next.functions_used.begin(), next.functions_used.end());
-    }
-  }
-  return false;
 }
 
 Module::Placements::~Placements() {

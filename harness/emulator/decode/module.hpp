@@ -29,9 +29,6 @@ class Module {
   const std::map<std::string, Variable, std::less<>>& variables() const { return variables_; }
   /// The architecture that the PTX is for, as 80 for sm_80.
   int target() const { return target_; }
-  /// Whether `kernel` or anything that it may call asks for the workspace of a cooperative launch,
-  /// as a barrier across the grid does.
-  bool uses_grid_workspace(const Function& kernel) const;
 
  private:
   /// A member of its own, so that a load that fails half-way releases them too.
@@ -46,7 +43,6 @@ class Module {
   Program program_;
   std::map<std::string, Variable, std::less<>> variables_;
   int target_ = 0;
-  std::set<const Function*> grid_workspace_readers_;
 };
 
 /// The static shared memory that a launch of `kernel` takes.

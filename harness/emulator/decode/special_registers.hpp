@@ -49,6 +49,11 @@ inline Word dynamic_shared_bytes(const LaunchShape& shape, std::uint64_t) {
   return shape.dynamic_shared_bytes;
 }
 
+template <unsigned shift>
+Word grid_workspace(const LaunchShape& shape, std::uint64_t) {
+  return static_cast<Word>(shape.grid_workspace >> shift);
+}
+
 using enum Preset::Varies;
 
 inline constexpr auto registers = std::to_array<SpecialRegister>({
@@ -75,9 +80,8 @@ inline constexpr auto registers = std::to_array<SpecialRegister>({
     {"%smid", never, always<0>},
     {"%nsmid", never, always<1>},
     {"%dynamic_smem_size", never, dynamic_shared_bytes},
-    // The address of a cooperative launch's workspace, which is null in any other launch.
-    {"%envreg1", never, always<0>},
-    {"%envreg2", never, always<0>},
+    {"%envreg1", never, grid_workspace<32>},
+    {"%envreg2", never, grid_workspace<0>},
 });
 
 /// These count the steps that have been executed.

@@ -18,6 +18,8 @@ using namespace kerndiff::emulator;
 namespace {
 
 constexpr std::uint64_t max_parameter_bytes = 32764;
+/// As cooperative_groups/details/driver_abi.h lays it out: a size and the barrier.
+constexpr std::uint64_t grid_workspace_bytes = 8;
 
 struct LaunchRequest {
   CUfunction kernel = nullptr;
@@ -61,9 +63,6 @@ void check_shape(const LaunchShape& shape, const Kernel& kernel) {
 }
 
 void check_cooperative(const LaunchShape& shape, const Kernel& kernel) {
-  if (kernel.image->module().uses_grid_workspace(kernel.function())) {
-    throw Unsupported("grid-wide synchronisation");
-  }
   const std::uint64_t room =
       kernel.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes);
   require(shape.grid.volume() <= room * multiprocessors, "the blocks cannot all run at once",
@@ -118,9 +117,18 @@ void run_request(const LaunchRequest& request, Context& context) {
   }
   DeviceMemory& memory = driver().memory.device;
   memory.limits = context.limits;
-  context.deferred = run({kernel.image->module().program(), kernel.function(), request.shape,
-                          pack_parameters(kernel.function().kernel_parameters, request)},
-                         memory, add_hazard_checks);
+  Launch launch{kernel.image->module().program(), kernel.function(), request.shape,
+                pack_parameters(kernel.function().kernel_parameters, request)};
+  const AddressSpace::Owner owner = AddressSpace::Owner::module;
+  const Address workspace =
+      request.is_cooperative
+          ? memory.global.allocate(grid_workspace_bytes, "grid's workspace", owner).address
+          : 0;
+  launch.shape.grid_workspace = workspace;
+  context.deferred = run(std::move(launch), memory, add_hazard_checks);
+  if (workspace != 0) {
+    memory.global.release(workspace, owner);
+  }
   std::fflush(stdout);
   this_thread().latest = context.deferred;
   for (CUevent event : request.events) {

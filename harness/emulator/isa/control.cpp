@@ -87,12 +87,12 @@ struct Passed {
     }
   }
 
-  /// The caller's side, if it has at most 64 bits.
-  RegisterView view(Batch& batch) const {
+  /// Up to 64 bits of the caller's side.
+  RegisterView view(Batch& batch, std::uint64_t offset = 0) const {
     if (in_register) {
       return batch.registers.view(*in_register);
     }
-    const std::uint64_t start = caller_start(batch);
+    const std::uint64_t start = caller_start(batch) + offset;
     return {batch.local_memory.row(start), batch.local_memory.row(start + sizeof(Word))};
   }
 
@@ -145,13 +145,25 @@ struct CallSite {
     }
   }
 
-  /// The runtime's functions take and return nothing wider than 64 bits.
+  /// How many values of up to 64 bits the arguments make.
+  std::size_t value_count() const {
+    std::size_t count = 0;
+    for (const Passed& argument : arguments) {
+      count += (argument.caller.size + 7) / 8;
+    }
+    return count;
+  }
+
+  /// The runtime's functions return nothing wider than 64 bits.
   void run_in_place(Batch& batch, const RuntimeFunction& function) const {
     batch.active().for_each([&](Lane lane) {
       std::vector<std::uint64_t> values;
       values.reserve(arguments.size());
       for (const Passed& argument : arguments) {
-        values.push_back(argument.view(batch)[lane] & low_bits(argument.caller.size * 8));
+        for (std::uint64_t offset = 0; offset < argument.caller.size; offset += 8) {
+          const std::uint64_t bytes = std::min<std::uint64_t>(argument.caller.size - offset, 8);
+          values.push_back(argument.view(batch, offset)[lane] & low_bits(bytes * 8));
+        }
       }
       const std::uint64_t value = function.run(batch, lane, values);
       for (const Passed& result : results) {
@@ -214,7 +226,7 @@ void call(Decoder& decoder) {
     const Function& callee = decoder.scope().linker().program().functions[*symbol->function];
     const RuntimeFunction* runtime =
         callee.is_defined ? nullptr : find_runtime_function(callee.name);
-    if (runtime != nullptr && runtime->arity == site.arguments.size()) {
+    if (runtime != nullptr && runtime->arity == site.value_count()) {
       return decoder.emit([site, runtime](Batch& batch) { site.run_in_place(batch, *runtime); });
     }
     decoder.emit([site, &callee](Batch& batch) { site.enter(batch, batch.active().set, callee); });

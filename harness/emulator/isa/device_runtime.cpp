@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "harness/emulator/isa/child_launches.hpp"
 #include "harness/emulator/machine/access.hpp"
 #include "harness/emulator/machine/turn.hpp"
 
@@ -217,7 +218,7 @@ constexpr auto functions = std::to_array<RuntimeFunction>({
 
 const RuntimeFunction* find_runtime_function(std::string_view name) {
   const auto* found = std::ranges::find(functions, name, &RuntimeFunction::name);
-  return found == functions.end() ? nullptr : found;
+  return found == functions.end() ? find_launch_function(name) : found;
 }
 
 }  // namespace kerndiff::emulator

@@ -32,6 +32,8 @@ class Batch {
 
   const ActiveLanes& active() const { return scheduler.active(); }
   const Program& program() const { return launch_.program; }
+  /// Only for a turn that is alone.
+  DeviceQueue& queue() { return launch_.queue; }
   std::size_t lanes_per_block() const { return lanes_per_block_; }
   /// The place, in the order of blocks, of the one that has the lowest lanes.
   std::uint64_t first_block() const { return first_block_; }

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <cfenv>
 #include <csignal>
+#include <cstring>
 #include <exception>
+#include <iterator>
 #include <new>
 #include <optional>
 #include <system_error>
@@ -63,6 +65,9 @@ class BlockedSignals {
 void append(Outcome& earlier, Outcome later) {
   if (!earlier.unspecified.empty()) {
     later.unspecified = std::move(earlier.unspecified);
+  }
+  if (!earlier.hazard.empty()) {
+    later.hazard = std::move(earlier.hazard);
   }
   later.approximated |= earlier.approximated;
   later.fusable |= earlier.fusable;
@@ -199,11 +204,47 @@ void GridRun::take_turns(Relay& relay, ClaimTable& table, const Pacing& pacing,
   }
 }
 
+Outcome copy_bytes(const ChildCopy& copy, DeviceMemory& memory) {
+  const auto locate = [&](Address address) {
+    const Region* region = memory.global.nearest(address);
+    return region != nullptr && region->holds(address, copy.size)
+               ? region->data + (address - region->address)
+               : nullptr;
+  };
+  std::byte* const to = locate(copy.to);
+  const std::byte* const from = locate(copy.from);
+  if (to == nullptr || from == nullptr) {
+    return {CUDA_ERROR_ILLEGAL_ADDRESS, "a copy that a kernel asked for leaves its buffer"};
+  }
+  std::memmove(to, from, copy.size);
+  return {};
+}
+
 }  // namespace
 
 Outcome run(Launch launch, DeviceMemory& memory, void (*add_observers)(Batch&)) {
   const DefaultFloatEnvironment environment;
-  return GridRun(launch, memory).run(add_observers);
+  // The last is the next to run.
+  std::vector<ChildWork> pending;
+  const auto run_grid = [&](Launch& grid) {
+    Outcome outcome = GridRun(grid, memory).run(add_observers);
+    for (std::vector<ChildWork>* list : {&grid.queue.tail, &grid.queue.work}) {
+      std::move(list->rbegin(), list->rend(), std::back_inserter(pending));
+    }
+    return outcome;
+  };
+  Outcome outcome = run_grid(launch);
+  while (outcome.code == CUDA_SUCCESS && !pending.empty()) {
+    ChildWork next = std::move(pending.back());
+    pending.pop_back();
+    if (auto* child = std::get_if<ChildLaunch>(&next)) {
+      Launch grid{launch.program, *child->kernel, child->shape, std::move(child->parameters)};
+      append(outcome, run_grid(grid));
+    } else {
+      append(outcome, copy_bytes(std::get<ChildCopy>(next), memory));
+    }
+  }
+  return outcome;
 }
 
 }  // namespace kerndiff::emulator

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/emulator/machine/address_space.hpp"
+#include "harness/emulator/machine/device_queue.hpp"
 #include "harness/emulator/machine/program.hpp"
 
 namespace kerndiff::emulator {
@@ -17,6 +18,7 @@ struct Launch {
   const Function& kernel;
   LaunchShape shape;
   std::vector<std::byte> parameters;
+  DeviceQueue queue;
 };
 
 /// How a launch or a load ended. The fields are those of KerndiffEmulatorReport.
@@ -35,7 +37,8 @@ struct Outcome {
 /// The static shared variables that `kernel` or anything that it may call uses.
 std::vector<Region> shared_variables_of(const Program& program, const Function& kernel);
 
-/// Runs the whole grid, under the eyes of the observers that `add_observers` gives its batch.
+/// Runs the whole grid and the work that it queues, under the eyes of the observers that
+/// `add_observers` gives each grid's batch.
 Outcome run(Launch launch, DeviceMemory& memory, void (*add_observers)(Batch&));
 
 }  // namespace kerndiff::emulator

@@ -57,6 +57,8 @@ struct LaunchShape {
   Dimensions grid;
   Dimensions block;
   std::uint32_t dynamic_shared_bytes = 0;
+  /// Where cooperative groups keep the grid's barrier. It is null unless the launch is cooperative.
+  Address grid_workspace = 0;
 };
 
 /// A row of the fixed bank that is filled before the threads start.

@@ -21,7 +21,8 @@ inline std::string fat_binary_of(const std::string& ptx) {
 
 inline const char* ptx_in(const void* image) {
   const char* const bytes = static_cast<const char*>(image);
-  return std::strncmp(bytes, fat_magic.data(), 4) == 0 ? bytes + fat_header_bytes : bytes;
+  return std::string_view(bytes).starts_with(fat_magic.substr(0, 4)) ? bytes + fat_header_bytes
+                                                                     : bytes;
 }
 
 }  // namespace kerndiff::capture

@@ -75,6 +75,13 @@ TEST_F(Runtime, RunsCubWithADefaultStreamForEachThread) {
   expect_ok();
 }
 
+TEST_F(Runtime, RunsLaunchesFromTheDeviceAndGridBarriers) {
+  use_release({{13, 0, 88}});
+  ASSERT_NO_FATAL_FAILURE(
+      build({in_toolkit("bin/nvcc"), "-rdc=true", source("grids.cu"), "-lcudadevrt"}));
+  expect_ok();
+}
+
 TEST_F(Runtime, HasTheLayoutsAndParametersOfRelease12) {
   use_release({{12, 6, 85}});
   ASSERT_NO_FATAL_FAILURE(

@@ -94,8 +94,8 @@ Words with_one_target(const Words& words, const Words& command, const Architectu
   const bool runs = source.runs_on(device);
   if (!runs) {
     fmt::print(stderr,
-               "kerndiff: nvcc: code for sm_{0} cannot run on the device, which is sm_{1}; give "
-               "capture --arch sm_{0}\n",
+               "kerndiff: nvcc: this builds for sm_{0}, but the device is sm_{1}; with capture "
+               "--arch sm_{0}, the emulator matches it\n",
                source.text(), device.text());
   }
   // All objects of a program then have machine code for one arch, whatever each was told.
