@@ -48,8 +48,8 @@ Path CaseFolder::free_name(const Code& code, const std::string& kernel) const {
   return manifest;
 }
 
-bool CaseFolder::write(const Path& manifest, const Code& code, const std::vector<Slot>& slots,
-                       Draft draft) const {
+std::optional<Path> CaseFolder::write(const Path& manifest, const Code& code,
+                                      const std::vector<Slot>& slots, Draft draft) const {
   std::map<Path, std::string> arrays;
   const auto file_for = [&](const Buffer& contents) {
     if (contents.size() <= longest_list) {
@@ -83,7 +83,7 @@ bool CaseFolder::write(const Path& manifest, const Code& code, const std::vector
     total += text.size();
   }
   if (total > max_folder_bytes && !arrays.empty()) {
-    return false;
+    return std::nullopt;
   }
   for (const auto& [file, text] : arrays) {
     write_file(file, text);
@@ -91,8 +91,15 @@ bool CaseFolder::write(const Path& manifest, const Code& code, const std::vector
   ProgramSpec stored = write_program(code, folder_ / "sources");
   stored.options = draft.test_case.program.options;
   draft.test_case.program = std::move(stored);
-  write_file(folder_ / manifest, writer_(slots, draft, std::move(layout)));
-  return true;
+  const std::string text = writer_(slots, draft, std::move(layout));
+  // Two launches may have been cut to the same.
+  for (const Path& other : find_paths((folder_ / manifest).parent_path(), "*.json")) {
+    if (std::filesystem::file_size(other) == text.size() && read_file(other) == text) {
+      return manifest.parent_path() / other.filename();
+    }
+  }
+  write_file(folder_ / manifest, text);
+  return manifest;
 }
 
 std::optional<Path> CaseFolder::add(const std::string& identity, const Code& code,
@@ -102,13 +109,14 @@ std::optional<Path> CaseFolder::add(const std::string& identity, const Code& cod
   if (std::optional<Path> meanwhile = find(identity)) {
     return meanwhile;
   }
-  Path manifest = free_name(code, kernel);
-  if (!write(manifest, code, captured.slots, captured.draft)) {
+  std::optional<Path> manifest =
+      write(free_name(code, kernel), code, captured.slots, captured.draft);
+  if (!manifest) {
     return std::nullopt;
   }
-  write_file(folder_ / index_name / identity, manifest.string());
-  if (captured.recorded) {
-    write(recorded_twin_of(manifest), code, captured.slots, *captured.recorded);
+  write_file(folder_ / index_name / identity, manifest->string());
+  if (captured.recorded && !std::filesystem::exists(folder_ / recorded_twin_of(*manifest))) {
+    write(recorded_twin_of(*manifest), code, captured.slots, *captured.recorded);
   }
   return manifest;
 }

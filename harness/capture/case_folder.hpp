@@ -35,8 +35,9 @@ class CaseFolder {
 
  private:
   Path free_name(const Code& code, const std::string& kernel) const;
-  bool write(const Path& manifest, const Code& code, const std::vector<Slot>& slots,
-             Draft draft) const;
+  /// Gives that manifest, an equal one that is there already, or nothing if the folder is full.
+  std::optional<Path> write(const Path& manifest, const Code& code, const std::vector<Slot>& slots,
+                            Draft draft) const;
 
   Path folder_;
   ManifestWriter writer_;

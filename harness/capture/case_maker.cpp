@@ -150,7 +150,10 @@ void CaseMaker::take(const RecordedLaunch& launch, Progress& progress) {
     return;
   }
   progress.covered.insert(identity);
-  report.cases.push_back(std::get<CaseReport>(std::move(made)));
+  auto& added = std::get<CaseReport>(made);
+  if (std::ranges::count(report.cases, added.manifest, &CaseReport::manifest) == 0) {
+    report.cases.push_back(std::move(added));
+  }
 }
 
 void CaseMaker::make_some(const std::stop_token& stop) {

@@ -285,13 +285,20 @@ class Cutter {
           const std::optional<std::size_t> block = work_.block_at(pointer);
           return block && work_.blocks[*block].address != pointer;
         });
-    Replay joined = shortest(false, seconds);
-    if (!has_inner_pointers || !pointers_.holders.empty() || !joined.is_defined()) {
-      return joined;
+    if (has_inner_pointers && pointers_.holders.empty()) {
+      Replay apart = shortest(true, seconds);
+      std::size_t longest = 0;
+      for (const Block& block : apart.snapshot.blocks) {
+        longest = std::max(longest, block.bytes.size());
+      }
+      // A kernel may compare its pointers or index backwards, so the parts must give the same.
+      const auto cap_at = [&](std::uint64_t /*address*/) { return longest; };
+      if (apart.is_defined() &&
+          agrees(apart, run(trimmed(work_, pointers_, false, cap_at), seconds))) {
+        return apart;
+      }
     }
-    // A kernel may compare its pointers or index backwards, so the parts must give the same.
-    Replay apart = shortest(true, seconds);
-    return apart.is_defined() && agrees(apart, joined) ? apart : joined;
+    return shortest(false, seconds);
   }
 
   Prober& prober_;

@@ -83,7 +83,7 @@ class Builder {
       if (const std::optional<Place> place = reach(pointer, member)) {
         passed_.push_back({member.parameter, *place});
       } else {
-        passed_.push_back({member.parameter, {add_value(member, bytes)}});
+        passed_.push_back({member.parameter, {add_value(member, bytes)}, pointer != 0});
       }
     }
     for (const Block& block : snapshot_.blocks) {
@@ -126,6 +126,8 @@ class Builder {
   struct Passed {
     std::size_t parameter;
     Place place;
+    /// A pointer that is not null and leads nowhere. A manifest can pass it only as a struct.
+    bool is_stray = false;
   };
 
   std::size_t add_buffer(Slot slot, std::optional<std::size_t> block) {
@@ -227,13 +229,14 @@ class Builder {
         return false;
       }
     }
-    return passed_.size() <= buffers.size();
+    return passed_.size() <= buffers.size() && std::ranges::none_of(passed_, &Passed::is_stray);
   }
 
   std::vector<Argument> listed_arguments() const {
     std::vector<std::vector<Argument>> members(snapshot_.parameters.size());
-    for (const auto& [parameter, place] : passed_) {
-      members[parameter].push_back({address_of(place)});
+    for (const auto& [parameter, place, is_stray] : passed_) {
+      const Argument plain{address_of(place)};
+      members[parameter].push_back(is_stray ? Argument{std::vector{plain}} : plain);
     }
     std::vector<Argument> arguments;
     for (std::vector<Argument>& of_one : members) {

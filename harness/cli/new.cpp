@@ -292,7 +292,7 @@ Action declare_new(CLI::App& command) {
   add("--timeout", flags->timeout_seconds, "SECONDS", "Limit for each stage (default: 60)")
       ->check(CLI::Range(0.001, 1e6).description(""));
   add("--out", flags->out, "FILE",
-      "The manifest (default: beside the source), or a database's folder of them");
+      "The manifest, or a folder for several (default: beside the source)");
   command.add_flag("--force", flags->force, "Replace a manifest that is there");
   return [flags, &command] {
     return is_json_name(flags->source) ? new_project_command(*flags, command) : new_command(*flags);

@@ -119,7 +119,8 @@ std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, cons
     }
     wanted = {source.kernel};
   }
-  if (wanted.size() > (out.empty() ? most_kernels : 1)) {
+  const bool names_file = !out.empty() && !std::filesystem::is_directory(out);
+  if (wanted.size() > (names_file ? 1 : most_kernels)) {
     throw Error("{}: it has {}; choose with --kernel among {}", source.selector,
                 counted(wanted.size(), "kernel"), shortened(join(wanted, ", "), 300));
   }
@@ -131,8 +132,8 @@ std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, cons
     Case& test_case = cases.emplace_back(source);
     test_case.kernel = name;
     test_case.name = stem + (is_taken ? fmt::format("-{}", cases.size()) : "");
-    test_case.manifest =
-        out.empty() ? Path(source.selector).replace_filename(test_case.name + ".json") : out;
+    const Path folder = out.empty() ? Path(source.selector).parent_path() : out;
+    test_case.manifest = names_file ? out : folder / (test_case.name + ".json");
   }
   return cases;
 }

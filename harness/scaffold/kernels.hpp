@@ -14,7 +14,7 @@ std::string file_word(std::string name);
 Compilation plainest_code(Executor& executor, const Case& test_case, const Setting& setting);
 
 /// A case without a launch for each kernel that `source` names, or for all. Each has the path of
-/// its manifest: `out` if that is not empty, else one beside the source.
+/// its manifest: `out`, one in `out` if that is a folder, or one beside the source if it is empty.
 std::vector<Case> cases_for_kernels(Executor& executor, const Case& source, const Setting& setting,
                                     const Path& out);
 

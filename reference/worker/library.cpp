@@ -42,7 +42,9 @@ bool fits(const PackedArgument& argument, const runtime::Parameter& parameter) {
     return false;
   }
   if (argument.kind == PackedArgument::Kind::value) {
-    return parameter.kind == object ||
+    const bool is_null = !is_float(argument.contents.type) &&
+                         argument.contents.bytes.find_first_not_of('\0') == std::string::npos;
+    return parameter.kind == object || (parameter.kind == pointer && is_null) ||
            parameter.kind == (is_float(argument.contents.type) ? floating : integer);
   }
   // A program may pass an address as an integer, such as a CUdeviceptr, or wrapped in a struct.

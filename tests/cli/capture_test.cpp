@@ -32,7 +32,9 @@ template <int By> __global__ void strided(View v) {
   if (threadIdx.x == 0) atomicAdd(&blocks_seen, 1);
 }
 }
-__global__ void rows(float** table, float* out) { out[threadIdx.x] = table[threadIdx.x & 1][threadIdx.x]; }
+__global__ void rows(float** table, float* out, const float* bias, const float* on_host) {
+  out[threadIdx.x] = table[threadIdx.x & 1][threadIdx.x] + (bias ? *bias : on_host != nullptr);
+}
 __global__ void again(const float* first, const float* last, float* out) { out[threadIdx.x] = first[last - first + threadIdx.x - 64]; }
 __global__ void racy(float* out) { out[0] = threadIdx.x; }
 __global__ void where(float** out, float* in) { *out = in; }
@@ -52,7 +54,7 @@ int main() {
   strided<3><<<4, 64>>>({arena, 1000});
   float* starts[] = {arena, arena + 64};
   cudaMemcpy(table, starts, sizeof starts, cudaMemcpyHostToDevice);
-  rows<<<1, 32>>>(table, out);
+  rows<<<1, 32>>>(table, out, nullptr, weights);
   cudaMemcpy(out, arena, 32 * sizeof(float), cudaMemcpyDeviceToDevice);
   again<<<1, 32>>>(arena, arena + 64, out);
   racy<<<1, 32>>>(out);
