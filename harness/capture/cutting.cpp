@@ -322,6 +322,12 @@ bool Replay::is_defined() const {
   return execution.hazard.empty() && (!failure || (stops_itself && !is_cut));
 }
 
+std::optional<Replay> replay_smaller(Prober& prober, const Signature& signature,
+                                     const Replay& replay) {
+  std::optional<Replay> smaller = Cutter(prober, signature, replay.snapshot).smaller();
+  return smaller && smaller->has_effect ? std::move(smaller) : std::nullopt;
+}
+
 Replay replay_small(Prober& prober, const Signature& signature, const Snapshot& recorded,
                     bool keeps_size) {
   if (keeps_size) {
@@ -331,8 +337,8 @@ Replay replay_small(Prober& prober, const Signature& signature, const Snapshot& 
   // The host rounds each math function correctly, which can be far slower than the emulator.
   while (replay.has_effect && volume_of(replay.snapshot.launch.grid) > 1 &&
          prober.is_slow_on_host(replay.layout.test_case, quick_seconds)) {
-    std::optional<Replay> smaller = Cutter(prober, signature, replay.snapshot).smaller();
-    if (!smaller || !smaller->has_effect) {
+    std::optional<Replay> smaller = replay_smaller(prober, signature, replay);
+    if (!smaller) {
       break;
     }
     replay = std::move(*smaller);

@@ -30,4 +30,8 @@ struct Replay {
 Replay replay_small(Prober& prober, const Signature& signature, const Snapshot& recorded,
                     bool keeps_size);
 
+/// One with fewer blocks that is defined and has an effect.
+std::optional<Replay> replay_smaller(Prober& prober, const Signature& signature,
+                                     const Replay& replay);
+
 }  // namespace kerndiff::capture

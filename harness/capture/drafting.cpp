@@ -91,17 +91,9 @@ class Drafter {
         plain_(replay_.execution) {}
 
   CapturedCase make() && {
-    require_usable(replay_);
-    if (!plain_.failure) {
-      drop_variables(untouched_variables(prober_, layout_, plain_));
-      guess_types();
-    }
-    Draft draft{layout_.test_case, std::vector<Annotation>(layout_.slots.size())};
-    note_cut(draft);
-    prober_.set_slots(layout_.slots);
-    if (!plain_.failure) {
-      find_outputs(draft);
-      give_rules(draft);
+    Draft draft = draft_of_replay();
+    if (has_unbounded_sum(draft) && !options_.keeps_size) {
+      draft = with_shorter_sums().value_or(std::move(draft));
     }
     // No toolkit compiles PTX, so none can be its reference.
     if (uses_only(draft.test_case, Language::ptx) && !plain_.failure) {
@@ -117,6 +109,41 @@ class Drafter {
   }
 
  private:
+  Draft draft_of_replay() {
+    require_usable(replay_);
+    if (!plain_.failure) {
+      drop_variables(untouched_variables(prober_, layout_, plain_));
+      guess_types();
+    }
+    Draft draft{layout_.test_case, std::vector<Annotation>(layout_.slots.size())};
+    note_cut(draft);
+    prober_.set_slots(layout_.slots);
+    if (!plain_.failure) {
+      find_outputs(draft);
+      give_rules(draft);
+    }
+    return draft;
+  }
+
+  /// Only a sum of few terms has a bound that holds for every order and still shows a lost term.
+  /// If no cut gives that, the replay stays as it was.
+  std::optional<Draft> with_shorter_sums() {
+    Replay original = replay_;
+    while (std::optional<Replay> smaller = replay_smaller(prober_, signature_, replay_)) {
+      replay_ = std::move(*smaller);
+      try {
+        if (Draft draft = draft_of_replay(); !has_unbounded_sum(draft)) {
+          return draft;
+        }
+      } catch (const LeftOut&) {
+        break;
+      }
+    }
+    replay_ = std::move(original);
+    prober_.set_slots(layout_.slots);
+    return std::nullopt;
+  }
+
   void drop_variables(const std::vector<std::size_t>& positions) {
     // The numbers in stored pointers would change.
     for (std::size_t count = layout_.stores_pointers() ? 0 : positions.size(); count-- > 0;) {
@@ -172,6 +199,7 @@ class Drafter {
     BufferSpec& buffer = draft.test_case.buffers[position];
     buffer.rule = {.ignored = {{.last = buffer.count - 1}}};
     draft.annotations[position].direction = DataFlow::none;
+    draft.annotations[position].rounds_by_order = false;
     draft.annotations[position].reasons = {fmt::format("It is not compared, since {}.", reason)};
   }
 

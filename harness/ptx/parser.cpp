@@ -14,6 +14,22 @@
 namespace kerndiff::ptx {
 namespace {
 
+/// NVVM writes each byte beyond ASCII as three octal digits.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool is_escape = text[at] == '\\' && at + 1 < text.size();
+    const std::string digits(is_escape ? text.substr(at + 1, 3) : "");
+    if (digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos) {
+      plain += static_cast<char>(std::stoi(digits, nullptr, 8));
+      at += 3;
+    } else {
+      plain += text[is_escape ? ++at : at];
+    }
+  }
+  return plain;
+}
+
 using Kind = Token::Kind;
 
 constexpr std::uint64_t max_elements = std::uint64_t{1} << 32;
@@ -92,7 +108,7 @@ class Parser {
     if (lexer_.accept(".file")) {
       const std::uint64_t index = parse_integer(lexer_);
       const std::string_view quoted = lexer_.expect(Kind::string, "a file name");
-      module_.source_files[index] = quoted.substr(1, quoted.size() - 2);
+      module_.source_files[index] = unescaped(quoted.substr(1, quoted.size() - 2));
       skip_line(line);
     } else if (lexer_.accept(".loc")) {
       source_file_ = parse_integer(lexer_);

@@ -99,7 +99,7 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<std::string_view, std::string_view> aliases;
-  std::map<std::uint64_t, std::string_view> source_files;
+  std::map<std::uint64_t, std::string> source_files;
 };
 
 }  // namespace kerndiff::ptx

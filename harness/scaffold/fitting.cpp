@@ -297,7 +297,10 @@ Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool ke
     if (!may_help(filling, leader.merit) || (leader.fit && prober.is_hopeless())) {
       continue;
     }
-    for (const Sizes& sizes : sizes_to_try(subject)) {
+    // Once the kernel does its work, other inputs can only remove a hazard, whatever the sizes.
+    const std::vector<Sizes> candidates =
+        leader.merit.has_effect ? std::vector<Sizes>{leader.fit->sizes} : sizes_to_try(subject);
+    for (const Sizes& sizes : candidates) {
       on_step(search_text(sizes));
       Round round(prober, subject, bare, sizes, filling);
       leader.consider(round);

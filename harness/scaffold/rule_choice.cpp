@@ -35,6 +35,16 @@ std::string problem_with(const Misfits& misfits) {
 
 }  // namespace
 
+bool has_unbounded_sum(const Draft& draft) {
+  for (std::size_t position = 0; position < draft.annotations.size(); ++position) {
+    if (draft.annotations[position].rounds_by_order &&
+        !draft.test_case.buffers[position].rule.has_terms()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void forbid_contraction(Case& test_case) {
   if (test_case.source().language != Language::ptx && !forbids_contraction(test_case)) {
     test_case.program.options.emplace_back(

@@ -14,17 +14,6 @@
 namespace kerndiff {
 namespace {
 
-/// Whether only a few orders of threads vouch for the tolerance of a sum, or none suits it.
-bool has_unbounded_sum(const Draft& draft) {
-  for (std::size_t position = 0; position < draft.annotations.size(); ++position) {
-    if (draft.annotations[position].rounds_by_order &&
-        !draft.test_case.buffers[position].rule.has_terms()) {
-      return true;
-    }
-  }
-  return false;
-}
-
 class Drafter {
  public:
   Drafter(Executor& executor, const Setting& setting, const Case& bare, const OverrideFlags& flags,

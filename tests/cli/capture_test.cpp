@@ -36,6 +36,7 @@ __global__ void rows(float** table, float* out, const float* bias, const float* 
   out[threadIdx.x] = table[threadIdx.x & 1][threadIdx.x] + (bias ? *bias : on_host != nullptr);
 }
 __global__ void again(const float* first, const float* last, float* out) { out[threadIdx.x] = first[last - first + threadIdx.x - 64]; }
+__global__ void total(const float* x, float* sum) { atomicAdd(sum, x[blockIdx.x * 256 + threadIdx.x] + 1); }
 __global__ void racy(float* out) { out[0] = threadIdx.x; }
 __global__ void where(float** out, float* in) { *out = in; }
 __global__ void idle() {}
@@ -57,6 +58,7 @@ int main() {
   rows<<<1, 32>>>(table, out, nullptr, weights);
   cudaMemcpy(out, arena, 32 * sizeof(float), cudaMemcpyDeviceToDevice);
   again<<<1, 32>>>(arena, arena + 64, out);
+  total<<<128, 256>>>(arena, out);
   racy<<<1, 32>>>(out);
   cudaMemset(table, 0, 16);
   where<<<1, 1>>>(table, out);
@@ -99,7 +101,7 @@ class Capture : public Program {
     if (std::ranges::count(flags, "--driver") == 0) {
       flags.insert(flags.end(), {"--driver", "emulator"});
     }
-    flags.insert(flags.begin(), {"capture", "--out", "my cases"});
+    flags.insert(flags.begin(), {"capture", "--out", "my cäses"});
     flags.emplace_back("--");
     flags.insert(flags.end(), words.begin(), words.end());
     Command whole = command(flags);
@@ -112,7 +114,7 @@ class Capture : public Program {
     return run_program(capture_command({"sh", "-ec", script}, flags));
   }
 
-  Path cases() const { return folder() / "my cases"; }
+  Path cases() const { return folder() / "my cäses"; }
 
   Json manifest(const std::string& name) const {
     return Json::parse(read_file(cases() / (name + ".json")), nullptr, true, true);
@@ -133,11 +135,12 @@ TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   EXPECT_EQ(first.out, "cudaSuccess\n");
   EXPECT_THAT(first.err,
               AllOf(HasSubstr("20 launches  reference: host, cut"),
-                    HasSubstr("hazard even without optimisation\n  racy (varied.cu): "),
+                    testing::ContainsRegex(
+                        "hazard even without optimisation\n  racy .varied.cu.: (src/)?varied.cu:"),
                     HasSubstr("nothing to check\n  idle (varied.cu)"),
                     HasSubstr("where (varied.cu): its values depend on where the buffers lie"),
-                    HasSubstr("7 kernels seen, 4 captured, 3 left out; check 4 cases with: "
-                              "kerndiff run 'my cases'\n")));
+                    HasSubstr("8 kernels seen, 5 captured, 3 left out; check 5 cases with: "
+                              "kerndiff run 'my cäses'\n")));
 
   // One allocation has become three, and the last block is still not full.
   const Json filter = manifest("varied/filter");
@@ -152,6 +155,8 @@ TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   EXPECT_FALSE(again.at("buffers").at(1).contains("input"));
   EXPECT_EQ(again.at("steps").at(0).at("args").at(1).at("offset"), 64);
   EXPECT_EQ(manifest("varied/rows").at("buffers").at(0).at("pointers").size(), 2);
+  // It is cut until its sum has a bound that holds for every order.
+  EXPECT_EQ(manifest("varied/total").at("args").at(1).at("sum"), "atomic");
 
   std::size_t bytes = 0;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(cases())) {
@@ -163,13 +168,13 @@ TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   EXPECT_LT(bytes, mebibyte / 2);
 
   EXPECT_THAT(capture("./varied", {"--kernel", "filt*"}).err,
-              AllOf(HasSubstr("already there"), HasSubstr("7 kernels seen, 1 captured")));
+              AllOf(HasSubstr("already there"), HasSubstr("8 kernels seen, 1 captured")));
 
   fs::remove_all(folder() / "project");
   fs::rename(cases(), folder() / "moved");
   const Run ran = run({folder() / "moved", "--toolkit", "13.1.80"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  ASSERT_EQ(ran.file.at("results").size(), 8);
+  ASSERT_EQ(ran.file.at("results").size(), 10);
   for (const Json& result : ran.file.at("results")) {
     EXPECT_EQ(result.at("reference"), "host") << result;
   }

@@ -152,7 +152,8 @@ TEST_F(Nvcc, WhatTheMachineLacksIsNoFailure) {
   const Run no_package = compile(kernel, {"--toolkit", "11.8.89"});
   EXPECT_EQ(no_package.result().at("status"), "skip");
   EXPECT_THAT(no_package.reason(), StartsWith("the toolkit lacks nvcc"));
-  EXPECT_THAT(compile("#include <nvjpeg.h>").reason(), StartsWith("the toolkit lacks nvjpeg.h"));
+  // `capture` puts the headers of most other libraries into the cache.
+  EXPECT_THAT(compile("#include <nvml.h>").reason(), StartsWith("the toolkit lacks nvml.h"));
 
   const Path newer = write("g++", "#!/bin/sh\nexec g++ -U__GNUC__ -D__GNUC__=99 \"$@\"\n");
   std::filesystem::permissions(newer, std::filesystem::perms::owner_all);

@@ -233,7 +233,8 @@ TEST_F(HostProblem, SaysHowArgumentsDifferFromParameters) {
   const BufferSpec pair = by_value("pair", i32, {1, 2});
   EXPECT_EQ(problem({out, scale, pair}), "");
   EXPECT_EQ(problem({out, scale}), "the kernel takes 3 parameters, but `args` has 2");
-  EXPECT_EQ(problem({by_value("out", u64, {0}), scale, pair}),
+  EXPECT_EQ(problem({by_value("out", u64, {0}), scale, pair}), "");
+  EXPECT_EQ(problem({by_value("out", u64, {64}), scale, pair}),
             "args[0] 'out' is 1 value of type u64 (8 bytes), but the kernel takes a pointer there");
   EXPECT_EQ(problem({out, input("scale", f32, {1}), pair}),
             "args[1] 'scale' is a buffer, but the kernel takes a float of 4 bytes there");

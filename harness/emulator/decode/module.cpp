@@ -137,8 +137,7 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
     const ptx::Instruction& instruction = source.instructions[index];
     if (const auto file = module.source_files.find(instruction.source_file);
         file != module.source_files.end()) {
-      program.source_lines[program.steps.size()] = {std::string(file->second),
-                                                    instruction.source_line};
+      program.source_lines[program.steps.size()] = {file->second, instruction.source_line};
     }
     scope.move_to(index);
     program.has_loops |= may_branch_back(scope, instruction, index);

@@ -1,6 +1,6 @@
 # It has a real driver's soname, and takes from the emulator whatever it does not define.
 add_library(queueing_gpu MODULE queueing_gpu.cpp)
-target_link_libraries(queueing_gpu PRIVATE kerndiff_emulator kerndiff_ptx)
+target_link_libraries(queueing_gpu PRIVATE kerndiff_capture_format kerndiff_emulator kerndiff_ptx)
 target_link_options(queueing_gpu PRIVATE LINKER:--no-as-needed LINKER:-Bsymbolic
                     LINKER:-soname,libcuda.so.1)
 target_compile_definitions(queueing_gpu PRIVATE EMULATOR="$<TARGET_FILE:kerndiff_emulator>")

@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "harness/capture/format/code.hpp"
 #include "harness/ptx/link.hpp"
 #include "harness/support/shared_library.hpp"
 #include "tests/capture/recorder/fat_binary.hpp"
@@ -60,6 +61,13 @@ CUresult drain(CUstream stream) {
     result = advance(stream);
   }
   return result;
+}
+
+/// What nvcc made has its PTX on record, and a test's own fat binary has it inside.
+std::string ptx_for(const void* image) {
+  const std::optional<Code> code = find_code(image_at(image));
+  return code && code->units.at(0).compiler == kerndiff::CudaCompiler::nvcc ? code->ptx
+                                                                            : ptx_in(image);
 }
 
 CUresult queue_launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -199,7 +207,15 @@ CUresult cuStreamEndCapture(CUstream /*stream*/, CUgraph* /*graph*/) {
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return EMULATED(cuModuleLoadData)(module, ptx_in(image));
+  return EMULATED(cuModuleLoadData)(module, ptx_for(image).c_str());
+}
+
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* /*options*/,
+                           void** /*values*/, unsigned /*count*/,
+                           CUlibraryOption* /*library_options*/, void** /*library_values*/,
+                           unsigned /*library_count*/) {
+  return EMULATED(cuLibraryLoadData)(library, ptx_for(image).c_str(), nullptr, nullptr, 0, nullptr,
+                                     nullptr, 0);
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) {
