@@ -25,7 +25,9 @@ std::string format_finding(const SharedResult& finding, const Path& folder,
   if (!finding.alike.empty()) {
     std::vector<std::string> names;
     for (const Result* other : finding.alike) {
-      names.push_back(other->key.case_name.substr(other->stem().size() + 1));
+      const std::string stem = other->stem();
+      names.push_back(other->key.case_name.substr(stem == result.stem() ? stem.size() + 1
+                                                                        : stem.rfind('/') + 1));
     }
     table.push_back({{"also", Colour::faint}, {name_some(names)}});
   }

@@ -11,6 +11,15 @@
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
+namespace {
+
+bool has_error_in_source(const Result& result) {
+  const std::optional<Failure>& error = result.verdict.error;
+  return result.verdict.status == Status::fail && !result.is_flaky() && error &&
+         error->stage == Stage::compile && error->cause && error->cause->line != 0;
+}
+
+}  // namespace
 
 std::string cause_of(const Result& result) {
   const Verdict& verdict = result.verdict;
@@ -70,8 +79,14 @@ std::vector<SharedResult> findings_in(std::span<const Result> results,
       ResultKey key = row[first]->key;
       key.case_name = row[first]->stem();
       key.toolkit = name_toolkits(row, marks);
-      const auto [found, is_new] =
-          positions.try_emplace({key, cause_of(*row[first])}, findings.size());
+      auto [found, is_new] = positions.try_emplace({key, cause_of(*row[first])}, findings.size());
+      // All the kernels of a source share its compile error, and their cases lie side by side.
+      if (is_new && has_error_in_source(*row[first])) {
+        key.case_name.erase(key.case_name.rfind('/') + 1);
+        const auto shared = positions.try_emplace({key, verdict.reason}, findings.size());
+        found->second = shared.first->second;
+        is_new = shared.second;
+      }
       if (is_new) {
         findings.push_back({row[first], key.toolkit});
       } else {

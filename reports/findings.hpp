@@ -13,7 +13,8 @@ struct SharedResult {
   const Result* result = nullptr;
   /// "12.0.76..12.4.127, 13.0.88".
   std::string toolkits;
-  /// The other combinations of its manifest that share its cause on those toolkits.
+  /// The other combinations of its manifest that share its cause on those toolkits, and the cases
+  /// beside it that have the same error in their source.
   std::vector<const Result*> alike;
 };
 

@@ -25,5 +25,5 @@ target_link_libraries(capture_bench PRIVATE benchmark::benchmark kerndiff_captur
                       kerndiff_stand_in)
 target_compile_definitions(capture_bench PRIVATE
                            PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/capture_programs.cu")
-add_dependencies(capture_bench kerndiff_recorder kerndiff_runtime)
+add_dependencies(capture_bench kerndiff kerndiff_recorder kerndiff_runtime)
 set_target_properties(capture_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -1,5 +1,5 @@
-// Times programs on the emulator with and without recording. Each recording starts
-// empty. Making cases of it comes after the program, and is not timed here.
+// Times programs on the emulator with and without recording, and then the judging of their cases.
+// Each recording starts empty. Making cases of it is no part of either time.
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
@@ -42,7 +42,7 @@ Cost cost_of(const Command& command) {
   return {after.seconds - before.seconds, after.cpu_seconds - before.cpu_seconds};
 }
 
-Command built_program() {
+Command build_program() {
   static const ScratchFolder folder;
   const capture::StandIn stand_in = capture::prepare_stand_in(
       ToolkitCache().find(Version::parse("13.0.88").value()).value(), "g++");
@@ -52,14 +52,18 @@ Command built_program() {
   return {{program}, stand_in.environment};
 }
 
+const Command& built_program() {
+  static const Command program = build_program();
+  return program;
+}
+
 double median(std::vector<Cost> costs, double Cost::* part) {
   std::ranges::sort(costs, {}, part);
   return costs[costs.size() / 2].*part;
 }
 
 void recording_beside_none(benchmark::State& state, const char* name) {
-  static const Command program = built_program();
-  Command plain = program;
+  Command plain = built_program();
   plain.arguments.emplace_back(name);
   std::vector<Cost> without;
   std::vector<Cost> with;
@@ -80,10 +84,37 @@ void recording_beside_none(benchmark::State& state, const char* name) {
   }
 }
 
+/// Each case is run alone and with no host build in the cache, so that it shares no compile.
+void judging_one_case(benchmark::State& state) {
+  const ScratchFolder folder;
+  const Path kerndiff = installed_path("bin/kerndiff");
+  const Path cases = folder.path() / "cases";
+  for (const char* name : {"large_data", "long_kernel", "many_launches", "many_kernels"}) {
+    cost_of({{kerndiff, "capture", "--out", cases, "--driver", "emulator", "--kernel", "add",
+              "--kernel", "multiply", "--kernel", "add_constant<[0-4]>", "--",
+              built_program().arguments[0], name}});
+  }
+  std::vector<Cost> costs;
+  while (state.KeepRunning()) {
+    for (const Path& manifest : find_paths(cases, "*/*.json")) {
+      const ScratchFolder cache;
+      std::filesystem::create_directory_symlink(cache_folder() / "toolkits",
+                                                cache.path() / "toolkits");
+      costs.push_back(cost_of({{kerndiff, "run", manifest, "--toolkit", "13.0.88", "--driver",
+                                "emulator", "--out", cache.path() / "out"},
+                               {"KERNDIFF_CACHE=" + cache.path().string()}}));
+    }
+  }
+  state.counters["cases"] = static_cast<double>(costs.size());
+  state.counters["median_wall_s"] = median(costs, &Cost::seconds);
+  state.counters["median_cpu_s"] = median(costs, &Cost::cpu_seconds);
+}
+
 BENCHMARK_CAPTURE(recording_beside_none, large_data, "large_data")->Iterations(7);
 BENCHMARK_CAPTURE(recording_beside_none, long_kernel, "long_kernel")->Iterations(7);
 BENCHMARK_CAPTURE(recording_beside_none, many_launches, "many_launches")->Iterations(7);
 BENCHMARK_CAPTURE(recording_beside_none, many_kernels, "many_kernels")->Iterations(7);
+BENCHMARK(judging_one_case)->Iterations(1);
 
 }  // namespace
 }  // namespace kerndiff

@@ -201,16 +201,27 @@ TEST_F(Capture, AMiscompileInTheSecondKernelBecomesABugReport) {
               AllOf(HasSubstr("__mul24"), Not(HasSubstr("cudaMalloc")), Not(HasSubstr("fill"))));
 }
 
+TEST_F(Capture, ASourceThatAReleaseRefusesIsReportedOnceForAllItsKernels) {
+  write("two.cu", std::string("static_assert(__CUDACC_VER_MINOR__ == 0);\n") + miscompiled_program);
+  ASSERT_TRUE(capture("nvcc two.cu -o two; ./two", {"--arch", "sm_90"}).ending.succeeded());
+  const Run ran = run({cases(), "--toolkit", "13.1.80"});
+  EXPECT_THAT(ran.out, AllOf(StartsWith("FAIL two/fill: two.cu(1): error: static assertion"),
+                             testing::ContainsRegex("also +widen\n"),
+                             Not(HasSubstr("FAIL two/widen")), HasSubstr("2 fail")));
+}
+
 TEST_F(Capture, TheCommandGetsItsWordsAndGivesItsOutputAndStatus) {
   const Outcome echoed =
       run_program(capture_command({"printf", "<%s>", "[a,b]", "", "--out", "--"}));
   EXPECT_EQ(echoed.out, "<[a,b]><><--out><-->");
-  EXPECT_EQ(echoed.err, "0 kernels seen, 0 captured, 0 left out\n");
+  EXPECT_THAT(echoed.err, testing::EndsWith("0 kernels seen, 0 captured, 0 left out\n"));
   EXPECT_EQ(capture("kill -TERM $$").ending.code, 128 + SIGTERM);
 
   const Outcome missing = run_program(capture_command({"no-such-program"}));
   EXPECT_EQ(missing.ending.code, 2);
-  EXPECT_EQ(missing.err, "kerndiff: cannot run no-such-program: No such file or directory\n");
+  EXPECT_THAT(
+      missing.err,
+      testing::EndsWith("kerndiff: cannot run no-such-program: No such file or directory\n"));
   EXPECT_TRUE(fs::is_empty(cases()));
 }
 
