@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "harness/case/buffers.hpp"
 #include "harness/case/inputs.hpp"
@@ -14,6 +15,11 @@ namespace {
 
 /// What any GPU gives a block.
 constexpr std::uint32_t plenty_shared_bytes = 48 * 1024;
+
+using Clock = std::chrono::steady_clock;
+
+/// After this long the best launch so far is taken. A few kernels have thousands of slow trials.
+constexpr std::chrono::seconds longest_search{60};
 
 /// Earlier fields weigh more.
 struct Merit {
@@ -84,8 +90,12 @@ std::size_t plenty_of_items(const Subject& subject, const Sizes& sizes) {
 /// The trials of one set of sizes and inputs, with buffers that are longer than they need be.
 class Round {
  public:
-  Round(Prober& prober, const Subject& subject, const Case& bare, Sizes sizes, Filling filling)
-      : prober_(prober), subject_(subject), fit_{bare, std::move(sizes), filling} {
+  Round(Prober& prober, const Subject& subject, const Case& bare, Sizes sizes, Filling filling,
+        Clock::time_point deadline)
+      : prober_(prober),
+        subject_(subject),
+        fit_{bare, std::move(sizes), filling},
+        deadline_(deadline) {
     fit_.test_case.buffers =
         guess_arguments(subject, fit_.sizes, filling, plenty_of_items(subject, fit_.sizes));
     inputs_ = make_inputs(fit_.test_case);
@@ -188,6 +198,7 @@ class Round {
     ++trials_;
     Execution execution = prober_.run(fit_.test_case, inputs_);
     attempt.trouble = trouble_in(execution);
+    has_timed_out_ = has_timed_out_ || Clock::now() > deadline_;
     if (execution.failure) {
       has_timed_out_ = has_timed_out_ || execution.failure->kind == Failure::Kind::timeout;
       return attempt;
@@ -244,6 +255,7 @@ class Round {
   Prober& prober_;
   const Subject& subject_;
   Fit fit_;
+  Clock::time_point deadline_;
   std::vector<Buffer> inputs_;
   std::vector<Quantity> naturals_;
   std::size_t trials_ = 0;
@@ -291,10 +303,12 @@ Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool ke
                const StepListener& on_step) {
   using enum Filling;
   Leader leader;
+  const Clock::time_point deadline = Clock::now() + longest_search;
   for (const Filling filling : keeps_inputs_small
                                    ? std::vector{small, distinct, binary, byte_strides}
                                    : std::vector{ordinary, distinct, small, binary, byte_strides}) {
-    if (!may_help(filling, leader.merit) || (leader.fit && prober.is_hopeless())) {
+    if (!may_help(filling, leader.merit) ||
+        (leader.fit && (prober.is_hopeless() || Clock::now() > deadline))) {
       continue;
     }
     // Once the kernel does its work, other inputs can only remove a hazard, whatever the sizes.
@@ -302,7 +316,7 @@ Fit fit_kernel(Prober& prober, const Subject& subject, const Case& bare, bool ke
         leader.merit.has_effect ? std::vector<Sizes>{leader.fit->sizes} : sizes_to_try(subject);
     for (const Sizes& sizes : candidates) {
       on_step(search_text(sizes));
-      Round round(prober, subject, bare, sizes, filling);
+      Round round(prober, subject, bare, sizes, filling, deadline);
       leader.consider(round);
       if (leader.is_final() || is_good_enough(leader.merit, sizes, round.trials()) ||
           prober.is_hopeless() || round.has_timed_out()) {
