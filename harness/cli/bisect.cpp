@@ -100,6 +100,13 @@ int bisect_command(const BisectFlags& flags) {
   const BisectSettings settings{flags.all, execution.retries.value_or(BisectSettings{}.retries)};
 
   Answers answers;
+  bool has_printed = false;
+  const auto print = [&](const std::string& text) {
+    fmt::print("{}{}", std::exchange(has_printed, true) ? "\n" : "", text);
+    std::fflush(stdout);
+  };
+  // These wait, so that a change is in the first line.
+  std::vector<std::string> without_changes;
   Executor executor({.threads = threads_for(execution)});
   for (const BisectRow& row : rows_of(matrix, candidates.first_driver())) {
     const BisectedRow found =
@@ -108,14 +115,18 @@ int bisect_command(const BisectFlags& flags) {
         });
     status.show("");
     if (!flags.json) {
-      fmt::print("{}{}", answers.tried.empty() ? "" : "\n",
-                 format_bisection(found, Terminal::detect(STDOUT_FILENO), flags.diff_lines));
-      std::fflush(stdout);
+      std::string text = format_bisection(found, Terminal::detect(STDOUT_FILENO), flags.diff_lines);
+      if (found.evidence.empty()) {
+        without_changes.push_back(std::move(text));
+      } else {
+        print(text);
+      }
     } else if (!found.bisection.is_decided()) {
       status.keep("kerndiff: " + describe_undecided(found));
     }
     answers.add(found);
   }
+  std::ranges::for_each(without_changes, print);
   if (flags.json) {
     fmt::print("{}", changes_to_json(answers.changes, answers.tried));
   }

@@ -115,6 +115,12 @@ void check_and_trim(const Version& version, Component component, const Path& pre
 
 void check_and_trim_nvcc(const Path& prefix) {
   const Path nvcc = nvcc_in(prefix);
+  // The first wheel of CUDA 13 has it beside nvcc, where nvcc's own profile does not look.
+  if (const Path beside = nvcc.parent_path() / "cicc"; !nvcc.empty() && fs::exists(beside)) {
+    const Path usual = nvcc.parent_path().parent_path() / "nvvm/bin";
+    fs::create_directories(usual);
+    fs::rename(beside, usual / "cicc");
+  }
   if (nvcc.empty() || !fs::exists(nvcc.parent_path() / "../nvvm/bin/cicc")) {
     throw Error("it delivered no {}", nvcc.empty() ? "nvcc" : "cicc");
   }

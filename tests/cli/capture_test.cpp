@@ -190,10 +190,10 @@ TEST_F(Capture, AMiscompileInTheSecondKernelBecomesABugReport) {
   EXPECT_THAT(ran.out, AllOf(StartsWith("FAIL two/widen: out[0] is"), HasSubstr("7 pass, 1 fail")));
 
   const std::string widen = cases() / "two/widen.json";
-  EXPECT_THAT(run_program(command({"bisect", widen, "--toolkit", "13.0.88,13.1.80", "--arch",
-                                   "sm_100", "--driver", "emulator"}))
+  EXPECT_THAT(run_program(command({"bisect", widen, "--toolkit", "13.0.88,13.1.80", "--driver",
+                                   "emulator"}))
                   .out,
-              HasSubstr("regressed between 13.0.88 and 13.1.80"));
+              StartsWith("widen regressed between 13.0.88 and 13.1.80"));
   const Outcome reduced = run_program(command({"reduce", widen, "--toolkit", "13.1.80", "--driver",
                                                "emulator", "--out", folder() / "bug"}));
   ASSERT_TRUE(reduced.ending.succeeded()) << reduced.out << reduced.err;
