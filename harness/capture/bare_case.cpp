@@ -9,6 +9,7 @@
 #include "harness/case/source.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/model/symbol_names.hpp"
+#include "harness/scaffold/kernels.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -76,6 +77,22 @@ std::string obstacle_in(Executor& executor, const BareCase& bare) {
   return choose_kernel(bare.test_case.kernel, kernels_in(code.ptx), code).problem;
 }
 
+/// Whether its module has an external variable, or an external function that is not the driver's.
+/// The unoptimised build has every call that any release may keep.
+bool needs_other_units(Executor& executor, const BareCase& bare) {
+  const Compilation code = plainest_code(executor, bare.test_case, bare.setting);
+  static const RE2 variable(R"(\.extern\s+\.(global|const))");
+  static const RE2 function(R"(\.extern\s+\.func\s*(?:\([^)]*\)\s*)?([\w$]+))");
+  static const RE2 of_driver("vprintf|malloc|free|__assertfail");
+  re2::StringPiece rest(code.ptx);
+  for (std::string name; RE2::FindAndConsume(&rest, function, &name);) {
+    if (!RE2::FullMatch(name, of_driver)) {
+      return true;
+    }
+  }
+  return RE2::PartialMatch(code.ptx, variable);
+}
+
 }  // namespace
 
 std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting setting, const Code& code,
@@ -101,11 +118,7 @@ std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting settin
   // A kernel of a large library seldom needs its other units, but may share variables with them.
   BareCase bare = bare_with(1);
   std::string obstacle = obstacle_in(executor, bare);
-  const auto needs_others = [&] {
-    const std::string ptx = executor.compile(bare.test_case, setting).ptx;
-    return RE2::PartialMatch(ptx, R"(\.extern\s+\.(global|const))");
-  };
-  if (all.units.size() > 1 && (!obstacle.empty() || needs_others())) {
+  if (all.units.size() > 1 && (!obstacle.empty() || needs_other_units(executor, bare))) {
     if (all.units.size() > source_count_limit) {
       return Omission{Unsuitable::no_compile,
                       fmt::format("it links {} units, and a case may have {}", all.units.size(),

@@ -210,6 +210,21 @@ TEST_F(Capture, ASourceThatAReleaseRefusesIsReportedOnceForAllItsKernels) {
                              Not(HasSubstr("FAIL two/widen")), HasSubstr("2 fail")));
 }
 
+TEST_F(Capture, AKernelTakesAlongTheUnitsThatItCalls) {
+  write("main.cu", R"(__device__ int twice(int);
+__global__ void calling(int* x) { x[threadIdx.x] = twice(threadIdx.x); }
+__global__ void alone(int*);
+int main() { int* x; cudaMalloc(&x, 128); calling<<<1, 32>>>(x); alone<<<1, 32>>>(x); })");
+  write("twice.cu", R"(__device__ int twice(int value) { return 2 * value; }
+__global__ void alone(int* x) { x[threadIdx.x] += twice(1); })");
+  const Outcome captured = capture("nvcc -dc -dlto main.cu twice.cu; nvcc -dlto *.o; ./a.out");
+  ASSERT_THAT(captured.err, HasSubstr("2 captured"));
+  EXPECT_EQ(manifest("main/calling").at("source").size(), 2);
+  EXPECT_TRUE(manifest("twice/alone").at("source").is_string());
+  const Run ran = run({cases(), "--toolkit", "13.1.80", "--arch", "sm_80"});
+  EXPECT_THAT(ran.out, HasSubstr("OK: nothing unexpected (4 pass)"));
+}
+
 TEST_F(Capture, TheCommandGetsItsWordsAndGivesItsOutputAndStatus) {
   const Outcome echoed =
       run_program(capture_command({"printf", "<%s>", "[a,b]", "", "--out", "--"}));
