@@ -57,7 +57,7 @@ std::string reason_for(capture::Unsuitable cause) {
     case unsupported:
       return "the emulator cannot run it";
     case device_fault:
-      return "it makes a bad access, or uses heap blocks from earlier launches";
+      return "it makes a bad access, or is given a heap block or a function's address";
     case hazard:
       return "it has a race or another hazard even without optimisation";
     case undefined:
