@@ -196,7 +196,7 @@ TEST_F(OutputRules, PaddingAndScratchMayHoldAnything) {
   const auto padded = [&](const std::string& value, const std::string& ignore) {
     return kernel("Padded* out, int* scratch",
                   "Padded one; one.tag = 1; one.value = " + value +
-                      "; memcpy(&out[i], &one, 8); scratch[i] += (int)(size_t)&one;",
+                      "; memcpy(&out[i], &one, 8); scratch[i] ^= (int)(size_t)&one;",
                   R"({"name": "out", "type": "u32", "count": 512, "ignore": )" + ignore +
                       R"(}, {"name": "scratch", "type": "i32", "count": 256, "ignore": true})");
   };
