@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/support/text.hpp"
+#include "reports/changes.hpp"
 #include "reports/findings.hpp"
 #include "reports/grouping.hpp"
 
@@ -19,7 +20,8 @@ int urgency(ChangeKind kind) {
       ChangeKind::regressed,   ChangeKind::flaky,         ChangeKind::error_changed,
       ChangeKind::case_edited, ChangeKind::now_undecided, ChangeKind::now_skipped,
       ChangeKind::fixed,       ChangeKind::drifted,       ChangeKind::warnings_changed,
-      ChangeKind::missing,     ChangeKind::added};
+      ChangeKind::costlier,    ChangeKind::cheaper,       ChangeKind::missing,
+      ChangeKind::added};
   static_assert(order.size() == names_of(ChangeKind{}).size());
   return static_cast<int>(std::ranges::find(order, kind) - order.begin());
 }
@@ -37,14 +39,16 @@ std::vector<Cell> line_of(const Group& group) {
   const Change& change = *group[0];
   std::vector<std::string> toolkits;
   for (const Change* one : group) {
-    toolkits.push_back(one->is_against_baseline ? one->key.toolkit : one->from + " -> " + one->to);
+    toolkits.push_back(one->is_against_baseline ? one->key.toolkit
+                                                : older_side(*one) + " -> " + one->to);
   }
-  const Colour colour = change.is_worse                    ? Colour::red
-                        : change.kind == ChangeKind::fixed ? Colour::green
-                                                           : Colour::yellow;
+  const Colour colour = change.is_worse ? Colour::red
+                        : change.kind == ChangeKind::fixed || change.kind == ChangeKind::cheaper
+                            ? Colour::green
+                            : Colour::yellow;
   return {{std::string(name_of(change.kind)), colour},
           {change.key.case_name, Colour::bold},
-          {name_some(toolkits) + " (" + describe_setting(change.key) + ")"},
+          {name_some(toolkits) + " (" + describe_shared(change) + ")"},
           {describe_statuses(change) + (change.reason.empty() ? "" : ": ") +
            shortened(change.reason, reason_limit)}};
 }
@@ -53,7 +57,9 @@ std::string format_changes(std::span<const Change> changes, bool are_worse, std:
                            const Terminal& terminal) {
   std::vector<Group> groups = grouped(changes, [](const Change& one) {
     return std::tuple(one.key.without_toolkit(), one.kind, one.from_status, one.to_status,
-                      one.is_worse, one.is_against_baseline);
+                      one.is_worse, one.is_against_baseline,
+                      one.is_between_drivers ? one.key.toolkit : "",
+                      is_about_cost(one.kind) ? one.reason : "");
   });
   std::erase_if(groups, [&](const Group& group) {
     return group[0]->is_worse != are_worse || (!are_worse && !group[0]->is_against_baseline);

@@ -28,10 +28,30 @@ void add_side(Table& table, const std::string& toolkit, Status status,
 
 }  // namespace
 
+std::string older_side(const Change& change) {
+  return (change.is_between_drivers ? "driver " : "") + change.from;
+}
+
+std::string newer_side(const Change& change) {
+  return (change.is_between_drivers ? "driver " : "") + change.to;
+}
+
+std::string describe_shared(const Change& change) {
+  return change.is_between_drivers ? describe_setting_without_driver(change.key)
+                                   : describe_setting(change.key);
+}
+
+std::string describe_place(const Change& change) {
+  return fmt::format(
+      "{} ({})",
+      change.is_against_baseline ? change.key.toolkit : older_side(change) + " -> " + change.to,
+      describe_shared(change));
+}
+
 std::string format_changed_messages(std::span<const Change> changes, const Terminal& terminal) {
   const auto gist = [](const Change& change) {
     return std::tuple(change.kind, change.from, change.to, change.from_status, change.to_status,
-                      change.from_messages, change.to_messages, describe_setting(change.key));
+                      change.from_messages, change.to_messages, describe_shared(change));
   };
   std::string text;
   for (const std::vector<const Change*>& group : grouped(changes, gist)) {
@@ -44,12 +64,13 @@ std::string format_changed_messages(std::span<const Change> changes, const Termi
       names.push_back(one->key.case_name);
     }
     Table table;
-    add_side(table, change.from, change.from_status.value_or(Status::pass), change.from_messages);
-    add_side(table, change.to, change.to_status.value_or(Status::pass), change.to_messages);
-    text +=
-        fmt::format("{} {} ({})\n{}\n", terminal.paint(name_of(change.kind), Colour::yellow),
-                    terminal.paint(name_some(names), Colour::bold),
-                    terminal.paint(describe_setting(change.key)), format_table(table, terminal));
+    add_side(table, older_side(change), change.from_status.value_or(Status::pass),
+             change.from_messages);
+    add_side(table, newer_side(change), change.to_status.value_or(Status::pass),
+             change.to_messages);
+    text += fmt::format("{} {} ({})\n{}\n", terminal.paint(name_of(change.kind), Colour::yellow),
+                        terminal.paint(name_some(names), Colour::bold),
+                        terminal.paint(describe_shared(change)), format_table(table, terminal));
   }
   return text;
 }

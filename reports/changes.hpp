@@ -9,6 +9,16 @@
 
 namespace kerndiff {
 
+/// A change's older and newer side: "12.6.85", or "driver 550.163.01".
+std::string older_side(const Change& change);
+std::string newer_side(const Change& change);
+
+/// What its two sides share: the setting, or between drivers the toolkit and the target.
+std::string describe_shared(const Change& change);
+
+/// "12.6.85 -> 12.8.93 (sm_80, ptx, emulator)". Against a baseline it has only the toolkit.
+std::string describe_place(const Change& change);
+
 /// Each changed error and set of warnings with both sides' messages, once for all the cases that
 /// share it.
 std::string format_changed_messages(std::span<const Change> changes, const Terminal& terminal);

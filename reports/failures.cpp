@@ -21,7 +21,8 @@ std::string format_finding(const SharedResult& finding, const Path& folder,
   const Result& result = *finding.result;
   const Verdict& verdict = result.verdict;
   Table table{
-      {{"on", Colour::faint}, {finding.toolkits + " (" + describe_setting(result.key) + ")"}}};
+      {{"on", Colour::faint},
+       {finding.toolkits + " (" + describe_settings(result, finding.on_other_drivers) + ")"}}};
   if (!finding.alike.empty()) {
     std::vector<std::string> names;
     for (const Result* other : finding.alike) {

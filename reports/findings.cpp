@@ -9,6 +9,7 @@
 #include "harness/judge/fault.hpp"
 #include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
+#include "reports/terminal.hpp"
 
 namespace kerndiff {
 namespace {
@@ -19,7 +20,38 @@ bool has_error_in_source(const Result& result) {
          error->stage == Stage::compile && error->cause && error->cause->line != 0;
 }
 
+std::vector<SharedResult> joined_across_drivers(std::vector<SharedResult> findings) {
+  std::map<std::pair<ResultKey, std::string>, std::size_t> positions;
+  std::vector<SharedResult> joined;
+  for (SharedResult& finding : findings) {
+    const Result& result = *finding.result;
+    std::string gist = finding.toolkits + '\n' + cause_of(result) + '\n' + result.verdict.reason;
+    std::ranges::for_each(finding.alike,
+                          [&](const Result* one) { gist += '\n' + one->key.case_name; });
+    const ResultKey key =
+        result.key.driver_version.empty() ? result.key : result.key.without_driver();
+    if (const auto [found, is_new] = positions.try_emplace({key, gist}, joined.size()); is_new) {
+      joined.push_back(std::move(finding));
+    } else {
+      joined[found->second].on_other_drivers.push_back(&result);
+    }
+  }
+  return joined;
+}
+
 }  // namespace
+
+std::string describe_settings(const Result& first,
+                              std::span<const Result* const> on_other_drivers) {
+  ResultKey key = first.key;
+  if (!on_other_drivers.empty()) {
+    key.driver = "drivers " + std::exchange(key.driver_version, "");
+    for (const Result* other : on_other_drivers) {
+      key.driver += ", " + other->key.driver_version;
+    }
+  }
+  return describe_setting(key);
+}
 
 std::string cause_of(const Result& result) {
   const Verdict& verdict = result.verdict;
@@ -94,7 +126,7 @@ std::vector<SharedResult> findings_in(std::span<const Result> results,
       }
     }
   }
-  return findings;
+  return joined_across_drivers(std::move(findings));
 }
 
 std::vector<std::string> describe_weak_references(std::span<const Result> results) {

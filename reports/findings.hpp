@@ -16,7 +16,12 @@ struct SharedResult {
   /// The other combinations of its manifest that share its cause on those toolkits, and the cases
   /// beside it that have the same error in their source.
   std::vector<const Result*> alike;
+  /// The same result on other versions of the driver, where all the above is the same too.
+  std::vector<const Result*> on_other_drivers;
 };
+
+/// As describe_setting, for results that differ only in their driver.
+std::string describe_settings(const Result& first, std::span<const Result* const> on_other_drivers);
 
 /// Among the results that are wanted, in their order.
 std::vector<SharedResult> findings_in(std::span<const Result> results,

@@ -6,6 +6,8 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "reports/changes.hpp"
+#include "reports/drivers.hpp"
 #include "reports/evidence.hpp"
 #include "reports/plain_text.hpp"
 #include "reports/summary.hpp"
@@ -52,7 +54,7 @@ Test outcome(TestState state, std::string_view type, std::string_view reason) {
 }
 
 Test test_of(const Change& change) {
-  const std::string sides = fmt::format("from {} to {}", change.from, change.to);
+  const std::string sides = fmt::format("from {} to {}", older_side(change), change.to);
   return outcome(change.is_worse ? TestState::failure : TestState::skipped, name_of(change.kind),
                  change.reason.empty() ? sides : change.reason + " (" + sides + ")");
 }
@@ -95,8 +97,14 @@ std::vector<Candidate> candidates_of(const RunIndex& index) {
     }
   }
   for (Candidate& one : candidates) {
-    one.test.name =
-        plain_text(one.key->case_name + " (" + describe_setting(*one.key) + ")", name_limit);
+    // A test keeps its name, and so its history, when the system's driver is upgraded.
+    ResultKey key = *one.key;
+    if (std::ranges::none_of(index.run().drivers, [&](const DriverRecord& driver) {
+          return driver.name == key.driver && driver.version != key.driver_version;
+        })) {
+      key.driver_version.clear();
+    }
+    one.test.name = plain_text(key.case_name + " (" + describe_setting(key) + ")", name_limit);
   }
   return candidates;
 }
@@ -156,6 +164,14 @@ std::vector<Test> tests_of_run(const RunRecord& run, const std::vector<Candidate
         '\n' + shortened(fmt::format("missing shards: {}", fmt::join(run.missing_shards, ", ")),
                          name_limit);
   }
+  std::string drivers;
+  for (const DriverRecord& driver : run.drivers) {
+    if (!driver.version.empty()) {
+      drivers += fmt::format("{}driver {}: {}", drivers.empty() ? "" : ". ", driver.name,
+                             describe(driver, run));
+    }
+  }
+  tests[0].note = plain_text(drivers, 2 * name_limit);
   std::array<std::size_t, 4> left_out{};
   for (const Candidate& one : candidates) {
     left_out[static_cast<std::size_t>(one.test.state)] += one.has_room ? 0 : 1;

@@ -7,6 +7,7 @@
 #include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
 #include "reports/findings.hpp"
+#include "reports/grouping.hpp"
 
 namespace kerndiff {
 namespace {
@@ -17,24 +18,43 @@ constexpr std::size_t note_limit = 160;
 
 using Note = std::string (*)(const Result&);
 
-/// One line for all the toolkits of a row that have the same note. An empty note makes none.
+struct NoteLine {
+  const Result* result = nullptr;
+  std::string toolkits;
+  std::string note;
+};
+
+/// One line for all the toolkits and drivers that have the same note. An empty note makes none.
 std::string format_notes(std::span<const Result> results, Note note_of, const char* title,
                          std::size_t most_lines, const Terminal& terminal) {
-  std::vector<std::vector<Cell>> table;
-  std::size_t lines = 0;
+  std::vector<NoteLine> all;
   for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
     std::vector<std::string> notes;
     std::ranges::for_each(row, [&](const Result* result) { notes.push_back(note_of(*result)); });
     std::set<std::string> told{""};
     for (const std::string& note : notes) {
-      if (told.insert(note).second && ++lines <= most_lines) {
+      if (told.insert(note).second) {
         std::vector<bool> marks;
         std::ranges::for_each(notes, [&](const auto& other) { marks.push_back(other == note); });
-        table.push_back({{row[0]->key.case_name},
-                         {name_toolkits(row, marks) + " (" + describe_setting(row[0]->key) + ")"},
-                         {shortened(note, note_limit), Colour::faint}});
+        all.push_back({row[0], name_toolkits(row, marks), note});
       }
     }
+  }
+  const auto groups = grouped<NoteLine>(all, [](const NoteLine& line) {
+    const ResultKey& key = line.result->key;
+    return std::tuple(key.driver_version.empty() ? key : key.without_driver(), line.toolkits,
+                      line.note);
+  });
+  const std::size_t lines = groups.size();
+  std::vector<std::vector<Cell>> table;
+  for (const auto& group : std::span(groups).first(std::min(lines, most_lines))) {
+    std::vector<const Result*> others;
+    std::transform(group.begin() + 1, group.end(), std::back_inserter(others),
+                   [](const NoteLine* line) { return line->result; });
+    const auto& [result, toolkits, note] = *group[0];
+    table.push_back({{result->key.case_name},
+                     {toolkits + " (" + describe_settings(*result, others) + ")"},
+                     {shortened(note, note_limit), Colour::faint}});
   }
   if (table.empty()) {
     return {};

@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include "reports/costs.hpp"
+#include "reports/drivers.hpp"
 #include "reports/evidence.hpp"
 #include "reports/findings.hpp"
 #include "reports/plain_text.hpp"
@@ -82,6 +84,16 @@ void add_section(std::string& text, std::span<const Topic> topics, const RunInde
   text += is_folded ? "\n</details>\n\n" : "\n";
 }
 
+std::string format_other_code(const RunRecord& run) {
+  const std::vector<std::string> lines = describe_other_code(run);
+  std::string text = lines.empty() ? "" : "### Same PTX, other machine code\n\n";
+  for (const std::string& line :
+       std::span(lines).first(std::min(lines.size(), most_other_topics))) {
+    text += "- " + code(line) + '\n';
+  }
+  return lines.empty() ? text : text + '\n';
+}
+
 std::string format_trend(std::span<const RunSummary> trend) {
   if (trend.size() < 2) {
     return {};
@@ -109,8 +121,8 @@ std::string format_setup(const RunIndex& index) {
   for (const DriverRecord& driver :
        std::span(run.drivers).first(std::min(run.drivers.size(), most_drivers))) {
     text += fmt::format(
-        "- Driver {} on {}\n", code(driver.name),
-        driver.is_emulated ? "the CPU" : code(driver.device + ", CUDA " + driver.cuda_release));
+        "- Driver {}{} {}\n", code(driver.name), driver.only_compiled() ? ":" : " on",
+        driver.is_emulated && !driver.only_compiled() ? "the CPU" : code(describe(driver, run)));
   }
   const std::vector<std::string> references = describe_weak_references(run.results);
   for (const std::string& line :
@@ -139,7 +151,11 @@ std::string format_markdown(const RunIndex& index, std::span<const Topic> topics
         fmt::format("**Missing shards:** {}\n\n",
                     shortened(fmt::to_string(fmt::join(run.missing_shards, ", ")), piece_limit));
   }
-  if (std::ranges::any_of(run.drivers, &DriverRecord::is_emulated)) {
+  if (std::ranges::any_of(run.drivers, &DriverRecord::only_compiled)) {
+    text +=
+        "> Results on the device `emulator` are **emulated**: a driver's JIT compiler got their "
+        "PTX, which then ran on the CPU. The driver's machine code was not run.\n\n";
+  } else if (std::ranges::any_of(run.drivers, &DriverRecord::is_emulated)) {
     text +=
         "> Results on the driver `emulator` are **emulated**: their PTX ran on the CPU, not on a "
         "GPU.\n\n";
@@ -154,7 +170,7 @@ std::string format_markdown(const RunIndex& index, std::span<const Topic> topics
     add_section(text, {topics.begin(), end}, index, topics[0].section > last_open);
     topics = {end, topics.end()};
   }
-  return text + format_trend(trend) + format_setup(index);
+  return text + format_other_code(run) + format_trend(trend) + format_setup(index);
 }
 
 }  // namespace kerndiff

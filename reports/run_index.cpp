@@ -15,7 +15,13 @@ RunIndex::RunIndex(const RunRecord& run) : run_(run) {
     positions_.try_emplace(change.key.toolkit);
     if (change.kind == ChangeKind::fixed && !change.is_against_baseline) {
       ResultKey older = change.key;
-      older.toolkit = change.from;
+      const auto driver = std::ranges::find(run.drivers, change.from, &DriverRecord::version);
+      if (!change.is_between_drivers) {
+        older.toolkit = change.from;
+      } else if (driver != run.drivers.end()) {
+        older.driver = driver->name;
+        older.driver_version = driver->version;
+      }
       entries_[older].fix = &change;
     }
   }

@@ -23,7 +23,7 @@ class RunIndex {
   const Result* result_at(const ResultKey& key) const;
   /// Those in which the result is the newer side.
   std::span<const Change* const> changes_to(const ResultKey& key) const;
-  /// The change in which the next toolkit mends the result, or null.
+  /// The change in which the next toolkit or driver mends the result, or null.
   const Change* fix_of(const ResultKey& key) const;
   /// Null if the result's combination is not among some that fail while others pass.
   const Decider* decider_of(const Result& result) const;

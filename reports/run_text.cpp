@@ -7,11 +7,13 @@
 #include "reports/accuracy.hpp"
 #include "reports/baseline.hpp"
 #include "reports/changes.hpp"
+#include "reports/costs.hpp"
+#include "reports/drivers.hpp"
 #include "reports/failures.hpp"
 #include "reports/findings.hpp"
 #include "reports/known.hpp"
+#include "reports/matrix.hpp"
 #include "reports/summary.hpp"
-#include "reports/toolkit_matrix.hpp"
 
 namespace kerndiff {
 namespace {
@@ -19,15 +21,6 @@ namespace {
 constexpr std::size_t most_worse_lines = 40;
 constexpr std::size_t most_other_lines = 20;
 constexpr std::size_t most_compared_lines = 200;
-
-std::string describe(const DriverRecord& driver) {
-  if (driver.is_emulated) {
-    return "PTX runs on the CPU";
-  }
-  const std::size_t count = driver.ordinals.size();
-  return fmt::format("{}{}, {}CUDA {}", count > 1 ? fmt::format("{} x ", count) : "", driver.device,
-                     driver.arch.empty() ? "" : driver.arch + ", ", driver.cuda_release);
-}
 
 std::string format_setup(const RunRecord& run, const std::string& driver_note,
                          const Terminal& terminal) {
@@ -41,8 +34,8 @@ std::string format_setup(const RunRecord& run, const std::string& driver_note,
       {{"Toolkits", Colour::faint}, {join(versions, ", ")}}};
   for (const DriverRecord& driver : run.drivers) {
     rows.push_back({{"Driver", Colour::faint},
-                    {driver.name + ": " + describe(driver) + (driver_note.empty() ? "" : "; ") +
-                     driver_note}});
+                    {driver.name + ": " + describe(driver, run) +
+                     (driver_note.empty() ? "" : "; ") + driver_note}});
   }
   for (const std::string& line : describe_weak_references(run.results)) {
     rows.push_back({{"Reference", Colour::faint}, {line}});
@@ -55,6 +48,16 @@ std::string format_setup(const RunRecord& run, const std::string& driver_note,
                     {fmt::format("shards {}", fmt::join(run.missing_shards, ", ")), Colour::red}});
   }
   return format_table(rows, terminal, "");
+}
+
+std::string format_upgrades(const RunRecord& run, const Terminal& terminal) {
+  const BaselineRecord baseline = run.baseline.value_or(BaselineRecord{});
+  std::string text;
+  for (const auto& [name, from, to] : baseline.upgrades) {
+    text +=
+        terminal.paint(fmt::format("Driver {} went from version {} to {}", name, from, to)) + '\n';
+  }
+  return text;
 }
 
 bool makes_it_red(const Result& result) {
@@ -91,8 +94,10 @@ std::string format_run(const StoredRun& run, const Terminal& terminal,
   }
   text += format_changed_messages(news, terminal) + format_accuracy(results, terminal);
   if (!record.baseline) {
-    text += format_toolkit_matrix(results, terminal) + format_drift(results, terminal);
+    text += format_toolkit_matrix(results, terminal) + format_driver_matrix(results, terminal) +
+            format_drift(results, terminal) + format_measurements(results, terminal);
   }
+  text += format_cost_changes(news, terminal) + format_other_code(record, terminal);
   return text + format_accepted(results, terminal) + format_stale(results, terminal) +
          format_setup(record, driver_note, terminal) +
          format_summary(Tally(results), record.conclusion, run.folder / "results.json", terminal);
@@ -105,7 +110,9 @@ std::string format_comparison(const StoredRun& run, const Terminal& terminal) {
   return format_failures(record.results, run.folder, terminal, is_unexpected) +
          format_worse_changes(news, most_compared_lines, terminal) +
          format_other_changes(news, most_compared_lines, terminal) +
-         format_changed_messages(news, terminal) + format_stale(record.results, terminal) +
+         format_changed_messages(news, terminal) + format_cost_changes(news, terminal) +
+         format_other_code(record, terminal) + format_stale(record.results, terminal) +
+         format_upgrades(record, terminal) +
          fmt::format("{} ({} in {})\n", format_conclusion(record.conclusion, terminal),
                      counted(news.size(), "change"), counted(record.results.size(), "result"));
 }

@@ -71,10 +71,24 @@ std::string command_line(std::span<const std::string> words) {
   return join(quoted, " ");
 }
 
+std::string describe_driver(const std::string& name, const std::string& version) {
+  if (version.empty()) {
+    return name;
+  }
+  return name == version ? "driver " + name : name.ends_with(version) ? name : name + ' ' + version;
+}
+
 std::string describe_setting(const ResultKey& key) {
   return fmt::format("{}, {}, {}{}{}", key.arch, name_of(key.route),
-                     key.option_set == default_option_set ? "" : key.option_set + ", ", key.driver,
+                     key.option_set == default_option_set ? "" : key.option_set + ", ",
+                     describe_driver(key.driver, key.driver_version),
                      key.driver.starts_with("emulator") ? "" : " on " + key.device);
+}
+
+std::string describe_setting_without_driver(const ResultKey& key) {
+  return fmt::format("{}, {}, {}toolkit {}", key.arch, name_of(key.route),
+                     key.option_set == default_option_set ? "" : key.option_set + ", ",
+                     key.toolkit);
 }
 
 }  // namespace kerndiff

@@ -40,7 +40,13 @@ std::string format_table(const std::vector<std::vector<Cell>>& rows, const Termi
 /// As the user may paste it into a shell.
 std::string command_line(std::span<const std::string> words);
 
+/// "emulator", "driver 590.48.01" or "system 580.65.06".
+std::string describe_driver(const std::string& name, const std::string& version);
+
 /// "sm_80, ptx, emulator": what sets a result apart besides its case and toolkit.
 std::string describe_setting(const ResultKey& key);
+
+/// "sm_80, ptx, toolkit 12.9.86": the same besides its case and driver.
+std::string describe_setting_without_driver(const ResultKey& key);
 
 }  // namespace kerndiff

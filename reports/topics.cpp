@@ -5,7 +5,9 @@
 #include <set>
 
 #include "harness/model/identity.hpp"
+#include "harness/results/costs.hpp"
 #include "reports/accuracy.hpp"
+#include "reports/changes.hpp"
 #include "reports/findings.hpp"
 #include "reports/terminal.hpp"
 
@@ -70,9 +72,10 @@ void add_result(Topics& topics, const Result& result) {
 }
 
 Topic topic_of(const Change& change) {
-  Topic topic{.section = change.is_worse ? Section::worse : Section::changed,
-              .label = std::string(name_of(change.kind)),
-              .history = change.is_against_baseline ? "since the baseline" : "from " + change.from};
+  Topic topic{
+      .section = change.is_worse ? Section::worse : Section::changed,
+      .label = std::string(name_of(change.kind)),
+      .history = change.is_against_baseline ? "since the baseline" : "from " + older_side(change)};
   for (const std::string& message : change.from_messages) {
     topic.notes.push_back("before: " + message);
   }
@@ -85,6 +88,9 @@ Topic topic_of(const Change& change) {
     topic.cause = describe_drift(change.drifted[0]);
   } else if (topic.notes.empty() && change.kind != ChangeKind::added) {
     topic.cause = change.reason;
+  }
+  if (!change.costs.empty() && !is_about_cost(change.kind)) {
+    topic.notes.push_back("cost: " + describe(change.costs));
   }
   // Which toolkits lack a component or an arch is one piece of news, however often it turns.
   if (!change.is_against_baseline &&
@@ -107,7 +113,8 @@ void add_change(Topics& topics, const Change& change, const RunIndex& index) {
   }
   Topic topic = topic_of(change);
   const bool is_of_one_case =
-      result != nullptr && (kind == ChangeKind::fixed || kind == ChangeKind::drifted);
+      result != nullptr &&
+      (kind == ChangeKind::fixed || kind == ChangeKind::drifted || is_about_cost(kind));
   const std::string identity =
       fmt::format("{}\n{}\n{}", topic.history, is_of_one_case ? result->stem() : topic.cause,
                   join(topic.notes, "\n"));
@@ -162,11 +169,11 @@ void tell_history(Topic& topic, const RunIndex& index) {
       if (change->is_against_baseline) {
         since_baseline.add(std::string(name_of(change->kind)));
       } else if (regressed) {
-        regressions.add(change->to);
+        regressions.add(newer_side(*change));
       }
     }
     if (const Change* fix = index.fix_of(*key)) {
-      fixes.add(fix->to);
+      fixes.add(newer_side(*fix));
     }
   }
   const std::string news = since_baseline.text();
@@ -182,8 +189,9 @@ void tell_history(Topic& topic, const RunIndex& index) {
 
 auto rank_of(const Topic& topic) {
   // The other labels come before these.
-  constexpr std::array<std::string_view, 7> least_first{
-      "added", "missing", "now-skipped", "fixed", "warnings-changed", "error-changed", "drifted"};
+  constexpr std::array<std::string_view, 9> least_first{
+      "added",    "missing",          "now-skipped",   "cheaper", "fixed",
+      "costlier", "warnings-changed", "error-changed", "drifted"};
   return std::tuple(topic.section, !topic.has_regressed,
                     least_first.end() - std::ranges::find(least_first, topic.label),
                     !topic.is_on_newest);

@@ -30,6 +30,14 @@ std::vector<std::string> environment_for(const CaptureRequest& request, const Pa
   }
   std::vector<std::string> settings = prepare_stand_in(toolkit, nvcc.host_compiler).environment;
   std::ranges::move(jit_watch_environment(), std::back_inserter(settings));
+  // The recorder stands in for libcuda, and the driver's own compilers come next.
+  for (std::string& setting : settings) {
+    if (setting.starts_with("LD_LIBRARY_PATH=") && !request.driver.device.jit_file.empty()) {
+      setting =
+          setting.substr(0, setting.find(':')) + ':' + library_path_for(request.driver.library);
+      setting.erase(setting.find_last_not_of(':') + 1);
+    }
+  }
   const auto set = [&](std::string_view name, const std::string& value) {
     settings.push_back(fmt::format("{}={}", name, value));
   };

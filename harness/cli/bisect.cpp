@@ -17,6 +17,7 @@ struct BisectFlags {
   bool json = false;
   bool no_install = false;
   std::size_t diff_lines = 80;
+  std::string measure;
 };
 
 /// One for each case and target that the flags leave.
@@ -97,7 +98,8 @@ int bisect_command(const BisectFlags& flags) {
        .device = join(execution.devices, ","),
        .installs = !flags.no_install,
        .on_download = [&](const std::string& version) { status.keep(version + ": downloading"); }});
-  const BisectSettings settings{flags.all, execution.retries.value_or(BisectSettings{}.retries)};
+  const BisectSettings settings{flags.all, execution.retries.value_or(BisectSettings{}.retries),
+                                from_name<Measure>(flags.measure)};
 
   Answers answers;
   bool has_printed = false;
@@ -144,7 +146,9 @@ Action declare_bisect(CLI::App& command) {
       ->check(not_empty());
   add_set(command, "--toolkit", run.toolkits, toolkit_help);
   add_set(command, "--driver", run.execution.drivers,
-          "One driver; or several, oldest first, to bisect those with one toolkit");
+          "One driver; or a range or several, oldest first, to bisect those with one toolkit");
+  command.add_option("--measure", flags->measure, "Find where this cost changes")
+      ->check(one_of<Measure>());
   command.add_flag("--all", flags->all, "Try every one, and list every change");
   command.add_flag("--json", flags->json, "Print the changes as JSON");
   command.add_flag("--no-install", flags->no_install, "Step over releases that are not installed");

@@ -83,6 +83,10 @@ Driver driver_for_capture(const CaptureFlags& flags) {
   if (drivers.size() != 1) {
     throw Error("--driver: that names {} drivers; give one", drivers.size());
   }
+  if (drivers[0].only_compiles()) {
+    throw Error("--driver: a program cannot run on {} without a GPU", drivers[0].name)
+        .with_remedy("capture on the emulator, and then give this driver to `kerndiff run`");
+  }
   return drivers[0];
 }
 
@@ -133,7 +137,7 @@ Action declare_capture(CLI::App& command) {
            fmt::format("The release whose nvcc builds; it is downloaded if need be (default: {})",
                        default_capture_toolkit));
   add_text(command, "--driver", "NAME", flags->driver,
-           "emulator, system or a path (default: the GPU, else the emulator)");
+           "emulator, system, a version, a folder or a path (default: the GPU, else the emulator)");
   add_text(command, "--arch", "ARCH", flags->arch,
            "What to build for, and the emulator's arch (default: the GPU's, else sm_80)");
   add_set(command, "--kernel", flags->kernels, "Capture only the kernels with such a name")

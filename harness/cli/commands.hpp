@@ -34,6 +34,7 @@ Action declare_fuzz(CLI::App& command);
 Action declare_list(CLI::App& command);
 Action declare_doctor(CLI::App& command);
 Action declare_toolkits(CLI::App& command);
+Action declare_drivers(CLI::App& command);
 
 /// In the order of `--help`.
 inline constexpr auto subcommands = std::to_array<Subcommand>({
@@ -52,6 +53,7 @@ inline constexpr auto subcommands = std::to_array<Subcommand>({
     {"list", declare_list, "Show the names and descriptions of cases"},
     {"doctor", declare_doctor, "Try toolkits and drivers, and name what is wrong"},
     {"toolkits", declare_toolkits, "List, install and remove CUDA releases"},
+    {"drivers", declare_drivers, "List, install and remove drivers' libraries, without root"},
 });
 
 }  // namespace kerndiff

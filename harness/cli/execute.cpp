@@ -4,7 +4,9 @@
 
 #include "harness/cli/judging.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/results/checked_code.hpp"
 #include "harness/results/known_file.hpp"
+#include "harness/results/results_file.hpp"
 #include "harness/run/campaign.hpp"
 #include "harness/run/plan_record.hpp"
 #include "harness/support/parallel.hpp"
@@ -45,6 +47,11 @@ void carry_out(Campaign& campaign, StoredRun& run, const Expectations& expectati
     campaign.rerun_unconfirmed(retries, shown_in(progress));
     assess(run, expectations);
   }
+  while (const std::size_t count = campaign.measure_again(doubts_in(run.record, expectations))) {
+    note(fmt::format("Measured {} again, for a change in time or memory",
+                     counted(count, "compile")));
+    assess(run, expectations);
+  }
   campaign.keep_passing_code();
 }
 
@@ -55,10 +62,15 @@ unsigned threads_for(const ExecutionFlags& flags) {
 }
 
 ExecutorOptions executor_options(const Matrix& matrix, const ExecutionFlags& flags) {
-  return {.threads = threads_for(flags),
-          .toolkits = matrix.toolkits,
-          .keeps_everything = true,
-          .saves_buffers = flags.save_buffers};
+  ExecutorOptions options{.threads = threads_for(flags),
+                          .toolkits = matrix.toolkits,
+                          .keeps_everything = true,
+                          .saves_buffers = flags.save_buffers};
+  if (!flags.changed_since.empty()) {
+    options.is_code_unchanged = [checked = CheckedCode(read_run(flags.changed_since).record)](
+                                    const Result& result) { return checked.has(result); };
+  }
+  return options;
 }
 
 RunRecord execute_matrix(Executor& executor, Matrix matrix, const ExecutionFlags& flags,
@@ -81,7 +93,7 @@ RunRecord execute_matrix(Executor& executor, Matrix matrix, const ExecutionFlags
       folder.path(),
       start_record(matrix, staged != nullptr ? *staged : record_toolkits(executor, matrix))};
   for (DriverRecord& driver : run.record.drivers) {
-    driver.is_fallback = selection.gpu_problem.has_value();
+    driver.is_fallback = driver.is_fallback || selection.gpu_problem.has_value();
   }
   Journal journal(folder, run.record, matrix.cases, flags.resume);
   try {

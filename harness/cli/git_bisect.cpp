@@ -41,8 +41,9 @@ Ruling rule_on(const RunRecord& run, const RE2& symptom) {
     }
   }
   const auto is_followed_change = [&](const Change& change) {
-    return change.is_worse && change.kind >= ChangeKind::error_changed &&
-           change.kind <= ChangeKind::warnings_changed;
+    return change.is_worse &&
+           (change.kind == ChangeKind::costlier || (change.kind >= ChangeKind::error_changed &&
+                                                    change.kind <= ChangeKind::warnings_changed));
   };
   if (!obstacle && std::ranges::any_of(run.changes, is_followed_change)) {
     return {Commit::bad, run.conclusion.reason};

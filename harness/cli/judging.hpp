@@ -11,8 +11,8 @@ namespace kerndiff {
 /// What `--known` takes for the suite's own file.
 inline constexpr std::string_view built_in_name = "built-in";
 
-inline constexpr auto fail_on_names =
-    std::to_array<std::string_view>({"drifted", "error-changed", "warnings-changed", "stale"});
+inline constexpr auto fail_on_names = std::to_array<std::string_view>(
+    {"drifted", "error-changed", "warnings-changed", "costlier", "stale"});
 
 /// Reads the files that the flags name.
 Expectations read_expectations(const JudgingFlags& flags);

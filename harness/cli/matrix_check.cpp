@@ -7,6 +7,7 @@
 
 #include "harness/case/suite.hpp"
 #include "harness/cli/matrix_flags.hpp"
+#include "harness/device/driver_names.hpp"
 #include "harness/run/plan_record.hpp"
 #include "harness/toolkit/catalogue.hpp"
 
@@ -139,7 +140,7 @@ class MatrixCheck {
   }
 
   void check_drivers() {
-    const std::vector<std::string> wanted = items_of(flags_.execution.drivers);
+    const std::vector<std::string> wanted = driver_names_in(join(flags_.execution.drivers, ","));
     Names found;
     for (const StoredRun& run : runs_) {
       for (const DriverRecord& driver : run.record.drivers) {

@@ -6,6 +6,7 @@
 
 #include "harness/case/arch.hpp"
 #include "harness/cli/judging.hpp"
+#include "harness/device/driver_names.hpp"
 #include "harness/results/scope_field.hpp"
 
 namespace kerndiff {
@@ -91,17 +92,24 @@ class MatrixReader {
     return is_path || std::filesystem::exists(path_of(field)) ? path_of(field) : text_of(field);
   }
 
+  /// A toolkit or a driver is a path only if it has a slash.
+  std::string library_named(std::string_view name) const {
+    const Path path = (Path(flags_.matrix_file).parent_path() / name).lexically_normal();
+    const bool is_path = name.find('/') != std::string::npos;
+    return !is_path ? Path(name) : path.has_parent_path() ? path : "." / path;
+  }
+
   void read_axes() {
-    const auto library = [&](const JsonField& field) {
-      const bool is_path = field.text().find('/') != std::string::npos;
-      const std::string path = path_of(field);
-      return !is_path ? text_of(field) : Path(path).has_parent_path() ? path : "./" + path;
-    };
     take_each("cases", flags_.selectors, [&](const JsonField& field) {
       return path_or_name(field, strcasestr(field.text().c_str(), ".json") != nullptr);
     });
-    take_each("toolkits", flags_.toolkits, library);
-    take_each("drivers", flags_.execution.drivers, library);
+    take_each("toolkits", flags_.toolkits,
+              [&](const JsonField& field) { return library_named(text_of(field)); });
+    take_each("drivers", flags_.execution.drivers, [&](const JsonField& field) {
+      const std::string name = text_of(field);
+      const std::string_view rest = without_jit_prefix(name);
+      return name.substr(0, name.size() - rest.size()) + library_named(rest);
+    });
     if (flags_.keys_from_file.contains("drivers")) {
       flags_.execution.place_of_drivers = flags_.matrix_file + ": drivers: ";
     }

@@ -5,6 +5,7 @@
 #include "harness/case/arch.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/case/tables/replay.hpp"
+#include "harness/cli/drivers.hpp"
 #include "harness/cli/toolkits.hpp"
 #include "harness/jit/nvcc.hpp"
 #include "harness/support/error.hpp"
@@ -71,6 +72,9 @@ std::vector<Toolkit> read_toolkits(const RunFlags& flags) {
   });
   if (flags.installs && !releases.empty()) {
     toolkits_install_command(join(releases, ","), "", stderr);
+  }
+  if (flags.installs) {
+    install_named_drivers(flags.execution.drivers);
   }
   return select_toolkits(join(flags.toolkits, ","), built_in_catalogue(), ToolkitCache());
 }

@@ -24,7 +24,7 @@ void add_known_flags(CLI::App& command, JudgingFlags& flags) {
   add_set(command, "--known", flags.known, "A file of known failures, or built-in for the suite's")
       ->type_name("FILE");
   add_set(command, "--fail-on", flags.fail_on,
-          "What else fails: drifted, error-changed, warnings-changed or stale");
+          "What else fails: drifted, error-changed, warnings-changed, costlier or stale");
   command.add_flag(
       "--allow-no-launch", flags.allows_no_launch,
       "Accept a toolkit whose compiles were checked, but whose launches were all skipped");
@@ -60,6 +60,8 @@ void add_execution_flags(CLI::App& command, ExecutionFlags& flags, const std::st
   command.add_flag("--keep-code", flags.keep_code, "Keep the PTX of passes too, for later diffs");
   command.add_flag("--save-buffers", flags.save_buffers,
                    "Keep each launch's inputs, expected and observed values as .npy files");
+  add_text(command, "--changed-since", "DIR", flags.changed_since,
+           "Launch only the cases whose PTX or machine code differs from these results'");
   add_judging_flags(command, flags.judging);
 }
 

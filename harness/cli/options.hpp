@@ -16,7 +16,8 @@ inline constexpr const char* selector_help =
 inline constexpr const char* toolkit_help =
     "Versions (12.9, 12.9.86), ranges (12.0..13.4) or paths (default: all installed)";
 inline constexpr const char* driver_help =
-    "emulator, emulator:12.4, system or a path (default: the GPU, else the emulator)";
+    "emulator, emulator:12.4, system, a version (590, jit:590), a folder or a path (default: the "
+    "GPU, else the emulator)";
 
 template <class Enum>
 CLI::Validator one_of() {

@@ -32,13 +32,16 @@ void tell(const std::string& news) {
   fmt::print(stderr, "{}\n", printable(news));
 }
 
-std::string repeat_command(const TriageFlags& flags, const Setting& setting) {
+std::string repeat_command(const TriageFlags& flags, const Reduction& reduction) {
+  const Setting& setting = reduction.reduced.setting;
+  const std::string control =
+      reduction.cheaper ? selector_of(reduction.cheaper->setting.toolkit) + "," : "";
   const Path manifest = Path(flags.out) / manifest_name;
   std::vector<std::string> words{"kerndiff",
                                  "run",
                                  flags.out.starts_with('-') ? "." / manifest : manifest,
                                  "--toolkit",
-                                 selector_of(setting.toolkit),
+                                 control + selector_of(setting.toolkit),
                                  "--driver",
                                  setting.driver.name};
   if (setting.driver.ordinals[0] != 0) {
@@ -73,14 +76,16 @@ int reduce_command(const TriageFlags& flags) {
   const auto [suspect, alternatives] = open_triage(executor, flags);
   const ReductionOptions options{fs::weakly_canonical(fs::absolute(folder)) / manifest_name,
                                  flags.jobs == 0 ? usable_cores() : flags.jobs,
-                                 flags.budget_seconds, tell};
+                                 flags.budget_seconds, tell, from_name<Measure>(flags.measure)};
   try {
     const Reduction reduction = reduce_case(suspect, alternatives, options);
     const Terminal terminal = Terminal::detect(STDOUT_FILENO);
-    const std::string repeat = repeat_command(flags, reduction.reduced.setting);
+    const std::string repeat = repeat_command(flags, reduction);
     fmt::print("{}", format_reduction(suspect.test_case, reduction, repeat, terminal));
     std::fflush(stdout);
-    report(executor, reduction.reduced, alternatives, folder, options.threads, terminal);
+    if (!options.measure) {
+      report(executor, reduction.reduced, alternatives, folder, options.threads, terminal);
+    }
   } catch (const Interrupted&) {
     if (fs::exists(options.manifest)) {
       tell("the smallest case so far is " + (folder / manifest_name).string());
@@ -98,6 +103,10 @@ Action declare_reduce(CLI::App& command) {
       ->type_name("DIR")
       ->check(not_empty())
       ->required();
+  command
+      .add_option("--measure", flags->measure,
+                  "Keep this cost's rise from a --control release, in the place of a failure")
+      ->check(one_of<Measure>());
   command.add_option("-j,--jobs", flags->jobs, "Candidates at a time (default: one for each core)")
       ->check(CLI::Range(1, 256).description(""));
   command.add_option("--budget", flags->budget_seconds, "When to stop shrinking (default: 1800)")

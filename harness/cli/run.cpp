@@ -64,7 +64,8 @@ void add_matrix_flags(CLI::App& command, RunFlags& flags) {
   command.add_option("cases", flags.selectors, selector_help)->type_name("")->check(not_empty());
   add_text(command, "--matrix", "FILE", flags.matrix_file, "A matrix file, which flags override");
   add_set(command, "--toolkit", flags.toolkits, toolkit_help);
-  command.add_flag("--install", flags.installs, "Download the toolkits that are missing");
+  command.add_flag("--install", flags.installs,
+                   "Download the toolkits and drivers that are missing");
   add_case_flags(command, flags);
 }
 
@@ -82,7 +83,7 @@ Action declare_run(CLI::App& command) {
       ->needs("--out")
       ->excludes("--driver", "--device", "--overwrite", "--resume", "--max-inconclusive",
                  "--baseline", "--known", "--write-known", "--fail-on", "--allow-no-launch",
-                 "--retries", "--keep-code", "--save-buffers");
+                 "--retries", "--keep-code", "--save-buffers", "--changed-since");
   command.add_flag("--git-bisect", flags->git_bisect, "Exit as `git bisect run` needs")
       ->excludes("--compile-only", "--dry-run");
   add_text(command, "--symptom", "REGEX", flags->symptom,

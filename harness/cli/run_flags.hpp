@@ -37,6 +37,7 @@ struct ExecutionFlags {
   bool keep_code = false;
   bool save_buffers = false;
   JudgingFlags judging;
+  std::string changed_since;
 };
 
 struct RunFlags {

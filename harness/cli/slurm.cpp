@@ -5,6 +5,7 @@
 #include "harness/cli/matrix_file.hpp"
 #include "harness/cli/matrix_flags.hpp"
 #include "harness/cli/options.hpp"
+#include "harness/device/driver_names.hpp"
 #include "harness/results/results_file.hpp"
 #include "harness/run/output_folder.hpp"
 #include "harness/support/process.hpp"
@@ -96,9 +97,10 @@ class Submission {
 
   /// "[TYPE:]N" for each task, or empty.
   std::string gpus() const {
-    const bool needs_gpu = std::ranges::any_of(
-        items_of(run_.execution.drivers),
-        [](const std::string& driver) { return !driver.starts_with("emulator"); });
+    const bool needs_gpu =
+        std::ranges::any_of(items_of(run_.execution.drivers), [](const std::string& driver) {
+          return !driver.starts_with("emulator") && !driver.starts_with(jit_prefix);
+        });
     const std::string asked = flags_.gpus.empty() && needs_gpu ? "1" : flags_.gpus;
     return asked == "0" ? "" : asked;
   }

@@ -16,6 +16,7 @@ struct TriageFlags {
   std::string out;
   unsigned jobs = 0;
   double budget_seconds = 0;
+  std::string measure;
 };
 
 struct Triage {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "harness/device/driver_status.hpp"
+#include "harness/device/identification.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -12,19 +13,6 @@ namespace {
 
 constexpr const char* report_symbol = "kerndiff_emulator_report";
 constexpr std::size_t log_size = 16384;
-
-SharedLibrary open_library(const std::string& name) {
-  try {
-    return SharedLibrary(name);
-  } catch (const Error& error) {
-    // Only the loader's words tell an absent library from a damaged one.
-    if (name == system_library && error.cause().starts_with(name + ": cannot open")) {
-      throw CannotStart({DriverProblem::Kind::no_library,
-                         fmt::format("no NVIDIA driver is installed ({} was not found)", name)});
-    }
-    throw CannotStart({DriverProblem::Kind::broken_driver, error.what()});
-  }
-}
 
 std::string_view purpose_of(Stage stage) {
   return stage == Stage::load     ? "load the code"
@@ -47,7 +35,7 @@ void apply(const Emulation& emulation) {
 }  // namespace
 
 Context::Context(const std::string& library, int ordinal, const WorkerSetUp& set_up)
-    : library_(open_library(library)), limits_(set_up.limits) {
+    : library_(open_driver_library(library)), limits_(set_up.limits) {
   using enum DriverProblem::Kind;
   if (const CUresult status = KERNDIFF_DRIVER(cuInit)(0); status != CUDA_SUCCESS) {
     const auto kind = status == CUDA_ERROR_NO_DEVICE ? no_gpu : broken_driver;
@@ -163,18 +151,12 @@ DeviceDescription Context::describe() const {
   std::array<char, 256> name{};
   require(KERNDIFF_DRIVER(cuDeviceGetName)(name.data(), name.size() - 1, device_),
           "query the device");
-  Dl_info place{};
-  dladdr(reinterpret_cast<void*>(KERNDIFF_DRIVER(cuInit)), &place);
-  DeviceDescription description{
-      .name = name.data(),
-      .arch = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-              attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-      .is_emulator = is_emulator(),
-      .loaded_file = std::filesystem::weakly_canonical(place.dli_fname),
-      .is_exclusive =
-          gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_EXCLUSIVE_PROCESS,
-  };
-  require(KERNDIFF_DRIVER(cuDriverGetVersion)(&description.cuda_version), "query the driver");
+  DeviceDescription description = identify(library_, is_emulator());
+  description.name = name.data();
+  description.arch = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                     attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  description.is_exclusive =
+      gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_EXCLUSIVE_PROCESS;
   if (const auto count = library_.find<decltype(cuDeviceGetCount)>("cuDeviceGetCount")) {
     require(count(&description.device_count), "count the devices");
   }
@@ -255,26 +237,53 @@ std::optional<Failure> Context::find_kernel(const std::string& symbol, CUfunctio
   return status == CUDA_SUCCESS ? std::nullopt : std::optional(failure(status, Stage::load));
 }
 
-std::optional<Failure> Context::run_kernel(CUfunction kernel, const Launch& shape,
-                                           void** parameters) const {
+CUevent Context::record_event() const {
+  CUevent event = nullptr;
+  const auto create = library_.find<decltype(cuEventCreate)>("cuEventCreate");
+  if (!is_emulator() && create != nullptr && create(&event, CU_EVENT_DEFAULT) == CUDA_SUCCESS) {
+    KERNDIFF_DRIVER(cuEventRecord)(event, nullptr);
+  }
+  return event;
+}
+
+double Context::microseconds_between(CUevent start, CUevent end) const {
+  float milliseconds = 0;
+  // Every driver has this version, which the header of CUDA 13 no longer declares.
+  if (start != nullptr && end != nullptr &&
+      library_.get<CUresult(float*, CUevent, CUevent)>("cuEventElapsedTime")(&milliseconds, start,
+                                                                             end) != CUDA_SUCCESS) {
+    milliseconds = 0;
+  }
+  for (CUevent event : {start, end}) {
+    if (event != nullptr) {
+      KERNDIFF_DRIVER(cuEventDestroy_v2)(event);
+    }
+  }
+  return 1000.0 * milliseconds;
+}
+
+Execution Context::execute(CUfunction kernel, const Launch& shape, void** parameters) const {
   if (shape.shared_bytes > 0) {
     // Static and dynamic memory share the default limit. If the device has less than is asked for,
     // it is the launch that reports it.
     KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                         static_cast<int>(shape.shared_bytes));
   }
+  CUevent start = record_event();
   CUresult status = KERNDIFF_DRIVER(cuLaunchKernel)(
       kernel, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
       shape.block[2], shape.shared_bytes, nullptr, parameters, nullptr);
   if (status != CUDA_SUCCESS) {
-    return failure(status, Stage::launch);
+    return {.failure = failure(status, Stage::launch)};
   }
+  CUevent end = record_event();
   status = KERNDIFF_DRIVER(cuCtxSynchronize)();
-  return status == CUDA_SUCCESS ? std::nullopt : std::optional(failure(status, Stage::execute));
-}
-
-Execution Context::execute(CUfunction kernel, const Launch& shape, void** parameters) const {
-  Execution execution{.failure = run_kernel(kernel, shape, parameters)};
+  Execution execution;
+  if (status != CUDA_SUCCESS) {
+    execution.failure = failure(status, Stage::execute);
+  } else {
+    execution.kernel_microseconds = microseconds_between(start, end);
+  }
   const KerndiffEmulatorReport story = report();
   execution.approximated = story.approximated;
   execution.unspecified = story.unspecified;
@@ -282,6 +291,7 @@ Execution Context::execute(CUfunction kernel, const Launch& shape, void** parame
   execution.hazard = story.hazard;
   execution.barriers = story.barriers;
   execution.overflowed_stack = story.overflowed_stack;
+  execution.instructions = story.instructions;
   return execution;
 }
 

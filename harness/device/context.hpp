@@ -68,8 +68,10 @@ class Context {
   void upload(const Script& script, const AddressTable& table) const;
   /// Reads the buffers back and frees them. Returns the damage to their guards, if there is any.
   std::optional<Failure> download(Script& script, const AddressTable& table) const;
-  std::optional<Failure> run_kernel(CUfunction kernel, const Launch& shape,
-                                    void** parameters) const;
+  /// Null on the emulator, and if the driver has no events.
+  CUevent record_event() const;
+  /// Destroys the two events. Zero if either is null.
+  double microseconds_between(CUevent start, CUevent end) const;
   Execution execute(CUfunction kernel, const Launch& shape, void** parameters) const;
 
   SharedLibrary library_;

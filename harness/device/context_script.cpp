@@ -53,6 +53,8 @@ void add_step(Execution& all, Execution step) {
   all.approximated |= step.approximated;
   all.fusable |= step.fusable;
   all.barriers += step.barriers;
+  all.instructions += step.instructions;
+  all.kernel_microseconds += step.kernel_microseconds;
   if (all.unspecified.empty()) {
     all.unspecified = std::move(step.unspecified);
   }

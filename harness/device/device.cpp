@@ -48,6 +48,15 @@ void adopt_assert_lines(Execution& execution, std::string_view printed) {
 
 }  // namespace
 
+std::string library_path_for(const std::string& library) {
+  std::vector<std::string> folders{environment("LD_LIBRARY_PATH").value_or("")};
+  if (Path(library).has_parent_path()) {
+    folders.insert(folders.begin(), std::filesystem::weakly_canonical(library).parent_path());
+  }
+  std::erase(folders, "");
+  return join(folders, ":");
+}
+
 /// What the Devices on one GPU share, whichever their driver.
 struct Device::Gpu {
   static std::shared_ptr<Gpu> numbered(int ordinal) {
@@ -63,6 +72,9 @@ struct Device::Gpu {
   /// Whether the latest start failed. If so, the next is not worth waiting for.
   std::atomic<bool> has_refused = false;
   std::recursive_mutex turn;
+  /// Held while a case runs, so that its kernels are timed with none of another worker's beside
+  /// them.
+  std::mutex launching;
   /// The latest worker on an exclusive GPU.
   std::weak_ptr<Worker> holder;
 };
@@ -84,7 +96,8 @@ Greeting Device::start_worker() {
   }
   *worker_ = std::make_unique<Child>(Command{
       {installed_path("libexec/kerndiff/kerndiff-device"), library_, std::to_string(ordinal_)},
-      {fmt::format("{}={}", emulator::variable::driver, emulated_release_)}});
+      {fmt::format("{}={}", emulator::variable::driver, emulated_release_),
+       "LD_LIBRARY_PATH=" + library_path_for(library_)}});
   Outcome outcome = (*worker_)->call(to_wire(set_up_), start_limits);
   if (outcome.reply) {
     return from_wire<Greeting>(std::move(*outcome.reply));
@@ -187,6 +200,7 @@ Execution Device::run(const ModuleLoad& code, const Script& script, const Limits
   if (loaded.failure) {
     return loaded;
   }
+  const std::lock_guard alone(gpu_->launching);
   Execution execution = call(to_wire(DeviceRequest{script}), Stage::execute, limits);
   std::size_t step = 0;
   while (!execution.failure && ++step < script.steps.size()) {

@@ -11,6 +11,10 @@
 
 namespace kerndiff {
 
+/// The LD_LIBRARY_PATH under which a driver, which opens its compilers by their bare names, gets
+/// those in its own folder.
+std::string library_path_for(const std::string& library);
+
 /// Runs kernels through one driver library, in a worker process. The worker starts on first use,
 /// and is replaced after a fault because CUDA's errors are sticky. One thread may use it at a time.
 /// On a GPU in exclusive-process mode, all the Devices of this process take turns, and each ends

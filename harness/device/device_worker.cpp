@@ -3,6 +3,7 @@
 
 #include "harness/device/context.hpp"
 #include "harness/device/driver_environment.hpp"
+#include "harness/device/identification.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/wire.hpp"
 #include "harness/support/worker_main.hpp"
@@ -29,7 +30,12 @@ void open_and_serve(const char* library, int ordinal) {
   const Channel parent = Channel::to_parent();
   set_driver_environment();
   try {
-    Context context(library, ordinal, from_wire<WorkerSetUp>(parent.receive().value()));
+    const auto set_up = from_wire<WorkerSetUp>(parent.receive().value());
+    if (set_up.only_identifies) {
+      parent.send(to_wire(Greeting{identify(open_driver_library(library), false)}));
+      return;
+    }
+    Context context(library, ordinal, set_up);
     parent.send(to_wire(Greeting{context.describe()}));
     serve(parent, context);
   } catch (const CannotStart& error) {

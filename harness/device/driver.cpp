@@ -6,33 +6,12 @@
 #include <set>
 
 #include "harness/case/arch.hpp"
+#include "harness/device/driver_names.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
 namespace {
-
-/// "12.4" for "emulator:12.4", "" for "emulator", and nothing for any other driver.
-std::optional<std::string> emulated_release(std::string_view name) {
-  static const RE2 pattern(R"(emulator(?::(\d{1,2}\.\d))?)");
-  std::string release;
-  return RE2::FullMatch(std::string(name), pattern, &release) ? std::optional(release)
-                                                              : std::nullopt;
-}
-
-std::string library_of(std::string_view name) {
-  if (emulated_release(name)) {
-    return installed_path("lib/kerndiff/libkerndiff-emulator.so");
-  }
-  if (name == "system") {
-    return std::string(system_library);
-  }
-  if (!std::filesystem::is_regular_file(name)) {
-    throw Error("unknown driver '{}': give emulator, emulator:12.4, system or a library's path",
-                name);
-  }
-  return std::filesystem::absolute(name);
-}
 
 Driver probe(std::string_view name, const std::string& library, const WorkerSetUp& set_up) {
   Driver driver{std::string(name), library};
@@ -92,9 +71,62 @@ std::vector<Driver> by_model(std::string_view name, const std::string& library,
   return models;
 }
 
+/// Where its own is missing, the loader gives a driver the system's.
+void require_own_jit(std::string_view name, const DeviceDescription& device) {
+  const std::string of_jit = driver_version_in(device.jit_file);
+  if (name != "system" && !device.driver_version.empty() && !of_jit.empty() &&
+      of_jit != device.driver_version) {
+    throw Error("driver '{}' cannot be used: it is {}, but would get the JIT compiler of {}", name,
+                device.driver_version, of_jit)
+        .with_remedy(fmt::format("put libnvidia-ptxjitcompiler.so.{} beside {}",
+                                 device.driver_version, device.loaded_file));
+  }
+}
+
+Driver jit_and_emulator(std::string_view name, const std::string& library) {
+  const DeviceDescription own = Device(library).start({.only_identifies = true});
+  if (!own.has_jit_calls) {
+    throw Error("driver '{}' cannot be used without a GPU: {}", name,
+                own.jit_file.empty()
+                    ? "there is no libnvidia-ptxjitcompiler that loads beside " + own.loaded_file
+                    : own.jit_file + " does not export the nvPTXCompiler calls");
+  }
+  require_own_jit(name, own);
+  Driver driver = probe("emulator", library_of("emulator"), {});
+  const DeviceDescription emulator = std::exchange(driver.device, own);
+  driver.name = name;
+  driver.device.name = emulator.name;
+  driver.device.arch = emulator.arch;
+  driver.device.is_emulator = true;
+  return driver;
+}
+
+std::vector<Driver> open_on_gpu_or_emulator(std::string_view name, std::string_view devices) {
+  const std::string library = library_of(name);
+  if (name.starts_with(jit_prefix)) {
+    return {jit_and_emulator(name, library)};
+  }
+  // The system's driver, and a library by its path, are asked for in order to have a GPU.
+  const bool may_lack_gpu = version_named(name) || std::filesystem::is_directory(name);
+  try {
+    std::vector<Driver> models = by_model(name, library, devices);
+    require_own_jit(name, models[0].device);
+    return models;
+  } catch (const CannotStart& error) {
+    if (!may_lack_gpu) {
+      throw;
+    }
+    if (error.problem.kind != DriverProblem::Kind::no_gpu) {
+      throw Error("driver '{}' cannot be used: {}", name, error.problem.detail)
+          .with_remedy(fmt::format("--driver {}{} uses only its JIT compiler", jit_prefix, name));
+    }
+  }
+  return {jit_and_emulator(name, library)};
+}
+
 std::vector<Driver> open_models(std::string_view name, std::string_view devices) {
   try {
-    return by_model(name, library_of(name), devices);
+    return open_on_gpu_or_emulator(name, devices);
   } catch (const CannotStart& error) {
     throw unusable(name, error.problem);
   }
@@ -138,8 +170,8 @@ std::string why_not_runnable(const std::string& arch, Route route, const Version
 
 Device Driver::make_device(std::size_t worker) const {
   const std::optional<std::string> release = emulated_release(name);
-  return release ? Device(library, *release)
-                 : Device(library, "", ordinals[worker % ordinals.size()]);
+  return release || device.is_emulator ? Device(library, release.value_or(""))
+                                       : Device(library, "", ordinals[worker % ordinals.size()]);
 }
 
 std::string Driver::default_arch() const {
@@ -174,7 +206,7 @@ std::optional<Failure> refusal_of(const std::string& arch, Route route, const Ve
 }
 
 Driver open_driver(std::string_view name) {
-  return open_models(name, "").at(0);
+  return open_models(driver_names_in(name).at(0), "").at(0);
 }
 
 DriverSelection select_drivers(std::string_view set, std::string_view devices) {
@@ -182,10 +214,8 @@ DriverSelection select_drivers(std::string_view set, std::string_view devices) {
     return default_drivers(devices);
   }
   DriverSelection selection;
-  for (const std::string_view item : split(set, ',')) {
-    if (std::ranges::count(selection.drivers, trim(item), &Driver::name) == 0) {
-      std::ranges::move(open_models(trim(item), devices), std::back_inserter(selection.drivers));
-    }
+  for (const std::string& name : driver_names_in(set)) {
+    std::ranges::move(open_models(name, devices), std::back_inserter(selection.drivers));
   }
   return selection;
 }

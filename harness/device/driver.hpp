@@ -15,14 +15,19 @@ inline constexpr std::string_view portable_arch = "sm_80";
 
 /// A driver library that has been seen to work.
 struct Driver {
-  /// As results name it: "emulator", "emulator:12.4", "system" or the path given.
+  /// As results name it: "emulator", "emulator:12.4", "system", "590.48.01" or the path given.
   std::string name;
-  /// For the loader.
+  /// For the loader. It is the emulator if the driver only compiles.
   std::string library;
   DeviceDescription device;
 
   /// The driver's devices that share the work. They are all of one model.
   std::vector<int> ordinals{0};
+
+  /// Whether it is a real driver without a GPU: its JIT compiler gets the PTX, and then the
+  /// emulator runs that PTX. The device is then the emulator, with the driver's versions and files.
+  bool only_compiles() const { return device.is_emulator && device.has_jit_calls; }
+  bool is_plain_emulator() const { return device.is_emulator && !device.has_jit_calls; }
 
   /// Workers go round the ordinals.
   Device make_device(std::size_t worker = 0) const;
@@ -41,7 +46,7 @@ std::optional<Failure> refusal_of(const std::string& arch, Route route, const Ve
                                   const DeviceDescription& device);
 
 /// Opens a driver once, by any name that results give it. Throws a plain explanation if it is
-/// missing, is a stub or has no device.
+/// missing, is a stub or has no device. A version or a folder needs none.
 Driver open_driver(std::string_view name);
 
 struct DriverSelection {

@@ -15,6 +15,8 @@ struct WorkerSetUp {
   /// Without it the worker has no context until a load asks for a new one, as a GPU in
   /// exclusive-process mode allows only one at a time.
   bool has_primary_context = true;
+  /// If so, the worker only loads the library and tells which it is. That needs no GPU.
+  bool only_identifies = false;
 };
 
 /// Why a driver cannot be used.

@@ -6,6 +6,7 @@
 #include "harness/device/driver.hpp"
 #include "harness/jit/compiler.hpp"
 #include "harness/jit/diagnostics.hpp"
+#include "harness/jit/driver_jit.hpp"
 #include "harness/ptx/interface.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/selection.hpp"
@@ -31,6 +32,19 @@ std::vector<std::string> items_of(std::string_view set) {
 Checkup checkup_of(std::string part, const Error& error, std::string_view usual_remedy) {
   return {std::move(part), Health::broken, std::string(error.cause()),
           std::string(error.remedy().empty() ? usual_remedy : error.remedy())};
+}
+
+Checkup checkup_of(const Driver& driver) {
+  const DeviceDescription& device = driver.device;
+  std::vector files{device.loaded_file, device.jit_file};
+  std::erase(files, "");
+  return {.part = "driver",
+          .finding = fmt::format(
+              "{}, {}CUDA {}",
+              driver.only_compiles() ? "its JIT compiler and the emulator" : device.name,
+              device.driver_version.empty() ? "" : "version " + device.driver_version + ", ",
+              device.cuda_release()),
+          .loaded_files = std::move(files)};
 }
 
 Checkup lacking_arch(const Compiler& compiler, const std::string& arch) {
@@ -60,8 +74,14 @@ Checkup try_on(const Compilation& code, const Toolkit& toolkit, const Driver& dr
   cell.set(0, probe_input);
   Execution execution;
   try {
-    execution =
-        device.run({code.ptx}, Script::on_one_buffer("probe", {}, {"x", false, cell}), limits);
+    if (driver.only_compiles()) {
+      execution.failure =
+          DriverJit(driver.device.jit_file).assemble(code.ptx, target_of(code.ptx), limits).failure;
+    }
+    if (!execution.failure) {
+      execution =
+          device.run({code.ptx}, Script::on_one_buffer("probe", {}, {"x", false, cell}), limits);
+    }
   } catch (const Error& error) {
     return checkup_of("", error, "check the GPU with nvidia-smi");
   }
@@ -94,14 +114,10 @@ class Examination {
         }
         findings_.push_back({"", "system", passed_over});
       }
-      const Driver& driver = drivers_.emplace_back(selection.drivers.at(0));
-      devices_.push_back(driver.make_device());
-      findings_.push_back(
-          {"",
-           driver.name,
-           {.part = "driver",
-            .finding = fmt::format("{}, CUDA {}", driver.device.name, driver.device.cuda_release()),
-            .loaded_files = {driver.device.loaded_file}}});
+      for (const Driver& driver : selection.drivers) {
+        devices_.push_back(drivers_.emplace_back(driver).make_device());
+        findings_.push_back({"", driver.name, checkup_of(driver)});
+      }
     } catch (const Error& error) {
       findings_.push_back({"", name, checkup_of("driver", error, "give another --driver")});
     }

@@ -60,6 +60,8 @@ struct KerndiffEmulatorReport {
   unsigned long long barriers;
   /// Whether the fault is that recursion needs more than the limit on the stack.
   bool overflowed_stack;
+  /// How many PTX instructions the threads executed in all, those with a false guard too.
+  unsigned long long instructions;
 };
 
 void kerndiff_emulator_report(KerndiffEmulatorReport* report);

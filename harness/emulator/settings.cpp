@@ -40,27 +40,6 @@ constexpr auto releases = std::to_array<Release>({
     {"13.5", 13050, 95},
 });
 
-struct NamedArchitecture {
-  std::string_view name;
-  Architecture architecture;
-};
-
-constexpr auto architectures = std::to_array<NamedArchitecture>({
-    {"sm_75", {75, 64 << 10, 16}},
-    {"sm_80", {80, 163 << 10, 32}},
-    {"sm_86", {86, 99 << 10, 16}},
-    {"sm_87", {87, 163 << 10, 16}},
-    {"sm_88", {88, 99 << 10, 16}},
-    {"sm_89", {89, 99 << 10, 24}},
-    {"sm_90", {90, 227 << 10, 32}},
-    {"sm_100", {100, 227 << 10, 32}},
-    {"sm_101", {101, 227 << 10, 24}},
-    {"sm_103", {103, 227 << 10, 32}},
-    {"sm_110", {110, 227 << 10, 24}},
-    {"sm_120", {120, 99 << 10, 24}},
-    {"sm_121", {121, 99 << 10, 24}},
-});
-
 /// Which of `values` the variable has, if it is set.
 std::optional<std::size_t> choice(const char* variable,
                                   const std::vector<std::string_view>& values) {
@@ -90,11 +69,12 @@ SimdTarget widest_target() {
 
 }  // namespace
 
-Architecture Architecture::from_environment() {
+Architecture emulated_architecture() {
+  using ptx::architectures;
   std::vector<std::string_view> names(architectures.size());
-  std::ranges::transform(architectures, names.begin(), &NamedArchitecture::name);
+  std::ranges::transform(architectures, names.begin(), &Architecture::name);
   const auto chosen = choice(variable::arch, names);
-  return chosen ? architectures[*chosen].architecture : Architecture{};
+  return chosen ? architectures[*chosen] : ptx::roomiest_architecture;
 }
 
 Settings Settings::from_environment() {

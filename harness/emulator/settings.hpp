@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/emulator/machine/simd.hpp"
+#include "harness/ptx/architecture.hpp"
 
 namespace kerndiff::emulator {
 
@@ -10,17 +11,10 @@ enum class Bias { nearest, low, high };
 /// Threads run in step, or one at a time: the lowest or the highest that can go on.
 enum class ThreadOrder { together, upward, downward };
 
-/// What differs between the devices that the emulator can stand for.
-struct Architecture {
-  /// Ten times the major version plus the minor.
-  int number = 80;
-  /// The most that a block can opt in to.
-  int shared_bytes = 227 << 10;
-  int blocks_per_multiprocessor = 32;
+using ptx::Architecture;
 
-  /// Throws Error as Settings::from_environment does.
-  static Architecture from_environment();
-};
+/// The one that the emulator stands for. Throws Error as Settings::from_environment does.
+Architecture emulated_architecture();
 
 /// The environment variables of extension.hpp.
 struct Settings {

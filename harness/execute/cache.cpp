@@ -15,9 +15,9 @@ namespace kerndiff {
 /// A long log has a file of its own, and stored code does not change with the headers.
 template <class Archive>
 void serialize(Archive& archive, Compilation& stored) {
-  auto& [failure, ptx, cubin, log, whole_log, diagnostics, instantiations, gpu_cubin, headers] =
-      stored;
-  archive(failure, ptx, cubin, log, diagnostics, instantiations, gpu_cubin);
+  auto& [failure, ptx, cubin, log, whole_log, diagnostics, instantiations, gpu_cubin, headers,
+         resources, usage] = stored;
+  archive(failure, ptx, cubin, log, diagnostics, instantiations, gpu_cubin, resources, usage);
 }
 
 namespace {

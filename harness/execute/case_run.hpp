@@ -15,6 +15,14 @@ struct CaseRun {
   SavedBuffers buffers;
 };
 
+/// What came of one case before any launch.
+struct CaseBuild {
+  /// Its result has no verdict yet.
+  CaseRun run;
+  /// Nothing unless this settles the case.
+  std::optional<Verdict> verdict;
+};
+
 /// For a case that was never tried there.
 inline CaseRun not_run(const Case& test_case, const Setting& setting, const Verdict& verdict) {
   CaseRun run{setting, blank_result(test_case, setting)};

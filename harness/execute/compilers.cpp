@@ -60,11 +60,31 @@ Compilation Compilers::compile(const Case& test_case, const Setting& setting, Bu
 }
 
 Compilation Compilers::assemble(const Case& test_case, const Setting& setting,
-                                const std::string& ptx) {
-  return cached(code_key(test_case, setting, Build::own) + ".assembled-" + digest(ptx), [&] {
-    return of(setting.toolkit)
-        .assemble(with_options(test_case, setting.option_set), setting.target.arch, ptx,
-                  setting.limits.for_compile(test_case));
+                                const Compilation& code, Assembler assembler) {
+  if (assembler == Assembler::none) {
+    return {};
+  }
+  const std::string key =
+      code_key(test_case, setting, Build::own) + ".assembled-" + digest(code.ptx);
+  const Limits limits = setting.limits.for_compile(test_case);
+  if (assembler == Assembler::toolkit) {
+    // A staged run's code is for no particular GPU.
+    const Setting portable{.driver = {.device = {.is_emulator = true}}, .target = setting.target};
+    return cached(key, [&] {
+      return of(setting.toolkit)
+          .assemble(with_options(test_case, setting.option_set), machine_arch(portable, code), code,
+                    limits);
+    });
+  }
+  if (!expects(test_case, ErrorClass::load) && !unresolved_functions(code.ptx).empty()) {
+    return {};  // The case is about a stage before the link.
+  }
+  const std::string& library = setting.driver.device.jit_file;
+  const std::string arch = machine_arch(setting, code);
+  return *code_.get(fmt::format("{} {} {}", key, arch, library), [&] {
+    const auto jit =
+        driver_jits_.get(library, [&] { return std::make_unique<const DriverJit>(library); });
+    return (*jit)->assemble(code.ptx, arch, limits);
   });
 }
 

@@ -4,9 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "harness/execute/assembly.hpp"
 #include "harness/execute/executor_options.hpp"
 #include "harness/execute/memo.hpp"
 #include "harness/jit/compiler.hpp"
+#include "harness/jit/driver_jit.hpp"
 
 namespace kerndiff {
 
@@ -24,8 +26,9 @@ class Compilers {
 
   Compilation compile(const Case& test_case, const Setting& setting, Build build);
 
-  /// What the toolkit's ptxas says to the case's own PTX, as Compiler::assemble gives it.
-  Compilation assemble(const Case& test_case, const Setting& setting, const std::string& ptx);
+  /// What that assembler makes of the case's own code. It is empty if none takes it.
+  Compilation assemble(const Case& test_case, const Setting& setting, const Compilation& code,
+                       Assembler assembler);
 
   /// With the case's `reference_toolkit`, and without the setting's option set.
   Compilation compile_reference(const Case& test_case, const Setting& setting, Build build);
@@ -43,6 +46,7 @@ class Compilers {
 
   const ExecutorOptions& options_;
   Memo<std::unique_ptr<const Compiler>> compilers_;
+  Memo<std::unique_ptr<const DriverJit>> driver_jits_;
   Memo<Compilation> code_;
 };
 

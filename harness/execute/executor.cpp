@@ -51,12 +51,29 @@ Verdict Executor::judge(const Case& test_case, const Setting& setting) {
   return Pipeline(test_case, setting, compilers_, references_).judge(devices(setting.driver));
 }
 
+std::optional<Verdict> Executor::skip_if_unchanged(const Result& result) const {
+  if (!options_.is_code_unchanged || !options_.is_code_unchanged(result)) {
+    return std::nullopt;
+  }
+  return Verdict{.status = Status::skip,
+                 .reason = "its code has not changed",
+                 .verified = Verified::compile,
+                 .skip_cause = SkipCause::same_code};
+}
+
 CaseRun Executor::run(const Case& test_case, const Setting& setting) {
   Pipeline pipeline(test_case, setting, compilers_, references_);
   CaseRun run{setting, blank_result(test_case, setting)};
   try {
-    run.result.verdict =
-        pipeline.judge(devices(setting.driver), options_.saves_buffers ? &run.buffers : nullptr);
+    pipeline.measure_code(run.result);
+    if (std::optional<Verdict> skip = skip_if_unchanged(run.result)) {
+      run.result.verdict = std::move(*skip);
+      add_diagnostics(run.result.verdict, pipeline.compilation());
+    } else {
+      run.result.verdict =
+          pipeline.judge(devices(setting.driver), options_.saves_buffers ? &run.buffers : nullptr);
+      pipeline.measure_launch(run.result);
+    }
   } catch (const Error& error) {
     run.result.verdict = {Status::error, error.what()};
   }
@@ -64,6 +81,27 @@ CaseRun Executor::run(const Case& test_case, const Setting& setting) {
   run.result.reference_toolkit += pipeline.fallback_release();
   run.result.headers = run.code.headers;
   return run;
+}
+
+CaseBuild Executor::build(const Case& test_case, const Setting& setting) {
+  Pipeline pipeline(test_case, setting, compilers_, references_);
+  CaseBuild built{{setting, blank_result(test_case, setting)},
+                  pipeline.judge_build(devices(setting.driver))};
+  pipeline.measure_code(built.run.result);
+  built.run.code = pipeline.compilation();
+  if (!built.verdict) {
+    built.verdict = skip_if_unchanged(built.run.result);
+  }
+  return built;
+}
+
+Measurements Executor::measure_again(const Case& test_case, const Setting& setting, bool launches) {
+  Measurements taken =
+      (launches ? run(test_case, setting) : build(test_case, setting).run).result.measurements;
+  std::erase_if(taken.values, [&](const auto& one) {
+    return options_.disk.is_complete && !traits_of(one.first).needs_launch;
+  });
+  return taken;
 }
 
 void Executor::prefetch(const Case& test_case, const Setting& setting) {
@@ -104,7 +142,9 @@ void Executor::reset() {
 }
 
 DevicePool& Executor::devices(const Driver& driver) {
-  return **devices_.get(fmt::format("{} {}", driver.name, fmt::join(driver.ordinals, ",")),
+  // Drivers that only compile share the emulator.
+  const std::string_view name = driver.only_compiles() ? "emulator" : std::string_view(driver.name);
+  return **devices_.get(fmt::format("{} {}", name, fmt::join(driver.ordinals, ",")),
                         [&] { return std::make_unique<DevicePool>(driver, options_.threads); });
 }
 

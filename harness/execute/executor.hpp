@@ -47,6 +47,13 @@ class Executor {
   /// becomes the status `error`.
   CaseRun run(const Case& test_case, const Setting& setting);
 
+  /// The part of `run` that needs no launch, which a sweep has too.
+  CaseBuild build(const Case& test_case, const Setting& setting);
+
+  /// Compiles the case anew, and with `launches` runs it too. What cannot be measured again is left
+  /// out, as a staged run's compiles are. Code that was made since `forget_code` counts as new.
+  Measurements measure_again(const Case& test_case, const Setting& setting, bool launches);
+
   /// Puts all that `judge` may need into the caches, for any driver, and uses no device.
   void prefetch(const Case& test_case, const Setting& setting);
 
@@ -70,6 +77,9 @@ class Executor {
   DevicePool& devices(const Driver& driver);
 
  private:
+  /// A skip, or nothing if the case is to be launched.
+  std::optional<Verdict> skip_if_unchanged(const Result& result) const;
+
   ExecutorOptions options_;
   Compilers compilers_;
   ReferenceCache references_;

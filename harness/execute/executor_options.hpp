@@ -22,6 +22,8 @@ struct ExecutorOptions {
   DiskCache disk;
   /// If set, it may change each build of the toolkit under test, as a faulty compiler would.
   std::function<void(Build, Compilation&)> alter_code;
+  /// If set, a run launches nothing where this holds for the result with its digests.
+  std::function<bool(const Result&)> is_code_unchanged;
 };
 
 }  // namespace kerndiff

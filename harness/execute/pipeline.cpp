@@ -58,32 +58,7 @@ Verdict in_contexts(DevicePool& devices, unsigned count,
   return verdict;
 }
 
-bool expects(const Case& test_case, ErrorClass error_class) {
-  return test_case.expect && test_case.expect->error_class == error_class;
-}
-
-bool reaches_launch(const Case& test_case) {
-  return test_case.launches() && !expects(test_case, ErrorClass::compile) &&
-         !expects(test_case, ErrorClass::link) && !expects(test_case, ErrorClass::load);
-}
-
-/// Whether the case brings PTX for which the driver is the only compiler that there is.
-bool has_unchecked_ptx(const Case& test_case, Route route) {
-  return route == Route::ptx && uses(test_case, Language::ptx);
-}
-
-bool reaches_device(const Case& test_case, Route route) {
-  return reaches_launch(test_case) || expects(test_case, ErrorClass::load) ||
-         has_unchecked_ptx(test_case, route);
-}
-
 }  // namespace
-
-bool is_assembled(const Case& test_case, Route route, bool on_emulator) {
-  return route == Route::ptx && !expects(test_case, ErrorClass::compile) &&
-         !expects(test_case, ErrorClass::link) &&
-         (on_emulator || !reaches_device(test_case, route));
-}
 
 void add_diagnostics(Verdict& verdict, const Compilation& code) {
   const std::optional<Failure>& error = verdict.error;
@@ -104,7 +79,8 @@ Pipeline::Pipeline(const Case& test_case, const Setting& setting, Compilers& com
       toolkit_reference_{test_case, setting, compilers, references},
       is_own_reference_(test_case.reference_toolkit == setting.release() &&
                         added_options(test_case, setting.option_set).empty()),
-      compilation_(compilers.compile(test_case, setting, Build::own)) {}
+      compilation_(compilers.compile(test_case, setting, Build::own)),
+      assembler_(assembler_of(case_, setting.target.route, setting.driver.device)) {}
 
 const Compilation* Pipeline::code_of(Build build) {
   if (build == Build::own || uses_only(case_, Language::ptx)) {
@@ -162,12 +138,40 @@ void Pipeline::name_step(Verdict& verdict, DevicePool& devices) {
   }
 }
 
-std::optional<Verdict> Pipeline::judge_assembly(DevicePool& devices) {
-  const Compilation assembly = compilers_.assemble(manifest_case_, setting_, compilation_.ptx);
-  compilation_.log += assembly.log;
-  if (!assembly.failure) {
-    return std::nullopt;
+BuiltCode Pipeline::built() {
+  if (!assembly_) {
+    assembly_ = compilation_.failure
+                    ? Compilation{}
+                    : compilers_.assemble(manifest_case_, setting_, compilation_, assembler_);
+    compilation_.log += assembly_->log;
+    // The linker and the front end are here only to reach ptxas.
+    std::ranges::copy_if(
+        assembly_->diagnostics, std::back_inserter(compilation_.diagnostics),
+        [&](const Diagnostic& one) { return !assembly_->failure && one.tool == Tool::ptxas; });
   }
+  return {case_, setting_, compilation_, *assembly_};
+}
+
+void Pipeline::measure_code(Result& result) {
+  built().measure(result);
+}
+
+void Pipeline::measure_launch(Result& result) const {
+  result.measurements.values.insert(of_launch_.values.begin(), of_launch_.values.end());
+}
+
+Failure Pipeline::read_failure(const Failure& failure) const {
+  Failure read = with_driver_log_read(failure);
+  if (assembler_ == Assembler::driver && read.code_name == "CUDA_ERROR_INVALID_PTX") {
+    read.kind = Failure::Kind::unsupported;
+    read.message =
+        "the driver's compiler takes the PTX, but the emulator does not: " + read.message;
+  }
+  return read;
+}
+
+Verdict Pipeline::judge_refused_assembly(DevicePool& devices) {
+  const Compilation& assembly = *assembly_;
   // The emulator's own refusal is the same on every release, and comes at a driver's stage.
   const auto load = [&](Device& device) {
     return device.load(compilation_.ptx, setting_.limits.for_run(case_));
@@ -186,17 +190,25 @@ std::optional<Verdict> Pipeline::judge_assembly(DevicePool& devices) {
   return verdict;
 }
 
-Verdict Pipeline::judge_on(DevicePool& devices) {
-  const Route route = setting_.target.route;
+std::optional<Verdict> Pipeline::judge_build(DevicePool& devices) {
   if (compilation_.failure) {
     return judge_failure(case_, *compilation_.failure);
   }
-  if (is_assembled(case_, route, setting_.driver.device.is_emulator)) {
-    if (std::optional<Verdict> refused = judge_assembly(devices)) {
-      return std::move(*refused);
-    }
+  const std::optional<Failure>& refusal = built().assembly.failure;
+  if (!refusal || assembler_ == Assembler::driver_beside_gpu) {
+    return std::nullopt;
   }
-  if (!reaches_device(case_, route)) {
+  return assembler_ == Assembler::driver ? judge_failure(case_, *refusal)
+                                         : judge_refused_assembly(devices);
+}
+
+Verdict Pipeline::judge_on(DevicePool& devices) {
+  const Route route = setting_.target.route;
+  if (std::optional<Verdict> settled = judge_build(devices)) {
+    return std::move(*settled);
+  }
+  if (!reaches_device(case_, route) ||
+      (assembler_ == Assembler::driver && !reaches_launch(case_))) {
     return judge_compiled(case_);
   }
   Verdict verdict = load_and_launch(devices);
@@ -220,7 +232,7 @@ Verdict Pipeline::load_and_launch(DevicePool& devices) {
       return device.load(image, setting_.limits.for_run(case_));
     };
     if (const auto failure = devices.use(load).failure) {
-      return judge_failure(case_, with_driver_log_read(*failure));
+      return judge_failure(case_, read_failure(*failure));
     }
   }
   return reaches_launch(case_) ? launch(devices) : judge_compiled(case_);
@@ -230,6 +242,9 @@ Verdict Pipeline::launch(DevicePool& devices) {
   const Binding binding = bind_symbols(case_, compilation_);
   if (!binding.problem.empty()) {
     return {Status::error, binding.problem, Verified::compile};
+  }
+  if (setting_.driver.device.is_emulator) {
+    refused_launch_ = built().refused_launch(binding.symbols);
   }
   const bool has_toolkit = !case_.reference_toolkit.empty();
   const ReferenceCache::Shared usual = has_toolkit
@@ -305,11 +320,16 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
       return job.run(device, image, emulation, held != nullptr && is_first);
     };
     Execution execution = without_folder(held != nullptr ? run(*held) : devices.use(run), case_);
-    if (execution.failure) {
-      execution.failure = with_driver_log_read(*execution.failure);
+    if (refused_launch_ && comes_first(*refused_launch_, execution.failure)) {
+      execution = {.failure = refused_launch_};
+    } else if (execution.failure) {
+      execution.failure = read_failure(*execution.failure);
     }
-    if (std::exchange(is_first, false) && saved_ != nullptr) {
-      *saved_ = save_buffers(trial, execution.buffers);
+    if (std::exchange(is_first, false)) {
+      of_launch_ = measurements_of(execution);
+      if (saved_ != nullptr) {
+        *saved_ = save_buffers(trial, execution.buffers);
+      }
     }
     return execution;
   };
@@ -332,9 +352,8 @@ void Pipeline::prefetch_whole() {
   if (compilation_.failure) {
     return;
   }
-  if (is_assembled(case_, setting_.target.route, true)) {
-    compilers_.assemble(manifest_case_, setting_, compilation_.ptx);
-  }
+  compilers_.assemble(manifest_case_, setting_, compilation_,
+                      assembler_of(case_, setting_.target.route, {.is_emulator = true}));
   if (!reaches_launch(case_)) {
     return;
   }

@@ -4,15 +4,14 @@
 #include <optional>
 #include <string>
 
+#include "harness/execute/assembly.hpp"
+#include "harness/execute/built_code.hpp"
 #include "harness/execute/device_job.hpp"
 #include "harness/execute/launcher.hpp"
 #include "harness/execute/saved_buffers.hpp"
 #include "harness/execute/toolkit_reference.hpp"
 
 namespace kerndiff {
-
-/// Whether the toolkit's ptxas gets the case's PTX, because no driver's compiler will.
-bool is_assembled(const Case& test_case, Route route, bool on_emulator);
 
 /// Adds what the compilers said about the code, after what a driver said in refusing it.
 void add_diagnostics(Verdict& verdict, const Compilation& code);
@@ -27,6 +26,14 @@ class Pipeline {
   /// If `saved` is given, it gets the buffers of the launch that is judged.
   Verdict judge(DevicePool& devices, SavedBuffers* saved = nullptr);
 
+  /// Only the first part of that. Nothing if the case compiles and assembles.
+  std::optional<Verdict> judge_build(DevicePool& devices);
+
+  /// Assembles the case, and gives the result its digests and the measurements of its code.
+  void measure_code(Result& result);
+  /// After `judge`, adds those of the launch.
+  void measure_launch(Result& result) const;
+
   /// Asks the caches for all that `judge` may need on any driver.
   void prefetch();
 
@@ -39,8 +46,12 @@ class Pipeline {
   /// For a case of several steps that does not pass.
   void name_step(Verdict& verdict, DevicePool& devices);
   void prefetch_whole();
-  /// Nothing unless the toolkit's ptxas refuses the PTX, crashes or hangs.
-  std::optional<Verdict> judge_assembly(DevicePool& devices);
+  /// The first call also adds ptxas's log and warnings to the compilation.
+  BuiltCode built();
+  /// For PTX that the toolkit's ptxas refuses, or on which it crashes or hangs.
+  Verdict judge_refused_assembly(DevicePool& devices);
+  /// Puts the root cause first. What only the emulator refuses is no failure of a driver's.
+  Failure read_failure(const Failure& failure) const;
   Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
   Verdict launch_against(DevicePool& devices, const Symbols& symbols, const TestVector& vector);
@@ -63,7 +74,12 @@ class Pipeline {
   /// Whether the case's reference toolkit would make the very code that is under test.
   bool is_own_reference_;
   Compilation compilation_;
+  Assembler assembler_;
+  std::optional<Compilation> assembly_;
   std::map<Build, Compilation> other_builds_;
+  /// What the emulator is to answer in the place of a GPU.
+  std::optional<Failure> refused_launch_;
+  Measurements of_launch_;
   SavedBuffers* saved_ = nullptr;
   std::string fallback_release_;
 };

@@ -79,7 +79,8 @@ ResultKey key_of(const Case& test_case, const Setting& setting) {
           .device = setting.driver.device.name,
           .arch = setting.target.arch,
           .route = setting.target.route,
-          .option_set = setting.option_set.name};
+          .option_set = setting.option_set.name,
+          .driver_version = setting.driver.device.driver_version};
 }
 
 Result blank_result(const Case& test_case, const Setting& setting) {

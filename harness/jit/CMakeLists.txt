@@ -1,5 +1,6 @@
 kerndiff_add_worker(kerndiff-compiler
-  worker/main.cpp worker/nvjitlink.cpp worker/nvrtc.cpp worker/nvvm.cpp worker/opened_files.cpp)
+  worker/driver_jit.cpp worker/main.cpp worker/nvjitlink.cpp worker/nvrtc.cpp worker/nvvm.cpp
+  worker/opened_files.cpp)
 target_link_libraries(kerndiff-compiler PRIVATE kerndiff_support cuda_headers ${CMAKE_DL_LIBS})
 
 kerndiff_add_library(kerndiff_jit)

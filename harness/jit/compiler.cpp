@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/case/arch.hpp"
 #include "harness/case/source.hpp"
 #include "harness/jit/refusals.hpp"
 #include "harness/jit/routes.hpp"
@@ -174,21 +173,26 @@ bool Compiler::has_linker() const {
 }
 
 Compilation Compiler::assemble(const Case& test_case, const std::string& arch,
-                               const std::string& ptx, const Limits& limits) const {
-  if (!unresolved_functions(ptx).empty()) {
+                               const Compilation& code, const Limits& limits) const {
+  if (!unresolved_functions(code.ptx).empty()) {
     return {};  // The case is about a stage before the link.
   }
-  const std::string stated = target_of(ptx);
-  const Target target{!stated.empty() && arch_number(stated) >= arch_number(arch) ? stated : arch,
-                      Route::cubin};
-  const Case module{
-      .program = {{{Path(test_case.source().path).replace_extension(".ptx"), ptx, Language::ptx}}}};
+  const Case module{.program = {{{Path(test_case.source().path).replace_extension(".ptx"), code.ptx,
+                                  Language::ptx}}}};
   // Without nvJitLink, the only ptxas is the one inside NVRTC.
   if (!has_linker() && !components_for(test_case, Route::cubin).empty()) {
     return {};
   }
-  Compilation code = compile(has_linker() ? module : test_case, target, limits);
-  return code.failure && code.failure->kind != Failure::Kind::not_applicable ? code : Compilation{};
+  Compilation assembled = compile(has_linker() ? module : test_case, {arch, Route::cubin}, limits);
+  if (assembled.failure && assembled.failure->kind == Failure::Kind::not_applicable) {
+    return {};
+  }
+  if (!has_linker()) {
+    // It has compiled the source a second time.
+    assembled.usage.cpu_seconds =
+        std::max(assembled.usage.cpu_seconds - code.usage.cpu_seconds, 0.0);
+  }
+  return assembled;
 }
 
 }  // namespace kerndiff

@@ -27,9 +27,9 @@ class Compiler {
   Compilation compile(const Case& test_case, const Target& target, const Limits& limits,
                       Build build = Build::own) const;
 
-  /// Gives the PTX of the ptx route to the toolkit's ptxas, as a driver would to its own. The
-  /// result has no code: only a failure with its log, if ptxas refuses the PTX, crashes or hangs.
-  Compilation assemble(const Case& test_case, const std::string& arch, const std::string& ptx,
+  /// Gives the code of the ptx route to the toolkit's ptxas, as a driver would to its own. The
+  /// result is empty if the toolkit has no ptxas that takes it.
+  Compilation assemble(const Case& test_case, const std::string& arch, const Compilation& code,
                        const Limits& limits) const;
 
   /// Whether `assemble` can use nvJitLink. Without it, it takes only a single CUDA source.

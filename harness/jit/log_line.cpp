@@ -99,6 +99,18 @@ bool take_head(LogLine& parsed) {
   return false;
 }
 
+/// ptxas tells of lost performance in lines such as "ptxas info : (C7514) Potential ...".
+void promote_numbered_note(LogLine& parsed) {
+  static const RE2 numbered(R"(\((C\d+)\) *)", RE2::Latin1);
+  re2::StringPiece rest(parsed.message.data(), parsed.message.size());
+  if (re2::StringPiece code; parsed.kind == LogLine::Kind::chatter && parsed.tool == Tool::ptxas &&
+                             RE2::Consume(&rest, numbered, &code)) {
+    parsed.kind = LogLine::Kind::warning;
+    parsed.code = view_of(code);
+    parsed.message = view_of(rest);
+  }
+}
+
 }  // namespace
 
 LogLine parse_log_line(std::string_view line) {
@@ -107,7 +119,7 @@ LogLine parse_log_line(std::string_view line) {
                            RE2::Latin1);
   static const RE2 chatter(
       R"(^(\s|$|\d+ (catastrophic )?errors? |Error limit reached|Compilation (terminated|aborted))"
-      R"(|ptxas fatal +: Ptx assembly aborted))",
+      R"(|ptxas fatal +: Ptx assembly aborted|ptxas +\. ))",
       RE2::Latin1);
   static const RE2 harmless(R"((?i:\b(warning|note|remark|info)\b[^:]*:))", RE2::Latin1);
   static const RE2 linking(R"(^(Unresolved extern |Undefined reference |Multiple definition ))"
@@ -127,6 +139,7 @@ LogLine parse_log_line(std::string_view line) {
   if (!take_head(parsed) && matches(line, harmless)) {
     return {};
   }
+  promote_numbered_note(parsed);
   parsed.is_about_linking = matches(parsed.message, linking);
   return parsed;
 }

@@ -79,6 +79,9 @@ Options output_options(const Order& order, Options options, Form output) {
                    {output == Form::ptx ? "-ptx" : "-cubin",
                     (output == Form::ptx ? "-arch=compute_" : "-arch=sm_") + number});
   }
+  if (output == Form::cubin) {
+    options.emplace_back("-Xptxas=-v");  // It then says what each kernel needs.
+  }
   return options;
 }
 
@@ -164,6 +167,7 @@ NvccRun run_nvcc(const Order& order, const Source& source, Form output,
   const Outcome outcome = run_program(command, limits);
   NvccRun run{with_crashes_inside(outcome.ending),
               replaced(outcome.err + outcome.out, (folder / "").string(), "")};
+  run.reply.usage = outcome.usage;
   if (run.ending.succeeded()) {
     run.reply.output = read_file(folder / (output == Form::lto_ir ? "nvcc_unit.ltoir" : "output"));
     run.reply.ptx = output == Form::cubin ? read_file(folder / "nvcc_unit.ptx") : "";

@@ -7,11 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "harness/support/ending.hpp"
+
 namespace kerndiff {
 
 using Options = std::vector<std::string>;
 
-enum class Library { nvrtc, nvvm, nvjitlink };
+/// `driver_jit` is a driver's compiler from PTX to machine code.
+enum class Library { nvrtc, nvvm, nvjitlink, driver_jit };
 
 /// What a library takes or gives.
 enum class Form { source, ptx, lto_ir, cubin };
@@ -37,7 +40,7 @@ struct JitRequest {
   std::string libdevice;
   /// The working folder.
   std::string folder = "/";
-  /// Where the library is, unless it is NVRTC, which the worker holds.
+  /// Where the library is, unless it is the one that the worker holds.
   std::string library_file;
   /// Asks for the reply's last three fields.
   bool describe = false;
@@ -60,6 +63,7 @@ struct JitReply {
   /// Where in the output the last compile began to print, and where its log starts.
   std::uint64_t printed_start = 0;
   std::uint64_t log_start = 0;
+  Usage usage;
 
   std::vector<int> archs;
   std::vector<std::string> loaded_files;

@@ -7,9 +7,49 @@
 #include "harness/support/wire.hpp"
 
 namespace kerndiff {
+namespace {
+
+/// What a library's failure is, unless its log says otherwise.
+struct Role {
+  Stage stage;
+  ErrorClass error_class;
+  Tool tool;
+  const char* subject;
+};
+
+constexpr Role compiler_role{Stage::compile, ErrorClass::compile, Tool::nvvm, "the compiler"};
+
+Role role_of(Library library) {
+  switch (library) {
+    case Library::nvjitlink:
+      return {Stage::link, ErrorClass::link, Tool::nvjitlink, "the linker"};
+    case Library::driver_jit:
+      return {Stage::load, ErrorClass::load, Tool::driver, "the driver"};
+    default:
+      return compiler_role;
+  }
+}
+
+/// Has ptxas and the linker say what each kernel needs.
+void ask_for_resources(JitRequest& request) {
+  if (request.output != Form::cubin || request.library == Library::driver_jit) {
+    return;
+  }
+  const char* option = request.library == Library::nvrtc ? "--ptxas-options=-v" : "-verbose";
+  for (Options& options : request.compiles) {
+    if (std::ranges::count(options, option) == 0) {
+      options.emplace_back(option);
+    }
+  }
+}
+
+}  // namespace
 
 void JitCalls::read(std::uint64_t start, std::uint64_t end) {
-  log_->for_each_line(start, end, [&](std::string_view line) { reader_.read(line); });
+  log_->for_each_line(start, end, [&](std::string_view line) {
+    reader_.read(line);
+    resources_.read(line);
+  });
 }
 
 bool JitCalls::is_toolkit_header(const std::string& path) const {
@@ -22,11 +62,10 @@ bool JitCalls::is_toolkit_header(const std::string& path) const {
          (!toolkit_.nvcc.empty() && holds_it(toolkit_.nvcc.parent_path() / ".."));
 }
 
-void JitCalls::fail_abruptly(const Ending& ending, Stage stage) {
+void JitCalls::fail_abruptly(const Ending& ending, Stage stage, std::string_view subject) {
   Failure said;
   adopt_errors(said, reader_.diagnostics());
-  failure_ =
-      failure_of(ending, stage, stage == Stage::link ? "the linker" : "the compiler", said.message);
+  failure_ = failure_of(ending, stage, subject, said.message);
   failure_->cause = said.cause;
 }
 
@@ -43,17 +82,17 @@ JitReply JitCalls::run(JitRequest request) {
   if (failure_) {
     return {};
   }
-  const bool links = request.library == Library::nvjitlink;
-  const Stage stage = links ? Stage::link : Stage::compile;
-  request.library_file = links ? toolkit_.nvjitlink : toolkit_.nvvm;
+  const Role role = role_of(request.library);
+  request.library_file = request.library == Library::nvjitlink ? toolkit_.nvjitlink : toolkit_.nvvm;
+  ask_for_resources(request);
   const std::uint64_t start = log_->size();
   Outcome outcome = server_.call(to_wire(request), limits_, &log_->descriptor());
 
-  reader_.begin(stage, links ? Tool::nvjitlink : Tool::nvvm);
+  reader_.begin(role.stage, role.tool);
   if (!outcome.reply) {
     read(start, log_->size());
     reader_.end(true);
-    fail_abruptly(outcome.ending, stage);
+    fail_abruptly(outcome.ending, role.stage, role.subject);
     return {};
   }
   auto reply = from_wire<JitReply>(std::move(*outcome.reply));
@@ -61,6 +100,7 @@ JitReply JitCalls::run(JitRequest request) {
     throw Error("{}", reply.problem);
   }
   note_headers(request.folder, reply.opened_files);
+  usage_.add(reply.usage);
   // Where both have an error, the log's is the cause and the printed one its detail.
   read(reply.log_start, log_->size());
   read(reply.printed_start, reply.log_start);
@@ -68,8 +108,8 @@ JitReply JitCalls::run(JitRequest request) {
   if (reply.status == 0 && !reader_.has_error()) {
     return reply;
   }
-  failure_ = Failure{.stage = stage,
-                     .error_class = links ? ErrorClass::link : ErrorClass::compile,
+  failure_ = Failure{.stage = role.stage,
+                     .error_class = role.error_class,
                      .code = reply.status,
                      .code_name = reply.status_name,
                      .message = reply.status_name};
@@ -85,6 +125,7 @@ JitReply JitCalls::run(const Order& order, const Source& source, Form output,
   NvccRun run = run_nvcc(order, source, output, name_expressions, limits_);
   const std::uint64_t start = log_->size();
   log_->append(run.log);
+  usage_.add(run.reply.usage);
   note_headers(order.folder(), run.reply.opened_files);
   const bool has_exited = run.ending.kind == Ending::Kind::exited;
   reader_.begin(Stage::compile, Tool::nvvm);
@@ -99,7 +140,7 @@ JitReply JitCalls::run(const Order& order, const Source& source, Form output,
                        .message = "nvcc " + describe(run.ending)};
     adopt_errors(*failure_, reader_.diagnostics());
   } else {
-    fail_abruptly(run.ending, Stage::compile);
+    fail_abruptly(run.ending, Stage::compile, compiler_role.subject);
   }
   return {};
 }
@@ -121,6 +162,9 @@ void JitCalls::refuse_link(const std::string& message) {
 Compilation JitCalls::finish(Compilation code) const {
   if (failure_) {
     code = {.failure = failure_, .ptx = std::move(code.ptx)};
+  } else {
+    code.resources = resources_.kernels();
+    code.usage = usage_;
   }
   code.log = log_->read(0, mebibyte);
   if (log_->size() > code.log.size()) {

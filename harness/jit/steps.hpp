@@ -6,6 +6,7 @@
 
 #include "harness/jit/diagnostics.hpp"
 #include "harness/jit/options.hpp"
+#include "harness/jit/resource_reader.hpp"
 #include "harness/model/compilation.hpp"
 #include "harness/support/fork_server.hpp"
 #include "harness/toolkit/toolkit.hpp"
@@ -31,12 +32,12 @@ class JitCalls {
 
   bool failed() const { return failure_.has_value(); }
 
-  /// Adds the log and the diagnostics. After a failure it keeps no code but the PTX.
+  /// Adds the log, the diagnostics and the costs. After a failure it keeps no code but the PTX.
   Compilation finish(Compilation code = {}) const;
 
  private:
   void read(std::uint64_t start, std::uint64_t end);
-  void fail_abruptly(const Ending& ending, Stage stage);
+  void fail_abruptly(const Ending& ending, Stage stage, std::string_view subject);
   bool is_toolkit_header(const std::string& path) const;
   void note_headers(const Path& folder, std::span<const std::string> opened);
 
@@ -45,6 +46,8 @@ class JitCalls {
   Limits limits_;
   std::shared_ptr<LogFile> log_ = std::make_shared<LogFile>();
   LogReader reader_;
+  ResourceReader resources_;
+  Usage usage_;
   std::optional<Failure> failure_;
   std::map<std::string, std::string> headers_;
 };

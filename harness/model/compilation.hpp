@@ -32,6 +32,18 @@ enum class Build {
   precise,
 };
 
+/// What one kernel's machine code needs, as ptxas and the linker say.
+struct KernelResources {
+  std::uint64_t registers = 0;
+  /// Without those of the functions that a linker joined to it.
+  std::uint64_t own_registers = 0;
+  std::uint64_t stack_bytes = 0;
+  /// What the kernel itself stores.
+  std::uint64_t spill_bytes = 0;
+  /// The static part.
+  std::uint64_t shared_bytes = 0;
+};
+
 /// What one toolkit made of a case's program for one target: code, or why there is none.
 ///
 /// A compiler that rejects the source, crashes or hangs gives a `failure`, never an exception,
@@ -58,6 +70,10 @@ struct Compilation {
   /// The digest of each header that NVRTC read, the toolkit's own aside, by its path from the
   /// case's folder. One that it sought in vain has an empty digest.
   std::map<std::string, std::string> headers;
+  /// By each kernel's symbol. Empty if there is no machine code.
+  std::map<std::string, KernelResources> resources;
+  /// Of all the compilers' processes.
+  Usage usage;
 
   /// What any device loads, if it can.
   const std::string& image() const { return cubin.empty() ? ptx : cubin; }

@@ -28,6 +28,12 @@ struct DeviceDescription {
   int device_count = 1;
   /// Whether its compute mode allows only one process at a time.
   bool is_exclusive = false;
+  /// The driver's own, such as "590.48.01". Empty for the emulator, and if it is not known.
+  std::string driver_version;
+  /// The library of its JIT compiler that the loader really picked, or empty.
+  std::string jit_file;
+  /// Whether that exports the nvPTXCompiler calls.
+  bool has_jit_calls = false;
 
   /// "13.0".
   std::string cuda_release() const {
@@ -84,6 +90,10 @@ struct Execution {
   /// A GPU keeps what is printed in a buffer of fixed size, and drops the oldest.
   bool may_drop_prints = false;
   Assertions assertions;
+  /// How many PTX instructions the emulator's threads executed.
+  std::uint64_t instructions = 0;
+  /// What a GPU took for the launches, or zero.
+  double kernel_microseconds = 0;
 };
 
 /// A Script that follows it runs on this code.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/model/failure.hpp"
+#include "harness/model/measurements.hpp"
 #include "harness/model/printout.hpp"
 
 namespace kerndiff {
@@ -70,6 +71,8 @@ enum class SkipCause {
   own_reference,
   /// The toolkit or the driver kept a case with a launch from running.
   launch_prevented,
+  /// Its code is that of an earlier run, and only changed code was to run.
+  same_code,
 };
 
 enum class Depth { quick, full, exhaustive };
@@ -201,6 +204,8 @@ struct ResultKey {
   std::string arch;
   Route route = Route::ptx;
   std::string option_set{default_option_set};
+  /// The driver's own, such as "590.48.01". Empty for the emulator, and if it is not known.
+  std::string driver_version;
 
   auto operator<=>(const ResultKey&) const = default;
 
@@ -208,6 +213,14 @@ struct ResultKey {
   ResultKey without_toolkit() const {
     ResultKey rest = *this;
     rest.toolkit.clear();
+    return rest;
+  }
+
+  /// The same for the driver.
+  ResultKey without_driver() const {
+    ResultKey rest = *this;
+    rest.driver.clear();
+    rest.driver_version.clear();
     return rest;
   }
 };
@@ -268,6 +281,12 @@ struct Result {
   std::map<std::string, std::string> headers;
   /// Describes the built-in known bug that this failure matches, or is empty.
   std::string known_bug;
+
+  Measurements measurements;
+  /// Each is the same for code that differs only in banners, made-up names and debug data, and is
+  /// empty if there is no such code.
+  std::string ptx_digest;
+  std::string code_digest;
 
   bool is_flaky() const { return std::ranges::any_of(reruns, &Rerun::differs); }
 

@@ -4,5 +4,5 @@ target_link_libraries(kerndiff_ptx_syntax PRIVATE fmt::fmt)
 target_compile_options(kerndiff_ptx_syntax PRIVATE -fno-semantic-interposition)
 
 add_library(kerndiff_ptx STATIC
-  alignment.cpp diff.cpp interface.cpp items.cpp lines.cpp link.cpp statements.cpp)
+  alignment.cpp diff.cpp digest.cpp interface.cpp items.cpp lines.cpp link.cpp statements.cpp)
 target_link_libraries(kerndiff_ptx PUBLIC kerndiff_ptx_syntax kerndiff_support PRIVATE Boost::headers)

@@ -8,28 +8,35 @@
 #include "harness/judge/fault.hpp"
 #include "harness/model/accuracy.hpp"
 #include "harness/model/identity.hpp"
+#include "harness/results/costs.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff {
 namespace {
 
 constexpr std::size_t warnings_listed = 8;
 
-std::optional<ChangeKind> status_change(const Verdict& older, const Verdict& newer) {
-  if (older.status == newer.status) {
+/// Code that was not run again stands as it stood.
+Status standing_of(const Verdict& verdict) {
+  return verdict.skip_cause == SkipCause::same_code ? Status::pass : verdict.status;
+}
+
+std::optional<ChangeKind> status_change(Status older, Status newer) {
+  if (older == newer) {
     return std::nullopt;
   }
-  if (older.status == Status::skip) {
+  if (older == Status::skip) {
     return ChangeKind::added;
   }
-  if (newer.status == Status::skip) {
+  if (newer == Status::skip) {
     return ChangeKind::now_skipped;
   }
   // An undecided result says nothing about a toolkit, so it makes neither of these.
-  if (older.status == Status::pass && is_failure(newer.status)) {
+  if (older == Status::pass && is_failure(newer)) {
     return ChangeKind::regressed;
   }
-  if (is_failure(older.status) && newer.status == Status::pass) {
+  if (is_failure(older) && newer == Status::pass) {
     return ChangeKind::fixed;
   }
   return std::nullopt;
@@ -96,6 +103,17 @@ std::string reason_for(const Verdict& older, const Verdict& newer, ChangeKind ki
   return printable(is_mended ? "it was: " + older.reason : newer.reason);
 }
 
+std::vector<std::vector<const Result*>> rows_by(std::span<const Result> results,
+                                                ResultKey (ResultKey::*shared)() const) {
+  std::map<ResultKey, std::size_t> row_of;
+  std::vector<std::vector<const Result*>> rows;
+  for (const Result& result : results) {
+    const auto [found, is_new] = row_of.emplace((result.key.*shared)(), rows.size());
+    (is_new ? rows.emplace_back() : rows[found->second]).push_back(&result);
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string describe_toolkit_warnings(std::uint64_t count) {
@@ -109,7 +127,9 @@ Change describe_change(const Result& older, const Result& newer, ChangeKind kind
                 .kind = kind,
                 .from_status = older.verdict.status,
                 .to_status = newer.verdict.status,
-                .reason = reason_for(older.verdict, newer.verdict, kind)};
+                .costs = cost_changes(older, newer)};
+  change.reason =
+      is_about_cost(kind) ? describe(change.costs) : reason_for(older.verdict, newer.verdict, kind);
   std::ranges::copy_if(newer.verdict.outputs, std::back_inserter(change.drifted),
                        [](const Output& one) { return one.accuracy && one.accuracy->drift; });
   if (kind == ChangeKind::error_changed) {
@@ -126,7 +146,8 @@ Change describe_change(const Result& older, const Result& newer, ChangeKind kind
 }
 
 std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
-  if (const std::optional<ChangeKind> kind = status_change(older, newer)) {
+  if (const std::optional<ChangeKind> kind =
+          status_change(standing_of(older), standing_of(newer))) {
     return kind;
   }
   if (has_other_error(older, newer)) {
@@ -141,20 +162,66 @@ std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer) {
   return std::nullopt;
 }
 
+std::optional<ChangeKind> classify(std::span<const CostChange> costs) {
+  if (costs.empty()) {
+    return std::nullopt;
+  }
+  return std::ranges::any_of(costs, &CostChange::is_costlier) ? ChangeKind::costlier
+                                                              : ChangeKind::cheaper;
+}
+
 std::optional<ChangeKind> classify(const Result& older, const Result& newer) {
   const std::optional<ChangeKind> kind = classify(older.verdict, newer.verdict);
-  return kind != ChangeKind::added && (older.is_flaky() || newer.is_flaky()) ? ChangeKind::flaky
-                                                                             : kind;
+  if (kind != ChangeKind::added && (older.is_flaky() || newer.is_flaky())) {
+    return ChangeKind::flaky;
+  }
+  return kind ? kind : classify(cost_changes(older, newer));
+}
+
+void add_other_code(std::vector<OtherCode>& all, const Change& change) {
+  const auto sides = [](const auto& one) {
+    return std::tie(one.from, one.to, one.is_against_baseline, one.is_between_drivers);
+  };
+  const auto same = std::ranges::find(all, sides(change), sides);
+  (same != all.end() ? *same
+                     : all.emplace_back(change.from, change.to, change.is_against_baseline,
+                                        change.is_between_drivers))
+      .cases.insert(change.key.case_name);
+}
+
+void Neighbours::name(Change& change) const {
+  const auto part = are_drivers ? &ResultKey::driver_version : &ResultKey::toolkit;
+  change.from = older->key.*part;
+  change.to = newer->key.*part;
+  change.is_between_drivers = are_drivers;
 }
 
 std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> results) {
-  std::map<ResultKey, std::size_t> row_of;
-  std::vector<std::vector<const Result*>> rows;
-  for (const Result& result : results) {
-    const auto [found, is_new] = row_of.emplace(result.key.without_toolkit(), rows.size());
-    (is_new ? rows.emplace_back() : rows[found->second]).push_back(&result);
+  return rows_by(results, &ResultKey::without_toolkit);
+}
+
+std::vector<std::vector<const Result*>> rows_by_driver(std::span<const Result> results) {
+  std::vector<std::vector<const Result*>> rows = rows_by(results, &ResultKey::without_driver);
+  for (std::vector<const Result*>& row : rows) {
+    std::erase_if(row, [](const Result* one) { return one->key.driver_version.empty(); });
+    std::ranges::sort(row, {}, [](const Result* one) {
+      return std::pair(Version::parse(one->key.driver_version), one);
+    });
   }
+  std::erase_if(rows, [](const auto& row) { return row.empty(); });
   return rows;
+}
+
+std::vector<Neighbours> neighbours_in(std::span<const Result> results) {
+  std::vector<Neighbours> pairs;
+  for (const bool are_drivers : {false, true}) {
+    for (const auto& row : are_drivers ? rows_by_driver(results) : rows_by_toolkit(results)) {
+      for (std::size_t index = 1; index < row.size(); ++index) {
+        pairs.push_back({row[index - 1], row[index], are_drivers});
+      }
+    }
+  }
+  return pairs;
 }
 
 std::vector<Change> changes_within(std::span<const Result> results) {
@@ -163,11 +230,13 @@ std::vector<Change> changes_within(std::span<const Result> results) {
     if (row[0]->is_flaky()) {
       changes.push_back(describe_change(*row[0], *row[0], ChangeKind::flaky));
     }
-    for (std::size_t index = 1; index < row.size(); ++index) {
-      const Result& older = *row[index - 1];
-      const Result& newer = *row[index];
-      if (const std::optional<ChangeKind> kind = classify(older, newer)) {
-        changes.push_back(describe_change(older, newer, *kind));
+  }
+  for (const Neighbours& pair : neighbours_in(results)) {
+    if (const std::optional<ChangeKind> kind = classify(*pair.older, *pair.newer)) {
+      Change& change = changes.emplace_back(describe_change(*pair.older, *pair.newer, *kind));
+      pair.name(change);
+      if (pair.are_drivers) {
+        change.drifted.clear();  // That is drift from the toolkit before.
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,12 +25,18 @@ enum class ChangeKind {
   /// These two are found only between runs.
   now_undecided,
   case_edited,
+  costlier,
+  cheaper,
 };
 
 constexpr auto names_of(ChangeKind /*tag*/) {
   return std::to_array<std::string_view>({"added", "missing", "flaky", "now-skipped", "regressed",
                                           "fixed", "error-changed", "drifted", "warnings-changed",
-                                          "now-undecided", "case-edited"});
+                                          "now-undecided", "case-edited", "costlier", "cheaper"});
+}
+
+constexpr bool is_about_cost(ChangeKind kind) {
+  return kind == ChangeKind::costlier || kind == ChangeKind::cheaper;
 }
 
 struct Change {
@@ -52,12 +59,44 @@ struct Change {
   bool is_against_baseline = false;
   /// Whether it makes the run fail.
   bool is_worse = false;
+  /// Whether the older side is the driver before. The sides are then named by their versions.
+  bool is_between_drivers = false;
+  /// The measurements that crossed a threshold, whatever the kind.
+  std::vector<CostChange> costs;
+
+  bool is_costlier() const { return std::ranges::any_of(costs, &CostChange::is_costlier); }
+};
+
+/// The cases of which two toolkits, drivers or runs made the same PTX but other machine code.
+struct OtherCode {
+  /// As in a Change.
+  std::string from;
+  std::string to;
+  bool is_against_baseline = false;
+  bool is_between_drivers = false;
+  std::set<std::string> cases;
+};
+
+/// Adds the case to the entry with the same sides as `change`.
+void add_other_code(std::vector<OtherCode>& all, const Change& change);
+
+/// Two results of one run that differ in their toolkit, or in their driver, and have none between.
+struct Neighbours {
+  const Result* older = nullptr;
+  const Result* newer = nullptr;
+  bool are_drivers = false;
+
+  /// Gives a change between them its sides.
+  void name(Change& change) const;
 };
 
 /// The first kind of change that applies to a pair, if any does.
 std::optional<ChangeKind> classify(const Verdict& older, const Verdict& newer);
 
-/// The same, with regard to flakes.
+/// `costlier` if any cost rose, and else `cheaper` if any fell.
+std::optional<ChangeKind> classify(std::span<const CostChange> costs);
+
+/// With regard to verdicts, flakes and costs.
 std::optional<ChangeKind> classify(const Result& older, const Result& newer);
 
 /// One line in the place of warnings that no user can mend.
@@ -69,8 +108,13 @@ Change describe_change(const Result& older, const Result& newer, ChangeKind kind
 /// The results that differ only in their toolkit, each row in the order given.
 std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> results);
 
-/// The changes between neighbouring toolkits. Each row's results must come oldest toolkit first.
-/// A flake on the oldest is paired with itself.
+/// Those that differ only in their driver, oldest first. A driver without a version is in none.
+std::vector<std::vector<const Result*>> rows_by_driver(std::span<const Result> results);
+
+/// Along toolkits, and then along drivers. Each row's results must come oldest toolkit first.
+std::vector<Neighbours> neighbours_in(std::span<const Result> results);
+
+/// The changes between those. A flake on the oldest toolkit is paired with itself.
 std::vector<Change> changes_within(std::span<const Result> results);
 
 }  // namespace kerndiff

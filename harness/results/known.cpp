@@ -59,7 +59,7 @@ Cover cover_of(const Result& result, const RunRecord& run, const Index& index) {
   return cover;
 }
 
-KnownFailure entry_for(const Result& result) {
+KnownFailure entry_for(const Result& result, const RunRecord& run) {
   const ResultKey& key = result.key;
   KnownFailure failure{.scope = {.cases = {key.case_name},
                                  .drivers = {key.driver},
@@ -70,6 +70,13 @@ KnownFailure entry_for(const Result& result) {
                        .reason = printable(result.verdict.reason)};
   if (!key.driver.starts_with("emulator")) {
     failure.scope.devices = {key.device};
+  }
+  // Otherwise the entry is to outlast an upgrade of the system's driver.
+  const bool has_other_version = std::ranges::any_of(run.drivers, [&](const DriverRecord& one) {
+    return one.name == key.driver && one.version != key.driver_version;
+  });
+  if (const auto version = ReleaseRange::parse(key.driver_version); version && has_other_version) {
+    failure.scope.driver_versions = {*version};
   }
   // At another depth a sweep has other inputs, and so other wrong values.
   if (std::ranges::any_of(result.verdict.outputs,
@@ -110,7 +117,7 @@ std::vector<KnownFailure> propose_known(const RunRecord& run,
       const auto same = std::ranges::find(failures.begin() + first_of_row, failures.end(),
                                           signature, &KnownFailure::signature);
       std::vector<ReleaseRange>& ranges =
-          (same != failures.end() ? *same : failures.emplace_back(entry_for(*result)))
+          (same != failures.end() ? *same : failures.emplace_back(entry_for(*result, run)))
               .scope.toolkits;
       const Version release = Version::parse(result->key.toolkit).value_or(Version{});
       (goes_on ? ranges.back() : ranges.emplace_back(ReleaseRange{release})).last = release;

@@ -31,6 +31,9 @@ bool has_trace(const KnownFailure& bug, const Verdict& verdict, const Case& test
 std::string describe_bug(const KnownFailure& bug, const std::string& name) {
   std::vector<std::string> releases;
   std::ranges::transform(bug.scope.toolkits, std::back_inserter(releases), &ReleaseRange::text);
+  for (const ReleaseRange& versions : bug.scope.driver_versions) {
+    releases.push_back("driver " + versions.text());
+  }
   return fmt::format(
       "{} ({}): {}; {}", name, join(releases, ", "), bug.reason,
       bug.workaround.empty() ? "no workaround is known" : "workaround: " + bug.workaround);
@@ -49,15 +52,16 @@ std::string describe_known_bug(const Result& result, const Case& test_case, cons
     const auto covers = [&](const Scope& scope) {
       return scope.covers(result.key, result.depth, "");
     };
-    if (bug.signature == signature &&
-        covers({.cases = bug.scope.cases, .toolkits = bug.scope.toolkits})) {
+    if (bug.signature == signature && covers({.cases = bug.scope.cases,
+                                              .toolkits = bug.scope.toolkits,
+                                              .driver_versions = bug.scope.driver_versions})) {
       return describe_bug(bug, result.key.case_name);
     }
     // A refusal in the compiler's own words is the same on every arch.
     if (bug.trace &&
-        covers(
-            {.toolkits = bug.scope.toolkits,
-             .archs = bug.trace->error.empty() ? bug.scope.archs : std::vector<std::string>{}}) &&
+        covers({.toolkits = bug.scope.toolkits,
+                .archs = bug.trace->error.empty() ? bug.scope.archs : std::vector<std::string>{},
+                .driver_versions = bug.scope.driver_versions}) &&
         has_trace(bug, result.verdict, test_case, ptx)) {
       resembled.push_back(describe_bug(bug, bug.scope.cases[0]));
     }

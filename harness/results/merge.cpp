@@ -1,7 +1,6 @@
 #include "harness/results/merge.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <ctime>
 
@@ -84,20 +83,17 @@ void check_nights(const std::vector<StoredRun>& runs, std::vector<std::string>& 
   }
 }
 
-/// NVIDIA's library has its version in its name. Any other is told apart by its bytes.
+/// A library without a version is told apart by its bytes.
 std::string describe_release(const DriverRecord& driver) {
-  static const RE2 versioned(R"(libcuda\.so\.(\d+\.[\d.]+)$)");
-  if (driver.is_emulated) {
-    return "CUDA " + driver.cuda_release;
+  if (!driver.version.empty()) {
+    return fmt::format("version {} for CUDA {}", driver.version, driver.cuda_release);
   }
-  std::string version;
-  return RE2::PartialMatch(driver.loaded_file, versioned, &version)
-             ? fmt::format("version {} for CUDA {}", version, driver.cuda_release)
-             : fmt::format("a library for CUDA {} with the digest {}", driver.cuda_release,
-                           driver.file_hash.substr(0, 16));
+  return driver.is_emulated ? "CUDA " + driver.cuda_release
+                            : fmt::format("a library for CUDA {} with the digest {}",
+                                          driver.cuda_release, driver.file_hash.substr(0, 16));
 }
 
-/// A result names only its driver, and so could not be traced to one of several releases.
+/// Each driver would have only the cases of its own shards.
 void check_driver_releases(const std::vector<StoredRun>& runs, std::vector<std::string>& problems) {
   std::map<std::string, std::pair<std::string, const StoredRun*>> first_by_name;
   for (const StoredRun& run : runs) {
@@ -153,7 +149,7 @@ void add_toolkit(RunRecord& merged, const ToolkitRecord& toolkit, const Path& fo
 
 void add_driver(RunRecord& merged, const DriverRecord& driver) {
   const auto identity = [](const DriverRecord& one) {
-    return std::tie(one.name, one.device, one.cuda_release, one.file_hash);
+    return std::tie(one.name, one.device, one.version, one.cuda_release, one.file_hash);
   };
   if (std::ranges::count(merged.drivers, identity(driver), identity) == 0) {
     merged.drivers.push_back(driver);
@@ -173,6 +169,9 @@ void add_heading(RunRecord& merged, const StoredRun& run, std::vector<std::strin
   }
   if (record.plan != merged.plan) {
     merged.plan.clear();
+  }
+  if (record.processor != merged.processor) {
+    merged.processor.clear();
   }
   if (!record.missing_shards.empty()) {
     problems.push_back(run.folder.string() + " is a partial merge; merge its shards instead");
@@ -232,7 +231,9 @@ std::string plan_difference(const std::map<std::string, std::string>& plan,
 
 RunRecord merge_runs(std::vector<StoredRun> runs, bool takes_any_age) {
   const StoredRun& typical = most_typical(runs);
-  RunRecord merged{.kerndiff = typical.record.kerndiff, .plan = typical.record.plan};
+  RunRecord merged{.kerndiff = typical.record.kerndiff,
+                   .plan = typical.record.plan,
+                   .processor = typical.record.processor};
   std::vector<std::string> problems;
   if (typical.record.shard.count > 1) {
     merged.missing_shards = check_shards(runs, typical, problems);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ void fields(Io& io, Of<Io, ResultKey>& key) {
   io.required("arch", key.arch);
   io.required("route", key.route);
   io("option_set", key.option_set);
+  io.or_null("driver_version", key.driver_version);
 }
 
 template <class Io>
@@ -195,6 +197,41 @@ inline constexpr Conversion as_seeds{
       return seeds;
     }};
 
+/// A count has no decimal point.
+inline OrderedJson as_number(double value) {
+  const bool is_whole = value == std::trunc(value) && std::abs(value) < 0x1p53;
+  return is_whole ? OrderedJson(static_cast<std::int64_t>(value)) : OrderedJson(value);
+}
+
+/// Numbers by name. A name that only a later release knows is passed over.
+inline constexpr Conversion as_named_numbers{
+    [](const std::map<Measure, double>& values) {
+      OrderedJson object = OrderedJson::object();
+      for (const auto& [measure, value] : values) {
+        object[std::string(name_of(measure))] = as_number(value);
+      }
+      return object;
+    },
+    [](const Json& object) {
+      std::map<Measure, double> values;
+      for (const auto& [name, value] : object.get<std::map<std::string, double>>()) {
+        if (const std::optional<Measure> measure = from_name<Measure>(name)) {
+          values[*measure] = value;
+        }
+      }
+      return values;
+    }};
+
+template <class Io>
+void fields(Io& io, Of<Io, Measurements>& measurements) {
+  io("measurements", measurements.values, as_named_numbers);
+  std::vector repeated(measurements.repeated.begin(), measurements.repeated.end());
+  io.unless_empty("measured_again", repeated);
+  if constexpr (Io::is_reading) {
+    measurements.repeated = {repeated.begin(), repeated.end()};
+  }
+}
+
 inline LogFacts log_facts_of(const Verdict& verdict) {
   const auto count = [&](Severity severity) -> std::size_t {
     return std::ranges::count(verdict.diagnostics, severity, &Diagnostic::severity);
@@ -256,6 +293,11 @@ void fields(Io& io, Of<Io, Result>& result) {
   io.unless_empty("reference_toolkit", result.reference_toolkit);
   bool is_launch_skipped = verdict.skip_cause == SkipCause::launch_prevented;
   io.unless_empty("launch_skipped", is_launch_skipped);
+  bool has_same_code = verdict.skip_cause == SkipCause::same_code;
+  io.unless_empty("code_unchanged", has_same_code);
+  fields(io, result.measurements);
+  io.or_null("ptx_digest", result.ptx_digest);
+  io.or_null("code_digest", result.code_digest);
   io.unless_empty("headers", result.headers);
   io.unless_empty("known_bug", result.known_bug);
   io.unless_empty("buffers", result.buffers, as_kept_path);
@@ -264,8 +306,9 @@ void fields(Io& io, Of<Io, Result>& result) {
   io("different_warnings", facts.different_warnings);
   io("warnings_identity", facts.warnings_identity);
   if constexpr (Io::is_reading) {
-    verdict.skip_cause =
-        is_launch_skipped ? SkipCause::launch_prevented : SkipCause::not_applicable;
+    verdict.skip_cause = is_launch_skipped ? SkipCause::launch_prevented
+                         : has_same_code   ? SkipCause::same_code
+                                           : SkipCause::not_applicable;
     complete_verdict(io, std::move(facts), result);
   }
 }

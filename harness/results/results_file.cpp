@@ -19,6 +19,21 @@ void read_into(Record& record, const Json& object) {
   fields(reader, record);
 }
 
+/// An older file has a driver's version only in the name of its library.
+void complete_driver_versions(RunRecord& run) {
+  const auto complete = [&](ResultKey& key) {
+    const auto same = std::ranges::find_if(run.drivers, [&](const DriverRecord& driver) {
+      return driver.name == key.driver && driver.device == key.device;
+    });
+    if (same != run.drivers.end() && run.driver_of(key) == nullptr && key.driver_version.empty()) {
+      key.driver_version = same->version;
+    }
+  };
+  std::ranges::for_each(run.results, complete, &Result::key);
+  std::ranges::for_each(run.changes, complete, &Change::key);
+  std::ranges::for_each(run.deciders, complete, &Decider::key);
+}
+
 /// A change repeats its result's drift, and the first files left its statuses to its results.
 void complete_changes(RunRecord& run) {
   std::map<ResultKey, const Result*> results;
@@ -28,7 +43,7 @@ void complete_changes(RunRecord& run) {
   for (Change& change : run.changes) {
     const auto newer = results.find(change.key);
     const bool has_drift = !std::exchange(change.drifted, {}).empty();
-    if (change.is_against_baseline || newer == results.end()) {
+    if (change.is_against_baseline || change.is_between_drivers || newer == results.end()) {
       continue;
     }
     std::ranges::copy_if(
@@ -147,6 +162,7 @@ RunRecord parse_run(std::string_view text) {
   // The first files have no conclusion.
   run.conclusion = conclude(Tally(run.results), default_inconclusive_limit);
   read_into(run, root);
+  complete_driver_versions(run);
   complete_changes(run);
   return run;
 }

@@ -8,8 +8,25 @@
 
 #include "harness/results/result_fields.hpp"
 #include "harness/results/results_file.hpp"
+#include "harness/support/version.hpp"
 
 namespace kerndiff::records {
+
+template <class Io>
+void fields(Io& io, Of<Io, CostChange>& cost) {
+  io.required("measure", cost.measure);
+  io.required("from", cost.from, WrittenAs{as_number});
+  io.required("to", cost.to, WrittenAs{as_number});
+}
+
+template <class Io>
+void fields(Io& io, Of<Io, OtherCode>& code) {
+  io.required("from", code.from);
+  io.required("to", code.to);
+  io("against_baseline", code.is_against_baseline);
+  io("between_drivers", code.is_between_drivers);
+  io("cases", code.cases);
+}
 
 template <class Io>
 void fields(Io& io, Of<Io, Change>& change) {
@@ -27,6 +44,8 @@ void fields(Io& io, Of<Io, Change>& change) {
   io("reason", change.reason);
   io("against_baseline", change.is_against_baseline);
   io("worse", change.is_worse);
+  io("between_drivers", change.is_between_drivers);
+  io("costs", change.costs);
   io("drift", change.drifted, [](Io& drift, auto& output) {
     drift("output", output.name);
     // The figures repeat those of the change's result, which a reader takes them from.
@@ -81,12 +100,29 @@ void fields(Io& io, Of<Io, DriverRecord>& driver) {
   io.or_null("arch", driver.arch);
   io("ordinals", driver.ordinals);
   io("fallback", driver.is_fallback);
+  io.or_null("driver_version", driver.version);
+  io.or_null("kernel_module_version", driver.kernel_module_version);
+  io.or_null("jit_file", driver.jit_file);
+  io.or_null("jit_file_hash", driver.jit_file_hash);
+  if constexpr (Io::is_reading) {
+    if (!io.has("driver_version") && !driver.is_emulated) {
+      driver.version = driver_version_in(driver.loaded_file);
+    }
+  }
+}
+
+template <class Io>
+void fields(Io& io, Of<Io, DriverUpgrade>& upgrade) {
+  io.required("driver", upgrade.name);
+  io.required("from", upgrade.from);
+  io.required("to", upgrade.to);
 }
 
 template <class Io>
 void fields(Io& io, Of<Io, BaselineRecord>& baseline) {
   io.required("folder", baseline.folder);
   io.or_null("started", baseline.started);
+  io("driver_upgrades", baseline.upgrades);
 }
 
 template <class Io>
@@ -117,6 +153,7 @@ void fields(Io& io, Of<Io, RunRecord>& run) {
   io.derived("format", [] { return results_format; });
   io("kerndiff", run.kerndiff);
   io.or_null("started", run.started);
+  io.or_null("processor", run.processor);
   io("conclusion", run.conclusion);
   io("baseline", run.baseline);
   io("plan", run.plan);
@@ -126,6 +163,7 @@ void fields(Io& io, Of<Io, RunRecord>& run) {
   io("drivers", run.drivers);
   io("results", run.results);
   io("changes", run.changes);
+  io("same_ptx_other_code", run.other_code);
   io("deciding_parameters", run.deciders);
 }
 

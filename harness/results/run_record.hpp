@@ -39,12 +39,32 @@ struct DriverRecord {
   std::vector<int> ordinals;
   /// Whether it is the emulator in the place of a GPU, which nobody asked for.
   bool is_fallback = false;
+  /// The driver's own, such as "590.48.01", or empty.
+  std::string version;
+  /// That of the kernel's module, which differs under forward compatibility. Empty without a GPU.
+  std::string kernel_module_version;
+  /// Its JIT compiler as the loader picked it, or empty.
+  std::string jit_file;
+  std::string jit_file_hash;
+
+  /// Whether its JIT compiler got the PTX, and the emulator then ran that.
+  bool only_compiled() const { return is_emulated && !jit_file.empty(); }
+};
+
+/// A driver that has another version than it had in the baseline.
+struct DriverUpgrade {
+  std::string name;
+  std::string from;
+  std::string to;
+
+  auto operator<=>(const DriverUpgrade&) const = default;
 };
 
 /// The run that another was held against.
 struct BaselineRecord {
   std::string folder;
   std::string started;
+  std::vector<DriverUpgrade> upgrades;
 };
 
 /// What an older release did not store is empty.
@@ -68,11 +88,15 @@ struct RunRecord {
   std::vector<unsigned> missing_shards;
   std::optional<BaselineRecord> baseline;
   Conclusion conclusion;
+  std::vector<OtherCode> other_code;
+  /// The model of the CPU that the compiles were timed on. Empty if there were several.
+  std::string processor;
 
   /// Null if the run does not describe it.
   const DriverRecord* driver_of(const ResultKey& key) const {
     const auto found = std::ranges::find_if(drivers, [&](const DriverRecord& driver) {
-      return driver.name == key.driver && driver.device == key.device;
+      return driver.name == key.driver && driver.device == key.device &&
+             driver.version == key.driver_version;
     });
     return found == drivers.end() ? nullptr : &*found;
   }

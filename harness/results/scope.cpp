@@ -54,7 +54,7 @@ bool Scope::covers(const ResultKey& key, Depth depth, std::string_view driver_re
   return takes(routes, key.route) && takes(depths, depth) && takes(cases, key.case_name) &&
          takes(archs, key.arch) && takes(option_sets, key.option_set) &&
          takes(drivers, key.driver) && takes(devices, key.device) && takes(toolkits, key.toolkit) &&
-         takes(driver_releases, driver_release);
+         takes(driver_releases, driver_release) && takes(driver_versions, key.driver_version);
 }
 
 }  // namespace kerndiff

@@ -34,6 +34,8 @@ struct Scope {
   std::vector<Route> routes;
   std::vector<std::string> option_sets;
   std::vector<Depth> depths;
+  /// The driver's own, such as 550.163.01.
+  std::vector<ReleaseRange> driver_versions;
 
   /// An empty `driver_release` lies in no range.
   bool covers(const ResultKey& key, Depth depth, std::string_view driver_release) const;

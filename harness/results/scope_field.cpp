@@ -14,6 +14,7 @@ void for_each_part(AnyScope& scope, Visit visit) {
   visit("cases", scope.cases);
   visit("toolkits", scope.toolkits);
   visit("drivers", scope.drivers);
+  visit("driver_versions", scope.driver_versions);
   visit("driver_releases", scope.driver_releases);
   visit("devices", scope.devices);
   visit("archs", scope.archs);

@@ -54,7 +54,19 @@ ResultSource results_from(Executor& executor, const Matrix& matrix) {
     executor.forget_code(matrix.cases[job.test_case], setting);
     return ptx;
   };
-  return {run, ptx_of};
+  const auto measure = [&](const Job& job, bool launches) {
+    const Case& test_case = matrix.cases[job.test_case];
+    std::vector<Measurements> all;
+    for (const std::size_t driver : job.drivers) {
+      all.push_back(
+          job.skip_reason_on(driver).empty()
+              ? executor.measure_again(test_case, setting_of(matrix, job, driver), launches)
+              : Measurements{});
+    }
+    executor.forget_code(test_case, setting_of(matrix, job, job.drivers[0]));
+    return all;
+  };
+  return {run, ptx_of, measure};
 }
 
 Campaign::Campaign(const Matrix& matrix, ResultSource source, const OutputFolder& folder,
@@ -95,6 +107,11 @@ void Campaign::adopt(std::vector<Result> earlier) {
 
 std::span<Result> Campaign::results_of(std::size_t job) const {
   return std::span(results_).subspan(starts_[job], jobs_[job].drivers.size());
+}
+
+std::size_t Campaign::job_of(const Result* result) const {
+  return std::ranges::upper_bound(starts_, std::size_t(result - results_.data())) -
+         starts_.begin() - 1;
 }
 
 std::vector<std::size_t> Campaign::missing_jobs() const {
@@ -196,6 +213,24 @@ void Campaign::rerun_unconfirmed(unsigned retries, const Listener& listener) {
   });
 }
 
+std::size_t Campaign::measure_again(std::span<const Doubt> doubts) {
+  std::map<std::size_t, bool> launches;
+  for (const auto& [result, measure] : doubts) {
+    launches[job_of(result)] |= traits_of(measure).needs_launch;
+  }
+  std::vector<std::pair<std::size_t, bool>> due;
+  std::ranges::copy_if(launches, std::back_inserter(due),
+                       [&](const auto& one) { return measured_again_.insert(one).second; });
+  parallel_for(due.size(), settings_.threads, [&](std::size_t index) {
+    const auto [job, with_launch] = due[index];
+    const std::vector<Measurements> again = source_.measure(jobs_[job], with_launch);
+    for (std::size_t driver = 0; driver < again.size(); ++driver) {
+      results_of(job)[driver].measurements.add_try(again[driver]);
+    }
+  });
+  return due.size();
+}
+
 void Campaign::keep_passing_code() {
   // For each job that passes, the results that fail beside it.
   std::map<std::size_t, std::vector<std::size_t>> wanted;
@@ -204,8 +239,7 @@ void Campaign::keep_passing_code() {
       const Result* pass =
           wants_passing_code(*row[position]) ? nearest_pass(row, position) : nullptr;
       if (pass != nullptr) {
-        const auto next = std::ranges::upper_bound(starts_, std::size_t(pass - results_.data()));
-        wanted[next - starts_.begin() - 1].push_back(row[position] - results_.data());
+        wanted[job_of(pass)].push_back(row[position] - results_.data());
       }
     }
   }

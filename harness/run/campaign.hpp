@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <mutex>
+#include <set>
 #include <vector>
 
+#include "harness/results/costs.hpp"
 #include "harness/results/known.hpp"
 #include "harness/run/journal.hpp"
 #include "harness/run/runner.hpp"
@@ -16,6 +18,8 @@ struct ResultSource {
   std::function<void(std::span<const Job>, const RunListener&)> run;
   /// Empty if the job's compile makes none.
   std::function<std::string(const Job&)> ptx_of;
+  /// Measures the job anew on each of its drivers. With the flag it launches too.
+  std::function<std::vector<Measurements>(const Job&, bool)> measure;
 };
 
 /// The real one. Its arguments must outlive it.
@@ -50,6 +54,9 @@ class Campaign {
   /// Tries each of those once more.
   void rerun_unconfirmed(unsigned retries, const Listener& listener);
 
+  /// Measures the jobs of these results a second time, unless it has. Returns how many it did.
+  std::size_t measure_again(std::span<const Doubt> doubts);
+
   /// Gives each failure that has PTX, and no other code to compare it with, that of the nearest
   /// toolkit that passes.
   void keep_passing_code();
@@ -58,6 +65,7 @@ class Campaign {
   using Take = std::function<void(std::size_t job, std::vector<CaseRun>)>;
 
   std::span<Result> results_of(std::size_t job) const;
+  std::size_t job_of(const Result* result) const;
   std::vector<std::size_t> missing_jobs() const;
   void adopt(std::vector<Result> earlier);
   void run(const std::vector<std::size_t>& jobs, const char* round, const Listener& listener,
@@ -76,6 +84,8 @@ class Campaign {
   /// The position of each job's first result.
   std::vector<std::size_t> starts_;
   std::vector<bool> is_there_;
+  /// Each job, and whether it was launched too.
+  std::set<std::pair<std::size_t, bool>> measured_again_;
   std::mutex listening_;
 };
 

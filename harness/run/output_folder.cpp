@@ -92,7 +92,9 @@ std::string passing_code_path(ResultKey key, const std::string& toolkit) {
 /// A driver's name may be a path, and two devices may share one.
 std::string buffer_path(const ResultKey& key, const std::string& name) {
   const std::string device =
-      key.driver == "emulator" ? key.driver : digest(key.driver + '\n' + key.device).substr(0, 8);
+      key.driver == "emulator"
+          ? key.driver
+          : digest(key.driver + '\n' + key.device + key.driver_version).substr(0, 8);
   return code_path(key, fmt::format(".{}/{}", device, name));
 }
 
@@ -184,10 +186,13 @@ std::vector<std::string> OutputFolder::keep_artifacts(const ResultKey& key,
   if (!code.ptx.empty()) {
     write_file(pending(kept.emplace_back(code_path(key, ".ptx"))), code.ptx);
   }
+  // A driver's compiler has a part in the log.
+  const std::string log = code_path(
+      key, key.driver_version.empty() ? ".log" : fmt::format("-driver-{}.log", key.driver_version));
   if (code.whole_log) {
-    code.whole_log->copy_to(pending(kept.emplace_back(code_path(key, ".log"))));
+    code.whole_log->copy_to(pending(kept.emplace_back(log)));
   } else if (!code.log.empty()) {
-    write_file(pending(kept.emplace_back(code_path(key, ".log"))), code.log);
+    write_file(pending(kept.emplace_back(log)), code.log);
   }
   return kept;
 }

@@ -35,13 +35,16 @@ void copy_libraries(const Path& part, const Path& destination) {
 }  // namespace
 
 void pack_program(const Path& folder) {
-  for (const char* name : {"bin/kerndiff", "libexec/kerndiff/kerndiff-device",
-                           "lib/kerndiff/libkerndiff-emulator.so"}) {
+  for (const char* name :
+       {"bin/kerndiff", "libexec/kerndiff/kerndiff-compiler", "libexec/kerndiff/kerndiff-device",
+        "lib/kerndiff/libkerndiff-emulator.so"}) {
     const Path part = installed_path(name);
     copy_into(part, folder / name);
     copy_libraries(part, folder / "lib/kerndiff");
   }
   copy_into(built_in_known_failures(), folder / "share/kerndiff/cases" / known_failures_name);
+  const char* const drivers = "share/kerndiff/drivers.json";
+  copy_into(installed_path(drivers), folder / drivers);
 }
 
 }  // namespace kerndiff

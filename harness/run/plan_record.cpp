@@ -2,9 +2,11 @@
 
 #include <fmt/chrono.h>
 
+#include <fstream>
 #include <set>
 
 #include "harness/case/headers.hpp"
+#include "harness/device/driver_names.hpp"
 #include "harness/results/merge.hpp"
 #include "harness/results/scope_field.hpp"
 #include "harness/support/file_digest.hpp"
@@ -37,6 +39,7 @@ Parts with_set_up(const RunRecord& run) {
   parts["devices"] = listed(run.drivers, &DriverRecord::device);
   for (const DriverRecord& driver : run.drivers) {
     parts["library of driver " + driver.name] = driver.file_hash;
+    parts["JIT compiler of driver " + driver.name] = driver.jit_file_hash;
   }
   for (const ToolkitRecord& toolkit : run.toolkits) {
     for (const auto& [path, hash] : toolkit.file_hashes) {
@@ -66,6 +69,36 @@ std::string changed_header(std::span<const Result> results, std::span<const Case
     }
   }
   return {};
+}
+
+std::string processor_model() {
+  std::ifstream lines("/proc/cpuinfo");
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("model name") || line.starts_with("CPU part")) {
+      return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
+    }
+  }
+  return {};
+}
+
+DriverRecord record_of(const Driver& driver) {
+  const DeviceDescription& device = driver.device;
+  DriverRecord record{.name = driver.name,
+                      .device = device.name,
+                      .is_emulated = device.is_emulator,
+                      .cuda_release = device.cuda_release(),
+                      .loaded_file = device.loaded_file,
+                      .file_hash = file_digest(device.loaded_file),
+                      .arch = driver.default_arch(),
+                      .ordinals = driver.ordinals,
+                      .is_fallback = driver.only_compiles() && !driver.name.starts_with(jit_prefix),
+                      .version = device.driver_version,
+                      .jit_file = device.jit_file,
+                      .jit_file_hash = device.jit_file.empty() ? "" : file_digest(device.jit_file)};
+  if (!device.is_emulator) {
+    std::ifstream("/sys/module/nvidia/version") >> record.kernel_module_version;
+  }
+  return record;
 }
 
 }  // namespace
@@ -102,12 +135,10 @@ RunRecord start_record(const Matrix& matrix, std::vector<ToolkitRecord> toolkits
                 .kerndiff = KERNDIFF_VERSION,
                 .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
                 .plan = plan_of(matrix),
-                .shard = matrix.shard};
+                .shard = matrix.shard,
+                .processor = processor_model()};
   for (const Driver& driver : matrix.drivers) {
-    const DeviceDescription& device = driver.device;
-    run.drivers.push_back({driver.name, device.name, device.is_emulator, device.cuda_release(),
-                           device.loaded_file, file_digest(device.loaded_file),
-                           driver.default_arch(), driver.ordinals});
+    run.drivers.push_back(record_of(driver));
   }
   return run;
 }

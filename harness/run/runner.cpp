@@ -4,7 +4,7 @@
 #include <atomic>
 #include <map>
 
-#include "harness/execute/pipeline.hpp"
+#include "harness/execute/assembly.hpp"
 #include "harness/support/file_digest.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/sweep/sweep.hpp"
@@ -21,14 +21,18 @@ std::vector<Route> routes_of(const Matrix& matrix, const Case& test_case) {
   return test_case.routes.empty() && routes.empty() ? std::vector{Route::ptx} : routes;
 }
 
+/// Whether some PTX goes to a toolkit's ptxas.
 bool assembles_anything(const Matrix& matrix) {
-  const auto is_emulator = [](const Driver& driver) { return driver.device.is_emulator; };
-  const bool has_emulator =
-      matrix.drivers.empty() || std::ranges::any_of(matrix.drivers, is_emulator);
+  std::vector<DeviceDescription> devices;
+  std::ranges::transform(matrix.drivers, std::back_inserter(devices), &Driver::device);
+  if (devices.empty()) {
+    devices.push_back({.is_emulator = true});
+  }
   return std::ranges::any_of(matrix.cases, [&](const Case& test_case) {
-    return std::ranges::any_of(routes_of(matrix, test_case), [&](Route route) {
-      return is_assembled(test_case, route, has_emulator);
-    });
+    return std::ranges::count(routes_of(matrix, test_case), Route::ptx) > 0 &&
+           std::ranges::any_of(devices, [&](const DeviceDescription& device) {
+             return assembler_of(test_case, Route::ptx, device) == Assembler::toolkit;
+           });
   });
 }
 

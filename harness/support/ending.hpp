@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -31,6 +32,19 @@ std::string describe(const Ending& ending);
 /// A short name that stays the same from run to run: "SIGSEGV", "exit 1", "timeout", "memory".
 std::string code_of(const Ending& ending);
 
+/// What a job took.
+struct Usage {
+  double cpu_seconds = 0;
+  /// Of resident memory.
+  std::size_t peak_bytes = 0;
+
+  /// Adds a job that ran afterwards.
+  void add(const Usage& later) {
+    cpu_seconds += later.cpu_seconds;
+    peak_bytes = std::max(peak_bytes, later.peak_bytes);
+  }
+};
+
 /// What came of one job in a child process.
 struct Outcome {
   /// The child's answer. If there is none, the child is gone and `ending` says how.
@@ -39,6 +53,9 @@ struct Outcome {
   /// The first mebibyte of what it printed during the job.
   std::string out;
   std::string err;
+  /// Of a child that has ended, with the programs that it started. The peak is the largest sample
+  /// that was taken for the memory limit.
+  Usage usage;
 };
 
 }  // namespace kerndiff

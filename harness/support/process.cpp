@@ -69,12 +69,19 @@ std::size_t resident_bytes(pid_t process) {
   return bytes;
 }
 
+double cpu_seconds_in(const rusage& used) {
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+  };
+  return seconds(used.ru_utime) + seconds(used.ru_stime);
+}
+
 /// The status of a process that was killed, or nothing if it outlives that.
-std::optional<int> reap_in_time(pid_t process) {
+std::optional<int> reap_in_time(pid_t process, rusage& used) {
   using namespace std::chrono;
   const auto start = steady_clock::now();
   int status = 0;
-  while (waitpid(process, &status, WNOHANG) == 0) {
+  while (wait4(process, &status, WNOHANG, &used) == 0) {
     const nanoseconds waited = steady_clock::now() - start;
     if (waited > time_to_die) {
       return std::nullopt;
@@ -146,8 +153,11 @@ class Child::Watch {
     const std::chrono::duration<double> elapsed = Clock::now() - start_;
     if (limits_.seconds > 0 && elapsed.count() > limits_.seconds) {
       broken_ = Ending::Kind::timed_out;
-    } else if (limits_.memory_bytes > 0 && resident_bytes(child_.id_) > limits_.memory_bytes) {
-      broken_ = Ending::Kind::out_of_memory;
+    } else if (limits_.memory_bytes > 0) {
+      outcome_.usage.add({.peak_bytes = resident_bytes(child_.id_)});
+      if (outcome_.usage.peak_bytes > limits_.memory_bytes) {
+        broken_ = Ending::Kind::out_of_memory;
+      }
     }
     return !broken_;
   }
@@ -163,6 +173,7 @@ class Child::Watch {
         wait(-1, 0);
       }
       outcome_.ending = child_.kill_and_reap();
+      outcome_.usage.cpu_seconds = child_.cpu_seconds_;
       if (broken_) {
         outcome_.ending = {*broken_, 0, limits_};
       }
@@ -263,7 +274,9 @@ Ending Child::kill_and_reap() {
   if (own_group_) {
     kill(-id_, SIGKILL);
   }
-  const std::optional<int> status = reap_in_time(std::exchange(id_, 0));
+  rusage used{};
+  const std::optional<int> status = reap_in_time(std::exchange(id_, 0), used);
+  cpu_seconds_ = cpu_seconds_in(used);
   is_stuck_ = !status;
   if (is_stuck_) {
     return {Ending::Kind::signalled, SIGKILL};
@@ -299,6 +312,12 @@ void die_with(pid_t parent) {
   if (getppid() != parent) {
     _exit(could_not_run);
   }
+}
+
+Usage own_usage() {
+  rusage used{};
+  getrusage(RUSAGE_SELF, &used);
+  return {cpu_seconds_in(used), static_cast<std::size_t>(used.ru_maxrss) * 1024};
 }
 
 Outcome run_program(const Command& command, const Limits& limits) {

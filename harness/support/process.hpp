@@ -66,6 +66,7 @@ class Child {
   pid_t id_ = 0;
   bool own_group_ = false;
   bool is_stuck_ = false;
+  double cpu_seconds_ = 0;
   Channel channel_;
   Descriptor out_;
   Descriptor err_;
@@ -73,6 +74,9 @@ class Child {
 
 /// Called straight after a fork: this process will not outlive its parent.
 void die_with(pid_t parent);
+
+/// What this process has taken so far. A fork starts anew.
+Usage own_usage();
 
 /// Runs a program to its end.
 Outcome run_program(const Command& command, const Limits& limits = {});

@@ -1,6 +1,7 @@
 #include "harness/support/version.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <charconv>
@@ -27,6 +28,13 @@ std::string Version::text() const {
 
 bool Version::starts_with(const Version& prefix) const {
   return std::ranges::mismatch(parts, prefix.parts).in2 == prefix.parts.end();
+}
+
+std::string driver_version_in(const std::string& file) {
+  static const RE2 versioned(R"(\.so\.(\d{3,4}\.\d{1,4}(?:\.\d{1,4})?)$)", RE2::Latin1);
+  std::string version;
+  RE2::PartialMatch(file, versioned, &version);
+  return version;
 }
 
 }  // namespace kerndiff

@@ -23,4 +23,8 @@ struct Version {
   auto operator<=>(const Version&) const = default;
 };
 
+/// "590.48.01" for a file such as libcuda.so.590.48.01, as NVIDIA names a driver's libraries. Empty
+/// for any other.
+std::string driver_version_in(const std::string& file);
+
 }  // namespace kerndiff

@@ -16,6 +16,7 @@ void merge_into(Execution& known, const Execution& more) {
   known.failure = known.failure ? known.failure : more.failure;
   known.approximated = known.approximated || more.approximated;
   known.fusable = known.fusable || more.fusable;
+  known.instructions += more.instructions;
 }
 
 template <class Tally>

@@ -48,7 +48,7 @@ bool varies_in_what_is_undefined(const Sweep& sweep) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(const SweepRequest& request, std::span<const Compilation> codes,
+SweepPlan::SweepPlan(const SweepRequest& request, std::span<const std::vector<CaseBuild>> builds,
                      Executor& executor)
     : test_case(*request.test_case),
       sweep(*test_case.sweep),
@@ -59,19 +59,17 @@ SweepPlan::SweepPlan(const SweepRequest& request, std::span<const Compilation> c
   for (std::size_t driver = 0; driver < request.cells[0].size(); ++driver) {
     for (std::size_t toolkit = 0; toolkit < request.cells.size(); ++toolkit) {
       SweepSubject subject{toolkit, &request.cells[toolkit][driver]};
-      const auto& [setting, skip_reason] = *subject.cell;
+      const Setting& setting = subject.cell->setting;
       for (const SweepOutput& output : sweep.outputs) {
         subject.bounds.push_back(bounds_for(output, setting.toolkit.version));
       }
-      if (!skip_reason.empty()) {
-        subject.verdict = {Status::skip, skip_reason};
-      } else if (codes[toolkit].failure) {
-        subject.verdict = judge_failure(test_case, *codes[toolkit].failure);
+      if (const CaseBuild& built = builds[toolkit][driver]; built.verdict) {
+        subject.verdict = built.verdict;
       } else if (const auto refusal = refusal_of(setting.target.arch, setting.target.route,
                                                  setting.toolkit.version, setting.driver.device)) {
         subject.verdict = judge_failure(test_case, *refusal);
       } else {
-        enrol(subject, codes[toolkit], executor.devices(setting.driver));
+        enrol(subject, built.run.code, executor.devices(setting.driver));
       }
       subjects.push_back(std::move(subject));
     }

@@ -45,7 +45,8 @@ inline constexpr std::size_t largest_column = std::size_t{2} * mebibyte;
 struct SweepPlan {
   /// `codes` has each toolkit's compilation. It may load code on the executor's devices. The
   /// request must outlive it.
-  SweepPlan(const SweepRequest& request, std::span<const Compilation> codes, Executor& executor);
+  SweepPlan(const SweepRequest& request, std::span<const std::vector<CaseBuild>> builds,
+            Executor& executor);
 
   std::uint64_t chunk_count() const { return (inputs.count() + chunk_size - 1) / chunk_size; }
   /// Chunks are taken all over the inputs from the start, so that the time left can be foretold and

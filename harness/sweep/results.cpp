@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/execute/built_code.hpp"
 #include "harness/jit/diagnostics.hpp"
 #include "harness/judge/second_opinion.hpp"
 #include "harness/sweep/verdict.hpp"
@@ -38,7 +39,7 @@ void note_same_code(const SweepPlan& plan, const SweepSubject& subject, Result& 
   const SweepSubject& first = *std::ranges::find_if(plan.subjects, [&](const SweepSubject& one) {
     return !one.verdict && one.program == subject.program;
   });
-  if (&first == &subject || result.verdict.outputs.empty()) {
+  if (first.toolkit == subject.toolkit || result.verdict.outputs.empty()) {
     return;
   }
   result.same_code_as = first.cell->setting.release();
@@ -59,7 +60,8 @@ std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const Swee
         results[subject.toolkit].emplace_back(blank_result(plan.test_case, subject.cell->setting));
     if (subject.verdict) {
       result.verdict = verdicts.emplace_back(*subject.verdict);
-      if (result.verdict.status == Status::skip && subject.cell->skip_reason.empty()) {
+      if (result.verdict.status == Status::skip && subject.cell->skip_reason.empty() &&
+          result.verdict.skip_cause != SkipCause::same_code) {
         result.verdict.skip_cause = SkipCause::launch_prevented;
       }
       continue;
@@ -70,6 +72,7 @@ std::vector<std::vector<Result>> sweep_results(const SweepPlan& plan, const Swee
       result.verdict.skip_cause = SkipCause::launch_prevented;
     }
     verdicts.push_back(result.verdict);
+    result.measurements = measurements_of(figures.executions[subject.program]);
 
     std::vector<Output>& outputs = result.verdict.outputs;
     if (subject.neighbour && !verdicts[*subject.neighbour].outputs.empty()) {

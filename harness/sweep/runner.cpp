@@ -31,24 +31,16 @@ class LaneMemories {
   std::map<std::thread::id, SharedMemory> memories_;
 };
 
-/// One toolkit's code, which is empty if no driver is to run it. With no GPU among the drivers,
-/// only the toolkit's ptxas can refuse the PTX.
-Compilation code_for_sweep(Executor& executor, const Case& test_case,
-                           std::span<const SweepRequest::Cell> cells) {
-  if (std::ranges::none_of(cells, &std::string::empty, &SweepRequest::Cell::skip_reason)) {
-    return {};
+/// One toolkit's, for each driver.
+std::vector<CaseBuild> builds_for_sweep(Executor& executor, const Case& test_case,
+                                        std::span<const SweepRequest::Cell> cells) {
+  std::vector<CaseBuild> builds;
+  for (const auto& [setting, skip_reason] : cells) {
+    builds.push_back(skip_reason.empty() ? executor.build(test_case, setting)
+                                         : CaseBuild{{}, Verdict{Status::skip, skip_reason}});
   }
-  const Setting& setting = cells[0].setting;
-  Compilation code = executor.compile(test_case, setting);
-  const bool has_no_gpu = std::ranges::all_of(
-      cells, [](const SweepRequest::Cell& cell) { return cell.setting.driver.device.is_emulator; });
-  if (!code.failure && setting.target.route == Route::ptx && has_no_gpu) {
-    const Compilation assembled = executor.compilers().assemble(test_case, setting, code.ptx);
-    code.failure = assembled.failure;
-    code.log += assembled.log;
-  }
-  executor.forget_code(test_case, setting);
-  return code;
+  executor.forget_code(test_case, cells[0].setting);
+  return builds;
 }
 
 /// One sweep of a batch. Any thread may compile for it or work a lane of it.
@@ -64,11 +56,12 @@ class SweepRun {
   void compile(std::size_t toolkit) {
     std::call_once(requested_, [&] {
       request_ = batch_.request(position_);
-      codes_.resize(request_.cells.size());
+      builds_.resize(request_.cells.size());
     });
     std::call_once(compiled_[toolkit], [&] {
-      if (toolkit < codes_.size()) {
-        codes_[toolkit] = code_for_sweep(executor_, *request_.test_case, request_.cells[toolkit]);
+      if (toolkit < builds_.size()) {
+        builds_[toolkit] =
+            builds_for_sweep(executor_, *request_.test_case, request_.cells[toolkit]);
       }
     });
   }
@@ -103,7 +96,7 @@ class SweepRun {
   void take_chunks(LaneMemories& memories) {
     std::unique_lock lock(mutex_);
     if (!checkpoints_) {
-      plan_.emplace(request_, codes_, executor_);
+      plan_.emplace(request_, builds_, executor_);
       figures_ = SweepFigures::blank(*plan_);
       checkpoints_.emplace(batch_.checkpoints, *plan_, *figures_);
       chunks_done_ = checkpoints_->turns_done();
@@ -141,12 +134,16 @@ class SweepRun {
   void finish() {
     std::vector<std::vector<Result>> results;
     guarded([&] { results = sweep_results(*plan_, *figures_); });
-    for (std::size_t toolkit = 0; toolkit < codes_.size(); ++toolkit) {
+    for (std::size_t toolkit = 0; toolkit < builds_.size(); ++toolkit) {
       std::vector<CaseRun> runs;
       for (const auto& [setting, skip_reason] : request_.cells[toolkit]) {
         CaseRun run = is_broken_ ? not_run(*request_.test_case, setting, {Status::error, problem_})
                                  : CaseRun{setting, std::move(results[toolkit][runs.size()])};
-        run.code = codes_[toolkit];
+        CaseRun& built = builds_[toolkit].at(runs.size()).run;
+        run.code = std::move(built.code);
+        run.result.measurements.values.merge(built.result.measurements.values);
+        run.result.ptx_digest = built.result.ptx_digest;
+        run.result.code_digest = built.result.code_digest;
         add_diagnostics(run.result.verdict, run.code);
         runs.push_back(std::move(run));
       }
@@ -158,7 +155,7 @@ class SweepRun {
     checkpoints_.reset();
     figures_.reset();
     plan_.reset();
-    codes_.clear();
+    builds_.clear();
     request_ = {};
   }
 
@@ -168,7 +165,7 @@ class SweepRun {
   std::once_flag requested_;
   SweepRequest request_;
   std::vector<std::once_flag> compiled_;
-  std::vector<Compilation> codes_;
+  std::vector<std::vector<CaseBuild>> builds_;
   std::atomic<unsigned> lanes_left_;
   std::atomic<std::uint64_t> next_turn_ = 0;
   std::atomic<std::uint64_t> chunks_done_ = 0;

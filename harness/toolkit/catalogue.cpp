@@ -10,20 +10,18 @@
 namespace kerndiff {
 namespace {
 
-Version parse_version(std::string_view text, std::string_view item) {
+Version parse_version(std::string_view text, std::string_view item, const Product& product) {
   const std::optional<Version> version = Version::parse(text);
   if (!version) {
-    throw Error(
-        "unknown toolkit '{}': give a version (12.9 or 12.9.86), a range (12.0..13.4) or a path",
-        item);
+    throw Error("unknown {} '{}': give {}", product.noun, item, product.forms);
   }
   return *version;
 }
 
 std::vector<Version> expand_range(std::string_view item, std::size_t dots,
-                                  std::span<const Version> known) {
+                                  std::span<const Version> known, const Product& product) {
   const auto parse_end = [&](std::string_view text) {
-    return text.empty() ? Version{} : parse_version(text, item);
+    return text.empty() ? Version{} : parse_version(text, item, product);
   };
   const Version low = parse_end(item.substr(0, dots));
   const Version high = parse_end(item.substr(dots + 2));
@@ -31,7 +29,7 @@ std::vector<Version> expand_range(std::string_view item, std::size_t dots,
     return version <= high || version.starts_with(high);
   };
   if (!is_up_to_high(low)) {
-    throw Error("toolkit range '{}' runs backwards", item)
+    throw Error("{} range '{}' runs backwards", product.noun, item)
         .with_remedy(fmt::format("write {}..{}", high.text(), low.text()));
   }
   std::vector<Version> versions;
@@ -94,14 +92,15 @@ std::vector<Release> built_in_catalogue() {
   return read_catalogue(installed_path("share/kerndiff/catalogue.json"));
 }
 
-std::vector<Version> expand_versions(std::string_view item, std::span<const Version> known) {
+std::vector<Version> expand_versions(std::string_view item, std::span<const Version> known,
+                                     const Product& product) {
   const std::size_t dots = item.find("..");
   std::vector<Version> versions = dots == std::string_view::npos
-                                      ? newest_patch(parse_version(item, item), known)
-                                      : expand_range(item, dots, known);
+                                      ? newest_patch(parse_version(item, item, product), known)
+                                      : expand_range(item, dots, known, product);
   if (versions.empty()) {
-    throw Error("unknown toolkit '{}': no release matches it", item)
-        .with_remedy("`kerndiff toolkits list` shows them");
+    throw Error("unknown {} '{}': no release matches it", product.noun, item)
+        .with_remedy(fmt::format("`kerndiff {}s list` shows them", product.noun));
   }
   return versions;
 }

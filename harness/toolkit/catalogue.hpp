@@ -38,9 +38,16 @@ std::vector<Release> read_catalogue(const Path& file);
 /// The catalogue that comes with kerndiff.
 std::vector<Release> built_in_catalogue();
 
+/// What versions are of, for the errors about them.
+struct Product {
+  std::string_view noun = "toolkit";
+  std::string_view forms = "a version (12.9 or 12.9.86), a range (12.0..13.4) or a path";
+};
+
 /// The versions that one item of a SET means: "12.9.86", "12.9" for its newest patch, or
 /// "12.0..13.4", where either end may be left out. Throws if it means none.
-std::vector<Version> expand_versions(std::string_view item, std::span<const Version> known);
+std::vector<Version> expand_versions(std::string_view item, std::span<const Version> known,
+                                     const Product& product = {});
 
 std::vector<Version> versions_in(std::span<const Release> catalogue);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "harness/support/error.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -15,76 +14,6 @@ constexpr std::array all_clients{Client::pip, Client::conda};
 namespace fs = std::filesystem;
 
 using Words = std::vector<std::string>;
-
-/// Keeps Python from importing modules out of the current folder.
-constexpr const char* safe_python = "PYTHONSAFEPATH=1";
-
-Words pip_command(const Path& prefix) {
-  Words words{"python3", "-m", "pip"};
-  const Command try_import{{"python3", "-c", "import pip"}, {safe_python}};
-  if (!find_program("python3") || !run_program(try_import).ending.succeeded()) {
-    words = {"pip"};
-  }
-  if (!find_program(words[0])) {
-    throw Error("it is not installed (Debian's python3-pip)");
-  }
-  words.insert(words.end(), {"install", "--quiet", "--no-input", "--no-deps", "--no-user",
-                             "--no-compile", "--only-binary", ":all:", "--target", prefix});
-  return words;
-}
-
-Words conda_command(const Path& prefix) {
-  for (const char* program : {"micromamba", "mamba", "conda"}) {
-    if (find_program(program)) {
-      // With --quiet, micromamba would not even say why it failed.
-      return {program,     "create",      "--yes",    "--no-deps", "--override-channels",
-              "--channel", "conda-forge", "--prefix", prefix};
-    }
-  }
-  throw Error("none of micromamba, mamba and conda is installed");
-}
-
-/// Clients end with their conclusion, and name the cause just before it.
-std::string last_words(const Outcome& outcome) {
-  constexpr std::size_t lines_kept = 2;
-  Words lines;
-  for (const std::string_view line : split(outcome.err.empty() ? outcome.out : outcome.err, '\n')) {
-    if (!trim(line).empty()) {
-      lines.push_back(shortened(trim(line), 200));
-    }
-  }
-  return join(std::span(lines).last(std::min(lines_kept, lines.size())), " ");
-}
-
-const Words& packages_for(const Packages& all, Client client) {
-  return client == Client::pip ? all.wheels : all.conda_packages;
-}
-
-Words command_of(Client client, const Path& prefix) {
-  return client == Client::pip ? pip_command(prefix) : conda_command(prefix);
-}
-
-bool can_offer(Client client, const Packages& packages) {
-  try {
-    return !packages_for(packages, client).empty() && !command_of(client, {}).empty();
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-void download(const Words& packages, Client client, const Path& prefix) {
-  if (packages.empty()) {
-    throw Error("the catalogue lists no package of this release for it");
-  }
-  // With its temporary files beside the prefix, a killed client leaves nothing elsewhere.
-  Command command{command_of(client, prefix),
-                  {"TMPDIR=" + prefix.parent_path().string(), safe_python}};
-  command.arguments.insert(command.arguments.end(), packages.begin(), packages.end());
-  const Outcome outcome = run_program(command);
-  if (!outcome.ending.succeeded()) {
-    throw Error("it {}: {}", describe(outcome.ending), last_words(outcome));
-  }
-}
 
 void check_and_trim(const Release& release, const Path& prefix) {
   const Toolkit toolkit = toolkit_at(prefix);
@@ -201,7 +130,7 @@ std::vector<Component> missing_components(const Toolkit& toolkit, const Release&
 }
 
 std::optional<Toolkit> ToolkitCache::find(const Version& version) const {
-  const Path root = folder_ / version.text();
+  const Path root = folder_.path() / version.text();
   const std::vector<Path> libraries = find_nvrtc(root);
   if (libraries.empty()) {
     return std::nullopt;
@@ -211,7 +140,7 @@ std::optional<Toolkit> ToolkitCache::find(const Version& version) const {
 
 std::vector<Toolkit> ToolkitCache::list() const {
   std::vector<Toolkit> toolkits;
-  for (const Path& root : find_paths(folder_, "*.*.*")) {
+  for (const Path& root : find_paths(folder_.path(), "*.*.*")) {
     const std::optional<Version> version = Version::parse(root.filename().string());
     if (std::optional<Toolkit> toolkit = version ? find(*version) : std::nullopt) {
       toolkits.push_back(std::move(*toolkit));
@@ -221,29 +150,16 @@ std::vector<Toolkit> ToolkitCache::list() const {
   return toolkits;
 }
 
-Path ToolkitCache::staging(const Version& version) const {
-  return folder_ / ".staging" / version.text();
-}
-
-Descriptor ToolkitCache::lock(const Version& version) const {
-  Descriptor held = wait_for_lock(folder_ / ".locks" / version.text());
-  fs::remove_all(staging(version));
-  return held;
-}
-
 void ToolkitCache::fetch(const Version& version, const Packages& packages,
                          std::span<const Client> clients,
                          const std::function<void(const Path& prefix)>& check,
                          const Path& destination) const {
   std::string complaints;
   for (const Client client : clients) {
-    const ScratchFolder scratch(staging(version));
+    const ScratchFolder scratch(folder_.staging(version.text()));
     const Path prefix = scratch.path() / "prefix";
     try {
-      // conda's own package cache is not safe for two clients at once.
-      const Descriptor turn =
-          client == Client::conda ? wait_for_lock(folder_ / ".locks/conda") : Descriptor();
-      download(packages_for(packages, client), client, prefix);
+      download(packages, client, prefix, folder_);
       check(prefix);
     } catch (const Error& error) {
       complaints += fmt::format("\n  with {}: {}", name_of(client), error.what());
@@ -254,7 +170,7 @@ void ToolkitCache::fetch(const Version& version, const Packages& packages,
     fs::rename(prefix, destination);
     return;
   }
-  const bool is_whole = destination.parent_path() == folder_;
+  const bool is_whole = destination.parent_path() == folder_.path();
   throw Error("cannot install {}toolkit {}{}",
               is_whole ? "" : destination.filename().string() + " for ", version.text(),
               complaints);
@@ -263,8 +179,8 @@ void ToolkitCache::fetch(const Version& version, const Packages& packages,
 Toolkit ToolkitCache::install(const Release& release, std::optional<Client> client,
                               const NvccNeeds& needs) const {
   const Version& version = release.version;
-  const Descriptor held = lock(version);
-  const Path root = folder_ / version.text();
+  const Descriptor held = folder_.lock(version.text());
+  const Path root = folder_.path() / version.text();
   const auto clients =
       client ? std::vector{*client} : std::vector(all_clients.begin(), all_clients.end());
   if (!find(version)) {
@@ -282,17 +198,6 @@ Toolkit ToolkitCache::install(const Release& release, std::optional<Client> clie
     fetch(version, addition.packages, clients, addition.check, addition.destination);
   }
   return find(version).value();
-}
-
-bool ToolkitCache::remove(const Version& version) const {
-  const Descriptor held = lock(version);
-  const Path root = folder_ / version.text();
-  if (!fs::exists(fs::symlink_status(root))) {
-    return false;
-  }
-  const ScratchFolder scratch(staging(version));
-  fs::rename(root, scratch.path() / "removed");
-  return true;
 }
 
 }  // namespace kerndiff

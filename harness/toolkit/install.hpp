@@ -1,24 +1,16 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "harness/toolkit/catalogue.hpp"
+#include "harness/toolkit/clients.hpp"
 #include "harness/toolkit/nvcc_needs.hpp"
 #include "harness/toolkit/toolkit.hpp"
 
 namespace kerndiff {
-
-/// A kind of package client. `conda` stands for micromamba and mamba too.
-enum class Client { pip, conda };
-
-constexpr auto names_of(Client /*tag*/) {
-  return std::to_array<std::string_view>({"pip", "conda"});
-}
 
 /// The components that `release` has and `toolkit` lacks.
 std::vector<Component> missing_components(const Toolkit& toolkit, const Release& release);
@@ -44,19 +36,15 @@ class ToolkitCache {
                   const NvccNeeds& needs = {}) const;
 
   /// False if it was not there.
-  bool remove(const Version& version) const;
+  bool remove(const Version& version) const { return folder_.remove(version.text()); }
 
  private:
-  /// Takes the release's lock, and clears away what a killed process left in its staging folder.
-  Descriptor lock(const Version& version) const;
-  Path staging(const Version& version) const;
-
   /// Has the first client that can install `packages` do so, lets `check` refuse or trim the
   /// result, and moves that to `destination`.
   void fetch(const Version& version, const Packages& packages, std::span<const Client> clients,
              const std::function<void(const Path& prefix)>& check, const Path& destination) const;
 
-  Path folder_;
+  CacheFolder folder_;
 };
 
 }  // namespace kerndiff

@@ -50,7 +50,7 @@ void try_sweep(Executor& executor, Suspect& suspect) {
 void follow_to_ptxas(Executor& executor, Suspect& suspect) {
   const std::optional<Failure>& error = suspect.verdict.error;
   const Setting& own = suspect.setting;
-  if (own.target.route != Route::ptx || !own.driver.device.is_emulator ||
+  if (own.target.route != Route::ptx || !own.driver.is_plain_emulator() ||
       suspect.test_case.expect || !error || error->stage > Stage::load ||
       executor.compile(suspect.test_case, own).failure) {
     return;

@@ -12,8 +12,8 @@ read_page_files(page_frame frame.html)
 read_page_files(page_style theme.css layout.css marks.css result.css print.css)
 # The scripts share one scope, and main.js starts the page.
 read_page_files(page_script elements.js marks.js model.js verdict.js topics.js filters.js
-                heat_map.js plot.js accuracy.js sign_off.js trend.js setup.js files.js result.js
-                main.js)
+                heat_map.js drivers.js plot.js accuracy.js costs.js sign_off.js trend.js setup.js
+                files.js result.js main.js)
 configure_file(assets.cpp.in assets.cpp @ONLY)
 
 target_sources(kerndiff_reports PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "harness/results/costs.hpp"
+#include "reports/changes.hpp"
+#include "reports/costs.hpp"
+#include "reports/drivers.hpp"
 #include "reports/html/excerpts.hpp"
 #include "reports/html/result_data.hpp"
 #include "reports/summary.hpp"
@@ -24,7 +28,9 @@ class Grid {
            {"arch", key.arch},
            {"route", name_of(key.route)},
            {"options", key.option_set},
-           {"driver", key.driver},
+           {"driver", key.driver.ends_with(key.driver_version)
+                          ? key.driver
+                          : key.driver + ' ' + key.driver_version},
            {"device", key.device},
            {"isEmulated", driver == nullptr ? key.driver == "emulator" : driver->is_emulated}});
       rows_.push_back({&key.case_name, setting});
@@ -32,9 +38,9 @@ class Grid {
     return {found->second, index_.position_of(key.toolkit)};
   }
 
-  void set(const ResultKey& key, std::size_t outcome) {
+  void set(const ResultKey& key, std::size_t outcome, std::size_t costs) {
     const auto [row, column] = place_of(key);
-    rows_[row].cells.insert(rows_[row].cells.end(), {column, outcome});
+    rows_[row].cells.insert(rows_[row].cells.end(), {column, outcome, costs});
   }
 
   const Pool& settings() const { return settings_; }
@@ -51,7 +57,7 @@ class Grid {
   struct Row {
     const std::string* name = nullptr;
     std::size_t setting = 0;
-    /// A column and an outcome, in turn.
+    /// A column, an outcome and its costs, in turn.
     std::vector<std::size_t> cells;
   };
 
@@ -87,6 +93,7 @@ PageValue setup_of(const RunRecord& run) {
   for (const auto& [part, text] : run.plan) {
     setup["plan"].push_back(PageValue::array({part, text}));
   }
+  setup["otherCode"] = describe_other_code(run);
   const Tally tally(run.results);
   setup["weakPasses"] = tally.weak_passes();
   setup["excusedPasses"] = tally.excused_passes();
@@ -107,20 +114,48 @@ PageValue setup_of(const RunRecord& run) {
     setup["drivers"].push_back({{"name", driver.name},
                                 {"device", driver.device},
                                 {"isEmulated", driver.is_emulated},
-                                {"cuda", driver.cuda_release},
-                                {"arch", driver.arch},
-                                {"count", driver.ordinals.size()},
+
                                 {"file", driver.loaded_file},
-                                {"hash", driver.file_hash}});
+                                {"hash", driver.file_hash},
+                                {"text", describe(driver, run)},
+                                {"onlyCompiled", driver.only_compiled()},
+                                {"jitFile", driver.jit_file},
+                                {"jitHash", driver.jit_file_hash}});
   }
   return setup;
 }
 
 PageValue change_of(const Change& change) {
-  return {{"kind", name_of(change.kind)}, {"from", change.from},
-          {"reason", change.reason},      {"before", change.from_messages},
-          {"after", change.to_messages},  {"isAgainstBaseline", change.is_against_baseline},
+  return {{"kind", name_of(change.kind)},
+          {"from", older_side(change)},
+          {"costs", describe(change.costs)},
+          {"reason", change.reason},
+          {"before", change.from_messages},
+          {"after", change.to_messages},
+          {"isAgainstBaseline", change.is_against_baseline},
           {"isWorse", change.is_worse}};
+}
+
+PageValue measure_list() {
+  PageValue list;
+  for (const MeasureTraits& traits : measure_traits) {
+    list.push_back({{"name", traits.name}, {"label", traits.label}, {"unit", traits.unit}});
+  }
+  return list;
+}
+
+/// A word for each measure and then one for each digest, some of them empty. They stand apart from
+/// the outcome, which many results share.
+std::string costs_of(const Result& result) {
+  constexpr std::size_t digest_size = 12;
+  std::string words;
+  for (std::size_t index = 0; index < measure_traits.size(); ++index) {
+    const auto measure = static_cast<Measure>(index);
+    const std::optional<double> value = result.measurements.find(measure);
+    words += (value ? spell_number(measure, *value) : "") + ' ';
+  }
+  return words + result.ptx_digest.substr(0, digest_size) + ' ' +
+         result.code_digest.substr(0, digest_size);
 }
 
 PageValue topic_of(const Topic& topic, Grid& grid) {
@@ -165,11 +200,12 @@ std::string page_data(const RunIndex& index, const Path& folder, std::span<const
   SharedParts shared;
   Pool outcomes;
   Pool changes;
-  const auto add_cell = [&](const ResultKey& key, PageValue outcome) {
+  Pool costs;
+  const auto add_cell = [&](const ResultKey& key, PageValue outcome, const std::string& figures) {
     for (const Change* change : index.changes_to(key)) {
       outcome["changes"].push_back(changes.add(change_of(*change)));
     }
-    grid.set(key, outcomes.add(std::move(outcome)));
+    grid.set(key, outcomes.add(std::move(outcome)), costs.add(figures));
   };
   auto examples = files_of_examples(index, topics, excerpts);
   for (const Result& result : run.results) {
@@ -179,11 +215,11 @@ std::string page_data(const RunIndex& index, const Path& folder, std::span<const
     if (!files.empty()) {
       outcome["files"] = std::move(files);
     }
-    add_cell(result.key, std::move(outcome));
+    add_cell(result.key, std::move(outcome), costs_of(result));
   }
   for (const Change& change : run.changes) {
     if (index.result_at(change.key) == nullptr) {
-      add_cell(change.key, {{"mark", "missing"}, {"status", "missing"}});
+      add_cell(change.key, {{"mark", "missing"}, {"status", "missing"}}, "");
     }
   }
   Pool topic_list;
@@ -194,12 +230,14 @@ std::string page_data(const RunIndex& index, const Path& folder, std::span<const
   std::ranges::transform(trend, std::back_inserter(runs), summary_of);
 
   std::string text =
-      fmt::format(R"({{"runs":{},"setup":{},"columns":{},"rows":{})", to_page_text(std::move(runs)),
-                  to_page_text(setup_of(run)), to_page_text(index.toolkits()), grid.rows_text());
+      fmt::format(R"({{"runs":{},"setup":{},"measures":{},"columns":{},"rows":{})",
+                  to_page_text(std::move(runs)), to_page_text(setup_of(run)),
+                  to_page_text(measure_list()), to_page_text(index.toolkits()), grid.rows_text());
   for (const auto& [name, pool] : {std::pair{"settings", &grid.settings()},
                                    {"topics", &topic_list},
                                    {"outcomes", &outcomes},
                                    {"changes", &changes},
+                                   {"costs", &costs},
                                    {"sweeps", &shared.sweeps},
                                    {"commands", &shared.commands},
                                    {"texts", &excerpts.texts()}}) {

@@ -2,7 +2,9 @@
 
 #include "harness/case/tables/replay.hpp"
 #include "harness/model/accuracy.hpp"
+#include "harness/results/costs.hpp"
 #include "harness/support/text.hpp"
+#include "reports/findings.hpp"
 
 namespace kerndiff {
 namespace {
@@ -25,6 +27,10 @@ std::string_view verb_of(ChangeKind kind) {
       return "changed its error";
     case ChangeKind::drifted:
       return "drifted";
+    case ChangeKind::costlier:
+      return "became costlier";
+    case ChangeKind::cheaper:
+      return "became cheaper";
     default:
       return "changed its warnings";
   }
@@ -33,11 +39,30 @@ std::string_view verb_of(ChangeKind kind) {
 std::string describe_turn(const BisectedRow& row, const Evidence& evidence) {
   const Change& change = evidence.change;
   const std::size_t passed_over = evidence.turn.edge.after - evidence.turn.edge.before - 1;
-  return fmt::format("{} between {} and {}{}{}", verb_of(evidence.turn.kind), change.from,
-                     change.to, change.kind == ChangeKind::flaky ? " (flaky)" : "",
-                     passed_over == 0 ? ""
-                                      : fmt::format(" (with {} stepped over)",
-                                                    counted(passed_over, noun_of(row))));
+  return fmt::format(
+      "{} between {} and {}{}{}{}", verb_of(evidence.turn.kind), change.from, change.to,
+      change.kind == ChangeKind::flaky ? " (flaky)" : "",
+      passed_over == 0 ? ""
+                       : fmt::format(" (with {} stepped over)", counted(passed_over, noun_of(row))),
+      evidence.turn.measure ? ": " + change.reason : "");
+}
+
+/// "between 12.6.77 and 12.6.85", for each two neighbours that were tried. It may be empty.
+std::string where_only_code_changes(const BisectedRow& row) {
+  std::vector<std::string> places;
+  const std::pair<const std::size_t, BisectStep>* previous = nullptr;
+  for (const auto& entry : row.bisection.steps) {
+    if (entry.second.result.code_digest.empty()) {
+      continue;
+    }
+    if (previous != nullptr &&
+        has_same_ptx_but_other_code(previous->second.result, entry.second.result)) {
+      places.push_back(
+          fmt::format("between {} and {}", row.names[previous->first], row.names[entry.first]));
+    }
+    previous = &entry;
+  }
+  return name_some(places);
 }
 
 std::string answer(const BisectedRow& row) {
@@ -54,10 +79,23 @@ std::string answer(const BisectedRow& row) {
       tested.push_back(index);
     }
   }
-  return fmt::format("does not change from {} to {}: it is `{}` on all {} that can be tested",
-                     row.names[tested.front()], row.names[tested.back()],
-                     name_of(row.bisection.steps.at(tested[0]).result.verdict.status),
-                     counted(tested.size(), noun_of(row)));
+  const std::string range =
+      fmt::format("from {} to {}", row.names[tested.front()], row.names[tested.back()]);
+  const BisectStep& first = row.bisection.steps.at(tested[0]);
+  if (first.measure) {
+    return fmt::format(
+        "does not change in {} {}{}", traits_of(*first.measure).label, range,
+        traits_of(*first.measure).is_exact ? "" : ", beyond what a busy machine explains");
+  }
+  const std::string status =
+      fmt::format("`{}` on all {} that can be tested", name_of(first.result.verdict.status),
+                  counted(tested.size(), noun_of(row)));
+  const std::string other_code = where_only_code_changes(row);
+  return other_code.empty()
+             ? fmt::format("does not change {}: it is {}", range, status)
+             : fmt::format(
+                   "has the same PTX but other machine code {}; it is {}{}", other_code, status,
+                   first.result.key.device == "emulator" ? ", but only a GPU runs that code" : "");
 }
 
 std::vector<Cell> step_cells(const std::string& name, const BisectStep& step) {
@@ -69,7 +107,13 @@ std::vector<Cell> step_cells(const std::string& name, const BisectStep& step) {
   if (step.bits_vary) {
     remark += remark.empty() ? "its bits vary from run to run" : "; its bits vary from run to run";
   }
-  return {{name}, {std::string(name_of(verdict.status)), colour_of(verdict.status)}, {remark}};
+  std::vector<Cell> cells{
+      {name}, {std::string(name_of(verdict.status)), colour_of(verdict.status)}, {remark}};
+  if (step.measure) {
+    const std::optional<double> value = step.result.measurements.find(*step.measure);
+    cells.insert(cells.begin() + 1, {value ? describe(*step.measure, *value) : "not measured"});
+  }
+  return cells;
 }
 
 std::string format_steps(const BisectedRow& row, const Terminal& terminal) {
@@ -80,11 +124,7 @@ std::string format_steps(const BisectedRow& row, const Terminal& terminal) {
   }
   const ResultKey& key = steps.begin()->second.result.key;
   const std::string setting =
-      !row.is_over_drivers
-          ? describe_setting(key)
-          : fmt::format("{}, {}, {}toolkit {}", key.arch, name_of(key.route),
-                        key.option_set == default_option_set ? "" : key.option_set + ", ",
-                        key.toolkit);
+      row.is_over_drivers ? describe_setting_without_driver(key) : describe_setting(key);
   return terminal.paint(fmt::format("Tried {} of {} ({})", steps.size(),
                                     counted(row.names.size(), noun_of(row)), setting)) +
          '\n' + format_table(table, terminal) +
@@ -104,6 +144,10 @@ class EvidenceTable {
     add("repeat", command_line(row.bisection.steps.at(shown).result.repeat));
     if (!row.is_over_drivers && evidence.ptx_diff.value_or("").empty()) {
       add("ptx", evidence.ptx_diff ? "the same on both sides" : "no diff, as a side made none");
+    }
+    if (has_same_ptx_but_other_code(row.bisection.steps.at(turn.edge.before).result,
+                                    row.bisection.steps.at(turn.edge.after).result)) {
+      add("code", "same PTX, other machine code");
     }
   }
 
@@ -138,6 +182,9 @@ class EvidenceTable {
     }
     if (evidence_.turn.kind <= ChangeKind::drifted && change_.to_messages.empty()) {
       add("what", change_.reason);
+    }
+    for (const CostChange& cost : change_.costs) {
+      add("cost", describe(cost));
     }
   }
 
@@ -200,16 +247,22 @@ std::string describe_undecided(const BisectedRow& row) {
         "{} goes from `{}` to `{}` between {} and {}: {}", before.key.case_name,
         name_of(before.verdict.status), name_of(after.status), row.names[edge->before],
         row.names[edge->after],
-        shortened((is_decided(after.status) ? before.verdict : after).reason, longest_reason));
+        shortened((steps.at(edge->after).is_decided() ? before.verdict : after).reason,
+                  longest_reason));
   }
   const auto is_tested = [](const auto& entry) { return entry.second.is_decided(); };
   const auto tested = std::ranges::find_if(steps, is_tested);
   const auto& [index, step] = *std::ranges::find_if_not(steps, is_tested);
-  return fmt::format("{} cannot be bisected, as {} could be tested; on {}: {}",
-                     step.result.key.case_name,
-                     tested == steps.end() ? fmt::format("no {} that was tried", noun_of(row))
-                                           : "only " + row.names[tested->first],
-                     row.names[index], shortened(step.result.verdict.reason, longest_reason));
+  const std::string& reason = step.result.verdict.reason;
+  const std::string other_code = where_only_code_changes(row);
+  return fmt::format(
+      "{} cannot be bisected, as {} could be tested; on {}: {}{}", step.result.key.case_name,
+      tested == steps.end() ? fmt::format("no {} that was tried", noun_of(row))
+                            : "only " + row.names[tested->first],
+      row.names[index],
+      step.measure && reason.empty() ? fmt::format("nothing gives its {}", name_of(*step.measure))
+                                     : shortened(reason, longest_reason),
+      other_code.empty() ? "" : "; it has the same PTX but other machine code " + other_code);
 }
 
 std::string format_bisection(const BisectedRow& row, const Terminal& terminal,

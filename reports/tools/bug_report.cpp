@@ -166,13 +166,22 @@ std::string describe_device(const BugFacts& facts) {
   if (fails_to_compile(verdict) || !(verdict.error || verdict.verified == Verified::run)) {
     return "The failure is in the compile, and needs no GPU.";
   }
+  if (device.is_emulator && device.has_jit_calls && verdict.error &&
+      verdict.error->stage == Stage::load) {
+    return fmt::format(
+        "**This has not run on a GPU.** The PTX went to the JIT compiler of driver {} for CUDA {}, "
+        "through the nvPTXCompiler calls of its libnvidia-ptxjitcompiler.",
+        plain(device.driver_version), device.cuda_release());
+  }
   if (device.is_emulator) {
     return "**This has not run on a GPU.** The compiler's PTX ran only on kerndiff's emulator, "
            "which "
            "executes it on a CPU.";
   }
-  return fmt::format("It ran on {} (sm\\_{}), with a driver for CUDA {}.", plain(device.name),
-                     device.arch, device.cuda_release());
+  return fmt::format("It ran on {} (sm\\_{}), with {} for CUDA {}.", plain(device.name),
+                     device.arch,
+                     device.driver_version.empty() ? "a driver" : "driver " + device.driver_version,
+                     device.cuda_release());
 }
 
 std::string describe_setting_in_full(const BugFacts& facts) {

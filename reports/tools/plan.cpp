@@ -68,10 +68,12 @@ std::string format_plan(const Matrix& matrix, const std::vector<std::string>& kn
   add("Shard", matrix.shard.count > 1 ? matrix.shard.text() : "");
   add("Toolkits", join(versions, ", "));
   for (const Driver& driver : matrix.drivers) {
-    add("Driver", driver.device.is_emulator
-                      ? driver.name
-                      : fmt::format("{}: {}, device {}", driver.name, driver.device.name,
-                                    fmt::join(driver.ordinals, ", ")));
+    add("Driver",
+        driver.device.is_emulator
+            ? driver.name +
+                  (driver.only_compiles() ? ": its JIT compiler, and then the emulator" : "")
+            : fmt::format("{}: {}, device {}", driver.name, driver.device.name,
+                          fmt::join(driver.ordinals, ", ")));
   }
   for (const OptionSet& set : matrix.option_sets) {
     add("Option set", set.name + (set.options.empty() ? "" : ": ") + command_line(set.options));

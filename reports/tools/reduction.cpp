@@ -23,7 +23,9 @@ std::string format_reduction(const Case& original, const Reduction& reduction,
   std::vector<std::vector<Cell>> rows{
       {{"on"}, {reduced.setting.label()}},
       {{"result"},
-       {fmt::format("{}: {}", name_of(reduced.verdict.status), reduced.verdict.reason)}},
+       {reduction.cheaper
+            ? "costlier: " + describe(reduction.cheaper->cost)
+            : fmt::format("{}: {}", name_of(reduced.verdict.status), reduced.verdict.reason)}},
       {{"control"}, {reduction.control.empty() ? "none" : reduction.control}},
       {{"candidates"}, {describe_candidates(reduction)}}};
   if (reduction.is_out_of_time) {

@@ -32,7 +32,7 @@ TEST(Perturbation, PtxasTakesEveryCopy) {
            {ProductPerturber(ptx).sample(sample),
             with_approximations_perturbed(ptx, fast_math_in(test_case.program.options), sample)}) {
         EXPECT_NE(copy, ptx);
-        const Compilation assembled = compiler.assemble(test_case, arch, copy, generous);
+        const Compilation assembled = compiler.assemble(test_case, arch, {.ptx = copy}, generous);
         EXPECT_FALSE(assembled.failure) << assembled.log;
       }
     }

@@ -1,9 +1,9 @@
 #include <fcntl.h>
 
 #include "reports/failures.hpp"
+#include "reports/matrix.hpp"
 #include "reports/progress.hpp"
 #include "reports/summary.hpp"
-#include "reports/toolkit_matrix.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace kerndiff {

@@ -115,6 +115,17 @@ void apply_directives(const ptx::Function& source, Function& function) {
   }
 }
 
+/// An `fma` without a step of its own has joined the chain in the step before. Any other such
+/// instruction gets an idle one, since the next step may be the target of a branch.
+void count_instruction(Program& program, const ptx::Instruction& instruction,
+                       std::size_t first_step) {
+  if (program.steps.size() == first_step && instruction.opcode != "fma") {
+    program.steps.emplace_back([](Batch&) {});
+  }
+  program.instructions_started.resize(program.steps.size());
+  ++program.instructions_started[std::min(first_step, program.steps.size() - 1)];
+}
+
 void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& source) {
   Program& program = linker.program();
   if (program.settings.ignores_rn) {
@@ -141,13 +152,16 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
     }
     scope.move_to(index);
     program.has_loops |= may_branch_back(scope, instruction, index);
+    const std::size_t first_step = program.steps.size();
     if (fusions.contains(index)) {
       program.steps.emplace_back([](Batch& batch) { batch.outcome.fusable = true; });
     }
     decode_instruction(scope, instruction, scope.label_of(index + 1));
+    count_instruction(program, instruction, first_step);
   }
   scope.move_to(source.instructions.size());
   program.steps.emplace_back(&Batch::return_from_function);
+  program.instructions_started.resize(program.steps.size());
 }
 
 }  // namespace

@@ -57,8 +57,7 @@ void check_shape(const LaunchShape& shape, const Kernel& kernel) {
         CUDA_ERROR_INVALID_VALUE,
         fmt::format("{} bytes of dynamic shared memory are over the kernel's limit of {}; a "
                     "block can opt in to {} in all",
-                    shape.dynamic_shared_bytes, limit,
-                    Architecture::from_environment().shared_bytes));
+                    shape.dynamic_shared_bytes, limit, emulated_architecture().shared_bytes));
   }
 }
 

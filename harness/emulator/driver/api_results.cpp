@@ -148,7 +148,8 @@ void kerndiff_emulator_report(KerndiffEmulatorReport* report) {
   *report = {latest.message.c_str(),  latest.unspecified.c_str(),
              latest.faulting_threads, latest.approximated,
              latest.fusable,          latest.hazard.c_str(),
-             latest.barriers,         latest.overflowed_stack};
+             latest.barriers,         latest.overflowed_stack,
+             latest.instructions};
 }
 
 CUresult cuGetErrorName(CUresult code, const char** name) {

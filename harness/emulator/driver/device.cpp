@@ -15,7 +15,7 @@ struct DeviceAttribute {
 
 /// All others are zero, which says that the device lacks the feature.
 auto attributes_of(const Architecture& architecture) {
-  const int reserved = reserved_shared_bytes(architecture);
+  const int reserved = architecture.reserved_shared_bytes();
   return std::to_array<DeviceAttribute>({
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, architecture.number / 10},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, architecture.number % 10},
@@ -77,13 +77,9 @@ auto attributes_of(const Architecture& architecture) {
 
 }  // namespace
 
-int reserved_shared_bytes(const Architecture& architecture) {
-  return architecture.number >= 80 ? static_cast<int>(reserved_shared_size) : 0;
-}
-
 int device_attribute(CUdevice_attribute attribute) {
   require(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX, "there is no such attribute");
-  const auto attributes = attributes_of(Architecture::from_environment());
+  const auto attributes = attributes_of(emulated_architecture());
   const auto* found = std::ranges::find(attributes, attribute, &DeviceAttribute::name);
   return found == attributes.end() ? 0 : static_cast<int>(found->value);
 }

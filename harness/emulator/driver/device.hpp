@@ -24,9 +24,6 @@ inline constexpr int persisting_cache_bytes = 2 << 20;
 inline constexpr int least_priority = 0;
 inline constexpr int greatest_priority = -5;
 
-/// What the driver takes of each block's shared memory.
-int reserved_shared_bytes(const Architecture& architecture);
-
 int device_attribute(CUdevice_attribute attribute);
 
 /// Throws Error if there is no such preference.

@@ -47,7 +47,7 @@ int Kernel::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
       return image->module().target();
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
-      return Architecture::from_environment().number;
+      return emulated_architecture().number;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
       return static_cast<int>(default_shared_limit) - static_shared_bytes;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
@@ -61,7 +61,7 @@ int Kernel::attribute(CUfunction_attribute which) const {
 void Kernel::set_attribute(CUfunction_attribute which, int value) {
   switch (which) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-      if (const int room = Architecture::from_environment().shared_bytes - static_shared_bytes;
+      if (const int room = emulated_architecture().shared_bytes - static_shared_bytes;
           value < 0 || value > room) {
         throw Error(
             CUDA_ERROR_INVALID_VALUE,
@@ -94,15 +94,9 @@ int Kernel::resident_blocks(std::uint64_t threads, std::uint64_t dynamic_shared_
   if (threads > static_cast<std::uint64_t>(max_threads()) || dynamic_shared_bytes > dynamic_limit) {
     return 0;
   }
-  const Architecture architecture = Architecture::from_environment();
-  const std::uint64_t reserved = reserved_shared_bytes(architecture);
-  const std::uint64_t granularity = architecture.number < 80 ? 256 : 128;
-  const std::uint64_t shared_bytes =
-      round_up(static_shared_bytes + dynamic_shared_bytes + reserved, granularity);
   return static_cast<int>(std::min<std::uint64_t>(
-      {static_cast<std::uint64_t>(architecture.blocks_per_multiprocessor),
-       threads_per_multiprocessor / round_up(threads, warp_size),
-       (architecture.shared_bytes + reserved) / std::max<std::uint64_t>(shared_bytes, 1)}));
+      threads_per_multiprocessor / round_up(threads, warp_size),
+      emulated_architecture().blocks_that_fit(static_shared_bytes + dynamic_shared_bytes)));
 }
 
 }  // namespace kerndiff::emulator

@@ -96,7 +96,7 @@ std::uint64_t launch_device(Batch& batch, Lane lane, Values values) {
   if (child.shape.grid.volume() == 0 || threads == 0 ||
       threads > std::min<std::uint64_t>(child.kernel->max_threads.value_or(max_lanes), max_lanes) ||
       child.shape.dynamic_shared_bytes >
-          static_cast<std::uint64_t>(Architecture::from_environment().shared_bytes)) {
+          static_cast<std::uint64_t>(emulated_architecture().shared_bytes)) {
     return fail(batch, lane, invalid_configuration);
   }
   enqueue(batch, values[1], std::move(child));

@@ -176,14 +176,20 @@ void Batch::start_blocks() {
 
 void Batch::run_to_completion() {
   const std::vector<Step>& steps = program().steps;
+  const std::uint16_t* const started = program().instructions_started.data();
   while (scheduler.switch_split()) {
     turn.poll();
     observers.drop_those_done();
     enter_frame();
+    const std::size_t threads = scheduler.active().count();
+    std::uint64_t instructions = 0;
     do {
       ++steps_executed_;
-      steps[scheduler.advance()](*this);
+      const std::size_t step = scheduler.advance();
+      instructions += started[step];
+      steps[step](*this);
     } while (scheduler.may_continue());
+    outcome.instructions += instructions * threads;
 
     if (std::exchange(threads_exited_, false)) {
       barriers.notice_exits();

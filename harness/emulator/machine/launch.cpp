@@ -72,6 +72,7 @@ void append(Outcome& earlier, Outcome later) {
   later.approximated |= earlier.approximated;
   later.fusable |= earlier.fusable;
   later.barriers += earlier.barriers;
+  later.instructions += earlier.instructions;
   earlier = std::move(later);
 }
 

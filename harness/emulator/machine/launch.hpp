@@ -32,6 +32,7 @@ struct Outcome {
   std::string hazard;
   std::uint64_t barriers = 0;
   bool overflowed_stack = false;
+  std::uint64_t instructions = 0;
 };
 
 /// The static shared variables that `kernel` or anything that it may call uses.

@@ -113,6 +113,8 @@ struct SourceLine {
 struct Program {
   Settings settings;
   std::vector<Step> steps;
+  /// For each step, how many instructions start with it.
+  std::vector<std::uint16_t> instructions_started;
   std::vector<std::size_t> labels;
   /// From a step to the source of it and of those that follow. Line 0 means that it is unknown.
   std::map<std::size_t, SourceLine> source_lines;

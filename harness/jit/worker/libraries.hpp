@@ -17,6 +17,8 @@ std::string call_nvvm(const SharedLibrary& library, const JitRequest& request,
                       const Options& options, JitReply& reply);
 std::string call_nvjitlink(const SharedLibrary& library, const JitRequest& request,
                            const Options& options, JitReply& reply);
+std::string call_driver_jit(const SharedLibrary& library, const JitRequest& request,
+                            const Options& options, JitReply& reply);
 
 std::vector<int> nvrtc_archs(const SharedLibrary& library);
 
@@ -35,7 +37,7 @@ inline std::string nvjitlink_symbol(const SharedLibrary& library, std::string_vi
              : fmt::format("__nvJitLink{}_12_0", call);
 }
 
-/// All three libraries hand bytes over in two calls: one for the size, and one to fill a buffer.
+/// All the libraries hand bytes over in two calls: one for the size, and one to fill a buffer.
 inline std::string fetch(const SharedLibrary& library, void* handle, const std::string& size_call,
                          const std::string& fill_call, bool is_text) {
   std::size_t size = 0;

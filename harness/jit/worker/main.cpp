@@ -1,5 +1,6 @@
-// kerndiff-compiler NVRTC BUILTINS: holds one release's NVRTC, with nothing compiled, and answers
-// each request in a fork. A fork that needs another of the release's libraries loads it.
+// kerndiff-compiler LIBRARY BUILTINS: holds one release's NVRTC, or with empty BUILTINS a driver's
+// JIT compiler, with nothing compiled, and answers each request in a fork. A fork that needs
+// another of the release's libraries loads it.
 
 #include <link.h>
 #include <sys/stat.h>
@@ -63,11 +64,11 @@ void append_to_output(const std::string& log) {
   checked(std::ferror(stdout) != 0 ? -1 : 0, "write the compiler's log");
 }
 
-JitReply answer(const SharedLibrary& nvrtc, const char* builtins, const JitRequest& request) {
-  constexpr std::array calls{call_nvrtc, call_nvvm, call_nvjitlink};
+JitReply answer(const SharedLibrary& held, const char* builtins, const JitRequest& request) {
+  constexpr std::array calls{call_nvrtc, call_nvvm, call_nvjitlink, call_driver_jit};
   std::filesystem::current_path(request.folder);
-  const SharedLibrary library =
-      request.library == Library::nvrtc ? nvrtc : SharedLibrary(request.library_file);
+  const bool is_held = request.library == Library::nvrtc || request.library == Library::driver_jit;
+  const SharedLibrary library = is_held ? held : SharedLibrary(request.library_file);
   JitReply reply;
   std::string log;
   for (const Options& options : request.compiles) {
@@ -77,10 +78,11 @@ JitReply answer(const SharedLibrary& nvrtc, const char* builtins, const JitReque
   if (request.library == Library::nvrtc) {
     reply.opened_files = opened_files();
   }
+  reply.usage = own_usage();
   reply.log_start = output_size();
   append_to_output(log);
   if (request.describe) {
-    reply.archs = nvrtc_archs(nvrtc);
+    reply.archs = nvrtc_archs(held);
     reply.loaded_files = loaded_files();
     reply.builtins_name = own_name_of(builtins);
   }
@@ -94,11 +96,12 @@ int main(int count, char** arguments) {
   using namespace kerndiff;
   return worker_main(count, 3, [&] {
     // NVRTC asks the loader for its builtins by name. Loading them first settles which it gets.
-    const SharedLibrary builtins(arguments[2]);
-    const SharedLibrary nvrtc(arguments[1]);
+    const auto builtins =
+        *arguments[2] == '\0' ? std::nullopt : std::optional(SharedLibrary(arguments[2]));
+    const SharedLibrary held(arguments[1]);
     serve_forks([&](std::string request) {
       try {
-        return to_wire(answer(nvrtc, arguments[2], from_wire<JitRequest>(std::move(request))));
+        return to_wire(answer(held, arguments[2], from_wire<JitRequest>(std::move(request))));
       } catch (const Error& error) {
         return to_wire(JitReply{.problem = error.what()});
       }

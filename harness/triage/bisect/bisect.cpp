@@ -1,5 +1,6 @@
 #include "harness/triage/bisect/bisect.hpp"
 
+#include <cmath>
 #include <set>
 
 #include "harness/judge/fault.hpp"
@@ -36,6 +37,22 @@ Likeness likeness_by_detail(ChangeKind kind, const BisectStep& after, const Bise
   return differs ? Likeness::before : Likeness::after;
 }
 
+/// A cost may creep, so the search is for the step that takes it past halfway.
+Likeness likeness_by_cost(const CostChange& ends, const BisectStep& middle) {
+  const std::optional<double> value = middle.result.measurements.find(ends.measure);
+  if (!value) {
+    return Likeness::neither;
+  }
+  return std::abs(*value - ends.from) < std::abs(*value - ends.to) ? Likeness::before
+                                                                   : Likeness::after;
+}
+
+/// The one that the kind of change is named for.
+CostChange leading_cost(const BisectStep& before, const BisectStep& after, ChangeKind kind) {
+  const std::vector<CostChange> costs = costs_between(before, after);
+  return *std::ranges::find(costs, kind == ChangeKind::costlier, &CostChange::is_costlier);
+}
+
 class Bisector {
  public:
   Bisector(std::size_t count, const std::function<Result(std::size_t)>& attempt,
@@ -52,15 +69,21 @@ class Bisector {
       found.steps[index] = step_at(index);
     }
     found.has_other_changes = std::ranges::any_of(turns_so_far(), [&](const Turn& seen) {
-      return std::ranges::none_of(found.turns, [&](const Turn& turn) {
-        return turn.edge.before <= seen.edge.before && seen.edge.after <= turn.edge.after;
-      });
+      return (settings_.measure || !is_about_cost(seen.kind)) &&
+             std::ranges::none_of(found.turns, [&](const Turn& turn) {
+               return turn.edge.before <= seen.edge.before && seen.edge.after <= turn.edge.after;
+             });
     });
     return found;
   }
 
  private:
   bool needs_another_try(std::span<const Result> tries) {
+    if (const std::optional<Measure> measure = settings_.measure) {
+      // A count needs no second try, and a time always does.
+      return !traits_of(*measure).is_exact && tries[0].measurements.find(*measure) &&
+             tries.size() <= std::max(settings_.retries, 1U);
+    }
     if (!is_decided(tries[0].verdict.status)) {
       return false;
     }
@@ -75,7 +98,7 @@ class Bisector {
     while (tries.empty() || needs_another_try(tries)) {
       tries.push_back(attempt_(index));
     }
-    steps_[index] = settle_step(tries);
+    steps_[index] = settle_step(tries, settings_.measure);
     visited_.insert(index);
   }
 
@@ -97,7 +120,7 @@ class Bisector {
       return std::ranges::any_of(
           visited_, [&](std::size_t index) { return holds(steps_.at(index).result.verdict); });
     };
-    return any(fails_to_compile) &&
+    return !settings_.measure && any(fails_to_compile) &&
            !any([](const Verdict& verdict) { return verdict.verified == Verified::run; });
   }
 
@@ -105,7 +128,7 @@ class Bisector {
   bool is_hopeless() const {
     const Verdict& first = steps_.at(0).result.verdict;
     const Verdict& last = steps_.at(count_ - 1).result.verdict;
-    return !is_decided(first.status) && first.verified && first.reason == last.reason;
+    return !steps_.at(0).is_decided() && first.verified && first.reason == last.reason;
   }
 
   std::vector<std::size_t> testable() const {
@@ -120,6 +143,9 @@ class Bisector {
     const BisectStep after = step_at(edge.after);
     if (const std::optional<ChangeKind> kind = change_between(before, after)) {
       turns.push_back({edge, *kind});
+      if (is_about_cost(*kind)) {
+        turns.back().measure = leading_cost(before, after, *kind).measure;
+      }
     }
   }
 
@@ -141,6 +167,10 @@ class Bisector {
     if (const std::vector<std::size_t> indices = testable(); turns.empty() && indices.size() > 1) {
       add_turn(turns, {indices.front(), indices.back()});
     }
+    // Unless it was asked about, a cost is the answer only when nothing else changes.
+    if (!settings_.measure) {
+      std::erase_if(turns, [](const Turn& turn) { return is_about_cost(turn.kind); });
+    }
     return turns;
   }
 
@@ -152,6 +182,9 @@ class Bisector {
       const BisectStep middle = step_at(index);
       if (!middle.is_decided()) {
         return Likeness::neither;
+      }
+      if (lead.measure) {
+        return likeness_by_cost(leading_cost(before, after, lead.kind), middle);
       }
       return changes_status(lead.kind)
                  ? likeness_by_failure(before.result.verdict, after.result.verdict,
@@ -174,7 +207,12 @@ class Bisector {
       if (const std::vector<Turn> found = leads(); !found.empty() || is_hopeless()) {
         std::vector<Turn> turns;
         for (const Turn& lead : found) {
-          add_turn(turns, narrow(lead));
+          const Edge edge = narrow(lead);
+          if (lead.measure) {
+            turns.push_back({edge, lead.kind, lead.measure});  // One step of it may be small.
+          } else {
+            add_turn(turns, edge);
+          }
         }
         return turns;
       }

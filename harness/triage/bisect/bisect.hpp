@@ -20,11 +20,15 @@ struct BisectSettings {
   bool all = false;
   /// Further tries of each.
   unsigned retries = 1;
+  /// If set, only a change in this counts.
+  std::optional<Measure> measure;
 };
 
 struct Turn {
   Edge edge;
   ChangeKind kind = ChangeKind::regressed;
+  /// For a change in cost, the measure that the search went by.
+  std::optional<Measure> measure;
 };
 
 struct Bisection {

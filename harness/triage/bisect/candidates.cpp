@@ -1,9 +1,11 @@
 #include "harness/triage/bisect/candidates.hpp"
 
+#include "harness/device/driver_names.hpp"
 #include "harness/jit/nvcc.hpp"
 #include "harness/jit/routes.hpp"
 #include "harness/run/runner.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolkit/drivers.hpp"
 #include "harness/toolkit/selection.hpp"
 
 namespace kerndiff {
@@ -27,6 +29,9 @@ Candidates::Candidates(CandidateSettings settings)
        settings_.toolkits.empty() ? std::vector<std::string>{""} : settings_.toolkits) {
     add_toolkits(item);
   }
+  if (!settings_.drivers.empty()) {
+    settings_.drivers = driver_names_in(join(settings_.drivers, ","));
+  }
   if (are_drivers() && toolkits_.size() > 1) {
     throw Error("there are {} and {}, and a bisection goes along one list; give just one of either",
                 counted(toolkits_.size(), "toolkit"), counted(settings_.drivers.size(), "driver"));
@@ -46,7 +51,8 @@ Candidates::Candidates(CandidateSettings settings)
   names_ = settings_.drivers;
   // A library that does not work is stepped over, but a mistyped name is refused.
   for (std::size_t index = 0; index < names_.size(); ++index) {
-    if (names_[index] != "system" && !std::filesystem::is_regular_file(names_[index])) {
+    if (const std::string_view name = without_jit_prefix(names_[index]);
+        name != "system" && !version_named(name) && !std::filesystem::exists(name)) {
       if (names_[index].empty()) {
         throw Error("--driver: the list has an empty item");
       }
@@ -108,6 +114,12 @@ Toolkit Candidates::toolkit_for(const Version& version, const Case& test_case, R
 const Driver& Candidates::driver_at(std::size_t index) {
   if (!drivers_.contains(index)) {
     const std::string name = settings_.drivers.empty() ? "" : settings_.drivers[index];
+    const DriverCache cache;
+    if (const auto version = version_named(name);
+        version && settings_.installs && !cache.find(*version)) {
+      settings_.on_download("driver " + *version);
+      cache.install(select_driver_releases(*version, cache.known()).at(0));
+    }
     drivers_[index] = select_drivers(name, settings_.device).drivers.at(0);
   }
   return drivers_[index];

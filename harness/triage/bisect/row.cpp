@@ -1,6 +1,7 @@
 #include "harness/triage/bisect/row.hpp"
 
 #include "harness/ptx/diff.hpp"
+#include "harness/results/costs.hpp"
 #include "harness/sweep/sweep.hpp"
 
 namespace kerndiff {
@@ -22,8 +23,16 @@ Evidence gather(Executor& executor, const Case& test_case, const BisectedRow& fo
   Change& change = evidence.change;
   change.from = found.names[turn.edge.before];
   change.to = found.names[turn.edge.after];
+  change.is_between_drivers = found.is_over_drivers;
   change.is_worse = turn.kind == ChangeKind::regressed;
-  if (before.is_flaky() || after.is_flaky()) {
+  if (const std::optional<Measure> measure = turn.measure) {
+    if (std::ranges::count(change.costs, *measure, &CostChange::measure) == 0) {
+      change.costs.insert(change.costs.begin(), {*measure, before.measurements.values.at(*measure),
+                                                 after.measurements.values.at(*measure)});
+    }
+    change.reason = describe(change.costs);
+  }
+  if (!turn.measure && (before.is_flaky() || after.is_flaky())) {
     change.kind = ChangeKind::flaky;
     change.is_worse = change.is_worse || after.is_flaky();
   }
@@ -32,7 +41,7 @@ Evidence gather(Executor& executor, const Case& test_case, const BisectedRow& fo
     if (test_case.sweep && !found.is_over_drivers) {
       change.drifted = measure_drift(executor, test_case, older, newer);
     }
-  } else if (turn.kind != ChangeKind::warnings_changed) {
+  } else if (turn.kind < ChangeKind::drifted) {
     const auto wrong = first_wrong_value(test_case, after.verdict);
     evidence.difference = wrong ? wrong : first_wrong_value(test_case, before.verdict);
   }

@@ -11,7 +11,8 @@ Blame assign_blame(Executor& executor, const Suspect& suspect, const Alternative
   const Setting& own = suspect.setting;
   const bool is_emulated = own.driver.device.is_emulator;
 
-  Experiments experiments{.absence_of_gpu = alternatives.absence_of_gpu};
+  Experiments experiments{.absence_of_gpu = alternatives.absence_of_gpu,
+                          .has_driver_jit = own.driver.only_compiles()};
   experiments.examine = [&] {
     return executor.host_settings(test_case, own)
                ? examine(executor, test_case, own, alternatives.emulator, Thoroughness::full)
@@ -35,8 +36,9 @@ Blame assign_blame(Executor& executor, const Suspect& suspect, const Alternative
     return executor.judge(with_host_as_reference(test_case), own);
   };
   experiments.judge_on_emulator = [&] {
-    return is_emulated ? suspect.verdict
-                       : executor.judge(test_case, own.emulated(alternatives.emulator));
+    return own.driver.is_plain_emulator()
+               ? suspect.verdict
+               : executor.judge(test_case, own.emulated(alternatives.emulator));
   };
   if (!is_emulated) {
     experiments.judge_on_gpu = [&] { return suspect.verdict; };

@@ -34,6 +34,8 @@ class DecisionTree {
     blame_.attempts = experiments_.seek_workarounds();
     if (fails_to_compile(verdict_) && verdict_.status != Status::fail) {
       blame_crash();
+    } else if (is_about_driver_jit()) {
+      blame_driver_jit();
     } else if (case_.expect && (fails_to_compile(verdict_) || !reaches_device())) {
       blame_unmet_expectation();
     } else if (fails_to_compile(verdict_)) {
@@ -81,6 +83,10 @@ class DecisionTree {
     // No kernel can excuse a driver that dies while it loads the code.
     if (verdict_.status != Status::fail && is_failure(verdict_.status) &&
         verdict_.error->stage == Stage::load) {
+      return false;
+    }
+    // Nor does it matter what a kernel would do that never starts.
+    if (is_about_driver_jit() || (verdict_.error && verdict_.error->stage == Stage::launch)) {
       return false;
     }
     conclude(objection->side, objection->detail);
@@ -137,6 +143,30 @@ class DecisionTree {
     if (hangs && first_avoiding(blame_.attempts) == nullptr) {
       blame_.is_certain = false;
       blame_.reason += "; nothing that was tried is quicker, so the source may ask for that much";
+    }
+  }
+
+  bool is_about_driver_jit() const {
+    return experiments_.has_driver_jit &&
+           (verdict_.error ? verdict_.error->stage == Stage::load
+                           : case_.expect && case_.expect->error_class == ErrorClass::load);
+  }
+
+  /// The toolkit's own ptxas is the second opinion.
+  void blame_driver_jit() {
+    const Verdict other = experiments_.judge_on_emulator();
+    const bool is_alone = other.status == Status::pass;
+    blame_.evidence.push_back({"the toolkit's ptxas", is_alone ? clear : objects,
+                               is_alone ? "does as the case expects" : other.reason});
+    blame_.is_certain = verdict_.status != Status::fail;
+    if (is_alone || blame_.is_certain) {
+      conclude(Culprit::ptxas, "in the driver's JIT compiler: " + verdict_.reason);
+    } else if (case_.expect) {
+      conclude(Culprit::reference,
+               "neither the driver nor the toolkit's ptxas gives the error that the case expects");
+    } else {
+      conclude(uses(case_, Language::ptx) ? Culprit::kernel : Culprit::nvvm,
+               "both the driver and the toolkit's ptxas refuse the PTX: " + verdict_.reason);
     }
   }
 
@@ -253,7 +283,15 @@ class DecisionTree {
     } else if (emulated.status == Status::timeout && first_avoiding(blame_.attempts) == nullptr) {
       conclude(Culprit::undecided, "the host build ends, but the emulator may only be too slow");
     } else if (error && error->stage == Stage::launch && emulated.status == Status::fail) {
-      conclude(Culprit::kernel, emulated.reason);
+      const Attempt* release = avoiding(Attempt::Kind::release);
+      const bool has_fitted =
+          release != nullptr && error->code_name == "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES";
+      conclude(Culprit::kernel,
+               emulated.reason + (has_fitted
+                                      ? fmt::format("; it fits with {}, but only __launch_bounds__ "
+                                                    "holds every release to that",
+                                                    release->change)
+                                      : ""));
     } else if (uses_only(case_, Language::ptx)) {
       conclude(Culprit::kernel, "no compiler made this PTX, and it does not do what the case says");
       blame_.is_certain = false;

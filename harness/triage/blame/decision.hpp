@@ -33,6 +33,8 @@ struct Experiments {
   /// Empty if there is no GPU, and then `absence_of_gpu` says why.
   std::function<Verdict()> judge_on_gpu;
   std::string absence_of_gpu;
+  /// Whether a real driver's JIT compiler got the PTX before the emulator did.
+  bool has_driver_jit = false;
 };
 
 struct Blame {

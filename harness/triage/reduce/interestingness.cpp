@@ -2,6 +2,7 @@
 
 #include "harness/judge/fault.hpp"
 #include "harness/triage/blame/lint.hpp"
+#include "harness/triage/reduce/kept_cost.hpp"
 #include "harness/triage/workaround.hpp"
 
 namespace kerndiff {
@@ -50,12 +51,13 @@ bool shares_wrong_values(const Verdict& one, const Verdict& other) {
 
 InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
                                          std::optional<Setting> control, Driver emulator,
-                                         bool keeps_values)
+                                         bool keeps_values, std::optional<CostChange> cost)
     : executor_(executor),
       original_(std::move(original)),
       control_(std::move(control)),
       emulator_(std::move(emulator)),
-      keeps_values_(keeps_values) {
+      keeps_values_(keeps_values),
+      cost_(cost) {
   const Case& test_case = original_.test_case;
   const bool hangs = original_.verdict.status == Status::timeout;
   const bool runs =
@@ -79,6 +81,10 @@ InterestingnessTest::InterestingnessTest(Executor& executor, Suspect original,
       runs ? &InterestingnessTest::pass_examination : &InterestingnessTest::pass_lint;
   if (!fails_to_compile(original_.verdict)) {
     steps_.push_back(&InterestingnessTest::compile);
+  }
+  if (cost_) {
+    steps_.insert(steps_.end(), {&InterestingnessTest::show_cost, soundness});
+    return;
   }
   if (runs && !hangs && test_case.contexts == 0) {
     steps_.push_back(&InterestingnessTest::run_without_reference);
@@ -138,6 +144,12 @@ CandidateResult InterestingnessTest::show_failure(const Case& candidate) const {
   return fails_to_compile(verdict) && verdict.status == Status::fail
              ? CandidateResult::malformed
              : CandidateResult::failure_gone;
+}
+
+CandidateResult InterestingnessTest::show_cost(const Case& candidate) const {
+  return unless(keeps_rise(*cost_, compare_cost(executor_, candidate, cost_->measure, *control_,
+                                                original_.setting)),
+                CandidateResult::failure_gone);
 }
 
 CandidateResult InterestingnessTest::pass_control(const Case& candidate) const {

@@ -26,9 +26,11 @@ class InterestingnessTest {
  public:
   /// `control` is a setting in which the original passes. A candidate must pass there too, and must
   /// get through each check of its soundness that the original gets through. With
-  /// `keeps_values` it must also share wrong values with the original.
+  /// `keeps_values` it must also share wrong values with the original. With `cost` it must keep
+  /// that rise from the control, in the place of a failure.
   InterestingnessTest(Executor& executor, Suspect original, std::optional<Setting> control,
-                      Driver emulator, bool keeps_values = false);
+                      Driver emulator, bool keeps_values = false,
+                      std::optional<CostChange> cost = {});
 
   /// `is_wanted` is asked between the steps.
   CandidateResult judge(const Case& candidate, const std::function<bool()>& is_wanted) const;
@@ -39,6 +41,7 @@ class InterestingnessTest {
   CandidateResult compile(const Case& candidate) const;
   CandidateResult run_without_reference(const Case& candidate) const;
   CandidateResult show_failure(const Case& candidate) const;
+  CandidateResult show_cost(const Case& candidate) const;
   CandidateResult pass_control(const Case& candidate) const;
   CandidateResult pass_lint(const Case& candidate) const;
   CandidateResult pass_examination(const Case& candidate) const;
@@ -48,6 +51,7 @@ class InterestingnessTest {
   std::optional<Setting> control_;
   Driver emulator_;
   bool keeps_values_;
+  std::optional<CostChange> cost_;
   std::vector<Filter> steps_;
 
   /// What is known of the original.

@@ -47,7 +47,8 @@ class Reducer {
         options_(options),
         scratch_(std::move(scratch)),
         began_(began),
-        test_(executor, start_.suspect, start_.control, alternatives.emulator, start_.keeps_values),
+        test_(executor, start_.suspect, start_.control, alternatives.emulator, start_.keeps_values,
+              start_.cost),
         best_(start_.suspect.test_case),
         results_{{key_of(best_), CandidateResult::accepted}},
         reduction_{.control = start_.control_name, .notes = start_.notes} {}
@@ -229,11 +230,15 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   // Thousands of host builds would only clutter the user's cache.
   const ScratchFolder scratch(cache_folder() / "host");
   Executor executor({.threads = options.threads, .host_cache = scratch.path()});
-  ReductionStart start = prepare_start(executor, suspect, alternatives, options.manifest);
-  options.tell(fmt::format("{} on {}: {}", name_of(suspect.verdict.status), suspect.setting.label(),
-                           suspect.verdict.reason));
+  ReductionStart start =
+      prepare_start(executor, suspect, alternatives, options.manifest, options.measure);
+  options.tell(
+      start.cost ? fmt::format("costlier on {}: {}", suspect.setting.label(), describe(*start.cost))
+                 : fmt::format("{} on {}: {}", name_of(suspect.verdict.status),
+                               suspect.setting.label(), suspect.verdict.reason));
   options.tell(start.control ? "the control is " + start.control_name : "there is no control");
   const Fault fault = fault_of(start.suspect.verdict);
+  const std::optional<Setting> control = start.control;
   Reduction reduction =
       Reducer(executor, std::move(start), alternatives, options, scratch.path(), began).run();
 
@@ -244,8 +249,16 @@ Reduction reduce_case(const Suspect& suspect, const Alternatives& alternatives,
   plain.limits.seconds = default_timeout_seconds;
   executor.reset();
   reduction.reduced = {reduced, plain, executor.judge(reduced, plain)};
-  if (const Verdict& verdict = reduction.reduced.verdict;
-      !is_kept_after_edit(fault, fault_of(verdict))) {
+  if (options.measure) {
+    const std::optional<CostChange> cost =
+        compare_cost(executor, reduced, *options.measure, *control, plain);
+    if (!cost || cost->from == cost->to || !cost->is_costlier()) {
+      throw Error("{} had the rise in {}, but has it no longer", options.manifest.string(),
+                  name_of(*options.measure));
+    }
+    reduction.cheaper = {*control, *cost};
+  } else if (const Verdict& verdict = reduction.reduced.verdict;
+             !is_kept_after_edit(fault, fault_of(verdict))) {
     throw Error("{} had the failure, but now gives {}{}{}; the failure may come and go",
                 options.manifest.string(), name_of(verdict.status),
                 verdict.reason.empty() ? "" : ": ", verdict.reason);

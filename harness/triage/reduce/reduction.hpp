@@ -6,6 +6,7 @@
 
 #include "harness/triage/blame/blame.hpp"
 #include "harness/triage/reduce/interestingness.hpp"
+#include "harness/triage/reduce/kept_cost.hpp"
 
 namespace kerndiff {
 
@@ -16,6 +17,8 @@ struct ReductionOptions {
   double budget_seconds = 0;
   /// Hears one line whenever there is news. Only one thread calls it at a time.
   std::function<void(const std::string&)> tell = [](const std::string&) {};
+  /// If set, a rise in this from another release is kept, and not a failure.
+  std::optional<Measure> measure;
 };
 
 struct Reduction {
@@ -32,6 +35,8 @@ struct Reduction {
     double seconds = 0;
   };
   std::map<CandidateResult, Tally> candidates;
+  /// If a cost was kept: the release on which it is less, and the reduced case's figures.
+  std::optional<CheaperRelease> cheaper;
 };
 
 /// Those that are not blank, in all the sources.

@@ -12,6 +12,7 @@
 #include "harness/triage/reduce/essence.hpp"
 #include "harness/triage/reduce/headers.hpp"
 #include "harness/triage/reduce/interestingness.hpp"
+#include "harness/triage/reduce/kept_cost.hpp"
 
 namespace kerndiff {
 namespace {
@@ -32,6 +33,11 @@ double seconds_for(const std::function<void()>& work) {
 bool needs_reference(const Suspect& suspect) {
   return suspect.test_case.launches() && !suspect.test_case.expect &&
          !fails_to_compile(suspect.verdict);
+}
+
+/// Occupancy needs no launch, but it needs the launch's shape.
+bool is_about_launch(Measure measure) {
+  return traits_of(measure).needs_launch || measure == Measure::resident_warps;
 }
 
 /// Returns the checks, if the kernel gets as far as to run.
@@ -66,7 +72,7 @@ std::vector<Check> refuse_unless_failing(Executor& executor, const Suspect& susp
 void choose_control(Executor& executor, const Suspect& suspect, const Alternatives& alternatives,
                     ReductionStart& start) {
   const Setting emulated = suspect.setting.emulated(alternatives.emulator);
-  if (!suspect.setting.driver.device.is_emulator && !fails_to_compile(suspect.verdict) &&
+  if (!suspect.setting.driver.is_plain_emulator() && !fails_to_compile(suspect.verdict) &&
       executor.judge(suspect.test_case, emulated).status == Status::pass) {
     start.control = emulated;
     start.control_name = "the emulator";
@@ -83,10 +89,13 @@ void choose_control(Executor& executor, const Suspect& suspect, const Alternativ
   }
 }
 
-/// The case that `suspect` is to have next, if that keeps the failure.
-bool change_to(Executor& executor, Suspect& suspect, Case changed) {
+/// The case that the suspect is to have next, if that keeps the failure or the rise in cost.
+bool change_to(Executor& executor, ReductionStart& start, Case changed) {
+  Suspect& suspect = start.suspect;
   Verdict verdict = executor.judge(changed, suspect.setting);
-  if (!is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
+  if (start.cost ? !keeps_rise(*start.cost, compare_cost(executor, changed, start.cost->measure,
+                                                         *start.control, suspect.setting))
+                 : !is_kept_after_edit(fault_of(suspect.verdict), fault_of(verdict))) {
     return false;
   }
   suspect.test_case = std::move(changed);
@@ -144,7 +153,7 @@ void settle_reference(Executor& executor, const std::vector<Check>& checks, Redu
       !needs_host_build(test_case) || test_case.prints || !test_case.reference_toolkit.empty();
   std::string obstacle = checks[0].finding == clear ? "" : checks[0].detail;
   if (obstacle.empty() && states &&
-      !change_to(executor, start.suspect, with_host_as_reference(test_case))) {
+      !change_to(executor, start, with_host_as_reference(test_case))) {
     obstacle =
         fmt::format("the failure shows only against the {}, and not against the host build",
                     test_case.reference_toolkit.empty() ? "stated values" : "reference toolkit");
@@ -188,13 +197,13 @@ void settle_place(Executor& executor, const Path& manifest, ReductionStart& star
       "Reduced from " + moved.name + (moved.description.empty() ? "" : ": ") + moved.description;
   moved.archs = {suspect.setting.target.arch};
   moved.routes = {suspect.setting.target.route};
-  if (fails_to_compile(suspect.verdict)) {
+  if (start.cost ? !is_about_launch(start.cost->measure) : fails_to_compile(suspect.verdict)) {
     moved = only_compiled(std::move(moved));
   }
-  if (change_to(executor, suspect, with_headers_inlined(moved))) {
+  if (change_to(executor, start, with_headers_inlined(moved))) {
     return;
   }
-  if (!change_to(executor, suspect, std::move(moved))) {
+  if (!change_to(executor, start, std::move(moved))) {
     std::filesystem::remove(manifest.parent_path());
     throw Error("{} is not reduced, as a copy of it lacks the failure; that may come and go",
                 suspect.test_case.name);
@@ -236,13 +245,11 @@ Suspect up_to_failing_step(Executor& executor, const Suspect& whole) {
   return head.verdict.status == whole.verdict.status ? head : whole;
 }
 
-}  // namespace
-
-ReductionStart prepare_start(Executor& executor, const Suspect& whole,
-                             const Alternatives& alternatives, const Path& manifest) {
-  const Suspect suspect = up_to_failing_step(executor, whole);
-  const std::vector<Check> checks = refuse_unless_failing(executor, suspect, alternatives);
-  ReductionStart start{suspect};
+/// Each of these two returns the checks of a kernel that is to be run.
+std::vector<Check> start_from_failure(Executor& executor, const Alternatives& alternatives,
+                                      ReductionStart& start) {
+  const Suspect suspect = start.suspect = up_to_failing_step(executor, start.suspect);
+  std::vector<Check> checks = refuse_unless_failing(executor, suspect, alternatives);
   choose_control(executor, suspect, alternatives, start);
   const bool is_refusal = suspect.verdict.status == Status::fail;
   if (!start.control && suspect.test_case.expect && is_refusal) {
@@ -256,6 +263,31 @@ ReductionStart prepare_start(Executor& executor, const Suspect& whole,
         "no release or setting that was tried passes, so the reduced case may have another failure "
         "of the same kind, or a mistake of its own");
   }
+  return checks;
+}
+
+std::vector<Check> start_from_cost(Executor& executor, const Alternatives& alternatives,
+                                   Measure measure, ReductionStart& start) {
+  const Suspect& suspect = start.suspect;
+  CheaperRelease cheaper = find_cheaper_release(executor, suspect, measure, alternatives.releases);
+  start.control_name = "release " + cheaper.setting.release();
+  start.control = std::move(cheaper.setting);
+  start.cost = cheaper.cost;
+  return is_about_launch(measure) && needs_reference(suspect)
+             ? examine(executor, suspect.test_case, suspect.setting, alternatives.emulator,
+                       Thoroughness::full)
+             : std::vector<Check>{};
+}
+
+}  // namespace
+
+ReductionStart prepare_start(Executor& executor, const Suspect& whole,
+                             const Alternatives& alternatives, const Path& manifest,
+                             std::optional<Measure> measure) {
+  ReductionStart start{whole};
+  const std::vector<Check> checks = measure
+                                        ? start_from_cost(executor, alternatives, *measure, start)
+                                        : start_from_failure(executor, alternatives, start);
   if (!checks.empty()) {
     settle_reference(executor, checks, start);
   }

@@ -23,11 +23,14 @@ struct ReductionStart {
   /// For the manifest. The search has limits of its own.
   std::optional<double> stored_timeout_seconds;
   std::vector<std::string> notes;
+  /// If set, it is this rise from the control that is kept, and the suspect need not fail.
+  std::optional<CostChange> cost;
 };
 
 /// Throws if the case is not to be reduced. Otherwise it creates the manifest's folder, and
 /// tightens the settings' limits so that a candidate with an endless loop costs little.
 ReductionStart prepare_start(Executor& executor, const Suspect& whole,
-                             const Alternatives& alternatives, const Path& manifest);
+                             const Alternatives& alternatives, const Path& manifest,
+                             std::optional<Measure> measure = {});
 
 }  // namespace kerndiff

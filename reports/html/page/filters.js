@@ -76,6 +76,16 @@ class Filters {
     this.apply();
   }
 
+  /** @param {number} column @param {Setting} setting Its driver and device count. */
+  showPair(column, setting) {
+    this.reset();
+    this.toolkit.value = String(column);
+    for (const { part, element } of this.parts) {
+      element.value = ["driver", "device"].includes(part) ? String(setting[part]) : "";
+    }
+    this.apply();
+  }
+
   /** @param {Topic} topic */
   showTopic(topic) {
     this.reset();

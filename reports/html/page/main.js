@@ -16,8 +16,12 @@ function start() {
     filters.showTopic(topic);
     goToMap();
   });
-  const sections = [findings, matrix, accuracySection(), trendSection(), setupSection()]
-    .flatMap((one) => one || []);
+  const drivers = driversSection((column, driver) => {
+    filters.showPair(column, driver);
+    goToMap();
+  });
+  const sections = [findings, drivers, matrix, accuracySection(), otherCodeSection(),
+    trendSection(), setupSection()].flatMap((one) => one || []);
   const panel = new ResultPanel();
   document.getElementById("without-script")
     ?.replaceWith(navigationBar(sections), html("main", {}, header, sections), panel.element);

@@ -24,6 +24,7 @@ const markTable = [
   ["baseline", "B", "as in the baseline", "accepted"],
   ["drifted", "≈", "pass with other bits", "changed"],
   ["reworded", "Δ", "pass with other messages", "changed"],
+  ["costlier", "↑", "pass at a higher cost", "changed"],
   ["pass", "·", "pass", "good"],
   ["skip", "–", "skip", "quiet"],
   ["dropped", "m", "missing, but it checked nothing", "quiet"],
@@ -47,7 +48,11 @@ function markOf(outcome, changes) {
     return marks.drifted;
   }
   const isReworded = changes.some((change) => change.kind.endsWith("-changed"));
-  return own === marks.pass && isReworded ? marks.reworded : own;
+  if (own === marks.pass && isReworded) {
+    return marks.reworded;
+  }
+  const isCostlier = changes.some((change) => change.kind === "costlier");
+  return own === marks.pass && isCostlier ? marks.costlier : own;
 }
 
 /** @param {Mark} mark */

@@ -13,6 +13,7 @@
  * @property {number} column
  * @property {Outcome} outcome
  * @property {Mark} mark
+ * @property {string} costs
  */
 
 /** @type {Report} */
@@ -29,12 +30,13 @@ const outcomeMarks = report.outcomes.map((outcome) => markOf(outcome, changesOf(
 /** @type {Map<Mark, number>} */
 const markCounts = new Map();
 
-const rows = report.rows.map(([name, setting, pairs]) => {
+const rows = report.rows.map(([name, setting, numbers]) => {
   /** @type {Row} */
   const row = { name, setting: report.settings[setting], cells: [], rank: Infinity };
-  for (let at = 0; at < pairs.length; at += 2) {
-    const [column, mark] = [pairs[at], outcomeMarks[pairs[at + 1]]];
-    row.cells[column] ??= { row, column, outcome: report.outcomes[pairs[at + 1]], mark };
+  for (let at = 0; at < numbers.length; at += 3) {
+    const [column, outcome] = [numbers[at], report.outcomes[numbers[at + 1]]];
+    const mark = outcomeMarks[numbers[at + 1]];
+    row.cells[column] ??= { row, column, outcome, mark, costs: report.costs[numbers[at + 2]] };
     row.rank = Math.min(row.rank, mark.rank);
     markCounts.set(mark, (markCounts.get(mark) ?? 0) + 1);
   }

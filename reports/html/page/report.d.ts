@@ -5,12 +5,15 @@ interface Report {
   runs: RunSummary[];
   setup: Setup;
   columns: string[];
-  /** A case, its setting, and a column and an outcome in turn. */
+  /** A case, its setting, and a column, an outcome and its costs in turn. */
   rows: [string, number, number[]][];
   settings: Setting[];
   topics: Topic[];
   outcomes: Outcome[];
   changes: Change[];
+  measures: { name: string; label: string; unit: string }[];
+  /** A word for each measure, and then the digests of PTX and machine code. Any may be empty. */
+  costs: string[];
   sweeps: Sweep[];
   /** Quoted words. 0 stands for the case's name and 1 for the toolkit. */
   commands: (string | number)[][];
@@ -45,17 +48,21 @@ interface Setup {
   /** Each file is a path and a hash. */
   toolkits: { version: string; origin: string; files: [string, string][] }[];
   drivers: Driver[];
+  /** Where the same PTX gave other machine code. */
+  otherCode: string[];
 }
 
 interface Driver {
   name: string;
   device: string;
   isEmulated: boolean;
-  cuda: string;
-  arch: string;
-  count: number;
+  /** Whether its JIT compiler got the PTX, and the emulator then ran that. */
+  onlyCompiled: boolean;
+  text: string;
   file: string;
   hash: string;
+  jitFile: string;
+  jitHash: string;
 }
 
 interface Setting {
@@ -161,6 +168,7 @@ interface Bound {
 interface Change {
   kind: string;
   from: string;
+  costs: string;
   reason: string;
   before: string[];
   after: string[];

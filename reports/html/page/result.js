@@ -33,6 +33,7 @@ function changeFact(change) {
   return ["change", [
     html("b", change.isWorse ? "bad-text" : "", change.kind), ` since ${from}`,
     ["drifted", "fixed"].includes(change.kind) && change.reason && `: ${change.reason}`,
+    change.costs && html("div", {}, html("code", {}, change.costs)),
     ...change.before.map((message) => html("div", {}, html("code", {}, `before: ${message}`))),
     ...change.after.map((message) => html("div", {}, html("code", {}, `after: ${message}`)))]];
 }
@@ -98,6 +99,7 @@ function resultBody(cell) {
     outcome.diagnostics && [html("h3", {}, "Diagnostics"), diagnosticsList(outcome.diagnostics)],
     outputs.length > 0 && outputsTable(outputs),
     outputs.flatMap((output) => sweepParts(cell, output)),
+    costParts(cell),
     filesOf(cell),
     html("h3", {}, "Record"),
     facts([

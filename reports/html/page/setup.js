@@ -8,10 +8,9 @@ function fileWithHash(path, hash) {
 
 /** @param {Driver} driver */
 function driverRow(driver) {
-  return [driver.name,
-    driver.isEmulated ? [emulatedTag(), " PTX runs on the CPU"]
-      : `${driver.count > 1 ? `${driver.count} × ` : ""}${driver.device} ${driver.arch}`,
-    driver.cuda, fileWithHash(driver.file, driver.hash)];
+  return [driver.name, [driver.isEmulated && emulatedTag(), ` ${driver.text}`],
+    [fileWithHash(driver.file, driver.hash),
+      driver.jitFile && fileWithHash(driver.jitFile, driver.jitHash)]];
 }
 
 /** @param {string} title @param {string[]} titles @param {(Part | Part[])[][]} lines */
@@ -36,7 +35,7 @@ function setupSection() {
     facts([["started", readableTime(thisRun.started)], ["kerndiff", setup.kerndiff],
       ["baseline", setup.baseline + baselineTime], ["shard", setup.shard],
       ...setup.plan.filter(([part]) => !["kerndiff", "toolkits", "drivers"].includes(part))]),
-    foldedTable("Drivers", ["Driver", "Device", "CUDA", "XXH3-128 and library"],
+    foldedTable("Drivers", ["Driver", "Device and versions", "XXH3-128 and library"],
       setup.drivers.map(driverRow)),
     foldedTable("Toolkits", ["Release", "Origin", "XXH3-128 of each library that was loaded"],
       setup.toolkits.map(({ version, origin, files }) =>

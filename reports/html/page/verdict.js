@@ -43,7 +43,9 @@ function emulationNote() {
   return emulated > 0 && html("p", { class: "emulation", id: "emulation" }, emulatedTag(),
     emulated === report.settings.length
       ? " No GPU was used. NVIDIA's compilers are real, and their PTX ran on the CPU."
-      : " Results with this tag ran on the CPU, not on a GPU.");
+      : " Results with this tag ran on the CPU, not on a GPU.",
+    report.setup.drivers.some((driver) => driver.onlyCompiled) &&
+      " The drivers' own JIT compilers got that PTX, but their machine code was not run.");
 }
 
 function passesNote() {

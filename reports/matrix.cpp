@@ -1,4 +1,4 @@
-#include "reports/toolkit_matrix.hpp"
+#include "reports/matrix.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,15 @@ namespace {
 
 using Row = std::vector<const Result*>;
 
-/// The change from the toolkit before, if the statuses alone would not show it.
+/// What the columns are.
+struct MatrixAxis {
+  const char* noun;
+  std::string ResultKey::* part;
+
+  bool is_of_drivers() const { return part != &ResultKey::toolkit; }
+};
+
+/// The change from the column before, if the statuses alone would not show it.
 std::string_view mark_of(const Verdict& older, const Verdict& newer) {
   const std::optional<ChangeKind> kind = classify(older, newer);
   return kind == ChangeKind::drifted                                         ? "*"
@@ -49,7 +57,7 @@ bool differs(const Row& row) {
   return std::ranges::adjacent_find(ran, is_edge) != ran.end();
 }
 
-/// Toolkits `first` to `last`, by position.
+/// The releases `first` to `last`, by position.
 struct Column {
   std::size_t first = 0;
   std::size_t last = 0;
@@ -71,21 +79,32 @@ bool varies(const std::vector<Row>& rows, std::string ResultKey::* part) {
 }
 
 /// Leaves out what all the rows have in common.
-std::string label_of(const Row& row, bool names_driver, bool names_device) {
-  const ResultKey& key = row[0]->key;
-  return fmt::format("{} ({}{}{}{}{})", key.case_name, key.arch,
-                     key.route == Route::ptx ? "" : fmt::format(", {}", name_of(key.route)),
-                     key.option_set == default_option_set ? "" : ", " + key.option_set,
-                     names_driver ? ", " + key.driver : "",
-                     names_device && !key.driver.starts_with("emulator") ? ", " + key.device : "");
+std::vector<std::string> labels_of(const std::vector<Row>& rows, const MatrixAxis& axis) {
+  const bool names_toolkit = axis.is_of_drivers() && varies(rows, &ResultKey::toolkit);
+  const bool names_driver = !axis.is_of_drivers() && (varies(rows, &ResultKey::driver) ||
+                                                      varies(rows, &ResultKey::driver_version));
+  const bool names_device = varies(rows, &ResultKey::device);
+  std::vector<std::string> labels;
+  for (const Row& row : rows) {
+    const ResultKey& key = row[0]->key;
+    labels.push_back(
+        fmt::format("{} ({}{}{}{}{}{})", key.case_name, key.arch,
+                    key.route == Route::ptx ? "" : fmt::format(", {}", name_of(key.route)),
+                    key.option_set == default_option_set ? "" : ", " + key.option_set,
+                    names_toolkit ? ", " + key.toolkit : "",
+                    names_driver ? ", " + describe_driver(key.driver, key.driver_version) : "",
+                    names_device && !key.driver.starts_with("emulator") ? ", " + key.device : ""));
+  }
+  return labels;
 }
 
 std::string format_block(const std::vector<Row>& rows, const std::vector<std::string>& labels,
-                         std::span<const Column> columns, const Terminal& terminal) {
+                         std::span<const Column> columns, const MatrixAxis& axis,
+                         const Terminal& terminal) {
   std::vector<std::vector<Cell>> table{{{}}, {{}}};
   for (const Column& column : columns) {
-    table[0].push_back({rows[0][column.first]->key.toolkit, Colour::bold});
-    const std::string& last = rows[0][column.last]->key.toolkit;
+    table[0].push_back({rows[0][column.first]->key.*axis.part, Colour::bold});
+    const std::string& last = rows[0][column.last]->key.*axis.part;
     table[1].push_back({column.first == column.last ? "" : ".." + last, Colour::bold});
   }
   if (std::ranges::all_of(table[1], [](const Cell& cell) { return cell.text.empty(); })) {
@@ -101,16 +120,11 @@ std::string format_block(const std::vector<Row>& rows, const std::vector<std::st
   return format_table(table, terminal);
 }
 
-/// The rows have the same toolkits.
-std::string format_rows(const std::vector<Row>& rows, const Terminal& terminal) {
-  const bool names_driver = varies(rows, &ResultKey::driver);
-  const bool names_device = varies(rows, &ResultKey::device);
-  std::vector<std::string> labels;
-  std::size_t label_width = 0;
-  for (const Row& row : rows) {
-    label_width = std::max(
-        label_width, labels.emplace_back(label_of(row, names_driver, names_device)).size() + 2);
-  }
+/// The rows have the same columns.
+std::string format_rows(const std::vector<Row>& rows, const MatrixAxis& axis,
+                        const Terminal& terminal) {
+  const std::vector<std::string> labels = labels_of(rows, axis);
+  const std::size_t label_width = std::ranges::max(labels, {}, &std::string::size).size() + 2;
   // Too many columns for the width go on in another block.
   constexpr std::size_t column_width = 12;
   const std::size_t room = terminal.width - std::min(terminal.width, label_width);
@@ -119,7 +133,7 @@ std::string format_rows(const std::vector<Row>& rows, const Terminal& terminal) 
   std::string blocks;
   for (std::span rest(columns); !rest.empty();) {
     const std::span block = rest.first(std::min(per_block, rest.size()));
-    blocks += format_block(rows, labels, block, terminal) + '\n';
+    blocks += format_block(rows, labels, block, axis, terminal) + '\n';
     rest = rest.subspan(block.size());
   }
   std::string legend;
@@ -127,29 +141,38 @@ std::string format_rows(const std::vector<Row>& rows, const Terminal& terminal) 
        {std::pair{"*", "drifted: other bits"}, {"!", "another error"}}) {
     if (std::ranges::any_of(rows,
                             [sought = mark](const Row& row) { return has_mark(row, sought); })) {
-      legend += fmt::format(" ({} {} than the toolkit before)", mark, meaning);
+      legend += fmt::format(" ({} {} than the {} before)", mark, meaning, axis.noun);
     }
   }
-  return terminal.paint("What differs by toolkit", Colour::bold) + legend + '\n' + blocks;
+  return terminal.paint(fmt::format("What differs by {}", axis.noun), Colour::bold) + legend +
+         '\n' + blocks;
+}
+
+std::string format_matrix(std::vector<Row> all, const MatrixAxis& axis, const Terminal& terminal) {
+  // Runs that were merged need not have the same columns.
+  std::map<std::vector<std::string_view>, std::vector<Row>> tables;
+  for (Row& row : all) {
+    if (differs(row)) {
+      std::vector<std::string_view> names;
+      std::ranges::for_each(row, [&](const Result* one) { names.push_back(one->key.*axis.part); });
+      tables[names].push_back(std::move(row));
+    }
+  }
+  std::string text;
+  for (const auto& [names, rows] : tables) {
+    text += format_rows(rows, axis, terminal);
+  }
+  return text;
 }
 
 }  // namespace
 
 std::string format_toolkit_matrix(std::span<const Result> results, const Terminal& terminal) {
-  // Runs that were merged need not have the same toolkits.
-  std::map<std::vector<std::string_view>, std::vector<Row>> tables;
-  for (Row& row : rows_by_toolkit(results)) {
-    if (differs(row)) {
-      std::vector<std::string_view> toolkits;
-      std::ranges::for_each(row, [&](const Result* one) { toolkits.push_back(one->key.toolkit); });
-      tables[toolkits].push_back(std::move(row));
-    }
-  }
-  std::string text;
-  for (const auto& [toolkits, rows] : tables) {
-    text += format_rows(rows, terminal);
-  }
-  return text;
+  return format_matrix(rows_by_toolkit(results), {"toolkit", &ResultKey::toolkit}, terminal);
+}
+
+std::string format_driver_matrix(std::span<const Result> results, const Terminal& terminal) {
+  return format_matrix(rows_by_driver(results), {"driver", &ResultKey::driver_version}, terminal);
 }
 
 }  // namespace kerndiff
