@@ -34,10 +34,12 @@ endfunction()
 file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/test" test_releases)
 add_test(NAME install_toolkits COMMAND kerndiff toolkits install "${test_releases}")
 add_test(NAME install_nvcc COMMAND kerndiff toolkits install 13.0.88,13.1.80 --nvcc)
+file(STRINGS "${PROJECT_SOURCE_DIR}/ci/releases/drivers" test_drivers)
+add_test(NAME install_drivers COMMAND kerndiff drivers install "${test_drivers}")
 # The first capture adds the libraries' headers, which must not change a toolkit under another test.
 add_test(NAME install_headers COMMAND kerndiff capture --driver emulator --out no-cases -- true)
 set_tests_properties(install_headers PROPERTIES DEPENDS "install_toolkits;install_nvcc")
-set_tests_properties(install_toolkits install_nvcc install_headers PROPERTIES
+set_tests_properties(install_toolkits install_nvcc install_drivers install_headers PROPERTIES
                      FIXTURES_SETUP toolkits TIMEOUT 3600)
 
 foreach(folder helpers support ptx case toolkit jit device emulator reference judge results

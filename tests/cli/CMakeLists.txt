@@ -19,6 +19,9 @@ kerndiff_add_test(default_verdicts_test TOOLKITS
 kerndiff_add_test(launches_test TOOLKITS SOURCES steps_test.cpp
   LINK kerndiff_toolkit test_program NEEDS kerndiff mock_gpu)
 
+kerndiff_add_test(drivers_and_costs_test TOOLKITS SOURCES costs_test.cpp drivers_test.cpp
+  LINK test_program NEEDS kerndiff mock_gpu stub_driver)
+
 kerndiff_add_test(nvcc_test TOOLKITS SOURCES nvcc_test.cpp LINK test_program NEEDS kerndiff)
 
 kerndiff_add_test(capture_test TOOLKITS SOURCES capture_test.cpp

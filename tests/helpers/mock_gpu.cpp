@@ -12,7 +12,8 @@
 // MOCK_GPU_LOCK, a file, it has room for one context among all processes: it is in
 // exclusive-process mode, or with MOCK_GPU=small short of memory. With MOCK_GPU=mps it is shared
 // through MPS, and with MOCK_GPU=killed its process is killed in a load. Each limit that is set is
-// a line in the file MOCK_GPU_LIMITS.
+// a line in the file MOCK_GPU_LIMITS. With MOCK_GPU_KERNEL_US, its events say that every launch
+// took so long.
 
 #include <cuda.h>
 
@@ -222,4 +223,23 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   }
   return EMULATED(cuLaunchKernel)(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                   shared_bytes, stream, parameters, extra);
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned flags) {
+  return EMULATED(cuEventCreate)(event, flags);
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return EMULATED(cuEventRecord)(event, stream);
+}
+
+CUresult cuEventDestroy_v2(CUevent event) {
+  return EMULATED(cuEventDestroy_v2)(event);
+}
+
+#undef cuEventElapsedTime
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent /*start*/, CUevent /*end*/) {
+  *milliseconds = static_cast<float>(setting("MOCK_GPU_KERNEL_US", 0)) / 1000;
+  return CUDA_SUCCESS;
 }

@@ -53,7 +53,7 @@ Bisection bisect_line(const std::string& line, const BisectSettings& settings = 
 
 std::string turns_of(const Bisection& found) {
   std::string text;
-  for (const auto& [edge, kind] : found.turns) {
+  for (const auto& [edge, kind, measure] : found.turns) {
     text +=
         fmt::format("{}{} {}-{}", text.empty() ? "" : ", ", name_of(kind), edge.before, edge.after);
   }
@@ -124,7 +124,7 @@ TEST(Bisect, FindsSomeChangeWheneverAllWouldListOne) {
         << line;
     const Bisection found = bisect_line(line);
     ASSERT_EQ(found.turns.empty(), edges.empty()) << line;
-    for (const auto& [edge, kind] : found.turns) {
+    for (const auto& [edge, kind, measure] : found.turns) {
       ASSERT_EQ(classify(verdict_for(line[edge.before]), verdict_for(line[edge.after])), kind);
       for (std::size_t index = edge.before + 1; index < edge.after; ++index) {
         ASSERT_TRUE(line[index] != line[edge.before] && line[index] != line[edge.after]) << line;
