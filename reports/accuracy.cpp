@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <cmath>
 
 #include "harness/case/tables/replay.hpp"
@@ -25,10 +26,28 @@ std::vector<Cell> heading(std::initializer_list<const char*> titles) {
   return cells;
 }
 
+/// The emulator's values are the same whichever driver's compiler also had the code.
+std::string setting_of_values(ResultKey key) {
+  if (key.device == "emulator" && !key.driver_version.empty()) {
+    key.driver = key.device;
+    key.driver_version.clear();
+  }
+  return describe_setting(key);
+}
+
+/// Adds a line unless the table has it.
+void add_once(Table& table, std::set<std::string>& seen, std::vector<Cell> line) {
+  std::string text;
+  std::ranges::for_each(line, [&](const Cell& cell) { text += cell.text + '\n'; });
+  if (seen.insert(text).second) {
+    table.push_back(std::move(line));
+  }
+}
+
 /// Leaves out the setting if all the results share it.
 std::string label_of(const Result& result, const Output& output, bool names_setting) {
   return result.key.case_name + (result.verdict.outputs.size() > 1 ? " " + output.name : "") +
-         (names_setting ? " (" + describe_setting(result.key) + ")" : "");
+         (names_setting ? " (" + setting_of_values(result.key) + ")" : "");
 }
 
 bool sweeps_differ_in_setting(std::span<const Result> results) {
@@ -37,8 +56,8 @@ bool sweeps_differ_in_setting(std::span<const Result> results) {
     if (result.verdict.outputs.empty() || !result.verdict.outputs[0].accuracy) {
       return false;
     }
-    first = first.value_or(describe_setting(result.key));
-    return first != describe_setting(result.key);
+    first = first.value_or(setting_of_values(result.key));
+    return first != setting_of_values(result.key);
   });
 }
 
@@ -89,6 +108,7 @@ std::string describe_drift(const Output& output) {
 std::string format_accuracy(std::span<const Result> results, const Terminal& terminal) {
   const bool names_setting = sweeps_differ_in_setting(results);
   Table table{heading({"", "toolkit", "inputs", "ulp", "exact", "at", "bound"})};
+  std::set<std::string> seen;
   bool any_approximated = false;
   for (const std::vector<const Result*>& row : rows_by_toolkit(results)) {
     for (auto first = row.begin(); first != row.end();) {
@@ -100,7 +120,7 @@ std::string format_accuracy(std::span<const Result> results, const Terminal& ter
           (*first)->key.toolkit + (end - first > 1 ? ".." + end[-1]->key.toolkit : "");
       for (const Output& output : verdict.outputs) {
         if (output.accuracy) {
-          table.push_back(
+          add_once(table, seen,
               accuracy_line(label_of(**first, output, names_setting), toolkits, **first, output));
           any_approximated = any_approximated || verdict.approximated;
         }
@@ -119,6 +139,7 @@ std::string format_accuracy(std::span<const Result> results, const Terminal& ter
 std::string format_drift(std::span<const Result> results, const Terminal& terminal) {
   const bool names_setting = sweeps_differ_in_setting(results);
   Table table{heading({"", "toolkits", "changed", "by ulp", "worst error", "example"})};
+  std::set<std::string> seen;
   for (const Result& result : results) {
     for (const Output& output : result.verdict.outputs) {
       if (!output.accuracy || !output.accuracy->drift) {
@@ -126,7 +147,7 @@ std::string format_drift(std::span<const Result> results, const Terminal& termin
       }
       const Drift& drift = *output.accuracy->drift;
       const bool is_worse = drift.worst_after > drift.worst_before;
-      table.push_back({{label_of(result, output, names_setting)},
+      add_once(table, seen, {{label_of(result, output, names_setting)},
                        {drift.from + " -> " + result.key.toolkit},
                        {fmt::format("{} of {}", drift.changed, output.accuracy->inputs)},
                        {steps_text(drift.max_ulp)},

@@ -41,17 +41,39 @@ std::string describe_shared(const Change& change) {
                                    : describe_setting(change.key);
 }
 
-std::string describe_place(const Change& change) {
+ResultKey common_to_repeats(const Change& change) {
+  ResultKey key = change.is_between_drivers ? change.key : common_to_drivers(change.key);
+  key.case_name.clear();
+  return key;
+}
+
+std::string describe_shared(std::span<const Change* const> repeats) {
+  std::set<ResultKey> keys;
+  for (const Change* one : repeats) {
+    ResultKey key = one->key;
+    key.case_name.clear();
+    keys.insert(std::move(key));
+  }
+  return keys.size() == 1 ? describe_shared(*repeats[0])
+                          : describe_settings(std::vector(keys.begin(), keys.end()));
+}
+
+std::string describe_place(std::span<const Change* const> repeats) {
+  const Change& change = *repeats[0];
   return fmt::format(
       "{} ({})",
       change.is_against_baseline ? change.key.toolkit : older_side(change) + " -> " + change.to,
-      describe_shared(change));
+      describe_shared(repeats));
+}
+
+std::string describe_place(const Change& change) {
+  return describe_place(std::array{&change});
 }
 
 std::string format_changed_messages(std::span<const Change> changes, const Terminal& terminal) {
   const auto gist = [](const Change& change) {
     return std::tuple(change.kind, change.from, change.to, change.from_status, change.to_status,
-                      change.from_messages, change.to_messages, describe_shared(change));
+                      change.from_messages, change.to_messages, common_to_repeats(change));
   };
   std::string text;
   for (const std::vector<const Change*>& group : grouped(changes, gist)) {
@@ -61,7 +83,9 @@ std::string format_changed_messages(std::span<const Change> changes, const Termi
     }
     std::vector<std::string> names;
     for (const Change* one : group) {
-      names.push_back(one->key.case_name);
+      if (names.empty() || names.back() != one->key.case_name) {
+        names.push_back(one->key.case_name);
+      }
     }
     Table table;
     add_side(table, older_side(change), change.from_status.value_or(Status::pass),
@@ -70,7 +94,7 @@ std::string format_changed_messages(std::span<const Change> changes, const Termi
              change.to_messages);
     text += fmt::format("{} {} ({})\n{}\n", terminal.paint(name_of(change.kind), Colour::yellow),
                         terminal.paint(name_some(names), Colour::bold),
-                        terminal.paint(describe_shared(change)), format_table(table, terminal));
+                        terminal.paint(describe_shared(group)), format_table(table, terminal));
   }
   return text;
 }

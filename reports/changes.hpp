@@ -16,6 +16,12 @@ std::string newer_side(const Change& change);
 /// What its two sides share: the setting, or between drivers the toolkit and the target.
 std::string describe_shared(const Change& change);
 
+/// The setting that a change shares with its *repeats*: the same change on other versions of the
+/// driver.
+ResultKey common_to_repeats(const Change& change);
+std::string describe_shared(std::span<const Change* const> repeats);
+std::string describe_place(std::span<const Change* const> repeats);
+
 /// "12.6.85 -> 12.8.93 (sm_80, ptx, emulator)". Against a baseline it has only the toolkit.
 std::string describe_place(const Change& change);
 

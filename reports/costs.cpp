@@ -7,6 +7,7 @@
 #include "harness/results/costs.hpp"
 #include "reports/changes.hpp"
 #include "reports/findings.hpp"
+#include "reports/grouping.hpp"
 
 namespace kerndiff {
 namespace {
@@ -72,8 +73,13 @@ std::string format_measurements(std::span<const Result> results, const Terminal&
 std::string format_cost_changes(std::span<const Change> changes, const Terminal& terminal) {
   std::vector<std::vector<Cell>> table;
   std::size_t count = 0;
+  const auto groups = grouped(changes, [](const Change& one) {
+    return std::tuple(one.key.case_name, common_to_repeats(one), one.from, one.to,
+                      describe(one.costs));
+  });
   for (const bool are_rises : {true, false}) {
-    for (const Change& change : changes) {
+    for (const std::vector<const Change*>& repeats : groups) {
+      const Change& change = *repeats[0];
       const bool is_told =
           is_about_cost(change.kind) && (change.is_against_baseline || change.is_worse);
       if (change.costs.empty() || is_told || change.is_costlier() != are_rises ||
@@ -83,7 +89,7 @@ std::string format_cost_changes(std::span<const Change> changes, const Terminal&
       table.push_back(
           {{are_rises ? "costlier" : "cheaper", are_rises ? Colour::yellow : Colour::green},
            {change.key.case_name, Colour::bold},
-           {describe_place(change)},
+           {describe_place(repeats)},
            {describe(change.costs)}});
     }
   }

@@ -20,9 +20,10 @@ std::string format_finding(const SharedResult& finding, const Path& folder,
                            const Terminal& terminal) {
   const Result& result = *finding.result;
   const Verdict& verdict = result.verdict;
-  Table table{
-      {{"on", Colour::faint},
-       {finding.toolkits + " (" + describe_settings(result, finding.on_other_drivers) + ")"}}};
+  Table table;
+  for (const std::string& place : finding.places) {
+    table.push_back({{table.empty() ? "on" : "", Colour::faint}, {place}});
+  }
   if (!finding.alike.empty()) {
     std::vector<std::string> names;
     for (const Result* other : finding.alike) {

@@ -9,6 +9,7 @@
 #include "harness/judge/fault.hpp"
 #include "harness/results/changes.hpp"
 #include "harness/support/text.hpp"
+#include "reports/grouping.hpp"
 #include "reports/terminal.hpp"
 
 namespace kerndiff {
@@ -20,37 +21,51 @@ bool has_error_in_source(const Result& result) {
          error->stage == Stage::compile && error->cause && error->cause->line != 0;
 }
 
-std::vector<SharedResult> joined_across_drivers(std::vector<SharedResult> findings) {
-  std::map<std::pair<ResultKey, std::string>, std::size_t> positions;
-  std::vector<SharedResult> joined;
-  for (SharedResult& finding : findings) {
+std::vector<SharedResult> joined_across_drivers(std::span<const SharedResult> findings) {
+  const auto gist = [](const SharedResult& finding) {
     const Result& result = *finding.result;
-    std::string gist = finding.toolkits + '\n' + cause_of(result) + '\n' + result.verdict.reason;
+    std::string text = cause_of(result) + '\n' + result.verdict.reason;
     std::ranges::for_each(finding.alike,
-                          [&](const Result* one) { gist += '\n' + one->key.case_name; });
-    const ResultKey key =
-        result.key.driver_version.empty() ? result.key : result.key.without_driver();
-    if (const auto [found, is_new] = positions.try_emplace({key, gist}, joined.size()); is_new) {
-      joined.push_back(std::move(finding));
-    } else {
-      joined[found->second].on_other_drivers.push_back(&result);
+                          [&](const Result* one) { text += '\n' + one->key.case_name; });
+    return std::pair(common_to_drivers(result.key), text);
+  };
+  std::vector<SharedResult> joined;
+  for (const std::vector<const SharedResult*>& group : grouped(findings, gist)) {
+    std::vector<Sighting> sightings;
+    sightings.reserve(group.size());
+    for (const SharedResult* one : group) {
+      sightings.push_back({one->result->key, one->toolkits});
     }
+    joined.emplace_back(*group[0]).places = describe_places(sightings);
   }
   return joined;
 }
 
 }  // namespace
 
-std::string describe_settings(const Result& first,
-                              std::span<const Result* const> on_other_drivers) {
-  ResultKey key = first.key;
-  if (!on_other_drivers.empty()) {
+ResultKey common_to_drivers(const ResultKey& key) {
+  return key.driver_version.empty() ? key : key.without_driver();
+}
+
+std::string describe_settings(std::span<const ResultKey> keys) {
+  ResultKey key = keys[0];
+  if (keys.size() > 1) {
     key.driver = "drivers " + std::exchange(key.driver_version, "");
-    for (const Result* other : on_other_drivers) {
-      key.driver += ", " + other->key.driver_version;
+    for (const ResultKey& other : keys.subspan(1)) {
+      key.driver += ", " + other.driver_version;
     }
   }
   return describe_setting(key);
+}
+
+std::vector<std::string> describe_places(std::span<const Sighting> sightings) {
+  std::vector<std::string> places;
+  for (const auto& group : grouped(sightings, [](const Sighting& one) { return one.toolkits; })) {
+    std::vector<ResultKey> keys;
+    std::ranges::transform(group, std::back_inserter(keys), &Sighting::key);
+    places.push_back(group[0]->toolkits + " (" + describe_settings(keys) + ")");
+  }
+  return places;
 }
 
 std::string cause_of(const Result& result) {
@@ -126,7 +141,7 @@ std::vector<SharedResult> findings_in(std::span<const Result> results,
       }
     }
   }
-  return joined_across_drivers(std::move(findings));
+  return joined_across_drivers(findings);
 }
 
 std::vector<std::string> describe_weak_references(std::span<const Result> results) {

@@ -16,12 +16,24 @@ struct SharedResult {
   /// The other combinations of its manifest that share its cause on those toolkits, and the cases
   /// beside it that have the same error in their source.
   std::vector<const Result*> alike;
-  /// The same result on other versions of the driver, where all the above is the same too.
-  std::vector<const Result*> on_other_drivers;
+  /// The toolkits with their setting, and those of other drivers that gave the same.
+  std::vector<std::string> places;
 };
 
-/// As describe_setting, for results that differ only in their driver.
-std::string describe_settings(const Result& first, std::span<const Result* const> on_other_drivers);
+/// What a key shares with those of other versions of the driver.
+ResultKey common_to_drivers(const ResultKey& key);
+
+/// As describe_setting, for keys that have that in common.
+std::string describe_settings(std::span<const ResultKey> keys);
+
+/// The toolkits that showed something on one driver.
+struct Sighting {
+  ResultKey key;
+  std::string toolkits;
+};
+
+/// "12.2.140 (sm_80, ptx, drivers 535.216.03, 550.163.01 on emulator)", for each set of toolkits.
+std::vector<std::string> describe_places(std::span<const Sighting> sightings);
 
 /// Among the results that are wanted, in their order.
 std::vector<SharedResult> findings_in(std::span<const Result> results,

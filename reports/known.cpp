@@ -19,8 +19,7 @@ constexpr std::size_t note_limit = 160;
 using Note = std::string (*)(const Result&);
 
 struct NoteLine {
-  const Result* result = nullptr;
-  std::string toolkits;
+  Sighting sighting;
   std::string note;
 };
 
@@ -36,25 +35,24 @@ std::string format_notes(std::span<const Result> results, Note note_of, const ch
       if (told.insert(note).second) {
         std::vector<bool> marks;
         std::ranges::for_each(notes, [&](const auto& other) { marks.push_back(other == note); });
-        all.push_back({row[0], name_toolkits(row, marks), note});
+        all.push_back({{row[0]->key, name_toolkits(row, marks)}, note});
       }
     }
   }
   const auto groups = grouped<NoteLine>(all, [](const NoteLine& line) {
-    const ResultKey& key = line.result->key;
-    return std::tuple(key.driver_version.empty() ? key : key.without_driver(), line.toolkits,
-                      line.note);
+    return std::pair(common_to_drivers(line.sighting.key), line.note);
   });
   const std::size_t lines = groups.size();
   std::vector<std::vector<Cell>> table;
   for (const auto& group : std::span(groups).first(std::min(lines, most_lines))) {
-    std::vector<const Result*> others;
-    std::transform(group.begin() + 1, group.end(), std::back_inserter(others),
-                   [](const NoteLine* line) { return line->result; });
-    const auto& [result, toolkits, note] = *group[0];
-    table.push_back({{result->key.case_name},
-                     {toolkits + " (" + describe_settings(*result, others) + ")"},
-                     {shortened(note, note_limit), Colour::faint}});
+    std::vector<Sighting> sightings;
+    std::ranges::transform(group, std::back_inserter(sightings), &NoteLine::sighting);
+    const std::size_t first = table.size();
+    for (std::string& place : describe_places(sightings)) {
+      table.push_back({{}, {std::move(place)}});
+    }
+    table[first][0] = {sightings[0].key.case_name};
+    table[first].push_back({shortened(group[0]->note, note_limit), Colour::faint});
   }
   if (table.empty()) {
     return {};

@@ -22,6 +22,8 @@ void give_code_of_driver(Failure& failure, const std::string& arch) {
   };
   if (says("Unsupported .version")) {
     set(222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION", "the PTX is newer than the driver");
+  } else if (says("Missing .version directive")) {
+    set(200, "CUDA_ERROR_INVALID_IMAGE", "");  // A load does not take such text for PTX at all.
   } else if (says("is not defined for option 'gpu-name'")) {
     set(0, "", "the driver lacks " + arch);
   } else {

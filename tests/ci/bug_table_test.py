@@ -35,6 +35,13 @@ class BugTable(ScriptTest):
         self.assertRegex(page, r"(?s)^Above\n.*### Crashes.*\| `c` \| all \|.*\nBelow\n$")
         self.assertNotIn("other/b", page)
 
+    def test_a_drivers_bug_is_listed_by_its_versions(self) -> None:
+        of_driver = entry("faults/a", "", driver_versions="525.147.05..550.163.01")
+        del of_driver["toolkits"]
+        self.generate([entry("faults/a", "12.4.127"), of_driver])
+        self.assertRegex(self.page.read_text(encoding="utf-8"),
+                         r"(?s)`a` \| 12.4.127 .*### Drivers.*`a` \| 525.147.05 to 550.163.01 \|")
+
     def test_check_fails_for_a_page_that_is_out_of_date(self) -> None:
         entries = [entry("faults/a", "12.4.127")]
         self.assertEqual(self.generate(entries, "--check")[0], 1)
