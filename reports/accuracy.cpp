@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <cmath>
+#include <set>
 
 #include "harness/case/tables/replay.hpp"
 #include "harness/judge/output.hpp"
@@ -120,7 +120,8 @@ std::string format_accuracy(std::span<const Result> results, const Terminal& ter
           (*first)->key.toolkit + (end - first > 1 ? ".." + end[-1]->key.toolkit : "");
       for (const Output& output : verdict.outputs) {
         if (output.accuracy) {
-          add_once(table, seen,
+          add_once(
+              table, seen,
               accuracy_line(label_of(**first, output, names_setting), toolkits, **first, output));
           any_approximated = any_approximated || verdict.approximated;
         }
@@ -147,16 +148,17 @@ std::string format_drift(std::span<const Result> results, const Terminal& termin
       }
       const Drift& drift = *output.accuracy->drift;
       const bool is_worse = drift.worst_after > drift.worst_before;
-      add_once(table, seen, {{label_of(result, output, names_setting)},
-                       {drift.from + " -> " + result.key.toolkit},
-                       {fmt::format("{} of {}", drift.changed, output.accuracy->inputs)},
-                       {steps_text(drift.max_ulp)},
-                       {fmt::format("{} -> {} ({})", error_text(drift.worst_before),
-                                    error_text(drift.worst_after), trend_of(drift)),
-                        is_worse ? Colour::yellow : Colour::plain},
-                       {fmt::format("{}: {} -> {}", describe_input(*output.accuracy, drift.input),
-                                    spell_value(output.type, drift.before),
-                                    spell_value(output.type, drift.after))}});
+      add_once(table, seen,
+               {{label_of(result, output, names_setting)},
+                {drift.from + " -> " + result.key.toolkit},
+                {fmt::format("{} of {}", drift.changed, output.accuracy->inputs)},
+                {steps_text(drift.max_ulp)},
+                {fmt::format("{} -> {} ({})", error_text(drift.worst_before),
+                             error_text(drift.worst_after), trend_of(drift)),
+                 is_worse ? Colour::yellow : Colour::plain},
+                {fmt::format("{}: {} -> {}", describe_input(*output.accuracy, drift.input),
+                             spell_value(output.type, drift.before),
+                             spell_value(output.type, drift.after))}});
     }
   }
   return table.size() == 1

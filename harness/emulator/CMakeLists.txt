@@ -1,75 +1,7 @@
-add_library(kerndiff_emulator SHARED
-  checks/happens_before.cpp
-  checks/hazards.cpp
-  checks/race_check.cpp
-  checks/race_rules.cpp
-  decode/clock_use.cpp
-  decode/decisions.cpp
-  decode/decoder.cpp
-  decode/function_scope.cpp
-  decode/fusion.cpp
-  decode/linker.cpp
-  decode/module.cpp
-  decode/row_allocator.cpp
-  driver/api_contexts.cpp
-  driver/api_copies.cpp
-  driver/api_device.cpp
-  driver/api_entry_points.cpp
-  driver/api_events.cpp
-  driver/api_fills.cpp
-  driver/api_kernels.cpp
-  driver/api_launches.cpp
-  driver/api_managed.cpp
-  driver/api_memory.cpp
-  driver/api_modules.cpp
-  driver/api_old_forms.cpp
-  driver/api_pointers.cpp
-  driver/api_pools.cpp
-  driver/api_results.cpp
-  driver/api_stream_values.cpp
-  driver/api_streams.cpp
-  driver/api_virtual_memory.cpp
-  driver/code.cpp
-  driver/device.cpp
-  driver/kernel.cpp
-  driver/memory.cpp
-  driver/state.cpp
-  isa/approximate.cpp
-  isa/atomic.cpp
-  isa/bits.cpp
-  isa/child_launches.cpp
-  isa/collective.cpp
-  isa/comparison.cpp
-  isa/control.cpp
-  isa/conversion.cpp
-  isa/device_runtime.cpp
-  isa/float.cpp
-  isa/fma_chain.cpp
-  isa/half.cpp
-  isa/integer.cpp
-  isa/memory.cpp
-  isa/pipeline.cpp
-  isa/table.cpp
-  isa/video.cpp
-  machine/access.cpp
-  machine/address_space.cpp
-  machine/batch.cpp
-  machine/claims.cpp
-  machine/collectives.cpp
-  machine/computation.cpp
-  machine/launch.cpp
-  machine/pacing.cpp
-  machine/places.cpp
-  machine/registers.cpp
-  machine/relay.cpp
-  machine/rows.cpp
-  machine/scheduler.cpp
-  machine/transfer.cpp
-  machine/turn.cpp
-  numeric/float_format.cpp
-  settings.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(kerndiff_emulator SHARED ${sources})
 # Each family of instructions has a table of the same name, and is large enough by itself.
-file(GLOB families isa/*.cpp)
+file(GLOB families CONFIGURE_DEPENDS isa/*.cpp)
 set_source_files_properties(${families} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # It takes back names that cuda.h defines as macros.
 set_source_files_properties(driver/api_old_forms.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

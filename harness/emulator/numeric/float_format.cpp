@@ -95,7 +95,8 @@ std::uint64_t FloatFormat::encode(bool negative, std::uint64_t significand, int 
 FloatFormat format_of(std::string_view type_name) {
   constexpr std::pair<std::string_view, FloatFormat> formats[] = {
       {"f32", float32},         {"f16", float16},      {"bf16", brain_float16},
-      {"tf32", tensor_float32}, {"e5m2", float8_e5m2}, {"e4m3", float8_e4m3}};
+      {"tf32", tensor_float32}, {"e5m2", float8_e5m2}, {"e4m3", float8_e4m3},
+      {"e3m2", float6_e3m2},    {"e2m3", float6_e2m3}, {"e2m1", float4_e2m1}};
   for (const auto& [name, format] : formats) {
     if (type_name.starts_with(name)) {
       return format;

@@ -15,6 +15,8 @@ struct FloatFormat {
   unsigned fraction_bits;
   /// Without infinities the top exponent holds numbers too, and only all ones is NaN.
   bool has_infinity = true;
+  /// In the narrowest formats even that is a number.
+  bool has_nan = true;
 
   constexpr unsigned bits() const { return 1 + exponent_bits + fraction_bits; }
   constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
@@ -23,7 +25,7 @@ struct FloatFormat {
   constexpr std::uint64_t one() const { return bias() * smallest_normal(); }
   constexpr std::uint64_t nan() const { return sign() - 1; }
   constexpr std::uint64_t largest() const {
-    return (has_infinity ? sign() - smallest_normal() : nan()) - 1;
+    return (has_infinity ? sign() - smallest_normal() : nan()) - (has_nan ? 1 : 0);
   }
 
   constexpr std::uint64_t magnitude(std::uint64_t value) const { return value & (sign() - 1); }
@@ -53,6 +55,9 @@ inline constexpr FloatFormat float16{5, 10};
 inline constexpr FloatFormat brain_float16{8, 7};
 inline constexpr FloatFormat float8_e5m2{5, 2};
 inline constexpr FloatFormat float8_e4m3{4, 3, false};
+inline constexpr FloatFormat float6_e3m2{3, 2, false, false};
+inline constexpr FloatFormat float6_e2m3{2, 3, false, false};
+inline constexpr FloatFormat float4_e2m1{2, 1, false, false};
 
 /// The format of a PTX float type, or of each half of a pair.
 FloatFormat format_of(std::string_view type_name);
