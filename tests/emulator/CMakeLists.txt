@@ -1,8 +1,5 @@
-kerndiff_add_test(emulator_test
-  SOURCES affine_test.cpp collective_test.cpp control_test.cpp driver_context_test.cpp
-          driver_kernel_test.cpp driver_memory_test.cpp driver_test.cpp float_test.cpp
-          hazard_test.cpp integer_test.cpp memory_test.cpp shortcut_test.cpp
-          special_function_test.cpp support.cpp threads_test.cpp
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+kerndiff_add_test(emulator_test SOURCES ${sources}
   LINK kerndiff_emulator fmt::fmt PkgConfig::mpfr)
 
 # NVIDIA's Python client, which looks for the driver by its usual name.
