@@ -14,10 +14,12 @@ using Row = std::vector<const Result*>;
 
 /// What the columns are.
 struct MatrixAxis {
-  const char* noun;
-  std::string ResultKey::* part;
+  std::string_view noun;
 
-  bool is_of_drivers() const { return part != &ResultKey::toolkit; }
+  bool is_of_drivers() const { return noun == "driver"; }
+  const std::string& step_of(const Result* result) const {
+    return is_of_drivers() ? result->key.driver_step() : result->key.toolkit;
+  }
 };
 
 /// The change from the column before, if the statuses alone would not show it.
@@ -103,8 +105,8 @@ std::string format_block(const std::vector<Row>& rows, const std::vector<std::st
                          const Terminal& terminal) {
   std::vector<std::vector<Cell>> table{{{}}, {{}}};
   for (const Column& column : columns) {
-    table[0].push_back({rows[0][column.first]->key.*axis.part, Colour::bold});
-    const std::string& last = rows[0][column.last]->key.*axis.part;
+    table[0].push_back({axis.step_of(rows[0][column.first]), Colour::bold});
+    const std::string& last = axis.step_of(rows[0][column.last]);
     table[1].push_back({column.first == column.last ? "" : ".." + last, Colour::bold});
   }
   if (std::ranges::all_of(table[1], [](const Cell& cell) { return cell.text.empty(); })) {
@@ -154,7 +156,7 @@ std::string format_matrix(std::vector<Row> all, const MatrixAxis& axis, const Te
   for (Row& row : all) {
     if (differs(row)) {
       std::vector<std::string_view> names;
-      std::ranges::for_each(row, [&](const Result* one) { names.push_back(one->key.*axis.part); });
+      std::ranges::for_each(row, [&](const Result* one) { names.push_back(axis.step_of(one)); });
       tables[names].push_back(std::move(row));
     }
   }
@@ -168,11 +170,11 @@ std::string format_matrix(std::vector<Row> all, const MatrixAxis& axis, const Te
 }  // namespace
 
 std::string format_toolkit_matrix(std::span<const Result> results, const Terminal& terminal) {
-  return format_matrix(rows_by_toolkit(results), {"toolkit", &ResultKey::toolkit}, terminal);
+  return format_matrix(rows_by_toolkit(results), {"toolkit"}, terminal);
 }
 
 std::string format_driver_matrix(std::span<const Result> results, const Terminal& terminal) {
-  return format_matrix(rows_by_driver(results), {"driver", &ResultKey::driver_version}, terminal);
+  return format_matrix(rows_by_driver(results), {"driver"}, terminal);
 }
 
 }  // namespace kerndiff

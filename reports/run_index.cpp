@@ -15,7 +15,9 @@ RunIndex::RunIndex(const RunRecord& run) : run_(run) {
     positions_.try_emplace(change.key.toolkit);
     if (change.kind == ChangeKind::fixed && !change.is_against_baseline) {
       ResultKey older = change.key;
-      const auto driver = std::ranges::find(run.drivers, change.from, &DriverRecord::version);
+      const auto driver = std::ranges::find_if(run.drivers, [&](const DriverRecord& one) {
+        return one.version == change.from || one.name == change.from;
+      });
       if (!change.is_between_drivers) {
         older.toolkit = change.from;
       } else if (driver != run.drivers.end()) {

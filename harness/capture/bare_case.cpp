@@ -9,6 +9,7 @@
 #include "harness/case/source.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/model/symbol_names.hpp"
+#include "harness/ptx/statements.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -130,6 +131,9 @@ std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting settin
   if (RE2::PartialMatch(executor.compile(bare.test_case, setting).ptx,
                         R"(\.extern\s+\.func\s*\([^)]*\)\s*(__cudaCDP2|cuda[A-Z]))")) {
     return Omission{Unsuitable::device_runtime};
+  }
+  if (ptx::has_instruction(executor.compile(bare.test_case, setting).ptx, {"cp bulk tensor"})) {
+    return Omission{Unsuitable::tensor_maps};
   }
   if (!obstacle.empty()) {
     return Omission{Unsuitable::no_compile, obstacle};

@@ -107,12 +107,17 @@ bool agrees(const Replay& part, const Replay& whole) {
   return true;
 }
 
-/// Halves the longest side until the grid has no more than this many threads, or is one block.
+/// Halves the longest side until the grid has no more than this many threads, or is one block. It
+/// is then filled up to whole clusters.
 Launch with_fewer_blocks(Launch launch, std::uint64_t threads) {
   while (volume_of(launch.grid) > 1 && volume_of(launch.grid) * volume_of(launch.block) > threads) {
     std::uint32_t& longest = *std::ranges::max_element(launch.grid);
     longest = (longest + 1) / 2;
   }
+  std::ranges::transform(launch.grid, launch.cluster, launch.grid.begin(),
+                         [](std::uint32_t blocks, std::uint32_t in_cluster) {
+                           return (blocks + in_cluster - 1) / in_cluster * in_cluster;
+                         });
   return launch;
 }
 

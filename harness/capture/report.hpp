@@ -21,6 +21,7 @@ inline constexpr std::size_t max_folder_bytes = 2048 * mebibyte;
 enum class Unsuitable {
   library_kernel,
   device_runtime,
+  tensor_maps,
   no_compile,
   unsupported,
   device_fault,

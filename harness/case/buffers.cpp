@@ -8,6 +8,7 @@
 #include <set>
 
 #include "harness/case/rule_keys.hpp"
+#include "harness/case/tensor_map_keys.hpp"
 #include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -247,7 +248,7 @@ std::vector<Overlay> entries_of(const Overlay& manifest, std::string_view key) {
 BufferSpec read_buffer_spec(const Overlay& field, const Combination& combination,
                             ArrayFolder& folder) {
   field.allow_keys(with_rule_keys({"name", "type", "value", "count", "input", "expected",
-                                   "reference", "variable", "pointers"}));
+                                   "reference", "variable", "pointers", "tensor_map"}));
   BufferSpec argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
@@ -268,6 +269,9 @@ BufferSpec read_buffer_spec(const Overlay& field, const Combination& combination
     if (trim(argument.variable).empty()) {
       variable->fail("the name is empty");
     }
+  }
+  if (const auto map = field.find("tensor_map")) {
+    argument.tensor_map = read_tensor_map(*map, argument);
   }
   return argument;
 }

@@ -6,6 +6,7 @@
 #include "harness/case/npy.hpp"
 #include "harness/case/rule_keys.hpp"
 #include "harness/case/source.hpp"
+#include "harness/case/tensor_map_keys.hpp"
 #include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 
@@ -89,8 +90,10 @@ std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
 
 std::string launch_text(const Launch& launch) {
   return fmt::format(
-      R"({{"grid": {}, "block": {}{}}})", shape_text(launch.grid), shape_text(launch.block),
-      launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes));
+      R"({{"grid": {}, "block": {}{}{}{}}})", shape_text(launch.grid), shape_text(launch.block),
+      launch.shared_bytes == 0 ? "" : fmt::format(R"(, "shared_bytes": {})", launch.shared_bytes),
+      launch.has_clusters() ? R"(, "cluster": )" + shape_text(launch.cluster) : "",
+      launch.is_cooperative ? R"(, "cooperative": true)" : "");
 }
 
 /// The keys that only a case with a launch has, but for its buffers and steps.
@@ -183,6 +186,9 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file,
   }
   if (!argument.variable.empty()) {
     add("variable", json_string(argument.variable));
+  }
+  if (argument.tensor_map) {
+    add("tensor_map", tensor_map_text(*argument.tensor_map));
   }
   if (!argument.pointers.empty()) {
     add("pointers", json_list_of(argument.pointers, pointer_text));

@@ -32,11 +32,15 @@ std::array<std::uint32_t, 3> read_shape(const JsonField& field) {
 }
 
 Launch read_launch(const JsonField& field) {
-  field.allow_keys({"grid", "block", "shared_bytes"});
+  field.allow_keys({"grid", "block", "shared_bytes", "cluster", "cooperative"});
   Launch launch{.grid = read_shape(field.at("grid")), .block = read_shape(field.at("block"))};
   if (const auto shared_bytes = field.find("shared_bytes")) {
     launch.shared_bytes = read_extent(*shared_bytes);
   }
+  if (const auto cluster = field.find("cluster")) {
+    launch.cluster = read_shape(*cluster);
+  }
+  launch.is_cooperative = field.find("cooperative") && field.at("cooperative").flag();
   return launch;
 }
 

@@ -6,6 +6,7 @@
 
 #include "harness/device/driver_status.hpp"
 #include "harness/device/identification.hpp"
+#include "harness/ptx/architecture.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -29,6 +30,10 @@ void apply(const Emulation& emulation) {
   setenv(emulator::variable::order, orders[static_cast<std::size_t>(emulation.order)], 1);
   setenv(emulator::variable::rn, emulation.ignores_rn ? "ignored" : "", 1);
   setenv(emulator::variable::blocks, emulation.reverses_blocks ? "backward" : "", 1);
+  const auto* card =
+      std::ranges::find(ptx::architectures, emulation.card, &ptx::Architecture::number);
+  setenv(emulator::variable::arch,
+         std::string(card == ptx::architectures.end() ? "" : card->name).c_str(), 1);
   setenv(emulator::variable::open, std::to_string(emulation.open).c_str(), 1);
 }
 
@@ -197,6 +202,9 @@ Failure Context::failure(CUresult status, Stage stage, std::string_view log) con
   }
   if (status == CUDA_ERROR_NOT_SUPPORTED && is_emulator()) {
     failure.kind = Failure::Kind::unsupported;
+  } else if (status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE && is_emulator()) {
+    failure.kind = Failure::Kind::unsupported;
+    failure.message = "the emulator lacks room for all blocks of this cooperative launch at once";
   } else if (status == CUDA_ERROR_NO_BINARY_FOR_GPU) {
     failure.kind = Failure::Kind::not_applicable;
     failure.message = is_emulator() ? "the emulator cannot run a cubin"
@@ -262,6 +270,28 @@ double Context::microseconds_between(CUevent start, CUevent end) const {
   return 1000.0 * milliseconds;
 }
 
+CUresult Context::start(CUfunction kernel, const Launch& shape, void** parameters) const {
+  const auto& [grid, block, shared_bytes, cluster, is_cooperative] = shape;
+  std::vector<CUlaunchAttribute> attributes;
+  if (shape.has_clusters()) {
+    KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+                                        1);
+    attributes.push_back({.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                          .value = {.clusterDim = {cluster[0], cluster[1], cluster[2]}}});
+  }
+  if (is_cooperative) {
+    attributes.push_back({.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value = {.cooperative = 1}});
+  }
+  if (attributes.empty()) {
+    return KERNDIFF_DRIVER(cuLaunchKernel)(kernel, grid[0], grid[1], grid[2], block[0], block[1],
+                                           block[2], shared_bytes, nullptr, parameters, nullptr);
+  }
+  const CUlaunchConfig config{
+      grid[0],  grid[1],      grid[2], block[0],          block[1],
+      block[2], shared_bytes, nullptr, attributes.data(), static_cast<unsigned>(attributes.size())};
+  return KERNDIFF_DRIVER(cuLaunchKernelEx)(&config, kernel, parameters, nullptr);
+}
+
 Execution Context::execute(CUfunction kernel, const Launch& shape, void** parameters) const {
   if (shape.shared_bytes > 0) {
     // Static and dynamic memory share the default limit. If the device has less than is asked for,
@@ -269,10 +299,8 @@ Execution Context::execute(CUfunction kernel, const Launch& shape, void** parame
     KERNDIFF_DRIVER(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                         static_cast<int>(shape.shared_bytes));
   }
-  CUevent start = record_event();
-  CUresult status = KERNDIFF_DRIVER(cuLaunchKernel)(
-      kernel, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0], shape.block[1],
-      shape.block[2], shape.shared_bytes, nullptr, parameters, nullptr);
+  CUevent begin = record_event();
+  CUresult status = start(kernel, shape, parameters);
   if (status != CUDA_SUCCESS) {
     return {.failure = failure(status, Stage::launch)};
   }
@@ -282,7 +310,7 @@ Execution Context::execute(CUfunction kernel, const Launch& shape, void** parame
   if (status != CUDA_SUCCESS) {
     execution.failure = failure(status, Stage::execute);
   } else {
-    execution.kernel_microseconds = microseconds_between(start, end);
+    execution.kernel_microseconds = microseconds_between(begin, end);
   }
   const KerndiffEmulatorReport story = report();
   execution.approximated = story.approximated;

@@ -68,6 +68,9 @@ class Context {
   void upload(const Script& script, const AddressTable& table) const;
   /// Reads the buffers back and frees them. Returns the damage to their guards, if there is any.
   std::optional<Failure> download(Script& script, const AddressTable& table) const;
+  std::optional<Failure> encode_tensor_maps(const Script& script, const AddressTable& table,
+                                            PackedArgument& argument) const;
+  CUresult start(CUfunction kernel, const Launch& shape, void** parameters) const;
   /// Null on the emulator, and if the driver has no events.
   CUevent record_event() const;
   /// Destroys the two events. Zero if either is null.

@@ -1,6 +1,7 @@
 // The part of a Context that runs a case's script on the loaded module.
 
 #include <algorithm>
+#include <cstring>
 
 #include "harness/device/context.hpp"
 #include "harness/device/output_tap.hpp"
@@ -63,7 +64,59 @@ void add_step(Execution& all, Execution step) {
   }
 }
 
+/// Copies move any other type as unsigned integers of its size.
+CUtensorMapDataType tensor_type_of(ScalarType type) {
+  switch (type) {
+    case ScalarType::i32:
+      return CU_TENSOR_MAP_DATA_TYPE_INT32;
+    case ScalarType::i64:
+      return CU_TENSOR_MAP_DATA_TYPE_INT64;
+    case ScalarType::f16:
+      return CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
+    case ScalarType::bf16:
+      return CU_TENSOR_MAP_DATA_TYPE_BFLOAT16;
+    case ScalarType::f32:
+      return CU_TENSOR_MAP_DATA_TYPE_FLOAT32;
+    case ScalarType::f64:
+      return CU_TENSOR_MAP_DATA_TYPE_FLOAT64;
+    case ScalarType::u64:
+      return CU_TENSOR_MAP_DATA_TYPE_UINT64;
+    default:
+      return static_cast<CUtensorMapDataType>(size_of(type) / 2);
+  }
+}
+
 }  // namespace
+
+std::optional<Failure> Context::encode_tensor_maps(const Script& script, const AddressTable& table,
+                                                   PackedArgument& argument) const {
+  for (const std::size_t at : argument.tensor_maps) {
+    char* const place = &argument.contents.bytes[at];
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, place, sizeof bits);
+    const PortableAddress start = PortableAddress::from(bits).value();
+    const ScriptBuffer& buffer = script.buffers.at(start.buffer);
+    TensorMap map = buffer.tensor_map.value();
+    for (std::uint64_t& stride : map.strides) {
+      stride *= size_of(buffer.contents.type);
+    }
+    // A driver wants an array even for one dimension.
+    map.strides.push_back(0);
+    const std::vector<std::uint32_t> steps(map.box.size(), 1);
+    CUtensorMap encoded{};
+    const CUresult status = KERNDIFF_DRIVER(cuTensorMapEncodeTiled)(
+        &encoded, tensor_type_of(buffer.contents.type), static_cast<unsigned>(map.box.size()),
+        reinterpret_cast<void*>(table.address_of(start.buffer) + start.offset), map.extents.data(),
+        map.strides.data(), map.box.data(), steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+        static_cast<CUtensorMapSwizzle>(std::bit_width(map.swizzle_bytes / 32)),
+        CU_TENSOR_MAP_L2_PROMOTION_NONE, static_cast<CUtensorMapFloatOOBfill>(map.fills_with_nan));
+    if (status != CUDA_SUCCESS) {
+      return failure(status, Stage::launch);
+    }
+    std::memcpy(place, &encoded, sizeof encoded);
+  }
+  return std::nullopt;
+}
 
 std::optional<Failure> Context::place(const Script& script, AddressTable& table) const {
   std::vector<CUdeviceptr> addresses(script.buffers.size());
@@ -153,6 +206,10 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
     std::vector<void*> parameters;
     for (PackedArgument& argument : script.steps[step].arguments) {
       table.to_real(argument.contents.bytes, argument.pointers);
+      if (std::optional<Failure> refusal = encode_tensor_maps(script, table, argument)) {
+        refusal->step = step;
+        return {.failure = std::move(refusal)};
+      }
       parameters.push_back(argument.contents.bytes.data());
     }
     Execution one = execute(kernels[step], script.steps[step].launch, parameters.data());

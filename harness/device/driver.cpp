@@ -16,6 +16,10 @@ namespace {
 Driver probe(std::string_view name, const std::string& library, const WorkerSetUp& set_up) {
   Driver driver{std::string(name), library};
   driver.device = driver.make_device().start(set_up);
+  if (const std::optional<int> card = emulated_card(name)) {
+    driver.device.arch = *card;
+    driver.device.is_chosen_card = true;
+  }
   return driver;
 }
 
@@ -152,7 +156,8 @@ std::string why_not_runnable(const std::string& arch, Route route, const Version
                         ? number == device.arch
                         : number <= device.arch && (same_family || !arch.ends_with('f'));
   if (!fits) {
-    return fmt::format("the GPU is sm_{}, and cannot run code for {}", device.arch, arch);
+    return fmt::format("the {} is sm_{}, and cannot run code for {}",
+                       device.is_emulator ? "emulated card" : "GPU", device.arch, arch);
   }
   if (route == Route::ptx) {
     return {};
@@ -175,7 +180,10 @@ Device Driver::make_device(std::size_t worker) const {
 }
 
 std::string Driver::default_arch() const {
-  return device.is_emulator ? std::string(portable_arch) : fmt::format("sm_{}", device.arch);
+  // Cards are compared on the same code, if they can all run it.
+  const bool is_portable =
+      device.is_emulator && (!device.is_chosen_card || device.arch >= arch_number(portable_arch));
+  return is_portable ? std::string(portable_arch) : fmt::format("sm_{}", device.arch);
 }
 
 std::string Driver::default_arch(std::span<const int> toolkit_archs, Route route) const {
@@ -195,7 +203,9 @@ std::string Driver::default_arch(std::span<const int> toolkit_archs, Route route
 
 std::optional<Failure> refusal_of(const std::string& arch, Route route, const Version& toolkit,
                                   const DeviceDescription& device) {
-  std::string reason = device.is_emulator ? "" : why_not_runnable(arch, route, toolkit, device);
+  std::string reason = device.is_chosen_card ? why_not_runnable(arch, Route::ptx, toolkit, device)
+                       : device.is_emulator  ? ""
+                                             : why_not_runnable(arch, route, toolkit, device);
   if (reason.empty()) {
     return std::nullopt;
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "harness/device/start.hpp"
+#include "harness/model/result.hpp"
+#include "harness/ptx/architecture.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolkit/drivers.hpp"
 
@@ -15,10 +17,24 @@ std::string_view without_jit_prefix(std::string_view name) {
 }
 
 std::optional<std::string> emulated_release(std::string_view name) {
-  static const RE2 pattern(R"(emulator(?::(\d{1,2}\.\d))?)");
+  static const RE2 pattern(R"(emulator(?::(\d{1,2}\.\d)|:sm_\d+)?)");
   std::string release;
   return RE2::FullMatch(std::string(name), pattern, &release) ? std::optional(release)
                                                               : std::nullopt;
+}
+
+std::optional<int> emulated_card(std::string_view name) {
+  if (!name.starts_with(card_prefix)) {
+    return std::nullopt;
+  }
+  std::vector<std::string> known;
+  for (const ptx::Architecture& card : ptx::architectures) {
+    if (name.ends_with(card.name)) {
+      return card.number;
+    }
+    known.emplace_back(card.name);
+  }
+  throw Error("unknown driver '{}': the emulator's cards are {}", name, join(known, ", "));
 }
 
 std::optional<std::string> version_named(std::string_view name) {
@@ -72,8 +88,8 @@ std::string library_of(std::string_view name) {
   }
   if (!std::filesystem::is_regular_file(place)) {
     throw Error(
-        "unknown driver '{}': give emulator, emulator:12.4, system, a version such as 590, a "
-        "folder or a library's path",
+        "unknown driver '{}': give emulator, emulator:12.4, emulator:sm_90, system, a version such "
+        "as 590, a folder or a library's path",
         name);
   }
   return std::filesystem::absolute(place);

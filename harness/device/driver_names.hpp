@@ -15,8 +15,11 @@ inline constexpr std::string_view jit_prefix = "jit:";
 /// The name without that prefix.
 std::string_view without_jit_prefix(std::string_view name);
 
-/// "12.4" for "emulator:12.4", "" for "emulator", and nothing for any other driver.
+/// "12.4" for "emulator:12.4", "" for the emulator's other names, and nothing for any other driver.
 std::optional<std::string> emulated_release(std::string_view name);
+
+/// 90 for "emulator:sm_90". Throws if there is no such card.
+std::optional<int> emulated_card(std::string_view name);
 
 /// The items of a comma-separated SET as results name them, each once. A version is spelt in full,
 /// and a range becomes its versions. Throws if one of those is unknown.

@@ -67,14 +67,23 @@ SimdTarget widest_target() {
   return SimdTarget::portable;
 }
 
-}  // namespace
-
-Architecture emulated_architecture() {
+std::optional<Architecture> chosen_architecture() {
   using ptx::architectures;
   std::vector<std::string_view> names(architectures.size());
   std::ranges::transform(architectures, names.begin(), &Architecture::name);
   const auto chosen = choice(variable::arch, names);
-  return chosen ? architectures[*chosen] : ptx::roomiest_architecture;
+  return chosen ? std::optional(architectures[*chosen]) : std::nullopt;
+}
+
+}  // namespace
+
+Architecture emulated_architecture() {
+  return chosen_architecture().value_or(ptx::roomiest_architecture);
+}
+
+Architecture card_for(int target) {
+  const std::optional<Architecture> chosen = chosen_architecture();
+  return chosen && chosen->number >= target ? *chosen : ptx::architecture_numbered(target);
 }
 
 Settings Settings::from_environment() {

@@ -16,6 +16,10 @@ using ptx::Architecture;
 /// The one that the emulator stands for. Throws Error as Settings::from_environment does.
 Architecture emulated_architecture();
 
+/// The one that runs code for `target`: the chosen one, unless it is too old, and else the
+/// target's.
+Architecture card_for(int target);
+
 /// The environment variables of extension.hpp.
 struct Settings {
   SimdTarget simd_target = SimdTarget::portable;
@@ -31,6 +35,9 @@ struct Settings {
   int cuda_version = 13050;
   /// Ten times the major version plus the minor. The default takes any PTX 9.
   int newest_ptx = 99;
+
+  /// Whose arithmetic the tensor cores have.
+  Architecture card = ptx::roomiest_architecture;
 
   /// Throws Error if a variable has a value that means nothing.
   static Settings from_environment();

@@ -88,7 +88,9 @@ void BuiltCode::measure(Result& result) const {
 
 std::optional<Failure> BuiltCode::refused_launch(const Symbols& symbols) const {
   const std::map<std::string, KernelResources>& resources = with_machine_code(*this).resources;
-  const std::string arch = machine_arch(setting, compilation);
+  const DeviceDescription& device = setting.driver.device;
+  const std::string arch = device.is_chosen_card ? "sm_" + std::to_string(device.arch)
+                                                 : machine_arch(setting, compilation);
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {
     const auto found = resources.find(symbols.kernels[step]);
     KernelResources kernel = found == resources.end() ? KernelResources{} : found->second;

@@ -23,6 +23,7 @@ class DeviceJob {
  private:
   Script script_;
   Limits limits_;
+  int card_;
 };
 
 }  // namespace kerndiff

@@ -7,6 +7,7 @@
 
 #include "harness/case/source.hpp"
 #include "harness/execute/failing_step.hpp"
+#include "harness/execute/tensor_sums.hpp"
 #include "harness/execute/trial_run.hpp"
 #include "harness/jit/diagnostics.hpp"
 #include "harness/jit/fast_math.hpp"
@@ -80,7 +81,9 @@ Pipeline::Pipeline(const Case& test_case, const Setting& setting, Compilers& com
       is_own_reference_(test_case.reference_toolkit == setting.release() &&
                         added_options(test_case, setting.option_set).empty()),
       compilation_(compilers.compile(test_case, setting, Build::own)),
-      assembler_(assembler_of(case_, setting.target.route, setting.driver.device)) {}
+      assembler_(assembler_of(case_, setting.target.route, setting.driver.device)) {
+  allow_for_tensor_cores(case_, compilation_.ptx);
+}
 
 const Compilation* Pipeline::code_of(Build build) {
   if (build == Build::own || uses_only(case_, Language::ptx)) {
@@ -222,7 +225,7 @@ Verdict Pipeline::load_and_launch(DevicePool& devices) {
   const auto& [arch, route] = setting_.target;
   const bool is_ptx = has_unchecked_ptx(case_, route);
   if (const auto refusal = refusal_of(is_ptx ? target_of(compilation_.ptx) : arch, route,
-                                      setting_.toolkit.version, devices.driver().device)) {
+                                      setting_.toolkit.version, setting_.driver.device)) {
     return judge_failure(case_, *refusal);
   }
   // PTX that does not load has no signature to check.

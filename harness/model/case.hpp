@@ -12,6 +12,7 @@
 
 #include "harness/model/buffer.hpp"
 #include "harness/model/rule.hpp"
+#include "harness/model/tensor_map.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/version.hpp"
 
@@ -69,6 +70,12 @@ struct Launch {
   std::array<std::uint32_t, 3> grid{1, 1, 1};
   std::array<std::uint32_t, 3> block{1, 1, 1};
   std::uint32_t shared_bytes = 0;
+  /// In blocks. A cluster of one leaves it to the kernel.
+  std::array<std::uint32_t, 3> cluster{1, 1, 1};
+  /// Whether all blocks run at once, so that the kernel may synchronise its grid.
+  bool is_cooperative = false;
+
+  bool has_clusters() const { return cluster != std::array<std::uint32_t, 3>{1, 1, 1}; }
 };
 
 /// A recipe for a buffer's contents. It gives the same elements on every machine.
@@ -136,6 +143,8 @@ struct BufferSpec {
   std::string variable;
   /// In rising order. They replace those elements of `input` and `expected`.
   std::vector<StoredPointer> pointers;
+  /// With one, a kernel is passed that in the place of the buffer's address.
+  std::optional<TensorMap> tensor_map;
   /// Where the manifest defines it, such as "buffers[2]", for messages.
   std::string place;
 
@@ -260,6 +269,10 @@ struct Case {
   /// The first source, whose language the options are for.
   Source& source() { return program.sources.front(); }
   const Source& source() const { return program.sources.front(); }
+  bool has_tensor_maps() const {
+    return std::ranges::any_of(buffers,
+                               [](const BufferSpec& one) { return one.tensor_map.has_value(); });
+  }
   bool launches() const { return !steps.empty(); }
 };
 

@@ -34,6 +34,8 @@ struct DeviceDescription {
   std::string jit_file;
   /// Whether that exports the nvPTXCompiler calls.
   bool has_jit_calls = false;
+  /// Whether it is the emulator, as the card of its `arch` whatever the code is for.
+  bool is_chosen_card = false;
 
   /// "13.0".
   std::string cuda_release() const {
@@ -58,6 +60,8 @@ struct Emulation {
   /// Whether `mul.rn`, `add.rn` and `sub.rn` count as fusable, as they would without `.rn`.
   bool ignores_rn = false;
   bool reverses_blocks = false;
+  /// The card that it stands for, such as 90. With zero, it is that of the code's target.
+  int card = 0;
 };
 
 /// The room that a GPU is asked to keep for printf, and the calls that surely fit there.

@@ -196,6 +196,9 @@ struct Verdict {
 };
 
 /// What a result is about.
+/// How the name of a driver starts that is the emulator as one card.
+inline constexpr std::string_view card_prefix = "emulator:sm_";
+
 struct ResultKey {
   std::string case_name;
   std::string toolkit;
@@ -214,6 +217,11 @@ struct ResultKey {
     ResultKey rest = *this;
     rest.toolkit.clear();
     return rest;
+  }
+
+  /// What stands for it along the axis of drivers: its version, or the name of an emulated card.
+  const std::string& driver_step() const {
+    return driver.starts_with(card_prefix) ? driver : driver_version;
   }
 
   /// The same for the driver.

@@ -73,6 +73,9 @@ struct MatrixProduct {
   bool is_column_major = false;
   bool transposes_a = false;
   bool transposes_b = false;
+  /// How precise the sums are if that is less than the accumulator, or zero. It follows from the
+  /// code, and no manifest gives it.
+  int sum_fraction_bits = 0;
 
   bool operator==(const MatrixProduct&) const = default;
 };

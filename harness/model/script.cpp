@@ -52,6 +52,11 @@ struct Packer {
     }
     Buffer address = Buffer::filled(ScalarType::u64, 1);
     address.set(0, portable_bits(test_case, target));
+    if (test_case.buffers[position].tensor_map) {
+      address.bytes.resize(TensorMap::bytes);
+      return {{PackedArgument::Kind::tensor_map, {}, std::move(address), {}, {0}},
+              TensorMap::alignment};
+    }
     return {{PackedArgument::Kind::pointer, {}, std::move(address), {0}}, address_size};
   }
 
@@ -66,6 +71,9 @@ struct Packer {
       pad_to(alignment);
       for (const std::size_t at : part.pointers) {
         whole.argument.pointers.push_back(bytes.size() + at);
+      }
+      for (const std::size_t at : part.tensor_maps) {
+        whole.argument.tensor_maps.push_back(bytes.size() + at);
       }
       bytes += part.contents.bytes;
       whole.alignment = std::max(whole.alignment, alignment);
@@ -95,7 +103,8 @@ std::optional<PortableAddress> PortableAddress::from(std::uint64_t bits) {
 
 std::string PackedArgument::describe() const {
   const std::string size = counted(contents.bytes.size(), "byte");
-  return kind == Kind::pointer ? "a buffer"
+  return kind == Kind::pointer      ? "a buffer"
+         : kind == Kind::tensor_map ? "a tensor map"
          : kind == Kind::structure
              ? "in a struct of " + size
              : fmt::format("{} of type {} ({})", counted(contents.size(), "value"),
@@ -142,6 +151,7 @@ Script make_script(const Case& test_case, std::span<const Buffer> inputs, const 
     for (const StoredPointer& pointer : spec.pointers) {
       buffer.pointers.push_back(pointer.at * size_of(spec.type));
     }
+    buffer.tensor_map = spec.tensor_map;
     script.buffers.push_back(std::move(buffer));
   }
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {

@@ -44,7 +44,7 @@ struct PortableAddress {
 
 /// The bytes of one kernel argument.
 struct PackedArgument {
-  enum class Kind { pointer, value, structure };
+  enum class Kind { pointer, value, structure, tensor_map };
 
   Kind kind = Kind::value;
   /// For messages, such as "args[2] 'n'".
@@ -53,6 +53,8 @@ struct PackedArgument {
   Buffer contents;
   /// Where in those bytes the portable addresses are.
   std::vector<std::size_t> pointers;
+  /// Where each tensor map is to go. Until then its bytes start with its buffer's portable address.
+  std::vector<std::size_t> tensor_maps;
 
   /// Such as "a buffer" or "1 value of type i32 (4 bytes)".
   std::string describe() const;
@@ -69,6 +71,7 @@ struct ScriptBuffer {
   bool keeps_initial_value = false;
   /// Where in its bytes the portable addresses are.
   std::vector<std::size_t> pointers;
+  std::optional<TensorMap> tensor_map;
 };
 
 struct ScriptStep {

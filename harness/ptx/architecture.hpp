@@ -1,7 +1,7 @@
 #pragma once
 
-// What a multiprocessor of each architecture holds, from the table of compute capabilities in
-// NVIDIA's CUDA C++ Programming Guide.
+// The cards that the emulator can stand for. What a multiprocessor holds is from the table of
+// compute capabilities in NVIDIA's CUDA C++ Programming Guide.
 
 #include <algorithm>
 #include <array>
@@ -9,6 +9,9 @@
 #include <string_view>
 
 namespace kerndiff::ptx {
+
+/// The generations that add differently, in rising order.
+enum class TensorCores { volta, ampere, ada, hopper, blackwell_10, blackwell_12 };
 
 struct Architecture {
   std::string_view name;
@@ -18,6 +21,11 @@ struct Architecture {
   int shared_bytes = 0;
   int blocks_per_multiprocessor = 0;
   int warps_per_multiprocessor = 0;
+  TensorCores tensor_cores = TensorCores::ampere;
+  /// Whether there are recordings of those on this very architecture.
+  bool is_recorded = false;
+
+  constexpr bool has_clusters() const { return number >= 90; }
 
   /// What the driver takes of each block's shared memory.
   constexpr int reserved_shared_bytes() const { return number >= 80 ? 1024 : 0; }
@@ -35,19 +43,19 @@ struct Architecture {
 
 /// Those of CUDA 13, in rising order.
 inline constexpr auto architectures = std::to_array<Architecture>({
-    {"sm_75", 75, 64 << 10, 16, 32},
-    {"sm_80", 80, 163 << 10, 32, 64},
-    {"sm_86", 86, 99 << 10, 16, 48},
-    {"sm_87", 87, 163 << 10, 16, 48},
-    {"sm_88", 88, 99 << 10, 16, 48},
-    {"sm_89", 89, 99 << 10, 24, 48},
-    {"sm_90", 90, 227 << 10, 32, 64},
-    {"sm_100", 100, 227 << 10, 32, 64},
-    {"sm_101", 101, 227 << 10, 24, 48},
-    {"sm_103", 103, 227 << 10, 32, 64},
-    {"sm_110", 110, 227 << 10, 24, 48},
-    {"sm_120", 120, 99 << 10, 24, 48},
-    {"sm_121", 121, 99 << 10, 24, 48},
+    {"sm_75", 75, 64 << 10, 16, 32, TensorCores::volta},
+    {"sm_80", 80, 163 << 10, 32, 64, TensorCores::ampere, true},
+    {"sm_86", 86, 99 << 10, 16, 48, TensorCores::ampere, true},
+    {"sm_87", 87, 163 << 10, 16, 48, TensorCores::ampere},
+    {"sm_88", 88, 99 << 10, 16, 48, TensorCores::ampere},
+    {"sm_89", 89, 99 << 10, 24, 48, TensorCores::ada, true},
+    {"sm_90", 90, 227 << 10, 32, 64, TensorCores::hopper, true},
+    {"sm_100", 100, 227 << 10, 32, 64, TensorCores::blackwell_10, true},
+    {"sm_101", 101, 227 << 10, 24, 48, TensorCores::blackwell_10},
+    {"sm_103", 103, 227 << 10, 32, 64, TensorCores::blackwell_10},
+    {"sm_110", 110, 227 << 10, 24, 48, TensorCores::blackwell_10},
+    {"sm_120", 120, 99 << 10, 24, 48, TensorCores::blackwell_12, true},
+    {"sm_121", 121, 99 << 10, 24, 48, TensorCores::blackwell_12},
 });
 
 /// An sm_80 with as much shared memory as any other has, so that it refuses no kernel that some GPU
@@ -60,8 +68,9 @@ constexpr Architecture architecture_numbered(int number) {
   if (found != architectures.end()) {
     return *found;
   }
-  return number < architectures[0].number ? Architecture{"sm_70", 70, 96 << 10, 32, 64}
-                                          : roomiest_architecture;
+  return number < architectures[0].number
+             ? Architecture{"sm_70", 70, 96 << 10, 32, 64, TensorCores::volta, true}
+             : roomiest_architecture;
 }
 
 }  // namespace kerndiff::ptx

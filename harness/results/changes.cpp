@@ -190,9 +190,8 @@ void add_other_code(std::vector<OtherCode>& all, const Change& change) {
 }
 
 void Neighbours::name(Change& change) const {
-  const auto part = are_drivers ? &ResultKey::driver_version : &ResultKey::toolkit;
-  change.from = older->key.*part;
-  change.to = newer->key.*part;
+  change.from = are_drivers ? older->key.driver_step() : older->key.toolkit;
+  change.to = are_drivers ? newer->key.driver_step() : newer->key.toolkit;
   change.is_between_drivers = are_drivers;
 }
 
@@ -201,12 +200,18 @@ std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> 
 }
 
 std::vector<std::vector<const Result*>> rows_by_driver(std::span<const Result> results) {
-  std::vector<std::vector<const Result*>> rows = rows_by(results, &ResultKey::without_driver);
-  for (std::vector<const Result*>& row : rows) {
-    std::erase_if(row, [](const Result* one) { return one->key.driver_version.empty(); });
+  std::vector<std::vector<const Result*>> rows;
+  for (std::vector<const Result*>& row : rows_by(results, &ResultKey::without_driver)) {
+    std::erase_if(row, [](const Result* one) { return one->key.driver_step().empty(); });
     std::ranges::sort(row, {}, [](const Result* one) {
-      return std::pair(Version::parse(one->key.driver_version), one);
+      // Of two cards' names, the longer has the higher number.
+      const std::string& step = one->key.driver_step();
+      return std::tuple(Version::parse(step), step.size(), step, one);
     });
+    const auto versions = std::ranges::find_if_not(
+        row, [](const Result* one) { return one->key.driver_version.empty(); });
+    rows.emplace_back(row.begin(), versions);
+    rows.emplace_back(versions, row.end());
   }
   std::erase_if(rows, [](const auto& row) { return row.empty(); });
   return rows;

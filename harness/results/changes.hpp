@@ -108,7 +108,8 @@ Change describe_change(const Result& older, const Result& newer, ChangeKind kind
 /// The results that differ only in their toolkit, each row in the order given.
 std::vector<std::vector<const Result*>> rows_by_toolkit(std::span<const Result> results);
 
-/// Those that differ only in their driver, oldest first. A driver without a version is in none.
+/// Those that differ only in their driver, oldest first. Emulated cards have rows of their
+/// own, and any other driver without a version is in none.
 std::vector<std::vector<const Result*>> rows_by_driver(std::span<const Result> results);
 
 /// Along toolkits, and then along drivers. Each row's results must come oldest toolkit first.

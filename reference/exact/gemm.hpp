@@ -34,6 +34,8 @@ struct Gemm {
   /// The result has these places too. It is not read if beta is zero.
   MatrixView c;
   ScalarType accumulator = ScalarType::f32;
+  /// As in a MatrixProduct.
+  int sum_fraction_bits = 0;
 };
 
 /// For the buffer at `position`. Throws ExpressionError, whose message starts with the wrong key.

@@ -37,13 +37,16 @@ class GemmBound {
       : gemm_(gemm),
         result_(result),
         format_(format_of(gemm.accumulator)),
+        sum_bits_(gemm.sum_fraction_bits == 0 || gemm.accumulator != ScalarType::f32
+                      ? format_.fraction_bits
+                      : gemm.sum_fraction_bits),
         // The kernel's alpha and beta may be rounded already, and each scaling rounds again.
         roundings_(
             static_cast<double>(gemm.k + (gemm.alpha != 1 ? 2 : 0) + (gemm.beta != 0 ? 2 : 0))),
         // The reference's own sum in doubles errs too.
-        share_((1 + gamma(format_)) *
+        share_((1 + gamma(sum_bits_)) *
                    std::ldexp(static_cast<double>(ulp_of_terms), -format_.fraction_bits) +
-               gamma(format_) + gamma(format_of(ScalarType::f64))),
+               gamma(sum_bits_) + gamma(format_of(ScalarType::f64).fraction_bits)),
         has_exact_terms_(ulp_of_terms == 0) {}
 
   struct Element {
@@ -75,8 +78,8 @@ class GemmBound {
   }
 
  private:
-  double gamma(FloatFormat format) const {
-    return std::expm1(roundings_ * std::log1p(std::ldexp(1.0, -format.fraction_bits - 1)));
+  double gamma(int fraction_bits) const {
+    return std::expm1(roundings_ * std::log1p(std::ldexp(1.0, -fraction_bits - 1)));
   }
 
   double error_of(const DotProduct& terms, double c, double magnitude) const {
@@ -94,14 +97,14 @@ class GemmBound {
       return share_ * magnitude + (1 + share_) * lost;
     }
     // Every partial sum is then a value of the accumulator, as with small whole numbers.
-    const bool is_exact =
-        has_exact_terms_ && magnitude < std::ldexp(grain, format_.fraction_bits + 1);
+    const bool is_exact = has_exact_terms_ && magnitude < std::ldexp(grain, sum_bits_ + 1);
     return is_exact ? 0 : share_ * magnitude;
   }
 
   const Gemm& gemm_;
   ScalarType result_;
   FloatFormat format_;
+  int sum_bits_;
   double roundings_;
   double share_;
   bool has_exact_terms_;

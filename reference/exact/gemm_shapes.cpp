@@ -41,6 +41,7 @@ class GemmResolver {
       fail("beta", "there is no C to scale; give the buffer an 'input', or name another in 'c'");
     }
     gemm.accumulator = accumulator_for(gemm, buffers_[result].type);
+    gemm.sum_fraction_bits = product_.sum_fraction_bits;
     return gemm;
   }
 

@@ -92,6 +92,9 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
     return Expectation::none(ReferenceProblem::Kind::no_host_build,
                              "the host can build only CUDA C++");
   }
+  if (test_case.has_tensor_maps()) {
+    return Expectation::none(ReferenceProblem::Kind::no_host_build, "the host has no tensor maps");
+  }
   for (const Step& step : test_case.steps) {
     if (const auto reason = why_impossible(step.launch)) {
       return Expectation::none(
@@ -99,6 +102,10 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
           fmt::format("no GPU can launch this: {}; change `launch`, or `expect` a launch error "
                       "and state the result with `expected` or `reference`",
                       *reason));
+    }
+    if (step.launch.is_cooperative && volume_of(step.launch.grid) > 1) {
+      return Expectation::none(ReferenceProblem::Kind::no_host_build,
+                               "the host runs one block at a time, and the launch is cooperative");
     }
   }
   const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);

@@ -31,10 +31,6 @@ std::string reason_for(capture::Obstacle obstacle) {
     case recording_full:
       return fmt::format("the recording has reached its limit of {} MiB",
                          capture::max_recorded_bytes / mebibyte);
-    case cooperative:
-      return "a case cannot hold a cooperative launch";
-    case clusters:
-      return "a case cannot hold a launch with clusters";
     case in_graph:
       return "it was launched in a graph of the driver API";
     case stream_blocked:
@@ -52,6 +48,8 @@ std::string reason_for(capture::Unsuitable cause) {
       return "it belongs to the toolkit's CUB or Thrust, whose kernels differ in each release";
     case device_runtime:
       return "its module launches kernels from the device, and a case cannot link that library";
+    case tensor_maps:
+      return "its module copies through tensor maps, whose bytes suit only the driver that made them";
     case no_compile:
       return "its recorded source does not compile by itself";
     case unsupported:

@@ -61,7 +61,8 @@ TEST_F(Math, OneWrongResultInMillionsIsFoundAndCanBeReplayed) {
       ContainsRegex("replay +kerndiff run [^\n]*table.json:f [^\n]* --input=0x1.3c0ca2p\\+0\n"));
 
   const Words repeat = ran.result()["repeat"];
-  EXPECT_EQ(run({repeat.begin() + 2, repeat.end()}).result(), ran.result());
+  EXPECT_EQ(without_times(run({repeat.begin() + 2, repeat.end()}).result()),
+            without_times(ran.result()));
   EXPECT_EQ(run({file + ":f", "--input=0x1.3c0ca2p+0"}).reason(), ran.reason());
   EXPECT_EQ(run({file + ":f", "--input=0x1.3c0ca4p+0"}).status, 0);
 }
@@ -173,7 +174,8 @@ TEST_F(Math, ThreadsAndStagingChangeNothingAndAGpuGetsTheSameFigures) {
     return more;
   };
   const Run alone = run(with({"-j", "1"}));
-  EXPECT_EQ(run(with({"-j", "5"})).file["results"], alone.file["results"]);
+  EXPECT_EQ(without_times(run(with({"-j", "5"})).file["results"]),
+            without_times(alone.file["results"]));
 
   Words stage = with({"--compile-only", "--out", folder() / "staged"});
   stage.insert(stage.begin(), "run");

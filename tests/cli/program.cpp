@@ -4,6 +4,20 @@
 
 namespace kerndiff {
 
+Json without_times(Json part) {
+  if (part.is_object()) {
+    for (const char* key : {"started", "compile_cpu_s", "compile_peak_mib"}) {
+      part.erase(key);
+    }
+  }
+  if (part.is_structured()) {
+    for (Json& member : part) {
+      member = without_times(std::move(member));
+    }
+  }
+  return part;
+}
+
 Command Program::command(const Words& arguments) {
   Command whole{{installed_path("bin/kerndiff")}};
   whole.arguments.insert(whole.arguments.end(), arguments.begin(), arguments.end());

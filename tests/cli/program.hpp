@@ -12,6 +12,9 @@ namespace kerndiff {
 using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
+/// Any part of a results file, without what two runs of one plan may differ in.
+Json without_times(Json part);
+
 /// A test that uses the program as a user does, with real toolkits.
 class Program : public InFolder {
  protected:

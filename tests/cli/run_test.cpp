@@ -26,7 +26,8 @@ TEST_F(Running, FindsBothEdgesOfARealMiscompile) {
 TEST_F(Running, AFailuresCommandRepeatsItAndItsCodeIsKept) {
   const Run first = run({"faults/select_to_min_zero_sign"});
   const auto repeat = first.result()["repeat"].get<Words>();
-  EXPECT_EQ(run({repeat.begin() + 2, repeat.end()}).result(), first.result());
+  EXPECT_EQ(without_times(run({repeat.begin() + 2, repeat.end()}).result()),
+            without_times(first.result()));
   EXPECT_THAT(read_file(folder() / "out1" / first.result()["artifacts"].at(0).get<std::string>()),
               HasSubstr("min.f32"));
 }
@@ -34,9 +35,8 @@ TEST_F(Running, AFailuresCommandRepeatsItAndItsCodeIsKept) {
 TEST_F(Running, ResultsDoNotDependOnTheNumberOfThreads) {
   const Run alone = run({"basics/*", "--jobs", "1"});
   EXPECT_EQ(alone.status, 0);
-  Run several = run({"basics/*", "--jobs", "5"});
-  several.file["started"] = alone.file["started"];
-  EXPECT_EQ(several.file, alone.file);
+  const Run several = run({"basics/*", "--jobs", "5"});
+  EXPECT_EQ(without_times(several.file), without_times(alone.file));
 }
 
 TEST_F(Running, SeveralDriversEachGetAResult) {

@@ -52,7 +52,7 @@ TEST_F(Staged, FinishingElsewhereGivesTheResultsOfAWholeRun) {
   const Run finished = finish_elsewhere("emulator");
   EXPECT_EQ(finished.status, whole.status);
   for (const char* part : {"results", "changes", "toolkits"}) {
-    EXPECT_EQ(finished.file.at(part), whole.file.at(part));
+    EXPECT_EQ(without_times(finished.file.at(part)), without_times(whole.file.at(part)));
   }
   EXPECT_THAT(finished.err,
               ::testing::ContainsRegex("calling init: [^\n]*another machine[^\n]*libstdc"));
@@ -66,7 +66,7 @@ TEST_F(Staged, ARaceOnGlobalMemoryIsStillTheKernelsOwn) {
   const Run whole = run({racy});
   EXPECT_THAT(whole.reason(), StartsWith("the kernel is at fault"));
   ASSERT_TRUE(stage({racy, "--toolkit", "13.0.88"}).ending.succeeded());
-  EXPECT_EQ(finish_elsewhere("emulator").result(), whole.result());
+  EXPECT_EQ(without_times(finish_elsewhere("emulator").result()), without_times(whole.result()));
 }
 
 TEST_F(Staged, AGpuNeedsNothingButTheFolder) {

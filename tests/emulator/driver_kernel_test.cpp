@@ -137,8 +137,11 @@ TEST_F(DriverKernel, TakesAConfigurationAndPackedArguments) {
   EXPECT_EQ(cuLaunchKernelEx(&config, function, nullptr, extra.data()), CUDA_ERROR_INVALID_VALUE);
   option.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
   option.value.clusterDim = {2, 1, 1};
-  EXPECT_EQ(cuLaunchKernelEx(&config, function, nullptr, extra.data()), CUDA_ERROR_NOT_SUPPORTED);
-  EXPECT_EQ(message(), "the emulator lacks clusters");
+  size = sizeof buffer;
+  EXPECT_EQ(cuLaunchKernelEx(&config, function, nullptr, extra.data()),
+            CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  const ScopedVariable card(variable::arch, "sm_90");
+  KERNDIFF_EXPECT_OK(cuLaunchKernelEx(&config, load(kernel("")), nullptr, extra.data()));
 }
 
 TEST_F(DriverKernel, TheBlocksOfACooperativeLaunchCanWaitForEachOther) {

@@ -215,7 +215,7 @@ TEST_F(Driver, AFaultIsDeferredAndSticky) {
 }
 
 TEST_F(Driver, AMissingInstructionIsDeferredButLeavesTheContextUsable) {
-  EXPECT_EQ(launch(load(kernel("wgmma.fence.sync.aligned;"))), CUDA_SUCCESS);
+  EXPECT_EQ(launch(load(kernel("tcgen05.wait::ld.sync.aligned;"))), CUDA_SUCCESS);
   EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_NOT_SUPPORTED);
   EXPECT_EQ(cuCtxSynchronize(), CUDA_SUCCESS);
 }
@@ -226,10 +226,9 @@ TEST(MissingFeatures, AreNamedOnlyWhenExecuted) {
        "the instruction tex.1d.v4.f32.s32"},
       {"add.novel.s32 %r0, 1, 2;", "the instruction add.novel.s32"},
       {"add.rn.rz.f32 %r0, %r1, %r2;", "the instruction add.rn.rz.f32"},
-      {"ld.shared::cluster.u32 %r0, [%r1];", "the instruction ld.shared::cluster.u32"},
       {"add.s32 %r0, 1, 2, 3;", "add.s32 with these operands"},
       {"vadd4.u32.u32.u32 %r0.b0, %r1, %r2, %r3;", "vadd4.u32.u32.u32 with these operands"},
-      {"mov.u32 %r0, %clusterid.x;", "the value of %clusterid.x"},
+      {"mov.u32 %r0, %pm0;", "the value of %pm0"},
       {"ld.global.u32 %r0, [elsewhere];", "the definition of elsewhere"},
   };
   const std::string external = ".extern .global .u32 elsewhere;";

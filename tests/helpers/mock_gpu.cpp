@@ -225,6 +225,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                                   shared_bytes, stream, parameters, extra);
 }
 
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** parameters,
+                          void** extra) {
+  return note_launch() ? EMULATED(cuLaunchKernelEx)(config, function, parameters, extra)
+                       : CUDA_SUCCESS;
+}
+
 CUresult cuEventCreate(CUevent* event, unsigned flags) {
   return EMULATED(cuEventCreate)(event, flags);
 }

@@ -54,10 +54,11 @@ TEST(Merge, RefusesShardsOfDifferentDriverReleases) {
   std::vector runs{part("a", {1, 2}), part("b", {2, 2})};
   runs[0].record.drivers = {{"system", "H100", false, "13.0", "/lib/libcuda.so.580.65.06", "1"}};
   runs[1].record.drivers = {{"system", "A100", false, "13.0", "/lib64/libcuda.so.580.65.06", "2"}};
+  runs[0].record.drivers[0].version = runs[1].record.drivers[0].version = "580.65.06";
   EXPECT_EQ(refusal_of(runs), "(no error)");
-  runs[1].record.drivers[0].loaded_file = "/lib/libcuda.so.580.126.09";
+  runs[1].record.drivers[0].version = "580.126.09";
   EXPECT_THAT(refusal_of(runs), AllOf(HasSubstr("580.126.09"), HasSubstr("580.65.06")));
-  runs[0].record.drivers[0].loaded_file = runs[1].record.drivers[0].loaded_file = "libcuda.so.1";
+  runs[0].record.drivers[0].version = runs[1].record.drivers[0].version = "";
   EXPECT_THAT(refusal_of(runs), StartsWith("dir-b is foreign: its driver 'system' is a library"));
 }
 

@@ -53,8 +53,6 @@ enum class Obstacle {
   unknown_code,
   too_large,
   recording_full,
-  cooperative,
-  clusters,
   in_graph,
   cannot_write,
   /// Its stream stayed busy, as one does that waits for the host.

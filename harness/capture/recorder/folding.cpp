@@ -85,7 +85,7 @@ void Folding::remove(const LaunchSize& size) {
 
 LaunchPlace::LaunchPlace(const Recording& recording, const RecordedLaunch& launch)
     : file_(recording.folder() / "places" / digest(launch.code + launch.kernel)) {
-  const auto& [grid, block, shared_bytes] = launch.launch;
+  const auto& [grid, block, shared_bytes, cluster, is_cooperative] = launch.launch;
   shape_ =
       fmt::format("{} {} ", block, std::bit_width(std::uint64_t{grid[0]} * grid[1] * grid[2]) / 2);
 }
@@ -118,9 +118,9 @@ bool LaunchPlace::has_room(std::string_view list) const {
 }
 
 std::string name_of_launch(const RecordedLaunch& launch) {
-  const auto& [grid, block, shared_bytes] = launch.launch;
-  std::string text =
-      fmt::format("{} {} {} {} {}", launch.code, launch.kernel, grid, block, shared_bytes);
+  const auto& [grid, block, shared_bytes, cluster, is_cooperative] = launch.launch;
+  std::string text = fmt::format("{} {} {} {} {} {}", launch.code, launch.kernel, grid, block,
+                                 shared_bytes, cluster);
   std::vector<std::string> contents;
   for (const RecordedMemory& memory : launch.memory) {
     contents.push_back(memory.variable + " " + memory.before);

@@ -73,22 +73,23 @@ CUresult launch_plainly(Call& call) {
 
 CUresult launch_cooperatively(Call& call) {
   LaunchRequest request = request_in(call);
-  request.obstacle = Obstacle::cooperative;
+  request.launch.is_cooperative = true;
   return watch_launch(call, request);
 }
 
-Obstacle obstacle_in(const CUlaunchConfig& config) {
+Launch launch_in(const CUlaunchConfig& config) {
+  Launch launch{{config.gridDimX, config.gridDimY, config.gridDimZ},
+                {config.blockDimX, config.blockDimY, config.blockDimZ},
+                config.sharedMemBytes};
   for (const auto& attribute : std::span(config.attrs, config.attrs ? config.numAttrs : 0)) {
     const auto& cluster = attribute.value.clusterDim;
-    if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && attribute.value.cooperative != 0) {
-      return Obstacle::cooperative;
-    }
-    if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
-        cluster.x * cluster.y * cluster.z > 1) {
-      return Obstacle::clusters;
+    if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+      launch.is_cooperative = attribute.value.cooperative != 0;
+    } else if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+      launch.cluster = {cluster.x, cluster.y, cluster.z};
     }
   }
-  return Obstacle::none;
+  return launch;
 }
 
 CUresult launch_with_attributes(Call& call, const CUlaunchConfig* config, CUfunction function,
@@ -96,14 +97,8 @@ CUresult launch_with_attributes(Call& call, const CUlaunchConfig* config, CUfunc
   if (config == nullptr) {
     return call.proceed();
   }
-  return watch_launch(call, {function,
-                             {{config->gridDimX, config->gridDimY, config->gridDimZ},
-                              {config->blockDimX, config->blockDimY, config->blockDimZ},
-                              config->sharedMemBytes},
-                             call.explicit_stream(config->hStream),
-                             parameters,
-                             extra,
-                             obstacle_in(*config)});
+  return watch_launch(call, {function, launch_in(*config), call.explicit_stream(config->hStream),
+                             parameters, extra});
 }
 
 template <class Node>

@@ -75,7 +75,7 @@ std::optional<std::vector<std::string>> parameters_of(const LaunchRequest& reque
 }
 
 LaunchSize size_of(const RecordedLaunch& launch) {
-  const auto& [grid, block, shared_bytes] = launch.launch;
+  const auto& [grid, block, shared_bytes, cluster, is_cooperative] = launch.launch;
   LaunchSize size{block, std::uint64_t{grid[0]} * grid[1] * grid[2]};
   for (const std::uint64_t word : words_in(launch.parameters)) {
     size.bytes += allocation_size_at(word);

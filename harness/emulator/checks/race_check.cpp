@@ -65,9 +65,10 @@ bool RaceCheck::can_skip_loads(const Accesses& accesses) {
 
 bool RaceCheck::try_to_postpone_loads(const Accesses& accesses, const Load& load) {
   const ActiveLanes& lanes = accesses.lanes;
-  // A word that has changed since the start has been written.
-  if (!load.values || accesses.offsets == nullptr || accesses.size < sizeof(Word) ||
-      !order_.passed_barrier_since(last_shared_write_, lanes) ||
+  // A word that has changed since the start has been written. A block's barrier says nothing of
+  // what the rest of its cluster does.
+  if (!load.values || batch_.blocks_per_cluster() > 1 || accesses.offsets == nullptr ||
+      accesses.size < sizeof(Word) || !order_.passed_barrier_since(last_shared_write_, lanes) ||
       !batch_.registers.lanes_holding(*load.values, unwritten_word, lanes).empty()) {
     return false;
   }
@@ -192,6 +193,15 @@ void RaceCheck::warp_met(std::size_t warp, Word lanes) {
   order_.meet(warp, lanes, batch_.scheduler.live().warps[warp]);
 }
 
+void RaceCheck::arrived_in_cluster(const ActiveLanes& lanes) {
+  lanes.for_each(
+      [&](Lane lane) { cluster_stamp_ = std::max(cluster_stamp_, order_.publish(lane)); });
+}
+
+void RaceCheck::waited_in_cluster(const ActiveLanes& lanes) {
+  lanes.for_each([&](Lane lane) { order_.acquire(lane, cluster_stamp_); });
+}
+
 [[gnu::noinline]] void RaceCheck::report_race(const Accesses& accesses, Lane lane,
                                               std::string_view kind, Touch rival) {
   if (!is_done()) {
@@ -203,9 +213,10 @@ void RaceCheck::warp_met(std::size_t warp, Word lanes) {
 
 [[gnu::noinline]] void RaceCheck::report(const Accesses& accesses, Lane lane, std::string_view kind,
                                          std::string_view finding) {
-  const std::size_t block =
-      accesses.space == Space::shared ? batch_.shared_offsets()[lane / warp_size] : 0;
-  const Address address = accesses.region.address + accesses.offset_of(lane) - block;
+  const std::size_t offset = accesses.offset_of(lane);
+  const Address address =
+      accesses.region.address +
+      (accesses.space == Space::shared ? offset % batch_.shared_bytes_per_block() : offset);
   batch_.note_hazard(lane, fmt::format("{} {} memory, {}, {}", kind, name_of(accesses.space),
                                        describe_place(&accesses.region, address), finding));
 }

@@ -22,6 +22,8 @@ class RaceCheck : public Observer {
   void fenced(const ActiveLanes& lanes, Scope scope) override { order_.fence(lanes, scope); }
   void barrier_opened(const ActiveLanes& arrived, const LaneSet& waiting) override;
   void warp_met(std::size_t warp, Word lanes) override;
+  void arrived_in_cluster(const ActiveLanes& lanes) override;
+  void waited_in_cluster(const ActiveLanes& lanes) override;
   bool is_done() const override { return !batch_.outcome.hazard.empty(); }
 
  private:
@@ -60,6 +62,8 @@ class RaceCheck : public Observer {
 
   Batch& batch_;
   HappensBefore order_;
+  /// Of the latest arrival at any cluster's barrier.
+  Time cluster_stamp_ = no_time;
   std::map<Address, WatchedBuffer> buffers_;
   ShadowMemory shared_;
   Time last_shared_write_ = no_time;

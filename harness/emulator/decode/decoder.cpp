@@ -337,8 +337,12 @@ void Decoder::mark_polling(Space space) {
 void Decoder::mark_fence(Scope usual) {
   const bool is_narrow = has("cta") || has("cluster");
   const Scope unless_narrow = has("gpu") || has("sys") ? Scope::device : usual;
-  emit([scope = is_narrow ? Scope::block : unless_narrow](Batch& batch) {
-    batch.observers.notify(&Observer::fenced, batch.active(), scope);
+  // Code hands data to another block of its cluster with an mbarrier's usual scope too.
+  emit([scope = is_narrow ? Scope::block : unless_narrow,
+        is_for_cluster = !has("cta")](Batch& batch) {
+    batch.observers.notify(
+        &Observer::fenced, batch.active(),
+        is_for_cluster && batch.blocks_per_cluster() > 1 ? Scope::device : scope);
   });
 }
 

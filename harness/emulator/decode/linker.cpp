@@ -30,6 +30,8 @@ void Linker::link(const ptx::Module& module) {
       {reserved_shared_address, reserved_shared_size, "reserved area"});
   for (const ptx::Function& function : module.functions) {
     declare(function);
+    has_descriptors_ |=
+        std::ranges::count(function.instructions, "wgmma", &ptx::Instruction::opcode) > 0;
   }
   for (const auto& [alias, target] : module.aliases) {
     if (const Symbol* symbol = find(target)) {
@@ -137,13 +139,31 @@ Symbol Linker::place_shared(const ptx::Variable& variable) {
     return {.space = Space::shared, .address = first_dynamic_shared_address};
   }
   const Symbol symbol{.space = Space::shared,
-                      .address = next_shared_address_,
+                      .address = take_shared_address(variable),
                       .size = padded_bytes(variable),
                       .shared_variable = program_.shared_variables.size()};
   program_.shared_variables.push_back(
       {symbol.address, symbol.size, fmt::format("variable {}", variable.name)});
-  next_shared_address_ = round_up(symbol.address + symbol.size, variable_gap) + variable_gap;
   return symbol;
+}
+
+/// For descriptors, variables go downward from the dynamic block, with small gaps.
+Address Linker::take_shared_address(const ptx::Variable& variable) {
+  constexpr Address small_gap = 1024;
+  const Address room = round_up(padded_bytes(variable), small_gap) + small_gap;
+  if (!has_descriptors_) {
+    return std::exchange(
+        next_shared_address_,
+        round_up(next_shared_address_ + padded_bytes(variable), variable_gap) + variable_gap);
+  }
+  if (room + reserved_shared_address + reserved_shared_size > lowest_shared_address_) {
+    // The variables of another kernel may well have the same low bits.
+    next_shared_address_ += descriptor_reach;
+    page_of_descriptors_ = next_shared_address_;
+    lowest_shared_address_ = first_dynamic_shared_address;
+  }
+  lowest_shared_address_ -= std::min(room, lowest_shared_address_);
+  return page_of_descriptors_ + lowest_shared_address_;
 }
 
 void Linker::initialize(const ptx::Variable& variable, const Symbol& symbol) {

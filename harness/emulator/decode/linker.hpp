@@ -54,6 +54,7 @@ class Linker {
   void declare(const ptx::Function& function);
   Symbol place(const ptx::Variable& variable);
   Symbol place_shared(const ptx::Variable& variable);
+  Address take_shared_address(const ptx::Variable& variable);
   void initialize(const ptx::Variable& variable, const Symbol& symbol);
   std::uint64_t evaluate(const ptx::Initializer& initializer, const ptx::Variable& variable);
   AddressSpace& storage_of(Space space);
@@ -66,6 +67,9 @@ class Linker {
   std::map<std::pair<std::uint64_t, unsigned>, Register> parameters_;
   std::map<std::string, Register> special_registers_;
   Address next_shared_address_ = first_static_shared_address;
+  bool has_descriptors_ = false;
+  Address page_of_descriptors_ = 0;
+  Address lowest_shared_address_ = first_dynamic_shared_address;
   std::uint64_t variable_bytes_ = 0;
 };
 

@@ -101,14 +101,20 @@ Dimensions dimensions_from(std::vector<std::uint64_t> extents) {
 }
 
 void apply_directives(const ptx::Function& source, Function& function) {
-  static const std::set<std::string_view> hints{
-      "minnctapersm",   "maxnctapersm",        "maxnreg", "noreturn", "abi_preserve",
-      "maxclusterrank", "abi_preserve_control"};
+  static const std::set<std::string_view> hints{"minnctapersm", "maxnctapersm",
+                                                "maxnreg",      "noreturn",
+                                                "abi_preserve", "abi_preserve_control"};
   for (const auto& [name, values] : source.directives) {
     if (name == "maxntid") {
       function.max_threads = dimensions_from(values).volume();
     } else if (name == "reqntid") {
       function.required_block = dimensions_from(values);
+    } else if (name == "reqnctapercluster") {
+      function.required_cluster = dimensions_from(values);
+    } else if (name == "maxclusterrank") {
+      function.max_cluster_blocks = dimensions_from(values).x;
+    } else if (name == "explicitcluster") {
+      function.needs_explicit_cluster = true;
     } else if (!hints.contains(name)) {
       function.missing_feature = fmt::format("the directive .{}", name);
     }
@@ -172,6 +178,7 @@ Module::Module(std::string_view ptx, DeviceMemory& memory) {
   ptx::Module module = parse(ptx, program_.settings.newest_ptx);
   program_.is_debug_build = module.is_debug_build;
   target_ = module.target;
+  program_.settings.card = card_for(module.target);
   Linker linker(program_, memory, placements_);
   linker.link(module);
   for (const auto& variable : module.variables) {

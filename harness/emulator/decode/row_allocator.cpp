@@ -22,7 +22,7 @@ void visit_operand(const ptx::Operand& operand, bool is_written, const Visit& vi
 /// Every other instruction's first operand is its result, or an address.
 bool may_read_first_operand(std::string_view opcode) {
   constexpr auto opcodes = std::to_array<std::string_view>(
-      {"bar", "barrier", "brx", "call", "nanosleep", "stackrestore"});
+      {"bar", "barrier", "brx", "call", "nanosleep", "stackrestore", "wgmma"});
   return std::ranges::count(opcodes, opcode) != 0;
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "harness/emulator/machine/program.hpp"
+#include "harness/emulator/machine/clusters.hpp"
 
 namespace kerndiff::emulator {
 
@@ -49,6 +49,24 @@ inline Word dynamic_shared_bytes(const LaunchShape& shape, std::uint64_t) {
   return shape.dynamic_shared_bytes;
 }
 
+template <Dimensions (*of_block)(const LaunchShape&, std::uint64_t), Word Dimensions::* axis>
+Word cluster_coordinate(const LaunchShape& shape, std::uint64_t block) {
+  return of_block(shape, block).*axis;
+}
+
+template <Word Dimensions::* axis>
+Word cluster_count(const LaunchShape& shape, std::uint64_t) {
+  return clusters_in(shape).*axis;
+}
+
+inline Word cluster_size(const LaunchShape& shape, std::uint64_t) {
+  return static_cast<Word>(shape.cluster.volume());
+}
+
+inline Word is_cluster_explicit(const LaunchShape& shape, std::uint64_t) {
+  return shape.is_cluster_explicit ? 1 : 0;
+}
+
 template <unsigned shift>
 Word grid_workspace(const LaunchShape& shape, std::uint64_t) {
   return static_cast<Word>(shape.grid_workspace >> shift);
@@ -69,6 +87,21 @@ inline constexpr auto registers = std::to_array<SpecialRegister>({
     {"%nctaid.x", never, extent<&LaunchShape::grid, &Dimensions::x>},
     {"%nctaid.y", never, extent<&LaunchShape::grid, &Dimensions::y>},
     {"%nctaid.z", never, extent<&LaunchShape::grid, &Dimensions::z>},
+    {"%clusterid.x", by_block, cluster_coordinate<cluster_of, &Dimensions::x>},
+    {"%clusterid.y", by_block, cluster_coordinate<cluster_of, &Dimensions::y>},
+    {"%clusterid.z", by_block, cluster_coordinate<cluster_of, &Dimensions::z>},
+    {"%cluster_ctaid.x", by_block, cluster_coordinate<place_in_cluster, &Dimensions::x>},
+    {"%cluster_ctaid.y", by_block, cluster_coordinate<place_in_cluster, &Dimensions::y>},
+    {"%cluster_ctaid.z", by_block, cluster_coordinate<place_in_cluster, &Dimensions::z>},
+    {"%nclusterid.x", never, cluster_count<&Dimensions::x>},
+    {"%nclusterid.y", never, cluster_count<&Dimensions::y>},
+    {"%nclusterid.z", never, cluster_count<&Dimensions::z>},
+    {"%cluster_nctaid.x", never, extent<&LaunchShape::cluster, &Dimensions::x>},
+    {"%cluster_nctaid.y", never, extent<&LaunchShape::cluster, &Dimensions::y>},
+    {"%cluster_nctaid.z", never, extent<&LaunchShape::cluster, &Dimensions::z>},
+    {"%cluster_ctarank", by_block, rank_in_cluster},
+    {"%cluster_nctarank", never, cluster_size},
+    {"%is_explicit_cluster", never, is_cluster_explicit},
     {"%laneid", by_thread, lane},
     {"%warpid", by_thread, warp},
     {"%lanemask_lt", by_thread, lane_mask<true, false, false>},

@@ -145,6 +145,25 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction ker
                                                               CU_OCCUPANCY_DEFAULT);
 }
 
+CUresult cuOccupancyMaxPotentialClusterSize(int* size, CUfunction kernel,
+                                            const CUlaunchConfig* config) {
+  return in_driver([&] {
+    const Kernel& found = find_kernel(kernel);
+    const Dimensions block{not_null(config)->blockDimX, config->blockDimY, config->blockDimZ};
+    require(block.volume() > 0, "a block cannot be empty");
+    *not_null(size) = static_cast<int>(
+        std::min(found.max_cluster_blocks(), max_lanes / round_up(block.volume(), warp_size)));
+  });
+}
+
+/// Clusters run one after another.
+CUresult cuOccupancyMaxActiveClusters(int* clusters, CUfunction kernel,
+                                      const CUlaunchConfig* config) {
+  int size = 0;
+  const CUresult result = cuOccupancyMaxPotentialClusterSize(&size, kernel, config);
+  return result != CUDA_SUCCESS ? result : guarded([&] { *not_null(clusters) = size > 0 ? 1 : 0; });
+}
+
 /// The largest of the blocks that keep the most threads resident. The client's function runs
 /// without the lock.
 CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block, CUfunction kernel,

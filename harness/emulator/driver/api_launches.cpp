@@ -61,6 +61,30 @@ void check_shape(const LaunchShape& shape, const Kernel& kernel) {
   }
 }
 
+/// With the cluster that the launch or else the kernel names.
+LaunchShape with_cluster(LaunchShape shape, const Kernel& kernel) {
+  const auto check = [](bool condition, const char* complaint) {
+    require(condition, complaint, CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  };
+  if (const Dimensions required = kernel.required_cluster(); required.volume() > 0) {
+    check(!shape.is_cluster_explicit || shape.cluster == required,
+          "the kernel is compiled for another cluster");
+    shape.cluster = required;
+    shape.is_cluster_explicit = true;
+  }
+  const Dimensions& cluster = shape.cluster;
+  check(shape.is_cluster_explicit || !kernel.function().needs_explicit_cluster,
+        "the kernel needs a cluster, and the launch names none");
+  check(cluster.volume() > 0 && cluster.volume() <= kernel.max_cluster_blocks(),
+        "a cluster cannot have so many blocks");
+  check(shape.grid.x % cluster.x + shape.grid.y % cluster.y + shape.grid.z % cluster.z == 0,
+        "the cluster does not divide the grid");
+  if (cluster.volume() * round_up(shape.block.volume(), warp_size) > max_lanes) {
+    throw Unsupported(fmt::format("clusters of more than {} threads", max_lanes));
+  }
+  return shape;
+}
+
 void check_cooperative(const LaunchShape& shape, const Kernel& kernel) {
   const std::uint64_t room =
       kernel.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes);
@@ -116,7 +140,8 @@ void run_request(const LaunchRequest& request, Context& context) {
   }
   DeviceMemory& memory = driver().memory.device;
   memory.limits = context.limits;
-  Launch launch{kernel.image->module().program(), kernel.function(), request.shape,
+  Launch launch{kernel.image->module().program(), kernel.function(),
+                with_cluster(request.shape, kernel),
                 pack_parameters(kernel.function().kernel_parameters, request)};
   const AddressSpace::Owner owner = AddressSpace::Owner::module;
   const Address workspace =
@@ -150,9 +175,8 @@ void apply_launch_attribute(const CUlaunchAttribute& attribute, LaunchRequest& r
       request.is_cooperative = value.cooperative != 0;
       break;
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
-      if (Dimensions{value.clusterDim.x, value.clusterDim.y, value.clusterDim.z}.volume() > 1) {
-        throw Unsupported("clusters");
-      }
+      request.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+      request.shape.is_cluster_explicit = true;
       break;
     case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
       request.events.push_back(value.programmaticEvent.event);

@@ -54,6 +54,9 @@ struct Kernel {
 
   const Function& function() const { return *image->kernels()[index]; }
   int max_threads() const;
+  /// As it was compiled or set. Zeros if neither.
+  Dimensions required_cluster() const;
+  std::uint64_t max_cluster_blocks() const;
   int attribute(CUfunction_attribute which) const;
   void set_attribute(CUfunction_attribute which, int value);
   /// How many of its blocks a multiprocessor holds at once.

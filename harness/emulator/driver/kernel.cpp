@@ -33,6 +33,7 @@ int Kernel::attribute(CUfunction_attribute which) const {
       return found->second;
     }
   }
+  const Dimensions cluster = function().required_cluster.value_or(Dimensions{0, 0, 0});
   switch (which) {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
       return max_threads();
@@ -50,12 +51,37 @@ int Kernel::attribute(CUfunction_attribute which) const {
       return emulated_architecture().number;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
       return static_cast<int>(default_shared_limit) - static_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET:
+      return function().needs_explicit_cluster ? 1 : 0;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+      return static_cast<int>(cluster.x);
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+      return static_cast<int>(cluster.y);
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      return static_cast<int>(cluster.z);
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
       return CU_SHAREDMEM_CARVEOUT_DEFAULT;
     default:
       require(which < CU_FUNC_ATTRIBUTE_MAX, "there is no such attribute");
       return 0;
   }
+}
+
+Dimensions Kernel::required_cluster() const {
+  const auto extent = [&](CUfunction_attribute which) {
+    return static_cast<Word>(attribute(which));
+  };
+  return {extent(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH),
+          extent(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+          extent(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)};
+}
+
+std::uint64_t Kernel::max_cluster_blocks() const {
+  const std::uint64_t of_card =
+      !image->module().program().settings.card.has_clusters()               ? 1
+      : attribute(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) != 0 ? 16
+                                                                            : 8;
+  return std::min(of_card, function().max_cluster_blocks.value_or(of_card));
 }
 
 void Kernel::set_attribute(CUfunction_attribute which, int value) {
@@ -75,9 +101,9 @@ void Kernel::set_attribute(CUfunction_attribute which, int value) {
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
-      if (value > 1) {
-        throw Unsupported("clusters");
-      }
+      require(value >= 0, "an extent cannot be negative");
+      require(!function().required_cluster, "the kernel is compiled for one cluster",
+              CUDA_ERROR_NOT_PERMITTED);
       break;
     case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
     case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:

@@ -146,10 +146,13 @@ void convert_address(Decoder& decoder) {
 }
 
 void test_address(Decoder& decoder) {
-  const auto is_in_space = [space = decoder.space()](const Inputs& inputs) -> U64 {
-    return space_of(inputs[0]) == space ? 1 : 0;
+  const bool is_own_only = decoder.space() == Space::shared && !decoder.has("shared::cluster");
+  const auto is_in_space = [space = decoder.space(), is_own_only](const Inputs& inputs) -> U64 {
+    const bool is_anothers = inputs[1] > 1 && inputs[0] % window_size >= rank_spacing;
+    return space_of(inputs[0]) == space && !(is_own_only && is_anothers) ? 1 : 0;
   };
-  decoder.compute_each(is_in_space, decoder.output(0), {decoder.input(1, 2)});
+  const Register ranks = *decoder.scope().linker().special_register("%cluster_nctarank");
+  decoder.compute_each(is_in_space, decoder.output(0), {decoder.input(1, 2), ranks});
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
@@ -162,7 +165,6 @@ constexpr auto forms = std::to_array<InstructionForm>({
      load_or_store<Kind::write>},
     {"cvta to? <space> u64", convert_address},
     {"isspacep <space>", test_address},
-    {"isspacep shared::cluster", test_address},  // Each block is a cluster of its own.
 
     {"cp async ca|cg <shared> global L2::cache_hint? <prefetch>?", copy_asynchronously},
     {"cp async commit_group|wait_group|wait_all", no_effect},

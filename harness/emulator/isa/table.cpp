@@ -21,8 +21,9 @@ std::string_view expand(std::string_view name) {
       {"<long>", "b64|s64|u64|f64"},
       {"<data>", "b8|s8|u8|b16|s16|u16|b32|s32|u32|f32|b64|s64|u64|f64|b128"},
       {"<relation>", "eq|ne|lt|le|gt|ge|lo|ls|hi|hs|equ|neu|ltu|leu|gtu|geu|num|nan"},
-      {"<shared>", "shared|shared::cta"},
-      {"<space>", "global|shared|shared::cta|local|const|param|param::entry|param::func"},
+      {"<shared>", "shared|shared::cta|shared::cluster"},
+      {"<space>",
+       "global|shared|shared::cta|shared::cluster|local|const|param|param::entry|param::func"},
       {"<order>", "weak|volatile|relaxed|acquire|release|acq_rel|sc"},
       {"<scope>", "cta|cluster|gpu|sys"},
       {"<caching>", "ca|cg|cs|lu|cv|wb|wt"},
@@ -31,6 +32,10 @@ std::string_view expand(std::string_view name) {
       {"<L2>", "L2::evict_normal|L2::evict_first|L2::evict_last"},
       {"<eviction>", "L2::evict_normal|L2::evict_first|L2::evict_last|L2::evict_unchanged"},
       {"<prefetch>", "L2::64B|L2::128B|L2::256B"},
+      {"<small_float>", "e4m3|e5m2|e3m2|e2m3|e2m1"},
+      {"<sparse>", "sp|sp::ordered_metadata"},
+      {"<wmma_shape>", "m16n16k16|m8n32k16|m32n8k16|m16n16k8|m8n8k4|m8n8k32|m8n8k128"},
+      {"<wgmma_shape>", "m64n*"},
   };
   return name.starts_with('<') ? groups.at(name) : name;
 }
@@ -57,7 +62,10 @@ struct Choice {
   }
 
   bool allows(std::string_view modifier) const {
-    return std::ranges::find(alternatives, modifier) != alternatives.end();
+    return std::ranges::any_of(alternatives, [&](std::string_view one) {
+      return one == modifier ||
+             (one.ends_with('*') && modifier.starts_with(one.substr(0, one.size() - 1)));
+    });
   }
 };
 
@@ -102,10 +110,11 @@ std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
 }  // namespace
 
 std::span<const Forms> families() {
-  static const std::array all{integer_forms(),     bit_forms(),        float_forms(),
-                              approximate_forms(), half_forms(),       comparison_forms(),
-                              conversion_forms(),  memory_forms(),     atomic_forms(),
-                              control_forms(),     collective_forms(), video_forms()};
+  static const std::array all{
+      integer_forms(), bit_forms(),           float_forms(),      approximate_forms(),
+      half_forms(),    comparison_forms(),    conversion_forms(), memory_forms(),
+      atomic_forms(),  control_forms(),       collective_forms(), video_forms(),
+      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),  cluster_forms()};
   return all;
 }
 

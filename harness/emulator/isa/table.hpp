@@ -7,8 +7,9 @@
 //     add|sub <rounding>? ftz? f32
 //
 // `|` separates alternatives, `?` marks what may be absent, and `<name>` is a list of alternatives
-// from table.cpp. Types must come in the order given, and other modifiers in any. An instruction
-// matches only if the pattern accounts for all of its modifiers. The first match wins.
+// from table.cpp, where `*` ends a prefix. Types must come in the order given, and other modifiers
+// in any. An instruction matches only if the pattern accounts for all of its modifiers. The first
+// match wins.
 //
 // An instruction's meaning is a scalar function, which a template compiles into a loop for each
 // instruction set. So it is written once, and every set gives the same bits.
@@ -41,6 +42,10 @@ Forms atomic_forms();
 Forms control_forms();
 Forms collective_forms();
 Forms video_forms();
+Forms matrix_forms();
+Forms matrix_memory_forms();
+Forms warpgroup_forms();
+Forms cluster_forms();
 
 /// Every family, in the order in which they are tried.
 std::span<const Forms> families();

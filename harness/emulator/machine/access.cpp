@@ -73,7 +73,7 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
                     .range = below + limited(span_ - 1 - before, ~low[leader]),
                     .alignment = static_cast<Word>(size_)};
   const SimdTarget target = batch_.program().settings.simd_target;
-  survey(target, reach, found_in_ == Space::shared ? batch_.shared_offsets() : nullptr, places);
+  survey(target, reach, shared_offsets_, places);
 
   if (found_in_ == Space::local) {
     const auto start = static_cast<Word>(local_offset_ + before - below);
@@ -136,9 +136,26 @@ void Access::store_words(Lane lane, std::byte* place, const Word* words) const {
   }
 }
 
+/// Returns the part of a shared address that names another block of the cluster.
+Address Access::choose_block(Lane lane, Address address) {
+  const Address mark = address / rank_spacing;
+  if (mark == 0 || mark > batch_.blocks_per_cluster() || batch_.blocks_per_cluster() == 1) {
+    shared_offsets_ = batch_.shared_offsets();
+    return 0;
+  }
+  if (!batch_.is_running(lane, mark - 1)) {
+    batch_.note_hazard(lane, "an access to the shared memory of a block that has exited");
+  }
+  shared_offsets_ = batch_.shared_offsets(mark - 1);
+  return mark * rank_spacing;
+}
+
 bool Access::admit(Lane lane, Address address) {
   Space space = space_ == Space::generic ? space_of(address) : space_;
-  const Address window = space_ == Space::generic ? window_of(space) : 0;
+  Address window = space_ == Space::generic ? window_of(space) : 0;
+  span_ = 0;
+  shared_offsets_ = nullptr;
+  window += space == Space::shared ? choose_block(lane, address - window) : 0;
   const Address within = address - window;
   // Only a kernel's parameters have a space of their own. The others are on the stack.
   if (space_ == Space::parameter && within - first_local_address < first_local_address) {

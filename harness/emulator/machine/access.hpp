@@ -50,8 +50,7 @@ class Access {
     if (found_in_ == Space::local) {
       return batch_.local_memory.at(lane, local_offset_ + (address - first_));
     }
-    const std::size_t block =
-        found_in_ == Space::shared ? batch_.shared_offsets()[lane / warp_size] : 0;
+    const std::size_t block = shared_offsets_ != nullptr ? shared_offsets_[lane / warp_size] : 0;
     return data_ + block + (address - first_);
   }
 
@@ -133,6 +132,7 @@ class Access {
 
  private:
   bool admit(Lane lane, Address address);
+  Address choose_block(Lane lane, Address address);
   void claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const;
   bool is_speculative() const;
   Region local_region(Address address) const;
@@ -149,6 +149,8 @@ class Access {
   Space found_in_ = Space::global;
   const Region* region_ = nullptr;  ///< Unless it is local.
   std::byte* data_ = nullptr;
+  /// In shared memory: by warp, where the copy of the block that is addressed starts.
+  const std::size_t* shared_offsets_ = nullptr;
   std::uint64_t local_offset_ = 0;
   bool needs_claims_ = false;
 };

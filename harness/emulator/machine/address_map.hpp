@@ -34,6 +34,9 @@ inline constexpr Address first_global_address = 0x4000'0000'0000;
 inline constexpr Address end_of_low_global_addresses = 0x5000'0000'0000;
 inline constexpr Address first_high_global_address = Address{1} << 57;
 
+/// A wgmma's descriptor holds only so much of a shared address.
+inline constexpr Address descriptor_reach = Address{1} << 18;
+
 inline constexpr Address function_spacing = 16;
 /// The unmapped space after a shared or constant variable, and after a global buffer.
 inline constexpr Address variable_gap = Address{1} << 16;

@@ -30,7 +30,10 @@ std::size_t block_lanes_of(const LaunchShape& shape) {
 }
 
 std::size_t blocks_per_batch(const LaunchShape& shape) {
-  return std::clamp<std::uint64_t>(preferred_lanes / block_lanes_of(shape), 1, shape.grid.volume());
+  const std::uint64_t in_cluster = shape.cluster.volume();
+  return std::clamp<std::uint64_t>(
+      preferred_lanes / block_lanes_of(shape) / in_cluster * in_cluster, in_cluster,
+      shape.grid.volume());
 }
 
 }  // namespace
@@ -69,6 +72,8 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn)
       open_results(launch.program.settings.open),
       barriers(scheduler, registers, observers, block_lanes_of(launch.shape) / warp_size),
       warp_meetings(scheduler, registers, observers, open_results),
+      cluster_barriers(*this,
+                       launch.shape.cluster.volume() * block_lanes_of(launch.shape) / warp_size),
       launch_(launch),
       lanes_per_block_(block_lanes_of(launch.shape)),
       block_capacity_(blocks_per_batch(launch.shape)),
@@ -93,9 +98,27 @@ void Batch::map_shared_memory() {
     region.data = next;
     next += round_up(region.size, sizeof(Word));
   }
+  const std::size_t ranks = blocks_per_cluster();
+  shared_offsets_.resize(1 + ranks);
   for (std::size_t warp = 0; warp < max_warps; ++warp) {
-    shared_offsets_[warp] = warp * warp_size / lanes_per_block_ * bytes_per_block;
+    const std::size_t block = warp * warp_size / lanes_per_block_;
+    shared_offsets_[0][warp] = block * bytes_per_block;
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+      shared_offsets_[1 + rank][warp] = (block / ranks * ranks + rank) * bytes_per_block;
+    }
   }
+  if (ranks > 1 &&
+      std::ranges::max(shared_regions_, {}, &Region::address).address >= rank_spacing / 2) {
+    throw Unsupported("room for clusters in a module with so many shared variables");
+  }
+}
+
+bool Batch::is_running(Lane lane, std::size_t rank) const {
+  const std::size_t warps = lanes_per_block_ / warp_size;
+  const std::size_t block =
+      lane / lanes_per_block_ / blocks_per_cluster() * blocks_per_cluster() + rank;
+  const Word* const live = &scheduler.live().warps[block * warps];
+  return std::any_of(live, live + warps, [](Word lanes) { return lanes != 0; });
 }
 
 void Batch::fill_presets() {
@@ -145,7 +168,11 @@ std::uint64_t Batch::read_clock() {
 }
 
 std::uint64_t Batch::index_in_grid(std::uint64_t place) const {
-  return program().settings.reverses_blocks ? launch_.shape.grid.volume() - 1 - place : place;
+  const std::uint64_t ranks = blocks_per_cluster();
+  if (program().settings.reverses_blocks) {
+    place = launch_.shape.grid.volume() - ranks - place / ranks * ranks + place % ranks;
+  }
+  return ranks == 1 ? place : block_at(launch_.shape, place);
 }
 
 void Batch::start_blocks() {
@@ -170,6 +197,8 @@ void Batch::start_blocks() {
   registers.set_affine(carry_flag, {});
   local_memory.shrink(launch_.kernel.variables_end);
   barriers.reset();
+  whole_warps.reset();
+  cluster_barriers.reset();
   observers.notify(&Observer::blocks_started);
   scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry}, program().settings.order);
 }
@@ -193,6 +222,7 @@ void Batch::run_to_completion() {
 
     if (std::exchange(threads_exited_, false)) {
       barriers.notice_exits();
+      cluster_barriers.notice_exits();
     }
     warp_meetings.hold_meetings();
     if (warp_meetings.missed_a_lane()) {

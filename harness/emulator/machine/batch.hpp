@@ -6,12 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "harness/emulator/machine/clusters.hpp"
 #include "harness/emulator/machine/collectives.hpp"
 #include "harness/emulator/machine/launch.hpp"
 #include "harness/emulator/machine/local_memory.hpp"
 #include "harness/emulator/machine/observer.hpp"
 #include "harness/emulator/machine/registers.hpp"
 #include "harness/emulator/machine/scheduler.hpp"
+#include "harness/emulator/machine/whole_warps.hpp"
 
 namespace kerndiff::emulator {
 
@@ -53,7 +55,16 @@ class Batch {
   /// memory its data is that of the first block.
   const Region* nearest_region(Space space, Address address) const;
   /// For each warp, how far the shared memory of its block is from that of the first block.
-  const std::size_t* shared_offsets() const { return shared_offsets_.data(); }
+  const std::size_t* shared_offsets() const { return shared_offsets_[0].data(); }
+  /// The same for the block of this rank in each warp's cluster.
+  const std::size_t* shared_offsets(std::size_t rank) const {
+    return shared_offsets_[rank + 1].data();
+  }
+  const std::vector<Region>& shared_regions() const { return shared_regions_; }
+  std::size_t shared_bytes_per_block() const { return shared_bytes_.size() / block_capacity_; }
+  std::size_t blocks_per_cluster() const { return launch_.shape.cluster.volume(); }
+  /// Whether the block of this rank in a lane's cluster has a thread left.
+  bool is_running(Lane lane, std::size_t rank) const;
 
   /// The index of a byte within the shared memory of all the batch's blocks.
   std::size_t shared_index(const std::byte* byte) const { return byte - shared_bytes_.data(); }
@@ -83,6 +94,8 @@ class Batch {
   OpenResults open_results;
   Barriers barriers;
   WarpMeetings warp_meetings;
+  WholeWarps whole_warps;
+  ClusterBarriers cluster_barriers;
 
  private:
   void map_shared_memory();
@@ -102,7 +115,7 @@ class Batch {
   std::vector<const Preset*> block_presets_;
   std::vector<Region> shared_regions_;
   std::vector<std::byte> shared_bytes_;
-  std::array<std::size_t, max_warps> shared_offsets_{};
+  std::vector<std::array<std::size_t, max_warps>> shared_offsets_;
   std::shared_ptr<const Frame> kernel_frame_;
   std::uint64_t first_block_ = 0;
   std::uint64_t steps_executed_ = 0;

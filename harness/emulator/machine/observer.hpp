@@ -10,7 +10,7 @@
 
 namespace kerndiff::emulator {
 
-/// The threads that a fence is for. Each block is a cluster of its own.
+/// The threads that a fence is for. One for a cluster of several blocks counts as the device's.
 enum class Scope { block, device };
 
 /// What some lanes access with one instruction, all in one region of global or shared memory.
@@ -78,6 +78,9 @@ class Observer {
   /// All the lanes are of one block.
   virtual void barrier_opened(const ActiveLanes& /*arrived*/, const LaneSet& /*waiting*/) {}
   virtual void warp_met(std::size_t /*warp*/, Word /*lanes*/) {}
+  /// The two halves of a cluster's barrier. An arrival that releases comes after its fence.
+  virtual void arrived_in_cluster(const ActiveLanes&) {}
+  virtual void waited_in_cluster(const ActiveLanes&) {}
 
   /// Whether it needs no more events. It may still get those of the current step.
   virtual bool is_done() const { return false; }

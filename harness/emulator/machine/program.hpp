@@ -50,6 +50,10 @@ struct Dimensions {
             static_cast<std::uint32_t>(index / x / y)};
   }
 
+  std::uint64_t index_of(const Dimensions& at) const {
+    return (std::uint64_t{at.z} * y + at.y) * x + at.x;
+  }
+
   bool operator==(const Dimensions&) const = default;
 };
 
@@ -59,6 +63,10 @@ struct LaunchShape {
   std::uint32_t dynamic_shared_bytes = 0;
   /// Where cooperative groups keep the grid's barrier. It is null unless the launch is cooperative.
   Address grid_workspace = 0;
+  /// In blocks. It divides the grid.
+  Dimensions cluster;
+  /// Whether the launch or the kernel names it.
+  bool is_cluster_explicit = false;
 };
 
 /// A row of the fixed bank that is filled before the threads start.
@@ -99,6 +107,9 @@ struct Function {
   std::vector<Slot> kernel_parameters;
   std::optional<std::uint64_t> max_threads;
   std::optional<Dimensions> required_block;
+  std::optional<Dimensions> required_cluster;
+  std::optional<std::uint64_t> max_cluster_blocks;
+  bool needs_explicit_cluster = false;
 
   /// What it names, as indices into the program's lists.
   std::set<std::size_t> functions_used;

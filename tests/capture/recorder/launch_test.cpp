@@ -67,7 +67,7 @@ TEST_P(RecordedOnBoth, PackedParametersAreTakenApart) {
   EXPECT_THAT(contents(launches().at(0)), ElementsAre(Words{8}));
 }
 
-TEST_F(RecordedOnGpu, AttributesMayRuleALaunchOut) {
+TEST_F(RecordedOnGpu, AttributesAreKept) {
   run_quietly([] {
     const std::string ptx =
         ptx_header + increment_ptx("a") + increment_ptx("b") + increment_ptx("c");
@@ -77,11 +77,13 @@ TEST_F(RecordedOnGpu, AttributesMayRuleALaunchOut) {
     MUST(launch_with(load_kernel(ptx.c_str(), "c"), {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
                                                      .value = {.clusterDim = {2, 1, 1}}}));
   });
-  ASSERT_EQ(launches().size(), 1);
-  EXPECT_THAT(launches()[0].launch.block, ElementsAre(3, 4, 5));
-  EXPECT_EQ(launches()[0].launch.shared_bytes, 6);
-  EXPECT_EQ(seen("b").obstacle, Obstacle::cooperative);
-  EXPECT_EQ(seen("c").obstacle, Obstacle::clusters);
+  ASSERT_EQ(launches().size(), 3);
+  for (const RecordedLaunch& one : launches()) {
+    EXPECT_THAT(one.launch.block, ElementsAre(3, 4, 5));
+    EXPECT_EQ(one.launch.shared_bytes, 6);
+    EXPECT_EQ(one.launch.is_cooperative, one.kernel == "b");
+    EXPECT_EQ(one.launch.has_clusters(), one.kernel == "c");
+  }
 }
 
 TEST_F(RecordedOnGpu, AGraphCaptureIsNeverSpoiled) {

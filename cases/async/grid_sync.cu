@@ -1,0 +1,12 @@
+// Each round, every block takes what the next block had.
+#include <cooperative_groups.h>
+
+extern "C" __global__ void k(int* out, int* spare, const int* in) {
+  const auto grid = cooperative_groups::this_grid();
+  const int at = grid.thread_rank(), next = (at + blockDim.x) % grid.size();
+  out[at] = in[next];
+  grid.sync();
+  spare[at] = out[next];
+  grid.sync();
+  out[at] = spare[next];
+}
