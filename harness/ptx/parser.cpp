@@ -386,6 +386,20 @@ class Parser {
 
 }  // namespace
 
+std::optional<std::uint64_t> Variable::index_of(std::string_view used) const {
+  if (!range) {
+    return name == used ? std::optional<std::uint64_t>(0) : std::nullopt;
+  }
+  if (!used.starts_with(name)) {
+    return std::nullopt;
+  }
+  std::uint64_t index = 0;
+  const char* const end = used.data() + used.size();
+  const auto result = std::from_chars(used.data() + name.size(), end, index);
+  const bool is_in_range = result.ec == std::errc{} && result.ptr == end && index < *range;
+  return is_in_range ? std::optional(index) : std::nullopt;
+}
+
 Module parse_module(std::string_view text, int newest_version) {
   if (!Lexer(text).at(".version")) {
     throw ParseError(ParseError::Cause::not_ptx, "line 1: PTX must start with .version");

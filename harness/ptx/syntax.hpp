@@ -68,8 +68,12 @@ struct Variable {
   std::vector<Initializer> initializers;
   std::size_t visible_from = 0;  ///< The index of the next instruction.
   unsigned line = 0;
+  /// For a register that the emulator has split from a vector: its place there.
+  std::size_t component = 0;
 
   std::uint64_t bytes() const { return elements * type.bytes(); }
+  /// Which of the names that it declares is `used`, if any.
+  std::optional<std::uint64_t> index_of(std::string_view used) const;
 };
 
 /// What one pair of braces declares.

@@ -103,7 +103,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                       "and state the result with `expected` or `reference`",
                       *reason));
     }
-    if (step.launch.is_cooperative && volume_of(step.launch.grid) > 1) {
+    if (step.launch.is_cooperative && step.launch.grid != Launch().grid) {
       return Expectation::none(ReferenceProblem::Kind::no_host_build,
                                "the host runs one block at a time, and the launch is cooperative");
     }

@@ -35,7 +35,7 @@ class EmulatorRunner : public Runner {
     check(cuModuleLoadData(&module_, ptx.c_str()));
     check(cuModuleGetFunction(&kernel_, module_, workload.kernel.c_str()));
     const std::size_t input_bytes = workload.input.size() * sizeof(std::uint32_t);
-    check(cuMemAlloc(&out_, workload.threads() * sizeof(std::uint32_t)));
+    check(cuMemAlloc(&out_, workload.outputs() * sizeof(std::uint32_t)));
     check(cuMemAlloc(&in_, input_bytes));
     check(cuMemcpyHtoD(in_, workload.input.data(), input_bytes));
   }
@@ -61,7 +61,7 @@ class EmulatorRunner : public Runner {
   }
 
   Words output() override {
-    Words words(workload_.threads());
+    Words words(workload_.outputs());
     check(cuMemcpyDtoH(words.data(), out_, words.size() * sizeof(std::uint32_t)));
     return words;
   }

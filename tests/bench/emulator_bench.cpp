@@ -16,9 +16,11 @@
 #include <fstream>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "harness/emulator/extension.hpp"
+#include "harness/model/scalar.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "tests/bench/runner.hpp"
@@ -215,6 +217,38 @@ void print_speedups(const std::string& ptx, const std::string& threads) {
   }
 }
 
+/// Sets a product of f16 matrices on tensor cores beside a plain loop over the same values as
+/// floats.
+void print_tensor_product(const std::string& ptx) {
+  constexpr unsigned size = 512;
+  constexpr std::size_t elements = std::size_t{size} * size;
+  Workload workload{"tensor_product", {size / 64, size / 16}, {256, 1}, Words(elements), 4};
+  std::vector<float> values;
+  for (const std::uint32_t random : random_integers(2 * elements, 1 << 24)) {
+    const Bits half = from_double(ScalarType::f16, random * 0x1p-23 - 1);
+    workload.input[values.size() / 2] |= static_cast<std::uint32_t>(half << values.size() % 2 * 16);
+    values.push_back(static_cast<float>(to_double(ScalarType::f16, half)));
+  }
+  const LaunchTimes emulated = time_launches(ptx, workload, "1");
+  std::vector<float> sums(elements);
+  const std::clock_t start = std::clock();
+  for (std::size_t index = 0; index < elements; ++index) {
+    const float* const row = &values[index / size * size];
+    sums[index] = std::inner_product(row, row + size, &values[elements + index % size * size], 0.F);
+  }
+  const double plain = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  const auto is_close = [](float sum, std::uint32_t word) {
+    return std::abs(sum - std::bit_cast<float>(word)) < 1e-3F;
+  };
+  if (!std::ranges::equal(sums, emulated.output, is_close)) {
+    throw Error("the tensor cores' product is not the plain loop's");
+  }
+  fmt::print(
+      "\nAn f16 product of {0} by {0} by {0} on tensor cores takes {1:.2f} s of CPU time, "
+      "{2:.1f} times as long as a plain loop\n",
+      size, emulated.cpu, emulated.cpu / plain);
+}
+
 void run() {
   const char* const requested = std::getenv(emulator::variable::threads);
   const std::string threads = requested == nullptr ? "" : requested;
@@ -241,6 +275,7 @@ void run() {
        {fma_chain(1024), fma_chain(10240), matrix_product(8), matrix_product(26)}) {
     print_working_set(ptx, workload);
   }
+  print_tensor_product(ptx);
   print_speedups(ptx, threads);
 }
 

@@ -10,14 +10,16 @@ namespace kerndiff::bench {
 
 using Words = std::vector<std::uint32_t>;
 
-/// A launch of a kernel that takes `(out, in)` and writes one word a thread.
+/// A launch of a kernel that takes `(out, in)`.
 struct Workload {
   std::string kernel;
   std::array<unsigned, 2> grid;
   std::array<unsigned, 2> block;
   Words input;
+  std::size_t outputs_of_thread = 1;
 
   std::size_t threads() const { return std::size_t{grid[0]} * grid[1] * block[0] * block[1]; }
+  std::size_t outputs() const { return threads() * outputs_of_thread; }
 };
 
 /// A workload with its code loaded and its buffers in place. Any failure throws.

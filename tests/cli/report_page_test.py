@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from browser import CONTROL, Browser
-from stored_runs import (FOLDER, HOSTILE_NAME, MARKUP, SAMPLES, SPELLED, hostile_case_run,
-                         hostile_run, large_run, load, real_run, report, store)
+from stored_runs import (FOLDER, HOSTILE_NAME, MARKUP, SAMPLES, SPELLED, driver_run,
+                         hostile_case_run, hostile_run, large_run, load, real_run, report, store)
 
 WIDENED = "faults/mul24_widen"
 REMOVED = "faults/removed_clockrate_field"
@@ -127,6 +127,24 @@ class Page(unittest.TestCase):
         self.assertRegex(self.text("#sign-off td"), "(?s)broken +5 wrong; 1 of 3.*9 ulp.*13.1.80$")
         self.browser.choose("Release", "2")
         self.assertEqual(self.text("#sign-off .badge"), "within")
+
+    def test_drivers_stand_against_toolkits_and_a_cost_is_plotted_along_both(self) -> None:
+        self.browser.open(page_of(driver_run()))
+        self.assertEqual([name.split()[0] for name in self.browser.each("#drivers td:first-child")],
+                         ["jit:535.216.03", "jit:550.163.01"])
+        self.assertEqual(len(self.browser.each("#drivers .counts")), 4)
+        self.browser.click("#cell-0-0")
+        sizes = {(result["toolkit"], result["driver"]): result["measurements"]["ptx_bytes"]
+                 for result in load(driver_run())["results"]}
+        labels = self.browser.each("#result option")
+        self.browser.choose("Cost to plot", str(next(
+            at for at, label in enumerate(labels) if "PTX" in label)))
+        self.assertEqual(
+            [title.split()[:2] for title in self.browser.each("#cost-plots .main-line title")],
+            [[f"{name}:", str(sizes[toolkit, driver])] for name, toolkit, driver in (
+                ("11.8.89", "11.8.89", "jit:535.216.03"), ("12.2.140", "12.2.140", "jit:535.216.03"),
+                ("jit:535.216.03", "11.8.89", "jit:535.216.03"),
+                ("jit:550.163.01", "11.8.89", "jit:550.163.01"))])
 
     def test_a_night_shows_its_trend_and_each_kind_of_news(self) -> None:
         stored = load(real_run())

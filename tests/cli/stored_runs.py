@@ -33,8 +33,8 @@ def report(*arguments: str | Path) -> str:
     return done.stdout
 
 
-def run(name: str, *arguments: str | Path) -> Path:
-    done = kerndiff("run", *arguments, "--driver", "emulator", "--out", name)
+def run(name: str, *arguments: str | Path, driver: str = "emulator") -> Path:
+    done = kerndiff("run", *arguments, "--driver", driver, "--out", name)
     assert done.returncode in (0, 1), done.stderr
     return FOLDER / name
 
@@ -55,6 +55,11 @@ def real_run() -> Path:
     """On the middle toolkit mul24_widen is wrong. One field is removed, and erff drifts."""
     return run("real", "faults/mul24_widen", "faults/removed_clockrate_field", "math/f32/erff",
                "--toolkit", "12.9.86,13.1.80,13.3.33")
+
+
+@cache
+def driver_run() -> Path:
+    return run("drivers", "basics/saxpy", "--toolkit", "11.8.89,12.2.140", driver="jit:535,jit:550")
 
 
 @cache

@@ -227,7 +227,7 @@ TEST(MissingFeatures, AreNamedOnlyWhenExecuted) {
       {"add.novel.s32 %r0, 1, 2;", "the instruction add.novel.s32"},
       {"add.rn.rz.f32 %r0, %r1, %r2;", "the instruction add.rn.rz.f32"},
       {"add.s32 %r0, 1, 2, 3;", "add.s32 with these operands"},
-      {"vadd4.u32.u32.u32 %r0.b0, %r1, %r2, %r3;", "vadd4.u32.u32.u32 with these operands"},
+      {"add.s32 %r0.b0, %r1, %r2;", "add.s32 with these operands"},
       {"mov.u32 %r0, %pm0;", "the value of %pm0"},
       {"ld.global.u32 %r0, [elsewhere];", "the definition of elsewhere"},
   };

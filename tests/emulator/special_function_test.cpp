@@ -116,7 +116,8 @@ TEST(SpecialFunctions, OfHalvesAreTruncatedFloats) {
     expect_model("tanh.approx", format, operands,
                  [&](double x) { return truncated(rounded(f32, mpfr_tanh, x)); });
     expect_model(flushes ? "ex2.approx.ftz" : "ex2.approx", format, operands, [&](double x) {
-      return x >= format.max_exponent() ? HUGE_VAL : truncated(flush(rounded(f32, mpfr_exp2, x)));
+      const double power = rounded(f32, mpfr_exp2, flush(x, 0x1p-23));
+      return x >= format.max_exponent() ? HUGE_VAL : truncated(flush(power));
     });
   }
 }

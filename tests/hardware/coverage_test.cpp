@@ -22,6 +22,11 @@ const std::map<std::string_view, std::string_view> reasons_for_no_probe{
     {"brkpt", "it needs a debugger"},
 };
 
+/// A probe has no tensor map. The suite's `async` cases take these rows to a GPU.
+bool needs_tensor_map(const InstructionForm& row) {
+  return row.pattern.find(" tensor") != std::string_view::npos;
+}
+
 /// Rows can share a decoder, so the instruction must also have what the row spells out.
 bool reaches(const ptx::Instruction& instruction, const InstructionForm& row) {
   const auto is_present = [&](std::string_view word) {
@@ -48,7 +53,7 @@ std::vector<std::string> rows_missed_by(std::span<const Probe> probes) {
     for (const InstructionForm& row : family) {
       for (const std::string_view opcode : split(split(row.pattern, ' ')[0], '|')) {
         const auto reaches_row = [&](const auto& instruction) { return reaches(instruction, row); };
-        if (!reasons_for_no_probe.contains(opcode) &&
+        if (!reasons_for_no_probe.contains(opcode) && !needs_tensor_map(row) &&
             std::ranges::none_of(by_opcode[opcode], reaches_row)) {
           missed.push_back(std::string(opcode).append(", in: ").append(row.pattern));
         }

@@ -186,7 +186,7 @@ class Player {
       KERNDIFF_CALL(cuFuncSetAttribute, kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                     error_case.opt_in_bytes);
     }
-    const auto& [grid, block, shared_bytes] = error_case.shape;
+    const auto& [grid, block, shared_bytes, cluster, is_cooperative] = error_case.shape;
     void* parameter = &buffer_;
     if (error_case.is_cooperative) {
       KERNDIFF_CALL(cuLaunchCooperativeKernel, kernel_, grid[0], grid[1], grid[2], block[0],

@@ -1,5 +1,7 @@
 #include "tests/hardware/kernel.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -81,13 +83,14 @@ void collect(std::span<const Probe> batch, const std::string& bytes, std::span<O
   }
 }
 
-void run_batch(Device& device, const std::string& frame, std::span<const Probe> batch,
+void run_batch(Device& device, int card, const std::string& frame, std::span<const Probe> batch,
                std::span<Observation> seen, Clock::time_point deadline) {
   if (Clock::now() > deadline) {
     std::ranges::fill(seen, Observation{.failure = "not tried, for want of time"});
     return;
   }
-  const Execution execution = device.run({assemble(frame, batch)}, script_of(batch), batch_limits);
+  const Execution execution =
+      device.run({assemble(frame, batch), {.card = card}}, script_of(batch), batch_limits);
   if (!execution.failure) {
     collect(batch, execution.buffers[0].bytes, seen);
   } else if (batch.size() == 1) {
@@ -95,18 +98,47 @@ void run_batch(Device& device, const std::string& frame, std::span<const Probe> 
         fmt::format("{} ({})", execution.failure->message, execution.failure->code_name);
   } else {
     const std::size_t half = batch.size() / 2;
-    run_batch(device, frame, batch.first(half), seen.first(half), deadline);
-    run_batch(device, frame, batch.subspan(half), seen.subspan(half), deadline);
+    run_batch(device, card, frame, batch.first(half), seen.first(half), deadline);
+    run_batch(device, card, frame, batch.subspan(half), seen.subspan(half), deadline);
   }
 }
 
+/// The first CUDA release that has a version of PTX, as a driver numbers it.
+int first_cuda_with(int ptx_version) {
+  // The two rise together, except that CUDA 12.6 brought no new PTX.
+  const int lag = ptx_version > 85 && ptx_version < 90 ? 1 : 0;
+  return (ptx_version / 10 + 4) * 1000 + (ptx_version % 10 + lag) * 10;
+}
+
+std::string retargeted(std::string frame, const ProbeTarget& target) {
+  if (!target.arch.empty()) {
+    RE2::Replace(&frame, R"(\.version .*)",
+                 fmt::format(".version {}.{}", target.ptx_version / 10, target.ptx_version % 10));
+    RE2::Replace(&frame, R"(\.target .*)", ".target " + target.arch);
+  }
+  return frame;
+}
+
 }  // namespace
+
+bool takes(const DeviceDescription& device, const ProbeTarget& target) {
+  if (target.arch.empty() || device.is_emulator) {
+    return true;
+  }
+  const int arch = std::stoi(target.arch.substr(std::string_view("sm_").size()));
+  return device.cuda_version >= first_cuda_with(target.ptx_version) && device.arch >= arch &&
+         (!target.arch.ends_with('a') || device.arch == arch) &&
+         (!target.arch.ends_with('f') || device.arch / 10 == arch / 10);
+}
 
 std::vector<std::span<const Probe>> batches_of(std::span<const Probe> probes) {
   std::vector<std::span<const Probe>> batches;
   while (!probes.empty()) {
     const std::span<const Probe> most = probes.first(std::min(probes.size(), batch_size));
-    const std::size_t sociable = std::ranges::find(most, true, &Probe::runs_alone) - most.begin();
+    const auto stands_apart = [&](const Probe& probe) {
+      return probe.runs_alone || probe.target != most[0].target;
+    };
+    const std::size_t sociable = std::ranges::find_if(most, stands_apart) - most.begin();
     batches.push_back(most.first(std::max<std::size_t>(sociable, 1)));
     probes = probes.subspan(batches.back().size());
   }
@@ -129,7 +161,8 @@ std::string assemble(const std::string& frame, std::span<const Probe> batch) {
     text += fmt::format("    {}\n{}  }}\n", probe.statements, stores);
   }
   constexpr std::string_view marker = "// PROBES\n";
-  return std::string(frame).replace(frame.find(marker), marker.size(), text);
+  std::string module = retargeted(frame, batch.front().target);
+  return module.replace(module.find(marker), marker.size(), text);
 }
 
 std::vector<Observation> observe(const Driver& driver, const std::string& frame,
@@ -147,8 +180,13 @@ std::vector<Observation> observe(const Driver& driver, const std::string& frame,
     Device device = driver.make_device();
     for (std::size_t index = worker; index < batches.size(); index += workers) {
       const std::span<const Probe> batch = batches[index];
-      run_batch(device, frame, batch,
-                std::span(seen).subspan(batch.data() - probes.data(), batch.size()), deadline);
+      const auto results = std::span(seen).subspan(batch.data() - probes.data(), batch.size());
+      if (takes(driver.device, batch[0].target)) {
+        run_batch(device, driver.device.is_chosen_card ? driver.device.arch : 0, frame, batch,
+                  results, deadline);
+      } else {
+        std::ranges::fill(results, Observation{.failure = "not tried, for want of its target"});
+      }
     }
   });
   return seen;

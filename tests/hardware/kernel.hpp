@@ -20,6 +20,9 @@ struct Observation {
   std::vector<Operand> outputs;
 };
 
+/// Whether a device and its driver can load PTX for this target. The emulator takes all.
+bool takes(const DeviceDescription& device, const ProbeTarget& target);
+
 /// Runs of probes that can share a kernel. Starting a driver's compiler costs more than a probe.
 std::vector<std::span<const Probe>> batches_of(std::span<const Probe> probes);
 
@@ -27,7 +30,8 @@ std::vector<std::span<const Probe>> batches_of(std::span<const Probe> probes);
 std::string assemble(const std::string& frame, std::span<const Probe> batch);
 
 /// One for each probe. A batch that fails is halved until the probes at fault stand alone, so the
-/// others keep their results. Whatever is left after `seconds` is reported as not tried.
+/// others keep their results. Whatever is left after `seconds` is reported as not tried, and so
+/// is a probe whose target the device does not take.
 std::vector<Observation> observe(const Driver& driver, const std::string& frame,
                                  std::span<const Probe> probes,
                                  double seconds = seconds_for_probes);

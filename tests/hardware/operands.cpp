@@ -53,6 +53,10 @@ constexpr auto domains = std::to_array<Domain>({
     {"lane", u32, 1, 0, 31},
     {"count", u32, 1, 0, 70},
     {"offset", i32, 1, -32, 32},
+    {"halves", f16, 2, -2, 2},
+    {"brains", bf16, 2, -2, 2},
+    {"single", f32, 1, -2, 2},
+    {"double", f64, 1, -2, 2},
     {"one_turn", f32, 1, -turn, turn},
     {"fifty_turns", f32, 1, -50 * turn, 50 * turn},
 });

@@ -70,6 +70,9 @@ std::vector<Draft> choose(const Draft& draft, const Lists& lists) {
 
 void apply_mark(Probe& probe, const std::string& mark) {
   static const RE2 limit(R"((ulp|rel|abs)=(2\^)?(-?[0-9.]+))");
+  static const RE2 target(R"(target=(sm_\d{2,3}[af]?),(\d{1,2})\.(\d))");
+  int major = 0;
+  int minor = 0;
   std::string measure;
   std::string power;
   double figure = 0;
@@ -77,6 +80,8 @@ void apply_mark(Probe& probe, const std::string& mark) {
     probe.rule.is_open = true;
   } else if (mark == "alone") {
     probe.runs_alone = true;
+  } else if (RE2::FullMatch(mark, target, &probe.target.arch, &major, &minor)) {
+    probe.target.ptx_version = 10 * major + minor;
   } else if (RE2::FullMatch(mark, limit, &measure, &power, &figure)) {
     Rule& rule = probe.rule;
     double& field = measure == "ulp" ? rule.ulps : measure == "rel" ? rule.relative : rule.absolute;

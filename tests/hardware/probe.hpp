@@ -31,6 +31,16 @@ struct Operand {
   Buffer values;
 };
 
+/// What a probe needs in place of the frame's `.target` and `.version`.
+struct ProbeTarget {
+  /// "sm_120a". Empty where the frame's own will do.
+  std::string arch;
+  /// 87 for PTX 8.7.
+  int ptx_version = 0;
+
+  bool operator==(const ProbeTarget&) const = default;
+};
+
 struct Probe {
   std::string name;
   std::string statements;
@@ -40,6 +50,7 @@ struct Probe {
   /// A multiple of the block size.
   std::size_t threads = threads_of_a_probe;
   std::vector<Operand> inputs;
+  ProbeTarget target;
 };
 
 /// Every probe that a table stands for, with its inputs. Throws if the table is malformed.

@@ -35,7 +35,32 @@ TEST(ProbeTable, ATitleNamesALongProbeAndMarksFollowIt) {
   EXPECT_EQ(probe.rule.absolute, 0.125);
 }
 
+TEST(ProbeTable, NeighboursWithOneTargetShareAModuleThatHasIt) {
+  const std::vector<Probe> probes =
+      expand_table("a;\n<b|c>; ~ target=sm_120a,8.7\nd; ~ target=sm_120a,9.2\ne;");
+  const std::vector<std::span<const Probe>> batches = batches_of(probes);
+  ASSERT_EQ(batches.size(), 4);
+  EXPECT_EQ(batches[1].size(), 2);
+  EXPECT_THAT(assemble(built_in_frame(), batches[1]), HasSubstr(".version 8.7\n.target sm_120a\n"));
+  EXPECT_THAT(assemble(built_in_frame(), batches[3]), HasSubstr(".version 8.4\n.target sm_90\n"));
+}
+
+TEST(ProbeTable, ATargetNeedsItsArchAndADriverForItsVersion) {
+  const DeviceDescription card{.arch = 103, .cuda_version = 12080};
+  EXPECT_TRUE(takes(card, {}));
+  EXPECT_TRUE(takes(card, {"sm_90", 87}));
+  EXPECT_TRUE(takes(card, {"sm_100f", 87}));
+  EXPECT_TRUE(takes(card, {"sm_103a", 87}));
+  EXPECT_FALSE(takes(card, {"sm_90", 88}));
+  EXPECT_FALSE(takes(card, {"sm_100a", 87}));
+  EXPECT_FALSE(takes(card, {"sm_120", 87}));
+  EXPECT_FALSE(takes({.arch = 120, .cuda_version = 13020}, {"sm_100f", 92}));
+  EXPECT_TRUE(takes({.arch = 121, .cuda_version = 13020}, {"sm_120f", 92}));
+  EXPECT_TRUE(takes({.arch = 80, .is_emulator = true}, {"sm_120a", 92}));
+}
+
 TEST(ProbeTable, MistakesAreNamed) {
+  EXPECT_THAT(error_of([] { expand_table("neg; ~ target=sm_90"); }), HasSubstr("unknown mark"));
   EXPECT_THAT(error_of([] { expand_table("neg.$t;"); }), HasSubstr("no `let` defines $t"));
   EXPECT_THAT(error_of([] { expand_table("neg %a_f31;"); }), HasSubstr("%a_f31 has an unknown"));
   EXPECT_THAT(error_of([] { expand_table("neg; ~ loose"); }), HasSubstr("unknown mark 'loose'"));
@@ -99,18 +124,20 @@ TEST(Probes, TheEmulatorRunsEachAndEachHasItsOwnName) {
 
 /// Hands a module to the assembler inside NVRTC. The module's text is inline assembly that closes
 /// the kernel around it, and opens another for the compiler to close.
-std::string objections_to(const Compiler& compiler, std::string module) {
+std::string objections_to(const Compiler& compiler, std::string module,
+                          const std::string& arch = "sm_90") {
   RE2::GlobalReplace(&module, R"(\.(version|target|address_size) .*)", "");
   const Case wrapper{.program = {{{std::filesystem::temp_directory_path() / "probes.cu",
                                    "__global__ void k() { asm volatile(R\"(}\n" + module +
                                        ".entry rest() {)\"); }"}},
                                  {"--ptxas-options=--opt-level=1"}}};
-  const Compilation compiled = compiler.compile(wrapper, {"sm_90", Route::cubin}, {120});
+  const Compilation compiled = compiler.compile(wrapper, {arch, Route::cubin}, {120});
   return compiled.failure ? compiled.failure->message + '\n' + compiled.log : "";
 }
 
 TEST(Probes, NvidiasAssemblerAcceptsEach) {
   const Compiler compiler(ToolkitCache().find(Version::parse("13.0.88").value()).value());
+  const Compiler newer(ToolkitCache().find(Version::parse("13.3.33").value()).value());
   const std::string frame = built_in_frame();
   EXPECT_THAT(objections_to(compiler, assemble(frame, expand_table("neg.u32 %x_u32, %a_u32;"))),
               HasSubstr("Instruction 'neg'"));
@@ -121,7 +148,10 @@ TEST(Probes, NvidiasAssemblerAcceptsEach) {
   }
   const std::vector<std::span<const Probe>> batches = batches_of(probes);
   parallel_for(batches.size(), usable_cores(), [&](std::size_t index) {
-    EXPECT_EQ(objections_to(compiler, assemble(frame, batches[index])), "")
+    const std::string module = assemble(frame, batches[index]);
+    const std::string& arch = batches[index][0].target.arch;
+    EXPECT_EQ(arch.empty() ? objections_to(compiler, module) : objections_to(newer, module, arch),
+              "")
         << "in the batch that starts with " << batches[index][0].name;
   });
 }

@@ -48,7 +48,10 @@ void from_json(const Json& json, Call& call) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rule, ulps, relative, absolute, is_open)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, name, statements, rule, runs_alone, threads, inputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbeTarget, arch, ptx_version)
+// Older recordings have no `target`.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Probe, name, statements, rule, runs_alone, threads,
+                                                inputs, target)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, failure, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transcript, case_name, calls, ending, is_open)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sweep, name, statements, rule, first, count, stride,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/judge/distance.hpp"
+#include "harness/ptx/architecture.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "tests/hardware/comparison.hpp"
@@ -112,7 +113,12 @@ std::optional<std::string> first_difference(const Transcript& got, const Transcr
 void replay_probes(const Recording& recording, const Driver& emulator, Comparison& comparison) {
   const std::vector<Observation> wanted = observe(emulator, recording.frame, recording.probes);
   for (std::size_t index = 0; index < wanted.size(); ++index) {
-    compare(recording.probes[index], recording.observations.at(index), wanted[index], comparison);
+    const Probe& probe = recording.probes[index];
+    if (takes(recording.device, probe.target)) {
+      compare(probe, recording.observations.at(index), wanted[index], comparison);
+    } else {
+      ++comparison.passed_over;
+    }
   }
 }
 
@@ -157,7 +163,10 @@ std::string describe(const Disagreement& disagreement) {
 }
 
 Comparison replay(const Recording& recording) {
-  const Driver emulator = open_driver("emulator");
+  // The card decides the bits of a matrix product.
+  const ptx::Architecture card = ptx::architecture_numbered(recording.device.arch);
+  const Driver emulator =
+      open_driver(card.has_clusters() ? fmt::format("emulator:{}", card.name) : "emulator");
   Comparison comparison;
   if (!recording.transcripts.empty()) {
     replay_error_cases(recording, emulator, comparison);

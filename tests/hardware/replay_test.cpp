@@ -89,6 +89,16 @@ TEST_F(Replay, AnOpenResultMayBeAnything) {
   EXPECT_THAT(flipped("mov.u32 %x_u32, %smid; ~ open", 0, 0xff), IsEmpty());
 }
 
+TEST_F(Replay, AProbeForAnotherTargetIsPassedOver) {
+  const Recording recording = stored(record_probes(
+      test_driver("mock_gpu"), expand_table("mov.b32 %x_b32, 1; ~ target=<sm_86|sm_120a>,8.7")));
+  EXPECT_THAT(recording.observations.at(1).outputs, IsEmpty());
+  const Comparison comparison = replay(recording);
+  EXPECT_EQ(comparison.compared, 1);
+  EXPECT_EQ(comparison.passed_over, 1);
+  EXPECT_THAT(lines_of(comparison), IsEmpty());
+}
+
 TEST_F(Replay, ADriverThatDiffersIsCaughtInJustThoseProbes) {
   EXPECT_THAT(lines_of(replay(record_probes(test_driver("skewed_gpu"), built_in_probes()))),
               ElementsAre(StartsWith("did not run: `brev.b64 %x_b64, %a_b64;`: the driver:"),

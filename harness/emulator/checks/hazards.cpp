@@ -1,5 +1,6 @@
 #include "harness/emulator/checks/hazards.hpp"
 
+#include "harness/emulator/checks/copy_check.hpp"
 #include "harness/emulator/checks/race_check.hpp"
 
 namespace kerndiff::emulator {
@@ -25,6 +26,8 @@ class DivergentBarrierCheck : public Observer {
 
 void add_hazard_checks(Batch& batch) {
   if (batch.program().settings.finds_hazards) {
+    // It comes first, since it has more to say of an access that both find at fault.
+    batch.observers.add(std::make_unique<CopyCheck>(batch));
     batch.observers.add(std::make_unique<RaceCheck>(batch));
     batch.observers.add(std::make_unique<DivergentBarrierCheck>(batch));
   }

@@ -213,12 +213,8 @@ void RaceCheck::waited_in_cluster(const ActiveLanes& lanes) {
 
 [[gnu::noinline]] void RaceCheck::report(const Accesses& accesses, Lane lane, std::string_view kind,
                                          std::string_view finding) {
-  const std::size_t offset = accesses.offset_of(lane);
-  const Address address =
-      accesses.region.address +
-      (accesses.space == Space::shared ? offset % batch_.shared_bytes_per_block() : offset);
-  batch_.note_hazard(lane, fmt::format("{} {} memory, {}, {}", kind, name_of(accesses.space),
-                                       describe_place(&accesses.region, address), finding));
+  batch_.note_hazard(
+      lane, fmt::format("{} {}, {}", kind, describe_access(batch_, accesses, lane), finding));
 }
 
 }  // namespace kerndiff::emulator

@@ -20,6 +20,28 @@ Word sign_word(std::int32_t value) {
   return value >> 31;
 }
 
+using Reading = std::function<U64(Batch&)>;
+
+/// For a special register that is no preset. Null for any other name.
+Reading find_reading(std::string_view name, bool clock_only_paces) {
+  if (std::ranges::count(special::clocks, name) != 0) {
+    return [clock_only_paces, shift = name.ends_with("_hi") ? 32 : 0](Batch& batch) {
+      if (!clock_only_paces) {
+        batch.note_unspecified("a read of the clock");
+      }
+      return batch.read_clock() >> shift;
+    };
+  }
+  if (name == "%gridid") {
+    // A GPU also counts the grids that its driver launches for itself.
+    return [](Batch& batch) {
+      batch.note_unspecified("a read of the grid's number");
+      return batch.read_grid_number();
+    };
+  }
+  return name == "%total_smem_size" ? Reading(&Batch::allocated_shared_bytes) : nullptr;
+}
+
 }  // namespace
 
 bool Decoder::has(std::string_view modifier) const {
@@ -156,15 +178,12 @@ Register Decoder::special_input(const ptx::Operand& operand, unsigned words) {
     if (const auto found = scope_.linker().special_register(name)) {
       return at_least(*found, words, name);
     }
-    if (std::ranges::count(special::clocks, name) != 0) {
-      const Register time = temporary(words);
-      emit([time, matters = !scope_.clock_only_paces()](Batch& batch) {
-        if (matters) {
-          batch.note_unspecified("a read of the clock");
-        }
-        batch.registers.fill(time, batch.read_clock(), batch.active());
+    if (const Reading read = find_reading(name, scope_.clock_only_paces())) {
+      const Register value = temporary(words);
+      emit([value, read](Batch& batch) {
+        batch.registers.fill(value, read(batch), batch.active());
       });
-      return time;
+      return value;
     }
   }
   const auto starts_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
@@ -202,7 +221,10 @@ MemoryOperand Decoder::memory(std::size_t index, Space space) {
   if (whole.form != Form::address || whole.parts.size() != 1 || !whole.selector.empty()) {
     refuse();
   }
-  const ptx::Operand& address = whole.parts.front();
+  return memory(whole.parts.front(), space);
+}
+
+MemoryOperand Decoder::memory(const ptx::Operand& address, Space space) {
   if (address.form == Form::integer) {
     return {space, constant(0, 2), address.value};
   }
@@ -223,7 +245,7 @@ MemoryOperand Decoder::memory(std::size_t index, Space space) {
 }
 
 bool Decoder::is_predicate(const ptx::Operand& operand) const {
-  return scope_.is_predicate(operand.name);
+  return scope_.type_of(operand.name).name == "pred";
 }
 
 Label Decoder::label(const ptx::Operand& operand) const {

@@ -64,6 +64,8 @@ class Decoder {
   Register output(const ptx::Operand& operand, unsigned words = 1);
   Register output(std::size_t index, unsigned words = 1) { return output(operand(index), words); }
   MemoryOperand memory(std::size_t index, Space space);
+  /// From what stands between the brackets.
+  MemoryOperand memory(const ptx::Operand& address, Space space);
   bool is_predicate(const ptx::Operand& operand) const;
   Label label(const ptx::Operand& operand) const;
 

@@ -1,7 +1,7 @@
 #include "harness/emulator/decode/function_scope.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
-#include <charconv>
 
 #include "harness/emulator/decode/clock_use.hpp"
 #include "harness/emulator/decode/decisions.hpp"
@@ -9,24 +9,6 @@
 #include "harness/emulator/machine/local_memory.hpp"
 
 namespace kerndiff::emulator {
-namespace {
-
-/// Which of the names that `variable` declares is `name`, if any.
-std::optional<std::uint64_t> match(const ptx::Variable& variable, std::string_view name) {
-  if (!variable.range) {
-    return variable.name == name ? std::optional<std::uint64_t>(0) : std::nullopt;
-  }
-  if (!name.starts_with(variable.name)) {
-    return std::nullopt;
-  }
-  std::uint64_t index = 0;
-  const char* const end = name.data() + name.size();
-  const auto result = std::from_chars(name.data() + variable.name.size(), end, index);
-  const bool is_in_range = result.ec == std::errc{} && result.ptr == end && index < *variable.range;
-  return is_in_range ? std::optional(index) : std::nullopt;
-}
-
-}  // namespace
 
 FunctionScope::FunctionScope(Linker& linker, const ptx::Function& source, Function& function)
     : linker_(linker),
@@ -61,8 +43,10 @@ void FunctionScope::lay_out_signature() {
   std::uint64_t end = 0;
   for (const auto* list : {&source_.results, &source_.parameters}) {
     for (const ptx::Variable& variable : *list) {
-      if (variable.space != Space::parameter) {
-        function_.missing_feature = "parameters in registers";
+      if (variable.space == Space::registers && !source_.is_kernel) {
+        place_passed_register(variable, list == &source_.results);
+      } else if (variable.space != Space::parameter) {
+        function_.missing_feature = fmt::format("parameters in .{}", name_of(variable.space));
       } else if (source_.is_kernel) {
         const Slot slot{round_up(end, variable.alignment), variable.bytes()};
         function_.kernel_parameters.push_back(slot);
@@ -75,6 +59,23 @@ void FunctionScope::lay_out_signature() {
       }
     }
   }
+}
+
+/// It travels through the frame as a `.param` does, so a caller need not know which it is.
+void FunctionScope::place_passed_register(const ptx::Variable& variable, bool is_result) {
+  const std::uint64_t offset = variable.component * variable.type.bytes();
+  if (variable.range || variable.elements != 1 || offset % sizeof(Word) != 0 ||
+      offset + variable.type.bytes() > LocalMemory::chunk_size) {
+    function_.missing_feature = "parameters in registers of this shape";
+    return;
+  }
+  function_.signature_end += offset == 0 ? LocalMemory::chunk_size : 0;
+  // The call reads and writes it, so it must keep rows of its own.
+  const std::size_t number = register_numbers_.size();
+  register_numbers_.emplace(Declaration{&variable, 0}, number);
+  allocator_.note_use(number, variable.type.words(), 0, false, true);
+  passed_registers_.push_back(
+      {number, function_.signature_end - LocalMemory::chunk_size + offset, is_result});
 }
 
 void FunctionScope::lay_out_variables() {
@@ -129,6 +130,10 @@ void FunctionScope::lay_out_registers() {
   }
   merge_copies();
   registers_ = allocator_.allocate(function_);
+  for (const auto& [number, offset, is_result] : passed_registers_) {
+    (is_result ? function_.register_results : function_.register_parameters)
+        .push_back({registers_[number], offset});
+  }
 }
 
 /// Compilers copy a register each time that they read its bits as another type.
@@ -166,7 +171,7 @@ std::optional<Register> FunctionScope::find_register(std::string_view name) cons
     return std::nullopt;
   }
   if (declaration->variable->elements != 1) {
-    throw Unsupported("vector registers");
+    throw Unsupported("arrays of registers");
   }
   return registers_[register_numbers_.at(*declaration)];
 }
@@ -201,9 +206,16 @@ bool FunctionScope::may_decide(std::string_view name) {
   return deciding_registers_->contains(name);
 }
 
-bool FunctionScope::is_predicate(std::string_view name) const {
+Type FunctionScope::type_of(std::string_view name) const {
   const auto declaration = find_declaration(name);
-  return declaration && declaration->variable->type.name == "pred";
+  return declaration ? declaration->variable->type : Type{};
+}
+
+Register FunctionScope::stack_pointer() {
+  if (!function_.stack_pointer) {
+    function_.stack_pointer = frame_pointer.slice(function_.rows++, 1);
+  }
+  return *function_.stack_pointer;
 }
 
 const Symbol* FunctionScope::find_symbol(std::string_view name) {
@@ -264,7 +276,7 @@ std::optional<FunctionScope::Declaration> FunctionScope::find_in(std::size_t sco
     const auto [first, end] = declarations_[scope].equal_range(name.substr(0, name.size() - count));
     for (auto entry = first; entry != end; ++entry) {
       const ptx::Variable* const variable = entry->second;
-      const auto index = match(*variable, name);
+      const auto index = variable->index_of(name);
       if (index && variable->visible_from <= instruction_ &&
           (!latest || variable->visible_from >= latest->variable->visible_from)) {
         latest = Declaration{variable, *index};

@@ -23,7 +23,10 @@ class FunctionScope {
   void move_to(std::size_t instruction);
 
   std::optional<Register> find_register(std::string_view name) const;
-  bool is_predicate(std::string_view name) const;
+  /// Of no bits if the function does not declare the name.
+  Type type_of(std::string_view name) const;
+  /// Gives the function a dynamic stack, if it has none yet.
+  Register stack_pointer();
   /// Whether this instruction writes a register that nothing reads.
   bool is_unread(std::string_view name) const { return ends_here(name, 1); }
   /// Whether a register is written once, earlier in this run, and only this instruction reads it.
@@ -48,8 +51,15 @@ class FunctionScope {
     auto operator<=>(const Declaration&) const = default;
   };
 
+  struct PassedRegister {
+    std::size_t number;
+    std::uint64_t offset;
+    bool is_result;
+  };
+
   void index_declarations();
   void lay_out_signature();
+  void place_passed_register(const ptx::Variable& variable, bool is_result);
   void lay_out_variables();
   void place_in_frame(const ptx::Variable& variable, std::uint64_t& end);
   std::optional<Declaration> find_declaration(std::string_view name) const;
@@ -70,6 +80,7 @@ class FunctionScope {
   std::map<Declaration, std::size_t> register_numbers_;
   RowAllocator allocator_;
   std::vector<Register> registers_;
+  std::vector<PassedRegister> passed_registers_;
   bool clock_only_paces_;
   /// Found when it is first needed.
   std::optional<std::set<std::string_view>> deciding_registers_;

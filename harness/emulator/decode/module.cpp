@@ -6,6 +6,7 @@
 #include "harness/emulator/decode/decoder.hpp"
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/decode/fusion.hpp"
+#include "harness/emulator/decode/vector_registers.hpp"
 #include "harness/emulator/error.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
@@ -44,6 +45,14 @@ void prepare_frame(Batch& batch) {
   }
   for (const Register doubtful : function.doubtful_registers) {
     batch.registers.fill(doubtful, unwritten_word * 0x1'0000'0001U, batch.active());
+  }
+  for (const auto& [rows, offset] : function.register_parameters) {
+    batch.local_memory.load(batch.active(), batch.registers.row(rows), frame.local_offset + offset,
+                            rows.words);
+  }
+  if (function.stack_pointer) {
+    const Region stack = batch.dynamic_stack(frame);
+    batch.registers.fill(*function.stack_pointer, stack.address + stack.size, batch.active());
   }
   batch.local_memory.clear(batch.active(), frame.local_offset + function.signature_end,
                            frame.local_offset + function.variables_end);
@@ -134,6 +143,8 @@ void count_instruction(Program& program, const ptx::Instruction& instruction,
 
 void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& source) {
   Program& program = linker.program();
+  NamePool component_names;
+  split_vector_registers(source, component_names);
   if (program.settings.ignores_rn) {
     make_fusable(source);
   }

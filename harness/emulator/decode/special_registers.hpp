@@ -118,14 +118,13 @@ inline constexpr auto registers = std::to_array<SpecialRegister>({
 });
 
 /// These count the steps that have been executed.
-inline constexpr auto clocks =
-    std::to_array<std::string_view>({"%clock", "%clock64", "%globaltimer", "%globaltimer_lo"});
+inline constexpr auto clocks = std::to_array<std::string_view>(
+    {"%clock", "%clock_hi", "%clock64", "%globaltimer", "%globaltimer_lo", "%globaltimer_hi"});
 
 /// How the names of the other special registers start.
 inline constexpr auto unmodelled = std::to_array<std::string_view>(
-    {"%tid", "%ntid", "%ctaid", "%nctaid", "%clock", "%globaltimer", "%gridid", "%envreg", "%pm",
-     "%cluster", "%ncluster", "%is_explicit_cluster", "%total_smem", "%aggr_smem", "%reserved_smem",
-     "%current_graph"});
+    {"%tid", "%ntid", "%ctaid", "%nctaid", "%envreg", "%pm", "%cluster", "%ncluster",
+     "%is_explicit_cluster", "%aggr_smem", "%reserved_smem", "%current_graph"});
 
 }  // namespace special
 }  // namespace kerndiff::emulator

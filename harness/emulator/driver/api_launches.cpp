@@ -149,6 +149,7 @@ void run_request(const LaunchRequest& request, Context& context) {
           ? memory.global.allocate(grid_workspace_bytes, "grid's workspace", owner).address
           : 0;
   launch.shape.grid_workspace = workspace;
+  launch.shape.grid_number = ++memory.grids_launched;
   context.deferred = run(std::move(launch), memory, add_hazard_checks);
   if (workspace != 0) {
     memory.global.release(workspace, owner);

@@ -84,8 +84,18 @@ Halves seed(Halves x) {
   return {0, std::isnan(result) ? canonical_nan : high | (to_bits(result) & sign)};
 }
 
+/// One correction of the seed, with the roundings that give a card's recorded results.
 double refined_reciprocal_root(double x) {
-  return with_nan_rule(1 / std::sqrt(x), x);
+  const bool is_subnormal = x < 0x1p-1022;
+  const double scaled = x * (is_subnormal ? 0x1p54 : 1);
+  const Halves top =
+      seed<unit::reciprocal_square_root, 2>({0, static_cast<U32>(to_bits(scaled) >> 32)});
+  const auto estimate = from_bits<double>(U64{top.high} << 32);
+  const double error = std::fma(-scaled, estimate * estimate, 1);
+  const double root = std::fma(std::fma(error, 0.375, 0.5), estimate * error, estimate);
+  const bool is_regular = x > 0 && x < HUGE_VAL;
+  const double special = with_nan_rule(std::isnan(x) ? x : estimate, x);
+  return is_regular ? root * (is_subnormal ? 0x1p27 : 1) : special;
 }
 
 template <auto function, class... Floats>

@@ -1,5 +1,7 @@
-// atom, red and mbarrier. Lanes and blocks take effect one after another, so each update is atomic
-// and every memory order holds.
+// atom and red. Lanes and blocks take effect one after another, so each update is atomic and every
+// memory order holds.
+
+#include "harness/emulator/isa/atomic.hpp"
 
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
@@ -57,7 +59,7 @@ U64 single_sum(const Inputs& in) {
   return float32.is_nan(sum) ? float32.nan() : flush(sum);
 }
 
-LaneFunction float_update(const Decoder& decoder) {
+LaneFunction float_sum(const Decoder& decoder) {
   if (decoder.has("f32")) {
     return single_sum;
   }
@@ -66,6 +68,15 @@ LaneFunction float_update(const Decoder& decoder) {
     const double b = format.decode(in[operand]);
     return format == float64 ? to_bits(a + b)
                              : format.encode(sum_to_odd(a, b), Rounding::nearest_even);
+  });
+}
+
+template <bool is_maximum>
+LaneFunction half_extremum(const Decoder& decoder) {
+  return elementwise(decoder.type(), [format = format_of(decoder.type().name)](const Inputs& in) {
+    const U64 chosen =
+        plain_extremum<double, is_maximum>(format.decode(in[old]), format.decode(in[operand]));
+    return format.encode(from_bits<double>(chosen), Rounding::nearest_even);
   });
 }
 
@@ -97,24 +108,20 @@ std::vector<Element> decode_elements(Decoder& decoder, std::size_t first_input) 
 AtomicUpdate kind_of_update(Decoder& decoder) {
   constexpr std::array conditional{"cas", "exch", "min", "max", "and", "or"};
   const bool drops_result =
-      decoder.opcode() == "red" ||
-      (decoder.opcode() == "atom" && decoder.scope().is_unread(decoder.operand(0).name));
+      decoder.opcode() == "red" || decoder.scope().is_unread(decoder.operand(0).name);
   return {.is_conditional =
               std::ranges::any_of(conditional, [&](auto name) { return decoder.has(name); }),
           .is_compare_and_swap = decoder.has("cas"),
-          .returns_value = !drops_result,
-          .only_read = decoder.has("test_wait") || decoder.has("try_wait")};
+          .returns_value = !drops_result};
 }
 
 void mark_ordering(Decoder& decoder, Space space, const AtomicUpdate& kind) {
-  const bool is_barrier = decoder.opcode() != "atom" && decoder.opcode() != "red";
-  const bool arrives = decoder.has("arrive") || decoder.has("arrive_drop");
   decoder.mark_synchronizing();
-  if (kind.returns_value && !is_barrier) {
+  if (kind.returns_value) {
     decoder.mark_polling(space);
   }
-  if (decoder.releases() || (arrives && !decoder.has("relaxed"))) {
-    decoder.mark_fence(is_barrier ? Scope::block : Scope::device);
+  if (decoder.releases()) {
+    decoder.mark_fence(Scope::device);
   }
 }
 
@@ -177,7 +184,7 @@ struct Atomic {
     }
     if (access.is_observed()) {
       AtomicUpdate done = kind;
-      done.only_read |= only_read;
+      done.only_read = only_read;
       access.notify_of_update(lane, place, done);
     }
   }
@@ -204,113 +211,97 @@ Turn::Update deferred_form(const LaneFunction& update, Type type, const AtomicUp
                                      : in_global_memory<std::uint16_t>(update);
 }
 
-void emit_update(Decoder& decoder, const MemoryOperand& memory, Type type,
-                 std::vector<Element> elements, const LaneFunction& update) {
+void atomic(Decoder& decoder) {
+  const std::size_t address = decoder.opcode() == "atom" ? 1 : 0;
+  const MemoryOperand memory = decoder.memory(address, decoder.space());
+  const Type type = decoder.type();
+  std::vector<Element> elements = decode_elements(decoder, address + 1);
   if (elements.size() * type.bytes() > LocalMemory::chunk_size) {
     decoder.refuse();
   }
+  const LaneFunction update = atomic_update_of(decoder);
   const AtomicUpdate kind = kind_of_update(decoder);
   mark_ordering(decoder, memory.space, kind);
   decoder.emit(
       Atomic{memory, type, kind, std::move(elements), update, deferred_form(update, type, kind)});
 }
 
-template <LaneFunction (*make_update)(const Decoder&)>
-void atomic(Decoder& decoder) {
-  const std::size_t address = decoder.opcode() == "atom" ? 1 : 0;
-  emit_update(decoder, decoder.memory(address, decoder.space()), decoder.type(),
-              decode_elements(decoder, address + 1), make_update(decoder));
-}
+/// The step of an exchange or a compare-and-swap of 128 bits, which no lane function can hold.
+struct WideSwap {
+  static constexpr unsigned words = 4;
+  using Value = std::array<Word, words>;
 
-/// A barrier in shared memory. PTX leaves its layout open, and that of the token for an arrival,
-/// which here is the state just before.
-struct MemoryBarrier {
-  U32 pending;
-  /// Twice the arrivals that each phase takes, plus the parity of the current one.
-  U32 expected_and_phase;
+  MemoryOperand memory;
+  AtomicUpdate kind;
+  /// An exchange has its one operand as the replacement too.
+  Element element;
+
+  void operator()(Batch& batch) const {
+    Access access(batch, memory.space, sizeof(Value), Access::Kind::write,
+                  Access::Order::after_earlier_blocks);
+    const RegisterView bases = batch.registers.view(memory.base);
+    batch.active().for_each([&](Lane lane) {
+      if (std::byte* const place = access.locate(lane, memory.at(bases[lane]))) {
+        apply(batch.registers, access, lane, place);
+      }
+    });
+  }
+
+  void apply(RegisterFile& registers, const Access& access, Lane lane, std::byte* place) const {
+    const auto place_of = [&](unsigned word) { return place + access.spread(word * sizeof(Word)); };
+    Value before;
+    Value given;
+    Value replacement;
+    for (unsigned word = 0; word < words; ++word) {
+      before[word] = static_cast<Word>(access.load(place_of(word), sizeof(Word)));
+      given[word] = registers.read(element.operand.slice(word, 1))[lane];
+      replacement[word] = registers.read(element.replacement.slice(word, 1))[lane];
+    }
+    const Value& after = kind.is_compare_and_swap && before != given ? before : replacement;
+    for (unsigned word = 0; word < words; ++word) {
+      access.store(place_of(word), sizeof(Word), after[word]);
+      registers.row(element.result.slice(word, 1))[lane] = before[word];
+    }
+    AtomicUpdate done = kind;
+    done.only_read = kind.returns_value && kind.is_compare_and_swap && after == before;
+    access.notify_of_update(lane, place, done);
+  }
 };
 
-U64 initialized(const Inputs& in) {
-  const auto count = static_cast<U32>(in[operand]);
-  return std::bit_cast<U64>(MemoryBarrier{count, count * 2});
-}
-
-template <bool drops>
-U64 after_arrival(const Inputs& in) {
-  auto barrier = std::bit_cast<MemoryBarrier>(in[old]);
-  const auto count = static_cast<U32>(in[operand]);
-  barrier.expected_and_phase -= drops ? count * 2 : 0;
-  barrier.pending -= count;
-  if (barrier.pending == 0) {
-    barrier = {barrier.expected_and_phase / 2, barrier.expected_and_phase ^ 1};
+void wide_swap(Decoder& decoder) {
+  const MemoryOperand memory = decoder.memory(1, decoder.space());
+  const AtomicUpdate kind = kind_of_update(decoder);
+  Element element = decode_elements(decoder, 2).front();
+  if (!kind.is_compare_and_swap) {
+    element.replacement = element.operand;
   }
-  return std::bit_cast<U64>(barrier);
-}
-
-U32 pending_count(U64 token) {
-  return std::bit_cast<MemoryBarrier>(token).pending;
-}
-
-U32 phase_of(U64 state) {
-  return std::bit_cast<MemoryBarrier>(state).expected_and_phase & 1;
-}
-
-U32 phase_is_over(U64 state, U32 parity) {
-  return phase_of(state) ^ (parity & 1);
-}
-
-void update_barrier(Decoder& decoder, std::size_t address, Register token, Register count,
-                    U64 (*update)(const Inputs&)) {
-  emit_update(decoder, decoder.memory(address, decoder.space()), decoder.type(), {{token, count}},
-              update);
-}
-
-void initialize_barrier(Decoder& decoder) {
-  update_barrier(decoder, 0, decoder.temporary(2), decoder.input(1), initialized);
-}
-
-template <bool drops>
-void arrive(Decoder& decoder) {
-  const Register count = decoder.operand_count() > 2 ? decoder.input(2) : decoder.constant(1);
-  update_barrier(decoder, 1, decoder.output(0, 2), count, after_arrival<drops>);
-}
-
-/// The copies that it would wait for are done already.
-void arrive_after_copies(Decoder& decoder) {
-  update_barrier(decoder, 0, decoder.temporary(2), decoder.constant(1), after_arrival<false>);
-}
-
-/// Never blocks, which PTX allows `try_wait` too.
-void test_barrier(Decoder& decoder) {
-  const Register parity = decoder.has("parity")
-                              ? decoder.input(2)
-                              : decoder.computed(operation<phase_of>, {decoder.input(2, 2)});
-  const Register state = decoder.temporary(2);
-  update_barrier(decoder, 1, state, {}, [](const Inputs& in) { return in[old]; });
-  decoder.compute(operation<phase_is_over>, decoder.output(0), {state, parity});
-  no_effect(decoder);  // A time limit may follow.
+  mark_ordering(decoder, memory.space, kind);
+  decoder.emit(WideSwap{memory, kind, element});
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
     {"atom|red <order>? <scope>? global|<shared>? add|min|max|inc|dec|and|or|xor|exch|cas "
      "L2::cache_hint? b16|b32|s32|u32|b64|s64|u64",
-     atomic<integer_update>},
-    {"atom|red <order>? <scope>? global|<shared>? add L2::cache_hint? v2|v4? f32|f64",
-     atomic<float_update>},
+     atomic},
+    {"atom|red <order>? <scope>? global|<shared>? add L2::cache_hint? v2|v4? f32|f64", atomic},
     {"atom|red <order>? <scope>? global|<shared>? add noftz L2::cache_hint? v2|v4|v8? <half>",
-     atomic<float_update>},
-
-    {"mbarrier init <shared>? b64", initialize_barrier},
-    {"mbarrier inval <shared>? b64", no_effect},
-    {"mbarrier arrive noComplete? <order>? <scope>? <shared>? b64", arrive<false>},
-    {"mbarrier arrive_drop noComplete? <order>? <scope>? <shared>? b64", arrive<true>},
-    {"mbarrier test_wait|try_wait parity? <order>? <scope>? <shared>? b64", test_barrier},
-    {"mbarrier pending_count b64", scalar<pending_count>},
-    {"cp async mbarrier arrive <shared>? b64", no_effect},
-    {"cp async mbarrier arrive noinc <shared>? b64", arrive_after_copies},
+     atomic},
+    {"atom|red <order>? <scope>? global? min|max noftz L2::cache_hint? v2|v4|v8 <half>", atomic},
+    {"atom <order>? <scope>? global|<shared>? exch|cas L2::cache_hint? b128", wide_swap},
 });
 
 }  // namespace
+
+LaneFunction atomic_update_of(const Decoder& decoder) {
+  const Type type = decoder.type();
+  if (!type.name.starts_with('f') && !type.name.starts_with("bf")) {
+    return integer_update(decoder);
+  }
+  if (decoder.has("add")) {
+    return float_sum(decoder);
+  }
+  return decoder.has("max") ? half_extremum<true>(decoder) : half_extremum<false>(decoder);
+}
 
 Forms atomic_forms() {
   return forms;

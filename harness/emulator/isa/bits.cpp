@@ -44,6 +44,20 @@ U32 look_up_truth_table(U32 a, U32 b, U32 c, U32 table) {
   return result;
 }
 
+/// Decodes `d|p, a, b, c, table, q`, where `p` combines `q` with whether `d` has any bit set.
+template <auto combine>
+void look_up_and_test(Decoder& decoder) {
+  const ptx::Operand& results = decoder.operand(0);
+  if (results.form != ptx::Operand::Form::pair) {
+    decoder.refuse();
+  }
+  const Register value =
+      decoder.computed(operation<look_up_truth_table>,
+                       {decoder.input(1), decoder.input(2), decoder.input(3), decoder.input(4)});
+  decoder.compute(operation<combine>, decoder.output(results.parts[1]), {value, decoder.input(5)});
+  decoder.copy(decoder.output(results.parts[0]), value);
+}
+
 // A count past the width shifts everything out. It does not wrap.
 
 template <class T>
@@ -256,8 +270,23 @@ void move(Decoder& decoder) {
   }
 }
 
+/// Through temporaries, since the two sides may have the same registers in another order.
+void move_vector(Decoder& decoder) {
+  const unsigned words = decoder.type().words();
+  const std::size_t count = decoder.vector_length();
+  std::vector<Register> values;
+  for (const ptx::Operand& source : decoder.elements(1, count)) {
+    values.push_back(decoder.temporary(words));
+    decoder.copy(values.back(), decoder.input(source, words));
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    decoder.copy(decoder.output(decoder.elements(0, count)[index], words), values[index]);
+  }
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"mov pred|<word>|<long>|b128", move},
+    {"mov v2|v4 <word>|<long>", move_vector},
 
     {"and pred", simd<on_truth<bit_and<U32>>>},
     {"and b16|b32", simd<bit_and<U32>>},
@@ -274,6 +303,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cnot b32", scalar<is_zero<U32>>},
     {"cnot b64", scalar<is_zero<U64>>},
     {"lop3 b32", simd<look_up_truth_table>},
+    {"lop3 and b32", look_up_and_test<on_truth<bit_and<U32>>>},
+    {"lop3 or b32", look_up_and_test<bit_or<U32>>},
 
     {"shl b16|b32", simd<shift_left<U32>, Linearity::in_first>},
     {"shl b64", simd<shift_halves_left, Linearity::in_first>},

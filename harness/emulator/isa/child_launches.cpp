@@ -99,6 +99,7 @@ std::uint64_t launch_device(Batch& batch, Lane lane, Values values) {
           static_cast<std::uint64_t>(emulated_architecture().shared_bytes)) {
     return fail(batch, lane, invalid_configuration);
   }
+  child.shape.grid_number = ++batch.device_memory.grids_launched;
   enqueue(batch, values[1], std::move(child));
   return success;
 }

@@ -170,6 +170,33 @@ Word reduction(const Meeting& meeting) {
   return result;
 }
 
+template <bool is_maximum, bool nan_wins>
+Word float_reduction(const Meeting& meeting) {
+  Word result = canonical_nan;
+  bool has_nan = false;
+  for_each_bit(meeting.present, [&](Lane lane) {
+    const auto value = from_bits<float>(meeting.values.low[lane]);
+    result = plain_extremum<float, is_maximum>(from_bits<float>(result), value);
+    has_nan |= std::isnan(value);
+  });
+  return nan_wins && has_nan ? canonical_nan : result;
+}
+
+U32 without_sign(U32 bits) {
+  return bits & ~sign_bit<float>;
+}
+
+template <bool is_maximum>
+void reduce_floats(Decoder& decoder) {
+  const Register input = decoder.input(1);
+  meet(decoder,
+       decoder.has("NaN") ? answer_all<float_reduction<is_maximum, true>>
+                          : answer_all<float_reduction<is_maximum, false>>,
+       decoder.input(2),
+       decoder.has("abs") ? decoder.computed(operation<without_sign>, {input}) : input);
+  deliver(decoder, collective_result);
+}
+
 /// Decodes `d, a, membermask`.
 template <WarpMeetings::Answer answer>
 void across_warp(Decoder& decoder) {
@@ -280,6 +307,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"redux sync min u32", for_whole_warp<reduction<Minimum>>},
     {"redux sync max s32", for_whole_warp<reduction<Maximum, S32>>},
     {"redux sync max u32", for_whole_warp<reduction<Maximum>>},
+    {"redux sync min abs? NaN? f32", reduce_floats<false>},
+    {"redux sync max abs? NaN? f32", reduce_floats<true>},
     {"redux sync and b32", for_whole_warp<reduction<std::bit_and>>},
     {"redux sync or b32", for_whole_warp<reduction<std::bit_or>>},
     {"redux sync xor b32", for_whole_warp<reduction<std::bit_xor>>},

@@ -1,7 +1,5 @@
 // Comparison and selection, with the float minimum and maximum.
 
-#include <limits>
-
 #include "harness/emulator/isa/pipeline.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
@@ -209,19 +207,6 @@ void test_class(Decoder& decoder) {
     return wanted & (format.flush(inputs[0]) == inputs[0] ? normal : subnormal);
   };
   decoder.compute_each(test, decoder.output(0), {decoder.input(1, decoder.type().words())});
-}
-
-/// A NaN loses to a number, and -0 is below +0. Of two NaNs, a card was seen to return the second,
-/// made quiet, if they are doubles.
-template <class T, bool is_maximum>
-BitsOf<T> plain_extremum(T a, T b) {
-  const BitsOf<T> of_equals = is_maximum ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b);
-  BitsOf<T> result = (is_maximum ? a < b : b < a) ? to_bits(b) : to_bits(a);
-  result = a == b ? of_equals : result;
-  constexpr BitsOf<T> quiet_bit = BitsOf<T>{1} << (std::numeric_limits<T>::digits - 2);
-  const BitsOf<T> of_nans = std::is_same_v<T, double> ? to_bits(b) | quiet_bit : ~sign_bit<T>;
-  const BitsOf<T> after_nan = std::isnan(b) ? of_nans : to_bits(b);
-  return std::isnan(a) ? after_nan : result;
 }
 
 constexpr U32 nan_wins = 1;

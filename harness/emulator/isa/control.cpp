@@ -68,11 +68,7 @@ struct Passed {
     if (!in_register) {
       return batch.local_memory.copy(lanes, to, caller_start(batch), caller.size);
     }
-    for (unsigned word = 0; word < in_register->words; ++word) {
-      copy_row(batch.program().settings.simd_target,
-               batch.local_memory.row(to + word * sizeof(Word)),
-               batch.registers.read(in_register->slice(word, 1)), lanes);
-    }
+    batch.local_memory.store(lanes, to, batch.registers.read(*in_register), in_register->words);
   }
 
   void receive(Batch& batch) const {
@@ -80,11 +76,8 @@ struct Passed {
     if (!in_register) {
       return batch.local_memory.copy(batch.active(), caller_start(batch), from, caller.size);
     }
-    for (unsigned word = 0; word < in_register->words; ++word) {
-      copy_row(batch.program().settings.simd_target,
-               batch.registers.row(in_register->slice(word, 1)),
-               batch.local_memory.row(from + word * sizeof(Word)), batch.active());
-    }
+    batch.local_memory.load(batch.active(), batch.registers.row(*in_register), from,
+                            in_register->words);
   }
 
   /// Up to 64 bits of the caller's side.
@@ -204,8 +197,16 @@ std::vector<Passed> decode_list(Decoder& decoder, std::size_t& next, std::uint64
   }
   const bool are_results = next == 0;
   for (const ptx::Operand& operand : decoder.operand(next++).parts) {
-    list.push_back(decode_passed(decoder, operand, are_results, signature_end));
-    signature_end += round_up(list.back().caller.size, LocalMemory::chunk_size);
+    const bool is_vector = operand.form == Form::vector;
+    std::uint64_t size = 0;
+    for (const ptx::Operand& part : is_vector ? std::span(operand.parts) : std::span(&operand, 1)) {
+      if (is_vector && decoder.scope().type_of(part.name).bytes() < sizeof(Word)) {
+        decoder.refuse();
+      }
+      list.push_back(decode_passed(decoder, part, are_results, signature_end + size));
+      size += list.back().caller.size;
+    }
+    signature_end += round_up(size, LocalMemory::chunk_size);
   }
   return list;
 }
@@ -263,6 +264,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"nanosleep u32", sleep},
     {"griddepcontrol wait|launch_dependents", no_effect},
     {"pmevent mask?", no_effect},
+    {"setmaxnreg inc|dec sync aligned u32", no_effect},
 });
 
 }  // namespace

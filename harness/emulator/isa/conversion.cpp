@@ -59,7 +59,7 @@ void saturate_integer(Decoder& decoder) {
   decoder.compute_each(clamp, decoder.output(0, to.words()), {decoder.input(1, from.words())});
 }
 
-/// Two clamped values in the low bits. With bytes, the rest of the result comes from `c`.
+/// Two clamped values in the low bits. With bytes or less, the rest of the result comes from `c`.
 void saturate_and_pack(Decoder& decoder) {
   const Type to = decoder.type(0);
   const auto pack = [to](const Inputs& inputs) {
@@ -68,7 +68,7 @@ void saturate_and_pack(Decoder& decoder) {
     };
     return (inputs[2] << to.bits | narrow(inputs[0])) << to.bits | narrow(inputs[1]);
   };
-  const Register rest = to.bits == 8 ? decoder.input(3) : decoder.constant(0);
+  const Register rest = to.bits <= 8 ? decoder.input(3) : decoder.constant(0);
   decoder.compute_each(pack, decoder.output(0), {decoder.input(1), decoder.input(2), rest});
 }
 
@@ -190,6 +190,12 @@ float double_to_odd(double value) {
   return rounded_to_odd(value);
 }
 
+/// From an f64 to an f16, a card keeps a NaN's sign and leading payload.
+U32 with_payload_of(U32 half, Halves source) {
+  const U32 nan = (source.high >> 16 & 0x8000) | 0x7e00 | (source.high >> 10 & 0x3ff);
+  return half == float16.nan() ? nan : half;
+}
+
 /// One element of a conversion between float types.
 Pipeline converted(Decoder& decoder, std::size_t operand, unsigned element) {
   const FloatFormat to = format_of(decoder.type(0).name);
@@ -227,6 +233,12 @@ Pipeline converted(Decoder& decoder, std::size_t operand, unsigned element) {
   return decoder.has("ftz") ? value.then(operation<flush_subnormal>) : value;
 }
 
+void double_to_half(Decoder& decoder) {
+  converted(decoder, 1, 0)
+      .then(operation<with_payload_of>, {decoder.input(1, 2)})
+      .finish(decoder.output(0));
+}
+
 void float_to_float(Decoder& decoder) {
   finish_elements(decoder, decoder.type(0),
                   [&](unsigned element) { return converted(decoder, 1, element); });
@@ -239,10 +251,84 @@ void float_to_tensor_float(Decoder& decoder) {
       .finish(decoder.output(0));
 }
 
+/// On a card a NaN only loses its low bits, even if that makes it an infinity.
+U32 nearest_tensor_float(float value) {
+  constexpr U32 last_place = 1 << (float32.fraction_bits - tensor_float32.fraction_bits);
+  return (to_bits(value) + (std::isnan(value) ? 0 : last_place / 2)) & -last_place;
+}
+
 /// The first input goes to the upper half.
 void two_floats_to_pair(Decoder& decoder) {
   finish_elements(decoder, decoder.type(0),
                   [&](unsigned element) { return converted(decoder, 2 - element, 0); });
+}
+
+/// Adds `random` to the digits that `format` drops, and then drops them.
+U64 round_stochastically(const FloatFormat& format, double value, U64 random, bool stays_finite) {
+  const int lowest_exponent = 1 - format.bias();
+  const int exponent = std::isnormal(value) ? std::ilogb(value) : lowest_exponent;
+  const int last_place =
+      std::max(exponent, lowest_exponent) - static_cast<int>(float32.fraction_bits);
+  const U64 addend = random & low_bits(float32.fraction_bits - format.fraction_bits);
+  const double magnitude = std::abs(value) + std::ldexp(static_cast<double>(addend), last_place);
+  const U64 sign = std::signbit(value) ? format.sign() : 0;
+  if (magnitude >= std::ldexp(2, format.bias())) {
+    return sign | (format.largest() + (stays_finite ? 0 : 1));
+  }
+  return format.encode(std::copysign(magnitude, value), Rounding::toward_zero);
+}
+
+void two_floats_stochastically(Decoder& decoder) {
+  const auto pack = [format = format_of(decoder.type(0).name),
+                     stays_finite = decoder.has("satfinite")](const Inputs& inputs) {
+    const auto half = [&](U64 bits, U64 random) {
+      return round_stochastically(format, float32.decode(bits), random, stays_finite);
+    };
+    return half(inputs[0], inputs[2] >> format.bits()) << format.bits() |
+           half(inputs[1], inputs[2]);
+  };
+  const auto clamped = [&](std::size_t operand) {
+    return Pipeline(decoder, decoder.input(operand)).clamp().value();
+  };
+  decoder.compute_each(pack, decoder.output(0), {clamped(1), clamped(2), decoder.input(3)});
+}
+
+// A ue8m0 is a scale: the exponent field of an f32, without a sign, a zero or an infinity.
+
+constexpr U32 scale_nan = 0xff;
+/// The lowest scale, 2^-127, as an f32.
+constexpr U32 lowest_scale = 0x0040'0000;
+
+template <bool rounds_up>
+U32 to_scale(float value, U32 ceiling) {
+  const U32 magnitude = to_bits(value) & ~sign_bit<float>;
+  const U32 increment = rounds_up && magnitude > lowest_scale ? 0x007f'ffff : 0;
+  const U32 exponent = (magnitude + increment) >> float32.fraction_bits;
+  return std::isnan(value) ? scale_nan : std::min(exponent, ceiling);
+}
+
+U32 scale_to_brain_float(U32 pair, U32 shift) {
+  const U32 scale = pair >> (shift % 32) & 0xff;
+  const U32 number = scale == 0 ? lowest_scale >> 16 : scale << brain_float16.fraction_bits;
+  return scale == scale_nan ? static_cast<U32>(brain_float16.nan()) : number;
+}
+
+void floats_to_scales(Decoder& decoder) {
+  const Type from = decoder.type(1);
+  const Register ceiling = decoder.constant(decoder.has("satfinite") ? scale_nan - 1 : scale_nan);
+  finish_elements(decoder, decoder.type(0), [&](unsigned element) {
+    return Pipeline(decoder, decoder.input(from.is_pair() ? 1 : 2 - element))
+        .widen(format_of(from.name), element, false)
+        .then(decoder.has("rp") ? operation<to_scale<true>> : operation<to_scale<false>>,
+              {ceiling});
+  });
+}
+
+void scales_to_floats(Decoder& decoder) {
+  finish_elements(decoder, decoder.type(0), [&](unsigned element) {
+    return Pipeline(decoder, decoder.input(1))
+        .then(operation<scale_to_brain_float>, {decoder.constant(element * U64{8})});
+  });
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
@@ -250,15 +336,20 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cvt <integer> <integer>", integer_to_integer},
     {"cvt sat <integer> <integer>", saturate_integer},
     {"cvt pack sat s16|u16 s32", saturate_and_pack},
-    {"cvt pack sat s8|u8 s32 b32", saturate_and_pack},
+    {"cvt pack sat s8|u8|s4|u4|s2|u2 s32 b32", saturate_and_pack},
     {"cvt <rounding> ftz? sat? <float> <integer>", integer_to_float},
     {"cvt <integral> ftz? sat? <integer> <float>", float_to_integer},
+    {"cvt <rounding> f16 f64", double_to_half},
     {"cvt <rounding>|<integral>? ftz? sat? relu? satfinite? <float> <float>", float_to_float},
+    {"cvt rna tf32 f32", simd<nearest_tensor_float>},
     {"cvt rn|rz|rna relu? satfinite? tf32 f32", float_to_tensor_float},
     {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", two_floats_to_pair},
-    {"cvt rn relu? satfinite e4m3x2|e5m2x2 f32", two_floats_to_pair},
-    {"cvt rn relu? satfinite e4m3x2|e5m2x2 f16x2|bf16x2", float_to_float},
-    {"cvt rn relu? f16x2|bf16x2 e4m3x2|e5m2x2", float_to_float},
+    {"cvt rn relu? satfinite <tiny_pair> f32", two_floats_to_pair},
+    {"cvt rn relu? satfinite <tiny_pair> f16x2|bf16x2", float_to_float},
+    {"cvt rn relu? f16x2|bf16x2 <tiny_pair>", float_to_float},
+    {"cvt rs relu? satfinite? f16x2|bf16x2 f32", two_floats_stochastically},
+    {"cvt rz|rp satfinite? ue8m0x2 f32|bf16x2", floats_to_scales},
+    {"cvt rn bf16x2 ue8m0x2", scales_to_floats},
 });
 
 }  // namespace

@@ -4,30 +4,33 @@
 #include <cmath>
 
 #include "harness/emulator/isa/fma_chain.hpp"
+#include "harness/emulator/isa/pipeline.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 
 namespace kerndiff::emulator {
 namespace {
 
+// Of several f64 NaNs, a card was seen to take `b`, then `c`, then `a`.
+
 template <class T>
 T sum(T a, T b) {
-  return with_nan_rule(a + b, a, b);
+  return with_nan_rule(a + b, b, a);
 }
 
 template <class T>
 T difference(T a, T b) {
-  return with_nan_rule(a - b, a, b);
+  return with_nan_rule(a - b, b, a);
 }
 
 template <class T>
 T product(T a, T b) {
-  return with_nan_rule(a * b, a, b);
+  return with_nan_rule(a * b, b, a);
 }
 
 template <class T>
 T fused(T a, T b, T c) {
-  return with_nan_rule(std::fma(a, b, c), a, b, c);
+  return with_nan_rule(std::fma(a, b, c), b, c, a);
 }
 
 template <class T>
@@ -38,6 +41,11 @@ T quotient(T a, T b) {
 template <class T>
 T reciprocal(T a) {
   return with_nan_rule(1 / a, a);
+}
+
+/// A card flushes a result that is subnormal before it is rounded.
+float reciprocal_or_zero(float a) {
+  return std::abs(a) > 0x1p126F ? std::copysign(0.0F, a) : reciprocal(a);
 }
 
 template <class T>
@@ -85,6 +93,21 @@ void exact(Decoder& decoder) {
   decode_exact(decoder, operation<function>);
 }
 
+/// All inputs but the last are halves, which are exact as f32.
+template <auto function>
+void mixed_precision(Decoder& decoder) {
+  const FloatFormat half = format_of(decoder.type(1).name);
+  std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
+  for (Register& input : std::span(inputs).first(inputs.size() - 1)) {
+    input = Pipeline(decoder, input).widen(half, 0, false).value();
+  }
+  const Register result = decoder.output(0);
+  decoder.compute(operation<function>, result, inputs, decoder.rounding());
+  if (decoder.has("sat")) {
+    decoder.compute(operation<clamp_to_unit<float>>, result, {result});
+  }
+}
+
 constexpr auto forms = std::to_array<InstructionForm>({
     {"add <rounding>? ftz? sat? f32|f32x2", exact<sum<float>>},
     {"add <rounding>? f64", exact<sum<double>>},
@@ -97,8 +120,10 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"fma|mad <rounding> f64", exact<fused<double>>},
     {"div <rounding> ftz? f32", exact<quotient<float>>},
     {"div <rounding> f64", exact<quotient<double>>},
-    {"rcp <rounding> ftz? f32", exact<reciprocal<float>>},
-    {"rcp <rounding> f64", exact<reciprocal<double>>},
+    {"rcp <rounding> f32", exact<reciprocal<float>>},
+    {"rcp <rounding> ftz f32", exact<reciprocal_or_zero>},
+    // The manual has no `.ftz` here. ptxas takes it, and gives the same code as without.
+    {"rcp <rounding> ftz? f64", exact<reciprocal<double>>},
     {"sqrt <rounding> ftz? f32", exact<square_root<float>>},
     {"sqrt <rounding> f64", exact<square_root<double>>},
     {"abs ftz? f32", exact<change_sign<float, false>>},
@@ -107,6 +132,10 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"neg f64", exact<change_sign<double, true>>},
     {"copysign f32", exact<copy_sign<float>>},
     {"copysign f64", exact<copy_sign<double>>},
+
+    {"add <rounding>? sat? f32 f16|bf16", mixed_precision<sum<float>>},
+    {"sub <rounding>? sat? f32 f16|bf16", mixed_precision<difference<float>>},
+    {"fma <rounding> sat? f32 f16|bf16", mixed_precision<fused<float>>},
 });
 
 }  // namespace

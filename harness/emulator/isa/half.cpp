@@ -30,15 +30,24 @@ float negation(float a) {
   return -a;
 }
 
-/// The result is about to be truncated, which must not make an overflow finite.
+/// The result is about to be truncated, which must not make an overflow finite. A card cuts
+/// the argument to 23 binary places, so a tiny negative one gives 1 and not the half below.
 template <int overflow_exponent>
 float power_of_two(float a) {
-  const float power = unit::exp2(a);
+  const float power = unit::exp2(std::abs(a) < 0x1p-23F ? 0 : a);
   return a >= overflow_exponent ? HUGE_VALF : power;
 }
 
 U32 flush_half(U32 bits, U32 smallest_normal) {
   return (bits & 0x7fff) < smallest_normal ? bits & 0x8000 : bits;
+}
+
+/// The manual does not give the bits of the NaN that a tensor copy fills in beyond the bounds.
+/// These are the ones that other projects report for both formats.
+U32 zero_if_out_of_bounds(U32 result, U32 a, U32 b, U32 shift) {
+  constexpr U32 filler = 0x7ff7;
+  const auto is_filler = [&](U32 pair) { return (pair >> (shift % 32) & 0xffff) == filler; };
+  return is_filler(a) || is_filler(b) ? 0 : result;
 }
 
 /// `result` is a half, and `input` an f32.
@@ -73,6 +82,10 @@ void decode_half(Decoder& decoder, const Operation& arithmetic, const ErrorLimit
     if (flushes) {
       result.then(operation<flush_half>, {decoder.constant(format.smallest_normal())});
     }
+    if (decoder.has("oob")) {
+      result.then(operation<zero_if_out_of_bounds>,
+                  {operands[0], operands[1], decoder.constant(U64{element} * format.bits())});
+    }
     return result;
   });
 }
@@ -92,6 +105,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"sub rn? ftz? sat? <half>", half<subtract<float>>},
     {"mul rn? ftz? sat? <half>", half<product>},
     {"fma rn ftz? sat|relu? <half>", half<fused>},
+    {"fma rn oob relu? <half>", half<fused>},
     {"abs ftz? <half>", half<absolute>},
     {"neg ftz? <half>", half<negation>},
     {"ex2 approx f16|f16x2", approximate<power_of_two<16>, limit::f16_exp2>},

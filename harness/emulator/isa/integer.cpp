@@ -37,20 +37,29 @@ T rectified(T a, T b) {
   return maximum<T>(function(a, b), 0);
 }
 
+/// For words that are packed with several `T`.
 template <auto function, class T>
-U32 on_both_halves(U32 a, U32 b) {
-  const auto half = [&](unsigned shift) {
-    return U32{static_cast<U16>(function(static_cast<T>(a >> shift), static_cast<T>(b >> shift)))};
-  };
-  return half(0) | half(16) << 16;
+U32 on_each_part(U32 a, U32 b) {
+  U32 result = 0;
+  for (unsigned shift = 0; shift < bits_in<U32>; shift += bits_in<T>) {
+    const auto part = function(static_cast<T>(a >> shift), static_cast<T>(b >> shift));
+    result |= U32{static_cast<std::make_unsigned_t<T>>(part)} << shift;
+  }
+  return result;
 }
 
-S32 add_saturating(S32 a, S32 b) {
-  return static_cast<S32>(clamp_to(S64{a} + b, 32, true));
+U32 negate_bytes(U32 a) {
+  return on_each_part<subtract<U32>, U8>(0, a);
 }
 
-S32 subtract_saturating(S32 a, S32 b) {
-  return static_cast<S32>(clamp_to(S64{a} - b, 32, true));
+template <class T>
+T add_saturating(T a, T b) {
+  return static_cast<T>(clamp_to(S64{a} + b, bits_in<T>, std::is_signed_v<T>));
+}
+
+template <class T>
+T subtract_saturating(T a, T b) {
+  return static_cast<T>(clamp_to(S64{a} - b, bits_in<T>, std::is_signed_v<T>));
 }
 
 template <class T>
@@ -246,13 +255,23 @@ void multiply_to_64_bits(Decoder& decoder) {
 constexpr auto forms = std::to_array<InstructionForm>({
     {"add s16|u16|s32|u32", simd<add<U32>, in_all>},
     {"add s64|u64", simd<add_halves, in_all>},
-    {"add s16x2|u16x2", scalar<on_both_halves<add<U32>, U16>>},
-    {"add sat s32", scalar<add_saturating>},
+    {"add s16x2|u16x2", scalar<on_each_part<add<U32>, U16>>},
+    {"add s8x4|u8x4", scalar<on_each_part<add<U32>, U8>>},
+    {"add sat s32", scalar<add_saturating<S32>>},
+    {"add sat u32", scalar<add_saturating<U32>>},
+    {"add sat s16x2", scalar<on_each_part<add_saturating<S16>, S16>>},
+    {"add sat u16x2", scalar<on_each_part<add_saturating<U16>, U16>>},
+    {"add sat s8x4", scalar<on_each_part<add_saturating<S8>, S8>>},
+    {"add sat u8x4", scalar<on_each_part<add_saturating<U8>, U8>>},
     {"sub s16|u16|s32|u32", simd<subtract<U32>, in_all>},
     {"sub s64|u64", simd<subtract<U64>, in_all>},
-    {"sub sat s32", scalar<subtract_saturating>},
+    {"sub s8x4|u8x4", scalar<on_each_part<subtract<U32>, U8>>},
+    {"sub sat s32", scalar<subtract_saturating<S32>>},
+    {"sub sat s8x4", scalar<on_each_part<subtract_saturating<S8>, S8>>},
+    {"sub sat u8x4", scalar<on_each_part<subtract_saturating<U8>, U8>>},
     {"neg s16|s32", simd<negate<U32>>},
     {"neg s64", simd<negate<U64>>},
+    {"neg s8x4", scalar<negate_bytes>},
     {"abs s16", simd<absolute<S16>>},
     {"abs s32", simd<absolute<S32>>},
     {"abs s64", simd<absolute<S64>>},
@@ -305,20 +324,26 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"min u32", simd<minimum<U32>>},
     {"min s64", simd<minimum<S64>>},
     {"min u64", simd<minimum<U64>>},
-    {"min s16x2", scalar<on_both_halves<minimum<S16>, S16>>},
-    {"min u16x2", scalar<on_both_halves<minimum<U16>, U16>>},
+    {"min s16x2", scalar<on_each_part<minimum<S16>, S16>>},
+    {"min u16x2", scalar<on_each_part<minimum<U16>, U16>>},
+    {"min s8x4", scalar<on_each_part<minimum<S8>, S8>>},
+    {"min u8x4", scalar<on_each_part<minimum<U8>, U8>>},
+    {"min relu s8x4", scalar<on_each_part<rectified<minimum<S8>, S8>, S8>>},
     {"min relu s32", scalar<rectified<minimum<S32>, S32>>},
-    {"min relu s16x2", scalar<on_both_halves<rectified<minimum<S16>, S16>, S16>>},
+    {"min relu s16x2", scalar<on_each_part<rectified<minimum<S16>, S16>, S16>>},
     {"max s16", simd<maximum<S16>>},
     {"max u16", simd<maximum<U16>>},
     {"max s32", simd<maximum<S32>>},
     {"max u32", simd<maximum<U32>>},
     {"max s64", simd<maximum<S64>>},
     {"max u64", simd<maximum<U64>>},
-    {"max s16x2", scalar<on_both_halves<maximum<S16>, S16>>},
-    {"max u16x2", scalar<on_both_halves<maximum<U16>, U16>>},
+    {"max s16x2", scalar<on_each_part<maximum<S16>, S16>>},
+    {"max u16x2", scalar<on_each_part<maximum<U16>, U16>>},
+    {"max s8x4", scalar<on_each_part<maximum<S8>, S8>>},
+    {"max u8x4", scalar<on_each_part<maximum<U8>, U8>>},
+    {"max relu s8x4", scalar<on_each_part<rectified<maximum<S8>, S8>, S8>>},
     {"max relu s32", scalar<rectified<maximum<S32>, S32>>},
-    {"max relu s16x2", scalar<on_both_halves<rectified<maximum<S16>, S16>, S16>>},
+    {"max relu s16x2", scalar<on_each_part<rectified<maximum<S16>, S16>, S16>>},
 
     {"add|sub cc s32|u32", carry_chain_32},
     {"add|sub cc s64|u64", carry_chain_64},

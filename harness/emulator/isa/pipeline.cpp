@@ -1,6 +1,7 @@
 #include "harness/emulator/isa/pipeline.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/numeric/narrow_float.hpp"
@@ -30,8 +31,9 @@ constexpr Conversion to{format, &operation<narrow<format, rounding>>, rounding};
 
 using enum Rounding;
 
-constexpr std::array widenings{from<float16>, from<brain_float16>, from<float8_e4m3>,
-                               from<float8_e5m2>};
+constexpr std::array widenings{from<float16>,     from<brain_float16>, from<float8_e4m3>,
+                               from<float8_e5m2>, from<float6_e3m2>,   from<float6_e2m3>,
+                               from<float4_e2m1>};
 
 constexpr auto narrowings = std::to_array<Conversion>({
     to<float16, nearest_even>,
@@ -47,6 +49,9 @@ constexpr auto narrowings = std::to_array<Conversion>({
     to<tensor_float32, nearest_away>,
     to<float8_e4m3, nearest_even>,
     to<float8_e5m2, nearest_even>,
+    to<float6_e3m2, nearest_even>,
+    to<float6_e2m3, nearest_even>,
+    to<float4_e2m1, nearest_even>,
 });
 
 const Operation& find(const Decoder& decoder, std::span<const Conversion> table,
@@ -84,8 +89,9 @@ Pipeline& Pipeline::widen(const FloatFormat& format, unsigned element, bool flus
   if (format.bits() >= float32.bits()) {
     return flushes && format == float32 ? then(operation<flush_subnormal>) : *this;
   }
+  // A six-bit element has a byte to itself.
   return then(find(decoder_, widenings, format),
-              {decoder_.constant(U64{element} * format.bits()),
+              {decoder_.constant(U64{element} * std::bit_ceil(format.bits())),
                decoder_.constant(flushes ? format.smallest_normal() : 0)});
 }
 

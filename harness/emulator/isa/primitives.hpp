@@ -103,7 +103,7 @@ inline float canonical(float value) {
   return std::isnan(value) ? from_bits<float>(canonical_nan) : value;
 }
 
-/// An f32 NaN is canonical. An f64 NaN is the first NaN among the inputs, made quiet.
+/// An f32 NaN is canonical. An f64 NaN is the first NaN among `a`, `b` and `c`, made quiet.
 template <class T>
 T with_nan_rule(T result, T a, T b = 0, T c = 0) {
   if constexpr (std::is_same_v<T, float>) {
@@ -114,6 +114,19 @@ T with_nan_rule(T result, T a, T b = 0, T c = 0) {
     nan = std::isnan(a) ? to_bits(a) : nan;
     return from_bits<T>(std::isnan(result) ? nan | U64{1} << 51 : to_bits(result));
   }
+}
+
+/// A NaN loses to a number, and -0 is below +0. Of two NaNs, a card was seen to return the second,
+/// made quiet, if they are doubles.
+template <class T, bool is_maximum>
+BitsOf<T> plain_extremum(T a, T b) {
+  const BitsOf<T> of_equals = is_maximum ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b);
+  BitsOf<T> result = (is_maximum ? a < b : b < a) ? to_bits(b) : to_bits(a);
+  result = a == b ? of_equals : result;
+  constexpr BitsOf<T> quiet_bit = BitsOf<T>{1} << (std::numeric_limits<T>::digits - 2);
+  const BitsOf<T> of_nans = std::is_same_v<T, double> ? to_bits(b) | quiet_bit : ~sign_bit<T>;
+  const BitsOf<T> after_nan = std::isnan(b) ? of_nans : to_bits(b);
+  return std::isnan(a) ? after_nan : result;
 }
 
 namespace detail {

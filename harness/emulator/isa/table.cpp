@@ -12,6 +12,7 @@ using Names = std::vector<std::string_view>;
 
 std::string_view expand(std::string_view name) {
   static const std::map<std::string_view, std::string_view> groups{
+      {"<tiny_pair>", "e4m3x2|e5m2x2|e3m2x2|e2m3x2|e2m1x2"},
       {"<rounding>", "rn|rz|rm|rp"},
       {"<integral>", "rni|rzi|rmi|rpi"},
       {"<integer>", "s8|u8|s16|u16|s32|u32|s64|u64"},
@@ -111,10 +112,11 @@ std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
 
 std::span<const Forms> families() {
   static const std::array all{
-      integer_forms(), bit_forms(),           float_forms(),      approximate_forms(),
-      half_forms(),    comparison_forms(),    conversion_forms(), memory_forms(),
-      atomic_forms(),  control_forms(),       collective_forms(), video_forms(),
-      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),  cluster_forms()};
+      bulk_forms(),    bulk_tensor_forms(),   memory_barrier_forms(), stack_forms(),
+      integer_forms(), bit_forms(),           float_forms(),          approximate_forms(),
+      half_forms(),    comparison_forms(),    conversion_forms(),     memory_forms(),
+      atomic_forms(),  control_forms(),       collective_forms(),     video_forms(),
+      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),      cluster_forms()};
   return all;
 }
 

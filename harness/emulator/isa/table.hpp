@@ -30,6 +30,10 @@ struct InstructionForm {
 
 using Forms = std::span<const InstructionForm>;
 
+Forms bulk_forms();
+Forms bulk_tensor_forms();
+Forms memory_barrier_forms();
+Forms stack_forms();
 Forms integer_forms();
 Forms bit_forms();
 Forms float_forms();

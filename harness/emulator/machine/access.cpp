@@ -49,6 +49,15 @@ std::string describe_place(const Region* region, Address address) {
                      which);
 }
 
+std::string describe_access(const Batch& batch, const Accesses& accesses, Lane lane) {
+  const std::size_t offset = accesses.offset_of(lane);
+  const Address address =
+      accesses.region.address +
+      (accesses.space == Space::shared ? offset % batch.shared_bytes_per_block() : offset);
+  return fmt::format("{} memory, {}", name_of(accesses.space),
+                     describe_place(&accesses.region, address));
+}
+
 bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   const Lane leader = places.lanes.leader();
   const Word* const low = batch_.registers.read(memory.base);
@@ -197,6 +206,11 @@ Region Access::local_region(Address address) const {
     frame = frame->call_site.frame.get();
   }
   const Function& function = *frame->function;
+  if (function.stack_pointer) {
+    if (Region stack = batch_.dynamic_stack(*frame); address >= stack.address) {
+      return stack;
+    }
+  }
   return {.address = first_local_address + frame->local_offset,
           .size = space_ == Space::parameter ? function.frame_end : function.variables_end,
           .name = "stack frame"};

@@ -13,6 +13,9 @@ namespace kerndiff::emulator {
 /// "offset 8 of the 64-byte buffer at 0x400000000000". `region` is the nearest, or null.
 std::string describe_place(const Region* region, Address address);
 
+/// "shared memory, offset 8 of the 64-byte variable tile at 0x100000".
+std::string describe_access(const Batch& batch, const Accesses& accesses, Lane lane);
+
 /// The one gate between device addresses and host memory, for the length of one step. It remembers
 /// the last region, since neighbouring threads mostly use the same one.
 class Access {

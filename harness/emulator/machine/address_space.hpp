@@ -81,6 +81,7 @@ struct DeviceMemory {
   AddressSpace global{first_global_address, buffer_gap};
   AddressSpace constant{first_constant_address, variable_gap};
   std::uint64_t heap_bytes_in_use = 0;
+  std::uint64_t grids_launched = 0;
   /// Whether some bytes may have two host addresses, which hides conflicts between host threads.
   bool has_aliases = false;
 };

@@ -121,6 +121,15 @@ bool Batch::is_running(Lane lane, std::size_t rank) const {
   return std::any_of(live, live + warps, [](Word lanes) { return lanes != 0; });
 }
 
+std::uint64_t Batch::allocated_shared_bytes() const {
+  constexpr std::uint64_t unit_from_sm_80_on = 128;
+  std::uint64_t bytes = 0;
+  for (const Region& region : shared_regions_) {
+    bytes += region.address == reserved_shared_address ? 0 : region.size;
+  }
+  return round_up(bytes, unit_from_sm_80_on);
+}
+
 void Batch::fill_presets() {
   for (const Preset& preset : program().presets) {
     if (preset.varies == Preset::Varies::by_block) {
@@ -247,12 +256,27 @@ void Batch::run_to_completion() {
 void Batch::enter_frame() {
   const Frame& frame = scheduler.frame();
   registers.select_frame(frame.first_row, frame.function->rows);
-  local_memory.reserve(frame.local_offset + frame.function->frame_end);
+  local_memory.reserve(end_of(frame));
+}
+
+std::uint64_t Batch::end_of(const Frame& frame) const {
+  if (!frame.function->stack_pointer) {
+    return frame.local_offset + frame.function->frame_end;
+  }
+  const Region stack = dynamic_stack(frame);
+  return stack.address + stack.size - first_local_address;
+}
+
+Region Batch::dynamic_stack(const Frame& frame) const {
+  constexpr std::uint64_t unit = LocalMemory::chunk_size;
+  return {.address =
+              first_local_address + round_up(frame.local_offset + frame.function->frame_end, unit),
+          .size = round_up(device_memory.limits.stack_bytes, unit),
+          .name = "dynamic stack"};
 }
 
 std::uint64_t Batch::callee_offset() const {
-  const Frame& frame = scheduler.frame();
-  return round_up(frame.local_offset + frame.function->frame_end,
+  return round_up(end_of(scheduler.frame()),
                   std::max(program().frame_alignment, LocalMemory::chunk_size));
 }
 
@@ -296,18 +320,22 @@ bool Batch::call(const LaneSet& lanes, const Function& function) {
     return false;
   }
   if (callee.depth > max_call_depth || callee.first_row + function.rows > max_stack_rows ||
-      callee.local_offset + function.frame_end > max_local_bytes) {
+      end_of(callee) > max_local_bytes) {
     throw Unsupported(
         fmt::format("room for a call of {}, {} calls deep", function.name, callee.depth));
   }
-  local_memory.reserve(callee.local_offset + function.frame_end);
+  local_memory.reserve(end_of(callee));
   scheduler.transfer(lanes, {std::make_shared<Frame>(callee), function.entry});
   return true;
 }
 
 void Batch::return_from_function() {
   const LaneSet lanes = active().set;
-  const Position& call_site = scheduler.frame().call_site;
+  const Frame& frame = scheduler.frame();
+  for (const auto& [rows, offset] : frame.function->register_results) {
+    local_memory.store(active(), frame.local_offset + offset, registers.read(rows), rows.words);
+  }
+  const Position& call_site = frame.call_site;
   if (call_site.frame == nullptr) {
     exit(lanes);
   } else {

@@ -41,6 +41,9 @@ class Batch {
   std::uint64_t first_block() const { return first_block_; }
   /// The count of the launch's steps stands in for time.
   std::uint64_t read_clock();
+  std::uint64_t read_grid_number() const {
+    return open_results.grid_number(launch_.shape.grid_number);
+  }
   /// The steps of the turn that has ended.
   std::uint64_t take_steps() { return std::exchange(steps_executed_, 0); }
 
@@ -48,6 +51,9 @@ class Batch {
   bool call(const LaneSet& lanes, const Function& function);
   /// Where the local memory of a function called from the current frame starts.
   std::uint64_t callee_offset() const;
+  /// Where `alloca` takes memory, downwards from the end. It follows the rest of the frame, and is
+  /// as large as a thread's whole stack.
+  Region dynamic_stack(const Frame& frame) const;
   void return_from_function();
   void exit(const LaneSet& lanes);
 
@@ -69,6 +75,8 @@ class Batch {
   /// The index of a byte within the shared memory of all the batch's blocks.
   std::size_t shared_index(const std::byte* byte) const { return byte - shared_bytes_.data(); }
   std::size_t shared_size() const { return shared_bytes_.size(); }
+  /// What a GPU gives each block, in its unit of allocation and without the driver's own part.
+  std::uint64_t allocated_shared_bytes() const;
 
   /// Ends one thread. The others run on, so that all who meet the fault are counted. Only the
   /// first fault is described.
@@ -105,6 +113,7 @@ class Batch {
   void start_blocks();
   void run_to_completion();
   void enter_frame();
+  std::uint64_t end_of(const Frame& frame) const;
   std::uint64_t recursion_bytes_after_call(const Function& function) const;
   std::string with_place(Lane lane, const std::string& event) const;
 

@@ -56,6 +56,19 @@ class LocalMemory {
     }
   }
 
+  /// Each of these moves a register of `words` rows.
+  void load(const ActiveLanes& active, Word* rows, std::uint64_t offset, unsigned words) {
+    for (unsigned word = 0; word < words; ++word) {
+      copy_row(target_, rows + word * lanes_, row(offset + word * sizeof(Word)), active);
+    }
+  }
+
+  void store(const ActiveLanes& active, std::uint64_t offset, const Word* rows, unsigned words) {
+    for (unsigned word = 0; word < words; ++word) {
+      copy_row(target_, row(offset + word * sizeof(Word)), rows + word * lanes_, active);
+    }
+  }
+
   /// The row of the word at `offset`.
   Word* row(std::uint64_t offset) { return &words_[offset / sizeof(Word) * lanes_]; }
 

@@ -53,6 +53,26 @@ struct AtomicUpdate {
   bool only_read = false;
 };
 
+/// A bulk copy. Its places are those of the host. That of a tensor, which is in many pieces, is
+/// null.
+struct AsynchronousCopy {
+  Lane lane = 0;
+  const std::byte* source = nullptr;
+  const std::byte* destination = nullptr;
+  std::size_t bytes = 0;
+  /// Whether it updates the destination atomically.
+  bool reduces = false;
+  /// The barrier object whose current phase waits for it. Without one, it joins a group.
+  const std::byte* barrier = nullptr;
+};
+
+struct GroupWait {
+  /// So many of a thread's latest groups of bulk copies may go on.
+  std::uint64_t groups_left = 0;
+  /// Whether the others need only have read their sources.
+  bool only_for_reads = false;
+};
+
 /// Is told what the threads of one launch do, in the order that they do it, and changes nothing but
 /// the outcome's notes. A check overrides the events that it needs, and adds itself to
 /// `Batch::observers` before the launch. Lanes of one event act in ascending order.
@@ -81,6 +101,15 @@ class Observer {
   /// The two halves of a cluster's barrier. An arrival that releases comes after its fence.
   virtual void arrived_in_cluster(const ActiveLanes&) {}
   virtual void waited_in_cluster(const ActiveLanes&) {}
+
+  /// Comes after the copy's accesses, which are told as its thread's own. On a GPU they may happen
+  /// at any time from now until a wait for the copy ends.
+  virtual void copy_started(const AsynchronousCopy&) {}
+  virtual void copies_committed(const ActiveLanes&) {}
+  virtual void groups_awaited(const ActiveLanes&, const GroupWait&) {}
+  virtual void phase_completed(const std::byte* /*barrier*/) {}
+  /// The lane has tested a barrier object, and found the phase over that it asked about.
+  virtual void phase_awaited(Lane, const std::byte* /*barrier*/) {}
 
   /// Whether it needs no more events. It may still get those of the current step.
   virtual bool is_done() const { return false; }

@@ -32,6 +32,11 @@ class OpenResults {
     return clock.start + steps * clock.per_step + ++readings_ * clock.per_reading;
   }
 
+  /// Grids are numbered from wherever the clock starts.
+  std::uint64_t grid_number(std::uint64_t launches) const {
+    return clocks[choice_].start + launches;
+  }
+
  private:
   struct Clock {
     std::uint64_t start;

@@ -63,6 +63,8 @@ struct LaunchShape {
   std::uint32_t dynamic_shared_bytes = 0;
   /// Where cooperative groups keep the grid's barrier. It is null unless the launch is cooperative.
   Address grid_workspace = 0;
+  /// Counts the launches from the host and from the device.
+  std::uint64_t grid_number = 0;
   /// In blocks. It divides the grid.
   Dimensions cluster;
   /// Whether the launch or the kernel names it.
@@ -86,6 +88,12 @@ struct Slot {
   std::uint64_t size = 0;
 };
 
+/// A parameter or a result that a function has in a register, and where a call has it in the frame.
+struct RegisterSlot {
+  Register rows;
+  std::uint64_t offset = 0;
+};
+
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -104,6 +112,11 @@ struct Function {
   std::uint64_t variables_end = 0;
   std::uint64_t frame_end = 0;
 
+  /// Only a function that uses `alloca` has one: see Batch::dynamic_stack.
+  std::optional<Register> stack_pointer;
+
+  std::vector<RegisterSlot> register_parameters;
+  std::vector<RegisterSlot> register_results;
   std::vector<Slot> kernel_parameters;
   std::optional<std::uint64_t> max_threads;
   std::optional<Dimensions> required_block;

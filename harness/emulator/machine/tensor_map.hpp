@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cuda.h>
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "harness/emulator/machine/address_map.hpp"
@@ -31,6 +33,16 @@ struct TiledMap {
   bool fills_with_nan = false;
 
   std::uint64_t element_bytes() const { return strides[0]; }
+
+  /// A kernel may pass any bytes for a map.
+  bool is_sound() const {
+    const auto is_zero_in_use = [&](const auto& figures) {
+      return std::find(figures.begin(), figures.begin() + rank, 0) != figures.begin() + rank;
+    };
+    return mark == own_mark && rank <= most_dimensions && !is_zero_in_use(box) &&
+           !is_zero_in_use(steps) && swizzle_width != 0 && element_bytes() <= 8 &&
+           std::has_single_bit(element_bytes());
+  }
 };
 
 static_assert(sizeof(TiledMap) <= sizeof(CUtensorMap));

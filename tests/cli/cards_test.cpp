@@ -1,0 +1,92 @@
+// Cards, clusters and tensor maps, as a user meets them.
+
+#include <fmt/core.h>
+
+#include "tests/cli/program.hpp"
+
+namespace kerndiff {
+namespace {
+
+class Cards : public Program {
+ protected:
+  /// A copy of a built-in case, with one piece of a file's text replaced.
+  std::string edited(const std::string& name, const std::string& file, const std::string& text,
+                     const std::string& replacement) {
+    const Path group = Path(name).parent_path();
+    const Path copy = folder() / fmt::format("copy{}", ++copies_);
+    std::filesystem::copy(canonical(installed_path("share/kerndiff/cases")) / group, copy);
+    std::string whole = read_file(copy / file);
+    write_file(copy / file, whole.replace(whole.find(text), text.size(), replacement));
+    return copy / Path(name).filename().concat(".json");
+  }
+
+ private:
+  int copies_ = 0;
+};
+
+TEST_F(Cards, TheCardDecidesTheBitsAndBothAreWithinTheBound) {
+  const Run ran = run({"tensor/tiled_product", "--arch", "sm_80", "--driver",
+                       "emulator:sm_80,emulator:sm_86,emulator:sm_90"});
+  ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
+  const Json& results = ran.file.at("results");
+  ASSERT_EQ(results.size(), 3);
+  const auto digest = [&](std::size_t index) { return results[index]["outputs"][0].at("digest"); };
+  EXPECT_EQ(digest(0), digest(1));
+  EXPECT_NE(digest(1), digest(2));
+  EXPECT_EQ(results[2].at("approximated"), false);
+  EXPECT_EQ(ran.file.at("changes").size(), 1) << ran.out;
+}
+
+TEST_F(Cards, ARuleThatNoRecordingProvesIsApproximated) {
+  const Run ran = run({"tensor/mma_f16", "--arch", "sm_80", "--driver", "emulator:sm_121"});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  EXPECT_EQ(ran.result().at("approximated"), true);
+}
+
+TEST_F(Cards, OneSkipsCodeThatItCannotRunAndAnUnknownOneIsNamed) {
+  EXPECT_EQ(run({"async/cluster_read", "--arch", "sm_90", "--driver", "emulator:sm_80"}).reason(),
+            "the emulated card is sm_80, and cannot run code for sm_90");
+  const Run unknown = run({"tensor/mma_f16", "--driver", "emulator:sm_91"});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("the emulator's cards are sm_75, sm_80"));
+}
+
+TEST_F(Cards, ALostTermOfAProductOnTensorCoresFails) {
+  const Run ran = run({edited("tensor/tiled_product", "tiled_product.cu", "start < depth",
+                              "start < depth - step"),
+                       "--arch", "sm_80"});
+  EXPECT_NE(ran.result().at("status"), "pass");
+  EXPECT_THAT(ran.reason(), HasSubstr("c["));
+}
+
+TEST_F(Cards, ATileThatIsReadBeforeItsWaitIsTheKernelsFault) {
+  const Run ran = run({edited("async/tensor_load", "tensor_copy.cu", "full.wait(0)",
+                              "__syncthreads()"),
+                       "--arch", "sm_90"});
+  EXPECT_EQ(ran.result().at("status"), "error");
+  EXPECT_THAT(ran.reason(), HasSubstr("does not wait for the bulk copy"));
+}
+
+TEST_F(Cards, ABoxThatStartsInsideAUnitFaults) {
+  const Run ran = run({edited("async/tensor_load", "tensor_load.json", "\"value\": 8", "\"value\": 9"),
+                       "--arch", "sm_90"});
+  EXPECT_THAT(ran.reason(), HasSubstr("from byte 36 of a row, which is no multiple of 16"));
+}
+
+TEST_F(Cards, AMistakeInATensorMapIsNamedWithItsPlace) {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {R"("extents": [16, 5], "box": [4, 4])", "the tensor reaches past the buffer's 64 elements"},
+      {R"("extents": [6, 4], "box": [4, 4])", "each stride must be a multiple of 16 bytes"},
+      {R"("extents": [16, 4], "box": [3, 4])", "its first extent must be a multiple of 16 bytes"},
+      {R"("extents": [16, 4], "box": [16, 4], "swizzle": 32)", "hold a row of the box"},
+      {R"("extents": [64], "box": [4], "fill": "nan")", "only floats of 16 bits or more"}};
+  for (const auto& [keys, message] : mistakes) {
+    const Run ran = run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
+        {{"name": "in", "type": "i32", "count": 64, "tensor_map": {{{}}}}}])", keys))});
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, ::testing::AllOf(HasSubstr("tensor_map"), HasSubstr(message)));
+  }
+}
+
+}  // namespace
+}  // namespace kerndiff
