@@ -2,7 +2,7 @@
 #include <cooperative_groups.h>
 
 extern "C" __global__ void k(int* out, int* spare, const int* in) {
-  const auto grid = cooperative_groups::this_grid();
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   const int at = grid.thread_rank(), next = (at + blockDim.x) % grid.size();
   out[at] = in[next];
   grid.sync();

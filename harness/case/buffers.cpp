@@ -9,6 +9,7 @@
 
 #include "harness/case/rule_keys.hpp"
 #include "harness/case/tensor_map_keys.hpp"
+#include "harness/case/texture_keys.hpp"
 #include "harness/model/numeral.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -247,8 +248,9 @@ std::vector<Overlay> entries_of(const Overlay& manifest, std::string_view key) {
 
 BufferSpec read_buffer_spec(const Overlay& field, const Combination& combination,
                             ArrayFolder& folder) {
-  field.allow_keys(with_rule_keys({"name", "type", "value", "count", "input", "expected",
-                                   "reference", "variable", "pointers", "tensor_map"}));
+  field.allow_keys(
+      with_rule_keys({"name", "type", "value", "count", "input", "expected", "reference",
+                      "variable", "pointers", "tensor_map", "texture", "surface"}));
   BufferSpec argument;
   argument.name = field.at("name").text();
   static const RE2 identifier(R"([A-Za-z_]\w*(\.[A-Za-z_]\w*)*)");
@@ -272,6 +274,11 @@ BufferSpec read_buffer_spec(const Overlay& field, const Combination& combination
   }
   if (const auto map = field.find("tensor_map")) {
     argument.tensor_map = read_tensor_map(*map, argument);
+  }
+  for (const bool is_surface : {false, true}) {
+    if (const auto texture = field.find(is_surface ? "surface" : "texture")) {
+      argument.texture = read_texture(*texture, argument, is_surface);
+    }
   }
   return argument;
 }

@@ -7,6 +7,7 @@
 #include "harness/case/rule_keys.hpp"
 #include "harness/case/source.hpp"
 #include "harness/case/tensor_map_keys.hpp"
+#include "harness/case/texture_keys.hpp"
 #include "harness/model/steps.hpp"
 #include "harness/support/text.hpp"
 
@@ -189,6 +190,9 @@ ArgumentKeys keys_of(const BufferSpec& argument, const std::string& input_file,
   }
   if (argument.tensor_map) {
     add("tensor_map", tensor_map_text(*argument.tensor_map));
+  }
+  if (argument.texture) {
+    add(argument.texture->is_surface ? "surface" : "texture", texture_text(*argument.texture));
   }
   if (!argument.pointers.empty()) {
     add("pointers", json_list_of(argument.pointers, pointer_text));

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "harness/device/start.hpp"
+#include "harness/device/textures.hpp"
 #include "harness/emulator/extension.hpp"
 #include "harness/support/shared_library.hpp"
 #include "harness/support/shared_memory.hpp"
@@ -68,8 +69,9 @@ class Context {
   void upload(const Script& script, const AddressTable& table) const;
   /// Reads the buffers back and frees them. Returns the damage to their guards, if there is any.
   std::optional<Failure> download(Script& script, const AddressTable& table) const;
-  std::optional<Failure> encode_tensor_maps(const Script& script, const AddressTable& table,
-                                            PackedArgument& argument) const;
+  std::optional<Failure> put_descriptors(const Script& script, const AddressTable& table,
+                                         const ScriptTextures& textures,
+                                         PackedArgument& argument) const;
   CUresult start(CUfunction kernel, const Launch& shape, void** parameters) const;
   /// Null on the emulator, and if the driver has no events.
   CUevent record_event() const;

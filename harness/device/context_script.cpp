@@ -88,14 +88,18 @@ CUtensorMapDataType tensor_type_of(ScalarType type) {
 
 }  // namespace
 
-std::optional<Failure> Context::encode_tensor_maps(const Script& script, const AddressTable& table,
-                                                   PackedArgument& argument) const {
-  for (const std::size_t at : argument.tensor_maps) {
+std::optional<Failure> Context::put_descriptors(const Script& script, const AddressTable& table,
+                                                const ScriptTextures& textures,
+                                                PackedArgument& argument) const {
+  for (const std::size_t at : argument.descriptors) {
     char* const place = &argument.contents.bytes[at];
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, place, sizeof bits);
-    const PortableAddress start = PortableAddress::from(bits).value();
+    const PortableAddress start = argument.target_at(at);
     const ScriptBuffer& buffer = script.buffers.at(start.buffer);
+    if (buffer.texture) {
+      const std::uint64_t handle = textures.handle_of(start.buffer);
+      std::memcpy(place, &handle, sizeof handle);
+      continue;
+    }
     TensorMap map = buffer.tensor_map.value();
     for (std::uint64_t& stride : map.strides) {
       stride *= size_of(buffer.contents.type);
@@ -195,6 +199,10 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
     return {.failure = std::move(absent)};
   }
   upload(script, table);
+  ScriptTextures textures(library_);
+  if (const CUresult status = textures.make(script, table); status != CUDA_SUCCESS) {
+    return {.failure = failure(status, Stage::launch)};
+  }
 
   Execution execution{.may_drop_prints = !is_emulator()};
   execution.assertions.is_complete = is_emulator();
@@ -206,7 +214,7 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
     std::vector<void*> parameters;
     for (PackedArgument& argument : script.steps[step].arguments) {
       table.to_real(argument.contents.bytes, argument.pointers);
-      if (std::optional<Failure> refusal = encode_tensor_maps(script, table, argument)) {
+      if (std::optional<Failure> refusal = put_descriptors(script, table, textures, argument)) {
         refusal->step = step;
         return {.failure = std::move(refusal)};
       }
@@ -226,6 +234,7 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
   if (execution.failure) {
     execution.failure->message = with_buffer_names(execution.failure->message, script, table);
   } else {
+    require(textures.finish(), "read a surface");
     execution.failure = download(script, table);
   }
   for (std::size_t index = 0; index < script.buffers.size() && !execution.failure; ++index) {

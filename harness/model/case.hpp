@@ -13,6 +13,7 @@
 #include "harness/model/buffer.hpp"
 #include "harness/model/rule.hpp"
 #include "harness/model/tensor_map.hpp"
+#include "harness/model/texture.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/version.hpp"
 
@@ -143,8 +144,9 @@ struct BufferSpec {
   std::string variable;
   /// In rising order. They replace those elements of `input` and `expected`.
   std::vector<StoredPointer> pointers;
-  /// With one, a kernel is passed that in the place of the buffer's address.
+  /// With one of these, a kernel is passed that in the place of the buffer's address.
   std::optional<TensorMap> tensor_map;
+  std::optional<TextureSpec> texture;
   /// Where the manifest defines it, such as "buffers[2]", for messages.
   std::string place;
 
@@ -272,6 +274,10 @@ struct Case {
   bool has_tensor_maps() const {
     return std::ranges::any_of(buffers,
                                [](const BufferSpec& one) { return one.tensor_map.has_value(); });
+  }
+  bool has_textures() const {
+    return std::ranges::any_of(buffers,
+                               [](const BufferSpec& one) { return one.texture.has_value(); });
   }
   bool launches() const { return !steps.empty(); }
 };

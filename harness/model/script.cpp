@@ -57,6 +57,9 @@ struct Packer {
       return {{PackedArgument::Kind::tensor_map, {}, std::move(address), {}, {0}},
               TensorMap::alignment};
     }
+    if (test_case.buffers[position].texture) {
+      return {{PackedArgument::Kind::texture, {}, std::move(address), {}, {0}}, address_size};
+    }
     return {{PackedArgument::Kind::pointer, {}, std::move(address), {0}}, address_size};
   }
 
@@ -72,8 +75,8 @@ struct Packer {
       for (const std::size_t at : part.pointers) {
         whole.argument.pointers.push_back(bytes.size() + at);
       }
-      for (const std::size_t at : part.tensor_maps) {
-        whole.argument.tensor_maps.push_back(bytes.size() + at);
+      for (const std::size_t at : part.descriptors) {
+        whole.argument.descriptors.push_back(bytes.size() + at);
       }
       bytes += part.contents.bytes;
       whole.alignment = std::max(whole.alignment, alignment);
@@ -101,10 +104,15 @@ std::optional<PortableAddress> PortableAddress::from(std::uint64_t bits) {
   return PortableAddress{(bits >> offset_bits) - 1, bits & ((std::uint64_t{1} << offset_bits) - 1)};
 }
 
+PortableAddress PackedArgument::target_at(std::size_t place) const {
+  return PortableAddress::from(address_at(contents.bytes, place)).value();
+}
+
 std::string PackedArgument::describe() const {
   const std::string size = counted(contents.bytes.size(), "byte");
   return kind == Kind::pointer      ? "a buffer"
          : kind == Kind::tensor_map ? "a tensor map"
+         : kind == Kind::texture    ? "a texture or surface"
          : kind == Kind::structure
              ? "in a struct of " + size
              : fmt::format("{} of type {} ({})", counted(contents.size(), "value"),
@@ -152,6 +160,7 @@ Script make_script(const Case& test_case, std::span<const Buffer> inputs, const 
       buffer.pointers.push_back(pointer.at * size_of(spec.type));
     }
     buffer.tensor_map = spec.tensor_map;
+    buffer.texture = spec.texture;
     script.buffers.push_back(std::move(buffer));
   }
   for (std::size_t step = 0; step < test_case.steps.size(); ++step) {

@@ -44,7 +44,7 @@ struct PortableAddress {
 
 /// The bytes of one kernel argument.
 struct PackedArgument {
-  enum class Kind { pointer, value, structure, tensor_map };
+  enum class Kind { pointer, value, structure, tensor_map, texture };
 
   Kind kind = Kind::value;
   /// For messages, such as "args[2] 'n'".
@@ -53,8 +53,12 @@ struct PackedArgument {
   Buffer contents;
   /// Where in those bytes the portable addresses are.
   std::vector<std::size_t> pointers;
-  /// Where each tensor map is to go. Until then its bytes start with its buffer's portable address.
-  std::vector<std::size_t> tensor_maps;
+  /// Where each tensor map or texture's handle is to go. Until then its bytes start with its
+  /// buffer's portable address.
+  std::vector<std::size_t> descriptors;
+
+  /// The buffer of the descriptor at this place.
+  PortableAddress target_at(std::size_t place) const;
 
   /// Such as "a buffer" or "1 value of type i32 (4 bytes)".
   std::string describe() const;
@@ -72,6 +76,7 @@ struct ScriptBuffer {
   /// Where in its bytes the portable addresses are.
   std::vector<std::size_t> pointers;
   std::optional<TensorMap> tensor_map;
+  std::optional<TextureSpec> texture;
 };
 
 struct ScriptStep {

@@ -67,10 +67,11 @@ std::string obstacle_to(const Case& test_case, const Verdict& verdict, Route rou
   if (const std::vector<Component> more = components_for(test_case, route); !more.empty()) {
     return fmt::format("the case needs {} too", title_of(more[0]));
   }
-  if (test_case.has_tensor_maps() || std::ranges::any_of(test_case.steps, [](const Step& step) {
+  if (test_case.has_tensor_maps() || test_case.has_textures() ||
+      std::ranges::any_of(test_case.steps, [](const Step& step) {
         return step.launch.has_clusters() || step.launch.is_cooperative;
       })) {
-    return "the launch has clusters or tensor maps, or is cooperative";
+    return "the launch has clusters, tensor maps or textures, or is cooperative";
   }
   if (!test_case.program.has_one_source() ||
       (verdict.error && verdict.error->stage == Stage::link)) {

@@ -11,6 +11,7 @@
 #include "cuda_runtime.h"
 #include "libcu_pipeline.hpp"
 #include "math_constants.h"
+#include "mma.h"
 #include "nvcc/cub/cub.cuh"
 
 template class kerndiff::shim::halves::Half<kerndiff::shim::Format::f16>;

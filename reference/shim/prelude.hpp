@@ -13,5 +13,6 @@
 #include "launcher.hpp"
 #include "math.hpp"
 #include "simd.hpp"
+#include "textures.hpp"
 #include "threads.hpp"
 #include "vectors.hpp"

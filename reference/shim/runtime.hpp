@@ -30,6 +30,23 @@ struct Variable {
   bool is_const;
 };
 
+/// What the handle of a texture object or a surface object points to.
+struct Texture {
+  enum class Address { wrap, clamp, mirror, border };
+
+  char* texels;
+  /// Each is 1 at least. The last counts the layers, if there are any.
+  long extents[3];
+  int channels;
+  int channel_size;
+  bool is_float;
+  bool is_signed;
+  Address address;
+  bool filters;
+  bool is_normalized;
+  bool reads_floats;
+};
+
 enum class Format { f16, bf16, f32, f64 };
 
 /// Named after the intrinsics' suffixes: to nearest, toward zero, up and down.

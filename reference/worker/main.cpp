@@ -1,6 +1,8 @@
 // kerndiff-host: loads a case's host build, runs its steps once, and reports how that ended.
 
 #include <link.h>
+#include <cstring>
+#include <list>
 
 #include <algorithm>
 #include <cctype>
@@ -123,6 +125,27 @@ GuardedMemory make_dynamic_shared(const Script& script) {
   return {"dynamic shared memory", std::string(most, '\0'), false};
 }
 
+runtime::Texture host_texture(const ScriptBuffer& buffer, char* texels) {
+  const TextureSpec& spec = buffer.texture.value();
+  const ScalarType type = buffer.contents.type;
+  const std::vector<std::uint64_t> extents = spec.three_extents();
+  const auto along = [&](std::size_t axis) {
+    return std::max(static_cast<long>(extents[axis]), 1L);
+  };
+  const auto width =
+      static_cast<long>(buffer.contents.size() / spec.channels) / along(1) / along(2);
+  return {texels,
+          {width, along(1), along(2)},
+          static_cast<int>(spec.channels),
+          static_cast<int>(size_of(type)),
+          is_float(type),
+          is_signed_integer(type),
+          static_cast<runtime::Texture::Address>(spec.address),
+          spec.filters,
+          spec.is_normalized,
+          spec.reads_floats};
+}
+
 void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& library,
               const AddressTable& table) {
   struct alignas(256) Line {
@@ -131,12 +154,21 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
   const runtime::Kernel kernel = library.kernel_for(step);
   std::vector<std::vector<Line>> storage;
   std::vector<void*> parameters;
+  std::list<runtime::Texture> textures;
   for (const PackedArgument& argument : step.arguments) {
     const std::string& bytes = argument.contents.bytes;
     auto* const copy =
         reinterpret_cast<char*>(storage.emplace_back(bytes.size() / sizeof(Line) + 1).data());
     std::ranges::copy(bytes, copy);
     table.to_real({copy, bytes.size()}, argument.pointers);
+    for (const std::size_t at : argument.descriptors) {
+      const std::size_t index = argument.target_at(at).buffer;
+      runtime::Texture& texture = textures.emplace_back(
+          host_texture(job.script.buffers[index], memories[index].bytes().data()));
+      mark_initialised(&texture, sizeof texture);
+      const auto handle = reinterpret_cast<std::uintptr_t>(&texture);
+      std::memcpy(copy + at, &handle, sizeof handle);
+    }
     mark_initialised(copy, bytes.size());
     parameters.push_back(copy);
   }

@@ -1,4 +1,4 @@
-// Cards, clusters and tensor maps, as a user meets them.
+// Cards, clusters, tensor maps and textures, as a user meets them.
 
 #include <fmt/core.h>
 
@@ -71,6 +71,37 @@ TEST_F(Cards, ABoxThatStartsInsideAUnitFaults) {
   const Run ran = run({edited("async/tensor_load", "tensor_load.json", "\"value\": 8", "\"value\": 9"),
                        "--arch", "sm_90"});
   EXPECT_THAT(ran.reason(), HasSubstr("from byte 36 of a row, which is no multiple of 16"));
+}
+
+TEST_F(Cards, TheHostGivesASumOnTensorCoresOnlyIfEveryCardGivesTheSame) {
+  const Run exact = run({"tensor/wmma_whole"});
+  EXPECT_EQ(exact.status, 0) << exact.out << exact.err;
+  EXPECT_THAT(exact.out, Not(HasSubstr("the unoptimised build")));
+  const Run rounded = run({edited("tensor/wmma_whole", "wmma_whole.json", "whole\": [-9, 9]", "uniform\": [-9, 9]")});
+  EXPECT_EQ(rounded.status, 0) << rounded.out << rounded.err;
+  EXPECT_THAT(rounded.out, HasSubstr("the unoptimised build"));
+}
+
+TEST_F(Cards, AnAccessOutsideASurfaceFaults) {
+  const Run ran = run({edited("textures/surface_zero", "surface_zero.json", "ModeZero", "ModeTrap")});
+  EXPECT_NE(ran.result().at("status"), "pass");
+  EXPECT_THAT(ran.reason(), HasSubstr("outside a surface"));
+}
+
+TEST_F(Cards, AMistakeInATextureIsNamed) {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {R"("texture": {"extents": [8, 7]})", "the texels have 56 elements, and the buffer has 64"},
+      {R"("texture": {"channels": 3})", "must be 1, 2 or 4"},
+      {R"("texture": {"filter": "linear"})", "integers can be filtered only with"},
+      {R"("texture": {"read": "float"})", "only integers of 8 or 16 bits"},
+      {R"("texture": {}, "surface": {"extents": [64]})", "only a plain buffer"},
+      {R"("surface": {})", "extents"}};
+  for (const auto& [keys, message] : mistakes) {
+    const Run ran = run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
+        {{"name": "in", "type": "i32", "count": 64, {}}}])", keys))});
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_THAT(ran.err, HasSubstr(message));
+  }
 }
 
 TEST_F(Cards, AMistakeInATensorMapIsNamedWithItsPlace) {

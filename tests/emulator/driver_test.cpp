@@ -222,8 +222,8 @@ TEST_F(Driver, AMissingInstructionIsDeferredButLeavesTheContextUsable) {
 
 TEST(MissingFeatures, AreNamedOnlyWhenExecuted) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"tex.1d.v4.f32.s32 {%r0, %r1, %r2, %r3}, [%rd0, {%r4}];",
-       "the instruction tex.1d.v4.f32.s32"},
+      {"tex.1d.v4.f32.s32 {%r0, %r1, %r2, %r3}, [7, {%r4}];",
+       "the texture or surface that the handle 0x7 names"},
       {"add.novel.s32 %r0, 1, 2;", "the instruction add.novel.s32"},
       {"add.rn.rz.f32 %r0, %r1, %r2;", "the instruction add.rn.rz.f32"},
       {"add.s32 %r0, 1, 2, 3;", "add.s32 with these operands"},

@@ -22,9 +22,10 @@ const std::map<std::string_view, std::string_view> reasons_for_no_probe{
     {"brkpt", "it needs a debugger"},
 };
 
-/// A probe has no tensor map. The suite's `async` cases take these rows to a GPU.
-bool needs_tensor_map(const InstructionForm& row) {
-  return row.pattern.find(" tensor") != std::string_view::npos;
+/// A probe has no tensor map, texture or surface. Cases of the suite take these rows to a GPU.
+bool needs_descriptor(const InstructionForm& row) {
+  const auto is_in = [&](Forms family) { return family.data() <= &row && &row <= &family.back(); };
+  return is_in(bulk_tensor_forms()) || is_in(texture_forms()) || is_in(surface_forms());
 }
 
 /// Rows can share a decoder, so the instruction must also have what the row spells out.
@@ -53,7 +54,7 @@ std::vector<std::string> rows_missed_by(std::span<const Probe> probes) {
     for (const InstructionForm& row : family) {
       for (const std::string_view opcode : split(split(row.pattern, ' ')[0], '|')) {
         const auto reaches_row = [&](const auto& instruction) { return reaches(instruction, row); };
-        if (!reasons_for_no_probe.contains(opcode) && !needs_tensor_map(row) &&
+        if (!reasons_for_no_probe.contains(opcode) && !needs_descriptor(row) &&
             std::ranges::none_of(by_opcode[opcode], reaches_row)) {
           missed.push_back(std::string(opcode).append(", in: ").append(row.pattern));
         }

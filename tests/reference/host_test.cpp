@@ -200,9 +200,9 @@ TEST_F(HostReference, ThrowsWithoutACompiler) {
 using HostProblem = HostFixture;
 
 TEST_F(HostProblem, GivesTheFirstCompileError) {
-  EXPECT_THAT(problem_of(run("() {\n  tex2D(); other(); }", {})),
-              AllOf(StartsWith("the host cannot build this source: test.cu:2:"), HasSubstr("tex2D"),
-                    Not(HasSubstr("other")), EndsWith(advice)));
+  EXPECT_THAT(problem_of(run("() {\n  texCubemap(); other(); }", {})),
+              AllOf(StartsWith("the host cannot build this source: test.cu:2:"),
+                    HasSubstr("texCubemap"), Not(HasSubstr("other")), EndsWith(advice)));
   EXPECT_THAT(problem_of(run_source("#include <absent.h>", {})),
               HasSubstr("test.cu:1:10: fatal error"));
   EXPECT_EQ(problem_of(run("() { void elsewhere(int); elsewhere(1); }", {})),

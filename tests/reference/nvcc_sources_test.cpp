@@ -53,7 +53,7 @@ TEST_F(HostNvccSource, TakesAWholeProgramWithEitherCompiler) {
       };
       void Scale::upload() { thrust::device_vector<int> copy(1, factor); }
       __device__ __noinline__ int Scale::operator()(int x) const { return factor * x; }
-      __global__ void other(float* out, cudaTextureObject_t image) { *out = tex1D<float>(image, 0); }
+      __global__ void other(float* out, cudaTextureObject_t image) { *out = tex1DLod<float>(image, 0, 1); }
       namespace app {
       template <class T, int N> __global__ void __launch_bounds__(64) fill(T* out) {
         const Boxed handle{first};

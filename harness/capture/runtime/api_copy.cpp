@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "harness/capture/runtime/arrays.hpp"
 #include "harness/capture/runtime/releases.hpp"
 #include "harness/capture/runtime/stream_capture.hpp"
 
@@ -20,6 +23,32 @@ Copy copy_of_rows(void* destination, size_t destination_pitch, const void* sourc
                       .dstPtr = {destination, destination_pitch, width, height},
                       .extent = {width, height, 1},
                       .kind = kind});
+}
+
+/// `x` counts bytes.
+Copy copy_to_array(cudaArray_const_t array, size_t x, size_t y, const cudaPitchedPtr& rows,
+                   cudaMemcpyKind kind) {
+  const size_t texel = texel_bytes_of(array);
+  require(x % texel == 0 && rows.xsize % texel == 0);
+  return checked(Copy{.srcPtr = rows,
+                      .dstArray = const_cast<cudaArray_t>(array),
+                      .dstPos = {x / texel, y, 0},
+                      .extent = {rows.xsize / texel, rows.ysize, 1},
+                      .kind = kind});
+}
+
+Copy reversed(const Copy& copy) {
+  return {copy.dstArray, copy.dstPos, copy.dstPtr, copy.srcArray,
+          copy.srcPos,   copy.srcPtr, copy.extent, copy.kind};
+}
+
+/// Bytes without gaps, as a part of one of an array's rows or as whole ones.
+cudaPitchedPtr rows_for(cudaArray_const_t array, const void* memory, size_t count) {
+  const size_t row = description_of(array).Width * texel_bytes_of(array);
+  if (count > row && count % row != 0) {
+    stop_unsupported("a copy of an array that ends within a later row");
+  }
+  return {const_cast<void*>(memory), row, std::min(count, row), (count + row - 1) / row};
 }
 
 /// With unified addresses, the devices only have to exist.
@@ -185,10 +214,67 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr memory, int value, cudaExtent exten
   return in_context([&] { fill_box(memory, value, extent, resolved(stream)); });
 }
 
-/// Programs call this in static initialisers, whether or not they go on to use a texture.
-cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-                                            cudaChannelFormatKind kind) {
-  return {x, y, z, w, kind};
+cudaError_t cudaMemcpy2DToArray(cudaArray_t array, size_t x, size_t y, const void* source,
+                                size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+  return synchronously([&](CUstream stream) {
+    submit(copy_to_array(array, x, y, {const_cast<void*>(source), pitch, width, height}, kind),
+           stream);
+  });
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x, size_t y, const void* source,
+                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+  return in_context([&] {
+    submit(copy_to_array(array, x, y, {const_cast<void*>(source), pitch, width, height}, kind),
+           resolved(stream));
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* destination, size_t pitch, cudaArray_const_t array,
+                                  size_t x, size_t y, size_t width, size_t height,
+                                  cudaMemcpyKind kind) {
+  return synchronously([&](CUstream stream) {
+    submit(reversed(copy_to_array(array, x, y, {destination, pitch, width, height}, kind)), stream);
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* destination, size_t pitch, cudaArray_const_t array,
+                                       size_t x, size_t y, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return in_context([&] {
+    submit(reversed(copy_to_array(array, x, y, {destination, pitch, width, height}, kind)),
+           resolved(stream));
+  });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t array, size_t x, size_t y, const void* source,
+                              size_t count, cudaMemcpyKind kind) {
+  return synchronously([&](CUstream stream) {
+    submit(copy_to_array(array, x, y, rows_for(array, source, count), kind), stream);
+  });
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t array, size_t x, size_t y, const void* source,
+                                   size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+  return in_context([&] {
+    submit(copy_to_array(array, x, y, rows_for(array, source, count), kind), resolved(stream));
+  });
+}
+
+cudaError_t cudaMemcpyFromArray(void* destination, cudaArray_const_t array, size_t x, size_t y,
+                                size_t count, cudaMemcpyKind kind) {
+  return synchronously([&](CUstream stream) {
+    submit(reversed(copy_to_array(array, x, y, rows_for(array, destination, count), kind)), stream);
+  });
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* destination, cudaArray_const_t array, size_t x, size_t y,
+                                     size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+  return in_context([&] {
+    submit(reversed(copy_to_array(array, x, y, rows_for(array, destination, count), kind)),
+           resolved(stream));
+  });
 }
 
 }  // extern "C"

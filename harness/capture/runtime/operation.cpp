@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "harness/capture/runtime/arrays.hpp"
 #include "harness/capture/runtime/registry.hpp"
 
 namespace kerndiff::runtime {
@@ -59,25 +60,47 @@ char* first_byte(const cudaPitchedPtr& memory, const cudaPos& position) {
          (position.z * memory.ysize + position.y) * memory.pitch;
 }
 
+/// With an array on either side, a copy counts texels.
+cudaExtent extent_in_bytes(const Copy& copy) {
+  const size_t texel = texel_bytes_of(copy.srcArray != nullptr ? copy.srcArray : copy.dstArray);
+  return {copy.extent.width * texel, copy.extent.height, copy.extent.depth};
+}
+
 void enqueue(const Copy& copy, CUstream stream) {
-  const auto [width, height, depth] = copy.extent;
+  const auto [width, height, depth] = extent_in_bytes(copy);
   if (width == 0 || height == 0 || depth == 0) {
     return;
   }
-  char* source = first_byte(copy.srcPtr, copy.srcPos);
-  char* destination = first_byte(copy.dstPtr, copy.dstPos);
+  const bool is_from_array = copy.srcArray != nullptr;
+  const bool is_to_array = copy.dstArray != nullptr;
+  char* source = is_from_array ? nullptr : first_byte(copy.srcPtr, copy.srcPos);
+  char* destination = is_to_array ? nullptr : first_byte(copy.dstPtr, copy.dstPos);
   const bool is_within_device = copy.kind == cudaMemcpyDeviceToDevice;
-  const auto from = memory_type(source, is_within_device || copy.kind == cudaMemcpyDeviceToHost);
-  const auto to = memory_type(destination, is_within_device || copy.kind == cudaMemcpyHostToDevice);
-  if (height > 1 || depth > 1) {
-    const CUDA_MEMCPY3D box{.srcMemoryType = from,
+  const auto from =
+      is_from_array ? CU_MEMORYTYPE_ARRAY
+                    : memory_type(source, is_within_device || copy.kind == cudaMemcpyDeviceToHost);
+  const auto to = is_to_array ? CU_MEMORYTYPE_ARRAY
+                              : memory_type(destination, is_within_device ||
+                                                             copy.kind == cudaMemcpyHostToDevice);
+  if (height > 1 || depth > 1 || is_from_array || is_to_array) {
+    const cudaPos start = is_from_array ? copy.srcPos : cudaPos{};
+    const cudaPos end = is_to_array ? copy.dstPos : cudaPos{};
+    const CUDA_MEMCPY3D box{.srcXInBytes = start.x * texel_bytes_of(copy.srcArray),
+                            .srcY = start.y,
+                            .srcZ = start.z,
+                            .srcMemoryType = from,
                             .srcHost = source,
                             .srcDevice = reinterpret_cast<CUdeviceptr>(source),
+                            .srcArray = reinterpret_cast<CUarray>(copy.srcArray),
                             .srcPitch = copy.srcPtr.pitch,
                             .srcHeight = std::max(copy.srcPtr.ysize, height),
+                            .dstXInBytes = end.x * texel_bytes_of(copy.dstArray),
+                            .dstY = end.y,
+                            .dstZ = end.z,
                             .dstMemoryType = to,
                             .dstHost = destination,
                             .dstDevice = reinterpret_cast<CUdeviceptr>(destination),
+                            .dstArray = reinterpret_cast<CUarray>(copy.dstArray),
                             .dstPitch = copy.dstPtr.pitch,
                             .dstHeight = std::max(copy.dstPtr.ysize, height),
                             .WidthInBytes = width,
@@ -165,16 +188,17 @@ KernelLaunch with_arguments(KernelLaunch launch, void** arguments, void** extra)
 }
 
 Copy checked(const Copy& copy) {
-  if (copy.srcArray != nullptr || copy.dstArray != nullptr) {
-    stop_unsupported("a copy with a cudaArray");
-  }
   require(static_cast<unsigned>(copy.kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-  const auto [width, height, depth] = copy.extent;
+  const auto [width, height, depth] = extent_in_bytes(copy);
   if (width == 0 || height == 0 || depth == 0) {
     return copy;
   }
-  for (const auto& [memory, position] :
-       {std::pair(copy.srcPtr, copy.srcPos), std::pair(copy.dstPtr, copy.dstPos)}) {
+  for (const auto& [array, memory, position] :
+       {std::tuple(copy.srcArray, copy.srcPtr, copy.srcPos),
+        std::tuple(copy.dstArray, copy.dstPtr, copy.dstPos)}) {
+    if (array != nullptr) {
+      continue;
+    }
     require(memory.ptr != nullptr);
     require((height == 1 && depth == 1) || position.x + width <= memory.pitch,
             cudaErrorInvalidPitchValue);

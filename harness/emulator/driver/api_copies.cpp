@@ -40,10 +40,12 @@ Side host_side(const void* pointer) {
   return unified_side(reinterpret_cast<Address>(pointer));
 }
 
+Side array_side(CUarray array) {
+  const Texels& texels = driver().memory.arrays.at(array).texels;
+  return {texels.address, false, texels.pitch, texels.extents[1]};
+}
+
 Side side_of(CUmemorytype type, const void* pointer, Address address, std::uint64_t pitch) {
-  if (type == CU_MEMORYTYPE_ARRAY) {
-    throw Unsupported("CUDA arrays");
-  }
   require(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED, "there is no such memory");
   return {type == CU_MEMORYTYPE_HOST ? reinterpret_cast<Address>(pointer) : address,
           type != CU_MEMORYTYPE_DEVICE, pitch};
@@ -94,6 +96,8 @@ CUresult copy_rows(const Copy* description, CUstream stream) {
       from_corner.depth = copy.srcZ;
       box.depth = copy.Depth;
     }
+    to = copy.dstMemoryType == CU_MEMORYTYPE_ARRAY ? array_side(copy.dstArray) : to;
+    from = copy.srcMemoryType == CU_MEMORYTYPE_ARRAY ? array_side(copy.srcArray) : from;
     if (box.width == 0 || box.height == 0 || box.depth == 0) {
       return;
     }
@@ -144,6 +148,20 @@ KERNDIFF_PER_THREAD(_ptds, cuMemcpyDtoD)(CUdeviceptr to, CUdeviceptr from, std::
 KERNDIFF_PER_THREAD(_ptsz, cuMemcpyDtoDAsync)(CUdeviceptr to, CUdeviceptr from, std::size_t size,
                                               CUstream stream) {
   return copy_bytes({to}, {from}, size, stream);
+}
+
+KERNDIFF_PER_THREAD(_ptds, cuMemcpyHtoA)(CUarray to, std::size_t offset, const void* from,
+                                         std::size_t size) {
+  return on_stream(nullptr, [&] {
+    std::memmove(array_side(to).bytes(offset, size), host_side(from).bytes(0, size), size);
+  });
+}
+
+KERNDIFF_PER_THREAD(_ptds, cuMemcpyAtoH)(void* to, CUarray from, std::size_t offset,
+                                         std::size_t size) {
+  return on_stream(nullptr, [&] {
+    std::memmove(host_side(to).bytes(0, size), array_side(from).bytes(offset, size), size);
+  });
 }
 
 KERNDIFF_PER_THREAD(_ptds, cuMemcpyPeer)(CUdeviceptr to, CUcontext, CUdeviceptr from, CUcontext,

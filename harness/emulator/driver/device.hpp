@@ -24,6 +24,9 @@ inline constexpr int persisting_cache_bytes = 2 << 20;
 inline constexpr int least_priority = 0;
 inline constexpr int greatest_priority = -5;
 
+/// In texels, along any axis.
+inline constexpr std::size_t widest_array = 1 << 17;
+
 int device_attribute(CUdevice_attribute attribute);
 
 /// Throws Error if there is no such preference.

@@ -76,6 +76,9 @@ void Memory::release(const Buffer& buffer) {
 }
 
 void Memory::release_those_of(CUcontext context) {
+  arrays.erase_those_of(context);
+  std::erase_if(device.textures,
+                [&](const auto& entry) { return entry.second.context == context; });
   for (auto next = buffers_.begin(); next != buffers_.end();) {
     if (const Buffer& buffer = next++->second; buffer.context == context) {
       release(buffer);

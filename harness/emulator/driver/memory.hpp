@@ -64,6 +64,14 @@ struct Pool {
   void trim_to(std::uint64_t bytes);
 };
 
+/// A CUDA array. A GPU keeps its texels in an order of its own, which no program can see.
+struct TexelArray {
+  CUarray handle = nullptr;
+  CUcontext context = nullptr;
+  CUDA_ARRAY3D_DESCRIPTOR description{};
+  Texels texels;
+};
+
 /// All memory, in one space of addresses for every context and the host. A failure throws Error.
 class Memory {
  public:
@@ -92,6 +100,7 @@ class Memory {
 
   DeviceMemory device;
   Handles<CUmemoryPool, Pool> pools{"pool", CUDA_ERROR_INVALID_VALUE};
+  Handles<CUarray, TexelArray> arrays{"array"};
 
  private:
   std::map<Address, Buffer> buffers_;

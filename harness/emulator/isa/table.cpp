@@ -116,7 +116,8 @@ std::span<const Forms> families() {
       integer_forms(), bit_forms(),           float_forms(),          approximate_forms(),
       half_forms(),    comparison_forms(),    conversion_forms(),     memory_forms(),
       atomic_forms(),  control_forms(),       collective_forms(),     video_forms(),
-      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),      cluster_forms()};
+      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),      cluster_forms(),
+      texture_forms(), surface_forms()};
   return all;
 }
 

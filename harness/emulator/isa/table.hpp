@@ -50,6 +50,8 @@ Forms matrix_forms();
 Forms matrix_memory_forms();
 Forms warpgroup_forms();
 Forms cluster_forms();
+Forms texture_forms();
+Forms surface_forms();
 
 /// Every family, in the order in which they are tried.
 std::span<const Forms> families();

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/emulator/machine/address_map.hpp"
+#include "harness/emulator/machine/texture.hpp"
 
 namespace kerndiff::emulator {
 
@@ -80,6 +81,8 @@ struct DeviceMemory {
   DeviceLimits limits;
   AddressSpace global{first_global_address, buffer_gap};
   AddressSpace constant{first_constant_address, variable_gap};
+  /// By handle, with the surfaces among them.
+  std::map<std::uint64_t, Texture> textures;
   std::uint64_t heap_bytes_in_use = 0;
   std::uint64_t grids_launched = 0;
   /// Whether some bytes may have two host addresses, which hides conflicts between host threads.

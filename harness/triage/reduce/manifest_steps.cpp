@@ -227,7 +227,8 @@ void shrink_lengths(Case test_case, const Offer& offer) {
     }
   }
   for (std::size_t position = 0; position < test_case.buffers.size(); ++position) {
-    if (!test_case.buffers[position].by_value && !test_case.buffers[position].tensor_map) {
+    if (!test_case.buffers[position].by_value && !test_case.buffers[position].tensor_map &&
+        !test_case.buffers[position].texture) {
       const auto record =
           std::max<std::size_t>(test_case.buffers[position].rule.unordered_record, 1);
       lower(test_case, offer, 1, test_case.buffers[position].count / record,

@@ -134,8 +134,6 @@ using cudaError_t = cudaError;
 using cudaEvent_t = struct CUevent_st*;
 using cudaStream_t = struct CUstream_st*;
 using cudaArray_t = struct cudaArray*;
-using cudaSurfaceObject_t = unsigned long long;
-using cudaTextureObject_t = unsigned long long;
 using CUdeviceptr = unsigned long long;
 using CUtexObject = unsigned long long;
 struct cudaDeviceProp;

@@ -60,10 +60,10 @@ TEST_F(Runtime, DoesWhatTheApiDocumentsAndStopsAtTheRest) {
   ASSERT_NO_FATAL_FAILURE(build({in_toolkit("bin/nvcc"), source("api.cu"), "-lcuda"}));
   for (const char* part : {"devices", "memory", "boxes", "symbols", "streams", "launches", "errors",
                            "threads", "driver_contexts", "static_destructor", "explicit_graph",
-                           "captured_graph", "bad_captures", "graph_memory", "user_objects"}) {
+                           "captured_graph", "bad_captures", "graph_memory", "user_objects", "textures"}) {
     expect_ok(part);
   }
-  expect_stop("array", "cudaMallocArray is not supported by kerndiff's CUDA runtime");
+  expect_stop("array", "cudaMallocMipmappedArray is not supported by kerndiff's CUDA runtime");
   expect_stop("driver_call_in_capture",
               "cuMemsetD8Async cannot add to a stream capture that the runtime API began");
 }

@@ -266,10 +266,43 @@ void driver_contexts() {
   CHECK(read(data) == 9);
 }
 
+__global__ void sample(int* out, cudaTextureObject_t image, cudaSurfaceObject_t surface) {
+  *out = static_cast<int>(tex2D<float>(image, 2, 1.5f));
+  surf2Dwrite(-1.f, surface, 2 * sizeof(float), 0);
+}
+
+void textures() {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  const cudaChannelFormatDesc three{32, 32, 32, 0, cudaChannelFormatKindFloat};
+  cudaResourceDesc resource{cudaResourceTypeArray};
+  cudaArray_t& made = resource.res.array.array;
+  GIVES(cudaErrorInvalidChannelDescriptor, cudaMallocArray(&made, &three, 4, 2));
+  OK(cudaMallocArray(&made, &format, 4, 2, cudaArraySurfaceLoadStore));
+  float rows[2][5] = {{0, 1, 2, 3, 99}, {10, 20, 40, 80, 99}};
+  OK(cudaMemcpy2DToArray(made, 0, 0, rows, sizeof rows[0], 16, 2, cudaMemcpyHostToDevice));
+  GIVES(cudaErrorInvalidValue,
+        cudaMemcpy2DToArray(made, 4, 0, rows, sizeof rows[0], 16, 2, cudaMemcpyHostToDevice));
+  cudaTextureDesc sampling{};
+  sampling.filterMode = cudaFilterModeLinear;
+  cudaTextureObject_t image;
+  cudaSurfaceObject_t surface;
+  OK(cudaCreateTextureObject(&image, &resource, &sampling, nullptr));
+  OK(cudaCreateSurfaceObject(&surface, &resource));
+  int* data = zeros();
+  sample<<<1, 1>>>(data, image, surface);
+  CHECK(read(data) == 30);
+  float pair[2];
+  OK(cudaMemcpy2DFromArray(pair, sizeof pair, made, 4, 0, sizeof pair, 1, cudaMemcpyDeviceToHost));
+  CHECK(pair[0] == 1 && pair[1] == -1);
+  OK(cudaDestroyTextureObject(image));
+  OK(cudaDestroySurfaceObject(surface));
+  OK(cudaFreeArray(made));
+}
+
 void array() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
-  cudaArray_t made;
-  cudaMallocArray(&made, &format, 4);
+  cudaMipmappedArray_t made;
+  cudaMallocMipmappedArray(&made, &format, {4}, 2);
 }
 
 void driver_call_in_capture() {
@@ -299,7 +332,7 @@ int main(int, char** arguments) {
       PART(streams),        PART(launches),     PART(errors),          PART(threads),
       PART(driver_contexts), PART(array),       PART(static_destructor), PART(explicit_graph),
       PART(captured_graph), PART(bad_captures), PART(graph_memory),    PART(user_objects),
-      PART(driver_call_in_capture)};
+      PART(driver_call_in_capture), PART(textures)};
   parts.at(arguments[1])();
   std::puts("ok");
 }
