@@ -30,6 +30,10 @@ void require_usable(const Replay& replay) {
   const std::optional<Failure>& failure = replay.execution.failure;
   if (failure && !replay.is_defined()) {
     using enum Failure::Kind;
+    if (failure->kind == unsupported &&
+        failure->message.find("texture or surface") != std::string::npos) {
+      leave_out(Unsuitable::textures);
+    }
     const bool is_beyond_us = failure->kind == unsupported || failure->stage == Stage::load;
     leave_out(failure->kind == timeout ? Unsuitable::too_slow
               : is_beyond_us           ? Unsuitable::unsupported

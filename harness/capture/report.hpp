@@ -22,6 +22,7 @@ enum class Unsuitable {
   library_kernel,
   device_runtime,
   tensor_maps,
+  textures,
   no_compile,
   unsupported,
   device_fault,

@@ -15,6 +15,9 @@
 namespace kerndiff {
 namespace {
 
+/// With no more for each thread, any card holds as many warps as it can.
+constexpr std::uint64_t registers_at_full_occupancy = 32;
+
 /// The first of libdevice's functions that the case's IR declares, or "".
 std::string first_libdevice_function(const Case& test_case) {
   static const RE2 declaration(R"((?m)^\s*declare\b[^@\n]*@"?(__nv_\w+))", RE2::Latin1);
@@ -191,6 +194,14 @@ Compilation Compiler::assemble(const Case& test_case, const std::string& arch,
     // It has compiled the source a second time.
     assembled.usage.cpu_seconds =
         std::max(assembled.usage.cpu_seconds - code.usage.cpu_seconds, 0.0);
+  } else if (components_for(test_case, Route::cubin).empty() &&
+             std::ranges::any_of(assembled.resources, [](const auto& kernel) {
+               return kernel.second.registers > registers_at_full_occupancy;
+             })) {
+    // nvJitLink makes relocatable code, whose registers are not those of a whole program.
+    if (Compilation whole = compile(test_case, {arch, Route::cubin}, limits); !whole.failure) {
+      assembled.resources = std::move(whole.resources);
+    }
   }
   return assembled;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// nvcuda::wmma for elements of 8 bits or more. Each card cuts a sum of floats in its own way, so the
-// host vouches only for one that every card gives exactly.
+// nvcuda::wmma for elements of 8 bits or more. Each card cuts a sum of floats in its own way, so
+// the host vouches only for one that every card gives exactly.
 
 #include "collectives.hpp"
 #include "cuda_bf16.h"
@@ -54,12 +54,12 @@ struct Warp {
 };
 
 /// A fragment holds a matrix by lines: the columns of B, and the rows of any other.
-template <class Use, int M, int N, int K, class Element>
+template <class Use, int Rows, int Columns, int Depth, class Element>
 struct Tile {
   static constexpr bool is_b = Same<Use, wmma::matrix_b>::value;
   static constexpr bool is_sum = Same<Use, wmma::accumulator>::value;
-  static constexpr int lines = is_b ? N : M;
-  static constexpr int length = is_sum ? N : K;
+  static constexpr int lines = is_b ? Columns : Rows;
+  static constexpr int length = is_sum ? Columns : Depth;
   static constexpr int own = lines * length / 32;
   /// Operands of f16 repeat their elements.
   static constexpr int count = !is_sum && Same<Element, __half>::value ? 16 : own;
@@ -163,9 +163,9 @@ void add_up(Float& sum, double start, const long double* a, const long double* b
 namespace nvcuda {
 namespace wmma {
 
-template <class Use, int M, int N, int K, class Element, class Layout = void>
+template <class Use, int Rows, int Columns, int Depth, class Element, class Layout = void>
 struct fragment {
-  using Tile = kerndiff::shim::tiles::Tile<Use, M, N, K, Element>;
+  using Tile = kerndiff::shim::tiles::Tile<Use, Rows, Columns, Depth, Element>;
   using element_type = Element;
   using storage_element_type = typename kerndiff::shim::tiles::Stored<Element>::Result;
   enum { num_elements = Tile::count, num_storage_elements = Tile::count };
@@ -178,7 +178,9 @@ struct fragment {
 
 inline float __float_to_tf32(float value) {
   using kerndiff::shim::bits_as;
-  return __builtin_isfinite(value) != 0 ? bits_as<float>((bits_as<unsigned>(value) + 0x1000) & ~0x1fffU) : value;
+  return __builtin_isfinite(value) != 0
+             ? bits_as<float>((bits_as<unsigned>(value) + 0x1000) & ~0x1fffU)
+             : value;
 }
 
 template <class Fragment>
@@ -208,18 +210,19 @@ void store_matrix_sync(typename Fragment::storage_element_type* memory, const Fr
   __syncwarp();
 }
 
-template <class D, class A, class B, class C>
-void mma_sync(D& d, const A& a, const B& b, const C& c, bool saturates = false) {
+template <class Sum, class Left, class Right, class Start>
+void mma_sync(Sum& d, const Left& a, const Right& b, const Start& c, bool saturates = false) {
   namespace tiles = kerndiff::shim::tiles;
-  const int depth = A::Tile::length;
-  long double rows[A::Tile::lines * depth];
-  long double columns[B::Tile::lines * depth];
+  const int depth = Left::Tile::length;
+  long double rows[Left::Tile::lines * depth];
+  long double columns[Right::Tile::lines * depth];
   tiles::gather(a, rows);
   tiles::gather(b, columns);
-  for (int element = 0; element < D::num_elements; ++element) {
-    const long index = D::Tile::index_of(static_cast<int>(tiles::Warp::thread_rank()), element);
-    tiles::add_up(d.x[element], tiles::plain(c.x[element]), &rows[index / D::Tile::length * depth],
-                  &columns[index % D::Tile::length * depth], depth, saturates);
+  for (int element = 0; element < Sum::num_elements; ++element) {
+    const long index = Sum::Tile::index_of(static_cast<int>(tiles::Warp::thread_rank()), element);
+    tiles::add_up(d.x[element], tiles::plain(c.x[element]),
+                  &rows[index / Sum::Tile::length * depth],
+                  &columns[index % Sum::Tile::length * depth], depth, saturates);
   }
 }
 

@@ -49,7 +49,10 @@ std::string reason_for(capture::Unsuitable cause) {
     case device_runtime:
       return "its module launches kernels from the device, and a case cannot link that library";
     case tensor_maps:
-      return "its module copies through tensor maps, whose bytes suit only the driver that made them";
+      return "its module copies through tensor maps, whose bytes suit only the driver that made "
+             "them";
+    case textures:
+      return "it is given a texture or a surface, which is not recorded";
     case no_compile:
       return "its recorded source does not compile by itself";
     case unsupported:

@@ -215,5 +215,12 @@ TEST_F(Measuring, ReduceKeepsARiseInCost) {
   EXPECT_THAT(ran.out, HasSubstr("stack 0 -> "));
 }
 
+TEST_F(Measuring, RegistersThatMatterAreThoseOfAWholeProgram) {
+  // As relocatable code it takes 38 or 39.
+  const Run ran = run({"kernels/n_body", "--route", "ptx,cubin", "--toolkit", "13.3.33"});
+  EXPECT_EQ(figures(ran, 0).at("registers"), figures(ran, 1).at("registers"));
+  EXPECT_EQ(figures(ran, 0).at("resident_warps"), 64);
+}
+
 }  // namespace
 }  // namespace kerndiff
