@@ -52,24 +52,25 @@ TEST_F(Cards, OneSkipsCodeThatItCannotRunAndAnUnknownOneIsNamed) {
 }
 
 TEST_F(Cards, ALostTermOfAProductOnTensorCoresFails) {
-  const Run ran = run({edited("tensor/tiled_product", "tiled_product.cu", "start < depth",
-                              "start < depth - step"),
-                       "--arch", "sm_80"});
+  const Run ran = run(
+      {edited("tensor/tiled_product", "tiled_product.cu", "start < depth", "start < depth - step"),
+       "--arch", "sm_80"});
   EXPECT_NE(ran.result().at("status"), "pass");
   EXPECT_THAT(ran.reason(), HasSubstr("c["));
 }
 
 TEST_F(Cards, ATileThatIsReadBeforeItsWaitIsTheKernelsFault) {
-  const Run ran = run({edited("async/tensor_load", "tensor_copy.cu", "full.wait(0)",
-                              "__syncthreads()"),
-                       "--arch", "sm_90"});
+  const Run ran =
+      run({edited("async/tensor_load", "tensor_copy.cu", "full.wait(0)", "__syncthreads()"),
+           "--arch", "sm_90"});
   EXPECT_EQ(ran.result().at("status"), "error");
   EXPECT_THAT(ran.reason(), HasSubstr("does not wait for the bulk copy"));
 }
 
 TEST_F(Cards, ABoxThatStartsInsideAUnitFaults) {
-  const Run ran = run({edited("async/tensor_load", "tensor_load.json", "\"value\": 8", "\"value\": 9"),
-                       "--arch", "sm_90"});
+  const Run ran =
+      run({edited("async/tensor_load", "tensor_load.json", "\"value\": 8", "\"value\": 9"),
+           "--arch", "sm_90"});
   EXPECT_THAT(ran.reason(), HasSubstr("from byte 36 of a row, which is no multiple of 16"));
 }
 
@@ -77,13 +78,15 @@ TEST_F(Cards, TheHostGivesASumOnTensorCoresOnlyIfEveryCardGivesTheSame) {
   const Run exact = run({"tensor/wmma_whole"});
   EXPECT_EQ(exact.status, 0) << exact.out << exact.err;
   EXPECT_THAT(exact.out, Not(HasSubstr("the unoptimised build")));
-  const Run rounded = run({edited("tensor/wmma_whole", "wmma_whole.json", "whole\": [-9, 9]", "uniform\": [-9, 9]")});
+  const Run rounded = run(
+      {edited("tensor/wmma_whole", "wmma_whole.json", "whole\": [-9, 9]", "uniform\": [-9, 9]")});
   EXPECT_EQ(rounded.status, 0) << rounded.out << rounded.err;
   EXPECT_THAT(rounded.out, HasSubstr("the unoptimised build"));
 }
 
 TEST_F(Cards, AnAccessOutsideASurfaceFaults) {
-  const Run ran = run({edited("textures/surface_zero", "surface_zero.json", "ModeZero", "ModeTrap")});
+  const Run ran =
+      run({edited("textures/surface_zero", "surface_zero.json", "ModeZero", "ModeTrap")});
   EXPECT_NE(ran.result().at("status"), "pass");
   EXPECT_THAT(ran.reason(), HasSubstr("outside a surface"));
 }
@@ -97,8 +100,10 @@ TEST_F(Cards, AMistakeInATextureIsNamed) {
       {R"("texture": {}, "surface": {"extents": [64]})", "only a plain buffer"},
       {R"("surface": {})", "extents"}};
   for (const auto& [keys, message] : mistakes) {
-    const Run ran = run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
-        {{"name": "in", "type": "i32", "count": 64, {}}}])", keys))});
+    const Run ran =
+        run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
+        {{"name": "in", "type": "i32", "count": 64, {}}}])",
+                                        keys))});
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.err, HasSubstr(message));
   }
@@ -112,8 +117,10 @@ TEST_F(Cards, AMistakeInATensorMapIsNamedWithItsPlace) {
       {R"("extents": [16, 4], "box": [16, 4], "swizzle": 32)", "hold a row of the box"},
       {R"("extents": [64], "box": [4], "fill": "nan")", "only floats of 16 bits or more"}};
   for (const auto& [keys, message] : mistakes) {
-    const Run ran = run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
-        {{"name": "in", "type": "i32", "count": 64, "tensor_map": {{{}}}}}])", keys))});
+    const Run ran =
+        run({write_case("", fmt::format(R"("launch": {{"grid": 1, "block": 1}}, "args": [
+        {{"name": "in", "type": "i32", "count": 64, "tensor_map": {{{}}}}}])",
+                                        keys))});
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.err, ::testing::AllOf(HasSubstr("tensor_map"), HasSubstr(message)));
   }

@@ -47,9 +47,13 @@ TEST(Clusters, OnlyTheirOwnBarrierOrdersTheirBlocks) {
   for (const char* too_little : {"bar.sync 0;", "barrier.cluster.arrive;",
                                  "barrier.cluster.arrive.relaxed; barrier.cluster.wait;"}) {
     EXPECT_THAT(exchanging(too_little, "").hazard,
-                HasSubstr("offset 0 of the 128-byte variable cells")) << too_little;
+                HasSubstr("offset 0 of the 128-byte variable cells"))
+        << too_little;
   }
-  EXPECT_EQ(exchanging("fence.acq_rel.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;").hazard, "");
+  EXPECT_EQ(
+      exchanging("fence.acq_rel.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;")
+          .hazard,
+      "");
 }
 
 TEST(Clusters, ABlockMustOutliveTheAccessesToIt) {
@@ -58,21 +62,26 @@ TEST(Clusters, ABlockMustOutliveTheAccessesToIt) {
 }
 
 TEST(Clusters, TheBarrierDoesNotWaitForThreadsThatHaveExited) {
-  const Result result = in_clusters(4, "setp.lt.u32 %p0, %thread, 50; @!%p0 exit;" +
-                                           cluster_barrier + cluster_barrier + "st.u32 [%mine], 1;");
+  const Result result =
+      in_clusters(4, "setp.lt.u32 %p0, %thread, 50; @!%p0 exit;" + cluster_barrier +
+                         cluster_barrier + "st.u32 [%mine], 1;");
   EXPECT_EQ(result.data, tabulate(128, [](unsigned thread) { return thread < 50 ? 1 : 0; }));
 }
 
 TEST(Clusters, ARankThatNoBlockHasFaults) {
-  EXPECT_EQ(in_clusters(2, ".shared .u32 x; mapa.shared::cluster.u32 %r1, x, 2; st.shared::cluster.u32 [%r1], 0;").code,
-            CUDA_ERROR_ILLEGAL_ADDRESS);
+  EXPECT_EQ(
+      in_clusters(
+          2, ".shared .u32 x; mapa.shared::cluster.u32 %r1, x, 2; st.shared::cluster.u32 [%r1], 0;")
+          .code,
+      CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
 TEST(Clusters, AShapeIsRefusedAsOnAGpuOrElseNamedAsLacking) {
   EXPECT_EQ(in_clusters(3, "").code, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   EXPECT_EQ(in_clusters(16, "", {1, 16}).code, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   EXPECT_EQ(in_clusters(4, "", {256, 4}).code, CUDA_SUCCESS);
-  EXPECT_EQ(in_clusters(4, "", {257, 4}).message, "the emulator lacks clusters of more than 1024 threads");
+  EXPECT_EQ(in_clusters(4, "", {257, 4}).message,
+            "the emulator lacks clusters of more than 1024 threads");
 }
 
 }  // namespace

@@ -54,7 +54,8 @@ constexpr std::uint32_t half_power(int exponent) {
 
 TEST(TensorSums, TheCardDecidesHowManyBitsATermKeeps) {
   // Four times 2^-25 make the last place of 1, if each is kept.
-  const RowOfProduct row{.a = Words(4, half_power(-12)), .b = Words(4, half_power(-13)), .c = single_of_one};
+  const RowOfProduct row{
+      .a = Words(4, half_power(-12)), .b = Words(4, half_power(-13)), .c = single_of_one};
   EXPECT_EQ(row.bits_on("sm_80"), single_of_one);
   EXPECT_EQ(row.bits_on("sm_90"), single_of_one + 1);
   EXPECT_EQ(row.bits_on(""), single_of_one);
@@ -79,7 +80,9 @@ TEST(TensorSums, AProductIsNotNormalised) {
 
 TEST(TensorSums, HalvesAreRoundedToNearestEven) {
   const auto plus = [](std::uint32_t c, std::uint32_t term) {
-    return RowOfProduct{"m16n8k16.row.col.f16.f16.f16.f16", 16, {term}, {half_of_one}, c}.bits_on("sm_90") & 0xffff;
+    return RowOfProduct{"m16n8k16.row.col.f16.f16.f16.f16", 16, {term}, {half_of_one}, c}.bits_on(
+               "sm_90") &
+           0xffff;
   };
   EXPECT_EQ(plus(half_of_one, half_power(-11)), half_of_one);
   EXPECT_EQ(plus(half_of_one + 1, half_power(-11)), half_of_one + 2);
@@ -102,7 +105,8 @@ TEST(TensorSums, SpecialValuesFollowTheRule) {
 }
 
 TEST(TensorSums, TheLowBitsOfATensorFloatAreIgnored) {
-  const RowOfProduct row{"m16n8k8.row.col.f32.tf32.tf32.f32", 32, {single_of_one + 0x3fff}, {single_of_one}};
+  const RowOfProduct row{
+      "m16n8k8.row.col.f32.tf32.tf32.f32", 32, {single_of_one + 0x3fff}, {single_of_one}};
   EXPECT_EQ(row.bits_on("sm_80"), single_of_one + 0x2000);
 }
 
@@ -137,7 +141,8 @@ TEST(WholeWarps, ThreadsMayComeOneAtATime) {
 
 TEST(WholeWarps, AWarpThatIsNotWholeIsAHazardAndOneThatSplitsHangs) {
   EXPECT_THAT(run(kernel(transposing), Words(40), {40}).hazard, HasSubstr("lacks some threads"));
-  const std::string split = "setp.lt.u32 %p0, %thread, 7;\n@%p0 " + transposing + "\n@!%p0 " + transposing;
+  const std::string split =
+      "setp.lt.u32 %p0, %thread, 7;\n@%p0 " + transposing + "\n@!%p0 " + transposing;
   EXPECT_EQ(run(kernel(split), Words(32), {32}).code, CUDA_ERROR_LAUNCH_TIMEOUT);
 }
 
@@ -191,8 +196,9 @@ TEST(Warpgroups, OperandsMustStayUntilTheWait) {
   const Result sound = multiplying_ones("", tile);
   EXPECT_EQ(sound.hazard, "");
   EXPECT_THAT(sound.data, Each(std::bit_cast<std::uint32_t>(16.0F)));
-  EXPECT_THAT(multiplying_ones("wgmma.wait_group.sync.aligned 1; st.shared.u32 [%r6], 1;", tile).hazard,
-              HasSubstr("was written before the wait"));
+  EXPECT_THAT(
+      multiplying_ones("wgmma.wait_group.sync.aligned 1; st.shared.u32 [%r6], 1;", tile).hazard,
+      HasSubstr("was written before the wait"));
 }
 
 TEST(Warpgroups, ADescriptorFindsItsVariableAmongOtherKernels) {

@@ -58,9 +58,10 @@ class Runtime : public InFolder {
 TEST_F(Runtime, DoesWhatTheApiDocumentsAndStopsAtTheRest) {
   use_release({{13, 0, 88}});
   ASSERT_NO_FATAL_FAILURE(build({in_toolkit("bin/nvcc"), source("api.cu"), "-lcuda"}));
-  for (const char* part : {"devices", "memory", "boxes", "symbols", "streams", "launches", "errors",
-                           "threads", "driver_contexts", "static_destructor", "explicit_graph",
-                           "captured_graph", "bad_captures", "graph_memory", "user_objects", "textures"}) {
+  for (const char* part :
+       {"devices", "memory", "boxes", "symbols", "streams", "launches", "errors", "threads",
+        "driver_contexts", "static_destructor", "explicit_graph", "captured_graph", "bad_captures",
+        "graph_memory", "user_objects", "textures"}) {
     expect_ok(part);
   }
   expect_stop("array", "cudaMallocMipmappedArray is not supported by kerndiff's CUDA runtime");
