@@ -49,6 +49,23 @@ auto comes_too_early(const std::string& kind) {
                         testing::HasSubstr("does not wait for the bulk copy"));
 }
 
+TEST(SmallCopies, AreReadOnlyAfterTheWaitForTheirGroup) {
+  const std::string copy =
+      "mad.wide.u32 %rd1, %tid.x, 4, %rd0; cp.async.ca.shared.global [%r1], [%rd1], 4;";
+  const std::string commit = "cp.async.commit_group;";
+  const auto hazard_after = [&](const std::string& code) {
+    return hazard_with_tile(copy + code + use_tile);
+  };
+  EXPECT_EQ(hazard_after("cp.async.wait_all;"), "");
+  EXPECT_EQ(hazard_after(commit + "cp.async.wait_group 0;"), "");
+  EXPECT_EQ(hazard_after(commit + commit + "cp.async.wait_group 1;"), "");
+  for (const std::string& too_little : std::vector<std::string>{
+           "", "bar.sync 0;", "cp.async.wait_group 0;", commit + "cp.async.wait_group 1;"}) {
+    EXPECT_THAT(hazard_after(too_little), testing::HasSubstr("does not wait for the cp.async"))
+        << too_little;
+  }
+}
+
 TEST(Transactions, HoldAPhaseOpenUntilAllHaveCompleted) {
   const auto is_over_after = [](const std::string& code) {
     return results_of(

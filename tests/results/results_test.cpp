@@ -98,7 +98,7 @@ TEST_F(Store, WritesEveryFieldOfTheFormat1Samples) {
 
 TEST_F(Store, EverySampleOpensWhole) {
   const std::vector<Path> samples = find_paths(SAMPLES, "results-*.json");
-  ASSERT_EQ(samples.size(), 5);
+  ASSERT_EQ(samples.size(), 6);
   for (const Path& file : samples) {
     const auto written = nlohmann::json::parse(to_json(read_run(file).record)).flatten();
     const auto sample = nlohmann::json::parse(read_file(file)).flatten();

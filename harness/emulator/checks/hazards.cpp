@@ -2,6 +2,7 @@
 
 #include "harness/emulator/checks/copy_check.hpp"
 #include "harness/emulator/checks/race_check.hpp"
+#include "harness/emulator/checks/small_copy_check.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -26,7 +27,8 @@ class DivergentBarrierCheck : public Observer {
 
 void add_hazard_checks(Batch& batch) {
   if (batch.program().settings.finds_hazards) {
-    // It comes first, since it has more to say of an access that both find at fault.
+    // These two come first, since they have more to say of an access that is also a race.
+    batch.observers.add(std::make_unique<SmallCopyCheck>(batch));
     batch.observers.add(std::make_unique<CopyCheck>(batch));
     batch.observers.add(std::make_unique<RaceCheck>(batch));
     batch.observers.add(std::make_unique<DivergentBarrierCheck>(batch));

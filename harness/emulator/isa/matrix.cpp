@@ -36,7 +36,7 @@ class BlockScales {
     const Word thread = registers.read(thread_)[first] * (lines_ / 8);
     scales.clear();
     for (unsigned line = 0; line < lines_; ++line) {
-      const Word word = registers.read(data_)[first + line % 8 * 4 + (thread + line / 8) % 4];
+      const Word word = registers.read(data_)[first + Lane{line} % 8 * 4 + (thread + line / 8) % 4];
       for (unsigned scale = 0; scale < count_; ++scale) {
         scales.push_back(value_of(word >> (byte + scale) % 4 * 8 & 0xff));
       }

@@ -180,25 +180,34 @@ struct SquareTransfer {
       for (Lane lane = 0; lane < warp_size; ++lane) {
         addresses[lane] = memory.at(bases[first + lane]);
       }
-      const Address* address = addresses.data();
-      for (const Register which : squares) {
-        Square square{};
-        if (kind == Kind::write) {
-          std::memcpy(square.data(), batch.registers.read(which) + first, sizeof square);
-          square = transposes ? transposed(square) : square;
-        }
-        for (std::size_t word = 0; word < square.size(); word += row_bytes / sizeof(Word)) {
-          if (!transfer(access, kind, team.leader, *address++, &square[word])) {
-            return;
-          }
-        }
-        if (kind == Kind::read) {
-          square = packed_bits != 0 ? spread(square, packed_bits) : square;
-          std::ranges::copy(transposes ? transposed(square) : square,
-                            batch.registers.row(which) + first);
+      for (std::size_t index = 0; index < squares.size(); ++index) {
+        if (!move_one(batch, access, team, squares[index], &addresses[index * 8])) {
+          return;
         }
       }
     });
+  }
+
+  /// False if the leader has faulted.
+  bool move_one(Batch& batch, Access& access, const Team& team, Register which,
+                const Address* rows) const {
+    const Lane first = team.first_warp * warp_size;
+    Square square{};
+    if (kind == Kind::write) {
+      std::memcpy(square.data(), batch.registers.read(which) + first, sizeof square);
+      square = transposes ? transposed(square) : square;
+    }
+    for (std::size_t word = 0; word < square.size(); word += row_bytes / sizeof(Word)) {
+      if (!transfer(access, kind, team.leader, *rows++, &square[word])) {
+        return false;
+      }
+    }
+    if (kind == Kind::read) {
+      square = packed_bits != 0 ? spread(square, packed_bits) : square;
+      std::ranges::copy(transposes ? transposed(square) : square,
+                        batch.registers.row(which) + first);
+    }
+    return true;
   }
 };
 

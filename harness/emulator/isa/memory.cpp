@@ -116,8 +116,23 @@ void copy_asynchronously(Decoder& decoder) {
       }
       if (std::byte* place = writer.locate(lane, to.at(batch.registers.view(to.base)[lane]))) {
         writer.store_words(lane, place, words.data());
+        batch.observers.notify(&Observer::small_copy_started, lane, place, size);
       }
     });
+  });
+}
+
+void commit_copies(Decoder& decoder) {
+  decoder.emit([](Batch& batch) {
+    batch.observers.notify(&Observer::small_copies_committed, batch.active());
+  });
+}
+
+void wait_for_copies(Decoder& decoder) {
+  const auto left =
+      decoder.has("wait_all") ? std::nullopt : std::optional(decoder.operand(0).value);
+  decoder.emit([left](Batch& batch) {
+    batch.observers.notify(&Observer::small_copies_awaited, batch.active(), left);
   });
 }
 
@@ -167,7 +182,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"isspacep <space>", test_address},
 
     {"cp async ca|cg <shared> global L2::cache_hint? <prefetch>?", copy_asynchronously},
-    {"cp async commit_group|wait_group|wait_all", no_effect},
+    {"cp async commit_group", commit_copies},
+    {"cp async wait_group|wait_all", wait_for_copies},
 
     {"membar cta|gl|sys", fence},
     {"fence <order>? <scope>", fence},

@@ -117,9 +117,16 @@ void with_token(Decoder& decoder) {
   emit_change(decoder, 1, decoder.output(0, 2), operand, change);
 }
 
-/// The copies that it would wait for are done already.
+/// The copies that it would wait for are done already. Without `noinc` it adds an arrival to wait
+/// for, and so changes nothing.
 void arrive_after_copies(Decoder& decoder) {
-  emit_change(decoder, 0, decoder.temporary(2), decoder.constant(1), arrive<false>);
+  decoder.emit([](Batch& batch) {
+    batch.observers.notify(&Observer::small_copies_awaited, batch.active(), std::nullopt);
+  });
+  if (decoder.has("noinc")) {
+    emit_change(decoder, 0, decoder.temporary(2), decoder.constant(1), arrive<false>);
+  }
+  no_effect(decoder);
 }
 
 U32 pending_count(U64 token) {
@@ -171,8 +178,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
      with_token<expect_and_arrive<true>>},
     {"mbarrier test_wait|try_wait parity? <order>? <scope>? <shared>? b64", test_barrier},
     {"mbarrier pending_count b64", scalar<pending_count>},
-    {"cp async mbarrier arrive <shared>? b64", no_effect},
-    {"cp async mbarrier arrive noinc <shared>? b64", arrive_after_copies},
+    {"cp async mbarrier arrive noinc? <shared>? b64", arrive_after_copies},
 });
 
 }  // namespace

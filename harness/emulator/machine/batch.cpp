@@ -107,10 +107,6 @@ void Batch::map_shared_memory() {
       shared_offsets_[1 + rank][warp] = (block / ranks * ranks + rank) * bytes_per_block;
     }
   }
-  if (ranks > 1 &&
-      std::ranges::max(shared_regions_, {}, &Region::address).address >= rank_spacing / 2) {
-    throw Unsupported("room for clusters in a module with so many shared variables");
-  }
 }
 
 bool Batch::is_running(Lane lane, std::size_t rank) const {
@@ -185,6 +181,10 @@ std::uint64_t Batch::index_in_grid(std::uint64_t place) const {
 }
 
 void Batch::start_blocks() {
+  if (blocks_per_cluster() > 1 &&
+      std::ranges::max(shared_regions_, {}, &Region::address).address >= rank_spacing / 2) {
+    throw Unsupported("room for clusters in a module with so many shared variables");
+  }
   const std::size_t blocks = std::min(block_capacity_, launch_.shape.grid.volume() - first_block_);
   const std::size_t warps_per_block = lanes_per_block_ / warp_size;
   LaneSet lanes;

@@ -107,6 +107,11 @@ class Observer {
   virtual void copy_started(const AsynchronousCopy&) {}
   virtual void copies_committed(const ActiveLanes&) {}
   virtual void groups_awaited(const ActiveLanes&, const GroupWait&) {}
+  /// The same for `cp.async`, whose groups are others than those of bulk copies. A wait for all
+  /// has no number.
+  virtual void small_copy_started(Lane, const std::byte* /*destination*/, std::size_t /*bytes*/) {}
+  virtual void small_copies_committed(const ActiveLanes&) {}
+  virtual void small_copies_awaited(const ActiveLanes&, std::optional<std::uint64_t> /*left*/) {}
   virtual void phase_completed(const std::byte* /*barrier*/) {}
   /// The lane has tested a barrier object, and found the phase over that it asked about.
   virtual void phase_awaited(Lane, const std::byte* /*barrier*/) {}
