@@ -15,7 +15,7 @@ namespace shim {
 using runtime::Texture;
 
 inline const Texture& texture_at(unsigned long long handle) {
-  return *bits_as<const Texture*>(handle);
+  return *reinterpret_cast<const Texture*>(handle);
 }
 
 /// The index along one axis of the texel under a coordinate. On the border, it is outside.

@@ -25,7 +25,7 @@ class Cards : public Program {
 };
 
 TEST_F(Cards, TheCardDecidesTheBitsAndBothAreWithinTheBound) {
-  const Run ran = run({"tensor/tiled_product", "--arch", "sm_80", "--driver",
+  const Run ran = run({"tensor/attention", "--arch", "sm_80", "--driver",
                        "emulator:sm_80,emulator:sm_86,emulator:sm_90"});
   ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
   const Json& results = ran.file.at("results");
@@ -33,11 +33,11 @@ TEST_F(Cards, TheCardDecidesTheBitsAndBothAreWithinTheBound) {
   const auto digest = [&](std::size_t index) { return results[index]["outputs"][0].at("digest"); };
   EXPECT_EQ(digest(0), digest(1));
   EXPECT_NE(digest(1), digest(2));
-  EXPECT_EQ(results[2].at("approximated"), false);
   EXPECT_EQ(ran.file.at("changes").size(), 1) << ran.out;
 }
 
 TEST_F(Cards, ARuleThatNoRecordingProvesIsApproximated) {
+  EXPECT_EQ(run({"tensor/mma_f16", "--arch", "sm_80"}).result().at("approximated"), false);
   const Run ran = run({"tensor/mma_f16", "--arch", "sm_80", "--driver", "emulator:sm_121"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
   EXPECT_EQ(ran.result().at("approximated"), true);
@@ -56,7 +56,7 @@ TEST_F(Cards, ALostTermOfAProductOnTensorCoresFails) {
       {edited("tensor/tiled_product", "tiled_product.cu", "start < depth", "start < depth - step"),
        "--arch", "sm_80"});
   EXPECT_NE(ran.result().at("status"), "pass");
-  EXPECT_THAT(ran.reason(), HasSubstr("c["));
+  EXPECT_THAT(ran.reason(), HasSubstr("where its terms allow"));
 }
 
 TEST_F(Cards, ATileThatIsReadBeforeItsWaitIsTheKernelsFault) {

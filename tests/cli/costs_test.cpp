@@ -24,8 +24,8 @@ class Measuring : public Program {
   std::string with_index(const std::string& index) {
     return write_case(fmt::format(R"(extern "C" __global__ void k(int* out, const int* in) {{
           __shared__ int tile[64];
-          int own[32];
-          for (int i = 0; i < 32; ++i) own[i] = in[i];
+          int own[128];
+          for (int i = 0; i < 128; ++i) own[i] = in[i % 32];
           tile[threadIdx.x] = own[{}];
           __syncthreads();
           out[threadIdx.x] = tile[3 - threadIdx.x];
@@ -80,7 +80,7 @@ TEST_F(Measuring, EveryRouteAndOldReleasesGiveTheKernelsFigures) {
     SCOPED_TRACE(result.dump());
     ++measured;
     const Json& own = result.at("measurements");
-    EXPECT_EQ(own.at("stack_bytes"), 128);
+    EXPECT_EQ(own.at("stack_bytes"), 512);
     EXPECT_EQ(own.at("shared_bytes"), 256 + 16);
     EXPECT_EQ(own.at("spill_bytes"), 0);
     for (const char* name : {"registers", "code_bytes", "compile_cpu_s", "compile_peak_mib"}) {
@@ -116,7 +116,7 @@ TEST_F(Measuring, ABaselineShowsAStackThatAnEditBrings) {
   const Words again{with_index("in[0]"), "--baseline", folder() / "before"};
   const Run ran = run(again);
   EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("costlier"), HasSubstr("stack 0 -> 128 bytes")));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("costlier"), HasSubstr("stack 0 -> 512 bytes")));
   EXPECT_EQ(run({again[0], again[1], again[2], "--fail-on", "costlier"}).status, 1);
 }
 
@@ -138,7 +138,7 @@ TEST_F(Measuring, SharedMemoryIsHeldToTheArchsLimit) {
       "args": [{"name": "out", "type": "i32", "expected": [7]}])");
   const Run ran = run({manifest, "--arch", "sm_80,sm_86"});
   EXPECT_EQ(ran.result().at("status"), "pass");
-  EXPECT_THAT(ran.out, HasSubstr("a block needs 120000 bytes, and sm_86 has 101376"));
+  EXPECT_THAT(ran.out, HasSubstr("a block can opt in to 101376 in all"));
 }
 
 TEST_F(Measuring, AChangeInAGpusTimeIsMeasuredAgain) {
@@ -197,7 +197,7 @@ TEST_F(Measuring, OtherMachineCodeOfTheSamePtxIsNamedAndAloneRunsAgain) {
 
 TEST_F(Measuring, ReduceKeepsARiseInCost) {
   const std::string manifest = write_case(R"(extern "C" __global__ void k(int* out, int n) {
-        int own[32];
+        int own[128];
         out[1] = 12345;
       #if __CUDACC_VER_MAJOR__ > 12
         own[n] = 1;
@@ -219,7 +219,7 @@ TEST_F(Measuring, RegistersThatMatterAreThoseOfAWholeProgram) {
   // As relocatable code it takes 38 or 39.
   const Run ran = run({"kernels/n_body", "--route", "ptx,cubin", "--toolkit", "13.3.33"});
   EXPECT_EQ(figures(ran, 0).at("registers"), figures(ran, 1).at("registers"));
-  EXPECT_EQ(figures(ran, 0).at("resident_warps"), 64);
+  EXPECT_LE(figures(ran, 0).at("registers"), 32);
 }
 
 }  // namespace

@@ -116,7 +116,9 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* t
     const auto [format, channels] = format_and_channels(required(texel));
     const CUDA_ARRAY3D_DESCRIPTOR description{extent.width, extent.height, extent.depth,
                                               format,       channels,      flags};
-    DRIVER(cuArray3DCreate)(array, &description);
+    CUarray made = nullptr;
+    DRIVER(cuArray3DCreate)(&made, &description);
+    required(array) = reinterpret_cast<cudaArray_t>(made);
   });
 }
 
