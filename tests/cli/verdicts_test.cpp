@@ -88,11 +88,12 @@ TEST_F(Verdicts, ContractionExcusesNoOtherNearMiss) {
 }
 
 TEST_F(Verdicts, AnInstructionThatTheEmulatorLacksIsNamed) {
-  const std::string body = R"cuda(asm("suq.width.b32 %0, [%1];" : "=r"(out[i]) : "l"(out));)cuda";
+  const std::string body =
+      R"cuda(asm("suq.array_size.b32 %0, [%1];" : "=r"(out[i]) : "l"(out));)cuda";
   const Run ran = run_kernel("int* out", body, host_decides);
   EXPECT_EQ(ran.status, 1);
   EXPECT_EQ(ran.result()["status"], "inconclusive");
-  EXPECT_THAT(ran.reason(), HasSubstr("suq.width"));
+  EXPECT_THAT(ran.reason(), HasSubstr("suq.array_size"));
   EXPECT_EQ(run_kernel("int* out", body, host_decides, {"--max-inconclusive", "100"}).status, 0);
 }
 

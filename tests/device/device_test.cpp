@@ -58,9 +58,9 @@ TEST(Device, PassesOnWhatOnlyTheEmulatorKnows) {
   Device device(open_driver("emulator").library);
   EXPECT_TRUE(run(device, "ex2.approx.f32 %f, 0f3f000000;").approximated);
   EXPECT_FALSE(run(device, "").approximated);
-  const Failure lacking = run(device, "suq.width.b32 %f, [%out];").failure.value();
+  const Failure lacking = run(device, "suq.array_size.b32 %f, [%out];").failure.value();
   EXPECT_EQ(lacking.kind, Failure::Kind::unsupported);
-  EXPECT_THAT(lacking.message, HasSubstr("suq.width"));
+  EXPECT_THAT(lacking.message, HasSubstr("suq.array_size"));
 }
 
 TEST(Device, GuardsCatchTheSmallOverrunsThatAGpuLetsThrough) {
