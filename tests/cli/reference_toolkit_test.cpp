@@ -99,17 +99,18 @@ TEST_F(ReferenceToolkit, ACompiledRunAndAResumedOneGiveTheSame) {
     more.insert(more.begin(), plan.begin(), plan.end());
     return more;
   };
-  const Json whole = run(plan).file["results"];
+  const Json whole = without_times(run(plan).file["results"]);
   EXPECT_EQ(whole[0]["status"], "pass");
   EXPECT_EQ(whole[2]["status"], "fail");
   Words staging = with({"--compile-only", "--out", folder() / "staged"});
   staging.insert(staging.begin(), "run");
   ASSERT_THAT(output_of(staging), StartsWith("Stored"));
-  EXPECT_EQ(run_into_new_folder(command({"finish", folder() / "staged", "--driver", "emulator"}))
-                .file["results"],
-            whole);
+  const Run finished =
+      run_into_new_folder(command({"finish", folder() / "staged", "--driver", "emulator"}));
+  EXPECT_EQ(without_times(finished.file["results"]), whole);
   EXPECT_THAT(run(with({"--resume", "--out", folder() / "out1"})).err, HasSubstr("3 of 3"));
-  EXPECT_EQ(Json::parse(read_file(folder() / "out1/results.json"))["results"], whole);
+  EXPECT_EQ(without_times(Json::parse(read_file(folder() / "out1/results.json"))["results"]),
+            whole);
 }
 
 TEST_F(ReferenceToolkit, TriageClaimsNoMoreThanADifference) {

@@ -36,7 +36,7 @@ TEST_F(MatrixFile, GivesTheWholeMatrix) {
   const Json& fault = ran.file["results"].back();
   const auto repeat = fault["repeat"].get<Words>();
   std::filesystem::remove(at("cases/nightly.json"));
-  EXPECT_EQ(run({repeat.begin() + 2, repeat.end()}).result(), fault);
+  EXPECT_EQ(without_times(run({repeat.begin() + 2, repeat.end()}).result()), without_times(fault));
 }
 
 TEST_F(MatrixFile, FlagsOverrideItAndADryRunRunsNothing) {

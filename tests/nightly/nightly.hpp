@@ -26,9 +26,7 @@ class Nightly : public Program {
 
   /// The results.json of a folder, less the one thing that differs from run to run.
   Json stored(const std::string& name) const {
-    Json file = Json::parse(read_file(folder() / name / "results.json"));
-    file.erase("started");
-    return file;
+    return without_times(Json::parse(read_file(folder() / name / "results.json")));
   }
 
   /// A case that should store 1, and stores `value`.
