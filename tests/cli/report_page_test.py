@@ -142,7 +142,8 @@ class Page(unittest.TestCase):
         self.assertEqual(
             [title.split()[:2] for title in self.browser.each("#cost-plots .main-line title")],
             [[f"{name}:", str(sizes[toolkit, driver])] for name, toolkit, driver in (
-                ("11.8.89", "11.8.89", "jit:535.216.03"), ("12.2.140", "12.2.140", "jit:535.216.03"),
+                ("11.8.89", "11.8.89", "jit:535.216.03"),
+                ("12.2.140", "12.2.140", "jit:535.216.03"),
                 ("jit:535.216.03", "11.8.89", "jit:535.216.03"),
                 ("jit:550.163.01", "11.8.89", "jit:550.163.01"))])
 

@@ -59,7 +59,8 @@ def real_run() -> Path:
 
 @cache
 def driver_run() -> Path:
-    return run("drivers", "basics/saxpy", "--toolkit", "11.8.89,12.2.140", driver="jit:535.216.03,jit:550")
+    return run("drivers", "basics/saxpy", "--toolkit", "11.8.89,12.2.140",
+               driver="jit:535.216.03,jit:550")
 
 
 @cache
