@@ -128,11 +128,11 @@ std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting settin
     bare = bare_with(all.units.size());
     obstacle = obstacle_in(executor, bare);
   }
-  if (RE2::PartialMatch(executor.compile(bare.test_case, setting).ptx,
-                        R"(\.extern\s+\.func\s*\([^)]*\)\s*(__cudaCDP2|cuda[A-Z]))")) {
+  const std::string text = executor.compile(bare.test_case, setting).ptx;
+  if (RE2::PartialMatch(text, R"(\.extern\s+\.func\s*\([^)]*\)\s*(__cudaCDP2|cuda[A-Z]))")) {
     return Omission{Unsuitable::device_runtime};
   }
-  if (ptx::has_instruction(executor.compile(bare.test_case, setting).ptx, {"cp bulk tensor"})) {
+  if (ptx::has_instruction(text, {"cp bulk tensor"})) {
     return Omission{Unsuitable::tensor_maps};
   }
   if (!obstacle.empty()) {

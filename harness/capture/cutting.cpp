@@ -8,6 +8,7 @@
 
 #include "harness/capture/dependence.hpp"
 #include "harness/case/inputs.hpp"
+#include "harness/model/volume.hpp"
 
 namespace kerndiff::capture {
 namespace {

@@ -34,8 +34,4 @@ std::size_t Snapshot::bytes() const {
   return total;
 }
 
-std::uint64_t volume_of(const std::array<std::uint32_t, 3>& extents) {
-  return std::uint64_t{extents[0]} * extents[1] * extents[2];
-}
-
 }  // namespace kerndiff::capture

@@ -49,6 +49,4 @@ inline std::uint64_t word_at(const std::string& bytes, std::size_t offset) {
   return word;
 }
 
-std::uint64_t volume_of(const std::array<std::uint32_t, 3>& extents);
-
 }  // namespace kerndiff::capture

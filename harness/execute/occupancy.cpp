@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/case/arch.hpp"
+#include "harness/model/volume.hpp"
 #include "harness/ptx/architecture.hpp"
 
 namespace kerndiff {
@@ -13,10 +14,6 @@ constexpr std::uint64_t threads_of_warp = 32;
 constexpr std::uint64_t quarters = 4;
 constexpr std::uint64_t registers_of_quarter = 16384;
 constexpr std::uint64_t register_step = 8;
-
-std::uint64_t threads_in(const Launch& launch) {
-  return std::uint64_t{launch.block[0]} * launch.block[1] * launch.block[2];
-}
 
 std::uint64_t warps_with_room(std::uint64_t registers) {
   const std::uint64_t steps =
@@ -42,7 +39,7 @@ std::uint64_t resident_warps(const KernelResources& kernel, const Launch& launch
                              const std::string& arch) {
   const ptx::Architecture limits = limits_of(arch);
   const std::uint64_t warps =
-      std::max<std::uint64_t>((threads_in(launch) + threads_of_warp - 1) / threads_of_warp, 1);
+      std::max<std::uint64_t>((volume_of(launch.block) + threads_of_warp - 1) / threads_of_warp, 1);
   const std::uint64_t room =
       std::min<std::uint64_t>(warps_with_room(kernel.registers), limits.warps_per_multiprocessor);
   return warps *
@@ -58,11 +55,11 @@ std::optional<Failure> refusal_of_launch(const KernelResources& kernel, const La
                                shared_bytes, arch, most));
   }
   if (const std::uint64_t most = warps_with_room(kernel.registers) * threads_of_warp;
-      threads_in(launch) > most) {
+      volume_of(launch.block) > most) {
     return refused(701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES",
                    fmt::format("too many registers: at {} for each thread, a block can have {} "
                                "threads, and this one has {}",
-                               kernel.registers, most, threads_in(launch)));
+                               kernel.registers, most, volume_of(launch.block)));
   }
   return std::nullopt;
 }

@@ -2,13 +2,10 @@
 
 // The launches that are worth trying for a kernel, the likeliest first.
 
+#include "harness/model/volume.hpp"
 #include "harness/scaffold/guesses.hpp"
 
 namespace kerndiff {
-
-constexpr std::uint64_t volume_of(const Dimensions& shape) {
-  return std::uint64_t{shape[0]} * shape[1] * shape[2];
-}
 
 std::vector<Dimensions> blocks_to_try(const Subject& subject);
 

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "harness/case/source.hpp"
+#include "harness/model/volume.hpp"
 #include "reference/host/build.hpp"
 #include "reference/host/compilers.hpp"
 #include "reference/host/observe.hpp"
@@ -103,7 +104,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                       "and state the result with `expected` or `reference`",
                       *reason));
     }
-    if (step.launch.is_cooperative && step.launch.grid != Launch().grid) {
+    if (step.launch.is_cooperative && volume_of(step.launch.grid) > 1) {
       return Expectation::none(ReferenceProblem::Kind::no_host_build,
                                "the host runs one block at a time, and the launch is cooperative");
     }
