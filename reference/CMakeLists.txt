@@ -21,8 +21,9 @@ endif()
 
 add_library(kerndiff_host_objects OBJECT
   worker/library.cpp worker/main.cpp worker/math.cpp worker/math_bias.cpp worker/memory.cpp
-  worker/printing.cpp worker/races.cpp worker/sanitizers.cpp worker/scheduler.cpp worker/terms.cpp
-  worker/undefined.cpp worker/volatile_accesses.cpp)
+  worker/printing.cpp worker/races.cpp worker/residents.cpp worker/sanitizers.cpp
+  worker/scheduler.cpp worker/shared_areas.cpp worker/terms.cpp worker/undefined.cpp
+  worker/volatile_accesses.cpp)
 target_link_libraries(kerndiff_host_objects PUBLIC kerndiff_exact Boost::context ${CMAKE_DL_LIBS})
 kerndiff_add_worker(kerndiff-host)
 target_link_libraries(kerndiff-host PRIVATE kerndiff_host_objects)

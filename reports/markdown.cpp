@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reports/costs.hpp"
+#include "reports/coverage.hpp"
 #include "reports/drivers.hpp"
 #include "reports/evidence.hpp"
 #include "reports/findings.hpp"
@@ -128,6 +129,11 @@ std::string format_setup(const RunIndex& index) {
   for (const std::string& line :
        std::span(references).first(std::min(references.size(), most_drivers))) {
     text += "- Reference: " + code(line) + '\n';
+  }
+  const std::vector<const Result*> thin = thinly_covered(run.results);
+  for (const Result* result : std::span(thin).first(std::min(thin.size(), most_drivers))) {
+    text += fmt::format("- Low coverage in {}: {}\n", code(result->key.case_name),
+                        code(describe(result->coverage.value())));
   }
   if (run.baseline) {
     text += "- Baseline " + code(run.baseline->folder) + '\n';

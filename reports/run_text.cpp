@@ -8,6 +8,7 @@
 #include "reports/baseline.hpp"
 #include "reports/changes.hpp"
 #include "reports/costs.hpp"
+#include "reports/coverage.hpp"
 #include "reports/drivers.hpp"
 #include "reports/failures.hpp"
 #include "reports/findings.hpp"
@@ -95,7 +96,8 @@ std::string format_run(const StoredRun& run, const Terminal& terminal,
   text += format_changed_messages(news, terminal) + format_accuracy(results, terminal);
   if (!record.baseline) {
     text += format_toolkit_matrix(results, terminal) + format_driver_matrix(results, terminal) +
-            format_drift(results, terminal) + format_measurements(results, terminal);
+            format_drift(results, terminal) + format_measurements(results, terminal) +
+            format_low_coverage(results, terminal);
   }
   text += format_cost_changes(news, terminal) + format_other_code(record, terminal);
   return text + format_accepted(results, terminal) + format_stale(results, terminal) +

@@ -59,3 +59,33 @@ extern "C" __global__ void signal_neighbour(int* out, const int* in) {
   out[at] = received[63 - threadIdx.x];
   cluster_sync();
 }
+
+// The neighbour's barrier counts the bytes that arrive, so the sender needs no fence.
+extern "C" __global__ void store_async(int* out, const int* in) {
+  __shared__ Barrier full;
+  __shared__ int2 received[64];
+  const int at = blockIdx.x * 64 + threadIdx.x, other = SPECIAL("cluster_ctarank") ^ 1;
+  if (threadIdx.x == 0) full.initialize(1);
+  cluster_sync();
+  if (threadIdx.x == 0) full.arrive_expecting(sizeof received);
+  asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b32 [%0], {%1, %2}, [%3];"
+               :: "r"(in_block(received + threadIdx.x, other)), "r"(in[at]), "r"(at), "r"(in_block(&full, other)) : "memory");
+  full.wait(0);
+  out[at] = received[63 - threadIdx.x].x + 10000 * received[threadIdx.x].y;
+  cluster_sync();
+}
+
+extern "C" __global__ void reduce_async(int* out, const int* in) {
+  __shared__ Barrier full;
+  __shared__ int sums[32];
+  const int other = SPECIAL("cluster_ctarank") ^ 1;
+  if (threadIdx.x == 0) full.initialize(1);
+  if (threadIdx.x < 32) sums[threadIdx.x] = 0;
+  cluster_sync();
+  if (threadIdx.x == 0) full.arrive_expecting(64 * sizeof(int));
+  asm volatile("red.async.relaxed.cluster.shared::cluster.mbarrier::complete_tx::bytes.add.s32 [%0], %1, [%2];"
+               :: "r"(in_block(sums + threadIdx.x % 32, other)), "r"(in[blockIdx.x * 64 + threadIdx.x]), "r"(in_block(&full, other)) : "memory");
+  full.wait(0);
+  if (threadIdx.x < 32) out[blockIdx.x * 32 + threadIdx.x] = sums[threadIdx.x];
+  cluster_sync();
+}

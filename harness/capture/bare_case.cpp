@@ -9,7 +9,6 @@
 #include "harness/case/source.hpp"
 #include "harness/jit/signature.hpp"
 #include "harness/model/symbol_names.hpp"
-#include "harness/ptx/statements.hpp"
 #include "harness/scaffold/kernels.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -131,9 +130,6 @@ std::variant<BareCase, Omission> bare_case_of(Executor& executor, Setting settin
   const std::string text = executor.compile(bare.test_case, setting).ptx;
   if (RE2::PartialMatch(text, R"(\.extern\s+\.func\s*\([^)]*\)\s*(__cudaCDP2|cuda[A-Z]))")) {
     return Omission{Unsuitable::device_runtime};
-  }
-  if (ptx::has_instruction(text, {"cp bulk tensor"})) {
-    return Omission{Unsuitable::tensor_maps};
   }
   if (!obstacle.empty()) {
     return Omission{Unsuitable::no_compile, obstacle};

@@ -19,8 +19,8 @@ bool is_constant(const Buffer& buffer) {
                                                    buffer.bytes.size() - step) == 0;
 }
 
-Path recorded_twin_of(Path manifest) {
-  return manifest.replace_filename(manifest.stem().string() + "_recorded.json");
+Path twin_of(Path manifest, std::string_view suffix) {
+  return manifest.replace_filename(fmt::format("{}_{}.json", manifest.stem().string(), suffix));
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ Path CaseFolder::free_name(const Code& code, const std::string& kernel) const {
   const Path stem = Path(source.empty() ? "program" : source) / file_word(kernel);
   const auto is_taken = [&](const Path& manifest) {
     return std::filesystem::exists(folder_ / manifest) ||
-           std::filesystem::exists(folder_ / recorded_twin_of(manifest));
+           std::filesystem::exists(folder_ / twin_of(manifest, "recorded"));
   };
   Path manifest = stem.string() + ".json";
   for (int number = 2; is_taken(manifest); ++number) {
@@ -115,8 +115,14 @@ std::optional<Path> CaseFolder::add(const std::string& identity, const Code& cod
     return std::nullopt;
   }
   write_file(folder_ / index_name / identity, manifest->string());
-  if (captured.recorded && !std::filesystem::exists(folder_ / recorded_twin_of(*manifest))) {
-    write(recorded_twin_of(*manifest), code, captured.slots, *captured.recorded);
+  if (captured.recorded && !std::filesystem::exists(folder_ / twin_of(*manifest, "recorded"))) {
+    write(twin_of(*manifest, "recorded"), code, captured.slots, *captured.recorded);
+  }
+  for (std::size_t number = 0; const Draft& draft : captured.widened) {
+    const Path name = twin_of(*manifest, fmt::format("branches{}", ++number));
+    if (!std::filesystem::exists(folder_ / name)) {
+      write(name, code, captured.slots, draft);
+    }
   }
   return manifest;
 }

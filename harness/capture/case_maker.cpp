@@ -20,6 +20,9 @@ std::string name_of_launch(const RecordedLaunch& launch) {
   for (const RecordedMemory& memory : launch.memory) {
     name += memory.before;
   }
+  for (const RecordedView& view : launch.views) {
+    name += view.data;
+  }
   return digest(name);
 }
 
@@ -40,11 +43,12 @@ bool has_varied_data(const Snapshot& snapshot) {
 
 /// The same wherever and whenever the program was built, and whichever toolkit built it.
 std::string identity_of(const Code& code, const RecordedLaunch& launch, const Snapshot& snapshot,
-                        bool keeps_size) {
-  std::string text =
-      fmt::format("{} {} {} {} {} {} {} {}", spoken_signature(launch.kernel), code.arch,
-                  fmt::join(launch.launch.grid, " "), fmt::join(launch.launch.block, " "),
-                  launch.launch.shared_bytes, has_varied_data(snapshot), keeps_size, launch.gpu);
+                        const CaseMaker::Options& options) {
+  std::string text = fmt::format("{} {} {} {} {} {} {} {}", spoken_signature(launch.kernel),
+                                 code.arch, fmt::join(launch.launch.grid, " "),
+                                 fmt::join(launch.launch.block, " "), launch.launch.shared_bytes,
+                                 has_varied_data(snapshot), options.keeps_size, launch.gpu);
+  text += options.widens ? " widened" : "";
   for (const Unit& unit : code.units) {
     text += digest(unit.source.text) + join(unit.options, "\n");
     for (const RecordedFile& header : unit.headers) {
@@ -102,8 +106,8 @@ std::variant<CaseReport, Omission> CaseMaker::make_case(const RecordedLaunch& la
     return std::move(*omission);
   }
   const auto& [needed, test_case, setting] = std::get<BareCase>(bare);
-  auto drafted =
-      draft_case(*executor_, setting, test_case, snapshot, {launch.gpu, options_.keeps_size});
+  auto drafted = draft_case(*executor_, setting, test_case, snapshot,
+                            {launch.gpu, options_.keeps_size, options_.widens});
   if (auto* omission = std::get_if<Omission>(&drafted)) {
     return std::move(*omission);
   }
@@ -131,7 +135,7 @@ void CaseMaker::take(const RecordedLaunch& launch, Progress& progress) {
   try {
     const Code code = recording_.code(launch.code);
     const Snapshot snapshot = Snapshot::of(launch, recording_);
-    identity = identity_of(code, launch, snapshot, options_.keeps_size);
+    identity = identity_of(code, launch, snapshot, options_);
     if (progress.covered.contains(identity)) {
       return;
     }

@@ -23,6 +23,7 @@ class CaseMaker {
     /// Asked anew for each batch, since a build may add headers to it.
     std::function<Toolkit()> toolkit;
     bool keeps_size = false;
+    bool widens = false;
   };
 
   CaseMaker(Recording recording, const CaseFolder& folder, Options options);

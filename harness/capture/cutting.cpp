@@ -69,7 +69,8 @@ Snapshot trimmed(const Snapshot& whole, const Pointers& pointers, bool splits,
     const std::uint64_t end = block.address + block.bytes.size();
     const std::vector<std::uint64_t> inside(pointers.targets.lower_bound(block.address),
                                             pointers.targets.lower_bound(end));
-    if (inside.empty() || !block.variable.empty() || pointers.holders.contains(block.address)) {
+    if (inside.empty() || !block.variable.empty() || block.view ||
+        pointers.holders.contains(block.address)) {
       part.blocks.push_back(block);
     } else if (!splits) {
       part.blocks.push_back(block.part(0, inside.back() - block.address + cap_at(block.address)));

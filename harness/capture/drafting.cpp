@@ -13,6 +13,7 @@
 #include "harness/scaffold/newer_nvvm.hpp"
 #include "harness/scaffold/proposal.hpp"
 #include "harness/scaffold/rule_choice.hpp"
+#include "harness/scaffold/widening.hpp"
 
 namespace kerndiff::capture {
 namespace {
@@ -30,10 +31,6 @@ void require_usable(const Replay& replay) {
   const std::optional<Failure>& failure = replay.execution.failure;
   if (failure && !replay.is_defined()) {
     using enum Failure::Kind;
-    if (failure->kind == unsupported &&
-        failure->message.find("texture or surface") != std::string::npos) {
-      leave_out(Unsuitable::textures);
-    }
     const bool is_beyond_us = failure->kind == unsupported || failure->stage == Stage::load;
     leave_out(failure->kind == timeout ? Unsuitable::too_slow
               : is_beyond_us           ? Unsuitable::unsupported
@@ -49,6 +46,13 @@ void require_usable(const Replay& replay) {
   if (replay.snapshot.bytes() > max_case_bytes) {
     leave_out(Unsuitable::too_large);
   }
+}
+
+Snapshot with_views(const Snapshot& snapshot, const Subject& subject) {
+  if (subject.survey.loads_handles) {
+    leave_out(Unsuitable::stored_handles);
+  }
+  return snapshot.with_views(subject.slots);
 }
 
 /// Whether nearly all that is not zero has a size that programs compute with. Integers, small or
@@ -87,10 +91,10 @@ class Drafter {
       : executor_(executor),
         setting_(setting),
         options_(options),
-        recorded_launch_(snapshot.launch),
         prober_(executor, setting, bare, {}),
-        signature_(prober_, bare, snapshot),
-        replay_(replay_small(prober_, signature_, snapshot, options.keeps_size)),
+        recorded_(with_views(snapshot, prober_.subject())),
+        signature_(prober_, bare, recorded_),
+        replay_(replay_small(prober_, signature_, recorded_, options.keeps_size)),
         layout_(replay_.layout),
         plain_(replay_.execution) {}
 
@@ -109,6 +113,9 @@ class Drafter {
     made.report.is_cut = replay_.is_cut;
     try_newer_nvvm(made);
     add_gpu_results(made);
+    if (options_.widens && !plain_.failure && made.draft.test_case.recorded_on.empty()) {
+      add_widened(made);
+    }
     return made;
   }
 
@@ -195,7 +202,7 @@ class Drafter {
       draft.notes.push_back(fmt::format(
           "It is cut from the program's launch of {} blocks, with the same data. Counts of items "
           "may be smaller too.",
-          fmt::join(recorded_launch_.grid, " x ")));
+          fmt::join(recorded_.launch.grid, " x ")));
     }
   }
 
@@ -319,6 +326,18 @@ class Drafter {
     }
   }
 
+  void add_widened(CapturedCase& made) {
+    for (Draft& draft : widen(prober_, made.draft, {}).drafts) {
+      if (is_decided(executor_.judge(draft.test_case, setting_).status)) {
+        draft.notes.insert(
+            draft.notes.begin(),
+            "Some of the program's inputs are replaced, to reach code that they leave out.");
+        made.widened.push_back(std::move(draft));
+      }
+    }
+    made.report.widened = made.widened.size();
+  }
+
   void add_gpu_results(CapturedCase& made) {
     const Case& test_case = made.draft.test_case;
     const auto is_sum = [](const BufferSpec& buffer) { return buffer.rule.has_terms(); };
@@ -360,8 +379,8 @@ class Drafter {
   Executor& executor_;
   const Setting& setting_;
   const DraftingOptions& options_;
-  Launch recorded_launch_;
   Prober prober_;
+  Snapshot recorded_;
   Signature signature_;
   Replay replay_;
   CaseLayout& layout_;

@@ -13,6 +13,8 @@ struct CapturedCase {
   Draft draft;
   /// The same launch, held to what a GPU gave.
   std::optional<Draft> recorded;
+  /// The same with inputs that reach further.
+  std::vector<Draft> widened;
   CaseReport report;
 };
 
@@ -20,6 +22,7 @@ struct DraftingOptions {
   /// The GPU that ran the launch, or empty.
   std::string gpu;
   bool keeps_size = false;
+  bool widens = false;
 };
 
 /// `bare` names its kernel and has no launch, and `setting` is on the emulator.

@@ -17,6 +17,20 @@ namespace {
 /// A pointer below this is null or a flag. One above it that leads to no block is the host's.
 constexpr std::uint64_t lowest_address = 1 << 16;
 
+/// For a block that the source does not say is passed there.
+Slot slot_for(const Block& block, std::size_t parameter, std::size_t offset) {
+  Slot slot{.is_buffer = true, .parameter = parameter, .offset = offset};
+  if (const std::optional<RecordedView>& view = block.view) {
+    slot.declared = view->tensor_map            ? "CUtensorMap"
+                    : view->texture->is_surface ? "cudaSurfaceObject_t"
+                                                : "cudaTextureObject_t";
+    slot.type = view->type;
+    slot.is_const = view->texture && !view->texture->is_surface;
+    slot.is_tensor_map = view->tensor_map.has_value();
+  }
+  return slot;
+}
+
 /// The declared members, with a pointer in the place of any word that holds a block's address.
 std::vector<Slot> members_of(const Prober& prober, const Snapshot& recorded) {
   std::vector<Slot> slots = prober.subject().slots;
@@ -24,22 +38,25 @@ std::vector<Slot> members_of(const Prober& prober, const Snapshot& recorded) {
   for (std::size_t parameter = 0; parameter < recorded.parameters.size(); ++parameter) {
     const std::string& bytes = recorded.parameters[parameter];
     for (std::size_t offset = 0; offset + pointer_size <= bytes.size(); offset += pointer_size) {
+      const std::optional<std::size_t> block = recorded.block_at(word_at(bytes, offset));
+      if (!block) {
+        continue;
+      }
+      Slot found = slot_for(recorded.blocks[*block], parameter, offset);
       const auto overlaps = [&](const Slot& slot) {
-        return slot.parameter == parameter && slot.offset < offset + pointer_size &&
-               offset < slot.offset + (slot.is_buffer ? pointer_size : slot.item_size());
+        return slot.parameter == parameter && slot.offset < offset + found.passed_size() &&
+               offset < slot.offset + slot.passed_size();
       };
       const auto declared = std::ranges::find_if(slots, overlaps);
-      if (!recorded.block_at(word_at(bytes, offset)) ||
-          (declared != slots.end() && declared->is_buffer)) {
+      if (declared != slots.end() && declared->is_buffer) {
         continue;
       }
       const auto sibling = std::ranges::find(slots, parameter, &Slot::parameter);
-      std::string name = sibling == slots.end() ? fmt::format("arg{}", parameter) : sibling->name;
-      if (bytes.size() > pointer_size) {
-        name = fmt::format("{}.at{}", name.substr(0, name.find('.')), offset);
-      }
+      found.name = sibling == slots.end() ? fmt::format("arg{}", parameter)
+                                          : sibling->name.substr(0, sibling->name.find('.'));
+      found.name += bytes.size() > found.passed_size() ? fmt::format(".at{}", offset) : "";
       std::erase_if(slots, overlaps);
-      slots.push_back({.name = name, .is_buffer = true, .parameter = parameter, .offset = offset});
+      slots.push_back(std::move(found));
     }
   }
   std::ranges::sort(slots, {},
@@ -211,6 +228,10 @@ class Builder {
     spec.type = slot.type;
     spec.count = block.bytes.size() / size_of(slot.type);
     spec.input = Buffer{slot.type, block.bytes};
+    if (block.view) {
+      spec.texture = block.view->texture;
+      spec.tensor_map = block.view->tensor_map;
+    }
   }
 
   BufferAddress address_of(const Place& place) const {

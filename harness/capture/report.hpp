@@ -21,8 +21,7 @@ inline constexpr std::size_t max_folder_bytes = 2048 * mebibyte;
 enum class Unsuitable {
   library_kernel,
   device_runtime,
-  tensor_maps,
-  textures,
+  stored_handles,
   no_compile,
   unsupported,
   device_fault,
@@ -53,6 +52,8 @@ struct CaseReport {
   bool is_cut = false;
   /// How a GPU's results differed from the emulator's, or empty.
   std::string gpu_difference;
+  /// The further cases with inputs that reach more of the kernel.
+  std::size_t widened = 0;
 };
 
 struct KernelReport {

@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "harness/capture/format/recording.hpp"
+#include "harness/scaffold/slot.hpp"
 
 namespace kerndiff::capture {
 
-/// An allocation, a part of one, or a variable of the module.
+/// An allocation, a part of one, a variable of the module, or the elements of a view.
 struct Block {
   std::uint64_t address = 0;
   std::string bytes;
@@ -20,6 +21,8 @@ struct Block {
   std::string variable;
   /// What a GPU left there, or empty.
   std::string after;
+  /// Set if the kernel sees it as a texture, a surface or a tensor. Its address is then made up.
+  std::optional<RecordedView> view;
 
   /// A pointer may lie just past the end.
   bool holds(std::uint64_t pointer) const { return pointer - address <= bytes.size(); }
@@ -32,8 +35,13 @@ struct Snapshot {
   /// In rising order of address.
   std::vector<Block> blocks;
   DeviceLimits limits;
+  /// What the parameters may stand for, until `with_views` has chosen.
+  std::vector<Block> possible_views;
 
   static Snapshot of(const RecordedLaunch& launch, const Recording& recording);
+
+  /// Each tensor map, and each member that is a handle, becomes a pointer to a block of its own.
+  Snapshot with_views(const std::vector<Slot>& members) const;
 
   /// The position of the block that a pointer belongs to.
   std::optional<std::size_t> block_at(std::uint64_t pointer) const;

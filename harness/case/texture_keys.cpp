@@ -8,9 +8,6 @@ namespace {
 constexpr auto address_names =
     std::to_array<std::string_view>({"wrap", "clamp", "mirror", "border"});
 
-/// What every GPU takes along every axis of an array, layers aside.
-constexpr std::uint64_t longest_texture_axis = 1 << 14;
-
 void read_texels(const JsonField& field, const BufferSpec& buffer, TextureSpec& texture) {
   if (const auto channels = field.find("channels")) {
     texture.channels = static_cast<unsigned>(channels->whole_number(1, 4));
@@ -19,7 +16,8 @@ void read_texels(const JsonField& field, const BufferSpec& buffer, TextureSpec& 
     }
   }
   texture.is_layered = field.find("layered") && field.at("layered").flag();
-  if (!field.find("extents") && !texture.is_surface && !texture.is_layered) {
+  texture.is_cube = field.find("cube") && field.at("cube").flag();
+  if (!field.find("extents") && !texture.is_surface && !texture.is_layered && !texture.is_cube) {
     return;
   }
   const JsonField extents = field.at("extents");
@@ -29,7 +27,12 @@ void read_texels(const JsonField& field, const BufferSpec& buffer, TextureSpec& 
   }
   std::uint64_t elements = texture.channels;
   for (const JsonField& extent : extents.items()) {
-    elements *= texture.extents.emplace_back(extent.whole_number(1, longest_texture_axis));
+    elements *= texture.extents.emplace_back(extent.whole_number(1, TextureSpec::longest_axis));
+  }
+  if (const std::vector<std::uint64_t> three = texture.three_extents();
+      texture.is_cube && (three[0] != three[1] || rank != 3 ||
+                          (texture.is_layered ? three[2] % 6 : three[2] - 6) != 0)) {
+    extents.fail("a cube has six square faces, which the last extent counts");
   }
   if (elements != buffer.count) {
     extents.fail(
@@ -62,7 +65,8 @@ TextureSpec read_texture(const JsonField& field, const BufferSpec& buffer, bool 
   if (is_surface) {
     field.allow_keys({"extents", "channels", "layered"});
   } else {
-    field.allow_keys({"extents", "channels", "layered", "address", "filter", "normalized", "read"});
+    field.allow_keys(
+        {"extents", "channels", "layered", "cube", "address", "filter", "normalized", "read"});
   }
   if (buffer.by_value || !buffer.variable.empty() || buffer.tensor_map || buffer.texture) {
     field.fail("only a plain buffer can be a texture or a surface");
@@ -83,6 +87,7 @@ std::string texture_text(const TextureSpec& texture) {
     text += fmt::format(R"(, "extents": {}, "layered": {})", texture.extents, texture.is_layered);
   }
   if (!texture.is_surface) {
+    text += texture.is_cube ? R"(, "cube": true)" : "";
     text += fmt::format(R"(, "address": "{}", "filter": "{}", "normalized": {}, "read": "{}")",
                         address_names[static_cast<std::size_t>(texture.address)],
                         texture.filters ? "linear" : "point", texture.is_normalized,

@@ -29,6 +29,7 @@ struct CaptureFlags {
   std::string arch;
   std::vector<std::string> kernels;
   bool keeps_size = false;
+  bool widens = false;
   /// Only so that CLI11 accepts the words.
   std::vector<std::string> parsed_command;
 };
@@ -115,7 +116,7 @@ int run_capture(const CaptureFlags& flags) {
        .driver = driver,
        .arch = flags.arch.empty() ? driver.default_arch() : flags.arch,
        .kernel_globs = flags.kernels,
-       .making = {[&] { return one_toolkit(flags.toolkit); }, flags.keeps_size},
+       .making = {[&] { return one_toolkit(flags.toolkit); }, flags.keeps_size, flags.widens},
        .writer = captured_manifest,
        .on_kernel = [&](std::string_view kernel, std::size_t count) {
          fmt::print(stderr, "kerndiff: making cases of {} ({} of {})\n",
@@ -143,6 +144,8 @@ Action declare_capture(CLI::App& command) {
   add_set(command, "--kernel", flags->kernels, "Capture only the kernels with such a name")
       ->type_name("GLOB");
   command.add_flag("--keep-size", flags->keeps_size, "Do not cut large launches");
+  command.add_flag("--widen", flags->widens,
+                   "Add cases whose inputs reach what the program's leave out");
   command.add_option("COMMAND", flags->parsed_command, "A build, a test or a script, after --")
       ->type_name("")
       ->required();

@@ -275,7 +275,7 @@ Action declare_new(CLI::App& command) {
   add("--arg", overrides.values, "NAME=VALUE",
       "A number, a list, or for a buffer LOW..HIGH or FILE.npy");
   add("--inputs", overrides.input_kinds, "SET",
-      "The inputs to add to the ordinary ones (default: edges,wide,whole)");
+      "The inputs to add to the ordinary ones (default: edges,wide,whole,branches)");
   add("-D", flags->macros, "NAME[=VALUE]", "Define a macro");
   add("-I", flags->include_folders, "DIR", "A folder of headers");
   add("--option", flags->options, "OPTION", "For the compiler, as in --option=--use_fast_math");

@@ -27,6 +27,7 @@ void apply(const Emulation& emulation) {
   setenv(emulator::variable::bias, biases[static_cast<std::size_t>(emulation.bias)], 1);
   setenv(emulator::variable::fuse, emulation.fused ? "1" : "", 1);
   setenv(emulator::variable::hazards, emulation.finds_hazards ? "1" : "", 1);
+  setenv(emulator::variable::coverage, emulation.measures_coverage ? "1" : "", 1);
   setenv(emulator::variable::order, orders[static_cast<std::size_t>(emulation.order)], 1);
   setenv(emulator::variable::rn, emulation.ignores_rn ? "ignored" : "", 1);
   setenv(emulator::variable::blocks, emulation.reverses_blocks ? "backward" : "", 1);

@@ -69,6 +69,9 @@ class Context {
   void upload(const Script& script, const AddressTable& table) const;
   /// Reads the buffers back and frees them. Returns the damage to their guards, if there is any.
   std::optional<Failure> download(Script& script, const AddressTable& table) const;
+  void add_coverage(Execution& execution) const;
+  CUresult encode_tensor_map(const ScriptBuffer& buffer, CUdeviceptr address,
+                             CUtensorMap& encoded) const;
   std::optional<Failure> put_descriptors(const Script& script, const AddressTable& table,
                                          const ScriptTextures& textures,
                                          PackedArgument& argument) const;

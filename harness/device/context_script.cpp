@@ -88,6 +88,23 @@ CUtensorMapDataType tensor_type_of(ScalarType type) {
 
 }  // namespace
 
+CUresult Context::encode_tensor_map(const ScriptBuffer& buffer, CUdeviceptr address,
+                                    CUtensorMap& encoded) const {
+  TensorMap map = buffer.tensor_map.value();
+  for (std::uint64_t& stride : map.strides) {
+    stride *= size_of(buffer.contents.type);
+  }
+  // A driver wants an array even for one dimension.
+  map.strides.push_back(0);
+  const std::vector<std::uint32_t> steps(map.box.size(), 1);
+  return KERNDIFF_DRIVER(cuTensorMapEncodeTiled)(
+      &encoded, tensor_type_of(buffer.contents.type), static_cast<unsigned>(map.box.size()),
+      reinterpret_cast<void*>(address), map.extents.data(), map.strides.data(), map.box.data(),
+      steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+      static_cast<CUtensorMapSwizzle>(std::bit_width(map.swizzle_bytes / 32)),
+      CU_TENSOR_MAP_L2_PROMOTION_NONE, static_cast<CUtensorMapFloatOOBfill>(map.fills_with_nan));
+}
+
 std::optional<Failure> Context::put_descriptors(const Script& script, const AddressTable& table,
                                                 const ScriptTextures& textures,
                                                 PackedArgument& argument) const {
@@ -100,20 +117,9 @@ std::optional<Failure> Context::put_descriptors(const Script& script, const Addr
       std::memcpy(place, &handle, sizeof handle);
       continue;
     }
-    TensorMap map = buffer.tensor_map.value();
-    for (std::uint64_t& stride : map.strides) {
-      stride *= size_of(buffer.contents.type);
-    }
-    // A driver wants an array even for one dimension.
-    map.strides.push_back(0);
-    const std::vector<std::uint32_t> steps(map.box.size(), 1);
     CUtensorMap encoded{};
-    const CUresult status = KERNDIFF_DRIVER(cuTensorMapEncodeTiled)(
-        &encoded, tensor_type_of(buffer.contents.type), static_cast<unsigned>(map.box.size()),
-        reinterpret_cast<void*>(table.address_of(start.buffer) + start.offset), map.extents.data(),
-        map.strides.data(), map.box.data(), steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
-        static_cast<CUtensorMapSwizzle>(std::bit_width(map.swizzle_bytes / 32)),
-        CU_TENSOR_MAP_L2_PROMOTION_NONE, static_cast<CUtensorMapFloatOOBfill>(map.fills_with_nan));
+    const CUresult status =
+        encode_tensor_map(buffer, table.address_of(start.buffer) + start.offset, encoded);
     if (status != CUDA_SUCCESS) {
       return failure(status, Stage::launch);
     }
@@ -236,6 +242,7 @@ Execution Context::run(Script script, const std::function<void()>& between_steps
   } else {
     require(textures.finish(), "read a surface");
     execution.failure = download(script, table);
+    add_coverage(execution);
   }
   for (std::size_t index = 0; index < script.buffers.size() && !execution.failure; ++index) {
     execution.buffers.push_back(std::move(script.buffers[index].contents));

@@ -48,6 +48,7 @@ CUresult ScriptTextures::make_one(const ScriptBuffer& buffer, CUdeviceptr addres
   } else {
     const std::vector<std::uint64_t> extents = texture.three_extents();
     const unsigned flags = (texture.is_layered ? CUDA_ARRAY3D_LAYERED : 0U) |
+                           (texture.is_cube ? CUDA_ARRAY3D_CUBEMAP : 0U) |
                            (texture.is_surface ? CUDA_ARRAY3D_SURFACE_LDST : 0U);
     const CUDA_ARRAY3D_DESCRIPTOR description{extents[0], extents[1],       extents[2],
                                               format,     texture.channels, flags};

@@ -16,6 +16,8 @@ inline constexpr const char* fuse = "KERNDIFF_EMULATOR_FUSE";
 inline constexpr const char* rn = "KERNDIFF_EMULATOR_RN";
 /// `1` looks for hazards, which slows memory accesses down.
 inline constexpr const char* hazards = "KERNDIFF_EMULATOR_HAZARDS";
+/// `1` keeps track of the instructions that run, for `kerndiff_emulator_coverage`.
+inline constexpr const char* coverage = "KERNDIFF_EMULATOR_COVERAGE";
 /// `upward` or `downward` runs one thread at a time: the lowest or the highest that can go on.
 /// `downward` also starts with the last block, unless blocks may wait for each other.
 inline constexpr const char* order = "KERNDIFF_EMULATOR_ORDER";
@@ -65,4 +67,16 @@ struct KerndiffEmulatorReport {
 };
 
 void kerndiff_emulator_report(KerndiffEmulatorReport* report);
+
+struct KerndiffEmulatorInstruction {
+  /// Its place by the line tables. Without them, the file is "" and the line is that of the PTX.
+  const char* file;
+  unsigned line;
+  bool has_run;
+};
+
+/// Tells `visit`, which must not call the driver, of each instruction in the kernels of a CUmodule
+/// that have been launched since its load, and in all that they may call.
+void kerndiff_emulator_coverage(void* module, void* client,
+                                void (*visit)(void* client, const KerndiffEmulatorInstruction*));
 }

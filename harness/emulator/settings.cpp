@@ -93,6 +93,7 @@ Settings Settings::from_environment() {
       .fuses = choice(variable::fuse, {"0", "1"}) == 1U,
       .ignores_rn = choice(variable::rn, {"kept", "ignored"}) == 1U,
       .finds_hazards = choice(variable::hazards, {"0", "1"}) == 1U,
+      .measures_coverage = choice(variable::coverage, {"0", "1"}) == 1U,
       .order = static_cast<ThreadOrder>(
           choice(variable::order, {"together", "upward", "downward"}).value_or(0)),
       .reverses_blocks = choice(variable::blocks, {"forward", "backward"}) == 1U,

@@ -27,6 +27,7 @@ struct Settings {
   bool fuses = false;
   bool ignores_rn = false;
   bool finds_hazards = false;
+  bool measures_coverage = false;
   ThreadOrder order = ThreadOrder::together;
   bool reverses_blocks = false;
   /// Which values the results take that PTX leaves open: see OpenResults.

@@ -7,6 +7,7 @@
 
 #include "harness/case/source.hpp"
 #include "harness/execute/failing_step.hpp"
+#include "harness/execute/missed_lines.hpp"
 #include "harness/execute/tensor_sums.hpp"
 #include "harness/execute/trial_run.hpp"
 #include "harness/jit/diagnostics.hpp"
@@ -156,11 +157,13 @@ BuiltCode Pipeline::built() {
 }
 
 void Pipeline::measure_code(Result& result) {
+  is_measured_ = true;
   built().measure(result);
 }
 
 void Pipeline::measure_launch(Result& result) const {
   result.measurements.values.insert(of_launch_.values.begin(), of_launch_.values.end());
+  result.coverage = coverage_;
 }
 
 Failure Pipeline::read_failure(const Failure& failure) const {
@@ -330,13 +333,18 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
     }
     if (std::exchange(is_first, false)) {
       of_launch_ = measurements_of(execution);
+      coverage_ = execution.coverage;
       if (saved_ != nullptr) {
         *saved_ = save_buffers(trial, execution.buffers);
       }
     }
     return execution;
   };
-  return run_trial(trial, execute, context);
+  Verdict verdict = run_trial(trial, execute, context);
+  if (coverage_ && is_measured_) {
+    coverage_ = with_missed_lines(std::move(*coverage_), case_, execute);
+  }
+  return verdict;
 }
 
 void Pipeline::prefetch() {

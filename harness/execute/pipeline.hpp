@@ -31,7 +31,7 @@ class Pipeline {
 
   /// Assembles the case, and gives the result its digests and the measurements of its code.
   void measure_code(Result& result);
-  /// After `judge`, adds those of the launch.
+  /// After `judge`, adds those of the launch, and its coverage.
   void measure_launch(Result& result) const;
 
   /// Asks the caches for all that `judge` may need on any driver.
@@ -79,7 +79,10 @@ class Pipeline {
   std::map<Build, Compilation> other_builds_;
   /// What the emulator is to answer in the place of a GPU.
   std::optional<Failure> refused_launch_;
+  /// Whether a result is being made, and not only a verdict.
+  bool is_measured_ = false;
   Measurements of_launch_;
+  std::optional<Coverage> coverage_;
   SavedBuffers* saved_ = nullptr;
   std::string fallback_release_;
 };

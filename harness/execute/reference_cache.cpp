@@ -22,7 +22,8 @@ bool only_prints(const Case& test_case) {
 
 /// What a host build depends on, besides the case.
 std::string host_detail(const Setting& setting, const Symbols& symbols) {
-  return fmt::format("{} {} {}", setting.target.arch, symbols.kernels, symbols.variables);
+  return fmt::format("{} {} {} {}", setting.target.arch, symbols.kernels, symbols.variables,
+                     symbols.clusters);
 }
 
 }  // namespace

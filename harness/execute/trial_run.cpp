@@ -155,7 +155,8 @@ bool is_silent_fault(const std::optional<Failure>& failure) {
 }  // namespace
 
 Verdict run_trial(const Trial& trial, const Execute& execute, const TrialContext& context) {
-  Execution execution = execute({Build::own}, watchful).value();
+  Execution execution =
+      execute({Build::own}, {.finds_hazards = true, .measures_coverage = true}).value();
   if (context.is_emulator && is_silent_fault(execution.failure) && !passes(trial, execution)) {
     add_source_line(execute, *execution.failure);
   }

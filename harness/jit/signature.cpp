@@ -144,6 +144,9 @@ Binding bind_symbols(const Case& test_case, const Compilation& code) {
       const bool is_listed = test_case.steps.size() > 1 || !test_case.steps[0].kernel.empty();
       return {.problem = (is_listed ? fmt::format("steps[{}]: ", step) : "") + problem};
     }
+    if (const auto cluster = std::ranges::find(kernels, symbol, &Kernel::symbol)->cluster) {
+      binding.symbols.clusters[symbol] = *cluster;
+    }
     binding.symbols.kernels.push_back(std::move(symbol));
   }
   std::optional<std::vector<ModuleVariable>> variables;

@@ -77,6 +77,8 @@ struct Launch {
   bool is_cooperative = false;
 
   bool has_clusters() const { return cluster != std::array<std::uint32_t, 3>{1, 1, 1}; }
+  /// The extents of the blocks that must run at once.
+  const std::array<std::uint32_t, 3>& residents() const { return is_cooperative ? grid : cluster; }
 };
 
 /// A recipe for a buffer's contents. It gives the same elements on every machine.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/model/assertions.hpp"
+#include "harness/model/coverage.hpp"
 #include "harness/model/failure.hpp"
 #include "harness/model/printout.hpp"
 #include "harness/model/script.hpp"
@@ -62,6 +63,7 @@ struct Emulation {
   bool reverses_blocks = false;
   /// The card that it stands for, such as 90. With zero, it is that of the code's target.
   int card = 0;
+  bool measures_coverage = false;
 };
 
 /// The room that a GPU is asked to keep for printf, and the calls that surely fit there.
@@ -98,6 +100,10 @@ struct Execution {
   std::uint64_t instructions = 0;
   /// What a GPU took for the launches, or zero.
   double kernel_microseconds = 0;
+  /// If the emulator was asked for it, and no step failed.
+  std::optional<Coverage> coverage;
+  /// With it, the positions among those instructions of the ones that did not run, in rising order.
+  std::vector<std::uint32_t> missed_instructions;
 };
 
 /// A Script that follows it runs on this code.

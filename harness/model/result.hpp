@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/coverage.hpp"
 #include "harness/model/failure.hpp"
 #include "harness/model/measurements.hpp"
 #include "harness/model/printout.hpp"
@@ -295,6 +296,8 @@ struct Result {
   /// empty if there is no such code.
   std::string ptx_digest;
   std::string code_digest;
+  /// Of a launch on the emulator. It has lines only if it is low, and then those of the sources.
+  std::optional<Coverage> coverage;
 
   bool is_flaky() const { return std::ranges::any_of(reruns, &Rerun::differs); }
 

@@ -21,6 +21,8 @@ struct Symbols {
   std::vector<std::string> kernels;
   /// By the manifest's name for the variable.
   std::map<std::string, std::string> variables;
+  /// By symbol, the clusters that kernels are compiled for.
+  std::map<std::string, std::array<std::uint32_t, 3>> clusters;
 
   bool operator==(const Symbols&) const = default;
   auto operator<=>(const Symbols&) const = default;

@@ -10,6 +10,9 @@ struct TextureSpec {
   /// In the order of CUaddress_mode.
   enum class Address { wrap, clamp, mirror, border };
 
+  /// What every GPU takes along every axis of an array, layers aside.
+  static constexpr std::uint64_t longest_axis = 1 << 14;
+
   bool is_surface = false;
   /// Of the array that the buffer fills, in texels. Without any, the texture is on the buffer
   /// itself.
@@ -17,6 +20,8 @@ struct TextureSpec {
   unsigned channels = 1;
   /// Whether the last extent counts layers.
   bool is_layered = false;
+  /// Whether it counts the faces of cubes, six of which make a layer if it is layered too.
+  bool is_cube = false;
   Address address = Address::clamp;
   bool filters = false;
   /// Whether coordinates go from 0 to 1.

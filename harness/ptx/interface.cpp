@@ -34,6 +34,21 @@ std::string first_operand(std::string_view text, std::string_view directive,
   return "";
 }
 
+/// The extents that follow a directive, such as ".maxntid", in a kernel's head.
+std::optional<Kernel::Extents> shape_in(const Item& kernel, std::string_view directive) {
+  for (ptx::Lexer lexer(kernel.head.text); !lexer.is_done();) {
+    if (lexer.take().text == directive) {
+      Kernel::Extents shape{1, 1, 1};
+      for (std::size_t axis = 0; axis < shape.size() && (axis == 0 || lexer.accept(",")); ++axis) {
+        shape[axis] =
+            static_cast<std::uint32_t>(std::clamp<std::uint64_t>(lexer.take().integer(), 1, 9999));
+      }
+      return shape;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Kernel> kernels_in(std::string_view text) {
@@ -43,7 +58,11 @@ std::vector<Kernel> kernels_in(std::string_view text) {
     if (item.kind != Item::Kind::kernel || !symbols.insert(item.name).second) {
       continue;
     }
-    Kernel& kernel = kernels.emplace_back(Kernel{std::string(item.name)});
+    Kernel& kernel = kernels.emplace_back(Kernel{std::string(item.name),
+                                                 {},
+                                                 shape_in(item, ".reqntid"),
+                                                 shape_in(item, ".maxntid"),
+                                                 shape_in(item, ".reqnctapercluster")});
     for (const ptx::Declaration& parameter : ptx::declarations_in(item.parameters)) {
       kernel.parameters.push_back({std::string(parameter.type.name), parameter.bytes(),
                                    parameter.is_pointer, std::string(parameter.name)});

@@ -2,7 +2,10 @@
 
 // What a module shows to the host and needs from a driver. It is read from any text.
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +24,14 @@ struct Parameter {
 };
 
 struct Kernel {
+  using Extents = std::array<std::uint32_t, 3>;
+
   std::string symbol;
   std::vector<Parameter> parameters;
+  /// Each of these is what its head demands, if anything.
+  std::optional<Extents> block;
+  std::optional<Extents> largest_block;
+  std::optional<Extents> cluster;
 };
 
 /// A `__device__` or `__constant__` variable.

@@ -232,6 +232,13 @@ void fields(Io& io, Of<Io, Measurements>& measurements) {
   }
 }
 
+template <class Io>
+void fields(Io& io, Of<Io, Coverage>& coverage) {
+  io.required("instructions", coverage.instructions);
+  io.required("executed", coverage.executed);
+  io.unless_empty("lines_never_run", coverage.lines_never_run);
+}
+
 inline LogFacts log_facts_of(const Verdict& verdict) {
   const auto count = [&](Severity severity) -> std::size_t {
     return std::ranges::count(verdict.diagnostics, severity, &Diagnostic::severity);
@@ -298,6 +305,7 @@ void fields(Io& io, Of<Io, Result>& result) {
   fields(io, result.measurements);
   io.or_null("ptx_digest", result.ptx_digest);
   io.or_null("code_digest", result.code_digest);
+  io("coverage", result.coverage);
   io.unless_empty("headers", result.headers);
   io.unless_empty("known_bug", result.known_bug);
   io.unless_empty("buffers", result.buffers, as_kept_path);

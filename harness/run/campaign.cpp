@@ -172,7 +172,7 @@ void Campaign::add_evidence(const Case& test_case, CaseRun& run) const {
   if (is_telling || hides_messages(result.verdict) || settings_.keeps_all_code) {
     result.artifacts = folder_.keep_artifacts(result.key, run.code);
   }
-  if (is_telling) {
+  if (is_telling || (result.coverage && !result.coverage->lines_never_run.empty())) {
     result.sources = folder_.keep_sources(test_case);
   }
   result.buffers = folder_.keep_buffers(result.key, run.buffers);

@@ -77,6 +77,10 @@ std::string adopt_ir(const std::string& text, Slot& slot) {
   return replaced(quoted + plain, ".", "_");
 }
 
+bool is_named_as(const Slot& slot, const std::string& types) {
+  return RE2::FullMatch(slot.declared, "(const )?(" + types + ")");
+}
+
 std::string valid_name(const std::string& name) {
   static const RE2 foreign(R"([^\w.])", RE2::Latin1);
   static const RE2 bad_start(R"((^|\.)(\d|\.|$))", RE2::Latin1);
@@ -104,7 +108,7 @@ std::vector<Slot> padded(const std::vector<Slot>& members, std::size_t position,
   };
   for (Slot member : members) {
     const std::size_t step = member.is_buffer ? sizeof(std::uint64_t) : size_of(member.type);
-    const std::size_t width = member.is_buffer ? step : member.item_size();
+    const std::size_t width = member.passed_size();
     // A packed struct's stray members become padding.
     if (member.offset >= end && member.offset % step == 0 && size % step == 0 && width != 0 &&
         member.offset + width <= size) {
@@ -165,9 +169,13 @@ std::vector<Slot> completed(std::vector<Slot> slots, const Kernel& kernel,
     if (const auto use = survey.uses.find({slot.parameter, slot.offset});
         use != survey.uses.end()) {
       slot.is_accumulator = slot.is_buffer && use->second.is_atomic;
+      slot.handle = use->second.handle;
       slot.type =
           slot.declared.ends_with("void*") ? use->second.type.value_or(slot.type) : slot.type;
     }
+    slot.handle = is_named_as(slot, "cudaTextureObject_t|CUtexObject")    ? Handle::texture
+                  : is_named_as(slot, "cudaSurfaceObject_t|CUsurfObject") ? Handle::surface
+                                                                          : slot.handle;
     slot.name = valid_name(slot.name);
     by_parameter[slot.parameter].push_back(std::move(slot));
   }

@@ -25,10 +25,12 @@ enum class InputKind {
   wide,
   /// Floats that are small whole numbers, so that nothing is rounded.
   whole,
+  /// Values that reach code which the other inputs leave out. There may be several such sets.
+  branches,
 };
 
 constexpr auto names_of(InputKind /*tag*/) {
-  return std::to_array<std::string_view>({"ordinary", "edges", "wide", "whole"});
+  return std::to_array<std::string_view>({"ordinary", "edges", "wide", "whole", "branches"});
 }
 
 /// What the user has said about one argument. None of it is second-guessed.

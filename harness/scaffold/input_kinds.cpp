@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "harness/case/inputs.hpp"
@@ -107,7 +108,61 @@ class Bolder {
   Reach reach_;
 };
 
+/// The plainest first, and no two alike.
+std::vector<double> values_near(const std::set<double>& thresholds, ScalarType type, double own) {
+  constexpr std::size_t most_thresholds = 24;
+  std::vector<double> centres(thresholds.begin(), thresholds.end());
+  std::ranges::stable_sort(centres, {}, [](double value) { return std::abs(value); });
+  centres.resize(std::min(centres.size(), most_thresholds));
+  std::vector<double> wanted{0, 1, -own, own - 1, std::trunc(own / 2)};
+  for (const double centre : centres) {
+    const double step = is_float(type) && centre != 0 ? std::abs(centre) / 2 : 1;
+    wanted.insert(wanted.end(), {centre, centre + step, centre - step});
+  }
+  std::vector<double> values;
+  for (const double value : wanted) {
+    const bool fits = is_float(type) ? std::abs(value) <= largest_value(type)
+                                     : value == std::trunc(value) &&
+                                           value >= static_cast<double>(lowest_integer(type)) &&
+                                           value < static_cast<double>(highest_integer(type) + 1);
+    if (fits && std::ranges::count(values, value) == 0) {
+      values.push_back(value);
+    }
+  }
+  return values;
+}
+
 }  // namespace
+
+std::vector<Input> steering_inputs(const Slot& slot, const BufferSpec& argument,
+                                   const std::set<double>& thresholds) {
+  // Indices and counters have a structure that a range would lose.
+  if (!argument.has_input() || !slot.fields.empty() || !argument.pointers.empty() ||
+      slot.is_padding || slot.is_accumulator || (argument.by_value && argument.count > 1) ||
+      (slot.is_buffer && !is_float(slot.type) && holds_indices(slot))) {
+    return {};
+  }
+  const ScalarType type = argument.type;
+  const double own = to_double(type, input_of(argument)[0]);
+  std::vector<Input> inputs;
+  for (const double value : values_near(thresholds, type, argument.by_value ? own : 1)) {
+    if (slot.is_flag &&
+        (value < 0 || (value > 1 && slot.declared.find("bool") != std::string::npos))) {
+      continue;
+    }
+    if (argument.by_value && value != own) {
+      const Bits bits = uniform_for(slot.name, type, value, value).first;
+      inputs.emplace_back(generate({.first = bits}, type, 1));
+    } else if (!argument.by_value && !slot.is_flag) {
+      // Values on both sides, so that the threads diverge and the outputs differ.
+      const double reach = is_float(type) && value != 0 ? std::abs(value) / 2 : 3;
+      const double most = is_float(type) ? largest_value(type) : HUGE_VAL;
+      inputs.emplace_back(uniform_for(slot.name, type, std::max(value - reach, -most),
+                                      std::min(value + reach, most)));
+    }
+  }
+  return inputs;
+}
 
 std::optional<Input> bolder_input(const Slot& slot, const BufferSpec& argument, InputKind kind,
                                   Reach reach, bool varies_floats) {

@@ -26,7 +26,11 @@ using Input = decltype(BufferSpec::input);
 std::optional<Input> bolder_input(const Slot& slot, const BufferSpec& argument, InputKind kind,
                                   Reach reach, bool varies_floats);
 
-/// The same with whole numbers in the place of floats.
+/// Inputs that may send the kernel another way: at and around the constants that it compares with.
+std::vector<Input> steering_inputs(const Slot& slot, const BufferSpec& argument,
+                                   const std::set<double>& thresholds);
+
+/// As bolder_input, with whole numbers in the place of floats.
 std::optional<Input> whole_input(const Slot& slot, const BufferSpec& argument, int low, int high);
 
 }  // namespace kerndiff

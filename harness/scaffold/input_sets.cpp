@@ -17,9 +17,6 @@
 namespace kerndiff {
 namespace {
 
-/// New inputs, by the positions of their arguments.
-using Changes = std::map<std::size_t, Input>;
-
 /// A launch that takes this many times as long as the ordinary one is taken never to end.
 constexpr double longest_slowdown = 20;
 constexpr double least_trial_seconds = 3;
@@ -101,6 +98,8 @@ class InputSearch {
     }
     return std::move(best_);
   }
+
+  Draft just(const Changes& changes) { return attempt(changes, subject_.survey.may_contract); }
 
   /// Zero comes last, since a term that is zero can be lost unnoticed.
   std::optional<Draft> whole() {
@@ -334,6 +333,10 @@ bool may_overflow(const Slot& slot) {
   return std::ranges::any_of(fields_of(slot), [](const Field& field) {
     return !is_float(field.type) && (is_signed_integer(field.type) || size_of(field.type) < 4);
   });
+}
+
+Draft with_changes(const Changes& changes, Prober& prober, const Draft& ordinary) {
+  return InputSearch(InputKind::branches, prober, ordinary).just(changes);
 }
 
 std::optional<Draft> with_inputs(InputKind kind, Prober& prober, const Draft& ordinary) {

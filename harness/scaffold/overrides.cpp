@@ -119,7 +119,7 @@ std::vector<InputKind> read_input_kinds(const std::string& text) {
   for (const std::string_view name : split(text, ',')) {
     const std::optional<InputKind> kind = from_name<InputKind>(trim(name));
     if (!kind) {
-      throw Error("'{}' is not one of ordinary, edges, wide and whole", name);
+      throw Error("'{}' is not one of ordinary, edges, wide, whole and branches", name);
     }
     if (std::ranges::count(kinds, *kind) == 0) {
       kinds.push_back(*kind);
@@ -142,7 +142,8 @@ void for_flag(std::string_view flag, const std::string& word, Step step) {
 Overrides read_overrides(const OverrideFlags& flags, const std::vector<Slot>& slots) {
   Overrides overrides{.shared_bytes = flags.shared_bytes,
                       .arguments = std::vector<ArgumentOverride>(slots.size())};
-  overrides.input_kinds = {InputKind::edges, InputKind::wide, InputKind::whole};
+  overrides.input_kinds = {InputKind::edges, InputKind::wide, InputKind::whole,
+                           InputKind::branches};
   if (!flags.input_kinds.empty()) {
     for_flag("--inputs", flags.input_kinds,
              [&] { overrides.input_kinds = read_input_kinds(flags.input_kinds); });

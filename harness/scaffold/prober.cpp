@@ -78,6 +78,7 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
       setting_(setting),
       bare_(bare),
       code_(plainest_code(executor, bare, setting)),
+      own_code_(executor.compile(bare, setting)),
       kernel_(kernel_in(code_)),
       trial_code_(for_trials(code_)),
       trial_setting_(setting),
@@ -86,9 +87,10 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
             {setting.limits.for_run(bare).seconds * trial_share}} {
   set_seconds(host_.limits.seconds);
   // Optimised code has the plainer data flow.
-  const Compilation own = executor.compile(bare, setting);
-  const Compilation& surveyed = own.failure ? code_ : own;
-  subject_.survey = survey_ptx(surveyed.ptx, kernel_in(surveyed).symbol);
+  if (own_code_.failure) {
+    own_code_ = code_;
+  }
+  subject_.survey = survey_ptx(own_code_.ptx, kernel_in(own_code_));
   const std::string_view ir =
       bare.source().language == Language::nvvm_ir ? std::string_view(bare.source().text) : "";
   debug_info_ = read_debug_info(code_.ptx);
@@ -96,6 +98,11 @@ Prober::Prober(Executor& executor, const Setting& setting, const Case& bare,
   subject_.slots = completed(declared ? *declared : slots_in_code(kernel_, subject_.survey, ir),
                              kernel_, subject_.survey);
   subject_.overrides = read_overrides(flags, subject_.slots);
+}
+
+Execution Prober::cover(const Case& test_case) {
+  return executor_.execute(test_case, trial_setting_, own_code_, make_inputs(test_case),
+                           {.measures_coverage = true});
 }
 
 void Prober::build_on_host(const Case& test_case) {

@@ -31,7 +31,10 @@ class Prober {
 
   const Subject& subject() const { return subject_; }
   /// For a case whose buffers are not just the kernel's parameters: one slot for each.
-  void set_slots(std::vector<Slot> slots) { subject_.slots = std::move(slots); }
+  void set_slots(std::vector<Slot> slots) {
+    subject_.overrides.arguments.resize(slots.size());
+    subject_.slots = std::move(slots);
+  }
   /// The unoptimised build, and what it says of the kernel.
   const Compilation& code() const { return code_; }
   const Kernel& kernel() const { return kernel_; }
@@ -43,6 +46,9 @@ class Prober {
   Execution run(const Case& test_case, std::span<const Buffer> inputs,
                 const Emulation& emulation = {.finds_hazards = true});
   Execution run(const Case& test_case);
+
+  /// Runs the optimised code, to learn its coverage.
+  Execution cover(const Case& test_case);
 
   /// The limit for each such run.
   double seconds() const { return *trial_setting_.limits.run_seconds; }
@@ -81,6 +87,8 @@ class Prober {
   const Setting& setting_;
   const Case& bare_;
   Compilation code_;
+  /// The optimised build, if it compiles.
+  Compilation own_code_;
   Kernel kernel_;
   /// As much of `code_` as a launch needs.
   Compilation trial_code_;

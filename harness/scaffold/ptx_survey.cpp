@@ -1,8 +1,10 @@
 #include "harness/scaffold/ptx_survey.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <span>
 
@@ -126,6 +128,11 @@ class Flow {
       load_parameter(step, parameter - parameters_.begin());
     } else if (step.is("ld|ldu|st|atom|red")) {
       access(step);
+    } else if (step.is("tex|tld4|txq|suld|sust|sured|suq")) {
+      survey_.loads_handles |= origins_[step.base].empty();
+      for (const ValueOrigin& origin : origins_[step.base]) {
+        survey_.uses[origin].handle = step.is("tex|tld4|txq") ? Handle::texture : Handle::surface;
+      }
     } else if (step.is(address_arithmetic) && is_wide && step.symbols[0].size() == 1) {
       std::set<ValueOrigin> origins;
       const std::size_t first = step.is("mad") ? 3 : 1;
@@ -190,6 +197,38 @@ void survey_variable(const ptx::Declaration& variable,
   }
 }
 
+/// Nothing for a name. A float is written as its bits.
+std::optional<double> number_in(std::string_view operand) {
+  std::uint64_t bits = 0;
+  std::int64_t integer = 0;
+  if (RE2::FullMatch(operand, "0[fF]([[:xdigit:]]{8})", RE2::Hex(&bits))) {
+    return to_double(ScalarType::f32, bits);
+  }
+  if (RE2::FullMatch(operand, "0[dD]([[:xdigit:]]{16})", RE2::Hex(&bits))) {
+    return to_double(ScalarType::f64, bits);
+  }
+  return RE2::FullMatch(operand, R"((-?\d+))", &integer)
+             ? std::optional(static_cast<double>(integer))
+             : std::nullopt;
+}
+
+std::set<double> thresholds_in(std::string_view code) {
+  std::set<double> thresholds;
+  for (const ptx::Statement& statement : ptx::StatementReader(code)) {
+    const bool is_table = statement.mnemonic == ".branchtargets";
+    if (!is_table && !statement.is("setp|set")) {
+      continue;
+    }
+    for (double entry = 0; const std::string_view operand : statement.operands()) {
+      const std::optional<double> number = is_table ? entry++ : number_in(operand);
+      if (number && !std::isnan(*number)) {
+        thresholds.insert(*number);
+      }
+    }
+  }
+  return thresholds;
+}
+
 /// How many axes of a special register, such as "%tid", the code reads.
 std::size_t axes_read(std::string_view code, std::string_view index) {
   std::size_t axes = 0;
@@ -201,28 +240,13 @@ std::size_t axes_read(std::string_view code, std::string_view index) {
   return axes;
 }
 
-/// The extents that follow a directive, such as ".maxntid", in a kernel's head.
-std::optional<std::array<std::uint32_t, 3>> shape_in(const ptx::Item& kernel,
-                                                     std::string_view directive) {
-  for (ptx::Lexer lexer(kernel.head.text); !lexer.is_done();) {
-    if (lexer.take().text == directive) {
-      std::array<std::uint32_t, 3> shape{1, 1, 1};
-      for (std::size_t axis = 0; axis < shape.size() && (axis == 0 || lexer.accept(",")); ++axis) {
-        shape[axis] =
-            static_cast<std::uint32_t>(std::clamp<std::uint64_t>(lexer.take().integer(), 1, 9999));
-      }
-      return shape;
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
-PtxSurvey survey_ptx(std::string_view ptx, const std::string& entry) {
+PtxSurvey survey_ptx(std::string_view ptx, const Kernel& entry) {
   const std::vector<ptx::Item> items = ptx::items_of(ptx);
-  const auto kernel = std::ranges::find_if(
-      items, [&](const ptx::Item& item) { return item.name == entry && item.is_definition; });
+  const auto kernel = std::ranges::find_if(items, [&](const ptx::Item& item) {
+    return item.name == entry.symbol && item.is_definition;
+  });
   if (kernel == items.end()) {
     return {};
   }
@@ -241,13 +265,14 @@ PtxSurvey survey_ptx(std::string_view ptx, const std::string& entry) {
   PtxSurvey survey{
       .thread_axes = axes_read(code, "%tid"),
       .block_axes = axes_read(code, "%ctaid"),
-      .required_block = shape_in(*kernel, ".reqntid"),
+      .required_block = entry.block,
       .has_atomics = has("atom|red"),
       .adds_floats_atomically = has("atom|red add <float>"),
       .may_contract = has("fma|mad <float>") || (has("mul <float>") && has("add|sub <float>")),
       .multiplies_halves = has("mul|fma f16|f16x2|bf16|bf16x2"),
-      .prints = ptx::has_word(code, "vprintf")};
-  if (const auto most = shape_in(*kernel, ".maxntid")) {
+      .prints = ptx::has_word(code, "vprintf"),
+      .thresholds = thresholds_in(code)};
+  if (const auto most = entry.largest_block) {
     survey.most_threads = (*most)[0] * (*most)[1] * (*most)[2];
   }
   for (const ptx::Item& item : items) {

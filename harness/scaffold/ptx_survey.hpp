@@ -6,11 +6,13 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "harness/model/scalar.hpp"
+#include "harness/ptx/interface.hpp"
+#include "harness/scaffold/slot.hpp"
 
 namespace kerndiff {
 
@@ -19,6 +21,7 @@ struct ParameterUse {
   std::size_t size = 0;
   bool is_address = false;
   bool is_atomic = false;
+  Handle handle = Handle::none;
   /// Of what it points to if it is an address, else its own if it is used as a float.
   std::optional<ScalarType> type;
 };
@@ -37,14 +40,18 @@ struct PtxSurvey {
   std::vector<std::string> unset_variables;
   /// The same for the variables that it writes and never reads.
   std::vector<std::string> result_variables;
+  /// Whether it uses a texture or a surface whose handle is none of its parameters.
+  bool loads_handles = false;
   bool has_atomics = false;
   bool adds_floats_atomically = false;
   /// Whether it has floats that are multiplied and added, fused or not.
   bool may_contract = false;
   bool multiplies_halves = false;
   bool prints = false;
+  /// The constants that it compares with, and the entries of its branch tables.
+  std::set<double> thresholds;
 };
 
-PtxSurvey survey_ptx(std::string_view ptx, const std::string& entry);
+PtxSurvey survey_ptx(std::string_view ptx, const Kernel& entry);
 
 }  // namespace kerndiff

@@ -9,6 +9,7 @@
 #include "harness/scaffold/problems.hpp"
 #include "harness/scaffold/refinement.hpp"
 #include "harness/scaffold/rule_choice.hpp"
+#include "harness/scaffold/widening.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -149,14 +150,35 @@ class Drafter {
 
   void add_input_sets() {
     for (const InputKind kind : subject_.overrides.input_kinds) {
-      if (kind == InputKind::ordinary || kind == made_.kind) {
+      if (kind == InputKind::ordinary || kind == InputKind::branches || kind == made_.kind) {
         continue;
       }
       on_step_(fmt::format("trying the inputs '{}'", name_of(kind)));
       if (std::optional<Draft> draft = with_inputs(kind, prober_, draft_)) {
         draft->problem = without_folder(draft->problem);
-        made_.input_sets.push_back({kind, std::move(*draft)});
+        made_.input_sets.push_back({kind, std::string(name_of(kind)), std::move(*draft)});
       }
+    }
+    if (std::ranges::count(subject_.overrides.input_kinds, InputKind::branches) > 0) {
+      add_branches();
+    }
+  }
+
+  void add_branches() {
+    on_step_("looking for inputs that reach the rest");
+    std::vector<const Case*> others;
+    for (const InputSet& set : made_.input_sets) {
+      if (set.draft.problem.empty()) {
+        others.push_back(&set.draft.test_case);
+      }
+    }
+    Widening widening = widen(prober_, draft_, others);
+    for (std::size_t number = 0; Draft & draft : widening.drafts) {
+      made_.input_sets.push_back(
+          {InputKind::branches, fmt::format("branches{}", ++number), std::move(draft)});
+    }
+    if (widening.coverage && widening.coverage->percent() < 100) {
+      draft_.notes.push_back(note_on(*widening.coverage));
     }
   }
 
@@ -213,7 +235,7 @@ class Drafter {
   /// fails.
   void try_out() {
     on_step_("trying it on " + setting_.target.arch);
-    const Verdict verdict = judge(made_.kind, draft_, setting_);
+    const Verdict verdict = judge(name_of(made_.kind), draft_, setting_);
     if (!is_decided(verdict.status)) {
       draft_.problem = fmt::format("With {} its result is '{}': {}.", setting_.release(),
                                    name_of(verdict.status), verdict.reason);
@@ -239,11 +261,11 @@ class Drafter {
   }
 
   void try_input_sets(const Setting& setting) {
-    for (auto& [kind, draft] : made_.input_sets) {
+    for (auto& [kind, name, draft] : made_.input_sets) {
       if (!draft.problem.empty()) {
         continue;
       }
-      if (const Verdict verdict = judge(kind, draft, setting); gives_no_verdict(verdict)) {
+      if (const Verdict verdict = judge(name, draft, setting); gives_no_verdict(verdict)) {
         draft.problem = fmt::format("on {} the result is '{}': {}", setting.target.arch,
                                     name_of(verdict.status), verdict.reason);
       }
@@ -255,7 +277,7 @@ class Drafter {
     newer.target.arch = newer_nvvm_arch;
     on_step_("trying it on " + newer.target.arch);
     const std::optional<FirstFailure> earlier = made_.finding;
-    const Verdict verdict = judge(made_.kind, draft_, newer);
+    const Verdict verdict = judge(name_of(made_.kind), draft_, newer);
     if (gives_no_verdict(verdict) ||
         (verdict.error && is_refused_unoptimised(executor_, bare_, newer))) {
       made_.finding = earlier;
@@ -270,10 +292,10 @@ class Drafter {
     return verdict.status == Status::error || verdict.status == Status::inconclusive;
   }
 
-  Verdict judge(InputKind kind, const Draft& draft, const Setting& setting) {
+  Verdict judge(std::string_view inputs, const Draft& draft, const Setting& setting) {
     Verdict verdict = executor_.judge(draft.test_case, setting);
     if (is_failure(verdict.status) && !made_.finding) {
-      made_.finding = {kind, setting.target.arch, verdict};
+      made_.finding = {std::string(inputs), setting.target.arch, verdict};
     }
     return verdict;
   }

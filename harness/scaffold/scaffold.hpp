@@ -9,13 +9,15 @@ namespace kerndiff {
 /// The same case with other inputs, and the rules that suit those.
 struct InputSet {
   InputKind kind = InputKind::ordinary;
+  /// That of its kind, with a number if there may be several.
+  std::string name;
   /// With a problem, it stays out of the manifest, and that clause says why.
   Draft draft;
 };
 
 /// The first result that counts against the toolkit.
 struct FirstFailure {
-  InputKind inputs = InputKind::ordinary;
+  std::string inputs;
   std::string arch;
   Verdict verdict;
 };

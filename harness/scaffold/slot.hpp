@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/model/scalar.hpp"
+#include "harness/model/tensor_map.hpp"
 
 namespace kerndiff {
 
@@ -14,6 +15,9 @@ struct Field {
   /// A bool or an enum, of which only small values are valid.
   bool is_flag = false;
 };
+
+/// What a kernel takes a 64-bit integer for.
+enum class Handle { none, texture, surface };
 
 /// What a kernel's signature says about one argument of its manifest.
 struct Slot {
@@ -37,8 +41,15 @@ struct Slot {
   bool holds_pointers = false;
   /// Whether the kernel updates it atomically.
   bool is_accumulator = false;
+  Handle handle = Handle::none;
+  /// Whether a buffer is passed as a tensor map, and not as its address.
+  bool is_tensor_map = false;
 
   std::size_t item_size() const { return lanes * size_of(type); }
+  /// How many bytes of its parameter it takes.
+  std::size_t passed_size() const {
+    return is_tensor_map ? TensorMap::bytes : is_buffer ? sizeof(std::uint64_t) : item_size();
+  }
 };
 
 }  // namespace kerndiff

@@ -95,10 +95,19 @@ Path cache_of(const HostSettings& settings) {
   return settings.cache.empty() ? cache_folder() / "host" : settings.cache;
 }
 
-bool asks_what_is_shared(const Case& test_case) {
-  return std::ranges::any_of(test_case.program.sources, [](const Source& source) {
+SharedStorage storage_for(const Case& test_case, const Symbols& symbols, Instrument instrument) {
+  if (!symbols.clusters.empty() || std::ranges::any_of(test_case.steps, [](const Step& step) {
+        return step.launch.has_clusters() || step.launch.is_cooperative;
+      })) {
+    return SharedStorage::for_each_block;
+  }
+  const auto asks_what_is_shared = [](const Source& source) {
     return source.text.find("__isShared") != std::string::npos;
-  });
+  };
+  return instrument == Instrument::address &&
+                 std::ranges::none_of(test_case.program.sources, asks_what_is_shared)
+             ? SharedStorage::static_variable
+             : SharedStorage::thread_local_variable;
 }
 
 bool shares_volatile_memory(const Source& source) {
@@ -183,9 +192,7 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     flags.emplace_back("-fwhole-program");
   }
   const Compiler compiler(settings, flags, instrument);
-  const SharedStorage storage = instrument == Instrument::address && !asks_what_is_shared(test_case)
-                                    ? SharedStorage::static_variable
-                                    : SharedStorage::thread_local_variable;
+  const SharedStorage storage = storage_for(test_case, settings.symbols, instrument);
 
   std::vector<std::string> texts;
   for (const Unit& unit : units) {

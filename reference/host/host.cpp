@@ -21,6 +21,9 @@ constexpr std::array<std::uint32_t, 3> largest_block{1024, 1024, 64};
 constexpr std::uint32_t most_threads_in_block = 1024;
 constexpr std::uint32_t most_shared_bytes = 227 * 1024;
 
+/// Each needs a stack, which takes two of the 65,530 mappings that Linux gives a process.
+constexpr std::uint64_t most_resident_threads = 1 << 14;
+
 std::optional<std::string> why_impossible(const Launch& launch) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (launch.grid[axis] == 0 || launch.grid[axis] > largest_grid[axis]) {
@@ -104,9 +107,10 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
                       "and state the result with `expected` or `reference`",
                       *reason));
     }
-    if (step.launch.is_cooperative && volume_of(step.launch.grid) > 1) {
-      return Expectation::none(ReferenceProblem::Kind::no_host_build,
-                               "the host runs one block at a time, and the launch is cooperative");
+    if (volume_of(step.launch.residents()) * volume_of(step.launch.block) > most_resident_threads) {
+      return Expectation::none(
+          ReferenceProblem::Kind::no_host_build,
+          fmt::format("the host runs at most {} threads at once", most_resident_threads));
     }
   }
   const HostBuild build = build_for_host(test_case, settings, FloatFolding::allowed);

@@ -162,6 +162,11 @@ Variation vary_everything(const std::vector<BufferSpec>& arguments) {
 HostJob job_of(const Case& test_case, std::span<const Buffer> inputs, const Symbols& symbols,
                const Path& library) {
   HostJob job{library, make_script(test_case, inputs, symbols)};
+  for (ScriptStep& step : job.script.steps) {
+    if (const auto fixed = symbols.clusters.find(step.kernel); fixed != symbols.clusters.end()) {
+      step.launch.cluster = fixed->second;
+    }
+  }
   for (const BufferSpec& buffer : test_case.buffers) {
     job.treatments.push_back({.ignored = IgnoredBits(buffer).mask()});
     if (buffer.rule.has_atomic_terms()) {

@@ -50,12 +50,12 @@ void move_alignment_to_front(Tokens declaration) {
   declaration.front().text.insert(0, alignment);
 }
 
-/// Blocks run one after another, so one copy of a shared variable serves them all.
+/// One copy of a shared variable serves all the blocks that a host thread runs in turn.
 void rewrite_shared(Tokens declaration, Token& keyword, SharedStorage kind) {
   const bool has_storage =
       find_token(declaration, "static") != nullptr || find_token(declaration, "extern") != nullptr;
   // g++ gives no guards to a variable that is aligned to more than 64 bytes.
-  keyword.text = kind == SharedStorage::thread_local_variable
+  keyword.text = kind != SharedStorage::static_variable
                      ? "thread_local __attribute__((aligned(128)))"
                      : fmt::format("{}__attribute__((aligned(32)))", has_storage ? "" : "static ");
   if (Token* storage = find_token(declaration, "extern")) {
@@ -64,7 +64,7 @@ void rewrite_shared(Tokens declaration, Token& keyword, SharedStorage kind) {
       linkage->text.clear();
     }
     if (bind_dynamic_arrays(declaration)) {
-      keyword.text.clear();
+      keyword.text = kind == SharedStorage::for_each_block ? "thread_local" : "";
     }
   }
   move_alignment_to_front(declaration);

@@ -8,8 +8,9 @@
 namespace kerndiff {
 
 /// A thread-local variable's address tells it from a global one, which `__isShared` needs. Only a
-/// static one is guarded by AddressSanitizer.
-enum class SharedStorage { thread_local_variable, static_variable };
+/// static one is guarded by AddressSanitizer. Where blocks run at once, each on a thread, the
+/// references to dynamic shared memory are thread-local too.
+enum class SharedStorage { thread_local_variable, static_variable, for_each_block };
 
 /// Does to preprocessed CUDA what no macro can: turns `__shared__` declarations into C++, and adds
 /// a function that describes each export.

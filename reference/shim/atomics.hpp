@@ -27,7 +27,7 @@ inline bool is_subnormal(float value) {
 /// A float's atomic addition flushes subnormals, except in shared memory.
 inline float atomic_sum(const float* address, float old, float value) {
   const auto flushed = [address](float x) {
-    return is_subnormal(x) && !runtime::is_shared(address) ? __builtin_copysignf(0, x) : x;
+    return is_subnormal(x) && runtime::shared_rank(address) < 0 ? __builtin_copysignf(0, x) : x;
   };
   return noted_sum(address, old, value, flushed(flushed(old) + flushed(value)));
 }

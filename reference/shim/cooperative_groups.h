@@ -1,8 +1,9 @@
 #pragma once
 
-// Groups within a block. A grid can only be counted.
+// Groups within a block.
 
 #include "collectives.hpp"
+#include "groups_of_blocks.hpp"
 #include "integers.hpp"
 #include "threads.hpp"
 
@@ -215,39 +216,6 @@ class thread_block_tile : public tile_base<(Size > 32)>::Result {
 template <unsigned Threads = 1024>
 struct block_tile_memory {};
 
-class grid_group {
- public:
-  template <bool CanSynchronise = false>
-  static void sync() {
-    static_assert(CanSynchronise, "the host runs one block at a time, so a grid cannot wait");
-  }
-
-  static dim3 dim_blocks() { return gridDim; }
-  static dim3 group_dim() { return gridDim; }
-  static dim3 block_index() { return blockIdx; }
-
-  static dim3 dim_threads() {
-    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
-  }
-
-  static dim3 thread_index() {
-    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
-            blockIdx.z * blockDim.z + threadIdx.z};
-  }
-
-  static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
-  static unsigned long long num_threads() { return num_blocks() * thread_block().size(); }
-  static unsigned long long size() { return num_threads(); }
-
-  static unsigned long long block_rank() {
-    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  }
-
-  static unsigned long long thread_rank() {
-    return block_rank() * thread_block().size() + thread_block().thread_rank();
-  }
-};
-
 inline thread_block this_thread_block() {
   return thread_block();
 }
@@ -255,10 +223,6 @@ inline thread_block this_thread_block() {
 template <unsigned Threads>
 thread_block this_thread_block(block_tile_memory<Threads>& /*scratch*/) {
   return thread_block();
-}
-
-inline grid_group this_grid() {
-  return {};
 }
 
 inline coalesced_group coalesced_threads(int line = __builtin_LINE()) {

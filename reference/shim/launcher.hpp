@@ -24,7 +24,12 @@ struct Launcher<void (*)(Parameters...), Entry> {
     // The spare element keeps the array from being empty.
     static const runtime::Parameter parameters[] = {
         {KindOf<Parameters>::value, sizeof(Parameters)}..., {}};
-    return {run, parameters, sizeof...(Parameters)};
+    return {run, parameters, sizeof...(Parameters), anchor};
+  }
+
+  static const void* anchor() {
+    static thread_local char variable = 0;
+    return &variable;
   }
 
   static void run(void* const* arguments) { Unpack<void, Parameters...>::call(arguments); }

@@ -7,6 +7,7 @@
 #define KERNDIFF_HOST_BUILD 1
 
 #include "atomics.hpp"
+#include "clusters.hpp"
 #include "conversions.hpp"
 #include "integers.hpp"
 #include "language.hpp"

@@ -21,6 +21,8 @@ struct Kernel {
   void (*run)(void* const* arguments);
   const Parameter* parameters;
   unsigned long parameter_count;
+  /// The address of a thread-local variable of the shared object.
+  const void* (*anchor)();
 };
 
 /// The same for each variable that the case names.
@@ -79,6 +81,12 @@ Tally barrier(bool vote);
 /// The same for the threads of some warps, which have a bit each. It counts as no barrier.
 void meet(unsigned warps);
 
+enum class Residents { cluster, grid };
+
+/// The two halves of the barrier of all blocks that run at once.
+void arrive_among(Residents residents);
+void wait_for_residents();
+
 struct Exchange {
   /// The lanes that took part.
   unsigned lanes;
@@ -101,7 +109,11 @@ void note_addition(const void* address, const void* before, const void* term, co
 
 unsigned lane();
 void* dynamic_shared_memory();
+/// Whether it is in the running block's shared memory.
 bool is_shared(const volatile void* address);
+/// The rank of the resident block whose shared memory has it, or -1.
+int shared_rank(const volatile void* address);
+void* in_resident_block(const volatile void* address, unsigned rank);
 
 void print(const char* format, ...);
 

@@ -1,6 +1,6 @@
 // kerndiff-host: loads a case's host build, runs its steps once, and reports how that ended.
 
-#include <link.h>
+#include <unistd.h>
 #include <cstring>
 #include <list>
 
@@ -10,6 +10,7 @@
 #include <map>
 #include <vector>
 
+#include "harness/model/volume.hpp"
 #include "harness/support/channel.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
@@ -23,17 +24,15 @@
 #include "reference/worker/report.hpp"
 #include "reference/worker/sanitizers.hpp"
 #include "reference/worker/scheduler.hpp"
+#include "reference/worker/shared_areas.hpp"
 #include "reference/worker/terms.hpp"
 #include "reference/worker/undefined.hpp"
 
 namespace kerndiff {
 namespace {
 
-/// One for each buffer, and last the dynamic shared memory. Signal handlers read it.
+/// One for each buffer, and then the dynamic shared memories. Signal handlers read it.
 std::vector<GuardedMemory> memories;
-/// A build binds each `extern __shared__` array once, perhaps as it is loaded. So all steps have
-/// the same start.
-char* dynamic_shared_start = nullptr;
 std::size_t running_step = 0;
 std::size_t step_count = 0;
 
@@ -117,12 +116,19 @@ AddressTable set_up_buffers(HostJob& job, const HostLibrary& library) {
   return table;
 }
 
-GuardedMemory make_dynamic_shared(const Script& script) {
-  std::uint32_t most = 0;
+/// One for each block that is ever resident.
+std::vector<GuardedMemory> make_dynamic_shared(const Script& script) {
+  std::uint32_t bytes = 0;
+  std::uint64_t blocks = 1;
   for (const ScriptStep& step : script.steps) {
-    most = std::max(most, step.launch.shared_bytes);
+    bytes = std::max(bytes, step.launch.shared_bytes);
+    blocks = std::max(blocks, volume_of(step.launch.residents()));
   }
-  return {"dynamic shared memory", std::string(most, '\0'), false};
+  std::vector<GuardedMemory> all;
+  while (all.size() < blocks) {
+    all.emplace_back("dynamic shared memory", std::string(bytes, '\0'), false);
+  }
+  return all;
 }
 
 runtime::Texture host_texture(const ScriptBuffer& buffer, char* texels) {
@@ -173,7 +179,8 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
     parameters.push_back(copy);
   }
   mark_initialised(static_cast<void*>(parameters.data()), parameters.size() * sizeof(void*));
-  run_grid(job, step.launch, [&] {
+  const auto prepare = [&] { find_shared_variables(kernel.anchor()); };
+  run_grid(job, step.launch, prepare, [&] {
     kernel.run(parameters.data());
     settle_last_write();
   });
@@ -185,11 +192,11 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
 }
 
 [[noreturn]] void run_job(HostJob job) {
-  GuardedMemory dynamic_shared = make_dynamic_shared(job.script);
-  dynamic_shared_start = dynamic_shared.bytes().data();
+  const std::vector<GuardedMemory> dynamic_shared = make_dynamic_shared(job.script);
+  set_dynamic_shared(dynamic_shared);
   const HostLibrary library(job.library);
   const AddressTable table = set_up_buffers(job, library);
-  memories.push_back(std::move(dynamic_shared));
+  memories.insert(memories.end(), dynamic_shared.begin(), dynamic_shared.end());
   catch_signals();
   if (job.seeks_races) {
     watch_for_races(std::span(memories).first(job.script.buffers.size()));
@@ -199,7 +206,13 @@ void run_step(const HostJob& job, const ScriptStep& step, const HostLibrary& lib
   // An assert ends a context, so no step follows it.
   for (std::size_t step = 0; step < step_count && tripped.empty(); ++step) {
     running_step = step;
-    memories.back().reset(job.script.steps[step].launch.shared_bytes);
+    const Launch& launch = job.script.steps[step].launch;
+    const auto dynamic =
+        std::span(memories).subspan(job.script.buffers.size(), volume_of(launch.residents()));
+    for (GuardedMemory& memory : dynamic) {
+      memory.reset(launch.shared_bytes);
+    }
+    set_dynamic_shared(dynamic);
     run_step(job, job.script.steps[step], library, table);
   }
 
@@ -233,20 +246,6 @@ HostResult with_step(HostResult result) {
   return result;
 }
 
-bool contains(std::span<const char> memory, std::uintptr_t address) {
-  return address - reinterpret_cast<std::uintptr_t>(memory.data()) < memory.size();
-}
-
-/// For dl_iterate_phdr: whether the address is among this library's thread-local variables.
-int holds_thread_local(dl_phdr_info* library, std::size_t /*size*/, void* address) {
-  const std::span segments(library->dlpi_phdr, library->dlpi_phnum);
-  const auto* start = static_cast<const char*>(library->dlpi_tls_data);
-  return std::ranges::any_of(segments, [&](const auto& segment) {
-    return segment.p_type == PT_TLS && start != nullptr &&
-           contains({start, segment.p_memsz}, reinterpret_cast<std::uintptr_t>(address));
-  });
-}
-
 /// NVRTC writes a parameter as "int *", where g++ writes "int*".
 std::string spaced_like_nvrtc(std::string_view signature) {
   std::string spaced;
@@ -277,15 +276,6 @@ void report(const HostResult& result) {
     parent().send(to_wire(with_step(asserted)));
   }
   _exit(0);
-}
-
-void* runtime::dynamic_shared_memory() {
-  return dynamic_shared_start;
-}
-
-bool runtime::is_shared(const volatile void* address) {
-  return contains(memories.back().bytes(), reinterpret_cast<std::uintptr_t>(address)) ||
-         dl_iterate_phdr(holds_thread_local, const_cast<void*>(address)) != 0;
 }
 
 void runtime::give_up(const char* cause) {

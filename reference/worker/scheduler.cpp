@@ -9,23 +9,27 @@
 #include <csetjmp>
 #include <deque>
 #include <map>
+#include <memory>
 #include <span>
 #include <unordered_set>
 #include <vector>
 
+#include "harness/model/volume.hpp"
 #include "reference/shim/runtime.hpp"
 #include "reference/worker/report.hpp"
+#include "reference/worker/residents.hpp"
 #include "reference/worker/sanitizers.hpp"
 #include "reference/worker/turns.hpp"
 
 using Index = std::array<std::uint32_t, 3>;
 
-// The shim declares these as threadIdx, blockIdx, blockDim and gridDim.
+// The shim declares these as threadIdx, blockIdx, blockDim, gridDim and the cluster's size.
 extern "C" {
 Index kerndiff_thread_index;
 Index kerndiff_block_index;
 Index kerndiff_block_size;
 Index kerndiff_grid_size;
+Index kerndiff_cluster_size;
 }
 
 namespace kerndiff {
@@ -46,10 +50,6 @@ Index index_of(std::uint64_t rank, const Index& size) {
           static_cast<std::uint32_t>(rank / size[0] / size[1])};
 }
 
-std::uint64_t volume_of(const Index& size) {
-  return std::uint64_t{size[0]} * size[1] * size[2];
-}
-
 std::string describe(const Index& block, const Index& thread) {
   return fmt::format("block: [{},{},{}], thread: [{},{},{}]", block[0], block[1], block[2],
                      thread[0], thread[1], thread[2]);
@@ -68,6 +68,8 @@ struct Thread {
   std::uint32_t paused = 0;
   /// What it brings to an exchange, or its vote at a barrier.
   unsigned long long value = 0;
+  /// For its latest arrival at the barrier of the resident blocks.
+  std::uint64_t token = 0;
   /// Its stack, while it is not running.
   Fiber fiber;
   /// On that stack, below the kernel.
@@ -94,6 +96,21 @@ struct Warp {
   }
 };
 
+/// What the resident blocks share.
+struct Common {
+  std::uint32_t time = 0;
+  /// When the launch before this one ended.
+  std::uint32_t launched = 0;
+  std::uint64_t barriers_passed = 0;
+  /// The threads that have used an atomic or a fence. Only a run that seeks races keeps them.
+  std::unordered_set<std::uint32_t> paused;
+  bool has_abandoned = false;
+  bool is_cooperative = false;
+  SplitBarrier barrier;
+};
+
+Common common;
+
 /// Runs the threads of a block. A fiber runs one thread after another until one has to wait, so a
 /// kernel that never waits needs one fiber, and no switch between its threads.
 class Scheduler {
@@ -105,8 +122,6 @@ class Scheduler {
     threads_ = std::vector<Thread>(volume_of(launch.block));
     turns_ = Turns(job.freedoms, threads_.size());
     warps_.clear();
-    paused_.clear();
-    launched_ = time_;
     for (unsigned rank = 0; rank < threads_.size(); ++rank) {
       threads_[rank].index = index_of(rank, launch.block);
       threads_[rank].warp = rank / warp_size;
@@ -118,10 +133,12 @@ class Scheduler {
     }
   }
 
-  void run_block(std::uint64_t rank) {
+  void run_block(const Index& index) {
+    const auto& [width, height, depth] = kerndiff_grid_size;
+    const std::uint64_t rank = (std::uint64_t{index[2]} * height + index[1]) * width + index[0];
+    kerndiff_block_index = index;
     first_thread_ = static_cast<std::uint32_t>(rank * threads_.size());
-    met_ = ++time_;
-    has_abandoned_ = false;
+    met_ = ++common.time;
     started_ = 0;
     live_ = threads_.size();
     for (Warp& warp : warps_) {
@@ -134,26 +151,29 @@ class Scheduler {
         resume(std::move(running_->fiber));
       } else if (started_ < threads_.size()) {
         resume(idle_fiber());
-      } else if (!wake_converged() && !wake_paused()) {
-        report_deadlock();
+      } else if (!wake_converged()) {
+        if (!wake_paused()) {
+          report_deadlock();
+        }
+        pass_turn();
+        kerndiff_block_index = index;
       }
     }
   }
 
   Thread& running() const { return *running_; }
-  std::uint64_t barriers_passed() const { return barriers_passed_; }
 
   Moment now() const {
-    return {first_thread_ + running_->warp * warp_size + running_->lane, time_};
+    return {first_thread_ + running_->warp * warp_size + running_->lane, common.time};
   }
 
   bool is_before_now(Moment then) const {
     const std::uint32_t rank = then.thread - first_thread_;
     const std::uint32_t met =
         rank / warp_size == running_->warp ? std::max(met_, warps_[running_->warp].met) : met_;
-    return then.time <= launched_ || then.thread == now().thread ||
-           (rank < threads_.size() && then.time < met) || paused_.contains(then.thread) ||
-           paused_.contains(now().thread);
+    return then.time <= common.launched || then.thread == now().thread ||
+           (rank < threads_.size() && then.time < met) || common.paused.contains(then.thread) ||
+           common.paused.contains(now().thread);
   }
 
   bool needs_lock_step(Moment then) const {
@@ -184,9 +204,9 @@ class Scheduler {
   }
 
   void pause() {
-    running_->paused = time_;
+    running_->paused = common.time;
     if (seeks_races_) {
-      paused_.insert(now().thread);
+      common.paused.insert(now().thread);
     }
     if (++pauses_ == pauses_in_a_turn) {
       wait(Wait::turn);
@@ -194,7 +214,7 @@ class Scheduler {
   }
 
   [[noreturn]] void abandon() {
-    has_abandoned_ = true;
+    common.has_abandoned = true;
     std::longjmp(*running_->exit, 1);  // NOLINT(cert-err52-cpp): an assert unwinds nothing.
   }
 
@@ -247,6 +267,7 @@ class Scheduler {
     Warp& warp = warps_[running_->warp];
     warp.live &= ~(1U << running_->lane);
     --live_;
+    common.barrier.leave(std::exchange(running_->token, 0));
     try_barrier();
     for (const auto& [warps, arrived] : at_meeting_) {
       try_meeting(warps);
@@ -257,7 +278,7 @@ class Scheduler {
   }
 
   void wake(Thread& thread) {
-    if (has_abandoned_) {
+    if (common.has_abandoned) {
       report({.fault = ErrorClass::assertion});
     }
     thread.wait = Wait::nothing;
@@ -266,7 +287,7 @@ class Scheduler {
 
   void wake_lanes(Warp& warp, const runtime::Exchange& answer) {
     if (answer.lanes != 0) {
-      warp.met = ++time_;
+      warp.met = ++common.time;
     }
     for (Thread& thread : warp.threads) {
       if ((answer.lanes >> thread.lane & 1) != 0) {
@@ -285,8 +306,8 @@ class Scheduler {
     });
     const runtime::Tally tally{static_cast<int>(at_barrier_), static_cast<int>(votes)};
     at_barrier_ = 0;
-    ++barriers_passed_;
-    met_ = ++time_;
+    ++common.barriers_passed;
+    met_ = ++common.time;
     for (std::size_t turn = 0; turn < threads_.size(); ++turn) {
       if (Thread& thread = threads_[turns_[turn]]; thread.wait == Wait::barrier) {
         thread.tally = tally;
@@ -306,7 +327,7 @@ class Scheduler {
       return;
     }
     arrived = 0;
-    met_ = ++time_;
+    met_ = ++common.time;
     for (std::size_t turn = 0; turn < threads_.size(); ++turn) {
       if (Thread& thread = threads_[turns_[turn]];
           thread.wait == Wait::meeting && thread.key == warps) {
@@ -387,61 +408,97 @@ class Scheduler {
   std::size_t live_ = 0;
   std::size_t at_barrier_ = 0;
   std::map<unsigned, unsigned> at_meeting_;
-  std::uint64_t barriers_passed_ = 0;
   unsigned pauses_ = 0;
-  bool has_abandoned_ = false;
 
   std::uint32_t first_thread_ = 0;
-  std::uint32_t time_ = 0;
-  /// When the launch before this one ended.
-  std::uint32_t launched_ = 0;
   /// When the block began, or last passed a barrier.
   std::uint32_t met_ = 0;
-  /// The threads that have used an atomic or a fence. Only a run that seeks races keeps them.
-  std::unordered_set<std::uint32_t> paused_;
 };
 
-/// The process ends in `report`, so its fibers are never unwound.
-Scheduler& scheduler = *new Scheduler;
+/// One for each rank. The process ends in `report`, so their fibers are never unwound.
+std::vector<std::unique_ptr<Scheduler>>& schedulers = *new std::vector<std::unique_ptr<Scheduler>>;
+
+Scheduler& scheduler() {
+  return *schedulers[resident_rank()];
+}
+
+/// The block of this rank among the residents of this number.
+Index resident_index(const Launch& launch, std::uint64_t number, std::uint64_t rank) {
+  const Index& size = launch.residents();
+  Index counts{};
+  std::ranges::transform(launch.grid, size, counts.begin(), std::divides{});
+  const Index outer = index_of(number, counts);
+  const Index inner = index_of(rank, size);
+  return {outer[0] * size[0] + inner[0], outer[1] * size[1] + inner[1],
+          outer[2] * size[2] + inner[2]};
+}
 
 }  // namespace
 
-void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& kernel) {
+void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& prepare,
+              const std::function<void()>& kernel) {
+  if (!std::ranges::equal(launch.grid, launch.cluster, std::not_fn(std::modulus{}))) {
+    report_problem(ReferenceProblem::Kind::invalid_case,
+                   "no GPU can launch this: the kernel's cluster does not divide the grid");
+  }
   kerndiff_grid_size = launch.grid;
   kerndiff_block_size = launch.block;
-  scheduler.begin_launch(job, launch, kernel);
-  const std::uint64_t blocks = volume_of(launch.grid);
-  const Turns turns(job.freedoms, blocks);
-  for (std::uint64_t turn = 0; turn < blocks; ++turn) {
-    const std::uint64_t rank = turns[turn];
-    kerndiff_block_index = index_of(rank, launch.grid);
-    scheduler.run_block(rank);
+  kerndiff_cluster_size = launch.cluster;
+  common.paused.clear();
+  common.launched = common.time;
+  common.is_cooperative = launch.is_cooperative;
+  const std::uint64_t residents = volume_of(launch.residents());
+  while (schedulers.size() < residents) {
+    schedulers.push_back(std::make_unique<Scheduler>());
   }
+  SplitBarrier all_done(residents);
+  const auto meet_residents = [&] {
+    const std::uint64_t token = all_done.arrive();
+    if (all_done.is_open(token)) {
+      common.has_abandoned = false;
+      common.barrier = SplitBarrier(residents * volume_of(launch.block));
+    }
+    while (!all_done.is_open(token)) {
+      pass_turn();
+    }
+  };
+  const Turns ranks(job.freedoms, residents);
+  run_residents(residents, residents + ranks[1] - ranks[0], [&] {
+    prepare();
+    scheduler().begin_launch(job, launch, kernel);
+    meet_residents();
+    const std::uint64_t count = volume_of(launch.grid) / residents;
+    const Turns turns(job.freedoms, count);
+    for (std::uint64_t turn = 0; turn < count; ++turn) {
+      scheduler().run_block(resident_index(launch, turns[turn], resident_rank()));
+      meet_residents();
+    }
+  });
 }
 
 std::uint64_t barriers_passed() {
-  return scheduler.barriers_passed();
+  return common.barriers_passed;
 }
 
 Moment now() {
-  return scheduler.now();
+  return scheduler().now();
 }
 
 bool is_before_now(Moment then) {
-  return scheduler.is_before_now(then);
+  return scheduler().is_before_now(then);
 }
 
 bool needs_lock_step(Moment then) {
-  return scheduler.needs_lock_step(then);
+  return scheduler().needs_lock_step(then);
 }
 
 bool is_local_variable(const void* address) {
   return std::less_equal<const void*>()(__builtin_frame_address(0), address) &&
-         std::less<const void*>()(address, scheduler.running().exit);
+         std::less<const void*>()(address, scheduler().running().exit);
 }
 
 void abandon_thread() {
-  scheduler.abandon();
+  scheduler().abandon();
 }
 
 std::string running_thread() {
@@ -455,11 +512,11 @@ std::string describe_thread(Moment moment) {
 }
 
 runtime::Tally runtime::barrier(bool vote) {
-  return scheduler.wait(Wait::barrier, 0, vote ? 1 : 0).tally;
+  return scheduler().wait(Wait::barrier, 0, vote ? 1 : 0).tally;
 }
 
 void runtime::meet(unsigned warps) {
-  scheduler.wait(Wait::meeting, warps);
+  scheduler().wait(Wait::meeting, warps);
 }
 
 const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long value) {
@@ -469,21 +526,35 @@ const runtime::Exchange& runtime::exchange(unsigned mask, unsigned long long val
                                "CUDA leaves undefined; correct the mask",
                                running_thread(), mask));
   }
-  const Exchange& answer = scheduler.wait(Wait::exchange, mask, value).answer;
+  const Exchange& answer = scheduler().wait(Wait::exchange, mask, value).answer;
   mark_initialised(&answer, sizeof answer);
   return answer;
 }
 
 unsigned runtime::converge(int line) {
-  return scheduler.wait(Wait::convergence, line).answer.lanes;
+  return scheduler().wait(Wait::convergence, line).answer.lanes;
+}
+
+void runtime::arrive_among(Residents residents) {
+  if ((residents == Residents::grid) != common.is_cooperative) {
+    give_up("the host has a grid's barrier in a cooperative launch, and a cluster's in any other");
+  }
+  scheduler().pause();
+  scheduler().running().token = common.barrier.arrive();
+}
+
+void runtime::wait_for_residents() {
+  while (!common.barrier.is_open(scheduler().running().token)) {
+    scheduler().wait(Wait::turn);
+  }
 }
 
 void runtime::pause() {
-  scheduler.pause();
+  scheduler().pause();
 }
 
 unsigned runtime::lane() {
-  return scheduler.running().lane;
+  return scheduler().running().lane;
 }
 
 }  // namespace kerndiff

@@ -8,8 +8,10 @@
 namespace kerndiff {
 
 /// Calls `kernel` once for each thread of the launch: one at a time, block by block, in the job's
-/// order. It implements the runtime's barriers and warp operations, and reports a deadlock.
-void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& kernel);
+/// order. It implements the runtime's barriers and warp operations, and reports a deadlock. Each
+/// resident block calls `prepare` before any runs.
+void run_grid(const HostJob& job, const Launch& launch, const std::function<void()>& prepare,
+              const std::function<void()>& kernel);
 
 /// How many times the threads of some block have passed a barrier.
 std::uint64_t barriers_passed();

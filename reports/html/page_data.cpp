@@ -5,6 +5,7 @@
 #include "harness/results/costs.hpp"
 #include "reports/changes.hpp"
 #include "reports/costs.hpp"
+#include "reports/coverage.hpp"
 #include "reports/drivers.hpp"
 #include "reports/html/excerpts.hpp"
 #include "reports/html/result_data.hpp"
@@ -94,6 +95,10 @@ PageValue setup_of(const RunRecord& run) {
     setup["plan"].push_back(PageValue::array({part, text}));
   }
   setup["otherCode"] = describe_other_code(run);
+  setup["thinCases"] = PageValue::array();
+  for (const Result* result : thinly_covered(run.results)) {
+    setup["thinCases"].push_back(result->key.case_name);
+  }
   const Tally tally(run.results);
   setup["weakPasses"] = tally.weak_passes();
   setup["excusedPasses"] = tally.excused_passes();

@@ -7,6 +7,7 @@
 #include "harness/judge/output.hpp"
 #include "harness/support/text.hpp"
 #include "reports/accuracy.hpp"
+#include "reports/coverage.hpp"
 #include "reports/evidence.hpp"
 #include "reports/messages.hpp"
 
@@ -147,6 +148,11 @@ PageValue outcome_of(const Result& result, SharedParts& shared) {
   if (const std::optional<Failure>& error = verdict.error) {
     set("error", fmt::format("{}: {} ({} {})", name_of(error->stage), error->message,
                              error->code_name, error->code));
+  }
+  if (const std::optional<Coverage>& coverage = result.coverage) {
+    set("coverage", describe(*coverage));
+    set("isThinlyCovered", coverage->is_low());
+    set("linesNeverRun", coverage->lines_never_run);
   }
   set("facts", facts_of(result));
   set("diagnostics", list_of(verdict.diagnostics, diagnostic_of));

@@ -35,6 +35,8 @@ std::string reason_for(capture::Obstacle obstacle) {
       return "it was launched in a graph of the driver API";
     case stream_blocked:
       return "its stream was waiting for the host";
+    case tensor_map:
+      return "it has a tensor map that lies in memory, or that no manifest can describe";
     case cannot_write:
       return "the recording could not be written, as on a full disk";
   }
@@ -48,11 +50,8 @@ std::string reason_for(capture::Unsuitable cause) {
       return "it belongs to the toolkit's CUB or Thrust, whose kernels differ in each release";
     case device_runtime:
       return "its module launches kernels from the device, and a case cannot link that library";
-    case tensor_maps:
-      return "its module copies through tensor maps, whose bytes suit only the driver that made "
-             "them";
-    case textures:
-      return "it is given a texture or a surface, which is not recorded";
+    case stored_handles:
+      return "it reads the handle of a texture or a surface from memory, where no case can put one";
     case no_compile:
       return "its recorded source does not compile by itself";
     case unsupported:
@@ -93,8 +92,9 @@ std::string remarks_on(const CaseReport& report) {
     return "already there";
   }
   const std::optional<Reference> reference = report.verdict->reference;
-  return fmt::format("{}{}{}", reference ? "reference: " : "", reference ? name_of(*reference) : "",
-                     report.is_cut ? ", cut" : "");
+  return fmt::format("{}{}{}{}", reference ? "reference: " : "",
+                     reference ? name_of(*reference) : "", report.is_cut ? ", cut" : "",
+                     report.widened == 0 ? "" : ", widened by " + counted(report.widened, "case"));
 }
 
 std::string case_name_of(const CaseReport& report) {
@@ -167,7 +167,9 @@ std::string summary_of(const capture::CaptureReport& report, const Path& out,
   std::size_t cases = 0;
   for (const KernelReport& kernel : kernels) {
     captured += kernel.cases.empty() ? 0 : 1;
-    cases += kernel.cases.size();
+    for (const CaseReport& one : kernel.cases) {
+      cases += 1 + one.widened;
+    }
   }
   const std::string next =
       cases == 0 ? ""

@@ -116,7 +116,8 @@ std::string when_rule_text(const Scaffold& scaffold, const InputSet& set) {
   constexpr std::array purposes{
       "", "Zeros, extremes and other special values, as far as the kernel is defined on them.",
       "The whole width of each type, as far as the kernel is defined on it.",
-      "Small whole numbers, which keep sums and products exact."};
+      "Small whole numbers, which keep sums and products exact.",
+      "Values that reach code which the other inputs leave out."};
   std::vector<std::string> lines;
   for (std::size_t position = 0; position < scaffold.subject.slots.size(); ++position) {
     if (const ArgumentKeys keys = changed_keys(scaffold, set, position); !keys.empty()) {
@@ -125,8 +126,7 @@ std::string when_rule_text(const Scaffold& scaffold, const InputSet& set) {
     }
   }
   return fmt::format("    // {}\n    {{\"if\": {{\"inputs\": \"{}\"}}, \"args\": {{\n{}}}}}",
-                     purposes[static_cast<std::size_t>(set.kind)], name_of(set.kind),
-                     join(lines, ",\n"));
+                     purposes[static_cast<std::size_t>(set.kind)], set.name, join(lines, ",\n"));
 }
 
 /// The axis of the sets of inputs, and the rules that make them.
@@ -138,8 +138,7 @@ std::vector<std::string> input_set_keys(const Scaffold& scaffold) {
     const std::vector<std::string> options = options_of(scaffold, *set);
     adds_options = adds_options || !options.empty();
     labels.emplace_back(
-        name_of(set->kind),
-        options.empty() ? "[]" : fmt::format(R"(["{}"])", join(options, R"(", ")")));
+        set->name, options.empty() ? "[]" : fmt::format(R"(["{}"])", join(options, R"(", ")")));
     rules.push_back(when_rule_text(scaffold, *set));
   }
   if (rules.empty()) {
@@ -177,10 +176,9 @@ std::string account_of_set(const Scaffold& scaffold, const InputSet& set) {
 }
 
 /// What selects the manifest's case with these inputs.
-std::string selector_of(const Scaffold& scaffold, InputKind kind) {
+std::string selector_of(const Scaffold& scaffold, const std::string& inputs) {
   const std::string manifest = scaffold.draft.test_case.manifest;
-  return kept_sets(scaffold).empty() ? manifest
-                                     : fmt::format("{}:inputs={}", manifest, name_of(kind));
+  return kept_sets(scaffold).empty() ? manifest : fmt::format("{}:inputs={}", manifest, inputs);
 }
 
 }  // namespace
@@ -238,11 +236,11 @@ std::string summary_of(const Scaffold& scaffold) {
     }
   }
   for (const InputSet& set : scaffold.input_sets) {
-    reasons += wrapped(
-        set.draft.problem.empty()
-            ? fmt::format("Inputs '{}': {}.", name_of(set.kind), account_of_set(scaffold, set))
-            : fmt::format("No inputs '{}': {}.", name_of(set.kind), set.draft.problem),
-        "  ");
+    reasons +=
+        wrapped(set.draft.problem.empty()
+                    ? fmt::format("Inputs '{}': {}.", set.name, account_of_set(scaffold, set))
+                    : fmt::format("No inputs '{}': {}.", set.name, set.draft.problem),
+                "  ");
   }
   for (const std::string& note : draft.notes) {
     reasons += wrapped(note, "  ");
@@ -270,8 +268,7 @@ std::string outcome_of(const Scaffold& scaffold, const Setting& setting) {
       wrapped(fmt::format("It runs, and with {} on the emulator its result is '{}' for the inputs "
                           "'{}' on {}: {}. None of the legal evaluations explains that, so no "
                           "tolerance covers it.",
-                          setting.release(), name_of(verdict.status), name_of(inputs), arch,
-                          verdict.reason),
+                          setting.release(), name_of(verdict.status), inputs, arch, verdict.reason),
               ""),
       printable(shell_word(selector_of(scaffold, inputs))), setting.release(), arch);
 }

@@ -36,6 +36,7 @@ class EmulatorRunner : public Runner {
     check(cuModuleGetFunction(&kernel_, module_, workload.kernel.c_str()));
     const std::size_t input_bytes = workload.input.size() * sizeof(std::uint32_t);
     check(cuMemAlloc(&out_, workload.outputs() * sizeof(std::uint32_t)));
+    check(cuMemsetD32(out_, 0, workload.outputs()));
     check(cuMemAlloc(&in_, input_bytes));
     check(cuMemcpyHtoD(in_, workload.input.data(), input_bytes));
   }
@@ -92,9 +93,10 @@ std::string compile_to_ptx(const std::string& source) {
 }
 
 std::unique_ptr<Runner> on_emulator(const std::string& ptx, const Workload& workload,
-                                    bool finds_hazards, const char* threads) {
+                                    bool checks_all, const char* threads) {
   setenv(emulator::variable::threads, threads, 1);
-  setenv(emulator::variable::hazards, finds_hazards ? "1" : "0", 1);
+  setenv(emulator::variable::hazards, checks_all ? "1" : "0", 1);
+  setenv(emulator::variable::coverage, checks_all ? "1" : "0", 1);
   return std::make_unique<EmulatorRunner>(ptx, workload);
 }
 

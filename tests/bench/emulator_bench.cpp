@@ -1,9 +1,8 @@
-// Times the emulator beside PoCL and Oclgrind, and prints how it stands to its targets.
+// Times the emulator beside PoCL.
 //
 // A time is the CPU time of the whole process for a launch and the wait for it, without compiling
-// and copying. PoCL and Oclgrind get one thread each, as the emulator has here. Each loop is
-// written as PoCL runs it fastest: the FMAs need `#pragma unroll`, which would slow the matrix
-// product down. The last table alone has wall-clock times, and needs an idle machine.
+// and copying. PoCL gets one thread, as the emulator has here. The last table alone has wall-clock
+// times, and needs an idle machine. With a filter, only the first table is printed.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>
@@ -17,81 +16,37 @@
 #include <functional>
 #include <map>
 #include <numeric>
-#include <random>
+#include <span>
 
 #include "harness/emulator/extension.hpp"
 #include "harness/model/scalar.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
-#include "tests/bench/runner.hpp"
+#include "tests/bench/workloads.hpp"
 
 namespace kerndiff::bench {
 namespace {
 
 using MakeRunner = std::function<std::unique_ptr<Runner>()>;
 
-/// Whole numbers from 1 up to `limit`.
-Words random_integers(std::size_t count, std::uint32_t limit) {
-  std::minstd_rand random(1);
-  Words words(count);
-  std::ranges::generate(words, [&] { return static_cast<std::uint32_t>(random() % limit + 1); });
-  return words;
-}
-
-Words random_floats(std::size_t count) {
-  Words words = random_integers(count, 1 << 24);
-  for (std::uint32_t& word : words) {
-    word = std::bit_cast<std::uint32_t>(static_cast<float>(word) * 0x1p-24F);
-  }
-  return words;
-}
-
-Workload fma_chain(unsigned blocks) {
-  return {"fma_chain", {blocks, 1}, {256, 1}, random_floats(std::size_t{blocks} * 256)};
-}
-
-/// No sequence that starts below 100,000 leaves 32 bits.
-Workload collatz(unsigned blocks) {
-  return {"collatz", {blocks, 1}, {256, 1}, random_integers(std::size_t{blocks} * 256, 99'999)};
-}
-
-Workload matrix_product(unsigned tiles) {
-  return {
-      "matrix_product", {tiles, tiles}, {16, 16}, random_floats(std::size_t{tiles} * tiles * 512)};
-}
-
-Workload scale(unsigned blocks) {
-  return {"scale", {blocks, 1}, {256, 1}, random_floats(std::size_t{blocks} * 256)};
-}
-
-Workload histogram(unsigned blocks) {
-  return {"histogram", {blocks, 1}, {256, 1}, random_integers(std::size_t{blocks} * 256, 255)};
-}
-
 benchmark::internal::Benchmark* add(const std::string& name,
                                     const std::function<void(benchmark::State&)>& body) {
   return benchmark::RegisterBenchmark(name.c_str(), body)->MeasureProcessCPUTime();
 }
 
-/// The first launch is not timed, since PoCL compiles in it. Oclgrind's is, as it takes seconds.
+/// The first launch is not timed, since PoCL compiles in it.
 void add_launches(const std::string& engine, const Workload& workload, const Words& expected,
                   const MakeRunner& make_runner) {
-  const bool is_slow = engine == "Oclgrind";
-  auto* const launches = add(workload.kernel + "/" + engine, [=](benchmark::State& state) {
+  add(workload.kernel + "/" + engine, [=, &workload](benchmark::State& state) {
     const std::unique_ptr<Runner> runner = make_runner();
-    if (!is_slow) {
-      runner->launch();
-    }
+    runner->launch();
     while (state.KeepRunning()) {
       runner->launch();
     }
-    if (runner->output() != expected) {
-      throw Error("{} gives other bits for {} than the emulator", engine, workload.kernel);
+    if (!agrees(workload, runner->output(), expected)) {
+      throw Error("{} gives other values for {} than the emulator", engine, workload.kernel);
     }
   });
-  if (is_slow) {
-    launches->Iterations(1)->Repetitions(1);
-  }
 }
 
 void add_engines(const Workload& workload, const std::string& ptx, const std::string& opencl) {
@@ -99,11 +54,8 @@ void add_engines(const Workload& workload, const std::string& ptx, const std::st
   first->launch();
   const Words expected = first->output();
   add_launches("emulator", workload, expected, [&] { return on_emulator(ptx, workload); });
-  add_launches("hazards", workload, expected, [&] { return on_emulator(ptx, workload, true); });
-  add_launches("PoCL", workload, expected,
-               [&] { return on_opencl("Portable Computing Language", opencl, workload); });
-  add_launches("Oclgrind", workload, expected,
-               [&] { return on_opencl("Oclgrind", opencl, workload); });
+  add_launches("checks", workload, expected, [&] { return on_emulator(ptx, workload, true); });
+  add_launches("PoCL", workload, expected, [&] { return on_pocl(opencl, workload); });
 }
 
 void add_small_kernel(const std::string& source, const std::string& ptx) {
@@ -112,11 +64,13 @@ void add_small_kernel(const std::string& source, const std::string& ptx) {
       benchmark::DoNotOptimize(compile_to_ptx(source));
     }
   });
-  add("small/load_and_launch", [&, workload = matrix_product(1)](benchmark::State& state) {
-    while (state.KeepRunning()) {
-      on_emulator(ptx, workload, true)->launch();
-    }
-  });
+  add("small/load_and_launch",
+      [&, workload =
+              Workload{"matrix_product", {1, 1}, {16, 16}, Words(512)}](benchmark::State& state) {
+        while (state.KeepRunning()) {
+          on_emulator(ptx, workload, true)->launch();
+        }
+      });
 }
 
 /// The least CPU time of each benchmark, in nanoseconds: other work on the machine only adds to it.
@@ -145,16 +99,24 @@ class BestTimes : public benchmark::BenchmarkReporter {
   std::map<std::string, double> best_;
 };
 
-void print_ratios(const BestTimes& times, const Workload& workload) {
-  const auto per_thread = [&](const std::string& engine) {
-    return times[workload.kernel + "/" + engine] / static_cast<double>(workload.threads());
-  };
-  for (const std::string engine : {"emulator", "hazards"}) {
-    fmt::print("{:<32}{:>10.1f}{:>10.1f}{:>10.0f}{:>12.2f}{:>16.0f}\n",
-               workload.kernel + (engine == "hazards" ? ", hazard search" : ""), per_thread(engine),
-               per_thread("PoCL"), per_thread("Oclgrind"), per_thread(engine) / per_thread("PoCL"),
-               per_thread("Oclgrind") / per_thread(engine));
+void print_ratios(const BestTimes& times, std::span<const Workload> workloads) {
+  fmt::print("{:<20}{:>10}{:>10}{:>10}{:>12}{:>14}\n", "CPU ns a thread", "emulator", "checks",
+             "PoCL", "over PoCL", "with checks");
+  std::array<double, 2> logarithms{};
+  for (const Workload& workload : workloads) {
+    const auto per_thread = [&](const std::string& engine) {
+      return times[workload.kernel + "/" + engine] / static_cast<double>(workload.threads());
+    };
+    const double plain = per_thread("emulator");
+    const double checked = per_thread("checks");
+    const double pocl = per_thread("PoCL");
+    fmt::print("{:<20}{:>10.2f}{:>10.2f}{:>10.2f}{:>12.2f}{:>14.2f}\n", workload.kernel, plain,
+               checked, pocl, plain / pocl, checked / pocl);
+    logarithms[0] += std::log(plain / pocl) / static_cast<double>(workloads.size());
+    logarithms[1] += std::log(checked / pocl) / static_cast<double>(workloads.size());
   }
+  fmt::print("{:<50}{:>12.2f}{:>14.2f}\n", "Geometric mean", std::exp(logarithms[0]),
+             std::exp(logarithms[1]));
 }
 
 long status_in_kibibytes(const std::string& field) {
@@ -205,8 +167,7 @@ LaunchTimes time_launches(const std::string& ptx, const Workload& workload, cons
 void print_speedups(const std::string& ptx, const std::string& threads) {
   fmt::print("\n{:<32}{:>14}{:>14}{:>10}{:>12}\n", "One large launch", "one core, ms",
              "all cores, ms", "speed-up", "CPU ratio");
-  for (const Workload& workload :
-       {scale(65536), fma_chain(65536), collatz(2048), matrix_product(48), histogram(8192)}) {
+  for (const Workload& workload : portable_workloads(4)) {
     const LaunchTimes one = time_launches(ptx, workload, "1");
     const LaunchTimes all = time_launches(ptx, workload, threads.c_str());
     if (all.output != one.output) {
@@ -222,7 +183,7 @@ void print_speedups(const std::string& ptx, const std::string& threads) {
 void print_tensor_product(const std::string& ptx) {
   constexpr unsigned size = 512;
   constexpr std::size_t elements = std::size_t{size} * size;
-  Workload workload{"tensor_product", {size / 64, size / 16}, {256, 1}, Words(elements), 4};
+  Workload workload{"tensor_product", {size / 64, size / 16}, {256, 1}, Words(elements), true, 4};
   std::vector<float> values;
   for (const std::uint32_t random : random_integers(2 * elements, 1 << 24)) {
     const Bits half = from_double(ScalarType::f16, random * 0x1p-23 - 1);
@@ -252,10 +213,11 @@ void print_tensor_product(const std::string& ptx) {
 void run() {
   const char* const requested = std::getenv(emulator::variable::threads);
   const std::string threads = requested == nullptr ? "" : requested;
-  const std::string source = read_file(KERNELS ".cu");
-  const std::string opencl = read_file(KERNELS ".cl");
+  const std::string portable = read_file(KERNELS "portable_kernels.h");
+  const std::string source = read_file(KERNELS "kernels.cu") + portable;
+  const std::string opencl = read_file(KERNELS "kernels.cl") + portable;
   const std::string ptx = compile_to_ptx(source);
-  const std::array workloads{fma_chain(1024), collatz(64), matrix_product(8)};
+  const std::vector<Workload> workloads = portable_workloads();
   for (const Workload& workload : workloads) {
     add_engines(workload, ptx, opencl);
   }
@@ -263,16 +225,14 @@ void run() {
   BestTimes times;
   benchmark::RunSpecifiedBenchmarks(&times);
 
-  fmt::print("{:<32}{:>10}{:>10}{:>10}{:>12}{:>16}\n", "CPU ns a thread", "emulator", "PoCL",
-             "Oclgrind", "over PoCL", "under Oclgrind");
-  for (const Workload& workload : workloads) {
-    print_ratios(times, workload);
+  print_ratios(times, workloads);
+  if (!benchmark::GetBenchmarkFilter().empty()) {
+    return;
   }
   fmt::print("\nLoad and launch take {:.2f} ms, which is {:.3f} of the compile's {:.1f} ms\n",
              times["small/load_and_launch"] / 1e6,
              times["small/load_and_launch"] / times["small/compile"], times["small/compile"] / 1e6);
-  for (const Workload& workload :
-       {fma_chain(1024), fma_chain(10240), matrix_product(8), matrix_product(26)}) {
+  for (const Workload& workload : workloads) {
     print_working_set(ptx, workload);
   }
   print_tensor_product(ptx);

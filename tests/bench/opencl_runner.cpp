@@ -31,6 +31,7 @@ class OpenClRunner : public Runner {
         kernel_(cl::Program(context_, source, true), workload.kernel.c_str()),
         out_(context_, CL_MEM_WRITE_ONLY, workload.threads() * sizeof(std::uint32_t)),
         in_(queue_, workload.input.begin(), workload.input.end(), true) {
+    queue_.enqueueFillBuffer(out_, cl_uint{0}, 0, workload.threads() * sizeof(std::uint32_t));
     kernel_.setArg(0, out_);
     kernel_.setArg(1, in_);
   }
@@ -61,9 +62,8 @@ class OpenClRunner : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> on_opencl(const std::string& platform_name, const std::string& source,
-                                  const Workload& workload) {
-  return std::make_unique<OpenClRunner>(device_of(platform_name), source, workload);
+std::unique_ptr<Runner> on_pocl(const std::string& source, const Workload& workload) {
+  return std::make_unique<OpenClRunner>(device_of("Portable Computing Language"), source, workload);
 }
 
 }  // namespace kerndiff::bench

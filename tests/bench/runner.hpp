@@ -16,6 +16,8 @@ struct Workload {
   std::array<unsigned, 2> grid;
   std::array<unsigned, 2> block;
   Words input;
+  /// Whether the outputs are floats, which another compiler may round differently.
+  bool gives_floats = false;
   std::size_t outputs_of_thread = 1;
 
   std::size_t threads() const { return std::size_t{grid[0]} * grid[1] * block[0] * block[1]; }
@@ -35,11 +37,10 @@ class Runner {
 /// With the newest installed NVRTC, in this process.
 std::string compile_to_ptx(const std::string& source);
 
-/// With no number of threads, the emulator chooses.
+/// The checks are the hazard search and coverage. With no number of threads, the emulator chooses.
 std::unique_ptr<Runner> on_emulator(const std::string& ptx, const Workload& workload,
-                                    bool finds_hazards = false, const char* threads = "1");
+                                    bool checks_all = false, const char* threads = "1");
 
-std::unique_ptr<Runner> on_opencl(const std::string& platform_name, const std::string& source,
-                                  const Workload& workload);
+std::unique_ptr<Runner> on_pocl(const std::string& source, const Workload& workload);
 
 }  // namespace kerndiff::bench

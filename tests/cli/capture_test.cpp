@@ -67,6 +67,87 @@ int main() {
   return 3;
 })";
 
+/// Its kernels take what is neither a number nor a pointer, or need more than a grid and a block.
+constexpr const char* program_with_views = R"(#include <cooperative_groups.h>
+#include <cuda.h>
+#include <cuda/ptx>
+#include <vector>
+namespace cg = cooperative_groups;
+struct Image { int scale; cudaTextureObject_t texels; };
+__global__ void sample(float* out, Image image, size_t one) {
+  out[threadIdx.x] = tex2D<float>(image.texels, threadIdx.x / 20.f, 0.4f) * image.scale + one;
+}
+__global__ void paint(cudaSurfaceObject_t canvas, cudaTextureObject_t line) {
+  surf2Dwrite(tex1Dfetch<float>(line, threadIdx.x) + 1, canvas, threadIdx.x * 4, 1);
+}
+__global__ void bindless(float* out, const cudaTextureObject_t* all) { *out = tex1Dfetch<float>(*all, 3); }
+__device__ void store_tile(const CUtensorMap* map) {
+  __shared__ alignas(128) float tile[32];
+  tile[threadIdx.x] = threadIdx.x;
+  cuda::ptx::fence_proxy_async();
+  __syncthreads();
+  if (threadIdx.x > 0) return;
+  cuda::ptx::cp_async_bulk_tensor(cuda::ptx::space_global, cuda::ptx::space_shared, map, {4, 1}, tile);
+  cuda::ptx::cp_async_bulk_commit_group();
+  cuda::ptx::cp_async_bulk_wait_group(cuda::ptx::n32_t<0>());
+}
+__global__ void by_value(int, const __grid_constant__ CUtensorMap map) { store_tile(&map); }
+__global__ void by_pointer(const CUtensorMap* map) { store_tile(map); }
+__global__ void swap_blocks(float* x) {
+  __shared__ float own;
+  own = x[blockIdx.x];
+  cg::this_cluster().sync();
+  x[blockIdx.x] = *cg::this_cluster().map_shared_rank(&own, blockIdx.x % 2 ^ 1);
+  cg::this_cluster().sync();
+}
+__global__ void rotate(float* x) {
+  const float next = x[(blockIdx.x + 1) % gridDim.x];
+  cg::this_grid().sync();
+  x[blockIdx.x] = next;
+}
+int main() {
+  std::vector<float> host(64);
+  for (int i = 0; i < 64; ++i) host[i] = i * i;
+  float *x, *out;
+  void* stored;
+  cudaMalloc(&x, 256);
+  cudaMalloc(&out, 128);
+  cudaMalloc(&stored, 128);
+  cudaMemcpy(x, host.data(), 256, cudaMemcpyHostToDevice);
+  const cudaChannelFormatDesc texel = cudaCreateChannelDesc<float>();
+  cudaResourceDesc array{cudaResourceTypeArray}, linear{cudaResourceTypeLinear};
+  cudaMallocArray(&array.res.array.array, &texel, 16, 4, cudaArraySurfaceLoadStore);
+  cudaMemcpy2DToArray(array.res.array.array, 0, 0, host.data(), 64, 64, 4, cudaMemcpyHostToDevice);
+  linear.res.linear = {x, texel, 256};
+  cudaTextureDesc wrapped{}, plain{};
+  wrapped.normalizedCoords = 1;
+  cudaTextureObject_t image, line;
+  cudaSurfaceObject_t canvas;
+  cudaCreateTextureObject(&image, &array, &wrapped, nullptr);
+  cudaCreateTextureObject(&line, &linear, &plain, nullptr);
+  cudaCreateSurfaceObject(&canvas, &array);
+  sample<<<1, 32>>>(out, {3, image}, image);
+  paint<<<1, 16>>>(canvas, line);
+  cudaMemcpy(stored, &line, 8, cudaMemcpyHostToDevice);
+  bindless<<<1, 1>>>(out, static_cast<cudaTextureObject_t*>(stored));
+
+  CUtensorMap map;
+  const cuuint64_t extents[] = {12, 4}, strides[] = {64};
+  const cuuint32_t box[] = {16, 2}, steps[] = {1, 1};
+  cuTensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, x, extents, strides, box, steps, {}, {}, {}, {});
+  by_value<<<1, 32>>>(7, map);
+  cudaMemcpy(stored, &map, sizeof map, cudaMemcpyHostToDevice);
+  by_pointer<<<1, 32>>>(static_cast<CUtensorMap*>(stored));
+
+  cudaLaunchAttribute pairs{cudaLaunchAttributeClusterDimension};
+  pairs.val.clusterDim = {2, 1, 1};
+  const cudaLaunchConfig_t config{6, 1, 0, nullptr, &pairs, 1};
+  cudaLaunchKernelEx(&config, swap_blocks, x);
+  void* arguments[] = {&x};
+  cudaLaunchCooperativeKernel(rotate, 40, 1, arguments);
+  return cudaDeviceSynchronize();
+})";
+
 /// Its second kernel is miscompiled for sm_100 from 13.1.80.
 constexpr const char* miscompiled_program = R"(#include <cstdio>
 __global__ void fill(int* x) { x[threadIdx.x] = 1048577 + threadIdx.x; }
@@ -126,6 +207,29 @@ class Capture : public Program {
     ASSERT_TRUE(built.ending.succeeded()) << built.err;
   }
 };
+
+TEST_F(Capture, TexturesTensorMapsAndLaunchAttributesGoIntoTheCases) {
+  write("views.cu", program_with_views);
+  const Outcome ran =
+      capture("nvcc -arch=sm_90 views.cu -o views -lcuda; ./views", {"--arch", "sm_90"});
+  ASSERT_TRUE(ran.ending.succeeded()) << ran.err;
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("where no case can put one\n  bindless"),
+                             HasSubstr("no manifest can describe\n  by_pointer"),
+                             HasSubstr("7 kernels seen, 5 captured")));
+  const Json sample = manifest("views/sample").at("args");
+  EXPECT_EQ(sample.at(2).at("texture").at("extents"), Json::array({16, 4}));
+  EXPECT_EQ(sample.at(2).at("texture").at("address"), "wrap");
+  // It equals a handle, and is none.
+  EXPECT_EQ(sample.at(3).at("value"), 1);
+  EXPECT_TRUE(manifest("views/paint").at("args").at(0).contains("surface"));
+  EXPECT_EQ(manifest("views/by_value").at("args").at(1).at("tensor_map").at("strides").at(0), 16);
+  EXPECT_EQ(manifest("views/swap_blocks").at("launch").at("cluster"), Json::array({2}));
+  EXPECT_EQ(manifest("views/rotate").at("launch").at("cooperative"), true);
+
+  const Run again = run({cases()});
+  EXPECT_EQ(again.status, 0) << again.out << again.err;
+  EXPECT_THAT(again.out, HasSubstr("5 pass"));
+}
 
 TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   write("project/common/scale.h", "#define SCALE FACTOR\n");

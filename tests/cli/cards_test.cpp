@@ -84,6 +84,31 @@ TEST_F(Cards, TheHostGivesASumOnTensorCoresOnlyIfEveryCardGivesTheSame) {
   EXPECT_THAT(rounded.out, HasSubstr("the unoptimised build"));
 }
 
+TEST_F(Cards, TheHostRunsTheBlocksOfAClusterOrOfACooperativeGridTogether) {
+  const Run ran = run({"async/cluster_reduce_scatter", "async/cluster_halo",
+                       "async/cluster_split_barrier", "async/grid_scan", "--arch", "sm_90"});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  ASSERT_EQ(ran.file.at("results").size(), 4);
+  for (const Json& result : ran.file.at("results")) {
+    EXPECT_EQ(result.at("reference"), "host") << result;
+  }
+}
+
+TEST_F(Cards, AMissingBarrierInALargeGridIsARace) {
+  const Run ran =
+      run({edited("async/grid_scan", "grid_scan.cu", "grid.sync()", "__syncthreads()")});
+  EXPECT_EQ(ran.result().at("status"), "error");
+  EXPECT_THAT(ran.reason(), HasSubstr("race"));
+}
+
+TEST_F(Cards, AnAsynchronousStoreNeedsItsWait) {
+  const Run ran = run({edited("async/cluster_store_async", "cluster.cu",
+                              "full.wait(0);\n  out[at] = received[63 - threadIdx.x].x",
+                              "cluster_sync();\n  out[at] = received[63 - threadIdx.x].x"),
+                       "--arch", "sm_90"});
+  EXPECT_THAT(ran.reason(), HasSubstr("does not wait for"));
+}
+
 TEST_F(Cards, AnAccessOutsideASurfaceFaults) {
   const Run ran =
       run({edited("textures/surface_zero", "surface_zero.json", "ModeZero", "ModeTrap")});
@@ -98,6 +123,7 @@ TEST_F(Cards, AMistakeInATextureIsNamed) {
       {R"("texture": {"filter": "linear"})", "integers can be filtered only with"},
       {R"("texture": {"read": "float"})", "only integers of 8 or 16 bits"},
       {R"("texture": {}, "surface": {"extents": [64]})", "only a plain buffer"},
+      {R"("texture": {"extents": [4, 4, 4], "cube": true})", "a cube has six square faces"},
       {R"("surface": {})", "extents"}};
   for (const auto& [keys, message] : mistakes) {
     const Run ran =

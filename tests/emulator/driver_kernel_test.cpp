@@ -152,9 +152,12 @@ TEST_F(DriverKernel, TheBlocksOfACooperativeLaunchCanWaitForEachOther) {
   const CUdeviceptr arrivals = allocate(4);
   KERNDIFF_EXPECT_OK(cuMemsetD32(arrivals, 0, 1));
   const unsigned blocks = resident(function, 64);
-  EXPECT_EQ(cooperate(function, blocks + 1, arrivals), CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  EXPECT_EQ(cooperate(function, 1025, arrivals), CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   KERNDIFF_EXPECT_OK(cooperate(function, blocks, arrivals));
   EXPECT_THAT(words_at(arrivals, 1), ElementsAre(blocks * 64));
+  KERNDIFF_EXPECT_OK(cuMemsetD32(arrivals, 0, 1));
+  KERNDIFF_EXPECT_OK(cooperate(function, 264, arrivals));
+  EXPECT_THAT(words_at(arrivals, 1), ElementsAre(264 * 64));
 }
 
 TEST_F(DriverKernel, EachCooperativeLaunchHasAFreshWorkspace) {

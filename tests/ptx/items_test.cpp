@@ -14,7 +14,9 @@ TEST(Interface, GivesTheParametersOfEachKernelOnce) {
       ".version 99.0 .entry k(.param .u64 .ptr .global .align 1 a, .param .align 8 .b8 b[0x10], "
       ".param .future c); .func (.param .b32 r) f() { } /* .entry hidden() {} */ "
       ".visible .entry k() .maxntid 1, 2 { } .entry bare { }");
-  ASSERT_THAT(kernels, ElementsAre(Field(&Kernel::symbol, "k"), FieldsAre("bare", IsEmpty())));
+  ASSERT_THAT(kernels, ElementsAre(Field(&Kernel::symbol, "k"),
+                                   ::testing::AllOf(Field(&Kernel::symbol, "bare"),
+                                                    Field(&Kernel::parameters, IsEmpty()))));
   EXPECT_THAT(kernels[0].parameters,
               ElementsAre(FieldsAre("u64", 8, true, "a"), FieldsAre("b8", 16, false, "b"),
                           FieldsAre("", 0, false, "c")));

@@ -28,16 +28,30 @@ struct RecordedMemory {
   std::string after;
 };
 
+/// A texture, a surface or a tensor map that some bytes of a parameter may stand for. A handle is a
+/// small number, so only the source can tell whether it is one.
+struct RecordedView {
+  std::size_t parameter = 0;
+  std::size_t offset = 0;
+  ScalarType type = ScalarType::u8;
+  /// It has one of these.
+  std::optional<TextureSpec> texture;
+  std::optional<TensorMap> tensor_map;
+  /// The name of its elements, from Recording::add_data.
+  std::string data;
+};
+
 struct RecordedLaunch {
   /// The name from Recording::add_code.
   std::string code;
   /// The symbol.
   std::string kernel;
   Launch launch;
-  /// The bytes of each parameter.
+  /// The bytes of each parameter, with zeros for a tensor map.
   std::vector<std::string> parameters;
   /// In rising order of address.
   std::vector<RecordedMemory> memory;
+  std::vector<RecordedView> views;
   /// Those that the program set.
   DeviceLimits limits;
   /// Which of its process's launches of this kernel it was, from 0.
@@ -57,6 +71,8 @@ enum class Obstacle {
   cannot_write,
   /// Its stream stayed busy, as one does that waits for the host.
   stream_blocked,
+  /// It reaches one that is not a parameter, or that no manifest can describe.
+  tensor_map,
 };
 
 /// A kernel that a process launched, whether or not that was recorded.

@@ -92,5 +92,6 @@ std::span<const Hook> launch_hooks();
 std::span<const Hook> link_hooks();
 std::span<const Hook> load_hooks();
 std::span<const Hook> lookup_hooks();
+std::span<const Hook> view_hooks();
 
 }  // namespace kerndiff::capture

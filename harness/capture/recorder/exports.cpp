@@ -78,8 +78,9 @@ const Hook* find_hook(std::string_view name) {
   if (is_per_thread(name)) {
     name = name.substr(0, name.rfind('_'));
   }
-  for (const std::span<const Hook> hooks : {allocation_hooks(), handle_hooks(), launch_hooks(),
-                                            link_hooks(), load_hooks(), lookup_hooks()}) {
+  for (const std::span<const Hook> hooks :
+       {allocation_hooks(), handle_hooks(), launch_hooks(), link_hooks(), load_hooks(),
+        lookup_hooks(), view_hooks()}) {
     if (const auto found = std::ranges::find(hooks, name, &Hook::name); found != hooks.end()) {
       return &*found;
     }

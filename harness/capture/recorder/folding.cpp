@@ -12,8 +12,12 @@
 
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
+#include "harness/support/wire.hpp"
 
 namespace kerndiff::capture {
+
+using kerndiff::serialize;  // NOLINT(misc-unused-using-decls): cereal finds it by the argument.
+
 namespace {
 
 constexpr std::size_t always_kept = 2;
@@ -143,6 +147,9 @@ std::string name_of_launch(const RecordedLaunch& launch) {
       bytes.replace(offset, sizeof word, sizeof word, '*');
     }
     text += bytes;
+  }
+  for (const RecordedView& view : launch.views) {
+    text += to_wire(view);
   }
   std::ranges::sort(contents);
   return digest(text + join(contents, " "));

@@ -57,6 +57,9 @@ std::vector<std::uint64_t> words_in(const std::vector<std::string>& parameters) 
 }
 
 Obstacle Snapshot::take_before(RecordedLaunch& launch, const Function& function) {
+  if (const Obstacle obstacle = take_views(launch); obstacle != Obstacle::none) {
+    return obstacle;
+  }
   track_variables(*function.module);
   allocations_ = tracked_allocations();
   is_reached_.assign(allocations_.size(), false);
@@ -90,6 +93,57 @@ Obstacle Snapshot::take_before(RecordedLaunch& launch, const Function& function)
     const Allocation& allocation = allocations_[index];
     launch.memory.push_back({allocation.address, allocation.size, allocation.symbol, name});
   }
+  return has_reached_tensor_map_ ? Obstacle::tensor_map : Obstacle::none;
+}
+
+Obstacle Snapshot::take_views(RecordedLaunch& launch) {
+  for (std::size_t parameter = 0; parameter < launch.parameters.size(); ++parameter) {
+    std::string& bytes = launch.parameters[parameter];
+    for (std::size_t offset = 0; offset + word_bytes <= bytes.size(); offset += word_bytes) {
+      std::vector<View> views = views_with_handle(word_at(bytes, offset));
+      if (const auto rest = std::string_view(bytes).substr(offset); starts_with_tensor_map(rest)) {
+        const std::optional<View> map = tensor_map_in(rest);
+        if (!map) {
+          return Obstacle::tensor_map;
+        }
+        views = {*map};
+        bytes.replace(offset, TensorMap::bytes, TensorMap::bytes, '\0');
+      }
+      for (const View& view : views) {
+        if (const Obstacle obstacle = take_view(view, parameter, offset, launch);
+            obstacle != Obstacle::none) {
+          return obstacle;
+        }
+      }
+    }
+  }
+  return Obstacle::none;
+}
+
+Obstacle Snapshot::take_view(View view, std::size_t parameter, std::size_t offset,
+                             RecordedLaunch& launch) {
+  reached_bytes_ += view.bytes();
+  if (reached_bytes_ > max_launch_bytes) {
+    return Obstacle::too_large;
+  }
+  std::string elements(view.bytes(), '\0');
+  view.copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+  view.copy.dstHost = elements.data();
+  view.copy.dstPitch = view.copy.WidthInBytes;
+  view.copy.dstHeight = view.copy.Height;
+  // A texture may outlive its memory, and a tensor's extents may go past its allocation.
+  if (KERNDIFF_DRIVER(cuMemcpy3DAsync)(&view.copy, stream_) != CUDA_SUCCESS ||
+      KERNDIFF_DRIVER(cuStreamSynchronize)(stream_) != CUDA_SUCCESS) {
+    return view.described.tensor_map ? Obstacle::tensor_map : Obstacle::none;
+  }
+  const std::optional<std::string> name = recording_.add_data(elements);
+  if (!name) {
+    return Obstacle::recording_full;
+  }
+  RecordedView& recorded = launch.views.emplace_back(std::move(view.described));
+  recorded.parameter = parameter;
+  recorded.offset = offset;
+  recorded.data = *name;
   return Obstacle::none;
 }
 
@@ -131,6 +185,8 @@ void Snapshot::follow_all(std::string_view bytes) {
   for (std::size_t offset = 0; offset + word_bytes <= bytes.size(); offset += word_bytes) {
     if (const std::uint64_t word = word_at(bytes, offset); word - lowest <= span) [[unlikely]] {
       follow(word);
+      has_reached_tensor_map_ |= starts_with_tensor_map(
+          bytes.substr(offset / TensorMap::alignment * TensorMap::alignment));
     }
   }
 }

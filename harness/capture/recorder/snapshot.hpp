@@ -9,6 +9,7 @@
 #include "harness/capture/format/recording.hpp"
 #include "harness/capture/recorder/allocations.hpp"
 #include "harness/capture/recorder/modules.hpp"
+#include "harness/capture/recorder/views.hpp"
 
 namespace kerndiff::capture {
 
@@ -25,12 +26,15 @@ class Snapshot {
  public:
   Snapshot(const Recording& recording, CUstream stream) : recording_(recording), stream_(stream) {}
 
-  /// Fills `launch.memory`, starting from the parameters and from the kernel's variables.
+  /// Fills `launch.memory` and `launch.views`, starting from the parameters and from the kernel's
+  /// variables.
   Obstacle take_before(RecordedLaunch& launch, const Function& function);
   /// Gives every part its `after`, or returns false.
   bool take_after(RecordedLaunch& launch);
 
  private:
+  Obstacle take_views(RecordedLaunch& launch);
+  Obstacle take_view(View view, std::size_t parameter, std::size_t offset, RecordedLaunch& launch);
   void reach(std::size_t index);
   void follow(std::uint64_t word);
   void follow_all(std::string_view bytes);
@@ -45,6 +49,7 @@ class Snapshot {
   /// Indices of `allocations_`, in the end those of the launch's memory.
   std::vector<std::size_t> reached_;
   std::uint64_t reached_bytes_ = 0;
+  bool has_reached_tensor_map_ = false;
   std::string buffer_;
 };
 

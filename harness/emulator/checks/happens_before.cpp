@@ -31,9 +31,12 @@ void HappensBefore::Knowledge::join(const Knowledge& other) {
 }
 
 HappensBefore::HappensBefore(std::size_t lanes, std::size_t lanes_per_block)
-    : warps_per_block_(lanes_per_block / warp_size), threads_(lanes) {
-  for (std::size_t warp = 0; warp < max_warps; ++warp) {
-    block_of_warp_[warp] = warp / warps_per_block_;
+    : warps_per_block_(lanes_per_block / warp_size),
+      threads_(lanes),
+      warps_(lanes / warp_size),
+      blocks_(lanes / lanes_per_block) {
+  for (std::size_t warp = 0; warp < warps_.size(); ++warp) {
+    block_of_warp_.push_back(warp / warps_per_block_);
   }
 }
 
@@ -41,8 +44,8 @@ void HappensBefore::start_batch(std::uint64_t first_block) {
   if (has_hand_offs_) {
     record_publications();
     std::ranges::fill(threads_, Thread{});
-    warps_ = {};
-    blocks_ = {};
+    std::ranges::fill(warps_, Warp{});
+    std::ranges::fill(blocks_, Block{});
     has_hand_offs_ = false;
   }
   batch_start_ = ++now_;
@@ -204,12 +207,12 @@ bool HappensBefore::passed_barrier_since(Time time, const ActiveLanes& lanes) co
 
 bool HappensBefore::may_follow(Time time, Word warps, Word lanes, Lane lane) const {
   const std::size_t warp = lane / warp_size;
-  if ((warps >> warp & 1) != 0 &&
+  if ((warps >> warp % max_block_warps & 1) != 0 &&
       ((lanes >> lane % warp_size & 1) != 0 || warps_[warp].last_meeting > time)) {
     return true;
   }
-  const Word own_warps = ~Word{0} >> (max_warps - warps_per_block_)
-                                         << block_number(lane) * warps_per_block_;
+  const Word own_warps = std::rotl(~Word{0} >> (max_block_warps - warps_per_block_),
+                                   static_cast<int>(block_number(lane) * warps_per_block_));
   return ((warps & own_warps) != 0 && last_barrier(lane) > time) ||
          (warps != 0 && knowledge_of(lane).acquired > time);
 }

@@ -51,7 +51,7 @@ class HappensBefore {
   /// Whether these lanes have all passed a barrier of their whole block since `time`.
   bool passed_barrier_since(Time time, const ActiveLanes& lanes) const;
   /// Whether `lane` may be ordered after something that a thread did after `time`, if that thread
-  /// is in one of `warps` and has one of the places `lanes` there.
+  /// is in one of `warps`, which count modulo 32, and has one of the places `lanes` there.
   bool may_follow(Time time, Word warps, Word lanes, Lane lane) const;
 
  private:
@@ -129,14 +129,14 @@ class HappensBefore {
   void record_publications();
 
   std::size_t warps_per_block_;
-  std::array<std::size_t, max_warps> block_of_warp_{};
+  std::vector<std::size_t> block_of_warp_;
   Time now_ = no_time;
   Time batch_start_ = no_time;
   /// Whether a thread of this batch has any knowledge. Most kernels never need the slower paths.
   bool has_hand_offs_ = false;
   std::vector<Thread> threads_;
-  std::array<Warp, max_warps> warps_;
-  std::array<Block, max_warps> blocks_;
+  std::vector<Warp> warps_;
+  std::vector<Block> blocks_;
   /// By lane, once only a part of some warp has met.
   std::vector<WarpClock> warp_clocks_;
   std::vector<BatchRecord> batches_;

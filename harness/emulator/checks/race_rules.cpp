@@ -86,7 +86,7 @@ bool RaceRules::follows_witness(const Contention& contention, Touch write) const
 }
 
 void RaceRules::become_witness(Contention& contention) const {
-  contention.witness_warps |= Word{1} << lane_ / warp_size;
+  contention.witness_warps |= Word{1} << lane_ / warp_size % max_block_warps;
   contention.witness_lanes |= Word{1} << lane_ % warp_size;
 }
 

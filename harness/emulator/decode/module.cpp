@@ -175,6 +175,13 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
     }
     decode_instruction(scope, instruction, scope.label_of(index + 1));
     count_instruction(program, instruction, first_step);
+    if (program.settings.measures_coverage) {
+      // A guard's step runs whatever the guard says, and a call's last only if it returns.
+      const std::size_t after_guard = first_step + (fusions.contains(index) ? 1 : 0) + 1;
+      const std::size_t step =
+          std::min(instruction.guard ? after_guard : first_step, program.steps.size() - 1);
+      function.instructions.push_back({step, instruction.line});
+    }
   }
   scope.move_to(source.instructions.size());
   program.steps.emplace_back(&Batch::return_from_function);

@@ -109,7 +109,7 @@ inline constexpr auto registers = std::to_array<SpecialRegister>({
     {"%lanemask_eq", by_thread, lane_mask<false, true, false>},
     {"%lanemask_ge", by_thread, lane_mask<false, true, true>},
     {"%lanemask_gt", by_thread, lane_mask<false, false, true>},
-    {"%nwarpid", never, always<max_warps>},
+    {"%nwarpid", never, always<max_block_warps>},
     {"%smid", never, always<0>},
     {"%nsmid", never, always<1>},
     {"%dynamic_smem_size", never, dynamic_shared_bytes},

@@ -151,8 +151,8 @@ CUresult cuOccupancyMaxPotentialClusterSize(int* size, CUfunction kernel,
     const Kernel& found = find_kernel(kernel);
     const Dimensions block{not_null(config)->blockDimX, config->blockDimY, config->blockDimZ};
     require(block.volume() > 0, "a block cannot be empty");
-    *not_null(size) = static_cast<int>(
-        std::min(found.max_cluster_blocks(), max_lanes / round_up(block.volume(), warp_size)));
+    *not_null(size) =
+        block.volume() > max_block_threads ? 0 : static_cast<int>(found.max_cluster_blocks());
   });
 }
 

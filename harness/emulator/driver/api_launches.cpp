@@ -46,9 +46,9 @@ void require_extent(bool condition, fmt::string_view complaint, const Dimensions
 void check_shape(const LaunchShape& shape, const Kernel& kernel) {
   const Function& function = kernel.function();
   require_extent(is_within(shape.grid, max_grid), "a grid cannot be {}", shape.grid);
-  require_extent(is_within(shape.block, max_block) && shape.block.volume() <= max_lanes,
+  require_extent(is_within(shape.block, max_block) && shape.block.volume() <= max_block_threads,
                  "a block cannot be {}", shape.block);
-  require_extent(shape.block.volume() <= function.max_threads.value_or(max_lanes) &&
+  require_extent(shape.block.volume() <= function.max_threads.value_or(max_block_threads) &&
                      shape.block == function.required_block.value_or(shape.block),
                  "a block of {} is outside the kernel's launch bounds", shape.block);
   const unsigned limit = kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
@@ -79,17 +79,14 @@ LaunchShape with_cluster(LaunchShape shape, const Kernel& kernel) {
         "a cluster cannot have so many blocks");
   check(shape.grid.x % cluster.x + shape.grid.y % cluster.y + shape.grid.z % cluster.z == 0,
         "the cluster does not divide the grid");
-  if (cluster.volume() * round_up(shape.block.volume(), warp_size) > max_lanes) {
-    throw Unsupported(fmt::format("clusters of more than {} threads", max_lanes));
-  }
   return shape;
 }
 
-void check_cooperative(const LaunchShape& shape, const Kernel& kernel) {
-  const std::uint64_t room =
-      kernel.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes);
-  require(shape.grid.volume() <= room * multiprocessors, "the blocks cannot all run at once",
-          CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+/// A grid that is sized by occupancy is small, and so is quick. One that is sized for a real card
+/// gets room too.
+void check_cooperative(const LaunchShape& shape) {
+  require(shape.grid.volume() <= max_lanes / round_up(shape.block.volume(), warp_size),
+          "the blocks cannot all run at once", CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
 }
 
 /// The arguments that the caller has packed itself.
@@ -133,7 +130,7 @@ void run_request(const LaunchRequest& request, Context& context) {
   const Kernel& kernel = driver().code.kernel_in(context, request.kernel);
   check_shape(request.shape, kernel);
   if (request.is_cooperative) {
-    check_cooperative(request.shape, kernel);
+    check_cooperative(request.shape);
   }
   for (CUevent event : request.events) {
     driver().events.at(event);
@@ -151,6 +148,7 @@ void run_request(const LaunchRequest& request, Context& context) {
   launch.shape.grid_workspace = workspace;
   launch.shape.grid_number = ++memory.grids_launched;
   context.deferred = run(std::move(launch), memory, add_hazard_checks);
+  driver().code.modules.at(kernel.module).coverage.add(kernel.function(), context.deferred);
   if (workspace != 0) {
     memory.global.release(workspace, owner);
   }

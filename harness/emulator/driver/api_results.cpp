@@ -152,6 +152,16 @@ void kerndiff_emulator_report(KerndiffEmulatorReport* report) {
              latest.instructions};
 }
 
+void kerndiff_emulator_coverage(void* module, void* client,
+                                void (*visit)(void*, const KerndiffEmulatorInstruction*)) {
+  in_driver([&] {
+    const LoadedModule& loaded = driver().code.modules.at(static_cast<CUmodule>(module));
+    loaded.coverage.for_each_instruction(
+        loaded.image->module().program(),
+        [&](const KerndiffEmulatorInstruction& instruction) { visit(client, &instruction); });
+  });
+}
+
 CUresult cuGetErrorName(CUresult code, const char** name) {
   return describe_result(code, &ResultName::name, name);
 }

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "harness/emulator/checks/coverage.hpp"
 #include "harness/emulator/decode/module.hpp"
 #include "harness/emulator/driver/context.hpp"
 #include "harness/emulator/driver/memory.hpp"
@@ -70,6 +71,7 @@ struct LoadedModule {
   std::shared_ptr<const Image> image;
   /// In the order of the image's kernels.
   std::vector<CUfunction> kernels;
+  CoverageMap coverage;
 };
 
 /// Code that belongs to no context. It becomes a module, with variables of its own, in each context

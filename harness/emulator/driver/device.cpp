@@ -21,7 +21,7 @@ auto attributes_of(const Architecture& architecture) {
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, architecture.number % 10},
       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, multiprocessors},
       {CU_DEVICE_ATTRIBUTE_WARP_SIZE, warp_size},
-      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, max_lanes},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, max_block_threads},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, max_block.x},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, max_block.y},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, max_block.z},

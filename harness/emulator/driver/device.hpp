@@ -12,7 +12,7 @@
 namespace kerndiff::emulator {
 
 inline constexpr int multiprocessors = 1;
-inline constexpr int threads_per_multiprocessor = max_lanes;
+inline constexpr int threads_per_multiprocessor = max_block_threads;
 /// What every kernel is said to use, since only an assembler could tell. It never limits a launch.
 inline constexpr int registers_per_thread = 32;
 inline constexpr Dimensions max_block{1024, 1024, 64};

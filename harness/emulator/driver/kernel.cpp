@@ -23,8 +23,8 @@ int constant_bytes(const Module& module) {
 int Kernel::max_threads() const {
   const std::uint64_t bound = function().required_block
                                   ? function().required_block->volume()
-                                  : function().max_threads.value_or(max_lanes);
-  return static_cast<int>(std::min<std::uint64_t>(bound, max_lanes));
+                                  : function().max_threads.value_or(max_block_threads);
+  return static_cast<int>(std::min<std::uint64_t>(bound, max_block_threads));
 }
 
 int Kernel::attribute(CUfunction_attribute which) const {

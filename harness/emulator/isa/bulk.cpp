@@ -1,4 +1,6 @@
-// Copies, reductions and fills of many bytes by one thread.
+// Asynchronous copies, reductions, stores and fills by one thread.
+
+#include <algorithm>
 
 #include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/atomic.hpp"
@@ -63,6 +65,52 @@ void copy_in_bulk(Decoder& decoder) {
 
 constexpr auto reduce_in_bulk = copy_in_bulk<Space::global, Space::shared>;
 
+/// The step of a store or a reduction from registers, whose end a barrier object learns of.
+struct AsynchronousStore {
+  MemoryOperand to;
+  std::vector<Register> rows;
+  Delivery delivery;
+  Reduction reduction;
+
+  void operator()(Batch& batch) const {
+    const auto bytes = static_cast<Word>(rows.size() * sizeof(Word));
+    batch.active().for_each([&](Lane lane) {
+      std::array<Word, bulk_unit_bytes / sizeof(Word)> words{};
+      std::ranges::transform(rows, words.begin(),
+                             [&](Register row) { return batch.registers.read(row)[lane]; });
+      const auto store = [&](Address destination) -> std::optional<AsynchronousCopy> {
+        const std::byte* const place =
+            Transfer(batch, lane, to.space, to.space, bytes, reduction).put(destination, words);
+        if (place == nullptr) {
+          return std::nullopt;
+        }
+        return AsynchronousCopy{lane, nullptr, place, bytes, reduction.update != nullptr};
+      };
+      delivery.deliver(batch, lane, address_in(batch, to, lane), bytes, store);
+    });
+  }
+};
+
+template <bool reduces>
+void store_asynchronously(Decoder& decoder) {
+  const Type type = decoder.type();
+  AsynchronousStore store{decoder.memory(0, decoder.space()), {}, {decoder, 2}};
+  const std::size_t count = decoder.has("v4") ? 4 : decoder.has("v2") ? 2 : 1;
+  if (count * type.bytes() > bulk_unit_bytes) {
+    decoder.reject("it stores at most 16 bytes");
+  }
+  for (const ptx::Operand& element : decoder.elements(1, count)) {
+    const Register value = decoder.input(element, type.words());
+    for (unsigned word = 0; word < type.words(); ++word) {
+      store.rows.push_back(value.slice(word, 1));
+    }
+  }
+  if (reduces) {
+    store.reduction = {atomic_update_of(decoder), type.bytes()};
+  }
+  decoder.emit(std::move(store));
+}
+
 void commit_group(Decoder& decoder) {
   decoder.emit(
       [](Batch& batch) { batch.observers.notify(&Observer::copies_committed, batch.active()); });
@@ -126,6 +174,12 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"cp async bulk commit_group", commit_group},
     {"cp async bulk wait_group read?", wait_for_groups},
     {"cp async bulk prefetch L2 global L2::cache_hint?", no_effect},
+    {"st async weak? cluster? shared::cluster? mbarrier::complete_tx::bytes v2|v4? "
+     "b32|s32|u32|f32|b64|s64|u64|f64",
+     store_asynchronously<false>},
+    {"red async relaxed cluster shared::cluster? mbarrier::complete_tx::bytes "
+     "add|min|max|inc|dec|and|or|xor b32|s32|u32|u64",
+     store_asynchronously<true>},
     {"st bulk weak? <shared>?", clear_in_bulk},
 });
 

@@ -76,10 +76,6 @@ struct Box {
     }
     return address;
   }
-
-  Address swizzled(Address address) const {
-    return address ^ (address >> 7) % map.swizzle_width * bulk_unit_bytes;
-  }
 };
 
 struct TensorCopy {
@@ -138,7 +134,7 @@ struct TensorCopy {
         const bool is_whole = along / bulk_unit_bytes != length / bulk_unit_bytes;
         const bool is_inside = start && along < length;
         if (!move_piece(is_whole ? units : elements, map,
-                        box.swizzled(shared + row * box.pitch() + offset),
+                        swizzled(shared + row * box.pitch() + offset, map.swizzle_width),
                         is_inside ? std::optional(*start + along) : std::nullopt)) {
           return std::nullopt;
         }

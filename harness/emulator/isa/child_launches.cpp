@@ -94,7 +94,8 @@ std::uint64_t launch_device(Batch& batch, Lane lane, Values values) {
   batch.observers.notify(&Observer::freed, values[0]);
   const std::uint64_t threads = child.shape.block.volume();
   if (child.shape.grid.volume() == 0 || threads == 0 ||
-      threads > std::min<std::uint64_t>(child.kernel->max_threads.value_or(max_lanes), max_lanes) ||
+      threads > std::min<std::uint64_t>(child.kernel->max_threads.value_or(max_block_threads),
+                                        max_block_threads) ||
       child.shape.dynamic_shared_bytes >
           static_cast<std::uint64_t>(emulated_architecture().shared_bytes)) {
     return fail(batch, lane, invalid_configuration);

@@ -17,7 +17,7 @@ namespace {
 using Form = ptx::Operand::Form;
 
 void fault_all(Batch& batch, const LaneSet& lanes, CUresult code, const std::string& cause) {
-  ActiveLanes{lanes, 0, max_warps}.for_each(
+  ActiveLanes::of(lanes).for_each(
       [&](Lane lane) { batch.fault_at(lane, code, [&] { return cause; }); });
 }
 

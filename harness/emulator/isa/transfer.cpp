@@ -7,11 +7,6 @@
 #include "harness/emulator/isa/memory_barrier.hpp"
 
 namespace kerndiff::emulator {
-namespace {
-
-using Piece = std::array<Word, bulk_unit_bytes / sizeof(Word)>;
-
-}  // namespace
 
 Address address_in(Batch& batch, const MemoryOperand& memory, Lane lane) {
   return memory.at(batch.registers.view(memory.base)[lane]);
@@ -39,40 +34,44 @@ Transfer::Transfer(Batch& batch, Lane lane, Space to, Space from, std::uint64_t 
 
 bool Transfer::move(Address to, Address from) {
   const std::byte* const given = reader_.locate(lane_, from);
-  std::byte* const place = given == nullptr ? nullptr : writer_.locate(lane_, to);
-  if (place == nullptr) {
+  if (given == nullptr) {
     return false;
   }
   reader_.notify_of_load(lane_, given);
-  if (!reduction_.update) {
-    Piece piece;
-    std::memcpy(piece.data(), given, reader_.size());
-    writer_.store_words(lane_, place, piece.data());
-    return true;
-  }
-  const unsigned bytes = reduction_.element_bytes;
-  for (std::size_t offset = 0; offset < writer_.size(); offset += bytes) {
-    const std::uint64_t before = writer_.load(place + offset, bytes);
-    const std::uint64_t operand = reader_.load(given + offset, bytes);
-    writer_.store(place + offset, bytes, reduction_.update({before, operand, 0, 1}));
-  }
-  writer_.notify_of_update(lane_, place, {.returns_value = false});
-  return true;
+  Piece piece{};
+  std::memcpy(piece.data(), given, reader_.size());
+  return put(to, piece) != nullptr;
 }
 
 bool Transfer::fill(Address to, Word pattern) {
+  return put(to, {pattern, pattern, pattern, pattern}) != nullptr;
+}
+
+const std::byte* Transfer::put(Address to, const Piece& piece) {
   std::byte* const place = writer_.locate(lane_, to);
-  if (place != nullptr) {
-    Piece piece;
-    piece.fill(pattern);
-    writer_.store_words(lane_, place, piece.data());
+  if (place == nullptr) {
+    return nullptr;
   }
-  return place != nullptr;
+  if (!reduction_.update) {
+    writer_.store_words(lane_, place, piece.data());
+    return place;
+  }
+  const unsigned bytes = reduction_.element_bytes;
+  for (std::size_t offset = 0; offset < writer_.size(); offset += bytes) {
+    std::uint64_t operand = 0;
+    std::memcpy(&operand, std::as_bytes(std::span(piece)).subspan(offset).data(), bytes);
+    const std::uint64_t before = writer_.load(place + offset, bytes);
+    writer_.store(place + offset, bytes, reduction_.update({before, operand, 0, 1}));
+  }
+  writer_.notify_of_update(lane_, place, {.returns_value = false});
+  return place;
 }
 
 Delivery::Delivery(Decoder& decoder, std::size_t first) {
   if (decoder.has("mbarrier::complete_tx::bytes")) {
-    barrier_ = decoder.memory(first++, Space::shared);
+    const bool is_generic = !decoder.has("bulk") && decoder.space() == Space::generic;
+    barrier_ = decoder.memory(first++, is_generic ? Space::generic : Space::shared);
+    barrier_->offset -= is_generic ? window_of(Space::shared) : 0;
   }
   if (decoder.has("multicast::cluster")) {
     receivers_ = decoder.input(first++);

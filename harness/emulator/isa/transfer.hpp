@@ -13,11 +13,19 @@ namespace kerndiff::emulator {
 
 inline constexpr std::uint64_t bulk_unit_bytes = 16;
 
+using Piece = std::array<Word, bulk_unit_bytes / sizeof(Word)>;
+
 Address address_in(Batch& batch, const MemoryOperand& memory, Lane lane);
 
 /// Makes the lane fault if it is not. `what` has a place for the number.
 bool is_multiple(Batch& batch, Lane lane, std::string_view what, std::int64_t number,
                  std::int64_t unit);
+
+/// Where a byte of shared memory lies if `width` chunks of 16 bytes are permuted. `first_row` is
+/// the row of 128 bytes at which the pattern starts.
+constexpr Address swizzled(Address address, std::uint64_t width, std::uint64_t first_row = 0) {
+  return address ^ ((address >> 7) - first_row) % width * bulk_unit_bytes;
+}
 
 /// What a reduction does to each element. A plain copy has no update.
 struct Reduction {
@@ -34,6 +42,8 @@ class Transfer {
   /// Each is for one piece, and is false if the lane faults.
   bool move(Address to, Address from);
   bool fill(Address to, Word pattern);
+  /// The same for a piece that is at hand. It gives the piece's place, or null.
+  const std::byte* put(Address to, const Piece& piece);
 
  private:
   Lane lane_;

@@ -9,7 +9,7 @@
 #include "harness/emulator/isa/matrix.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
-#include "harness/emulator/machine/access.hpp"
+#include "harness/emulator/isa/transfer.hpp"
 
 namespace kerndiff::emulator {
 namespace {
@@ -31,24 +31,23 @@ class Descriptor {
 
   /// Of a chunk of one line, where k runs along memory.
   Address along_k(U64 line, U64 chunk) const {
-    return swizzled(line % 8 * width_ * chunk_bytes + line / 8 * stride_ +
-                    chunk * (width_ == 1 ? leading_ : chunk_bytes));
+    return at(line % 8 * width_ * chunk_bytes + line / 8 * stride_ +
+              chunk * (width_ == 1 ? leading_ : chunk_bytes));
   }
 
   /// Of a chunk of eight lines at one k, where the lines run along memory.
   Address across_lines(U64 k, U64 chunk) const {
     const auto [of_chunks, of_eight] =
         width_ == 1 ? std::pair(stride_, leading_) : std::pair(leading_, stride_);
-    return swizzled((k % 8 * width_ + chunk % width_) * chunk_bytes + chunk / width_ * of_chunks +
-                    k / 8 * of_eight);
+    return at((k % 8 * width_ + chunk % width_) * chunk_bytes + chunk / width_ * of_chunks +
+              k / 8 * of_eight);
   }
 
  private:
   static U64 field(U64 bits) { return (bits & low_bits(14)) * chunk_bytes; }
 
-  Address swizzled(U64 offset) const {
-    const Address address = (start_ + offset) % descriptor_reach;
-    return address ^ ((address >> 7) - base_offset_) % width_ * chunk_bytes;
+  Address at(U64 offset) const {
+    return swizzled((start_ + offset) % descriptor_reach, width_, base_offset_);
   }
 
   U64 start_;
@@ -122,7 +121,7 @@ void tell_of_meeting(Batch& batch, const Team& team) {
   const std::size_t warps_per_block = batch.lanes_per_block() / warp_size;
   ActiveLanes met{.first_warp = team.first_warp / warps_per_block * warps_per_block};
   met.end_warp = met.first_warp + warps_per_block;
-  std::fill_n(&met.set.warps[team.first_warp], warps_in_group, ~Word{0});
+  met.set.insert_warps(team.first_warp, warps_in_group);
   batch.observers.notify(&Observer::barrier_opened, met, met.set);
 }
 

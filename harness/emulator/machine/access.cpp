@@ -11,8 +11,9 @@ namespace {
 
 /// Turns offsets within a lane's own stack, counted from `start`, into offsets within them all.
 void interleave(const LocalMemory& stacks, Word start, Places& places) {
+  Word* const offsets = places.offsets.data();
   for_each_lane_in_simd(places.lanes.first_warp, places.lanes.end_warp, [&](Lane lane) {
-    places.offsets[lane] = stacks.index_of(static_cast<Word>(lane), start + places.offsets[lane]);
+    offsets[lane] = stacks.index_of(static_cast<Word>(lane), start + offsets[lane]);
   });
 }
 

@@ -14,7 +14,8 @@ namespace {
 /// Enough to hide the cost of dispatch, and few enough that registers stay in the cache.
 constexpr std::size_t preferred_lanes = 1024;
 
-/// The emulator's own limits, which are far beyond a GPU's default stack.
+/// The emulator's own limits, which are far beyond a GPU's default stack. The threads of a batch
+/// with more than the preferred lanes get so much less.
 constexpr std::size_t max_call_depth = 1 << 14;
 constexpr std::uint64_t max_local_bytes = 1 << 20;
 constexpr std::size_t max_stack_rows = 1 << 18;
@@ -30,6 +31,9 @@ std::size_t block_lanes_of(const LaunchShape& shape) {
 }
 
 std::size_t blocks_per_batch(const LaunchShape& shape) {
+  if (shape.grid_workspace != 0) {
+    return shape.grid.volume();
+  }
   const std::uint64_t in_cluster = shape.cluster.volume();
   return std::clamp<std::uint64_t>(
       preferred_lanes / block_lanes_of(shape) / in_cluster * in_cluster, in_cluster,
@@ -37,27 +41,6 @@ std::size_t blocks_per_batch(const LaunchShape& shape) {
 }
 
 }  // namespace
-
-std::vector<Region> shared_variables_of(const Program& program, const Function& kernel) {
-  std::set<std::size_t> variables = kernel.shared_variables_used;
-  std::set<std::size_t> visited;
-  std::vector<std::size_t> pending(kernel.functions_used.begin(), kernel.functions_used.end());
-  pending.insert(pending.end(), program.escaped_functions.begin(), program.escaped_functions.end());
-  while (!pending.empty()) {
-    const std::size_t index = pending.back();
-    pending.pop_back();
-    if (const Function& next = program.functions[index]; visited.insert(index).second) {
-      variables.insert(next.shared_variables_used.begin(), next.shared_variables_used.end());
-      pending.insert(pending.end(), next.functions_used.begin(), next.functions_used.end());
-    }
-  }
-  std::vector<Region> regions;
-  regions.reserve(variables.size());
-  for (const std::size_t index : variables) {
-    regions.push_back(program.shared_variables[index]);
-  }
-  return regions;
-}
 
 std::uint64_t batch_count(const LaunchShape& shape) {
   return (shape.grid.volume() - 1) / blocks_per_batch(shape) + 1;
@@ -72,8 +55,10 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn)
       open_results(launch.program.settings.open),
       barriers(scheduler, registers, observers, block_lanes_of(launch.shape) / warp_size),
       warp_meetings(scheduler, registers, observers, open_results),
+      whole_warps(registers.lanes() / warp_size),
       cluster_barriers(*this,
                        launch.shape.cluster.volume() * block_lanes_of(launch.shape) / warp_size),
+      places{.offsets = Rows(registers.lanes())},
       launch_(launch),
       lanes_per_block_(block_lanes_of(launch.shape)),
       block_capacity_(blocks_per_batch(launch.shape)),
@@ -99,8 +84,9 @@ void Batch::map_shared_memory() {
     next += round_up(region.size, sizeof(Word));
   }
   const std::size_t ranks = blocks_per_cluster();
-  shared_offsets_.resize(1 + ranks);
-  for (std::size_t warp = 0; warp < max_warps; ++warp) {
+  const std::size_t warps = registers.lanes() / warp_size;
+  shared_offsets_.assign(1 + ranks, std::vector<std::size_t>(warps));
+  for (std::size_t warp = 0; warp < warps; ++warp) {
     const std::size_t block = warp * warp_size / lanes_per_block_;
     shared_offsets_[0][warp] = block * bytes_per_block;
     for (std::size_t rank = 0; rank < ranks; ++rank) {
@@ -113,8 +99,7 @@ bool Batch::is_running(Lane lane, std::size_t rank) const {
   const std::size_t warps = lanes_per_block_ / warp_size;
   const std::size_t block =
       lane / lanes_per_block_ / blocks_per_cluster() * blocks_per_cluster() + rank;
-  const Word* const live = &scheduler.live().warps[block * warps];
-  return std::any_of(live, live + warps, [](Word lanes) { return lanes != 0; });
+  return scheduler.live().count_in(block * warps, warps) > 0;
 }
 
 std::uint64_t Batch::allocated_shared_bytes() const {
@@ -155,7 +140,8 @@ Word Batch::value_of(const Preset& preset, std::uint64_t index) const {
 }
 
 void Batch::run(std::uint64_t number) {
-  if (launch_.kernel.frame_end > max_stack_bytes || launch_.kernel.rows > max_stack_rows) {
+  if (launch_.kernel.frame_end > max_stack_bytes ||
+      !has_room(launch_.kernel.rows, end_of(*kernel_frame_))) {
     throw Unsupported("room for this kernel's local memory and registers");
   }
   // A GPU starts blocks in order, and a block that waits for an earlier one relies on that.
@@ -198,7 +184,7 @@ void Batch::start_blocks() {
       registers.fill(preset->row, value_of(*preset, index_in_grid(first_block_ + block)),
                      block_lanes);
     }
-    std::fill_n(&lanes.warps[block_lanes.first_warp], warps_per_block, ~Word{0});
+    lanes.insert_warps(block_lanes.first_warp, warps_per_block);
     lanes.warps[block_lanes.end_warp - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
   }
   fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
@@ -215,6 +201,8 @@ void Batch::start_blocks() {
 void Batch::run_to_completion() {
   const std::vector<Step>& steps = program().steps;
   const std::uint16_t* const started = program().instructions_started.data();
+  outcome.steps_run.resize(program().settings.measures_coverage ? steps.size() : 0);
+  std::uint8_t* const marks = outcome.steps_run.empty() ? nullptr : outcome.steps_run.data();
   while (scheduler.switch_split()) {
     turn.poll();
     observers.drop_those_done();
@@ -225,6 +213,9 @@ void Batch::run_to_completion() {
       ++steps_executed_;
       const std::size_t step = scheduler.advance();
       instructions += started[step];
+      if (marks != nullptr) {
+        marks[step] = 1;
+      }
       steps[step](*this);
     } while (scheduler.may_continue());
     outcome.instructions += instructions * threads;
@@ -242,14 +233,11 @@ void Batch::run_to_completion() {
       throw Error(outcome.code, outcome.message);
     }
   }
-  const auto& stuck = scheduler.live().warps;
-  if (const auto* warp = std::ranges::find_if(stuck, [](Word bits) { return bits != 0; });
-      warp != stuck.end()) {
-    const Lane lane = (warp - stuck.begin()) * warp_size + std::countr_zero(*warp);
+  if (!scheduler.live().empty()) {
     throw Error(CUDA_ERROR_LAUNCH_TIMEOUT,
                 "deadlock: every thread waits at a barrier or a warp operation that cannot "
                 "complete, first " +
-                    describe_thread(lane));
+                    describe_thread(ActiveLanes::of(scheduler.live()).leader()));
   }
 }
 
@@ -265,6 +253,11 @@ std::uint64_t Batch::end_of(const Frame& frame) const {
   }
   const Region stack = dynamic_stack(frame);
   return stack.address + stack.size - first_local_address;
+}
+
+bool Batch::has_room(std::size_t rows, std::uint64_t local_bytes) const {
+  const std::size_t shares = round_up(registers.lanes(), preferred_lanes) / preferred_lanes;
+  return rows <= max_stack_rows / shares && local_bytes <= max_local_bytes / shares;
 }
 
 Region Batch::dynamic_stack(const Frame& frame) const {
@@ -309,7 +302,7 @@ bool Batch::call(const LaneSet& lanes, const Function& function) {
   if (const std::uint64_t limit = device_memory.limits.stack_bytes;
       callee.recursion_bytes > limit) {
     outcome.overflowed_stack |= outcome.code == CUDA_SUCCESS;
-    ActiveLanes{lanes, 0, max_warps}.for_each([&](Lane lane) {
+    ActiveLanes::of(lanes).for_each([&](Lane lane) {
       fault_at(lane, CUDA_ERROR_ILLEGAL_ADDRESS, [&] {
         return fmt::format(
             "stack overflow in a call of {}, {} calls deep, with a stack of {} bytes "
@@ -319,8 +312,8 @@ bool Batch::call(const LaneSet& lanes, const Function& function) {
     });
     return false;
   }
-  if (callee.depth > max_call_depth || callee.first_row + function.rows > max_stack_rows ||
-      end_of(callee) > max_local_bytes) {
+  if (callee.depth > max_call_depth ||
+      !has_room(callee.first_row + function.rows, end_of(callee))) {
     throw Unsupported(
         fmt::format("room for a call of {}, {} calls deep", function.name, callee.depth));
   }

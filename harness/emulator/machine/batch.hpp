@@ -11,6 +11,7 @@
 #include "harness/emulator/machine/launch.hpp"
 #include "harness/emulator/machine/local_memory.hpp"
 #include "harness/emulator/machine/observer.hpp"
+#include "harness/emulator/machine/places.hpp"
 #include "harness/emulator/machine/registers.hpp"
 #include "harness/emulator/machine/scheduler.hpp"
 #include "harness/emulator/machine/whole_warps.hpp"
@@ -104,6 +105,8 @@ class Batch {
   WarpMeetings warp_meetings;
   WholeWarps whole_warps;
   ClusterBarriers cluster_barriers;
+  /// Serves each load and store in turn.
+  Places places;
 
  private:
   void map_shared_memory();
@@ -114,6 +117,7 @@ class Batch {
   void run_to_completion();
   void enter_frame();
   std::uint64_t end_of(const Frame& frame) const;
+  bool has_room(std::size_t rows, std::uint64_t local_bytes) const;
   std::uint64_t recursion_bytes_after_call(const Function& function) const;
   std::string with_place(Lane lane, const std::string& event) const;
 
@@ -124,7 +128,7 @@ class Batch {
   std::vector<const Preset*> block_presets_;
   std::vector<Region> shared_regions_;
   std::vector<std::byte> shared_bytes_;
-  std::vector<std::array<std::size_t, max_warps>> shared_offsets_;
+  std::vector<std::vector<std::size_t>> shared_offsets_;
   std::shared_ptr<const Frame> kernel_frame_;
   std::uint64_t first_block_ = 0;
   std::uint64_t steps_executed_ = 0;

@@ -73,6 +73,7 @@ void append(Outcome& earlier, Outcome later) {
   later.fusable |= earlier.fusable;
   later.barriers += earlier.barriers;
   later.instructions += earlier.instructions;
+  add_marks(later.steps_run, earlier.steps_run);
   earlier = std::move(later);
 }
 
@@ -222,6 +223,44 @@ Outcome copy_bytes(const ChildCopy& copy, DeviceMemory& memory) {
 }
 
 }  // namespace
+
+void add_marks(StepMarks& all, const StepMarks& more) {
+  all.resize(std::max(all.size(), more.size()));
+  std::transform(more.begin(), more.end(), all.begin(), all.begin(), std::bit_or{});
+}
+
+std::vector<const Function*> functions_reached_from(const Program& program,
+                                                    const Function& kernel) {
+  std::vector<const Function*> reached{&kernel};
+  std::set<const Function*> known{&kernel};
+  const auto add = [&](const std::set<std::size_t>& indices) {
+    for (const std::size_t index : indices) {
+      if (known.insert(&program.functions[index]).second) {
+        reached.push_back(&program.functions[index]);
+      }
+    }
+  };
+  add(program.escaped_functions);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as calls are found.
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    add(reached[next]->functions_used);
+  }
+  return reached;
+}
+
+std::vector<Region> shared_variables_of(const Program& program, const Function& kernel) {
+  std::set<std::size_t> variables;
+  for (const Function* function : functions_reached_from(program, kernel)) {
+    variables.insert(function->shared_variables_used.begin(),
+                     function->shared_variables_used.end());
+  }
+  std::vector<Region> regions;
+  regions.reserve(variables.size());
+  for (const std::size_t index : variables) {
+    regions.push_back(program.shared_variables[index]);
+  }
+  return regions;
+}
 
 Outcome run(Launch launch, DeviceMemory& memory, void (*add_observers)(Batch&)) {
   const DefaultFloatEnvironment environment;

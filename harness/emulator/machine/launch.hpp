@@ -21,7 +21,12 @@ struct Launch {
   DeviceQueue queue;
 };
 
-/// How a launch or a load ended. The fields are those of KerndiffEmulatorReport.
+/// One for each step of a program, which is 1 if it has run.
+using StepMarks = std::vector<std::uint8_t>;
+
+void add_marks(StepMarks& all, const StepMarks& more);
+
+/// How a launch or a load ended. The fields are those of KerndiffEmulatorReport, but for the last.
 struct Outcome {
   CUresult code = CUDA_SUCCESS;
   std::string message;
@@ -33,7 +38,12 @@ struct Outcome {
   std::uint64_t barriers = 0;
   bool overflowed_stack = false;
   std::uint64_t instructions = 0;
+  /// Empty unless coverage is measured.
+  StepMarks steps_run;
 };
+
+/// The kernel itself, and anything that it may call.
+std::vector<const Function*> functions_reached_from(const Program& program, const Function& kernel);
 
 /// The static shared variables that `kernel` or anything that it may call uses.
 std::vector<Region> shared_variables_of(const Program& program, const Function& kernel);

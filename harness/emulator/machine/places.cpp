@@ -22,6 +22,7 @@ void survey_groups(const Reach reach, const std::size_t* shifts, Places& places)
   constexpr Group word_steps{0, 4, 8, 12, 16, 20, 24, 28};
   const std::size_t first_warp = places.lanes.first_warp;
   const std::size_t end_warp = places.lanes.end_warp;
+  Word* const found = places.offsets.data();
   Group offset_bits{};
   Group room_bits{};
   Group not_same{};
@@ -39,7 +40,7 @@ void survey_groups(const Reach reach, const std::size_t* shifts, Places& places)
       offset_bits |= offsets;
       room_bits |= reach.range - offsets;
       offsets += shift;
-      std::memcpy(&places.offsets[first], &offsets, sizeof offsets);
+      std::memcpy(found + first, &offsets, sizeof offsets);
     }
   }
   // The range is below 2^31, so an offset beyond it is negative, or leaves negative room.

@@ -2,7 +2,6 @@
 
 // The addresses of many lanes, checked in one pass.
 
-#include <array>
 #include <cstddef>
 
 #include "harness/emulator/machine/lanes.hpp"
@@ -18,7 +17,7 @@ struct Places {
   ActiveLanes lanes;
   Pattern pattern = Pattern::scattered;
   std::byte* base = nullptr;
-  alignas(64) std::array<Word, max_lanes> offsets;
+  Rows offsets;
 
   std::byte* of(Lane lane) const { return base + offsets[lane]; }
 };

@@ -94,6 +94,12 @@ struct RegisterSlot {
   std::uint64_t offset = 0;
 };
 
+/// An instruction has run if this step has.
+struct InstructionMark {
+  std::size_t step = 0;
+  std::uint64_t ptx_line = 0;
+};
+
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -101,6 +107,9 @@ struct Function {
   std::size_t entry = 0;
   /// What it needs that the emulator lacks, or "".
   std::string missing_feature;
+
+  /// Only while coverage is measured.
+  std::vector<InstructionMark> instructions;
 
   std::uint32_t rows = frame_pointer.words;
   /// Those that a thread might read before it writes them.

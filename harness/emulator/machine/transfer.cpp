@@ -187,7 +187,7 @@ void Transfer::operator()(Batch& batch) const {
   if (try_affine(*this, batch, access)) {
     return;
   }
-  Places places;
+  Places& places = batch.places;
   for (LaneSet pending = batch.active().set; !pending.empty(); pending -= places.lanes.set) {
     places.lanes = ActiveLanes::of(pending);
     if (access.locate_together(memory, places)) {

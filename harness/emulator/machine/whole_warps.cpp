@@ -48,9 +48,7 @@ void WholeWarps::gather(Batch& batch, std::size_t warps,
     if (!arrive(batch, team)) {
       continue;
     }
-    const Word* const live = &batch.scheduler.live().warps[first];
-    if (team.end_warp == first + warps &&
-        std::all_of(live, live + warps, [](Word bits) { return bits == ~Word{0}; })) {
+    if (batch.scheduler.live().count_in(first, team.end_warp - first) == warps * warp_size) {
       work(team);
     } else {
       // What a GPU does is undefined, and this way the kernel is blamed whatever its values are.
@@ -64,7 +62,7 @@ void WholeWarps::gather(Batch& batch, std::size_t warps,
 
 std::deque<std::vector<OperandChunk>>& WholeWarps::reads_of(const Team& team) {
   if (reads_.empty()) {
-    reads_.assign(max_warps, std::deque<std::vector<OperandChunk>>(1));
+    reads_.assign(arrivals_.size(), std::deque<std::vector<OperandChunk>>(1));
   }
   return reads_[team.first_warp];
 }

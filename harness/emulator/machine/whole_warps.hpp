@@ -32,6 +32,8 @@ struct OperandChunk {
 
 class WholeWarps {
  public:
+  explicit WholeWarps(std::size_t warps) : arrivals_(warps) {}
+
   /// Brings the active lanes to the current step, in teams of `warps` warps. They wait until the
   /// last of their team comes, which then does the `work` of all.
   void gather(Batch& batch, std::size_t warps, const std::function<void(const Team&)>& work);
@@ -50,7 +52,7 @@ class WholeWarps {
 
   bool arrive(Batch& batch, const Team& team);
 
-  std::array<Arrivals, max_warps> arrivals_;
+  std::vector<Arrivals> arrivals_;
   /// By each team's first warp, once there are any.
   std::vector<std::deque<std::vector<OperandChunk>>> reads_;
 };

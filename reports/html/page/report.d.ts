@@ -50,6 +50,8 @@ interface Setup {
   drivers: Driver[];
   /** Where the same PTX gave other machine code. */
   otherCode: string[];
+  /** Those that pass with low coverage, the lowest first. */
+  thinCases: string[];
 }
 
 interface Driver {
@@ -104,6 +106,10 @@ interface Outcome {
   caseHash?: string;
   sameCodeAs?: string;
   seeds?: string[];
+  coverage?: string;
+  isThinlyCovered?: boolean;
+  /** By file. */
+  linesNeverRun?: Record<string, number[]>;
   error?: string;
   /** A label, a text, and "good", "bad" or nothing. */
   facts?: [string, string, string][];

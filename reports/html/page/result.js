@@ -104,7 +104,7 @@ function resultBody(cell) {
     html("h3", {}, "Record"),
     facts([
       ["status", outcome.status], ["verified", outcome.verified ?? "nothing"],
-      ["reference", outcome.reference],
+      ["reference", outcome.reference], ["coverage", outcome.coverage],
       ["device", cell.row.setting.device], ["depth", outcome.depth],
       ["same code as", outcome.sameCodeAs], ["seeds", outcome.seeds?.join(", ")],
       ["signature", outcome.signature], ["case hash", outcome.caseHash]]));

@@ -24,6 +24,17 @@ function foldedTable(title, titles, lines) {
     html("div", "table", html("table", {}, tableHead(titles), body)), pager.more);
 }
 
+/** A link to each case that passes with low coverage, and how much of it ran. */
+function thinRows() {
+  const thin = new Map(rows.flatMap((row) => row.cells.flat())
+    .filter(({ outcome }) => outcome.status === "pass" && outcome.isThinlyCovered)
+    .map((cell) => [cell.row.name, cell]));
+  return report.setup.thinCases.flatMap((name) => {
+    const cell = thin.get(name);
+    return cell ? [[html("a", { href: linkTo(cell) }, name), cell.outcome.coverage ?? ""]] : [];
+  });
+}
+
 function setupSection() {
   const { setup } = report;
   const seeded = new Map(rows.flatMap((row) => {
@@ -40,6 +51,7 @@ function setupSection() {
     foldedTable("Toolkits", ["Release", "Origin", "XXH3-128 of each library that was loaded"],
       setup.toolkits.map(({ version, origin, files }) =>
         [version, origin, files.map((file) => fileWithHash(...file))])),
+    foldedTable("Passes with low coverage", ["Case", "Coverage"], thinRows()),
     foldedTable("Seeded cases", ["Case", "Seed of each argument"], [...seeded]),
     foldedTable("Reasons for skips", ["#Results", "Reason"],
       [...setup.skips].sort((one, other) => other[1] - one[1])
