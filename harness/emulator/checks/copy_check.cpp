@@ -34,7 +34,7 @@ void CopyCheck::stored(const Accesses& accesses, const LaneSet& changed) {
   if (!leases_.empty() && !changed.empty()) {
     const ActiveLanes changers = ActiveLanes::of(changed);
     check({changers, accesses.space, accesses.region, accesses.size, accesses.is_strong,
-           accesses.start, accesses.offsets, accesses.stride},
+           accesses.start, accesses.offsets},
           Use::write, "a write to");
   }
   if (accesses.is_strong) {

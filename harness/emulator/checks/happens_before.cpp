@@ -195,10 +195,9 @@ bool HappensBefore::orders_without_barrier(Time time, Lane earlier, Lane lane) c
   });
 }
 
-bool HappensBefore::passed_barrier_since(Time time, const ActiveLanes& lanes) const {
-  const std::size_t last = block_of_warp_[lanes.end_warp - 1];
-  for (std::size_t block = block_of_warp_[lanes.first_warp]; block <= last; ++block) {
-    if (blocks_[block].last_barrier <= time) {
+bool HappensBefore::passed_barrier_since(Time time, const LaneSet& live) const {
+  for (std::size_t warp = block_of_warp_.size(); warp-- > 0;) {
+    if (live.warps[warp] != 0 && blocks_[block_of_warp_[warp]].last_barrier <= time) {
       return false;
     }
   }

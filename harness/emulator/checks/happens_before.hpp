@@ -27,6 +27,9 @@ class HappensBefore {
 
   void start_batch(std::uint64_t first_block);
   Time now() const { return now_; }
+  Time batch_start() const { return batch_start_; }
+  /// Whether an atomic could order any accesses.
+  bool has_hand_offs() const { return has_hand_offs_; }
   /// The first block of the batch that ran at that time.
   std::uint64_t first_block_at(Time time) const { return batch_at(time).first_block; }
 
@@ -48,8 +51,8 @@ class HappensBefore {
     return may_be_ordered && orders_without_barrier(time, earlier, lane);
   }
 
-  /// Whether these lanes have all passed a barrier of their whole block since `time`.
-  bool passed_barrier_since(Time time, const ActiveLanes& lanes) const;
+  /// Whether all live threads have passed a barrier of their whole block since `time`.
+  bool passed_barrier_since(Time time, const LaneSet& live) const;
   /// Whether `lane` may be ordered after something that a thread did after `time`, if that thread
   /// is in one of `warps`, which count modulo 32, and has one of the places `lanes` there.
   bool may_follow(Time time, Word warps, Word lanes, Lane lane) const;

@@ -8,7 +8,9 @@
 namespace kerndiff::emulator {
 namespace {
 
-constexpr std::size_t max_postponed_offsets = 1 << 17;
+/// The log of a screen may take so much more than the histories would.
+constexpr std::size_t spare_log_bytes = 8 << 20;
+constexpr std::size_t history_bytes_per_byte = 3 * sizeof(Touch) / sizeof(Word);
 
 /// A buffer that has had so many loads and no write is most likely an input. Its loads are most of
 /// what a heavy kernel does, so no more of them are kept unless a write comes after all.
@@ -20,123 +22,145 @@ Touch::Kind kind_of(const Load& load) {
 
 }  // namespace
 
+RaceCheck::Watched::Watched(std::size_t bytes, SimdTarget target)
+    : screen(bytes, spare_log_bytes + history_bytes_per_byte * bytes, target), shadow(bytes) {}
+
 RaceCheck::RaceCheck(Batch& batch)
     : batch_(batch),
       order_(batch.registers.lanes(), batch.lanes_per_block()),
-      shared_(batch.shared_size()) {}
+      shared_(batch.shared_size(), batch.program().settings.simd_target) {}
 
 void RaceCheck::blocks_started() {
   order_.start_batch(batch_.first_block());
-  shared_.clear();
-  last_shared_write_ = order_.now();
-  postponed_.clear();
-  postponed_offsets_.clear();
+  shared_.shadow.clear();
+  shared_.screen.forget_writes_too();
+  shared_.is_screened = true;
 }
 
-RaceCheck::WatchedBuffer& RaceCheck::buffer_of(const Region& region) {
-  auto found = buffers_.find(region.address);
-  if (found == buffers_.end()) {
-    found = buffers_.emplace(region.address, WatchedBuffer{ShadowMemory(region.size)}).first;
-  }
-  return found->second;
-}
-
-RaceCheck::Histories RaceCheck::histories_of(const Accesses& accesses, bool writes) {
+RaceCheck::Histories RaceCheck::histories_of(const Accesses& accesses) {
+  const Region& region = accesses.region;
   if (accesses.space == Space::global) {
-    WatchedBuffer& buffer = buffer_of(accesses.region);
-    buffer.is_written |= writes;
-    return {buffer.shadow, 0, buffer.early_loads > max_early_loads};
+    const SimdTarget target = batch_.program().settings.simd_target;
+    return {buffers_.try_emplace(region.address, region.size, target).first->second, 0};
   }
-  if (writes) {
-    record_postponed_loads();
-    last_shared_write_ = order_.now();
-  }
-  return {shared_, batch_.shared_index(accesses.region.data), false};
+  last_shared_access_ = order_.now();
+  return {shared_, batch_.shared_index(region.data)};
 }
 
-bool RaceCheck::can_skip_loads(const Accesses& accesses) {
-  WatchedBuffer& buffer = buffer_of(accesses.region);
-  if (buffer.is_written) {
+bool RaceCheck::passes_screen(const Histories& histories, const Accesses& accesses,
+                              LoggedAccess access, bool may_pass) {
+  Watched& memory = histories.memory;
+  if (!memory.is_screened) {
     return false;
   }
-  buffer.early_loads += accesses.lanes.count();
-  return buffer.early_loads > max_early_loads;
+  access.lanes = accesses.lanes;
+  access.time = order_.now();
+  access.size = accesses.size;
+  access.start = histories.start + accesses.start;
+  access.offsets = accesses.offsets;
+  if (!may_pass || !memory.screen.admit(access, order_.batch_start())) {
+    leave_screen(memory);
+  }
+  return memory.is_screened;
 }
 
-bool RaceCheck::try_to_postpone_loads(const Accesses& accesses, const Load& load) {
-  const ActiveLanes& lanes = accesses.lanes;
-  // A word that has changed since the start has been written. A block's barrier says nothing of
-  // what the rest of its cluster does.
-  if (!load.values || batch_.blocks_per_cluster() > 1 || accesses.offsets == nullptr ||
-      accesses.size < sizeof(Word) || !order_.passed_barrier_since(last_shared_write_, lanes) ||
-      !batch_.registers.lanes_holding(*load.values, unwritten_word, lanes).empty()) {
-    return false;
-  }
-  if (postponed_offsets_.size() >= max_postponed_offsets) {
-    record_postponed_loads();
-  }
-  postponed_.push_back({lanes, order_.now(),
-                        batch_.shared_index(accesses.region.data) + accesses.start, accesses.size,
-                        kind_of(load)});
-  postponed_offsets_.insert(postponed_offsets_.end(), accesses.offsets + lanes.first_lane(),
-                            accesses.offsets + lanes.end_warp * warp_size);
-  return true;
-}
-
-void RaceCheck::record_postponed_loads() {
-  const Word* offsets = postponed_offsets_.data();
-  for (const PostponedLoads& loads : postponed_) {
-    loads.lanes.for_each([&](Lane lane) {
-      const RaceRules rules(order_, lane);
-      shared_.for_each_cell(loads.start + offsets[lane - loads.lanes.first_lane()], loads.size,
-                            [&](ShadowPage& page, std::size_t cell) {
-                              rules.add_read(page, cell, {loads.time, lane, loads.kind});
-                            });
+[[gnu::flatten]] void RaceCheck::leave_screen(Watched& memory) {
+  for (const LoggedAccess& access : memory.screen.log()) {
+    access.lanes.for_each([&](Lane lane) {
+      RaceRules rules(order_, lane, access.time);
+      memory.shadow.for_each_cell(access.start + access.offsets[lane], access.size,
+                                  [&](ShadowPage& page, std::size_t cell) {
+                                    if (access.kind == Touch::Kind::strong) {
+                                      rules.write_strongly(page, cell, access.update, no_time);
+                                    } else if (access.kind != Touch::Kind::store) {
+                                      rules.load(page, cell, access.kind);
+                                    } else if (access.changed.contains(lane)) {
+                                      rules.store(page, cell);
+                                    } else {
+                                      rules.store_again(page, cell);
+                                    }
+                                  });
     });
-    offsets += loads.lanes.warp_count() * warp_size;
   }
-  postponed_.clear();
-  postponed_offsets_.clear();
+  memory.screen.forget_accesses();
+  memory.is_screened = false;
 }
 
-[[gnu::flatten]] void RaceCheck::loaded(const Accesses& accesses, const Load& load) {
+bool RaceCheck::may_be_unwritten(const Histories& histories, const Accesses& accesses,
+                                 const Load& load) {
+  // A word that has changed since the start has been written.
+  if (load.values && accesses.size >= sizeof(Word) &&
+      !batch_.registers.some_lane_holds(*load.values, unwritten_word, accesses.lanes)) {
+    return false;
+  }
+  bool is_all_written = true;
+  accesses.lanes.for_each([&](Lane lane) {
+    is_all_written &= shared_.screen.has_written(histories.start + accesses.offset_of(lane));
+  });
+  return !is_all_written;
+}
+
+void RaceCheck::loaded(const Accesses& accesses, const Load& load) {
+  const Histories histories = histories_of(accesses);
+  Watched& memory = histories.memory;
   const bool is_shared = accesses.space == Space::shared;
-  if (!accesses.is_strong &&
-      (is_shared ? try_to_postpone_loads(accesses, load) : can_skip_loads(accesses))) {
+  if (!is_shared && !accesses.is_strong && !memory.is_written &&
+      (memory.early_loads > max_early_loads ||
+       (memory.early_loads += accesses.lanes.count()) > max_early_loads)) {
     return;
   }
-  const Histories histories = histories_of(accesses, false);
+  const bool may_pass = memory.is_screened && !accesses.is_strong &&
+                        !(is_shared && may_be_unwritten(histories, accesses, load));
+  if (!passes_screen(histories, accesses, {.kind = kind_of(load)}, may_pass)) {
+    check_loads(histories, accesses, load);
+  }
+}
+
+[[gnu::flatten]] void RaceCheck::check_loads(const Histories& histories, const Accesses& accesses,
+                                             const Load& load) {
   accesses.lanes.for_each([&](Lane lane) {
     RaceRules rules(order_, lane);
-    histories.shadow.for_each_cell(histories.start + accesses.offset_of(lane), accesses.size,
-                                   [&](ShadowPage& page, std::size_t cell) {
-                                     if (accesses.is_strong) {
-                                       rules.read_strongly(page, cell);
-                                     } else {
-                                       rules.load(page, cell, kind_of(load));
-                                     }
-                                   });
+    histories.for_each_cell(accesses, lane, [&](ShadowPage& page, std::size_t cell) {
+      if (accesses.is_strong) {
+        rules.read_strongly(page, cell);
+      } else {
+        rules.load(page, cell, kind_of(load));
+      }
+    });
     if (rules.rival()) {
       report_race(accesses, lane, "a read from", rules.rival());
     } else if (accesses.is_strong) {
       order_.acquire(lane, rules.stamp_found());
-    } else if (is_shared && !rules.found_written()) {
-      report(accesses, lane, "a read from", "comes before any write");
+    } else if (accesses.space == Space::shared && !rules.found_written()) {
+      bool was_written = false;
+      for (std::size_t byte = 0; byte < accesses.size; ++byte) {
+        was_written |=
+            shared_.screen.has_written(histories.start + accesses.offset_of(lane) + byte);
+      }
+      if (!was_written) {
+        report(accesses, lane, "a read from", "comes before any write");
+      }
     }
   });
 }
 
-[[gnu::flatten]] void RaceCheck::stored(const Accesses& accesses, const LaneSet& changed) {
-  const Histories histories = histories_of(accesses, true);
+void RaceCheck::stored(const Accesses& accesses, const LaneSet& changed) {
+  const Histories histories = histories_of(accesses);
+  histories.memory.is_written = true;
+  if (!passes_screen(histories, accesses, {.changed = changed, .kind = Touch::Kind::store},
+                     !accesses.is_strong)) {
+    check_stores(histories, accesses, changed);
+  }
+}
+
+[[gnu::flatten]] void RaceCheck::check_stores(const Histories& histories, const Accesses& accesses,
+                                              const LaneSet& changed) {
   accesses.lanes.for_each([&](Lane lane) {
+    const Time stamp = accesses.is_strong ? order_.publish(lane) : no_time;
     RaceRules rules(order_, lane);
-    const auto for_each_cell = [&](const auto& visit) {
-      histories.shadow.for_each_cell(histories.start + accesses.offset_of(lane), accesses.size,
-                                     visit);
-    };
     const bool changes = changed.contains(lane);
     if (accesses.is_strong) {
-      for_each_cell([&, stamp = order_.publish(lane)](ShadowPage& page, std::size_t cell) {
+      histories.for_each_cell(accesses, lane, [&](ShadowPage& page, std::size_t cell) {
         if (changes) {
           rules.write_strongly(page, cell, {.returns_value = false}, stamp);
         } else {
@@ -144,9 +168,12 @@ void RaceCheck::record_postponed_loads() {
         }
       });
     } else if (changes) {
-      for_each_cell([&](ShadowPage& page, std::size_t cell) { rules.store(page, cell); });
+      histories.for_each_cell(accesses, lane,
+                              [&](ShadowPage& page, std::size_t cell) { rules.store(page, cell); });
     } else {
-      for_each_cell([&](ShadowPage& page, std::size_t cell) { rules.store_again(page, cell); });
+      histories.for_each_cell(accesses, lane, [&](ShadowPage& page, std::size_t cell) {
+        rules.store_again(page, cell);
+      });
     }
     if (rules.rival()) {
       report_race(accesses, lane, "a write to", rules.rival());
@@ -155,21 +182,29 @@ void RaceCheck::record_postponed_loads() {
 }
 
 void RaceCheck::updated(const Accesses& accesses, const AtomicUpdate& update) {
-  const Histories histories = histories_of(accesses, true);
+  const Histories histories = histories_of(accesses);
+  histories.memory.is_written = true;
+  const bool may_be_guessed =
+      histories.memory.early_loads > max_early_loads && update.is_conditional;
+  // One that returns its value comes lane by lane, and may acquire.
+  const bool may_pass = !order_.has_hand_offs() && !update.returns_value && !may_be_guessed;
+  if (passes_screen(histories, accesses, {.kind = Touch::Kind::strong, .update = update},
+                    may_pass)) {
+    return;
+  }
   accesses.lanes.for_each([&](Lane lane) {
-    RaceRules rules(order_, lane);
     const Time stamp = order_.publish(lane);
-    histories.shadow.for_each_cell(histories.start + accesses.offset_of(lane), accesses.size,
-                                   [&](ShadowPage& page, std::size_t cell) {
-                                     if (histories.lack_loads && update.is_conditional) {
-                                       page.contention(cell).is_guessed_at = true;
-                                     }
-                                     if (update.only_read) {
-                                       rules.update_in_vain(page, cell, update, stamp);
-                                     } else {
-                                       rules.write_strongly(page, cell, update, stamp);
-                                     }
-                                   });
+    RaceRules rules(order_, lane);
+    histories.for_each_cell(accesses, lane, [&](ShadowPage& page, std::size_t cell) {
+      if (may_be_guessed) {
+        page.contention(cell).is_guessed_at = true;
+      }
+      if (update.only_read) {
+        rules.update_in_vain(page, cell, update, stamp);
+      } else {
+        rules.write_strongly(page, cell, update, stamp);
+      }
+    });
     if (rules.rival()) {
       report_race(accesses, lane, "an atomic operation on", rules.rival());
     } else if (update.returns_value) {
@@ -179,13 +214,12 @@ void RaceCheck::updated(const Accesses& accesses, const AtomicUpdate& update) {
 }
 
 void RaceCheck::barrier_opened(const ActiveLanes& arrived, const LaneSet& waiting) {
-  order_.open_barrier(arrived, waiting, batch_.scheduler.live());
-  const auto is_past = [&](const PostponedLoads& loads) {
-    return order_.passed_barrier_since(loads.time, loads.lanes);
-  };
-  if (std::ranges::all_of(postponed_, is_past)) {
-    postponed_.clear();
-    postponed_offsets_.clear();
+  const LaneSet& live = batch_.scheduler.live();
+  order_.open_barrier(arrived, waiting, live);
+  // A block's barrier says nothing of what the rest of its cluster does.
+  if (batch_.blocks_per_cluster() == 1 && order_.passed_barrier_since(last_shared_access_, live)) {
+    shared_.screen.forget_accesses();
+    shared_.is_screened = true;
   }
 }
 

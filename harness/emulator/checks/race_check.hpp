@@ -2,9 +2,9 @@
 
 #include <map>
 #include <string_view>
-#include <vector>
 
 #include "harness/emulator/checks/race_rules.hpp"
+#include "harness/emulator/checks/race_screen.hpp"
 #include "harness/emulator/machine/batch.hpp"
 
 namespace kerndiff::emulator {
@@ -27,36 +27,38 @@ class RaceCheck : public Observer {
   bool is_done() const override { return !batch_.outcome.hazard.empty(); }
 
  private:
-  struct WatchedBuffer {
+  /// A buffer, or the shared memory of all the batch's blocks.
+  struct Watched {
+    Watched(std::size_t bytes, SimdTarget target);
+
+    RaceScreen screen;
+    /// Whether the screen has all accesses that may still matter, and the shadow none.
+    bool is_screened = true;
     ShadowMemory shadow;
     bool is_written = false;
-    /// How many plain loads came before its first write.
+    /// How many plain loads of a buffer came before its first write.
     std::uint64_t early_loads = 0;
-  };
-
-  /// Loads of shared memory that cannot race yet. They matter only to a write that comes before the
-  /// next barrier, so most are never looked at again.
-  struct PostponedLoads {
-    ActiveLanes lanes;
-    Time time;
-    std::size_t start;
-    std::size_t size;
-    Touch::Kind kind;
   };
 
   /// Where the histories of some accesses are.
   struct Histories {
-    ShadowMemory& shadow;
+    Watched& memory;
     std::size_t start;
-    /// Whether there were loads that they do not show.
-    bool lack_loads;
+
+    template <class Visit>
+    void for_each_cell(const Accesses& accesses, Lane lane, const Visit& visit) const {
+      memory.shadow.for_each_cell(start + accesses.offset_of(lane), accesses.size, visit);
+    }
   };
 
-  WatchedBuffer& buffer_of(const Region& region);
-  Histories histories_of(const Accesses& accesses, bool writes);
-  bool can_skip_loads(const Accesses& accesses);
-  bool try_to_postpone_loads(const Accesses& accesses, const Load& load);
-  void record_postponed_loads();
+  Histories histories_of(const Accesses& accesses);
+  /// If they do not pass, or may not be screened, the shadow gets all that the screen had.
+  bool passes_screen(const Histories& histories, const Accesses& accesses, LoggedAccess access,
+                     bool may_pass);
+  void leave_screen(Watched& memory);
+  bool may_be_unwritten(const Histories& histories, const Accesses& accesses, const Load& load);
+  void check_loads(const Histories& histories, const Accesses& accesses, const Load& load);
+  void check_stores(const Histories& histories, const Accesses& accesses, const LaneSet& changed);
   void report_race(const Accesses& accesses, Lane lane, std::string_view kind, Touch rival);
   void report(const Accesses& accesses, Lane lane, std::string_view kind, std::string_view finding);
 
@@ -64,12 +66,9 @@ class RaceCheck : public Observer {
   HappensBefore order_;
   /// Of the latest arrival at any cluster's barrier.
   Time cluster_stamp_ = no_time;
-  std::map<Address, WatchedBuffer> buffers_;
-  ShadowMemory shared_;
-  Time last_shared_write_ = no_time;
-  std::vector<PostponedLoads> postponed_;
-  /// The offsets of each one's whole warps, end to end.
-  std::vector<Word> postponed_offsets_;
+  std::map<Address, Watched> buffers_;
+  Watched shared_;
+  Time last_shared_access_ = no_time;
 };
 
 }  // namespace kerndiff::emulator

@@ -13,7 +13,10 @@ namespace kerndiff::emulator {
 /// a cell that conditional atomics change, as the first load of a compare-and-swap loop does.
 class RaceRules {
  public:
-  RaceRules(const HappensBefore& order, Lane lane) : order_(order), lane_(lane) {}
+  RaceRules(const HappensBefore& order, Lane lane) : RaceRules(order, lane, order.now()) {}
+  /// For an earlier access that is known to race with nothing before it, and is only to be added.
+  RaceRules(const HappensBefore& order, Lane lane, Time time)
+      : order_(order), lane_(lane), time_(time) {}
 
   /// An earlier access that this one races with, if any.
   Touch rival() const { return rival_; }
@@ -57,12 +60,6 @@ class RaceRules {
   /// A strong store of the value that is there already.
   void write_strongly_again(ShadowPage& page, std::size_t cell, Time stamp);
 
-  /// Keeps a read that may have been made earlier, if no barrier has come since.
-  void add_read(ShadowPage& page, std::size_t cell, Touch read) const {
-    ShadowPage::Reads& reads = page.reads(cell);
-    reads[is_ordered(reads[0]) ? 0 : 1] = read;
-  }
-
  private:
   static bool is_written(ShadowPage& page, std::size_t cell) {
     const Contention* const contention = page.find_contention(cell);
@@ -70,7 +67,12 @@ class RaceRules {
            (contention != nullptr && (contention->writes[0] || contention->is_rewritten));
   }
 
-  Touch touch(Touch::Kind kind) const { return {order_.now(), lane_, kind}; }
+  void add_read(ShadowPage& page, std::size_t cell, Touch read) const {
+    ShadowPage::Reads& reads = page.reads(cell);
+    reads[is_ordered(reads[0]) ? 0 : 1] = read;
+  }
+
+  Touch touch(Touch::Kind kind) const { return {time_, lane_, kind}; }
 
   bool is_ordered(Touch earlier) const {
     return !earlier || order_.orders(earlier.time(), earlier.lane(), lane_);
@@ -95,6 +97,7 @@ class RaceRules {
 
   const HappensBefore& order_;
   Lane lane_;
+  Time time_;
   Touch rival_;
   bool found_written_ = false;
   Time stamp_found_ = no_time;

@@ -15,7 +15,6 @@ namespace {
 
 using Form = ptx::Operand::Form;
 
-/// Linear, since an affine row that never wraps has one sign.
 Word sign_word(std::int32_t value) {
   return value >> 31;
 }
@@ -265,7 +264,8 @@ Register Decoder::temporary(unsigned words) {
   if (temporary_words_ > temporaries.words) {
     refuse();
   }
-  return temporaries.slice(temporary_words_ - words, words);
+  return (never_waits(opcode()) ? transient_temporaries : temporaries)
+      .slice(temporary_words_ - words, words);
 }
 
 Register Decoder::lane_in_warp() {
@@ -299,15 +299,15 @@ void Decoder::assign(Register from) {
 void Decoder::compute(const Operation& operation, Register result, std::span<const Register> inputs,
                       Rounding rounding) {
   const Signature& signature = operation.signature;
-  emit(Computation(scope_.linker().program(), operation, result.slice(0, signature.result_words),
-                   inputs, rounding));
+  emit(Computation(settings(), operation, result.slice(0, signature.result_words), inputs,
+                   rounding));
   extend(result, signature.result_words, signature.result_is_signed);
 }
 
 void Decoder::extend(Register whole, unsigned words, bool is_signed) {
   for (unsigned word = words; word < whole.words; ++word) {
     if (is_signed) {
-      compute(operation<sign_word, Linearity::in_all>, whole.slice(word, 1),
+      compute(operation<sign_word, Linearity::within_half>, whole.slice(word, 1),
               {whole.slice(words - 1, 1)});
     } else {
       copy(whole.slice(word, 1), constant(0));

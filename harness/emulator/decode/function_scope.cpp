@@ -129,7 +129,7 @@ void FunctionScope::lay_out_registers() {
     });
   }
   merge_copies();
-  registers_ = allocator_.allocate(function_);
+  registers_ = allocator_.allocate(linker_.program(), function_);
   for (const auto& [number, offset, is_result] : passed_registers_) {
     (is_result ? function_.register_results : function_.register_parameters)
         .push_back({registers_[number], offset});
@@ -184,9 +184,9 @@ std::optional<std::size_t> FunctionScope::number_of(std::string_view name) const
   return register_numbers_.at(*declaration);
 }
 
-bool FunctionScope::ends_here(std::string_view name, std::size_t uses) const {
+bool FunctionScope::is_unread(std::string_view name) const {
   const auto number = number_of(name);
-  return number && allocator_.ends_at(*number, instruction_, uses);
+  return number && allocator_.is_used_once(*number);
 }
 
 bool FunctionScope::try_alias(std::string_view name, Register preset) {

@@ -28,9 +28,7 @@ class FunctionScope {
   /// Gives the function a dynamic stack, if it has none yet.
   Register stack_pointer();
   /// Whether this instruction writes a register that nothing reads.
-  bool is_unread(std::string_view name) const { return ends_here(name, 1); }
-  /// Whether a register is written once, earlier in this run, and only this instruction reads it.
-  bool is_handed_over(std::string_view name) const { return ends_here(name, 2); }
+  bool is_unread(std::string_view name) const;
   /// If this instruction alone writes the register, makes it another name for `preset`.
   bool try_alias(std::string_view name, Register preset);
   /// Whether the function reads the clock just to choose how long to sleep.
@@ -67,7 +65,6 @@ class FunctionScope {
   void merge_copies();
   std::optional<Declaration> find_in(std::size_t scope, std::string_view name) const;
   std::optional<std::size_t> number_of(std::string_view name) const;
-  bool ends_here(std::string_view name, std::size_t uses) const;
 
   Linker& linker_;
   const ptx::Function& source_;

@@ -62,9 +62,15 @@ void prepare_frame(Batch& batch) {
 void decode_guard(Decoder& decoder, ptx::Operand guard, Label target, bool jumps_if_true) {
   const bool jumps_if_set = std::exchange(guard.negated, false) != jumps_if_true;
   decoder.emit([predicate = decoder.input(guard), jumps_if_set, target](Batch& batch) {
-    const LaneSet set = batch.registers.true_lanes(predicate, batch.active());
-    batch.scheduler.branch(jumps_if_set ? set : batch.active().set - set,
-                           batch.program().labels[target]);
+    const std::size_t step = batch.program().labels[target];
+    if (const std::optional<Word> truth = batch.registers.uniform(predicate)) {
+      if ((*truth != 0) == jumps_if_set) {
+        batch.scheduler.branch_all(step);
+      }
+      return;
+    }
+    batch.scheduler.branch(batch.registers.lanes_by_truth(predicate, jumps_if_set, batch.active()),
+                           step);
   });
 }
 
@@ -130,15 +136,13 @@ void apply_directives(const ptx::Function& source, Function& function) {
   }
 }
 
-/// An `fma` without a step of its own has joined the chain in the step before. Any other such
-/// instruction gets an idle one, since the next step may be the target of a branch.
-void count_instruction(Program& program, const ptx::Instruction& instruction,
-                       std::size_t first_step) {
-  if (program.steps.size() == first_step && instruction.opcode != "fma") {
+/// An instruction without a step gets an idle one, since the next may be the target of a branch.
+void count_instruction(Program& program, std::size_t first_step) {
+  if (program.steps.size() == first_step) {
     program.steps.emplace_back([](Batch&) {});
   }
   program.instructions_started.resize(program.steps.size());
-  ++program.instructions_started[std::min(first_step, program.steps.size() - 1)];
+  program.instructions_started[first_step] = 1;
 }
 
 void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& source) {
@@ -174,9 +178,9 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
       program.steps.emplace_back([](Batch& batch) { batch.outcome.fusable = true; });
     }
     decode_instruction(scope, instruction, scope.label_of(index + 1));
-    count_instruction(program, instruction, first_step);
+    count_instruction(program, first_step);
     if (program.settings.measures_coverage) {
-      // A guard's step runs whatever the guard says, and a call's last only if it returns.
+      // A guard's step runs whatever the guard says.
       const std::size_t after_guard = first_step + (fusions.contains(index) ? 1 : 0) + 1;
       const std::size_t step =
           std::min(instruction.guard ? after_guard : first_step, program.steps.size() - 1);

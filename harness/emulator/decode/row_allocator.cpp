@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace kerndiff::emulator {
@@ -30,6 +31,15 @@ bool may_read_first_operand(std::string_view opcode) {
 
 bool has_doubtful_result(const ptx::Instruction& instruction) {
   return instruction.guard || may_read_first_operand(instruction.opcode);
+}
+
+bool never_waits(std::string_view opcode) {
+  static const std::set<std::string_view> opcodes{
+      "abs",  "add",  "and", "atom", "bfe",  "bfi",  "brev", "clz", "copysign", "cos",   "cvt",
+      "cvta", "div",  "ex2", "fma",  "ld",   "lg2",  "lop3", "mad", "max",      "min",   "mov",
+      "mul",  "neg",  "not", "or",   "popc", "prmt", "rcp",  "red", "rem",      "rsqrt", "selp",
+      "set",  "setp", "shf", "shl",  "shr",  "sin",  "sqrt", "st",  "sub",      "tanh",  "xor"};
+  return opcodes.contains(opcode);
 }
 
 void for_each_name(const ptx::Instruction& instruction, const Visit& visit) {
@@ -61,6 +71,17 @@ std::vector<std::size_t> number_runs(const ptx::Function& function) {
   return runs;
 }
 
+RowAllocator::RowAllocator(const ptx::Function& function)
+    : run_of_(number_runs(function)), stops_before_(1) {
+  for (const ptx::Instruction& instruction : function.instructions) {
+    // A branch has read its guard by the time that threads part.
+    const bool stops =
+        instruction.opcode != "bra" && (instruction.guard || !never_waits(instruction.opcode));
+    stops_before_.push_back(stops_before_.back() + (stops ? 1 : 0));
+  }
+  stops_before_.push_back(stops_before_.back());
+}
+
 void RowAllocator::note_use(std::size_t number, unsigned words, std::size_t instruction,
                             bool is_surely_written, bool may_be_written) {
   if (number == lives_.size()) {
@@ -90,10 +111,12 @@ bool RowAllocator::try_merge(std::size_t copy, std::size_t original) {
   return true;
 }
 
-std::vector<Register> RowAllocator::allocate(Function& function) const {
+std::vector<Register> RowAllocator::allocate(Program& program, Function& function) const {
+  using Kind = std::pair<Register::Bank, unsigned>;
   std::vector<Register> registers;
   std::multimap<std::size_t, Register> in_use_until;
-  std::multimap<unsigned, Register> free_by_width;
+  std::map<Kind, std::vector<Register>> free;
+  std::uint32_t transient_rows = reserved_transient_rows;
   for (const Life& life : lives_) {
     if (life.uses == 0) {
       registers.emplace_back();
@@ -101,14 +124,16 @@ std::vector<Register> RowAllocator::allocate(Function& function) const {
     }
     while (!in_use_until.empty() && in_use_until.begin()->first < life.first) {
       const Register freed = in_use_until.extract(in_use_until.begin()).mapped();
-      free_by_width.emplace_hint(free_by_width.lower_bound(freed.words), freed.words, freed);
+      free[{freed.bank, freed.words}].push_back(freed);
     }
-    const auto free = free_by_width.lower_bound(life.words);
-    if (is_brief(life) && free != free_by_width.end() && free->first == life.words) {
-      registers.push_back(free_by_width.extract(free).mapped());
+    const Register first = is_transient(life) ? unmasked_result : frame_pointer;
+    if (std::vector<Register>& spare = free[{first.bank, life.words}];
+        is_brief(life) && !spare.empty()) {
+      registers.push_back(spare.back());
+      spare.pop_back();
     } else {
-      registers.push_back(frame_pointer.slice(function.rows, life.words));
-      function.rows += life.words;
+      std::uint32_t& rows = is_transient(life) ? transient_rows : function.rows;
+      registers.push_back(first.slice(std::exchange(rows, rows + life.words), life.words));
     }
     if (is_brief(life)) {
       in_use_until.emplace(life.last, registers.back());
@@ -116,6 +141,7 @@ std::vector<Register> RowAllocator::allocate(Function& function) const {
       function.doubtful_registers.push_back(registers.back());
     }
   }
+  program.transient_rows = std::max(program.transient_rows, transient_rows);
   return registers;
 }
 

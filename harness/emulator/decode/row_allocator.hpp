@@ -19,6 +19,9 @@ void for_each_name(const ptx::Instruction& instruction,
 /// Whether an instruction may write a name that `for_each_name` is not sure of.
 bool has_doubtful_result(const ptx::Instruction& instruction);
 
+/// Whether the threads that start such an instruction together always end it before others run.
+bool never_waits(std::string_view opcode);
+
 /// For each instruction, the number of its run: a stretch of code with no label or branch inside.
 std::vector<std::size_t> number_runs(const ptx::Function& function);
 
@@ -26,7 +29,7 @@ std::vector<std::size_t> number_runs(const ptx::Function& function);
 /// and most are dead a few instructions later. Those share rows, so the frame stays in the cache.
 class RowAllocator {
  public:
-  explicit RowAllocator(const ptx::Function& function) : run_of_(number_runs(function)) {}
+  explicit RowAllocator(const ptx::Function& function);
 
   /// Uses must come in order, and a new register must have the next number.
   void note_use(std::size_t number, unsigned words, std::size_t instruction, bool is_surely_written,
@@ -35,13 +38,12 @@ class RowAllocator {
   /// Makes `copy` another name for `original` if each has one value, and tells whether it did.
   bool try_merge(std::size_t copy, std::size_t original);
 
-  /// The rows of each register, by number. Also sets the function's rows and doubtful registers.
-  std::vector<Register> allocate(Function& function) const;
+  /// The rows of each register, by number. Also sets the function's rows and doubtful registers,
+  /// and makes room for its transient ones.
+  std::vector<Register> allocate(Program& program, Function& function) const;
 
-  /// Whether a register has this many uses, all in one run, and the last is by `instruction`.
-  bool ends_at(std::size_t number, std::size_t instruction, std::size_t uses) const {
-    const Life& life = lives_[number];
-    return is_brief(life) && life.last == instruction && life.uses == uses;
+  bool is_used_once(std::size_t number) const {
+    return is_brief(lives_[number]) && lives_[number].uses == 1;
   }
 
   /// Whether one instruction writes a register, and does so before any other uses it.
@@ -66,7 +68,13 @@ class RowAllocator {
     return !life.may_be_read_unwritten && run_of_[life.first] == run_of_[life.last];
   }
 
+  bool is_transient(const Life& life) const {
+    return is_brief(life) && stops_before_[life.first] == stops_before_[life.last + 1];
+  }
+
   std::vector<std::size_t> run_of_;
+  /// How many of the earlier instructions may make some threads wait while others run.
+  std::vector<std::size_t> stops_before_;
   std::vector<Life> lives_;
 };
 

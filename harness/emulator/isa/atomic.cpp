@@ -211,6 +211,35 @@ Turn::Update deferred_form(const LaneFunction& update, Type type, const AtomicUp
                                      : in_global_memory<std::uint16_t>(update);
 }
 
+/// The step of an update of words that gives no result, which counters and histograms are made of.
+struct WordReduction {
+  Atomic general;
+  bool adds_integers;
+
+  void operator()(Batch& batch) const {
+    if (batch.turn.is_speculative()) {
+      return general(batch);
+    }
+    Access access(batch, general.memory.space, sizeof(Word), Access::Kind::write,
+                  Access::Order::deferrable);
+    const Word* const operands = batch.registers.read(general.elements[0].operand);
+    access.for_each_region(general.memory, [&](const Places& places) {
+      const U64 is_in_global = access.found_in() == Space::global ? 1 : 0;
+      places.lanes.for_each([&, base = places.base, offsets = places.offsets()](Lane lane) {
+        Word word = 0;
+        std::memcpy(&word, base + offsets[lane], sizeof word);
+        word = adds_integers
+                   ? word + operands[lane]
+                   : static_cast<Word>(general.update({word, operands[lane], 0, is_in_global}));
+        std::memcpy(base + offsets[lane], &word, sizeof word);
+      });
+      if (access.is_observed()) {
+        batch.observers.notify(&Observer::updated, access.describe(places, true), general.kind);
+      }
+    });
+  }
+};
+
 void atomic(Decoder& decoder) {
   const std::size_t address = decoder.opcode() == "atom" ? 1 : 0;
   const MemoryOperand memory = decoder.memory(address, decoder.space());
@@ -222,8 +251,11 @@ void atomic(Decoder& decoder) {
   const LaneFunction update = atomic_update_of(decoder);
   const AtomicUpdate kind = kind_of_update(decoder);
   mark_ordering(decoder, memory.space, kind);
-  decoder.emit(
-      Atomic{memory, type, kind, std::move(elements), update, deferred_form(update, type, kind)});
+  Atomic step{memory, type, kind, std::move(elements), update, deferred_form(update, type, kind)};
+  if (step.deferred && step.elements.size() == 1 && type.bytes() == sizeof(Word)) {
+    return decoder.emit(WordReduction{std::move(step), decoder.has("add") && type.is_integer()});
+  }
+  decoder.emit(std::move(step));
 }
 
 /// The step of an exchange or a compare-and-swap of 128 bits, which no lane function can hold.

@@ -106,7 +106,11 @@ void shift_long_right(Decoder& decoder) {
 
 template <bool left, bool clamps>
 U32 funnel_shift(U32 low, U32 high, U32 count) {
-  const U32 limited = clamps ? std::min(count, 32U) : count % 32;
+  if constexpr (!clamps) {
+    return left ? high << count % 32 | low >> 1 >> ~count % 32
+                : low >> count % 32 | high << 1 << ~count % 32;
+  }
+  const U32 limited = std::min(count, 32U);
   return left ? shift_left(high, limited) | shift_right(low, 32 - limited)
               : shift_right(low, limited) | shift_left(high, 32 - limited);
 }
@@ -297,7 +301,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"xor b16|b32", simd<bit_xor<U32>>},
     {"xor b64", simd<on_each_word<bit_xor<U32>>>},
     {"not pred", simd<logical_not>},
-    {"not b16|b32", simd<complement<U32>>},
+    {"not b16|b32", simd<complement<U32>, Linearity::in_all>},
     {"not b64", simd<complement<U64>>},
     {"cnot b16", scalar<is_zero<U16>>},
     {"cnot b32", scalar<is_zero<U32>>},

@@ -40,7 +40,7 @@ struct BulkCopy {
   std::optional<AsynchronousCopy> move(Batch& batch, Lane lane, Address destination,
                                        Word bytes) const {
     const Address source = address_in(batch, from, lane);
-    Transfer transfer(batch, lane, to.space, from.space, bulk_unit_bytes, reduction);
+    PieceMover transfer(batch, lane, to.space, from.space, bulk_unit_bytes, reduction);
     for (U64 offset = 0; offset < bytes; offset += bulk_unit_bytes) {
       if (!transfer.move(destination + offset, source + offset)) {
         return std::nullopt;
@@ -80,7 +80,7 @@ struct AsynchronousStore {
                              [&](Register row) { return batch.registers.read(row)[lane]; });
       const auto store = [&](Address destination) -> std::optional<AsynchronousCopy> {
         const std::byte* const place =
-            Transfer(batch, lane, to.space, to.space, bytes, reduction).put(destination, words);
+            PieceMover(batch, lane, to.space, to.space, bytes, reduction).put(destination, words);
         if (place == nullptr) {
           return std::nullopt;
         }

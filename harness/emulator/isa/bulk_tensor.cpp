@@ -123,8 +123,8 @@ struct TensorCopy {
                               static_cast<unsigned>(element)};
     const Space to = loads ? Space::shared : Space::global;
     const Space from = loads ? Space::global : Space::shared;
-    Transfer units(batch, lane, to, from, bulk_unit_bytes, reduction);
-    Transfer elements(batch, lane, to, from, element, reduction);
+    PieceMover units(batch, lane, to, from, bulk_unit_bytes, reduction);
+    PieceMover elements(batch, lane, to, from, element, reduction);
     const U64 length = (U64{map.last_indices[0]} + 1) * element;
     for (U64 row = 0; row < box.rows(); ++row) {
       const std::optional<Address> start = box.start_of(row);
@@ -147,7 +147,7 @@ struct TensorCopy {
                             box.rows() * box.pitch()};
   }
 
-  bool move_piece(Transfer& transfer, const TiledMap& map, Address shared,
+  bool move_piece(PieceMover& transfer, const TiledMap& map, Address shared,
                   std::optional<Address> global) const {
     if (!global) {
       return !loads || transfer.fill(shared, map.fills_with_nan ? nan_pattern : 0);

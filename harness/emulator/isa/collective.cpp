@@ -28,7 +28,12 @@ void barrier(Decoder& decoder) {
   }
   const bool must_converge = !has_count && (decoder.opcode() == "bar" || decoder.has("aligned"));
   decoder.emit([=, waits = !decoder.has("arrive")](Batch& batch) {
-    const LaneSet votes = reduces ? batch.registers.true_lanes(vote, batch.active()) : LaneSet{};
+    if (waits && !reduces && !has_count && batch.registers.uniform(name) &&
+        batch.barriers.try_to_pass_together()) {
+      return;
+    }
+    const LaneSet votes =
+        reduces ? batch.registers.lanes_by_truth(vote, true, batch.active()) : LaneSet{};
     batch.active().for_each_warp([&](std::size_t warp, Word lanes) {
       const Lane leader = warp * warp_size + std::countr_zero(lanes);
       const Barriers::Arrival arrival{
@@ -78,11 +83,14 @@ void meet(Decoder& decoder, WarpMeetings::Answer answer, Register members, Regis
   decoder.emit([=](Batch& batch) {
     RegisterFile& registers = batch.registers;
     // A value of one word stands for its own high word, which keeps equal values equal.
-    const WarpMeetings::Offers offers{.answer = answer,
-                                      .members = registers.read(members),
-                                      .low = registers.read(value),
-                                      .high = registers.read(value.slice(value.words - 1, 1)),
-                                      .source_lanes = registers.read(source_lane)};
+    WarpMeetings::Offers offers{.answer = answer,
+                                .low = registers.read(value),
+                                .high = registers.read(value.slice(value.words - 1, 1)),
+                                .source_lanes = registers.read(source_lane)};
+    if (batch.active().exclusive && registers.uniform(members) == ~Word{0}) {
+      return batch.warp_meetings.meet_at_once(batch.active(), offers);
+    }
+    offers.members = registers.read(members);
     if (batch.warp_meetings.offer(batch.active(), offers)) {
       batch.note_unspecified("a warp operation by a lane outside its own member mask");
     }

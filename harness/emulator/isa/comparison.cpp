@@ -69,7 +69,9 @@ U32 is_related(T a, T b) {
 
 template <class T, U32... relation>
 const Operation& loop_for(U32 wanted, std::integer_sequence<U32, relation...>) {
-  static constexpr std::array loops{&operation<is_related<T, relation>>...};
+  static constexpr std::array loops{
+      &operation < is_related<T, relation>,
+      std::is_integral_v<T> ? Linearity::when_apart : Linearity::none > ...};
   return *loops[wanted % loops.size()];
 }
 
@@ -88,7 +90,8 @@ const Operation& comparison_of(Type type, U32 relation) {
     constexpr std::make_integer_sequence<U32, unordered> ordered;
     return type.is_signed() ? loop_for<S32>(relation, ordered) : loop_for<U32>(relation, ordered);
   }
-  return type.is_signed() ? operation<holds_for_halves<S32>> : operation<holds_for_halves<U32>>;
+  return type.is_signed() ? operation<holds_for_halves<S32>, Linearity::when_apart>
+                          : operation<holds_for_halves<U32>, Linearity::when_apart>;
 }
 
 /// An element of an operand: flushed if asked, and as an f32 if it is a half.
@@ -250,8 +253,8 @@ void float_extremum(Decoder& decoder) {
 constexpr auto forms = std::to_array<InstructionForm>({
     {"setp <relation> and|or|xor? ftz? <word>|<long>|<half>", set_predicate},
     {"set <relation> and|or|xor? ftz? s16|u16|s32|u32|f32|<half> <word>|<long>|<half>", set_value},
-    {"selp <word>", simd<select<U32>>},
-    {"selp <long>", simd<select_halves>},
+    {"selp <word>", simd<select<U32>, Linearity::in_first_two>},
+    {"selp <long>", simd<select_halves, Linearity::in_first_two>},
     {"slct ftz? <word>|<long> s32|f32", select_by_sign},
     {"testp finite|infinite|number|notanumber|normal|subnormal f32|f64", test_class},
     {"min f32", float_extremum<false>},

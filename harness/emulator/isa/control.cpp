@@ -31,7 +31,7 @@ std::map<std::uint64_t, LaneSet> group_by(Batch& batch, Register which) {
 
 void branch(Decoder& decoder) {
   decoder.emit([target = decoder.label(decoder.operand(0))](Batch& batch) {
-    batch.scheduler.branch(LaneSet(batch.active().set), batch.program().labels[target]);
+    batch.scheduler.branch_all(batch.program().labels[target]);
   });
 }
 

@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "harness/emulator/isa/fma_chain.hpp"
 #include "harness/emulator/isa/pipeline.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
@@ -115,7 +114,6 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"sub <rounding>? f64", exact<difference<double>>},
     {"mul <rounding>? ftz? sat? f32|f32x2", exact<product<float>>},
     {"mul <rounding>? f64", exact<product<double>>},
-    {"fma|mad rn f32", decode_chained_fma},
     {"fma|mad <rounding> ftz? sat? f32|f32x2", exact<fused<float>>},
     {"fma|mad <rounding> f64", exact<fused<double>>},
     {"div <rounding> ftz? f32", exact<quotient<float>>},

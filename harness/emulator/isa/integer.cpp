@@ -1,7 +1,6 @@
 // Integer arithmetic. Where the low bits of a result depend only on the low bits of the inputs,
 // one unsigned 32-bit function serves the 16-bit and the signed types too.
 
-#include "harness/emulator/decode/function_scope.hpp"
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/batch.hpp"
@@ -146,8 +145,8 @@ const Operation& word_division(bool is_signed, bool wants_remainder) {
 }
 
 bool has_doubtful_divisor(Batch& batch, Register divisor, bool is_signed) {
-  return !batch.registers.lanes_holding(divisor, 0, batch.active()).empty() ||
-         (is_signed && !batch.registers.lanes_holding(divisor, ~Word{0}, batch.active()).empty());
+  return batch.registers.some_lane_holds(divisor, 0, batch.active()) ||
+         (is_signed && batch.registers.some_lane_holds(divisor, ~Word{0}, batch.active()));
 }
 
 /// Division by zero gives all ones, as it was seen to on a card.
@@ -157,9 +156,8 @@ void division(Decoder& decoder) {
   const Register dividend = decoder.input(1, type.words());
   const Register divisor = decoder.input(2, type.words());
   const Register result = decoder.output(0, type.words());
-  const Computation in_simd(decoder.scope().linker().program(),
-                            word_division(type.is_signed(), wants_remainder), result,
-                            std::array{dividend, divisor}, Rounding::nearest_even);
+  const Computation in_simd(decoder.settings(), word_division(type.is_signed(), wants_remainder),
+                            result, std::array{dividend, divisor}, Rounding::nearest_even);
   const bool is_of_words = type.bits == 32 && result.words == 1;
   decoder.emit([=](Batch& batch) {
     if (is_of_words && !has_doubtful_divisor(batch, divisor, type.is_signed())) {
@@ -269,8 +267,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"sub sat s32", scalar<subtract_saturating<S32>>},
     {"sub sat s8x4", scalar<on_each_part<subtract_saturating<S8>, S8>>},
     {"sub sat u8x4", scalar<on_each_part<subtract_saturating<U8>, U8>>},
-    {"neg s16|s32", simd<negate<U32>>},
-    {"neg s64", simd<negate<U64>>},
+    {"neg s16|s32", simd<negate<U32>, in_all>},
+    {"neg s64", simd<negate<U64>, in_all>},
     {"neg s8x4", scalar<negate_bytes>},
     {"abs s16", simd<absolute<S16>>},
     {"abs s32", simd<absolute<S32>>},
@@ -320,8 +318,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
 
     {"min s16", simd<minimum<S16>>},
     {"min u16", simd<minimum<U16>>},
-    {"min s32", simd<minimum<S32>>},
-    {"min u32", simd<minimum<U32>>},
+    {"min s32", simd<minimum<S32>, when_apart>},
+    {"min u32", simd<minimum<U32>, when_apart>},
     {"min s64", simd<minimum<S64>>},
     {"min u64", simd<minimum<U64>>},
     {"min s16x2", scalar<on_each_part<minimum<S16>, S16>>},
@@ -333,8 +331,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"min relu s16x2", scalar<on_each_part<rectified<minimum<S16>, S16>, S16>>},
     {"max s16", simd<maximum<S16>>},
     {"max u16", simd<maximum<U16>>},
-    {"max s32", simd<maximum<S32>>},
-    {"max u32", simd<maximum<U32>>},
+    {"max s32", simd<maximum<S32>, when_apart>},
+    {"max u32", simd<maximum<U32>, when_apart>},
     {"max s64", simd<maximum<S64>>},
     {"max u64", simd<maximum<U64>>},
     {"max s16x2", scalar<on_each_part<maximum<S16>, S16>>},

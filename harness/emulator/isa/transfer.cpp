@@ -23,8 +23,8 @@ bool is_multiple(Batch& batch, Lane lane, std::string_view what, std::int64_t nu
   return number % unit == 0;
 }
 
-Transfer::Transfer(Batch& batch, Lane lane, Space to, Space from, std::uint64_t piece_bytes,
-                   const Reduction& reduction)
+PieceMover::PieceMover(Batch& batch, Lane lane, Space to, Space from, std::uint64_t piece_bytes,
+                       const Reduction& reduction)
     : lane_(lane),
       reduction_(reduction),
       reader_(batch, from, piece_bytes, Access::Kind::read),
@@ -32,7 +32,7 @@ Transfer::Transfer(Batch& batch, Lane lane, Space to, Space from, std::uint64_t 
               reduction.update ? Access::Order::after_earlier_blocks : Access::Order::independent) {
 }
 
-bool Transfer::move(Address to, Address from) {
+bool PieceMover::move(Address to, Address from) {
   const std::byte* const given = reader_.locate(lane_, from);
   if (given == nullptr) {
     return false;
@@ -43,11 +43,11 @@ bool Transfer::move(Address to, Address from) {
   return put(to, piece) != nullptr;
 }
 
-bool Transfer::fill(Address to, Word pattern) {
+bool PieceMover::fill(Address to, Word pattern) {
   return put(to, {pattern, pattern, pattern, pattern}) != nullptr;
 }
 
-const std::byte* Transfer::put(Address to, const Piece& piece) {
+const std::byte* PieceMover::put(Address to, const Piece& piece) {
   std::byte* const place = writer_.locate(lane_, to);
   if (place == nullptr) {
     return nullptr;

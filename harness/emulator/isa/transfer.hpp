@@ -34,10 +34,10 @@ struct Reduction {
 };
 
 /// Moves one thread's bytes, in pieces of one size.
-class Transfer {
+class PieceMover {
  public:
-  Transfer(Batch& batch, Lane lane, Space to, Space from, std::uint64_t piece_bytes,
-           const Reduction& reduction);
+  PieceMover(Batch& batch, Lane lane, Space to, Space from, std::uint64_t piece_bytes,
+             const Reduction& reduction);
 
   /// Each is for one piece, and is false if the lane faults.
   bool move(Address to, Address from);

@@ -11,20 +11,18 @@ namespace {
 
 /// Turns offsets within a lane's own stack, counted from `start`, into offsets within them all.
 void interleave(const LocalMemory& stacks, Word start, Places& places) {
-  Word* const offsets = places.offsets.data();
+  Word* const values = places.own_values.data();
+  const std::size_t first = places.lanes.first_lane();
+  const std::size_t end = places.lanes.end_warp * warp_size;
+  if (places.step) {
+    for (Lane lane = end; lane-- > first;) {
+      values[lane] = places.offsets()[lane];
+    }
+  }
   for_each_lane_in_simd(places.lanes.first_warp, places.lanes.end_warp, [&](Lane lane) {
-    offsets[lane] = stacks.index_of(static_cast<Word>(lane), start + offsets[lane]);
+    values[lane] = stacks.index_of(static_cast<Word>(lane), start + values[lane]);
   });
-}
-
-/// Stores the low `size` bytes of `value`, and tells whether they were there already.
-bool replace(std::byte* place, Word value, std::size_t size) {
-  const auto with_size = [&](std::size_t bytes) {
-    const bool is_same = std::memcmp(place, &value, bytes) == 0;
-    std::memcpy(place, &value, bytes);
-    return is_same;
-  };
-  return size == sizeof(Word) ? with_size(sizeof(Word)) : with_size(size);
+  places.step.reset();
 }
 
 Use use_of(Access::Kind kind, Access::Order order) {
@@ -60,39 +58,32 @@ std::string describe_access(const Batch& batch, const Accesses& accesses, Lane l
 }
 
 bool Access::locate_together(const MemoryOperand& memory, Places& places) {
+  RegisterFile& registers = batch_.registers;
   const Lane leader = places.lanes.leader();
-  const Word* const low = batch_.registers.read(memory.base);
-  const Word* const high = memory.base.words > 1 ? low + batch_.registers.lanes() : nullptr;
-  const Address address =
-      memory.at(low[leader] | Address{high == nullptr ? 0 : high[leader]} << 32);
+  const Register low = memory.base.slice(0, 1);
+  const Register high = memory.base.slice(1, 1);
+  const bool has_one_high = memory.base.words == 1 || registers.uniform(high);
+  const bool is_affine = has_one_high && registers.form(low) != RegisterFile::Form::general &&
+                         registers.lattice().has_groups();
+  const Word* const samples = registers.samples(low);
+  BaseRows rows{is_affine ? nullptr : registers.read(low),
+                has_one_high ? nullptr : registers.read(high)};
+  if (memory.base.words > 1) {
+    rows.wanted_high = has_one_high ? *registers.samples(high) : rows.high[leader];
+  }
+  const Word leaders = is_affine ? registers.lattice().value_in(leader, samples) : rows.low[leader];
+  const Address address = memory.at(leaders | Address{rows.wanted_high} << 32);
   if (find(leader, address) == nullptr) {
     places.lanes.set = LaneSet::of(leader);
     return false;
   }
-
-  // The others are compared with the leader by the low words of their bases.
-  const std::uint64_t before = address - first_;
-  const auto limited = [](std::uint64_t bytes, Word until_wrap) {
-    return static_cast<Word>(std::min<std::uint64_t>({bytes, until_wrap, Reach::max_range / 2}));
-  };
-  const Word below = limited(before, low[leader]) & -static_cast<Word>(size_);
-  const Reach reach{.low_row = low,
-                    .high_row = high,
-                    .high = high == nullptr ? 0 : high[leader],
-                    .lowest = low[leader] - below,
-                    .range = below + limited(span_ - 1 - before, ~low[leader]),
-                    .alignment = static_cast<Word>(size_)};
-  const SimdTarget target = batch_.program().settings.simd_target;
-  survey(target, reach, shared_offsets_, places);
-
-  if (found_in_ == Space::local) {
-    const auto start = static_cast<Word>(local_offset_ + before - below);
-    simd_versions<interleave>[target](batch_.local_memory, start, places);
-    places.base = batch_.local_memory.at(0, 0);
-    using enum Places::Pattern;
-    places.pattern = places.pattern == same ? consecutive : scattered;
-  } else {
-    places.base = data_ + (before - below);
+  if (!is_affine || !try_pattern(low, leaders, address, places)) {
+    places.values = places.own_values.data();
+    if (is_affine) {
+      registers.lattice().write_groups(places.own_values.data(), samples);
+      places.step = samples[1] - samples[0];
+    }
+    survey_around(rows, leaders, address, places);
   }
   if (needs_claims_) {
     batch_.turn.claim(places, size_, use_of(kind_, order_));
@@ -100,26 +91,68 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
   return true;
 }
 
-void Access::claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const {
-  batch_.turn.claim(first, size_, stride, count, use_of(kind_, order_));
+bool Access::try_pattern(Register low, Word leaders, Address address, Places& places) const {
+  const Lattice& lattice = batch_.registers.lattice();
+  const Word* const samples = batch_.registers.samples(low);
+  const ValueRange* const range = batch_.registers.range(low);
+  const bool is_local = found_in_ == Space::local;
+  if (range == nullptr || (is_local && range->low != range->high) ||
+      (shared_offsets_ != nullptr && shared_offsets_ != batch_.shared_offsets())) {
+    return false;
+  }
+  const Address lowest = address - (leaders - range->low);
+  OffsetPatterns::Samples offsets{};
+  Word bits = 0;
+  for (std::size_t index = 0; index < offsets.size(); ++index) {
+    offsets[index] = is_local ? static_cast<Word>(lattice.sample_lanes()[index] * sizeof(Word))
+                              : samples[index] - range->low;
+    bits |= samples[index] - range->low;
+  }
+  if ((bits & (size_ - 1)) != 0 || !reaches(lowest) ||
+      !reaches(lowest + (range->high - range->low))) {
+    return false;
+  }
+  if (shared_offsets_ != nullptr) {
+    offsets.back() += static_cast<Word>(shared_offsets_[lattice.sample_lanes().back() / warp_size]);
+  }
+  batch_.offset_patterns.apply(lattice, offsets, places);
+  places.base = is_local ? batch_.local_memory.at(0, local_offset_ + (lowest - first_))
+                         : data_ + (lowest - first_);
+  return true;
+}
+
+/// The others are compared with the leader by the low words of their bases.
+void Access::survey_around(const BaseRows& rows, Word leaders, Address address,
+                           Places& places) const {
+  const std::uint64_t before = address - first_;
+  const auto limited = [](std::uint64_t bytes, Word until_wrap) {
+    return static_cast<Word>(std::min<std::uint64_t>({bytes, until_wrap, Reach::max_range / 2}));
+  };
+  const Word below = limited(before, leaders) & -static_cast<Word>(size_);
+  const Reach reach{.lowest = leaders - below,
+                    .range = below + limited(span_ - 1 - before, ~leaders),
+                    .alignment = static_cast<Word>(size_)};
+  const SimdTarget target = batch_.program().settings.simd_target;
+  if (rows.low == nullptr) {
+    survey_groups(target, reach, shared_offsets_, places);
+  } else {
+    survey(target, rows, reach, shared_offsets_, places);
+  }
+  if (found_in_ == Space::local) {
+    const auto start = static_cast<Word>(local_offset_ + before - below);
+    simd_versions<interleave>[target](batch_.local_memory, start, places);
+    places.base = batch_.local_memory.at(0, 0);
+  } else {
+    places.base = data_ + (before - below);
+  }
+}
+
+void Access::claim_in_turn(const std::byte* place) const {
+  batch_.turn.claim(place, size_, use_of(kind_, order_));
 }
 
 bool Access::is_speculative() const {
   return batch_.turn.is_speculative();
-}
-
-void Access::store_observed(const Places& places, std::size_t offset, std::size_t size,
-                            const Word* row, bool is_strong) const {
-  LaneSet changed;
-  places.lanes.for_each([&](Lane lane) {
-    if (!replace(places.of(lane) + offset, row[lane], size)) {
-      changed.insert(lane);
-    }
-  });
-  Accesses stores = describe(places.lanes, places.base + offset, is_strong);
-  stores.size = size;
-  stores.offsets = places.offsets.data();
-  batch_.observers.notify(&Observer::stored, stores, changed);
 }
 
 void Access::notify_of_load(Lane lane, const std::byte* place) const {

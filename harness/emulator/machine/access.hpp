@@ -40,7 +40,7 @@ class Access {
   std::byte* locate(Lane lane, Address address) {
     std::byte* const place = find(lane, address);
     if (place != nullptr) {
-      claim(place, 0, 1);
+      claim(place);
     }
     return place;
   }
@@ -57,10 +57,10 @@ class Access {
     return data_ + block + (address - first_);
   }
 
-  /// Keeps other host threads from `count` places in the region of the last access.
-  void claim(const std::byte* first, std::size_t stride, std::size_t count) const {
+  /// Keeps other host threads from a place in the region of the last access.
+  void claim(const std::byte* place) const {
     if (needs_claims_) {
-      claim_in_turn(first, stride, count);
+      claim_in_turn(place);
     }
   }
   /// Whether the place that was last located must be left to `Turn::defer`.
@@ -107,21 +107,50 @@ class Access {
     return address - first_ < span_ && (address & (size_ - 1)) == 0;
   }
 
-  /// Locates the first of `places.lanes`, and keeps with it only those that use the same region.
-  /// If that one faults, it alone is kept and this is false.
-  bool locate_together(const MemoryOperand& memory, Places& places);
+  /// Locates the active lanes, and calls `visit(places)` for those of each region in turn.
+  template <class Visit>
+  void for_each_region(const MemoryOperand& memory, const Visit& visit) {
+    Places& places = batch_.places;
+    // After a fault, only the set of the active lanes is up to date.
+    if (batch_.outcome.code == CUDA_SUCCESS) {
+      places.lanes = batch_.active();
+      if (locate_together(memory, places)) {
+        visit(places);
+      }
+      if (places.lanes.set == batch_.active().set) {
+        return;
+      }
+    } else {
+      places.lanes.set = {};
+    }
+    for (LaneSet pending = batch_.active().set - places.lanes.set; !pending.empty();
+         pending -= places.lanes.set) {
+      places.lanes = ActiveLanes::of(pending);
+      if (locate_together(memory, places)) {
+        visit(places);
+      }
+    }
+  }
 
   /// Whether observers must be told of an access to the region of the last one.
   bool is_observed() const {
     return !batch_.observers.empty() && (found_in_ == Space::global || found_in_ == Space::shared);
   }
-  /// For observers: accesses to that region, all at `place` until the caller says otherwise.
+  /// For observers: accesses to that region, by the lanes of one warp and all at `place`.
   Accesses describe(const ActiveLanes& lanes, const std::byte* place, bool is_strong) const {
-    return {lanes, found_in_, *region_, size_, is_strong, static_cast<std::size_t>(place - data_)};
+    return {lanes,
+            found_in_,
+            *region_,
+            size_,
+            is_strong,
+            static_cast<std::size_t>(place - data_),
+            LaneOffsets::none_around(lanes.first_lane())};
   }
-  /// Stores `size` bytes of `row` at `offset` from each place, and tells the observers.
-  void store_observed(const Places& places, std::size_t offset, std::size_t size, const Word* row,
-                      bool is_strong) const;
+  Accesses describe(const Places& places, bool is_strong) const {
+    return {places.lanes,    found_in_, *region_,
+            size_,           is_strong, static_cast<std::size_t>(places.base - data_),
+            places.offsets()};
+  }
 
   /// Each of these is for one lane, and tells the observers, if there are any.
   void notify_of_load(Lane lane, const std::byte* place) const;
@@ -134,9 +163,17 @@ class Access {
   Space found_in() const { return found_in_; }
 
  private:
+  /// Locates the first of `places.lanes`, and keeps with it only those that use the same region.
+  /// If that one faults, it alone is kept and this is false.
+  bool locate_together(const MemoryOperand& memory, Places& places);
+  /// For affine addresses. The leader's is `address`, and the low word of its base `leaders`. False
+  /// unless those of all lanes, even inactive ones, are allowed.
+  bool try_pattern(Register low, Word leaders, Address address, Places& places) const;
+  /// Without a low row, `places` has that row's groups.
+  void survey_around(const BaseRows& rows, Word leaders, Address address, Places& places) const;
   bool admit(Lane lane, Address address);
   Address choose_block(Lane lane, Address address);
-  void claim_in_turn(const std::byte* first, std::size_t stride, std::size_t count) const;
+  void claim_in_turn(const std::byte* place) const;
   bool is_speculative() const;
   Region local_region(Address address) const;
 

@@ -40,6 +40,11 @@ std::size_t blocks_per_batch(const LaunchShape& shape) {
       shape.grid.volume());
 }
 
+Lattice lattice_of(const Launch& launch) {
+  const auto [x, y, z] = launch.shape.block;
+  return {{x, y, z}, blocks_per_batch(launch.shape), launch.program.settings.simd_target};
+}
+
 }  // namespace
 
 std::uint64_t batch_count(const LaunchShape& shape) {
@@ -49,8 +54,10 @@ std::uint64_t batch_count(const LaunchShape& shape) {
 Batch::Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn)
     : device_memory(memory),
       turn(own_turn),
-      registers(blocks_per_batch(launch.shape) * block_lanes_of(launch.shape),
-                launch.program.fixed_rows, launch.program.settings.simd_target),
+      scheduler(launch.program.settings,
+                blocks_per_batch(launch.shape) * block_lanes_of(launch.shape) / warp_size),
+      registers(lattice_of(launch), launch.program.fixed_rows, launch.program.transient_rows,
+                launch.program.settings.simd_target),
       local_memory(registers.lanes(), launch.program.settings.simd_target),
       open_results(launch.program.settings.open),
       barriers(scheduler, registers, observers, block_lanes_of(launch.shape) / warp_size),
@@ -58,7 +65,7 @@ Batch::Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn)
       whole_warps(registers.lanes() / warp_size),
       cluster_barriers(*this,
                        launch.shape.cluster.volume() * block_lanes_of(launch.shape) / warp_size),
-      places{.offsets = Rows(registers.lanes())},
+      places(registers.lanes()),
       launch_(launch),
       lanes_per_block_(block_lanes_of(launch.shape)),
       block_capacity_(blocks_per_batch(launch.shape)),
@@ -118,11 +125,11 @@ void Batch::fill_presets() {
     } else if (preset.varies == Preset::Varies::by_thread) {
       Word* const row = registers.row(preset.row);
       for (Lane lane = 0; lane < registers.lanes(); ++lane) {
-        row[lane] = value_of(preset, lane % lanes_per_block_);
+        row[lane] = lane < lanes_per_block_ ? value_of(preset, lane) : row[lane - lanes_per_block_];
       }
-      registers.look_for_affine(preset.row);
+      registers.look_for_affine(preset.row, launch_.shape.block.volume(), lanes_per_block_);
     } else {
-      registers.set_affine(preset.row, {value_of(preset, 0), 0});
+      registers.fill(preset.row, value_of(preset, 0), {.is_everyone = true});
     }
   }
 }
@@ -141,7 +148,7 @@ Word Batch::value_of(const Preset& preset, std::uint64_t index) const {
 
 void Batch::run(std::uint64_t number) {
   if (launch_.kernel.frame_end > max_stack_bytes ||
-      !has_room(launch_.kernel.rows, end_of(*kernel_frame_))) {
+      !has_room(launch_.kernel.rows + program().transient_rows, end_of(*kernel_frame_))) {
     throw Unsupported("room for this kernel's local memory and registers");
   }
   // A GPU starts blocks in order, and a block that waits for an earlier one relies on that.
@@ -166,6 +173,27 @@ std::uint64_t Batch::index_in_grid(std::uint64_t place) const {
   return ranks == 1 ? place : block_at(launch_.shape, place);
 }
 
+void Batch::fill_by_block(const Preset& preset, std::size_t blocks) {
+  const auto value_in = [&](std::size_t block) {
+    return value_of(preset, index_in_grid(first_block_ + block));
+  };
+  const Word first = value_in(0);
+  const Word step = blocks > 1 ? value_in(1) - first : 0;
+  std::size_t even = std::min<std::size_t>(blocks, 2);
+  while (even < blocks && value_in(even) == static_cast<Word>(first + even * step)) {
+    ++even;
+  }
+  if (even == blocks) {
+    std::fill_n(registers.samples(preset.row), warp_size, first);
+    registers.samples(preset.row)[Lattice::digits] += step;
+    return registers.adopt_samples(preset.row);
+  }
+  Word* const row = registers.row(preset.row);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    std::fill_n(row + block * lanes_per_block_, lanes_per_block_, value_in(block));
+  }
+}
+
 void Batch::start_blocks() {
   if (blocks_per_cluster() > 1 &&
       std::ranges::max(shared_regions_, {}, &Region::address).address >= rank_spacing / 2) {
@@ -174,28 +202,22 @@ void Batch::start_blocks() {
   const std::size_t blocks = std::min(block_capacity_, launch_.shape.grid.volume() - first_block_);
   const std::size_t warps_per_block = lanes_per_block_ / warp_size;
   LaneSet lanes;
-  ActiveLanes block_lanes{.exclusive = true};
-  for (std::size_t block = 0; block < blocks; ++block) {
-    block_lanes.first_warp = block * warps_per_block;
-    block_lanes.end_warp = block_lanes.first_warp + warps_per_block;
-    // The first block sets whole rows, which stay uniform if the others agree.
-    block_lanes.is_everyone = block == 0;
-    for (const Preset* preset : block_presets_) {
-      registers.fill(preset->row, value_of(*preset, index_in_grid(first_block_ + block)),
-                     block_lanes);
-    }
-    lanes.insert_warps(block_lanes.first_warp, warps_per_block);
-    lanes.warps[block_lanes.end_warp - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
+  lanes.insert_warps(0, blocks * warps_per_block);
+  for (std::size_t block = 1; block <= blocks; ++block) {
+    lanes.warps[block * warps_per_block - 1] >>= lanes_per_block_ - launch_.shape.block.volume();
+  }
+  for (const Preset* preset : block_presets_) {
+    fill_by_block(*preset, blocks);
   }
   fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
   // Code may read these before it writes them, and must not learn which blocks ran here before.
-  registers.set_affine(carry_flag, {});
+  registers.fill(carry_flag, 0, {.is_everyone = true});
   local_memory.shrink(launch_.kernel.variables_end);
   barriers.reset();
   whole_warps.reset();
   cluster_barriers.reset();
   observers.notify(&Observer::blocks_started);
-  scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry}, program().settings.order);
+  scheduler.start(lanes, {kernel_frame_, launch_.kernel.entry});
 }
 
 void Batch::run_to_completion() {
@@ -207,7 +229,7 @@ void Batch::run_to_completion() {
     turn.poll();
     observers.drop_those_done();
     enter_frame();
-    const std::size_t threads = scheduler.active().count();
+    const std::size_t threads = scheduler.active_count();
     std::uint64_t instructions = 0;
     do {
       ++steps_executed_;

@@ -107,12 +107,14 @@ class Batch {
   ClusterBarriers cluster_barriers;
   /// Serves each load and store in turn.
   Places places;
+  OffsetPatterns offset_patterns;
 
  private:
   void map_shared_memory();
   void fill_presets();
   Word value_of(const Preset& preset, std::uint64_t index) const;
   std::uint64_t index_in_grid(std::uint64_t place) const;
+  void fill_by_block(const Preset& preset, std::size_t blocks);
   void start_blocks();
   void run_to_completion();
   void enter_frame();

@@ -39,7 +39,7 @@ Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, const Observer
       barriers_(registers.lanes() / warp_size / warps_per_block * per_block) {}
 
 void Barriers::reset() {
-  if (!std::exchange(any_used_, false)) {
+  if (std::exchange(in_use_, 0) == 0) {
     return;
   }
   for (Barrier& barrier : barriers_) {
@@ -52,8 +52,7 @@ void Barriers::reset() {
 void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
   const std::size_t index = warp / warps_per_block_ * per_block + arrival.barrier;
   Barrier& barrier = barriers_[index];
-  any_used_ = true;
-  barrier.in_use = true;
+  in_use_ += std::exchange(barrier.in_use, true) ? 0 : 1;
   barrier.step = scheduler_.position().step;
   barrier.expected_threads = arrival.expected_threads;
   barrier.votes += static_cast<Word>(std::popcount(arrival.votes));
@@ -65,13 +64,37 @@ void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
   open_if_complete(index);
 }
 
+bool Barriers::try_to_pass_together() {
+  const ActiveLanes& active = scheduler_.active();
+  if (!active.is_everyone || in_use_ > 0) {
+    return false;
+  }
+  std::size_t end_warp = 0;
+  for (const std::size_t warp : scheduler_.active_warps()) {
+    if (warp < end_warp) {
+      continue;
+    }
+    const std::size_t first_warp = warp / warps_per_block_ * warps_per_block_;
+    end_warp = first_warp + warps_per_block_;
+    ++times_opened_;
+    if (!observers_.empty()) {
+      ActiveLanes arrived{.first_warp = first_warp, .end_warp = end_warp};
+      for (std::size_t own = first_warp; own < end_warp; ++own) {
+        arrived.set.warps[own] = active.set.warps[own];
+      }
+      observers_.notify(&Observer::barrier_opened, arrived, arrived.set);
+    }
+  }
+  return true;
+}
+
 bool Barriers::is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const {
   const Barrier& state = barriers_[warp / warps_per_block_ * per_block + barrier];
   return state.in_use && state.step != scheduler_.position().step;
 }
 
 void Barriers::notice_exits() {
-  for (std::size_t index = 0; any_used_ && index < barriers_.size(); ++index) {
+  for (std::size_t index = 0; in_use_ > 0 && index < barriers_.size(); ++index) {
     if (barriers_[index].in_use) {
       open_if_complete(index);
     }
@@ -96,6 +119,7 @@ void Barriers::open_if_complete(std::size_t index) {
     return;
   }
   ++times_opened_;
+  --in_use_;
   observers_.notify(&Observer::barrier_opened, ActiveLanes{barrier.arrived, first_warp, end_warp},
                     barrier.waiting);
   registers_.fill(collective_result, barrier.votes, {barrier.waiting, first_warp, end_warp});
@@ -118,9 +142,9 @@ bool WarpMeetings::offer(const ActiveLanes& lanes, const Offers& offers) {
   lanes.for_each_warp([&](std::size_t warp, Word bits) {
     Table& table = tables_[warp];
     const Lane first = warp * warp_size;
-    copy_lanes(table.values.low, offers.low + first, bits);
-    copy_lanes(table.values.high, offers.high + first, bits);
-    copy_lanes(table.values.source_lanes, offers.source_lanes + first, bits);
+    copy_lanes(table.low, offers.low + first, bits);
+    copy_lanes(table.high, offers.high + first, bits);
+    copy_lanes(table.source_lanes, offers.source_lanes + first, bits);
     copy_lanes(table.members, offers.members + first, bits);
     Word insiders = 0;
     for (Lane lane = 0; lane < warp_size; ++lane) {
@@ -140,7 +164,24 @@ bool WarpMeetings::offer(const ActiveLanes& lanes, const Offers& offers) {
   return any_outsiders != 0;
 }
 
+void WarpMeetings::meet_at_once(const ActiveLanes& lanes, const Offers& offers) {
+  Word* const results = registers_.overwrite(collective_result, lanes);
+  lanes.for_each_warp([&](std::size_t warp, Word bits) {
+    const Lane first = warp * warp_size;
+    Meeting meeting{{offers.low + first, offers.high + first, offers.source_lanes + first},
+                    open_results_,
+                    bits,
+                    results + first};
+    offers.answer(meeting);
+    observers_.notify(&Observer::warp_met, warp, bits);
+    missed_a_lane_ |= meeting.missed_a_lane;
+  });
+}
+
 void WarpMeetings::hold_meetings() {
+  if (waiting_.empty()) {
+    return;
+  }
   for (std::size_t warp = 0; warp < tables_.size(); ++warp) {
     if (waiting_.warps[warp] != 0) {
       hold_meetings(warp);
@@ -154,7 +195,8 @@ void WarpMeetings::hold_meetings(std::size_t warp) {
   for (Word unseen = waiting_.warps[warp]; unseen != 0;) {
     const Word members = table.members[std::countr_zero(unseen)];
     const Answer answer = table.answers[std::countr_zero(unseen)];
-    Meeting meeting{table.values, open_results_,
+    Meeting meeting{{table.low.data(), table.high.data(), table.source_lanes.data()},
+                    open_results_,
                     unseen & lanes_with(table.members, members) & lanes_with(table.answers, answer),
                     results};
     unseen &= ~meeting.present;

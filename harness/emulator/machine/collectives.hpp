@@ -32,6 +32,9 @@ class Barriers {
 
   void reset();
   void arrive(std::size_t warp, const Arrival& arrival);
+  /// For a barrier of whole blocks that counts no votes. If all live threads are at it and nobody
+  /// is at another, it opens without a wait, and this is true.
+  bool try_to_pass_together();
   /// Whether threads came to this barrier through a step other than the current one.
   bool is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const;
   /// Opens the barriers that only waited for threads that have since exited.
@@ -55,8 +58,7 @@ class Barriers {
   const Observers& observers_;
   std::size_t warps_per_block_;
   std::vector<Barrier> barriers_;
-  /// Spares a kernel that has none the look at each.
-  bool any_used_ = false;
+  std::size_t in_use_ = 0;
   std::uint64_t times_opened_ = 0;
 };
 
@@ -65,13 +67,13 @@ class WarpMeetings {
  public:
   /// What the lanes of one warp have brought.
   struct Values {
-    std::array<Word, warp_size> low;
-    std::array<Word, warp_size> high;
-    std::array<Word, warp_size> source_lanes;
+    const Word* low;
+    const Word* high;
+    const Word* source_lanes;
   };
 
   struct Meeting {
-    const Values& values;
+    Values values;
     OpenResults& open_results;
     Word present = 0;
     /// By lane in the warp.
@@ -97,6 +99,8 @@ class WarpMeetings {
 
   /// Tells whether some lane left itself out of its members, which makes its answer open.
   bool offer(const ActiveLanes& lanes, const Offers& offers);
+  /// In its place, if the lanes are all that their warps have left, and each names them all.
+  void meet_at_once(const ActiveLanes& lanes, const Offers& offers);
   /// Answers and releases every group that is complete.
   void hold_meetings();
   bool missed_a_lane() const { return missed_a_lane_; }
@@ -104,7 +108,9 @@ class WarpMeetings {
  private:
   /// The offers of the waiting lanes of one warp.
   struct Table {
-    Values values;
+    std::array<Word, warp_size> low;
+    std::array<Word, warp_size> high;
+    std::array<Word, warp_size> source_lanes;
     std::array<Word, warp_size> members;
     std::array<Answer, warp_size> answers;
     Word outsiders;

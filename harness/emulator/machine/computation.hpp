@@ -10,17 +10,18 @@
 namespace kerndiff::emulator {
 
 /// The step that runs an Operation on the active lanes. Where the inputs are affine and the
-/// result must be so too, it computes only the first lane or two.
+/// result must be so too, it runs only on their samples.
 class Computation {
  public:
-  Computation(const Program& program, const Operation& operation, Register result,
+  Computation(const Settings& settings, const Operation& operation, Register result,
               std::span<const Register> inputs, Rounding rounding);
 
   void operator()(Batch& batch) const;
 
  private:
-  void run(RegisterFile& registers, const ActiveLanes& active) const;
-  bool try_affine(RegisterFile& registers, const ActiveLanes& active) const;
+  void run(Batch& batch) const;
+  bool try_on_samples(RegisterFile& registers, const ActiveLanes& active, unsigned varying) const;
+  bool stays_affine(RegisterFile& registers, unsigned varying) const;
 
   const Operation* operation_;
   void (*loop_)(const OperandRows&);
@@ -29,8 +30,10 @@ class Computation {
   std::array<Register, max_input_words> rows_;
   std::size_t row_count_ = 0;
   int host_rounding_;
-  /// A thread's index in the grid is affine, though its parts are not.
-  bool may_index_threads_ = false;
+  /// For each input, its first row as a bit.
+  std::array<unsigned, max_inputs> low_rows_{};
+  /// Whether it is linear modulo 2^32, so that its values may wrap around.
+  bool is_modular_;
 };
 
 }  // namespace kerndiff::emulator

@@ -13,6 +13,7 @@ namespace kerndiff::emulator {
 
 using Word = std::uint32_t;
 using Lane = std::size_t;
+using WarpNumber = std::uint16_t;
 
 inline constexpr std::size_t warp_size = 32;
 inline constexpr std::size_t max_block_threads = 1024;
@@ -52,6 +53,9 @@ class WarpWords {
     }
     return further(warp - first_.size());
   }
+
+  /// Those of the largest block's warps.
+  const std::array<Word, max_block_warps>& first() const { return first_; }
 
   /// All words from here on are zero.
   std::size_t size() const { return first_.size() + further_.size(); }
@@ -158,7 +162,8 @@ struct ActiveLanes {
   /// The whole warps from `first_warp` up to `end_warp` hold them all.
   std::size_t first_warp = 0;
   std::size_t end_warp = 0;
-  /// Whether those warps hold no other live thread, so that a register write needs no mask.
+  /// Whether the warps that have some hold no other live thread, so that a register write needs no
+  /// mask.
   bool exclusive = false;
   /// Whether every lane of those warps is active.
   bool is_full = false;

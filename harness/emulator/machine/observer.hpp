@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/emulator/machine/address_map.hpp"
+#include "harness/emulator/machine/places.hpp"
 #include "harness/emulator/machine/registers.hpp"
 
 namespace kerndiff::emulator {
@@ -23,14 +24,10 @@ struct Accesses {
   bool is_strong;
 
   std::size_t start;
-  /// By lane. Without them, the lanes are `stride` bytes apart.
-  const Word* offsets = nullptr;
-  std::size_t stride = 0;
+  LaneOffsets offsets;
 
   /// From the region's data. In shared memory that is the copy of the batch's first block.
-  std::size_t offset_of(Lane lane) const {
-    return start + (offsets != nullptr ? offsets[lane] : lane * stride);
-  }
+  std::size_t offset_of(Lane lane) const { return start + offsets[lane]; }
 };
 
 /// What becomes of the values of a load.
@@ -41,7 +38,7 @@ struct Load {
   bool may_decide = false;
 };
 
-/// What one lane's atomic instruction did.
+/// What an atomic instruction did in some lanes.
 struct AtomicUpdate {
   /// Whether it is of a kind that a thread may prepare or skip by looking first: a
   /// compare-and-swap, an exchange, a minimum, a maximum, `and` or `or`.

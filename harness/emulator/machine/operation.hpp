@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -57,8 +58,7 @@ struct OperandRows {
   /// One for each word of each input.
   std::array<Source, max_input_words> inputs;
   std::size_t row_length;
-  std::size_t first_warp;
-  std::size_t end_warp;
+  std::span<const WarpNumber> warps;
 };
 
 /// Which inputs of an integer operation may be affine, for the result to be so but for overflow.
@@ -66,7 +66,12 @@ enum class Linearity {
   none,
   in_all,
   in_first,
+  in_first_two,
   in_either_factor,  ///< Any but the first two together.
+  /// Any whose values all have the same top bit.
+  within_half,
+  /// The same, if also the first two are in the same order in every lane.
+  when_apart,
 };
 
 struct Signature {
@@ -80,7 +85,6 @@ struct Signature {
 struct Operation {
   Signature signature;
   SimdVersions<void(const OperandRows&)> loop;
-  std::uint64_t (*one_lane)(const Inputs&);
   Linearity linearity;
 };
 
@@ -129,7 +133,7 @@ struct Lifted<function, Result (*)(Inputs...)> {
     const std::array<Source, sizeof...(index)> highs{rows.inputs[first_word_of(index + 1) - 1]...};
     Word* const result = rows.result;
     const std::size_t row_length = rows.row_length;
-    for (std::size_t warp = rows.first_warp, end = rows.end_warp; warp < end; ++warp) {
+    for (const std::size_t warp : rows.warps) {
       for_lanes_in_simd<warp_size>([&](Lane lane) {
         write(result, row_length, warp * warp_size + lane,
               function(read<Inputs>(lows[index].warp(warp), highs[index].warp(warp), lane)...));
@@ -163,7 +167,6 @@ inline constexpr auto on_bits = &detail::Lifted<function>::one_lane;
 
 template <auto function, Linearity linearity = Linearity::none>
 inline constexpr Operation operation{signature_of<function>,
-                                     simd_versions<&detail::Lifted<function>::loop>,
-                                     on_bits<function>, linearity};
+                                     simd_versions<&detail::Lifted<function>::loop>, linearity};
 
 }  // namespace kerndiff::emulator

@@ -1,72 +1,128 @@
 #include "harness/emulator/machine/places.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 namespace kerndiff::emulator {
 namespace {
 
-void drop_lanes_out_of_reach(const Reach& reach, ActiveLanes& lanes) {
-  const Word* const high_row = reach.high_row == nullptr ? reach.low_row : reach.high_row;
-  const Word high_mask = reach.high_row == nullptr ? 0 : ~Word{0};
-  lanes.set = lanes_where(lanes, [&](Lane lane) {
-    const Word offset = reach.low_row[lane] - reach.lowest;
-    const Word wrong_bits =
-        ((high_row[lane] ^ reach.high) & high_mask) | (offset & (reach.alignment - 1));
-    return (wrong_bits | (offset > reach.range ? 1 : 0)) == 0;
-  });
+constexpr std::size_t groups_in_warp = warp_size / group_size;
+
+/// The range is below 2^31, so an offset beyond it is negative, or leaves negative room.
+template <class Words>
+void note_strays(Words& wrong, const Words& offsets, const Reach& reach) {
+  wrong |=
+      ((offsets | (reach.range - offsets)) & ~Reach::max_range) | (offsets & (reach.alignment - 1));
+}
+
+bool is_in_reach(Word offset, const Reach& reach) {
+  Word wrong = 0;
+  note_strays(wrong, offset, reach);
+  return wrong == 0;
 }
 
 /// Inactive lanes take part too, since that is quicker than to mask them. They can only hide a
-/// pattern, or cause a second look.
-void survey_groups(const Reach reach, const std::size_t* shifts, Places& places) {
-  constexpr Group word_steps{0, 4, 8, 12, 16, 20, 24, 28};
-  const std::size_t first_warp = places.lanes.first_warp;
-  const std::size_t end_warp = places.lanes.end_warp;
-  Word* const found = places.offsets.data();
-  Group offset_bits{};
-  Group room_bits{};
-  Group not_same{};
-  Group not_consecutive{};
-  for (std::size_t warp = first_warp; warp < end_warp; ++warp) {
+/// step, or cause a second look.
+void survey_lanes(const BaseRows rows, const Reach reach, const std::size_t* shifts,
+                  Places& places) {
+  ActiveLanes& lanes = places.lanes;
+  const Word* const leaders = rows.low + lanes.leader() / group_size * group_size;
+  const Word step = leaders[1] - leaders[0];
+  const Group steps = lanes_of_group * step;
+  Word* const found = places.own_values.data();
+  Group wrong{};
+  Group uneven{};
+  lanes.for_each_warp([&](std::size_t warp, Word) {
     const auto shift = static_cast<Word>(shifts == nullptr ? 0 : shifts[warp]);
-    for (std::size_t group = 0; group < warp_size; group += group_size) {
-      const Lane first = warp * warp_size + group;
+    for (std::size_t group = 0; group < groups_in_warp; ++group) {
+      const Lane first = warp * warp_size + group * group_size;
       Group values;
-      std::memcpy(&values, reach.low_row + first, sizeof values);
-      const Group steps = values - reach.low_row[first];
-      not_same |= steps;
-      not_consecutive |= steps ^ word_steps;
-      Group offsets = values - reach.lowest;
-      offset_bits |= offsets;
-      room_bits |= reach.range - offsets;
-      offsets += shift;
-      std::memcpy(found + first, &offsets, sizeof offsets);
-    }
-  }
-  // The range is below 2^31, so an offset beyond it is negative, or leaves negative room.
-  Group wrong =
-      ((offset_bits | room_bits) & ~Reach::max_range) | (offset_bits & (reach.alignment - 1));
-  if (reach.high_row != nullptr) {
-    for (Lane first = first_warp * warp_size; first < end_warp * warp_size; first += warp_size) {
-      for (std::size_t group = 0; group < warp_size; group += group_size) {
-        Group values;
-        std::memcpy(&values, reach.high_row + first + group, sizeof values);
-        wrong |= values ^ reach.high;
+      load_group(values, rows.low + first);
+      uneven |= (values - rows.low[first]) ^ steps;
+      values -= reach.lowest;
+      note_strays(wrong, values, reach);
+      store_group(found + first, values + shift);
+      if (rows.high != nullptr) {
+        load_group(values, rows.high + first);
+        wrong |= values ^ rows.wanted_high;
       }
     }
-  }
+  });
   if (!is_zero(wrong)) {
-    drop_lanes_out_of_reach(reach, places.lanes);
+    const Word* const high = rows.high == nullptr ? rows.low : rows.high;
+    const Word high_mask = rows.high == nullptr ? 0 : ~Word{0};
+    lanes.is_full = false;
+    lanes.set = lanes_where(lanes, [&](Lane lane) {
+      Word bits = (high[lane] ^ rows.wanted_high) & high_mask;
+      note_strays(bits, rows.low[lane] - reach.lowest, reach);
+      return bits == 0;
+    });
   }
-  using enum Places::Pattern;
-  const auto unless_same = is_zero(not_consecutive) ? consecutive : scattered;
-  places.pattern = is_zero(not_same) ? same : unless_same;
+  places.step = is_zero(uneven) ? std::optional(step) : std::nullopt;
+  if (places.step) {
+    for (std::size_t group = lanes.first_warp * groups_in_warp;
+         group < lanes.end_warp * groups_in_warp; ++group) {
+      found[group] = found[group * group_size];
+    }
+  }
+}
+
+void survey_even_groups(const Reach reach, const std::size_t* shifts, Places& places) {
+  using Quad [[gnu::vector_size(groups_in_warp * sizeof(Word))]] = Word;
+  const Word step = *places.step;
+  // With a short step, the ends of a group tell of all its lanes.
+  const bool are_ends_enough = step + (1U << 27) < 1U << 28 && step % reach.alignment == 0;
+  Word* const groups = places.own_values.data();
+  ActiveLanes& lanes = places.lanes;
+  lanes.for_each_warp([&](std::size_t warp, Word bits) {
+    Quad offsets;
+    std::memcpy(&offsets, groups + warp * groups_in_warp, sizeof offsets);
+    offsets -= reach.lowest;
+    Quad wrong{};
+    note_strays(wrong, offsets, reach);
+    note_strays(wrong, offsets + step * Word{group_size - 1}, reach);
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(wrong);
+    if ((halves[0] | halves[1]) != 0 || !are_ends_enough) {
+      for_each_bit(bits, [&](Lane lane) {
+        const Word offset =
+            offsets[lane / group_size] + static_cast<Word>(lane % group_size) * step;
+        bits &= is_in_reach(offset, reach) ? ~Word{0} : ~lane_bits[lane];
+      });
+      lanes.set.warps[warp] = bits;
+      lanes.is_full &= bits == ~Word{0};
+    }
+    offsets += static_cast<Word>(shifts == nullptr ? 0 : shifts[warp]);
+    std::memcpy(groups + warp * groups_in_warp, &offsets, sizeof offsets);
+  });
 }
 
 }  // namespace
 
-void survey(SimdTarget target, const Reach& reach, const std::size_t* shifts, Places& places) {
-  simd_versions<survey_groups>[target](reach, shifts, places);
+void OffsetPatterns::apply(const Lattice& lattice, const Samples& samples, Places& places) {
+  auto* found = std::ranges::find_if(patterns_, [&](const Pattern& pattern) {
+    Word differences = 0;
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+      differences |= pattern.samples[index] ^ samples[index];
+    }
+    return differences == 0 && !pattern.groups.empty();
+  });
+  if (found == patterns_.end()) {
+    found = &patterns_[oldest_++ % patterns_.size()];
+    found->samples = samples;
+    found->groups.resize(lattice.lanes() / group_size);
+    lattice.write_groups(found->groups.data(), samples.data());
+  }
+  places.values = found->groups.data();
+  places.step = samples[1] - samples[0];
+}
+
+void survey(SimdTarget target, const BaseRows& rows, const Reach& reach, const std::size_t* shifts,
+            Places& places) {
+  simd_versions<survey_lanes>[target](rows, reach, shifts, places);
+}
+
+void survey_groups(SimdTarget target, const Reach& reach, const std::size_t* shifts,
+                   Places& places) {
+  simd_versions<survey_even_groups>[target](reach, shifts, places);
 }
 
 }  // namespace kerndiff::emulator

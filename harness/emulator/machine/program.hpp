@@ -159,6 +159,7 @@ struct Program {
   std::vector<Region> shared_variables;
 
   std::uint32_t fixed_rows = reserved_rows;
+  std::uint32_t transient_rows = reserved_transient_rows;
   /// One for each fixed row after the reserved ones.
   std::vector<Preset> presets;
   std::uint64_t frame_alignment = 1;
@@ -169,11 +170,6 @@ struct Program {
   bool polls_global_memory = false;
 
   bool may_wait_for_other_blocks() const { return has_loops && polls_global_memory; }
-
-  /// Null for a register that changes while a thread runs.
-  const Preset* preset_of(Register which) const {
-    return which.is_preset() ? &presets[which.row - reserved_rows] : nullptr;
-  }
 };
 
 }  // namespace kerndiff::emulator

@@ -1,55 +1,82 @@
 #include "harness/emulator/machine/registers.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace kerndiff::emulator {
 
-RegisterFile::RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target)
-    : lanes_(lanes), target_(target), fixed_(fixed_rows * lanes), fixed_states_(fixed_rows) {
-  banks_[0] = {fixed_.data(), fixed_states_.data()};
-  std::fill_n(fixed_.begin(), reserved_rows * lanes, 0);
+RegisterFile::RegisterFile(const Lattice& lattice, std::size_t fixed_rows,
+                           std::size_t transient_rows, SimdTarget target)
+    : lattice_(lattice), target_(target), guess_(lanes()) {
+  select(Register::Bank::fixed, 0, fixed_rows);
+  select(Register::Bank::transient, 0, transient_rows);
+  fill({.words = reserved_rows}, 0, {.is_everyone = true});
+}
+
+void RegisterFile::select(Register::Bank bank, std::size_t first_row, std::size_t rows) {
+  auto& [words, all_samples, states] = memories_[static_cast<std::size_t>(bank)];
+  if (const std::size_t needed = first_row + rows; states.size() < needed) {
+    words.resize(needed * lanes());
+    all_samples.resize(needed * warp_size, unwritten_word);
+    states.resize(needed, {Form::uniform, false});
+  }
+  banks_[static_cast<std::size_t>(bank)] = {words.data() + first_row * lanes(),
+                                            all_samples.data() + first_row * warp_size,
+                                            states.data() + first_row};
 }
 
 void RegisterFile::select_frame(std::size_t first_row, std::size_t rows) {
-  if (const std::size_t needed = first_row + rows; stack_states_.size() < needed) {
-    stack_.resize(needed * lanes_, unwritten_word);
-    stack_states_.resize(needed);
-  }
-  banks_[1] = {stack_.data() + first_row * lanes_, stack_states_.data() + first_row};
+  select(Register::Bank::frame, first_row, rows);
 }
 
 void RegisterFile::write_out(Register which) {
-  RowState& state = state_of(which);
-  write_affine(target_, storage(which), state.affine, lanes_ / warp_size);
-  state.is_stored = true;
+  lattice_.write_row(storage(which), samples(which));
+  state_of(which).is_stored = true;
 }
 
-void RegisterFile::write_out_warp(RowState& state) {
-  write_affine(target_, state.warp.data(), state.affine, 1);
-  state.has_warp = true;
+void RegisterFile::take_samples(Register which) {
+  const Word* const words = read(which);
+  std::fill_n(samples(which), warp_size, words[0]);
+  std::ranges::transform(lattice_.sample_lanes(), samples(which),
+                         [&](Lane lane) { return words[lane]; });
+}
+
+void RegisterFile::look_for_affine(Register which, std::size_t threads,
+                                   std::size_t lanes_per_block) {
+  take_samples(which);
+  lattice_.write_row(guess_.data(), samples(which));
+  for (Lane first = 0; first < lanes(); first += lanes_per_block) {
+    if (std::memcmp(storage(which) + first, &guess_[first], threads * sizeof(Word)) != 0) {
+      return;
+    }
+  }
+  adopt_samples(which);
+  state_of(which).is_stored = true;
 }
 
 void RegisterFile::look_for_affine(Register which) {
-  const Word* const words = read(which);
-  const AffineRow guess{words[0], words[1] - words[0]};
-  if (guess.never_wraps(lanes_) && guess[lanes_ - 1] == words[lanes_ - 1] &&
-      holds_affine(target_, words, guess, lanes_ / warp_size)) {
-    set_affine(which, guess);
-    state_of(which).is_stored = true;
+  const Word* const words = storage(which);
+  std::array<Word, group_size> guess{};
+  std::ranges::transform(lattice_.sample_lanes(), guess.begin(),
+                         [&](Lane lane) { return words[lane]; });
+  if (lattice_.last_value(guess.data()) == words[lanes() - 1]) {
+    look_for_affine(which, lanes(), lanes());
   }
 }
 
 void RegisterFile::copy(Register to, Register from, const ActiveLanes& active) {
   for (unsigned word = 0; word < to.words; ++word) {
     const Register source = from.slice(word, 1);
-    const AffineRow* const known = affine(source);
-    if (known != nullptr && active.is_everyone) {
-      set_affine(to.slice(word, 1), *known);
-    } else if (known != nullptr && known->step == 0) {
-      fill(to.slice(word, 1), known->first, active);
+    const Register target = to.slice(word, 1);
+    if (form(source) != Form::general && may_replace(to, active)) {
+      std::memmove(samples(target), samples(source), warp_size * sizeof(Word));
+      state_of(target) = state_of(source);
+      state_of(target).is_stored = false;
+    } else if (form(source) == Form::uniform) {
+      fill(target, *samples(source), active);
     } else {
       const Word* const words = read(source);
-      copy_row(target_, overwrite(to.slice(word, 1), active), words, active);
+      copy_row(target_, overwrite(target, active), words, active);
     }
   }
 }
@@ -58,20 +85,27 @@ void RegisterFile::fill(Register to, std::uint64_t value, const ActiveLanes& act
   for (unsigned word = 0; word < to.words; ++word) {
     const Register one = to.slice(word, 1);
     const auto part = static_cast<Word>(value >> (word % 2 * 32));
-    const AffineRow* const known = affine(one);
-    if (active.is_everyone) {
-      set_affine(one, {part, 0});
-    } else if (known == nullptr || known->step != 0 || known->first != part) {
+    if (may_replace(one, active)) {
+      std::fill_n(samples(one), warp_size, part);
+      state_of(one) = {Form::uniform, false};
+    } else if (uniform(one) != part) {
       fill_row(target_, row(one), part, active);
     }
   }
 }
 
-LaneSet RegisterFile::lanes_holding(Register which, Word value, const ActiveLanes& active) {
-  if (const AffineRow* known = affine(which); known != nullptr && known->step == 0) {
-    return known->first == value ? active.set : LaneSet{};
+bool RegisterFile::some_lane_holds(Register which, Word value, const ActiveLanes& active) {
+  if (const std::optional<Word> known = uniform(which)) {
+    return *known == value;
   }
-  return find_in_row(target_, read(which), value, active);
+  return row_holds(target_, read(which), value, active);
+}
+
+LaneSet RegisterFile::lanes_by_truth(Register predicate, bool truth, const ActiveLanes& active) {
+  if (const std::optional<Word> known = uniform(predicate)) {
+    return (*known != 0) == truth ? active.set : LaneSet{};
+  }
+  return find_in_row(target_, read(predicate), 0, !truth, active);
 }
 
 }  // namespace kerndiff::emulator

@@ -7,16 +7,18 @@
 #include <array>
 #include <boost/core/noinit_adaptor.hpp>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "harness/emulator/machine/rows.hpp"
+#include "harness/emulator/machine/lattice.hpp"
 
 namespace kerndiff::emulator {
 
 struct Register {
   /// A function's own registers move with its frame. The fixed bank holds constants, special
-  /// registers and temporaries.
-  enum class Bank : std::uint8_t { fixed, frame };
+  /// registers and temporaries. No thread has a value in the transient bank while it waits, so a
+  /// write there needs no mask.
+  enum class Bank : std::uint8_t { fixed, frame, transient };
 
   std::uint32_t row = 0;
   std::uint8_t words = 1;
@@ -38,10 +40,14 @@ inline constexpr Register frame_pointer{.row = 0, .words = 2, .bank = Register::
 inline constexpr Register carry_flag{.row = 0};
 /// Where a barrier or a warp operation leaves its answer for the threads that it releases.
 inline constexpr Register collective_result{.row = 1};
-/// Holds a result until the mask is applied to it.
-inline constexpr Register unmasked_result{.row = 2, .words = 2};
 /// Rows that carry values between the steps of one instruction.
-inline constexpr Register temporaries{.row = 4, .words = 28};
+inline constexpr Register temporaries{.row = 2, .words = 28};
+/// The same for an instruction that never waits.
+inline constexpr Register transient_temporaries{2, temporaries.words, Register::Bank::transient};
+/// Holds a result until the mask is applied to it.
+inline constexpr Register unmasked_result{0, 2, Register::Bank::transient};
+inline constexpr std::uint32_t reserved_transient_rows =
+    transient_temporaries.row + temporaries.words;
 inline constexpr std::uint32_t reserved_rows = temporaries.row + temporaries.words;
 
 constexpr bool Register::is_preset() const {
@@ -72,15 +78,19 @@ class RegisterView {
 /// Frames are stacked. Threads in different functions may use the same rows, since each has its
 /// own lane of them.
 ///
-/// Constants and loop counters are uniform across the lanes, and most addresses are affine in the
-/// lane's number. Such a row is kept symbolically, and is written out when something asks for its
-/// words. A symbolic row never wraps.
+/// Constants and loop counters are uniform across the lanes, and most addresses are affine. Such a
+/// row is kept symbolically, as the samples of a Lattice, and is written out when something asks
+/// for its words. Samples fill a warp, with the first repeated, so any operation can run on them.
 class RegisterFile {
  public:
-  RegisterFile(std::size_t lanes, std::size_t fixed_rows, SimdTarget target);
+  enum class Form : std::uint8_t { uniform, affine, general };
 
+  RegisterFile(const Lattice& lattice, std::size_t fixed_rows, std::size_t transient_rows,
+               SimdTarget target);
+
+  const Lattice& lattice() const { return lattice_; }
   /// Also the distance between rows.
-  std::size_t lanes() const { return lanes_; }
+  std::size_t lanes() const { return lattice_.lanes(); }
 
   /// Makes `rows` rows of the stack, from `first_row` on, the frame bank.
   void select_frame(std::size_t first_row, std::size_t rows);
@@ -101,116 +111,123 @@ class RegisterFile {
     return forget(which);
   }
 
-  /// The same for one that will set every active lane.
+  /// Whether a write by the active lanes may replace the others' values too.
+  static bool may_replace(Register which, const ActiveLanes& active) {
+    return active.is_everyone || which.bank == Register::Bank::transient;
+  }
+
+  /// As `row`, for a caller that will set every active lane.
   Word* overwrite(Register which, const ActiveLanes& active) {
-    return active.is_everyone ? forget(which) : row(which);
+    return may_replace(which, active) ? forget(which) : row(which);
   }
 
   RegisterView view(Register which) {
     Word* const low = which.is_preset() ? read(which) : row(which);
-    return {low, which.words > 1 ? low + lanes_ : nullptr};
+    return {low, which.words > 1 ? low + lanes() : nullptr};
   }
 
   /// One row, as an input.
   Source source(Register which) {
+    return form(which) == Form::uniform ? Source{samples(which), 0}
+                                        : Source{read(which), warp_size};
+  }
+
+  /// Each of these is about a register's first row.
+  Form form(Register which) { return state_of(which).form; }
+  /// Those of its further rows follow, a warp apart. They mean nothing for a general row.
+  Word* samples(Register which) { return bank_of(which).samples + which.row * warp_size; }
+  std::optional<Word> uniform(Register which) {
+    return form(which) == Form::uniform ? std::optional(*samples(which)) : std::nullopt;
+  }
+
+  /// Of a symbolic row. Null if it wraps around.
+  const ValueRange* range(Register which) {
     RowState& state = state_of(which);
-    if (!state.is_affine) {
-      return {storage(which), warp_size};
+    if (!state.knows_range) {
+      const Word* const values = samples(which);
+      state.range =
+          state.form == Form::uniform ? ValueRange{*values, *values} : lattice_.range_of(values);
+      state.knows_range = true;
     }
-    if (state.affine.step != 0) {
-      return {read(which), warp_size};
-    }
-    if (!state.has_warp) {
-      write_out_warp(state);
-    }
-    return {state.warp.data(), 0};
+    return state.range ? &*state.range : nullptr;
   }
 
-  /// Of a register's first row. Null unless it is known to be affine.
-  const AffineRow* affine(Register which) {
-    const RowState& state = state_of(which);
-    return state.is_affine ? &state.affine : nullptr;
-  }
-
-  /// Sets every lane of a register's first row.
-  void set_affine(Register which, AffineRow affine) {
-    RowState& state = state_of(which);
-    state.affine = affine;
-    state.is_affine = true;
-    state.is_stored = false;
-    state.has_warp = false;
-  }
-
-  /// Keeps the row symbolically from now on, if it happens to be affine.
-  void look_for_affine(Register which);
-
-  void copy(Register to, Register from, const ActiveLanes& active);
-  /// Words above the second repeat the first two.
-  void fill(Register to, std::uint64_t value, const ActiveLanes& active);
-  LaneSet lanes_holding(Register which, Word value, const ActiveLanes& active);
-  LaneSet true_lanes(Register predicate, const ActiveLanes& active) {
-    return active.set - lanes_holding(predicate, 0, active);
-  }
-
-  /// Sets `to` for the active lanes alone, from what `write_warps(row)` writes for whole warps.
-  template <class WriteWarps>
-  void write(Register to, const ActiveLanes& active, const WriteWarps& write_warps) {
-    write_warps(active.exclusive ? overwrite(to, active) : forget(unmasked_result));
-    if (!active.exclusive) {
-      copy(to, unmasked_result, active);
-    } else if (active.is_everyone && to.words == 1) {
-      look_for_uniform(to);
-    }
-  }
-
- private:
-  struct RowState {
-    /// If `has_warp`, a warp's worth of a uniform row.
-    alignas(32) std::array<Word, warp_size> warp{};
-    AffineRow affine;
-    bool is_affine = false;
-    bool is_stored = true;
-    bool has_warp = false;
-  };
-
-  struct Bank {
-    Word* words = nullptr;
-    RowState* states = nullptr;
-  };
-
-  const Bank& bank_of(Register which) const { return banks_[static_cast<std::size_t>(which.bank)]; }
-  Word* storage(Register which) { return bank_of(which).words + which.row * lanes_; }
-  RowState& state_of(Register which) { return bank_of(which).states[which.row]; }
-
-  Word* forget(Register which) {
+  /// Makes a register's samples, which the caller has set, the values of all its lanes.
+  void adopt_samples(Register which) {
     for (unsigned word = 0; word < which.words; ++word) {
-      RowState& state = state_of(which.slice(word, 1));
-      state.is_affine = false;
-      state.is_stored = true;
+      const Word* const values = samples(which.slice(word, 1));
+      Group first;
+      load_group(first, values);
+      state_of(which.slice(word, 1)) = {is_zero(first ^ values[0]) ? Form::uniform : Form::affine,
+                                        false};
     }
-    return storage(which);
   }
 
+  /// Keeps the row symbolically from now on, if it happens to be affine in the first `threads`
+  /// lanes of each block of `lanes_per_block`.
+  void look_for_affine(Register which, std::size_t threads, std::size_t lanes_per_block);
+  /// The same for all lanes. It soon gives up on other rows.
+  void look_for_affine(Register which);
   /// Neighbouring threads often agree on a predicate, an exponent or an index.
   void look_for_uniform(Register which) {
     const Word* const words = storage(which);
     const Word first = words[0];
-    if (((words[1] ^ first) | (words[lanes_ / 2] ^ first) | (words[lanes_ - 1] ^ first)) == 0) {
+    if (((words[1] ^ first) | (words[lanes() / 2] ^ first) | (words[lanes() - 1] ^ first)) == 0) {
       look_for_affine(which);
     }
   }
 
-  void write_out(Register which);
-  void write_out_warp(RowState& state);
+  void copy(Register to, Register from, const ActiveLanes& active);
+  /// Words above the second repeat the first two.
+  void fill(Register to, std::uint64_t value, const ActiveLanes& active);
+  bool some_lane_holds(Register which, Word value, const ActiveLanes& active);
+  LaneSet lanes_by_truth(Register predicate, bool truth, const ActiveLanes& active);
 
-  std::size_t lanes_;
-  SimdTarget target_;
+ private:
+  struct RowState {
+    Form form = Form::general;
+    bool is_stored = true;
+    bool knows_range = false;
+    std::optional<ValueRange> range;
+  };
+
   /// Presets are not cleared, since most are constants that are never written out.
-  std::vector<Word, boost::noinit_adaptor<Rows::allocator_type>> fixed_;
-  Rows stack_;
-  std::vector<RowState> fixed_states_;
-  std::vector<RowState> stack_states_;
-  std::array<Bank, 2> banks_;
+  using UnsetRows = std::vector<Word, boost::noinit_adaptor<Rows::allocator_type>>;
+
+  struct BankMemory {
+    UnsetRows words;
+    UnsetRows samples;
+    std::vector<RowState> states;
+  };
+
+  struct Bank {
+    Word* words = nullptr;
+    Word* samples = nullptr;
+    RowState* states = nullptr;
+  };
+
+  const Bank& bank_of(Register which) const { return banks_[static_cast<std::size_t>(which.bank)]; }
+  Word* storage(Register which) { return bank_of(which).words + which.row * lanes(); }
+  RowState& state_of(Register which) { return bank_of(which).states[which.row]; }
+
+  Word* forget(Register which) {
+    for (unsigned word = 0; word < which.words; ++word) {
+      state_of(which.slice(word, 1)) = {};
+    }
+    return storage(which);
+  }
+
+  /// The new rows are unwritten.
+  void select(Register::Bank bank, std::size_t first_row, std::size_t rows);
+  void take_samples(Register which);
+  void write_out(Register which);
+
+  Lattice lattice_;
+  SimdTarget target_;
+  std::array<BankMemory, 3> memories_;
+  std::array<Bank, 3> banks_;
+  /// What a row would be if it were affine.
+  Rows guess_;
 };
 
 }  // namespace kerndiff::emulator

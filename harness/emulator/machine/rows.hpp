@@ -16,7 +16,21 @@ using Rows = std::vector<Word, boost::alignment::aligned_allocator<Word, 64>>;
 /// Patterns are looked for in groups of this many neighbouring lanes, and not in whole warps,
 /// because the rows of a two-dimensional block are often narrower than a warp.
 inline constexpr std::size_t group_size = 8;
+inline constexpr Word whole_group = (Word{1} << group_size) - 1;
 using Group [[gnu::vector_size(group_size * sizeof(Word))]] = Word;
+
+/// A group anywhere in memory. With memcpy, g++ may move it byte by byte.
+struct [[gnu::packed, gnu::may_alias]] GroupInMemory {
+  Group words;
+};
+
+inline void load_group(Group& group, const void* words) {
+  group = static_cast<const GroupInMemory*>(words)->words;
+}
+
+inline void store_group(void* words, const Group& group) {
+  static_cast<GroupInMemory*>(words)->words = group;
+}
 
 inline bool is_zero(const Group& group) {
   std::array<std::uint64_t, sizeof(Group) / sizeof(std::uint64_t)> parts{};
@@ -24,25 +38,13 @@ inline bool is_zero(const Group& group) {
   return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
 }
 
-/// A row in which lane n holds `first + n * step`. With a step of 0 it is uniform.
-struct AffineRow {
-  Word first = 0;
-  Word step = 0;
-
-  Word operator[](Lane lane) const { return first + static_cast<Word>(lane) * step; }
-
-  /// Whether the values wrap around neither as signed nor as unsigned numbers.
-  bool never_wraps(std::size_t lanes) const {
-    constexpr Word half = Word{1} << 31;
-    return first % half + std::uint64_t{step} * (lanes - 1) < half;
-  }
-};
+inline constexpr Group lanes_of_group{0, 1, 2, 3, 4, 5, 6, 7};
 
 void copy_row(SimdTarget target, Word* to, const Word* from, const ActiveLanes& active);
 void fill_row(SimdTarget target, Word* to, Word value, const ActiveLanes& active);
-LaneSet find_in_row(SimdTarget target, const Word* row, Word value, const ActiveLanes& active);
-
-void write_affine(SimdTarget target, Word* row, AffineRow affine, std::size_t warps);
-bool holds_affine(SimdTarget target, const Word* row, AffineRow affine, std::size_t warps);
+bool row_holds(SimdTarget target, const Word* row, Word value, const ActiveLanes& active);
+/// The active lanes that hold the value, or those that do not.
+LaneSet find_in_row(SimdTarget target, const Word* row, Word value, bool is_held,
+                    const ActiveLanes& active);
 
 }  // namespace kerndiff::emulator

@@ -31,8 +31,7 @@ std::strong_ordering compare(const Position& left, const Position& right) {
 
 }  // namespace
 
-void Scheduler::start(const LaneSet& lanes, Position position, ThreadOrder order) {
-  order_ = order;
+void Scheduler::start(const LaneSet& lanes, Position position) {
   live_ = lanes;
   stepped_aside_ = {};
   impatience_ = 0;
@@ -41,7 +40,7 @@ void Scheduler::start(const LaneSet& lanes, Position position, ThreadOrder order
 
 bool Scheduler::switch_split() {
   enqueue(active_.set, std::move(position_));
-  active_ = {};
+  active_.set = {};
   interrupted_ = false;
   if (activate_first_runnable()) {
     return true;
@@ -50,21 +49,32 @@ bool Scheduler::switch_split() {
   return activate_first_runnable();
 }
 
+void Scheduler::note_loop(const LaneSet& lanes) {
+  ++loops_taken_;
+  if (++impatience_ >= patience) {
+    impatience_ = 0;
+    stepped_aside_ |= lanes;
+    interrupted_ = true;
+  }
+}
+
+void Scheduler::branch_all(std::size_t step) {
+  if (step < position_.step) {
+    note_loop(active_.set);
+  }
+  position_.step = step;
+  interrupted_ |= step >= lead_;
+}
+
 void Scheduler::branch(const LaneSet& lanes, std::size_t step) {
   if (lanes.empty()) {
     return;
   }
-  if (step < position_.step) {
-    ++loops_taken_;
-    if (++impatience_ >= patience) {
-      impatience_ = 0;
-      stepped_aside_ |= lanes;
-      interrupted_ = true;
-    }
+  if (lanes == active_.set) {
+    return branch_all(step);
   }
-  if (active_.is_everyone && !interrupted_ && lanes == active_.set) {
-    position_.step = step;
-    return;
+  if (step < position_.step) {
+    note_loop(lanes);
   }
   transfer(lanes, {position_.frame, step});
 }
@@ -121,38 +131,66 @@ LaneSet Scheduler::lanes_that_must_wait() const {
 }
 
 bool Scheduler::activate_first_runnable() {
+  if (order_ == ThreadOrder::together && !splits_.empty() && blocked_.empty() &&
+      stepped_aside_.empty()) {
+    std::swap(active_.set, splits_.front().lanes);
+    activate(splits_.begin());
+    return true;
+  }
   const LaneSet waiting = lanes_that_must_wait();
   for (auto split = splits_.begin(); split != splits_.end(); ++split) {
-    const LaneSet runnable = split->lanes - waiting;
-    if (runnable.empty()) {
-      continue;
+    active_.set = split->lanes - waiting;
+    if (!active_.set.empty()) {
+      split->lanes -= active_.set;
+      activate(split);
+      return true;
     }
-    const auto next = std::next(split);
-    next_meeting_ = next == splits_.end() || next->position.step == split->position.step
-                        ? std::numeric_limits<std::size_t>::max()
-                        : next->position.step;
-    position_ = split->position;
-    split->lanes -= runnable;
-    if (split->lanes.empty()) {
-      splits_.erase(split);
-    }
-    activate(runnable);
-    return true;
   }
   return false;
 }
 
-void Scheduler::activate(const LaneSet& lanes) {
-  active_ = ActiveLanes::of(lanes);
-  Word others = 0;
-  Word idle = 0;
-  for (std::size_t warp = active_.first_warp; warp < active_.end_warp; ++warp) {
-    others |= lanes.warps[warp] ^ live_.warps[warp];
-    idle |= ~lanes.warps[warp];
+/// The active lanes have been taken from the split.
+void Scheduler::activate(std::vector<Split>::iterator split) {
+  constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+  const auto next = std::next(split);
+  const bool is_last = next == splits_.end();
+  next_meeting_ =
+      is_last || next->position.step == split->position.step ? never : next->position.step;
+  lead_ = 0;
+  if (!split->lanes.empty()) {
+    position_ = split->position;
+  } else {
+    if (split == splits_.begin() && (is_last || next->position.frame == split->position.frame)) {
+      lead_ = next_meeting_;
+    }
+    position_ = std::move(split->position);
+    splits_.erase(split);
   }
-  active_.exclusive = others == 0;
-  active_.is_full = idle == 0;
+  simd_versions<sum_up_active>[target_](*this);
   active_.is_everyone = splits_.empty();
+}
+
+void Scheduler::sum_up_active(Scheduler& scheduler) {
+  ActiveLanes& active = scheduler.active_;
+  const WarpWords& lanes = active.set.warps;
+  const WarpWords& live = scheduler.live_.warps;
+  WarpNumber* const warps = scheduler.warps_.data();
+  std::size_t count = 0;
+  std::size_t threads = 0;
+  Word others = 0;
+  for (std::size_t warp = 0, end = scheduler.warps_.size(); warp < end; ++warp) {
+    const Word bits = lanes[warp];
+    warps[count] = static_cast<WarpNumber>(warp);
+    count += bits != 0 ? 1 : 0;
+    threads += std::popcount(bits);
+    others |= bits != 0 ? bits ^ live[warp] : 0;
+  }
+  scheduler.warp_count_ = count;
+  scheduler.active_count_ = threads;
+  active.first_warp = warps[0];
+  active.end_warp = warps[count - 1] + 1;
+  active.exclusive = others == 0;
+  active.is_full = threads == active.warp_count() * warp_size;
 }
 
 }  // namespace kerndiff::emulator

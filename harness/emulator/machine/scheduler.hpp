@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "harness/emulator/machine/lanes.hpp"
@@ -33,7 +34,10 @@ struct Frame {
 /// another order than `together`, one thread runs at a time.
 class Scheduler {
  public:
-  void start(const LaneSet& lanes, Position position, ThreadOrder order);
+  Scheduler(const Settings& settings, std::size_t warps)
+      : order_(settings.order), target_(settings.simd_target), warps_(warps) {}
+
+  void start(const LaneSet& lanes, Position position);
 
   /// Puts the active lanes back and picks others. False if no lane can run.
   bool switch_split();
@@ -43,12 +47,17 @@ class Scheduler {
   std::size_t advance() { return position_.step++; }
 
   const ActiveLanes& active() const { return active_; }
+  /// Those that had an active lane when the split was picked.
+  std::span<const WarpNumber> active_warps() const { return {warps_.data(), warp_count_}; }
+  /// How many lanes were active then.
+  std::size_t active_count() const { return active_count_; }
   const LaneSet& live() const { return live_; }
   /// While a step executes, this is already the next one.
   const Position& position() const { return position_; }
   const Frame& frame() const { return *position_.frame; }
   std::uint64_t loops_taken() const { return loops_taken_; }
 
+  void branch_all(std::size_t step);
   /// Each of these takes some of the active lanes.
   void branch(const LaneSet& lanes, std::size_t step);
   void transfer(const LaneSet& lanes, Position position);
@@ -70,17 +79,25 @@ class Scheduler {
   void enqueue(const LaneSet& lanes, Position position);
   LaneSet lanes_that_must_wait() const;
   bool activate_first_runnable();
-  void activate(const LaneSet& lanes);
+  void activate(std::vector<Split>::iterator split);
+  void note_loop(const LaneSet& lanes);
+  static void sum_up_active(Scheduler& scheduler);
 
   std::vector<Split> splits_;  ///< In order of position. The active lanes are in none.
-  ThreadOrder order_ = ThreadOrder::together;
+  ThreadOrder order_;
+  SimdTarget target_;
   Position position_;
   ActiveLanes active_;
+  std::vector<WarpNumber> warps_;
+  std::size_t warp_count_ = 0;
+  std::size_t active_count_ = 0;
   LaneSet live_;
   LaneSet blocked_;
   LaneSet stepped_aside_;
   bool interrupted_ = false;
   std::size_t next_meeting_ = 0;
+  /// The active lanes stay the first split at any step before this one.
+  std::size_t lead_ = 0;
   std::uint64_t loops_taken_ = 0;
   std::uint64_t impatience_ = 0;
 };

@@ -9,7 +9,6 @@ namespace kerndiff::emulator {
 namespace {
 
 using Kind = Access::Kind;
-using Pattern = Places::Pattern;
 
 template <class T, Kind kind>
 void move_one(std::byte* place, Word& word) {
@@ -22,65 +21,115 @@ void move_one(std::byte* place, Word& word) {
   }
 }
 
-template <class T, Kind kind>
-void move_warp(Pattern pattern, std::byte* base, const Word* offsets, Word* __restrict words) {
-  Group group;
-  if (pattern == Pattern::consecutive && sizeof(T) == sizeof(Word)) {
-    for (Lane first = 0; first < warp_size; first += group_size) {
-      void* const in_memory = base + offsets[first];
-      void* const in_row = words + first;
-      std::memcpy(&group, kind == Kind::read ? in_memory : in_row, sizeof group);
-      std::memcpy(kind == Kind::read ? in_row : in_memory, &group, sizeof group);
-    }
-  } else if (pattern == Pattern::same && kind == Kind::read) {
-    for (Lane first = 0; first < warp_size; first += group_size) {
-      Word word = 0;
-      move_one<T, kind>(base + offsets[first], word);
-      group = Group{} + word;
-      std::memcpy(words + first, &group, sizeof group);
-    }
-  } else {
-#pragma GCC unroll 8
-    for (Lane lane = 0; lane < warp_size; ++lane) {
-      move_one<T, kind>(base + offsets[lane], words[lane]);
-    }
-  }
-}
-
-template <class T, Kind kind>
-void move_row(const Places& places, std::size_t offset, Word* row) {
+/// Calls `one(place, lane)` for each lane, except that a whole group whose lanes are `wanted_step`
+/// apart gets one call of `whole(place, first_lane)`.
+template <class One, class Whole>
+void for_each_place(const Places& places, std::size_t offset, Word wanted_step, const One one,
+                    const Whole whole) {
   std::byte* const base = places.base + offset;
-  places.lanes.for_each_warp([&, pattern = places.pattern](std::size_t warp, Word lanes) {
-    const Word* const offsets = &places.offsets[warp * warp_size];
-    Word* const words = row + warp * warp_size;
-    if (lanes == ~Word{0}) {
-      move_warp<T, kind>(pattern, base, offsets, words);
-    } else {
-      for_each_bit(lanes, [&](Lane lane) { move_one<T, kind>(base + offsets[lane], words[lane]); });
+  const Word* const values = places.values;
+  if (places.lanes.is_full && places.step == wanted_step) {
+    for (std::size_t warp = places.lanes.first_warp, end = places.lanes.end_warp; warp < end;
+         ++warp) {
+      for (std::size_t index = 0; index < warp_size / group_size; ++index) {
+        const std::size_t group = warp * (warp_size / group_size) + index;
+        whole(base + values[group], group * group_size);
+      }
+    }
+    return;
+  }
+  if (!places.step) {
+    return places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
+      const Lane first = warp * warp_size;
+      if (lanes != ~Word{0}) {
+        return for_each_bit(lanes,
+                            [&](Lane lane) { one(base + values[first + lane], first + lane); });
+      }
+#pragma GCC unroll 8
+      for (Lane lane = 0; lane < warp_size; ++lane) {
+        one(base + values[first + lane], first + lane);
+      }
+    });
+  }
+  places.lanes.for_each_warp([&, step = *places.step](std::size_t warp, Word lanes) {
+    const Word* const groups = values + warp * (warp_size / group_size);
+    const Lane first = warp * warp_size;
+    if (lanes == ~Word{0} && step == wanted_step) {
+      for (std::size_t group = 0; group < warp_size / group_size; ++group) {
+        whole(base + groups[group], first + group * group_size);
+      }
+      return;
+    }
+    for (std::size_t group = 0; lanes != 0; ++group, lanes >>= group_size) {
+      const Lane start = first + group * group_size;
+      const auto one_of_group = [&, value = groups[group]](Lane lane) {
+        one(base + static_cast<Word>(value + lane * step), start + lane);
+      };
+      if ((lanes & whole_group) != whole_group) {
+        for_each_bit(lanes & whole_group, one_of_group);
+      } else if (step == wanted_step) {
+        whole(base + groups[group], start);
+      } else {
+        for (Lane lane = 0; lane < group_size; ++lane) {
+          one_of_group(lane);
+        }
+      }
     }
   });
 }
 
-/// The strides of arrays get loops of their own, which the compiler can vectorise.
+template <class T>
+using Elements [[gnu::vector_size(group_size * sizeof(T))]] = T;
+
 template <class T, Kind kind>
-void move_strided(std::byte* first, std::size_t stride, Word* __restrict words, std::size_t count) {
-  const auto with_stride = [&](std::size_t bytes) {
-    for (Lane lane = 0; lane < count; ++lane) {
-      move_one<T, kind>(first + lane * bytes, words[lane]);
-    }
-  };
-  if (stride == sizeof(T)) {
-    with_stride(sizeof(T));
-  } else if (stride == 2 * sizeof(T)) {
-    with_stride(2 * sizeof(T));
-  } else {
-    with_stride(stride);
+void move_row(const Places& places, std::size_t offset, Word* row) {
+  const auto one = [row](std::byte* place, Lane lane) { move_one<T, kind>(place, row[lane]); };
+  if (kind == Kind::read && places.step == 0U) {
+    return for_each_place(places, offset, 0, one, [row](std::byte* place, Lane first) {
+      Word word = 0;
+      move_one<T, kind>(place, word);
+      std::fill_n(row + first, group_size, word);
+    });
   }
+  for_each_place(places, offset, sizeof(T), one, [row](std::byte* place, Lane first) {
+    Elements<T> elements;
+    if constexpr (kind == Kind::read) {
+      std::memcpy(&elements, place, sizeof elements);
+      store_group(row + first, __builtin_convertvector(elements, Group));
+    } else {
+      Group words;
+      load_group(words, row + first);
+      elements = __builtin_convertvector(words, Elements<T>);
+      std::memcpy(place, &elements, sizeof elements);
+    }
+  });
+}
+
+template <class T>
+LaneSet replace_row(const Places& places, std::size_t offset, const Word* row, Word* differences) {
+  const auto one = [=](std::byte* place, Lane lane) {
+    const auto value = static_cast<T>(row[lane]);
+    T before;
+    std::memcpy(&before, place, sizeof before);
+    std::memcpy(place, &value, sizeof value);
+    differences[lane] = before ^ value;
+  };
+  for_each_place(places, offset, sizeof(T), one, [=](std::byte* place, Lane first) {
+    Group words;
+    load_group(words, row + first);
+    const auto elements = __builtin_convertvector(words, Elements<T>);
+    Elements<T> before;
+    std::memcpy(&before, place, sizeof before);
+    std::memcpy(place, &elements, sizeof elements);
+    store_group(differences + first, __builtin_convertvector(before ^ elements, Group));
+  });
+  return lanes_where(places.lanes, [=](Lane lane) { return differences[lane] != 0; });
 }
 
 template <class T, Kind kind>
 Mover mover_for(SimdTarget target) {
-  return {simd_versions<move_row<T, kind>>[target], simd_versions<move_strided<T, kind>>[target]};
+  return {simd_versions<move_row<T, kind>>[target],
+          simd_versions<replace_row<std::make_unsigned_t<T>>>[target], move_one<T, kind>};
 }
 
 template <class Unsigned>
@@ -92,78 +141,71 @@ Mover mover_of_size(Kind kind, bool is_signed, SimdTarget target) {
                    : mover_for<Unsigned, Kind::read>(target);
 }
 
-/// If the addresses are affine, the first and the last tell whether all are allowed. False
-/// if the transfer is still to be done, perhaps without a first lane that has faulted.
-bool try_affine(const Transfer& transfer, Batch& batch, Access& access) {
+/// A load from one address gives a uniform row, unless each block or thread has its own memory
+/// there. False if the transfer is still to be done, perhaps without a first lane that has faulted.
+bool try_broadcast(const Transfer& transfer, Batch& batch, Access& access) {
   RegisterFile& registers = batch.registers;
-  const ActiveLanes& active = batch.active();
   const Register base = transfer.memory.base;
-  constexpr AffineRow zero;
-  const AffineRow* const low = registers.affine(base);
-  const AffineRow* const high = base.words > 1 ? registers.affine(base.slice(1, 1)) : &zero;
-  if (low == nullptr || high == nullptr || high->step != 0) {
+  const std::optional<Word> low = registers.uniform(base);
+  const std::optional<Word> high = base.words > 1 ? registers.uniform(base.slice(1, 1)) : 0;
+  if (!low || !high || !registers.lattice().has_groups()) {
     return false;
   }
-  const Lane leader = active.leader();
-  const std::size_t count = active.warp_count() * warp_size;
-  const std::size_t step = low->step;
-  const Address address = transfer.memory.at((*low)[leader] | Address{high->first} << 32);
-  std::byte* const place = access.find(leader, address);
-  if (place == nullptr || access.found_in() == Space::shared) {
+  const ActiveLanes& active = batch.active();
+  const bool is_one_block = registers.lanes() == batch.lanes_per_block();
+  std::byte* const place =
+      access.find(active.leader(), transfer.memory.at(*low | Address{*high} << 32));
+  if (place == nullptr || access.found_in() == Space::local ||
+      (access.found_in() == Space::shared && !is_one_block)) {
     return false;
   }
-  const bool is_local = access.found_in() == Space::local;
-  const bool is_read = transfer.kind == Kind::read;
-  // Observers are told which lanes of a store changed something, so those go one by one.
-  if (!is_read && access.is_observed()) {
-    return false;
-  }
-  const bool is_broadcast = is_read && step == 0 && !is_local;
-  const bool is_even = active.is_full && (step == 0 || !is_local) &&
-                       access.reaches(address + step) &&
-                       access.reaches(address + step * (count - 1));
-  if (!is_broadcast && !is_even) {
-    return false;
-  }
-  access.claim(place, step, count);
+  access.claim(place);
   for (std::size_t offset = 0; const Register which : transfer.rows) {
-    if (is_broadcast) {
-      Word value = 0;
-      transfer.move.strided(place + offset, 0, &value, 1);
-      registers.fill(which, value, active);
-    } else {
-      Word* const row = is_read ? registers.overwrite(which, active) : registers.read(which);
-      transfer.move.strided(place + access.spread(offset), is_local ? sizeof(Word) : step,
-                            row + leader, count);
-    }
+    Word value = 0;
+    transfer.move.move_one(place + offset, value);
+    registers.fill(which, value, active);
     offset += transfer.bytes_per_row;
   }
-  if (is_read && access.is_observed()) {
+  if (access.is_observed()) {
+    batch.offset_patterns.apply(registers.lattice(), {}, batch.places);
     Accesses loads = access.describe(active, place, transfer.is_strong);
-    loads.start -= leader * step;
-    loads.stride = step;
+    loads.offsets = batch.places.offsets();
     batch.observers.notify(&Observer::loaded, loads,
                            Load{transfer.rows.front(), transfer.may_decide});
   }
   return true;
 }
 
-void move_rows(const Transfer& transfer, Batch& batch, const Access& access, const Places& places) {
-  const bool is_read = transfer.kind == Kind::read;
+void load_rows(const Transfer& transfer, Batch& batch, const Access& access, const Places& places) {
+  // Lanes that come later may still need their addresses, which may be in these rows.
+  const bool has_all = places.lanes.set == batch.active().set;
   for (std::size_t offset = 0; const Register which : transfer.rows) {
-    Word* const row = is_read ? batch.registers.row(which) : batch.registers.read(which);
-    if (!is_read && access.is_observed()) {
-      access.store_observed(places, offset, transfer.bytes_per_row, row, transfer.is_strong);
-    } else {
-      transfer.move.anywhere(places, access.spread(offset), row);
-    }
+    Word* const row =
+        has_all ? batch.registers.overwrite(which, batch.active()) : batch.registers.row(which);
+    transfer.move.move(places, access.spread(offset), row);
     offset += transfer.bytes_per_row;
   }
-  if (is_read && access.is_observed()) {
-    Accesses loads = access.describe(places.lanes, places.base, transfer.is_strong);
-    loads.offsets = places.offsets.data();
-    batch.observers.notify(&Observer::loaded, loads,
+  if (access.is_observed()) {
+    batch.observers.notify(&Observer::loaded, access.describe(places, transfer.is_strong),
                            Load{transfer.rows.front(), transfer.may_decide});
+  }
+}
+
+void store_rows(const Transfer& transfer, Batch& batch, const Access& access,
+                const Places& places) {
+  for (std::size_t offset = 0; const Register which : transfer.rows) {
+    Word* const row = batch.registers.read(which);
+    if (access.is_observed()) {
+      Word* const scratch = batch.registers.overwrite(unmasked_result, batch.active());
+      Accesses stores = access.describe(places, transfer.is_strong);
+      stores.start += offset;
+      stores.size = transfer.bytes_per_row;
+      batch.observers.notify(&Observer::stored, stores,
+                             transfer.move.replace(places, offset, row, scratch));
+    } else {
+      transfer.move.move(places, access.spread(offset), row);
+    }
+    offset += transfer.bytes_per_row;
   }
 }
 
@@ -184,16 +226,12 @@ void Transfer::operator()(Batch& batch) const {
   Access access(batch, memory.space, rows.size() * bytes_per_row, kind,
                 is_strong && kind == Kind::read ? Access::Order::after_earlier_blocks
                                                 : Access::Order::independent);
-  if (try_affine(*this, batch, access)) {
+  if (kind == Kind::read && try_broadcast(*this, batch, access)) {
     return;
   }
-  Places& places = batch.places;
-  for (LaneSet pending = batch.active().set; !pending.empty(); pending -= places.lanes.set) {
-    places.lanes = ActiveLanes::of(pending);
-    if (access.locate_together(memory, places)) {
-      move_rows(*this, batch, access, places);
-    }
-  }
+  access.for_each_region(memory, [&](const Places& places) {
+    (kind == Kind::read ? load_rows : store_rows)(*this, batch, access, places);
+  });
 }
 
 }  // namespace kerndiff::emulator

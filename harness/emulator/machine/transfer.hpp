@@ -10,12 +10,16 @@ namespace kerndiff::emulator {
 /// Moves a word, or less, between a row and what lies `offset` bytes after each lane's place.
 using MoveRow = void(const Places& places, std::size_t offset, Word* row);
 
-/// The same for `count` lanes whose places are `stride` bytes apart.
-using MoveStrided = void(std::byte* first, std::size_t stride, Word* words, std::size_t count);
+/// The same for a store, which gives the lanes that did not find their value there. It overwrites
+/// the row `scratch`.
+using ReplaceRow = LaneSet(const Places& places, std::size_t offset, const Word* row,
+                           Word* scratch);
 
 struct Mover {
-  MoveRow* anywhere;
-  MoveStrided* strided;
+  MoveRow* move;
+  ReplaceRow* replace;
+  /// For one place.
+  void (*move_one)(std::byte* place, Word& word);
 };
 
 Mover mover_of(Access::Kind kind, Type type, SimdTarget target);

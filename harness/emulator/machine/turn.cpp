@@ -111,20 +111,14 @@ bool Turn::prepare(const Region& region, Use use) {
   return state_ != State::alone && progress_.written.overlaps(region);
 }
 
-void Turn::claim(const std::byte* first, std::size_t size, std::size_t stride, std::size_t count,
-                 Use use) {
-  if (stride <= size) {
-    want(first, stride * (count - 1) + size, use);
-  } else {
-    for (std::size_t index = 0; index < count; ++index) {
-      want(first + index * stride, size, use);
-    }
-  }
+void Turn::claim(const std::byte* place, std::size_t size, Use use) {
+  want(place, size, use);
   claim_wanted(use);
 }
 
 void Turn::claim(const Places& places, std::size_t size, Use use) {
-  std::size_t first = places.offsets[places.lanes.leader()];
+  const LaneOffsets offsets = places.offsets();
+  std::size_t first = offsets[places.lanes.leader()];
   std::size_t end = first;
   const auto extend = [&](std::size_t offset, std::size_t bytes) {
     if (offset < first || offset > end) {
@@ -134,15 +128,14 @@ void Turn::claim(const Places& places, std::size_t size, Use use) {
     }
     end = std::max(end, offset + bytes);
   };
-  const bool has_groups = places.pattern == Places::Pattern::consecutive && size == sizeof(Word);
   places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
-    const Word* const offsets = &places.offsets[warp * warp_size];
-    if (has_groups && lanes == ~Word{0}) {
-      for (Lane lane = 0; lane < warp_size; lane += group_size) {
-        extend(offsets[lane], sizeof(Group));
+    const Lane start = warp * warp_size;
+    if (places.step == size && lanes == ~Word{0}) {
+      for (Lane lane = start; lane < start + warp_size; lane += group_size) {
+        extend(offsets[lane], size * group_size);
       }
     } else {
-      for_each_bit(lanes, [&](Lane lane) { extend(offsets[lane], size); });
+      for_each_bit(lanes, [&](Lane lane) { extend(offsets[start + lane], size); });
     }
   });
   want(places.base + first, end - first, use);

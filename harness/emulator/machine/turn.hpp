@@ -77,9 +77,7 @@ class Turn {
 
   /// Comes before accesses to a region of global memory, and tells whether they need claims.
   bool prepare(const Region& region, Use use);
-  /// `count` accesses of `size` bytes that are `stride` bytes apart.
-  void claim(const std::byte* first, std::size_t size, std::size_t stride, std::size_t count,
-             Use use);
+  void claim(const std::byte* place, std::size_t size, Use use);
   void claim(const Places& places, std::size_t size, Use use);
 
   /// For a speculative turn that has claimed the place. `update` must outlive the launch.
