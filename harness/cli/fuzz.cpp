@@ -22,6 +22,7 @@ namespace {
 struct FuzzFlags {
   /// The settings, and where and how the campaign runs. It has no cases.
   RunFlags run;
+  std::string family = "cuda";
   std::uint64_t seed = 1;
   std::optional<std::uint64_t> count;
   std::optional<double> seconds;
@@ -42,9 +43,11 @@ double default_run_seconds(const std::vector<Driver>& drivers) {
 }
 
 /// Oldest release first.
-std::vector<Setting> settings_of(Executor& executor, const Matrix& matrix,
+std::vector<Setting> settings_of(Executor& executor, Family family, const Matrix& matrix,
                                  const StageLimits& limits) {
-  const std::vector<Route> routes = matrix.routes.empty() ? std::vector{Route::ptx} : matrix.routes;
+  const std::vector<Route> routes =
+      matrix.routes.empty() ? std::vector{family == Family::linked ? Route::lto : Route::ptx}
+                            : matrix.routes;
   std::vector<Setting> settings;
   for (const Toolkit& toolkit : matrix.toolkits) {
     const Compiler& compiler = executor.compilers().of(toolkit);
@@ -95,10 +98,14 @@ void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
 }
 
 int fuzz_command(const FuzzFlags& flags) {
+  const Family family = from_name<Family>(flags.family).value();
   if (flags.printed) {
-    Program program = generate_program(flags.seed, *flags.printed);
+    Program program = generate_program(flags.seed, *flags.printed, family);
     program.is_inlined = true;
-    fmt::print("{}", case_of_programs({&program, 1}, 0).source().text);
+    const Case printed = case_of_programs({&program, 1}, 0);
+    for (const Source& source : printed.program.sources) {
+      fmt::print("{}", source.text);
+    }
     return 0;
   }
   const ExecutionFlags& execution = flags.run.execution;
@@ -111,7 +118,8 @@ int fuzz_command(const FuzzFlags& flags) {
   Matrix matrix = read_matrix_without_cases(flags.run);
   const DriverSelection selection = open_drivers(execution);
   matrix.drivers = selection.drivers;
-  FuzzOptions options{.seed = flags.seed,
+  FuzzOptions options{.family = family,
+                      .seed = flags.seed,
                       .count = flags.count.value_or(
                           flags.seconds ? std::numeric_limits<std::int64_t>::max() : default_count),
                       .seconds = flags.seconds.value_or(std::numeric_limits<double>::infinity()),
@@ -126,8 +134,9 @@ int fuzz_command(const FuzzFlags& flags) {
   Executor executor({.threads = options.threads, .host_cache = host_cache.path()});
   std::vector<std::string> skipped;
   const FuzzEnvironment environment{
-      runnable_settings(executor, settings_of(executor, matrix, limits), skipped),
-      alternatives_among(selection, matrix.toolkits), execution.out, format_plain_blame};
+      runnable_settings(executor, family, settings_of(executor, family, matrix, limits), skipped),
+      alternatives_among(selection, matrix.toolkits), execution.out, format_plain_blame,
+      read_known(built_in_known_failures())};
   if (environment.settings.empty()) {
     throw Error("nothing would be checked:\n  {}", join(skipped, "\n  "));
   }
@@ -167,9 +176,14 @@ Action declare_fuzz(CLI::App& command) {
   add_set(command, "--driver", run.execution.drivers, driver_help);
   add_set(command, "--device", run.execution.devices, "The GPUs' numbers (default: 0)");
   add_set(command, "--arch", run.archs, "Default: a GPU's own; sm_80 and sm_100 on the emulator");
-  add_set(command, "--route", run.routes, "ptx, cubin or lto (default: ptx)");
+  add_set(command, "--route", run.routes, "ptx, cubin or lto (default: ptx, or lto for linked)");
   add_set(command, "--option-set", run.option_sets, "More NVRTC options, as for run")
       ->type_name("NAME=OPTION");
+  command
+      .add_option("--family", flags->family,
+                  "cuda, libraries, nvcc, ir, linked or ptx (default: cuda)")
+      ->type_name("NAME")
+      ->check(one_of<Family>());
   command.add_option("--seed", flags->seed, "Decides all the programs (default: 1)")
       ->type_name("N")
       ->check(whole_from(0));

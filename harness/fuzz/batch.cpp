@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/fuzz/grammar.hpp"
+#include "harness/fuzz/low_module.hpp"
 #include "harness/support/text.hpp"
 
 namespace kerndiff {
@@ -81,12 +82,58 @@ std::string indented(std::string_view text) {
   return result;
 }
 
+/// Lowered programs take every input, whatever they use.
+Names names_in_all(Family family) {
+  Names names;
+  if (is_lowered(family)) {
+    std::ranges::for_each(inputs, [&](const Input& input) { names.emplace(input.name); });
+    names.emplace("pool");
+  }
+  return names;
+}
+
+/// A table or a function that a unit of IR defines.
+std::string external_declaration(const Piece& piece) {
+  return piece.parts.empty() ? "extern __constant__ u8 table[32];\n"
+                             : piece.pattern.substr(0, piece.pattern.find(" {")) + ";\n";
+}
+
+/// The functions of a lowered program have the same symbols in every language. With `is_unit`,
+/// those of the unit of IR are only declared.
+std::string lowered_functions(const Program& program, std::size_t position, bool is_unit,
+                              Names& names) {
+  std::string text;
+  for (const Definition& global : program.globals) {
+    text += is_unit && global.is_in_ir ? external_declaration(global.piece)
+                                       : text_of(global.piece) + '\n';
+  }
+  text += fmt::format("extern \"C\" __device__ __noinline__ void run({})",
+                      Parameters(names_in_all(program.family), false).declared);
+  if (is_unit && program.is_body_in_ir) {
+    text += ";\n";
+  } else {
+    text += " {\n";
+    for (const Definition& local : program.locals) {
+      text += text_of(local.piece) + '\n';
+    }
+    text += text_of(program.body) + "}\n";
+  }
+  add_names(text, names);
+  return with_own_names(text, position);
+}
+
 /// Adds what the source mentions to `names`.
-std::string source_of(std::span<const Program> programs, Names& names) {
+std::string source_of(std::span<const Program> programs, bool is_unit, Names& names) {
   std::string functions;
   std::string calls;
   for (std::size_t position = 0; position < programs.size(); ++position) {
     const Program& program = programs[position];
+    if (is_lowered(program.family)) {
+      functions += lowered_functions(program, position, is_unit, names);
+      calls += fmt::format("if (blockIdx.x == {0}) p{0}_run({1});\n", position,
+                           Parameters(names_in_all(program.family), false).passed);
+      continue;
+    }
     Names own;
     std::string body = text_of(program.body);
     add_names(body, own);
@@ -112,17 +159,16 @@ std::string source_of(std::span<const Program> programs, Names& names) {
   return indented(needed_text(program_library(), names) + functions + kernel);
 }
 
-}  // namespace
-
-Case case_of_programs(std::span<const Program> programs, std::uint64_t input_seed,
-                      const Path& manifest) {
-  Names names;
-  Case made{.name = manifest.stem(),
-            .manifest = manifest,
-            .program = {{{Path(manifest).replace_extension(".cu"), source_of(programs, names)}},
-                        {"-std=c++17"}},
-            .steps = {{Launch{{static_cast<std::uint32_t>(programs.size()), 1, 1},
-                              {fuzz_threads, 1, 1}}}}};
+Case cuda_case_of(std::span<const Program> programs, std::uint64_t input_seed, const Path& manifest,
+                  bool is_unit) {
+  Names names = names_in_all(programs[0].family);
+  Case made{
+      .name = manifest.stem(),
+      .manifest = manifest,
+      .program = {{{Path(manifest).replace_extension(".cu"), source_of(programs, is_unit, names)}},
+                  {"-std=c++17"}},
+      .steps = {
+          {Launch{{static_cast<std::uint32_t>(programs.size()), 1, 1}, {fuzz_threads, 1, 1}}}}};
   if (names.contains("f32") || names.contains("f64")) {
     made.program.options.emplace_back("--fmad=false");
   }
@@ -148,6 +194,32 @@ Case case_of_programs(std::span<const Program> programs, std::uint64_t input_see
   }
   if (names.contains("zero")) {
     made.buffers.push_back({"zero", ScalarType::i32, true, 1, Buffer::filled(ScalarType::i32, 1)});
+  }
+  return made;
+}
+
+}  // namespace
+
+Case reference_case_of(std::span<const Program> programs, std::uint64_t input_seed) {
+  return cuda_case_of(programs, input_seed, "/generated.json", false);
+}
+
+Case case_of_programs(std::span<const Program> programs, std::uint64_t input_seed,
+                      const Path& manifest) {
+  const Family family = programs[0].family;
+  Case made = cuda_case_of(programs, input_seed, manifest, family == Family::linked);
+  const auto beside = [&](const char* extension) {
+    return Path(manifest).replace_extension(extension);
+  };
+  if (family == Family::nvcc) {
+    made.program.compiler = CudaCompiler::nvcc;
+    std::erase(made.program.options, "--device-int128");
+  } else if (family == Family::ir) {
+    made.program = {{{beside(".ll"), ir_module(programs), Language::nvvm_ir}}, {"-fma=0"}};
+  } else if (family == Family::linked) {
+    made.program.sources.push_back({beside(".ll"), ir_unit(programs), Language::nvvm_ir});
+  } else if (family == Family::ptx) {
+    made.program = {{{beside(".ptx"), ptx_module(programs), Language::ptx}}};
   }
   return made;
 }

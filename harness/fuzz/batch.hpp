@@ -9,8 +9,12 @@
 
 namespace kerndiff {
 
-/// The source goes beside `manifest`, and neither is written. The host build decides the case.
+/// The sources go beside `manifest`, and none is written. The host build decides the case, unless
+/// its programs are lowered. They must be of one family.
 Case case_of_programs(std::span<const Program> programs, std::uint64_t input_seed,
                       const Path& manifest = "/generated.json");
+
+/// The same programs as C++ alone, with the same arguments, for the host to run.
+Case reference_case_of(std::span<const Program> programs, std::uint64_t input_seed);
 
 }  // namespace kerndiff

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "harness/case/inputs.hpp"
 #include "harness/case/suite.hpp"
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/generator.hpp"
@@ -25,10 +26,11 @@ constexpr const char* lock_name = ".kerndiff-lock";
 /// How many batches each thread may screen while an earlier one waits to be followed up.
 constexpr std::size_t lead_per_thread = 16;
 
-std::vector<Program> programs_from(std::uint64_t seed, std::uint64_t first, std::uint64_t end) {
+std::vector<Program> programs_from(Family family, std::uint64_t seed, std::uint64_t first,
+                                   std::uint64_t end) {
   std::vector<Program> programs;
   for (std::uint64_t number = first; number < end; ++number) {
-    programs.push_back(generate_program(seed, number));
+    programs.push_back(generate_program(seed, number, family));
   }
   return programs;
 }
@@ -52,8 +54,11 @@ Descriptor claim(const Path& folder) {
 FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& environment) {
   FuzzRecord fresh{
       options.seed, options.shard.text(),
-      digest(case_of_programs(programs_from(0, 0, 10 * programs_per_batch), 0).source().text)};
+      digest(case_of_programs(programs_from(options.family, 0, 0, 10 * programs_per_batch), 0)
+                 .source()
+                 .text)};
   std::ranges::transform(environment.settings, std::back_inserter(fresh.settings), label_of);
+  fresh.family = options.family;
   const Path file = environment.folder / fuzz_record_name;
   if (!fs::exists(file)) {
     write_fuzz_record(fresh, file);
@@ -69,12 +74,28 @@ FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& enviro
       throw Error("--resume: the campaign in {} has {}", environment.folder.string(), earlier_one);
     }
   };
+  require(earlier.family == fresh.family, fmt::format("the family {}", name_of(earlier.family)));
   require(earlier.seed == fresh.seed, fmt::format("the seed {}", earlier.seed));
   require(earlier.shard == fresh.shard, "the shard " + earlier.shard);
   require(earlier.settings == fresh.settings, "other settings: " + join(earlier.settings, "; "));
   require(earlier.generator == fresh.generator,
           "the programs of another release of kerndiff; its findings still run");
   return earlier;
+}
+
+/// One that any setting must pass. In C++ it shows whether options keep floats exact.
+Case plain_case(Family family) {
+  Program plain{.family = family};
+  if (!is_lowered(family)) {
+    plain.body.parts.push_back({Piece::Kind::statement,
+                                "out[0] = __float_as_uint(number(floats[0] / floats[1] * floats[2] "
+                                "+ sqrtf(floats[3])));"});
+  }
+  Case made = case_of_programs({&plain, 1}, 0);
+  if (is_lowered(family)) {
+    made.buffers[0].expected = input_of(made.buffers[0]);
+  }
+  return made;
 }
 
 /// Threads screen batches side by side. One at a time follows them up, in their order, since what
@@ -129,7 +150,7 @@ class FuzzCampaign {
     std::optional<ScreenedBatch>& slot = queue_[first];
     lock.unlock();
     Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
-    ScreenedBatch batch{first, programs_from(options_.seed, first, end)};
+    ScreenedBatch batch{first, programs_from(options_.family, options_.seed, first, end)};
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment_.settings) {
       batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
@@ -192,13 +213,10 @@ class FuzzCampaign {
 
 }  // namespace
 
-std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Setting>& wanted,
+std::vector<Setting> runnable_settings(Executor& executor, Family family,
+                                       const std::vector<Setting>& wanted,
                                        std::vector<std::string>& skipped) {
-  Program plain;
-  plain.body.parts.push_back(
-      {Piece::Kind::statement,
-       "out[0] = __float_as_uint(number(floats[0] / floats[1] * floats[2] + sqrtf(floats[3])));"});
-  const Case trial = case_of_programs({&plain, 1}, 0);
+  const Case trial = plain_case(family);
   std::vector<Setting> settings;
   for (const Setting& setting : wanted) {
     if (ptx::has_instruction(executor.compile(trial, setting).ptx,

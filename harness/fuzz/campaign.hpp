@@ -12,6 +12,7 @@
 namespace kerndiff {
 
 struct FuzzOptions {
+  Family family = Family::cuda;
   std::uint64_t seed = 0;
   /// The programs are those below this number, of which the shard takes its batches.
   std::uint64_t count = 0;
@@ -28,7 +29,8 @@ struct FuzzOptions {
 
 /// Those of `wanted` in which a program can run. The others are added to `skipped`, with why.
 /// Throws if a plain program goes wrong in one.
-std::vector<Setting> runnable_settings(Executor& executor, const std::vector<Setting>& wanted,
+std::vector<Setting> runnable_settings(Executor& executor, Family family,
+                                       const std::vector<Setting>& wanted,
                                        std::vector<std::string>& skipped);
 
 /// Whatever the number of threads, and however often it is resumed, it finds the same. Throws if

@@ -7,6 +7,7 @@
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/shrink.hpp"
 #include "harness/judge/fault.hpp"
+#include "harness/results/known_bug.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 
@@ -18,6 +19,10 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_constructs_in_name = 3;
 /// A manifest's limit is for its compiles too.
 constexpr double least_seconds_of_hang = 10;
+/// While a kernel that hangs is shrunk, each candidate that still does waits out this limit, which
+/// is a hundred times what a program takes. Only so many are tried.
+constexpr double seconds_of_shrunk_hang = 0.25;
+constexpr std::size_t most_hanging_candidates = 120;
 
 bool holds(const std::vector<std::string>& labels, const std::string& label) {
   return std::ranges::count(labels, label) != 0;
@@ -128,9 +133,8 @@ class FailingProgram {
 
   /// One program, unless the failure needs the whole batch.
   std::vector<Program> smallest_form() {
-    // Most steps of shrinking would wait out the limit.
     if (is_hang()) {
-      return {program()};
+      return {is_shrinkable() ? smallest_hang() : program()};
     }
     if (screen_.symptoms({&program(), 1}, {&batch_.answers[position_], 1}, setting_)[0].label !=
         label_) {
@@ -141,20 +145,41 @@ class FailingProgram {
     Program small = shrink_program(
         program(), [&](std::span<const Program> programs) { return fail_alike(programs, true); });
     if (!fails_alike(small)) {
-      small = shrink_program(
-          program(), [&](std::span<const Program> programs) { return fail_alike_alone(programs); });
+      small = shrink_program(program(), [&](std::span<const Program> programs) {
+        return fail_alike_alone(programs, setting_);
+      });
     }
-    small.is_inlined = true;
-    small.is_inlined = fails_alike(small);
+    small.is_inlined = !is_lowered(small.family);
+    small.is_inlined = small.is_inlined && fails_alike(small);
     return {small};
   }
 
-  std::vector<bool> fail_alike_alone(std::span<const Program> programs) {
+  /// A compiler that hangs cannot be given a short limit.
+  bool is_shrinkable() const {
+    return !is_hang() || kind_.what == decltype(kind_.what)(Stage::execute);
+  }
+
+  Program smallest_hang() {
+    Setting impatient = setting_;
+    impatient.limits.run_seconds = seconds_of_shrunk_hang;
+    std::size_t hangs = 0;
+    const Program small = shrink_program(program(), [&](std::span<const Program> programs) {
+      std::vector<bool> failing(programs.size());
+      if (hangs < most_hanging_candidates) {
+        failing = fail_alike_alone(programs, impatient);
+        hangs += std::ranges::count(failing, true);
+      }
+      return failing;
+    });
+    return fails_alike(small) ? small : program();
+  }
+
+  std::vector<bool> fail_alike_alone(std::span<const Program> programs, const Setting& setting) {
     const std::vector<Answer> answers = screen_.answers_of_host(programs);
     std::vector<bool> failing;
     for (std::size_t position = 0; position < programs.size(); ++position) {
       failing.push_back(
-          screen_.symptoms(programs.subspan(position, 1), {&answers[position], 1}, setting_)[0]
+          screen_.symptoms(programs.subspan(position, 1), {&answers[position], 1}, setting)[0]
               .label == label_);
     }
     return failing;
@@ -163,7 +188,7 @@ class FailingProgram {
   FailureGroup group_of(std::span<const Program> programs) {
     FailureGroup group{
         .program = batch_.first_number + position_, .label = label_, .setting = label_of(setting_)};
-    const bool is_shrunk = programs.size() == 1 && !is_hang();
+    const bool is_shrunk = programs.size() == 1 && is_shrinkable();
     const std::vector<Answer> answers =
         is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;
     for (std::size_t setting = 0; setting < environment_.settings.size(); ++setting) {
@@ -178,6 +203,19 @@ class FailingProgram {
     return group;
   }
 
+  /// The host cannot build such a case, so it states what the same programs give in C++. That
+  /// source is kept beside it.
+  void add_expected(std::span<const Program> programs, Case& made) {
+    Buffer expected{ScalarType::u64};
+    for (const Answer& answer : screen_.answers_of_host(programs)) {
+      expected.bytes += answer.bytes;
+    }
+    made.buffers[0].files_digest = digest(expected.bytes);
+    made.buffers[0].expected = std::move(expected);
+    write_file(made.manifest.parent_path() / "meaning.cu",
+               reference_case_of(programs, screen_.input_seed()).source().text);
+  }
+
   void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FailureGroup& group) {
     const ScratchFolder draft(environment_.folder);
     const Path manifest = fs::absolute(manifest_of(draft.path(), group));
@@ -190,11 +228,17 @@ class FailingProgram {
       made.timeout_seconds = std::max(setting_.limits.for_run(made).seconds, least_seconds_of_hang);
     }
     made.routes = {setting_.target.route};
+    if (is_lowered(program().family)) {
+      add_expected(programs, made);
+    }
     write_case_files(made);
 
     Suspect suspect{read_case(manifest), setting_};
     suspect.setting.option_set = {};
-    suspect.verdict = screen_.executor().judge(suspect.test_case, suspect.setting);
+    const CaseRun run = screen_.executor().run(suspect.test_case, suspect.setting);
+    suspect.verdict = run.result.verdict;
+    group.known_bug =
+        describe_known_bug(run.result, suspect.test_case, run.code.ptx, environment_.known_bugs);
     const Blame blame = assign_blame(screen_.executor(), suspect, environment_.alternatives);
     group.reason = suspect.verdict.reason;
     group.culprit = blame.side;

@@ -6,6 +6,7 @@
 
 #include "harness/fuzz/record.hpp"
 #include "harness/fuzz/screen.hpp"
+#include "harness/results/known.hpp"
 #include "harness/triage/blame/blame.hpp"
 
 namespace kerndiff {
@@ -26,6 +27,7 @@ struct FuzzEnvironment {
   Path folder;
   /// Gives the text that is kept beside a group of failures.
   std::function<std::string(const Suspect&, const Blame&)> format_blame;
+  std::vector<KnownFailure> known_bugs;
 };
 
 /// "13.0.88 (sm_80, ptx, emulator)", and any options.

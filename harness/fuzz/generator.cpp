@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/fuzz/literals.hpp"
+#include "harness/fuzz/low_generator.hpp"
 #include "harness/fuzz/writer.hpp"
 #include "harness/support/text.hpp"
 
@@ -32,7 +33,27 @@ std::vector<ValueType> choose_types(Dice& dice) {
   return types;
 }
 
-Swarm choose_swarm(Dice& dice, bool may_use_headers) {
+/// What a batch allows its programs, and what one of them is to use often.
+struct Leanings {
+  bool may_use_headers = false;
+  bool uses_libraries = false;
+  /// Each row has its turn, so that the ones that suit few types are not seldom seen.
+  std::uint64_t turn = 0;
+};
+
+void favour(const Production& row, Dice& dice, std::vector<const Production*>& rows, Swarm& swarm) {
+  rows.insert(rows.end(), rows.size() / 6 + 1, &row);
+  const TypeSet wanted = row.types & type_sets::numbers;
+  while (!wanted.empty() &&
+         std::ranges::none_of(swarm.types, [&](ValueType type) { return wanted.has(type); })) {
+    if (const auto type = static_cast<ValueType>(dice.below(names_of(ValueType{}).size()));
+        wanted.has(type)) {
+      swarm.types.push_back(type);
+    }
+  }
+}
+
+Swarm choose_swarm(Dice& dice, const Leanings& leanings) {
   Swarm swarm{.types = choose_types(dice)};
   std::array<int, feature_count> weights{};
   for (int& weight : weights) {
@@ -45,9 +66,10 @@ Swarm choose_swarm(Dice& dice, bool may_use_headers) {
   if (type_sets::floats.has(swarm.types.back())) {
     weight_of(Feature::floats) += 2;
   }
-  if (!may_use_headers) {
+  if (!leanings.may_use_headers) {
     weight_of(Feature::small_floats) = 0;
   }
+  weight_of(Feature::libraries) = leanings.uses_libraries ? 3 : 0;
   for (const Production& production : value_productions()) {
     swarm.values.insert(swarm.values.end(), weight_of(production.feature), &production);
   }
@@ -58,6 +80,14 @@ Swarm choose_swarm(Dice& dice, bool may_use_headers) {
   for (const Production& production : statement_productions()) {
     swarm.statements.insert(swarm.statements.end(), weight_of(production.feature), &production);
   }
+  const std::size_t values = value_productions().size();
+  const std::size_t turn = leanings.turn % (values + statement_productions().size());
+  const Production& row =
+      turn < values ? value_productions()[turn] : statement_productions()[turn - values];
+  if (row.feature != Feature::libraries &&
+      (leanings.may_use_headers || row.feature != Feature::small_floats)) {
+    favour(row, dice, turn < values ? swarm.values : swarm.statements, swarm);
+  }
   swarm.literal_share = dice.pick(std::array{10, 20, 35, 70});
   swarm.copy_share = dice.pick(std::array{0, 0, 20, 40, 60});
   swarm.expression_depth = dice.between(1, 3);
@@ -66,8 +96,8 @@ Swarm choose_swarm(Dice& dice, bool may_use_headers) {
 
 class ProgramWriter {
  public:
-  ProgramWriter(std::uint64_t seed, bool may_use_headers)
-      : dice_(seed), swarm_(choose_swarm(dice_, may_use_headers)), kernel_(dice_, swarm_) {}
+  ProgramWriter(std::uint64_t seed, const Leanings& leanings)
+      : dice_(seed), swarm_(choose_swarm(dice_, leanings)), kernel_(dice_, swarm_) {}
 
   Program write() {
     for (int left = dice_.between(2, 4); left > 0; --left) {
@@ -342,11 +372,17 @@ class ProgramWriter {
 
 }  // namespace
 
-Program generate_program(std::uint64_t seed, std::uint64_t number) {
+Program generate_program(std::uint64_t seed, std::uint64_t number, Family family) {
+  const std::uint64_t own_seed = short_digest(fmt::format("program {} {}", seed, number));
+  if (is_lowered(family)) {
+    return generate_low_program(own_seed, number, family);
+  }
+  const bool uses_libraries = family == Family::libraries;
   // The headers of the small floats cost as much as several programs, so few batches have them.
-  const bool may_use_headers = input_seed_of(seed, number) % 8 == 0;
-  return ProgramWriter(short_digest(fmt::format("program {} {}", seed, number)), may_use_headers)
-      .write();
+  const bool may_use_headers = uses_libraries || input_seed_of(seed, number) % 8 == 0;
+  Program program = ProgramWriter(own_seed, {may_use_headers, uses_libraries, number}).write();
+  program.family = family;
+  return program;
 }
 
 std::uint64_t input_seed_of(std::uint64_t seed, std::uint64_t number) {

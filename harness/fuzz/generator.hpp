@@ -10,7 +10,7 @@ namespace kerndiff {
 inline constexpr std::uint64_t programs_per_batch = 40;
 
 /// The same on every machine, for one build of the grammar.
-Program generate_program(std::uint64_t seed, std::uint64_t number);
+Program generate_program(std::uint64_t seed, std::uint64_t number, Family family = Family::cuda);
 
 /// The seed of the inputs that it runs on, which its batch shares.
 std::uint64_t input_seed_of(std::uint64_t seed, std::uint64_t number);

@@ -47,9 +47,11 @@ enum class Feature {
   loops,
   atomics,
   collectives,
+  /// Only in the family of that name.
+  libraries,
 };
 
-inline constexpr int feature_count = static_cast<int>(Feature::collectives) + 1;
+inline constexpr int feature_count = static_cast<int>(Feature::libraries) + 1;
 
 /// Where a statement may stand.
 enum class Placement { anywhere, in_loop, in_function, in_kernel, converged };

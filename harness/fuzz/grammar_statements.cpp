@@ -85,6 +85,16 @@ constexpr auto statement_rules = std::to_array<Production>({
     {F::collectives, "barrier", all, "`var` = exchanged(`T`, `u32`);", converged},
     {F::collectives, "loop", machine,
      "for (`=T` `i` = 0; `i` < `trips` `? + -` `? 0 zero`; ++`i`) {\n`uniform`}", converged},
+
+    {F::libraries, "libcu-atomic", integers,
+     "`var` = libcu_`? fetch_add fetch_sub fetch_and fetch_or fetch_xor exchange`((`? u32 i32`*)(out + 5), `u32`);", in_kernel},
+    {F::libraries, "libcu-atomic", integers,
+     "`var` = libcu_`? fetch_add fetch_sub fetch_xor exchange`(out + 7, `u64`);", in_kernel},
+    {F::libraries, "cub-warp", machine, "`var` = cub_warp_`? sum scan max`<`? 32 32 8`>(`u32`);", converged},
+    {F::libraries, "cub-warp", machine, "`var` = cub_warp_`? sum scan max`<`? 32 16`>(`u64`);", converged},
+    {F::libraries, "cub-block", machine, "`var` = cub_block_`? sum scan`(`u32`);", converged},
+    {F::libraries, "cub-block", machine, "`var` = cub_block_`? sum scan`(`u64`);", converged},
+    {F::libraries, "cub-sort", machine, "`var` = cub_block_sort(`T`);", converged},
 });
 // clang-format on
 

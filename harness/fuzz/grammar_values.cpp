@@ -187,6 +187,12 @@ constexpr auto value_rules = std::to_array<Production>({
     {F::templates, "call", all, "second_of<`=T`>(`T`, `T`)"},
     {F::templates, "union", machine, "through_union<`=T`>(`u64`, `u16`, `#0..3`)"},
     {F::templates, "volatile", all, "through_volatile(`T`)"},
+
+    {F::libraries, "libcu-bits", {u8, u16, u32, u64}, "libcu_`? popcount countl_zero countr_zero countl_one countr_one`(`T`)"},
+    {F::libraries, "libcu-bits", {u32, u64}, "libcu_`? rotl rotr`(`T`, `u32` & 63)"},
+    {F::libraries, "libcu-tuple", numbers, "through_tuple(`T`, `int`, `T`, `bool`)"},
+    {F::libraries, "libcu-array", numbers, "through_array(`T`, `T`, `T`, `u32`)"},
+    {F::libraries, "libcu-optional", numbers, "through_optional(`T`, `T`, `bool`)"},
 });
 // clang-format on
 

@@ -90,4 +90,39 @@ std::string random_divisor(Dice& dice, ValueType type) {
   return spell(type, is_barred ? 7 : word);
 }
 
+std::int64_t random_number(Dice& dice, int width) {
+  const int kind = dice.below(10);
+  if (kind < 4) {
+    return dice.between(-3, 9);
+  }
+  if (kind < 8) {
+    const std::uint64_t power = std::uint64_t{1} << dice.below(std::min(width, 64));
+    const std::uint64_t near = power + dice.between(-1, 1);
+    return static_cast<std::int64_t>(dice.chance(25) ? -near : near);
+  }
+  return static_cast<std::int64_t>(dice.bits()) >> std::max(0, 64 - width);
+}
+
+std::string random_in_range(Dice& dice, std::string_view range, ValueType type) {
+  const std::string high(range.substr(range.rfind('.') + 1));
+  return std::to_string(dice.between(std::stoi(std::string(range)),
+                                     high == "mask" ? width_of(type) - 1 : std::stoi(high)));
+}
+
+std::string property_of(ValueType type, std::string_view property) {
+  const int width = width_of(type);
+  if (property == "f") {
+    return type == ValueType::f32 ? "f" : "";
+  }
+  if (property == "bits" || property == "mask") {
+    return std::to_string(property == "bits" ? width : width - 1);
+  }
+  if (property == "S") {
+    return fmt::format("i{}", width);
+  }
+  const int least_width = property == "W" ? 32 : 8;
+  return std::string(
+      name_of(property == "T" ? type : unsigned_of_width(std::max(width, least_width))));
+}
+
 }  // namespace kerndiff

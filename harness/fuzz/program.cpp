@@ -1,5 +1,7 @@
 #include "harness/fuzz/program.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 #include <ranges>
@@ -20,7 +22,55 @@ void visit_all(Piece& piece, bool sees_inputs, const std::function<void(Piece&, 
   }
 }
 
+Piece plain_value(ValueType type, std::string_view text, std::string lowered) {
+  return {.kind = Piece::Kind::value,
+          .pattern = fmt::format("{}({})", name_of(type), text),
+          .type = type,
+          .lowered = std::move(lowered)};
+}
+
 }  // namespace
+
+Piece number_value(ValueType type, std::int64_t number) {
+  return plain_value(type,
+                     number == INT64_MIN ? "-9223372036854775807 - 1" : std::to_string(number),
+                     fmt::format("@number {}", number));
+}
+
+Piece input_value(ValueType type, int position) {
+  const std::string_view wholes = width_of(type) > 32 ? "longs" : "ints";
+  const std::string_view reals = type == ValueType::f32 ? "floats" : "doubles";
+  return plain_value(type,
+                     fmt::format("{}[{}]{}", type_sets::floats.has(type) ? reals : wholes, position,
+                                 type == ValueType::boolean ? " & 1" : ""),
+                     fmt::format("@input {}", position));
+}
+
+Piece thread_value(ValueType type) {
+  return plain_value(type, "threadIdx.x", "@thread");
+}
+
+Piece converted_value(ValueType type, Piece value) {
+  Piece whole = plain_value(type, "`0`", "@convert");
+  whole.parts.push_back(std::move(value));
+  return whole;
+}
+
+std::string adopt(Piece& whole, Piece part) {
+  whole.parts.push_back(std::move(part));
+  return fmt::format("`{}`", whole.parts.size() - 1);
+}
+
+std::string with_holes_filled(std::string_view pattern,
+                              const std::function<std::string(std::string_view)>& fill) {
+  std::string text;
+  bool is_hole = false;
+  for (const std::string_view span : split(pattern, '`')) {
+    text += is_hole ? fill(span) : std::string(span);
+    is_hole = !is_hole;
+  }
+  return text;
+}
 
 std::string text_of(const Piece& piece) {
   std::string text;
@@ -30,12 +80,9 @@ std::string text_of(const Piece& piece) {
     }
     return text;
   }
-  bool is_hole = false;
-  for (const std::string_view span : split(piece.pattern, '`')) {
-    text += is_hole ? text_of(piece.parts.at(std::stoul(std::string(span)))) : std::string(span);
-    is_hole = !is_hole;
-  }
-  return text;
+  return with_holes_filled(piece.pattern, [&](std::string_view hole) {
+    return text_of(piece.parts.at(std::stoul(std::string(hole))));
+  });
 }
 
 void add_names(std::string_view text, Names& names) {

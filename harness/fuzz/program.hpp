@@ -24,6 +24,29 @@ inline constexpr int output_words_per_thread = 56;
 inline constexpr int total_words = 8;
 inline constexpr int output_words = fuzz_threads * output_words_per_thread + total_words;
 
+/// What kind of program it is, which decides the compilers that get it.
+enum class Family {
+  /// CUDA C++ for NVRTC.
+  cuda,
+  /// The same with libcu++ and CUB.
+  libraries,
+  /// The programs of the first, for nvcc.
+  nvcc,
+  ir,
+  /// Units of NVVM IR and of CUDA C++, which call each other and share memory.
+  linked,
+  ptx,
+};
+
+constexpr auto names_of(Family /*tag*/) {
+  return std::to_array<std::string_view>({"cuda", "libraries", "nvcc", "ir", "linked", "ptx"});
+}
+
+/// Whether its C++ is for the reference, and the compilers get what its pieces are lowered to.
+constexpr bool is_lowered(Family family) {
+  return family >= Family::ir;
+}
+
 struct Piece {
   enum class Kind {
     /// An expression without side effects.
@@ -45,12 +68,16 @@ struct Piece {
   ValueType type = ValueType::u32;
   /// The words that mean something only within it: a loop's counter, and `break`.
   std::vector<std::string> binds;
+  /// The same in NVVM IR or PTX, with holes for the same parts: see lowering.hpp.
+  std::string lowered;
 };
 
 /// Text that is left out unless something mentions its name.
 struct Definition {
   std::string name;
   Piece piece;
+  /// In a linked program, whether the unit of IR defines it.
+  bool is_in_ir = false;
 };
 
 struct Program {
@@ -61,9 +88,29 @@ struct Program {
   Piece body{Piece::Kind::block};
   /// Whether a kernel that runs nothing else holds the body itself, rather than a call of it.
   bool is_inlined = false;
+  Family family = Family::cuda;
+  /// As for a Definition.
+  bool is_body_in_ir = false;
 };
 
 using Names = std::set<std::string, std::less<>>;
+
+// Values that every family has.
+
+/// A whole number, converted to the type.
+Piece number_value(ValueType type, std::int64_t number);
+/// The fresh value that the kernel's inputs hold for a type, at a position below 8.
+Piece input_value(ValueType type, int position);
+Piece thread_value(ValueType type);
+/// A float becomes only another float.
+Piece converted_value(ValueType type, Piece value);
+
+/// Adds a part, and returns the hole that stands for it.
+std::string adopt(Piece& whole, Piece part);
+
+/// The pattern with what `fill` makes of each hole's text.
+std::string with_holes_filled(std::string_view pattern,
+                              const std::function<std::string(std::string_view)>& fill);
 
 /// Not indented.
 std::string text_of(const Piece& piece);

@@ -21,6 +21,9 @@ FailureGroup read_group(const JsonField& field) {
                      field.at("setting").text(),        field.at("settings").texts(),
                      count_in(field.at("count")),       field.at("reason").text(),
                      field.at("side").named<Culprit>(), field.at("blame").text()};
+  if (const std::optional<JsonField> known_bug = field.find("known_bug")) {
+    group.known_bug = known_bug->text();
+  }
   if (group.name.empty() || group.name.find_first_of("/.") != std::string::npos) {
     field.at("name").fail("must be the plain name of a folder");
   }
@@ -51,7 +54,7 @@ void write_fuzz_record(const FuzzRecord& record, const Path& file) {
             {"settings", record.settings}, {"next_program", record.next_program},
             {"programs", record.programs}, {"seconds", record.seconds},
             {"undecided", Json::object()}, {"findings", Json::array()},
-            {"ruled_out", Json::array()}};
+            {"ruled_out", Json::array()},  {"family", name_of(record.family)}};
   for (const auto& [reason, programs] : record.undecided) {
     root["undecided"][reason] = {{"program", programs.first}, {"count", programs.count}};
   }
@@ -65,7 +68,8 @@ void write_fuzz_record(const FuzzRecord& record, const Path& file) {
                                                                    {"count", group.count},
                                                                    {"reason", group.reason},
                                                                    {"side", name_of(group.culprit)},
-                                                                   {"blame", group.blame}});
+                                                                   {"blame", group.blame},
+                                                                   {"known_bug", group.known_bug}});
   }
   write_file(file, root.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
@@ -80,6 +84,9 @@ FuzzRecord read_fuzz_record(const Path& file) {
                     root.at("generator").text(),       root.at("settings").texts(),
                     count_in(root.at("next_program")), count_in(root.at("programs")),
                     root.at("seconds").number()};
+  if (const std::optional<JsonField> family = root.find("family")) {
+    record.family = family->named<Family>();
+  }
   const JsonField undecided = root.at("undecided");
   for (const std::string& reason : undecided.keys()) {
     const JsonField programs = undecided.at(reason);

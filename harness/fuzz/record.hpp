@@ -28,6 +28,8 @@ struct FailureGroup {
   std::string reason;
   Culprit culprit = Culprit::undecided;
   std::string blame;
+  /// Describes the known bugs that it resembles, or is empty.
+  std::string known_bug;
 
   /// Whether blame has failed to clear the toolkit and the driver.
   bool is_finding() const {
@@ -56,6 +58,8 @@ struct FuzzRecord {
   /// A program counts under its first reason.
   std::map<std::string, UndecidedPrograms> undecided;
   std::vector<FailureGroup> groups;
+  /// This too must be the same.
+  Family family = Family::cuda;
 
   std::uint64_t count_findings() const;
   /// Whether more than 5% of the programs were undecided or ruled out.

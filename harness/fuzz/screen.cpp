@@ -57,7 +57,7 @@ std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   // No batch comes twice, so its build is not worth keeping.
   const ScratchFolder cache;
   return answers_by(programs, [&](std::span<const Program> some) -> Answer {
-    const Case batch = case_of_programs(some, input_seed_);
+    const Case batch = reference_case_of(some, input_seed_);
     const Expectation host = run_on_host(batch, make_inputs(batch),
                                          {.symbols = {{"k"}},
                                           .arch = host_arch,

@@ -1,13 +1,10 @@
 #include "harness/fuzz/shrink.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include "harness/fuzz/generator.hpp"
-#include "harness/fuzz/writer.hpp"
 
 namespace kerndiff {
 namespace {
@@ -22,11 +19,6 @@ struct Edit {
   std::optional<std::size_t> part;
   Piece stand_in{Kind::block};
 };
-
-Piece constant(ValueType type, int number) {
-  return {
-      .kind = Kind::value, .pattern = fmt::format("{}({})", name_of(type), number), .type = type};
-}
 
 void flatten(Piece& piece) {
   std::ranges::for_each(piece.parts, flatten);
@@ -53,11 +45,7 @@ void tidy(Program& program) {
 void replace_by_part(Piece& piece, std::size_t position) {
   Piece part = std::move(piece.parts[position]);
   if (part.kind == Kind::value && part.type != piece.type) {
-    piece = {Kind::value,
-             fmt::format("{}(`0`)", name_of(piece.type)),
-             {std::move(part)},
-             "",
-             piece.type};
+    piece = converted_value(piece.type, std::move(part));
   } else {
     piece = std::move(part);
   }
@@ -103,15 +91,15 @@ std::vector<Edit> edits_of(Program& program, Kind kind) {
       return;
     }
     edits.push_back(
-        {position, {}, kind == Kind::value ? constant(piece.type, 0) : Piece{Kind::block}});
+        {position, {}, kind == Kind::value ? number_value(piece.type, 0) : Piece{Kind::block}});
     if (kind == Kind::value) {
-      edits.push_back({position, {}, constant(piece.type, 1)});
+      edits.push_back({position, {}, number_value(piece.type, 1)});
       edits.push_back(
           {position,
            {},
            sees_inputs
                ? input_value(piece.type, static_cast<int>(position % input_numbers_per_thread))
-               : constant(piece.type, -1)});
+               : number_value(piece.type, -1)});
     }
     for (std::size_t part = 0; part < piece.parts.size(); ++part) {
       if (can_stand_for(piece.parts[part], piece)) {
@@ -200,12 +188,7 @@ bool clear_of(Piece& piece, std::string_view construct) {
     uses = clear_of(part, construct) || uses;
   }
   if (uses && piece.kind != Kind::fixed) {
-    piece = piece.kind == Kind::value ? Piece{Kind::value,
-                                              fmt::format("{}(threadIdx.x)", name_of(piece.type)),
-                                              {},
-                                              "",
-                                              piece.type}
-                                      : Piece{Kind::block};
+    piece = piece.kind == Kind::value ? thread_value(piece.type) : Piece{Kind::block};
   }
   return uses && piece.kind == Kind::fixed;
 }

@@ -37,33 +37,7 @@ bool is_constexpr(const Production& production) {
   return std::ranges::count(features, production.feature) != 0 && !calls("min") && !calls("abs");
 }
 
-std::string property_of(ValueType type, std::string_view property) {
-  const int width = width_of(type);
-  if (property == "f") {
-    return type == ValueType::f32 ? "f" : "";
-  }
-  if (property == "bits" || property == "mask") {
-    return std::to_string(property == "bits" ? width : width - 1);
-  }
-  const int least_width = property == "W" ? 32 : 8;
-  return std::string(
-      name_of(property == "T" ? type : unsigned_of_width(std::max(width, least_width))));
-}
-
 }  // namespace
-
-std::string adopt(Piece& whole, Piece part) {
-  whole.parts.push_back(std::move(part));
-  return fmt::format("`{}`", whole.parts.size() - 1);
-}
-
-Piece input_value(ValueType type, int position) {
-  const std::string_view wholes = width_of(type) > 32 ? "longs" : "ints";
-  const std::string_view reals = type == ValueType::f32 ? "floats" : "doubles";
-  return converted(type,
-                   {.pattern = fmt::format("{}[{}]{}", type_sets::floats.has(type) ? reals : wholes,
-                                           position, type == ValueType::boolean ? " & 1" : "")});
-}
 
 ValueType FunctionWriter::type_among(TypeSet types) {
   std::vector<ValueType> fitting;
@@ -205,15 +179,10 @@ Piece FunctionWriter::block(int statement_count) {
 
 Piece FunctionWriter::expand(const Production& production, Expansion expansion) {
   expansion.piece.construct = production.construct;
-  bool is_hole = false;
-  for (const std::string_view span : split(production.pattern, '`')) {
-    std::optional<std::string> text = is_hole ? word_for(span, expansion) : std::string(span);
-    if (!text) {
-      text = adopt(expansion.piece, part_for(span, expansion));
-    }
-    expansion.piece.pattern += *text;
-    is_hole = !is_hole;
-  }
+  expansion.piece.pattern = with_holes_filled(production.pattern, [&](std::string_view hole) {
+    const std::optional<std::string> word = word_for(hole, expansion);
+    return word ? *word : adopt(expansion.piece, part_for(hole, expansion));
+  });
   return std::move(expansion.piece);
 }
 
@@ -232,9 +201,7 @@ std::optional<std::string> FunctionWriter::word_for(std::string_view hole, Expan
     return hole == "#T" ? random_literal(dice_, type) : random_divisor(dice_, type);
   }
   if (hole[0] == '#') {
-    const std::string high(hole.substr(hole.rfind('.') + 1));
-    return std::to_string(dice_.between(std::stoi(std::string(hole.substr(1))),
-                                        high == "mask" ? width_of(type) - 1 : std::stoi(high)));
+    return random_in_range(dice_, hole.substr(1), type);
   }
   if (hole == "constant") {
     return constant(type);

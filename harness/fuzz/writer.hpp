@@ -49,9 +49,6 @@ struct Callee {
   bool is_pure() const;
 };
 
-/// The fresh value that the kernel's inputs hold for a type, at a position below 8.
-Piece input_value(ValueType type, int position);
-
 class FunctionWriter {
  public:
   FunctionWriter(Dice& dice, const Swarm& swarm) : dice_(dice), swarm_(swarm) {}
@@ -124,8 +121,5 @@ class FunctionWriter {
   Surroundings here_;
   bool is_constant_ = false;
 };
-
-/// Adds a part, and returns the hole that stands for it.
-std::string adopt(Piece& whole, Piece part);
 
 }  // namespace kerndiff

@@ -46,6 +46,9 @@ std::string format_failure_group(const FuzzEnvironment& environment, const Failu
     rows.push_back({{rows.empty() ? "on" : ""}, {line}});
   }
   rows.push_back({{"blame"}, {group.blame}});
+  if (!group.known_bug.empty()) {
+    rows.push_back({{"known bug"}, {group.known_bug}});
+  }
   if (group.is_finding()) {
     const Setting& setting = setting_of(environment, group);
     const Path manifest = manifest_of(environment.folder, group);
@@ -74,9 +77,12 @@ std::string describe_progress(const FuzzRecord& record) {
 std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::string> skipped,
                                 const Terminal& terminal) {
   std::vector<std::vector<Cell>> findings;
+  std::vector<std::vector<Cell>> familiar;
   std::vector<std::vector<Cell>> doubts;
   for (const FailureGroup& group : record.groups) {
-    (group.is_finding() ? findings : doubts)
+    (!group.is_finding()       ? doubts
+     : group.known_bug.empty() ? findings
+                               : familiar)
         .push_back({{counted(group.count, "program")},
                     {group.name},
                     {group.is_finding() ? join(gathered(group.settings), "; ") : group.blame}});
@@ -102,6 +108,7 @@ std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::s
   return section("Skipped", skips, most_lines_of_a_kind, terminal) +
          section("Undecided", undecided, most_lines_of_a_kind, terminal) +
          section("Ruled out", doubts, doubts.size(), terminal) +
+         section("Findings that resemble known bugs", familiar, familiar.size(), terminal) +
          section("Findings", findings, findings.size(), terminal) +
          terminal.paint(last, has_failed ? Colour::red : Colour::green) + '\n';
 }

@@ -76,12 +76,10 @@ TEST(Clusters, ARankThatNoBlockHasFaults) {
       CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
-TEST(Clusters, AShapeIsRefusedAsOnAGpuOrElseNamedAsLacking) {
+TEST(Clusters, AShapeIsRefusedAsOnAGpu) {
   EXPECT_EQ(in_clusters(3, "").code, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   EXPECT_EQ(in_clusters(16, "", {1, 16}).code, CUDA_ERROR_INVALID_CLUSTER_SIZE);
-  EXPECT_EQ(in_clusters(4, "", {256, 4}).code, CUDA_SUCCESS);
-  EXPECT_EQ(in_clusters(4, "", {257, 4}).message,
-            "the emulator lacks clusters of more than 1024 threads");
+  EXPECT_EQ(in_clusters(8, "", {1024, 8}).code, CUDA_SUCCESS);
 }
 
 }  // namespace
