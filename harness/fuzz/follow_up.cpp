@@ -206,12 +206,7 @@ class FailingProgram {
   /// The host cannot build such a case, so it states what the same programs give in C++. That
   /// source is kept beside it.
   void add_expected(std::span<const Program> programs, Case& made) {
-    Buffer expected{ScalarType::u64};
-    for (const Answer& answer : screen_.answers_of_host(programs)) {
-      expected.bytes += answer.bytes;
-    }
-    made.buffers[0].files_digest = digest(expected.bytes);
-    made.buffers[0].expected = std::move(expected);
+    expect_answers(screen_.answers_of_host(programs), made);
     write_file(made.manifest.parent_path() / "meaning.cu",
                reference_case_of(programs, screen_.input_seed()).source().text);
   }

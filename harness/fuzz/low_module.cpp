@@ -117,9 +117,31 @@ std::string programs_text(bool is_ptx, std::span<const Program> programs) {
   return all;
 }
 
-std::string with_intrinsics_declared(const std::string& code) {
-  static const RE2 call(R"(call (\{[^}]*\}|\w+) (@llvm[\w.]+)\((.*)\))");
-  static const RE2 operand(R"((\S+)[^,]*(, |$))");
+/// A function for each type that `@same` is called with. It is weak, so the link might replace it.
+std::string with_identities_defined(const std::string& code) {
+  static const RE2 call("= call (.*) @same\\(");
+  std::map<std::string, std::string> definitions;
+  std::string text;
+  for (const std::string_view line : split(code, '\n')) {
+    std::string type;
+    if (!RE2::PartialMatch(line, call, &type)) {
+      text.append(line).push_back('\n');
+      continue;
+    }
+    const std::string name = fmt::format("@same_{:x}", short_digest(type));
+    definitions[name] = fmt::format(
+        "define weak {0} {1}({0} %value) noinline {{\n  ret {0} %value\n}}\n", type, name);
+    text += replaced(std::string(line), "@same", name) + '\n';
+  }
+  for (const auto& [name, definition] : definitions) {
+    text += definition;
+  }
+  return text;
+}
+
+std::string as_module(const std::string& code) {
+  static const RE2 call(R"(call (.*) (@llvm[\w.]+)\((.*)\))");
+  static const RE2 operand(R"((<[^>]*>|\S+)[^,]*(, |$))");
   std::map<std::string, std::string> declarations;
   re2::StringPiece rest(code);
   for (std::string result, name, operands;
@@ -127,7 +149,7 @@ std::string with_intrinsics_declared(const std::string& code) {
     RE2::GlobalReplace(&operands, operand, R"(\1\2)");
     declarations[name] = fmt::format("declare {} {}({})\n", result, name, operands);
   }
-  std::string text = std::string(ir_head) + code + '\n';
+  std::string text = std::string(ir_head) + with_identities_defined(code) + '\n';
   for (const auto& [name, declaration] : declarations) {
     text += declaration;
   }
@@ -143,7 +165,7 @@ std::string with_own_names(std::string text, std::size_t position) {
 }
 
 std::string ir_unit(std::span<const Program> programs) {
-  return with_intrinsics_declared(programs_text(false, programs));
+  return as_module(programs_text(false, programs));
 }
 
 std::string ir_module(std::span<const Program> programs) {
@@ -163,7 +185,7 @@ std::string ir_module(std::span<const Program> programs) {
         position, for_each_pointer("{1}* %{0}"));
   }
   const std::string pointer = fmt::format("void ({})* @k", for_each_pointer("i8*"));
-  return with_intrinsics_declared(programs_text(false, programs) + kernel + "  ret void\n}\n") +
+  return as_module(programs_text(false, programs) + kernel + "  ret void\n}\n") +
          fmt::format(
              "!nvvm.annotations = !{{!1}}\n!1 = !{{{0}, !\"kernel\", i32 1}}\n"
              "@llvm.used = appending global [1 x i8*] [i8* bitcast ({0} to i8*)], section "

@@ -22,6 +22,8 @@
 //   =V, =M, =n  the vector of lanes that is as wide as T, that of as many i1, and their number
 //   =splat N, =turn, =reverse     a constant vector, and masks for shufflevector
 //
+// In IR, `@same` returns its argument, of any type, and cannot be inlined or seen through.
+//
 // PTX has =B, =S and =U for the types of T's width.
 
 #include <span>

@@ -69,6 +69,21 @@ constexpr auto statement_rows = std::to_array<LowOperation>({
      "",
      "and.b32 %.w, `0`, 24;\ncvt.u64.u32 %.d, %.w;\nadd.u64 %.d, %.d, %`$0`;\n"
      "st.v2.u32 [%.d], {`1`, `2`};"},
+    {"unaligned-vector", packed,
+     "store(`mem` + (`u32` & 15 & -`? 1 2 4`), `T`, sizeof(`=T`));",
+     "%.v = bitcast `=T` `1` to `=V`\n%.i = and i32 `0`, `$1 15 14 12`\n"
+     "%.a = getelementptr inbounds i8, i8* %`$0`, i32 %.i\n%.p = bitcast i8* %.a to `=V`*\n"
+     "store `=V` %.v, `=V`* %.p, align `$1`",
+     ""},
+    {"odd-vector-store", {u8, u16, u32},
+     "{\n`=T`* const to = (`=T`*)(`mem` + (`u32` & 16));\nconst `=T` first = `T`, last = `T`;\n"
+     "to[0] = to[1] = first;\nto[2] = last;\n}",
+     "%.x = insertelement <3 x `=T`> undef, `=T` `1`, i32 0\n"
+     "%.y = insertelement <3 x `=T`> %.x, `=T` `1`, i32 1\n"
+     "%.v = insertelement <3 x `=T`> %.y, `=T` `2`, i32 2\n%.i = and i32 `0`, 16\n"
+     "%.a = getelementptr inbounds i8, i8* %`$0`, i32 %.i\n"
+     "%.p = bitcast i8* %.a to <3 x `=T`>*\nstore <3 x `=T`> %.v, <3 x `=T`>* %.p, align 16",
+     ""},
     {"aggregate-store", registers,
      "store_pair(`mem` + (`u32` & 16), `T`, `T`);",
      "%.s = insertvalue {`=T`, [1 x `=T`]} undef, `=T` `1`, 0\n"

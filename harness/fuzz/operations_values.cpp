@@ -403,6 +403,98 @@ constexpr auto value_rows = std::to_array<LowOperation>({
      "%.s = select i1 `0`, {i8, [2 x `=T`]} %.a, {i8, [2 x `=T`]} %.c\n"
      "%.r = extractvalue {i8, [2 x `=T`]} %.s, 1, 1",
      ""},
+    {"vector-count", packed,
+     "by_lanes<`=L`>(`T`, `=T`(0), [](`=L` x, `=L`) { "
+     "return `? ones leading_zeros trailing_zeros`(x); })",
+     "%.x = bitcast `=T` `0` to `=V`\n"
+     "%.z = call `=V` @llvm.`$0 ctpop ctlz cttz`.v`=n``=L`"
+     "(`=V` %.x`$0 ~ ,~i1~false ,~i1~false`)\n%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"vector-widen", {u16, u32, u64},
+     "by_lanes<`=L`>(`T`, `T`, [](`=L` x, `=L` y) { "
+     "return (u64(`=LS`(x)) `? + - *` u64(y)) >> 7; })",
+     "%.x = bitcast `=T` `0` to `=V`\n%.y = bitcast `=T` `1` to `=V`\n"
+     "%.a = sext `=V` %.x to <`=n` x i64>\n%.b = zext `=V` %.y to <`=n` x i64>\n"
+     "%.c = `$0 add sub mul` <`=n` x i64> %.a, %.b\n"
+     "%.n = zext `=V` `=splat 7` to <`=n` x i64>\n"
+     "%.d = lshr <`=n` x i64> %.c, %.n\n%.z = trunc <`=n` x i64> %.d to `=V`\n"
+     "%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"vector-convert", {u16, u32, u64},
+     "by_lanes<`=LS`>(`T`, `=T`(0), [](`=LS` x, `=LS`) { "
+     "return `=LS`(f32(x >> 2) + f32(x >> 2)); })",
+     "%.x = bitcast `=T` `0` to `=V`\n%.h = ashr `=V` %.x, `=splat 2`\n"
+     "%.f = sitofp `=V` %.h to <`=n` x float>\n%.g = fadd <`=n` x float> %.f, %.f\n"
+     "%.z = fptosi <`=n` x float> %.g to `=V`\n%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"vector-truncate", packed,
+     "by_lanes<`=L`>(`T`, `T`, [](`=L` x, `=L` y) { return (x `? & | ^` y) & 1 ? x : y; })",
+     "%.x = bitcast `=T` `0` to `=V`\n%.y = bitcast `=T` `1` to `=V`\n"
+     "%.a = trunc `=V` %.x to `=M`\n%.b = trunc `=V` %.y to `=M`\n"
+     "%.c = `$0 and or xor` `=M` %.a, %.b\n%.z = select `=M` %.c, `=V` %.x, `=V` %.y\n"
+     "%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"bits-mask", packed,
+     "by_lanes<`=L`>(`T`, `T`, [at = 0, bits = u32(`u32`)](`=L` x, `=L` y) mutable { "
+     "return bits >> at++ & 1 ? x : y; })",
+     "%.x = bitcast `=T` `0` to `=V`\n%.y = bitcast `=T` `1` to `=V`\n"
+     "%.b = trunc i32 `2` to i`=n`\n%.c = bitcast i`=n` %.b to `=M`\n"
+     "%.z = select `=M` %.c, `=V` %.x, `=V` %.y\n%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"float-vector", floats,
+     "(`bool` ? `T` `? + - *` `T` : `2` `$0` `T`)",
+     "%.a = insertelement <2 x `=T`> undef, `=T` `2`, i32 0\n"
+     "%.b = insertelement <2 x `=T`> %.a, `=T` `1`, i32 1\n"
+     "%.c = insertelement <2 x `=T`> undef, `=T` `3`, i32 0\n"
+     "%.d = insertelement <2 x `=T`> %.c, `=T` `2`, i32 1\n"
+     "%.z = `$0 fadd fsub fmul` <2 x `=T`> %.b, %.d\n%.i = zext i1 `0` to i32\n"
+     "%.r = extractelement <2 x `=T`> %.z, i32 %.i",
+     ""},
+
+    {"pass-vector", packed,
+     "`T`",
+     "%.x = bitcast `=T` `0` to `=V`\n%.z = call `=V` @same(`=V` %.x)\n"
+     "%.r = bitcast `=V` %.z to `=T`",
+     ""},
+    {"pass-odd-vector", registers | floats,
+     "(`u32` % `? 1 3 5 6` == `$0` - 1 ? `T` : `T`)",
+     "%.a = insertelement <`$0` x `=T`> undef, `=T` `2`, i32 0\n"
+     "%.b = shufflevector <`$0` x `=T`> %.a, <`$0` x `=T`> undef, <`$0` x i32> zeroinitializer\n"
+     "%.c = insertelement <`$0` x `=T`> %.b, `=T` `1`, i32 `$0 0 2 4 5`\n"
+     "%.z = call <`$0` x `=T`> @same(<`$0` x `=T`> %.c)\n%.i = urem i32 `0`, `$0`\n"
+     "%.r = extractelement <`$0` x `=T`> %.z, i32 %.i",
+     ""},
+    {"pass-odd-width", {u64},
+     "extended(`T`, `? 1 7 8 12 16 24 33 48`, `? false true`)",
+     "%.x = trunc i64 `0` to i`$0`\n%.z = call i`$0` @same(i`$0` %.x)\n"
+     "%.r = `$1 zext sext` i`$0` %.z to i64",
+     ""},
+    {"pass-aggregate", unsigned_integers | floats,
+     "`bool` ? `T` : (void(`u8`), `T`)",
+     "%.a = insertvalue {i1, `=T`, i8, [1 x `=T`]} undef, i1 `0`, 0\n"
+     "%.b = insertvalue {i1, `=T`, i8, [1 x `=T`]} %.a, `=T` `1`, 1\n"
+     "%.c = insertvalue {i1, `=T`, i8, [1 x `=T`]} %.b, i8 `2`, 2\n"
+     "%.d = insertvalue {i1, `=T`, i8, [1 x `=T`]} %.c, `=T` `3`, 3, 0\n"
+     "%.s = call {i1, `=T`, i8, [1 x `=T`]} @same({i1, `=T`, i8, [1 x `=T`]} %.d)\n"
+     "%.w = extractvalue {i1, `=T`, i8, [1 x `=T`]} %.s, 0\n"
+     "%.x = extractvalue {i1, `=T`, i8, [1 x `=T`]} %.s, 1\n"
+     "%.y = extractvalue {i1, `=T`, i8, [1 x `=T`]} %.s, 3, 0\n"
+     "%.r = select i1 %.w, `=T` %.x, `=T` %.y",
+     ""},
+    {"pass-nested-vector", packed,
+     "`u8` ^ `T`",
+     "%.v = bitcast `=T` `1` to `=V`\n%.a = insertvalue {i8, `=V`} undef, i8 `0`, 0\n"
+     "%.b = insertvalue {i8, `=V`} %.a, `=V` %.v, 1\n"
+     "%.s = call {i8, `=V`} @same({i8, `=V`} %.b)\n%.x = extractvalue {i8, `=V`} %.s, 0\n"
+     "%.y = extractvalue {i8, `=V`} %.s, 1\n%.w = zext i8 %.x to `=T`\n"
+     "%.z = bitcast `=V` %.y to `=T`\n%.r = xor `=T` %.w, %.z",
+     ""},
+    {"pass-mask", packed,
+     "by_lanes<`=L`>(`T`, `T`, [](`=L` x, `=L` y) { return x < y ? -1 : 0; })",
+     "%.x = bitcast `=T` `0` to `=V`\n%.y = bitcast `=T` `1` to `=V`\n"
+     "%.c = icmp ult `=V` %.x, %.y\n%.m = call `=M` @same(`=M` %.c)\n"
+     "%.z = sext `=M` %.m to `=V`\n%.r = bitcast `=V` %.z to `=T`",
+     ""},
 
     {"", unsigned_integers | floats,
      "*(`=T`*)(`mem` + (`u32` & `=last`))",
@@ -444,6 +536,18 @@ constexpr auto value_rows = std::to_array<LowOperation>({
      "",
      "and.b32 %.w, `0`, 16;\ncvt.u64.u32 %.d, %.w;\nadd.u64 %.d, %.d, %`$0`;\n"
      "ld.v4.u32 {%.w0, %.w1, %.w2, %.w3}, [%.d];\nmov.b32 %.r, %.w`$1`;"},
+    {"odd-vector-load", {u8, u16, u32},
+     "((`=T`*)(`mem` + (`u32` & 16)))[`u32` % 3]",
+     "%.i = and i32 `0`, 16\n%.a = getelementptr inbounds i8, i8* %`$0`, i32 %.i\n"
+     "%.p = bitcast i8* %.a to <3 x `=T`>*\n%.z = load <3 x `=T`>, <3 x `=T`>* %.p, align 16\n"
+     "%.n = urem i32 `1`, 3\n%.r = extractelement <3 x `=T`> %.z, i32 %.n",
+     ""},
+    {"unaligned-vector", packed,
+     "loaded<`=T`>(`mem` + (`u32` & 15 & -`? 1 2 4`), sizeof(`=T`))",
+     "%.i = and i32 `0`, `$1 15 14 12`\n%.a = getelementptr inbounds i8, i8* %`$0`, i32 %.i\n"
+     "%.p = bitcast i8* %.a to `=V`*\n%.z = load `=V`, `=V`* %.p, align `$1`\n"
+     "%.r = bitcast `=V` %.z to `=T`",
+     ""},
     {"aggregate-load", registers,
      "loaded<`=T`>(`mem` + (`u32` & 15) + 3, sizeof(`=T`))",
      "%.i = and i32 `0`, 15\n%.a = getelementptr inbounds i8, i8* %`$0`, i32 %.i\n"
@@ -511,6 +615,13 @@ constexpr auto value_rows = std::to_array<LowOperation>({
      "%.x = select i1 %.c, float `0`, float 3.0\n%.r = fptosi float %.x to `=T`",
      "abs.f32 %.w, `0`;\nsetp.lt.f32 %.p, %.w, 120.0;\nmov.`=B` %.r, 3;\n"
      "@%.p cvt.rzi.`=S`.f32 %.r, `0`;"},
+    {"float-to-unsigned", registers,
+     "`f32` > -1 && `0` < 0x1p`=bits` ? `=T`(`0`) : 3",
+     "%.a = fcmp ogt float `0`, -1.0\n%.m = uitofp i`=bits` -1 to double\n"
+     "%.t = fadd double %.m, 1.0\n%.w = fpext float `0` to double\n"
+     "%.b = fcmp olt double %.w, %.t\n%.c = and i1 %.a, %.b\n"
+     "%.x = select i1 %.c, float `0`, float 3.0\n%.r = fptoui float %.x to `=T`",
+     ""},
     {"float-compare", truths,
      "`f32` `? == > >= < <=` `f32`",
      "%.r = fcmp o`$0 eq gt ge lt le` float `0`, `1`",

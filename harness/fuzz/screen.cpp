@@ -53,6 +53,15 @@ bool is_remarkable(const Symptom& symptom) {
 
 }  // namespace
 
+const Buffer& expect_answers(std::span<const Answer> answers, Case& batch) {
+  Buffer expected{ScalarType::u64};
+  for (const Answer& answer : answers) {
+    expected.bytes += answer.bytes;
+  }
+  batch.buffers[0].files_digest = digest(expected.bytes);
+  return std::get<Buffer>(batch.buffers[0].expected.emplace(std::move(expected)));
+}
+
 std::vector<Answer> Screen::answers_of_host(std::span<const Program> programs) {
   // No batch comes twice, so its build is not worth keeping.
   const ScratchFolder cache;
@@ -86,10 +95,8 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
   Symptom whole;
   if (std::ranges::all_of(answers, &std::string::empty, &Answer::problem)) {
     Case batch = case_of_programs(programs, input_seed_);
-    auto& expected = std::get<Buffer>(batch.buffers[0].expected.emplace(Buffer{ScalarType::u64}));
-    for (const Answer& answer : answers) {
-      expected.bytes += answer.bytes;
-    }
+    const Buffer& expected = expect_answers(answers, batch);
+
     const Verdict verdict = executor_.judge(batch, setting);
     whole = symptom_in(verdict);
     if (!is_remarkable(whole) || programs.size() == 1) {

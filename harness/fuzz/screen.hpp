@@ -49,4 +49,7 @@ class Screen {
   StageLimits limits_;
 };
 
+/// Makes the programs' answers the expected output of their case, and returns that.
+const Buffer& expect_answers(std::span<const Answer> answers, Case& batch);
+
 }  // namespace kerndiff

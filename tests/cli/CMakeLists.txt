@@ -16,7 +16,7 @@ kerndiff_add_test(default_verdicts_test TOOLKITS
   SOURCES excuses_test.cpp fallback_test.cpp false_green_test.cpp whose_fault_test.cpp
   LINK test_program NEEDS kerndiff mock_gpu rewriting_gpu)
 
-kerndiff_add_test(launches_test TOOLKITS SOURCES cards_test.cpp steps_test.cpp
+kerndiff_add_test(launches_test TOOLKITS SOURCES cards_test.cpp coverage_test.cpp steps_test.cpp
   LINK kerndiff_toolkit test_program NEEDS kerndiff mock_gpu)
 
 kerndiff_add_test(drivers_and_costs_test TOOLKITS SOURCES costs_test.cpp drivers_test.cpp

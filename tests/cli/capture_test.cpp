@@ -231,6 +231,26 @@ TEST_F(Capture, TexturesTensorMapsAndLaunchAttributesGoIntoTheCases) {
   EXPECT_THAT(again.out, HasSubstr("5 pass"));
 }
 
+TEST_F(Capture, WideningAddsCasesThatReachMoreAndKeepsTheProgramsOwn) {
+  write("modes.cu", R"(#include <cassert>
+__global__ void modes(unsigned* out, int mode) {
+  assert(mode != 5);
+  out[threadIdx.x] = mode == 77 ? 1000 / (threadIdx.x + 1) : threadIdx.x;
+}
+int main() {
+  unsigned* out;
+  cudaMalloc(&out, 128);
+  modes<<<1, 32>>>(out, 0);
+  return cudaDeviceSynchronize();
+})");
+  const Outcome ran = capture("nvcc modes.cu -o modes; ./modes", {"--widen"});
+  ASSERT_TRUE(ran.ending.succeeded()) << ran.err;
+  EXPECT_EQ(manifest("modes/modes").at("args").at(1).at("value"), 0);
+  EXPECT_EQ(manifest("modes/modes_branches1").at("args").at(1).at("value"), 77);
+  const Run again = run({cases(), "--arch", "sm_80"});
+  EXPECT_THAT(again.out, HasSubstr("(2 pass)")) << again.err;
+}
+
 TEST_F(Capture, AProgramsLaunchesBecomeSmallCasesThatRunElsewhere) {
   write("project/common/scale.h", "#define SCALE FACTOR\n");
   write("project/src/varied.cu", varied_program);

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from browser import CONTROL, Browser
 from stored_runs import (FOLDER, HOSTILE_NAME, MARKUP, SAMPLES, SPELLED, driver_run,
-                         hostile_case_run, hostile_run, large_run, load, real_run, report, store)
+                         hostile_case_run, hostile_run, large_run, load, real_run, report, store,
+                         thin_run)
 
 WIDENED = "faults/mul24_widen"
 REMOVED = "faults/removed_clockrate_field"
@@ -111,6 +112,12 @@ class Page(unittest.TestCase):
         self.assertEqual(self.text("#result .tag"), "emulated")
         self.browser.open(page_of(real_run()) + "#case=other")
         self.assertEqual(self.text("#result h2"), "No such result")
+
+    def test_lines_that_never_ran_are_marked(self) -> None:
+        self.browser.open(page_of(thin_run()))
+        self.browser.click("#cell-0-0")
+        self.assertIn("never ran: thin.cu:3", self.text("#result"))
+        self.assertRegex(self.text(".source .never-ran"), r"^\s*for \(int turn[^\n]*\s*$")
 
     def test_errors_are_plotted_and_held_to_their_bounds(self) -> None:
         stored = load(real_run())

@@ -64,6 +64,18 @@ def driver_run() -> Path:
 
 
 @cache
+def thin_run() -> Path:
+    """A pass in which the third line never runs."""
+    (FOLDER / "thin.cu").write_text(
+        "__global__ void k(unsigned* x) {\n  if (*x == 77)\n"
+        "    for (int turn = 0; turn < 12; ++turn) *x = *x * *x ^ *x >> 3;\n}\n")
+    (FOLDER / "thin.json").write_text(json.dumps({
+        "source": "thin.cu", "launch": {"grid": [1], "block": [1]},
+        "args": [{"name": "x", "type": "u32", "input": [1], "expected": [1]}]}))
+    return run("thin", "thin.json", "--toolkit", "13.0.88")
+
+
+@cache
 def hostile_case_run() -> Path:
     """A case with markup in its name, and more in its source and so in its compiler's log."""
     (FOLDER / "cases").mkdir()

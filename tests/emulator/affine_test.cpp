@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <numeric>
+#include <random>
 
 #include "tests/emulator/support.hpp"
 
@@ -48,6 +49,75 @@ TEST(AffineRows, SurviveArithmeticThatOverflowsPartOfTheWay) {
         };
         ASSERT_EQ(results_of(body, nine_blocks), tabulate(all_threads, expected)) << body;
       }
+    }
+  }
+}
+
+/// One step of an index computation, on %r0 and %r2.
+struct IndexStep {
+  std::string_view code;
+  std::uint32_t (*meaning)(std::uint32_t, std::uint32_t);
+};
+
+constexpr auto index_steps = std::to_array<IndexStep>({
+    {"add.u32 %r0, %r0, %r2;", [](auto x, auto y) { return x + y; }},
+    {"sub.u32 %r0, %r2, %r0;", [](auto x, auto y) { return y - x; }},
+    {"mad.lo.u32 %r0, %r0, 33, %r2;", [](auto x, auto y) { return x * 33 + y; }},
+    {"mul.lo.u32 %r0, %r0, %r2;", [](auto x, auto y) { return x * y; }},
+    {"shl.b32 %r0, %r0, 5; or.b32 %r0, %r0, %r2;", [](auto x, auto y) { return x << 5 | y; }},
+    {"shl.b32 %r0, %r0, 23;", [](auto x, auto) { return x << 23; }},
+    {"shr.u32 %r0, %r0, 5;", [](auto x, auto) { return x >> 5; }},
+    {"shr.s32 %r0, %r0, 3;", [](auto x, auto) { return std::uint32_t(std::int32_t(x) >> 3); }},
+    {"and.b32 %r0, %r0, 31;", [](auto x, auto) { return x & 31; }},
+    {"and.b32 %r0, %r0, -8;", [](auto x, auto) { return x & -8; }},
+    {"xor.b32 %r0, %r0, %r2;", [](auto x, auto y) { return x ^ y; }},
+    {"min.u32 %r0, %r0, %r2;", [](auto x, auto y) { return std::min(x, y); }},
+    {"setp.lt.u32 %p0, %r0, %r2; @%p0 add.u32 %r0, %r0, 9;",
+     [](auto x, auto y) { return x < y ? x + 9 : x; }},
+    {"setp.ge.s32 %p0, %r0, %r2; selp.u32 %r0, %r0, 1, %p0;",
+     [](auto x, auto y) { return std::int32_t(x) >= std::int32_t(y) ? x : 1; }},
+    {"setp.eq.u32 %p0, %r0, %r2; @!%p0 mov.u32 %r0, %r2;", [](auto, auto y) { return y; }},
+    {"mul.wide.s32 %rd0, %r0, 12; shr.u64 %rd0, %rd0, 8; cvt.u32.u64 %r0, %rd0;",
+     [](auto x, auto) { return std::uint32_t(signed_value(x) * 12 >> 8); }},
+});
+
+TEST(AffineRows, GiveWhatEachThreadWouldInBlocksOfAnyShape) {
+  const std::array<std::string_view, 8> operands{"%tid.x",  "%tid.y", "%tid.z", "%ctaid.x",
+                                                 "%laneid", "7",      "-64",    "2000"};
+  std::mt19937 random(19);
+  for (const Shape shape : {Shape{256, 5, 0, 16}, Shape{256, 9, 0, 8}, Shape{192, 7, 0, 2, 3},
+                            Shape{64, 20, 0, 4, 4}, Shape{105, 11, 0, 5, 3}, Shape{1024, 2, 0, 32},
+                            Shape{96, 13, 0, 8}, Shape{32, 40, 0, 32}}) {
+    for (int trial = 0; trial < 40; ++trial) {
+      std::string body = fmt::format(
+          "mad.lo.u32 %r1, %tid.z, %ntid.y, %tid.y; mad.lo.u32 %r1, %r1, %ntid.x, %tid.x;"
+          "mad.lo.u32 %r1, %ctaid.x, {}, %r1; mad.wide.u32 %mine, %r1, 4, %data; mov.u32 %r0, "
+          "%tid.x;",
+          shape.threads);
+      std::vector<std::pair<IndexStep, std::size_t>> steps;
+      for (int left = 1 + trial % 4; left > 0; --left) {
+        const IndexStep& step = index_steps[random() % index_steps.size()];
+        steps.emplace_back(step, random() % operands.size());
+        body += fmt::format("mov.u32 %r2, {}; {}", operands[steps.back().second], step.code);
+      }
+      const auto expected = [&](unsigned thread) {
+        const unsigned width = shape.threads / shape.rows / shape.layers;
+        const unsigned place = thread % shape.threads;
+        const std::array<std::uint32_t, 8> values{place % width,
+                                                  place / width % shape.rows,
+                                                  place / width / shape.rows,
+                                                  thread / shape.threads,
+                                                  place % 32,
+                                                  7,
+                                                  0U - 64,
+                                                  2000};
+        std::uint32_t value = values[0];
+        for (const auto& [step, operand] : steps) {
+          value = step.meaning(value, values[operand]);
+        }
+        return value;
+      };
+      ASSERT_EQ(results_of(body, shape), tabulate(shape.threads * shape.blocks, expected)) << body;
     }
   }
 }

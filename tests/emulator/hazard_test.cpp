@@ -1,6 +1,10 @@
 // Races, reads of unwritten shared memory and divergent barriers.
 
 #include <fmt/core.h>
+#include <map>
+#include <random>
+#include <set>
+#include <span>
 
 #include "tests/emulator/support.hpp"
 
@@ -51,6 +55,69 @@ TEST(Hazards, AWriteRacesWithAReadHoweverLongAgo) {
       @%p0 bra again;)";
   EXPECT_THAT(hazard_in(reads + "st.shared.u8 [%r1+3], 9;", 32), HasSubstr("a write to"));
   EXPECT_EQ(hazard_in(reads + "bar.sync 0; st.shared.u8 [%r1+3], 9;", 32), "");
+}
+
+/// A load or a store by the threads below `end` in each block, each at its own multiple of a
+/// stride.
+struct StridedAccess {
+  bool writes;
+  unsigned size;
+  unsigned stride;
+  unsigned start;
+  unsigned end;
+};
+
+bool has_race(std::span<const StridedAccess> accesses, Shape shape) {
+  std::map<unsigned, std::set<unsigned>> users;
+  std::set<unsigned> written;
+  for (const StridedAccess& access : accesses) {
+    for (unsigned thread = 0; thread < shape.threads * shape.blocks; ++thread) {
+      for (unsigned byte = 0; byte < access.size && thread % shape.threads < access.end; ++byte) {
+        const unsigned place = access.start + thread * access.stride + byte;
+        users[place].insert(thread);
+        if (access.writes) {
+          written.insert(place);
+        }
+      }
+    }
+  }
+  return std::ranges::any_of(written, [&](unsigned place) { return users[place].size() > 1; });
+}
+
+TEST(Hazards, StridedAccessesRaceJustWhereTwoThreadsShareAByte) {
+  const ScopedVariable looks(variable::hazards, "1");
+  std::mt19937 random(20);
+  const auto one_of = [&](std::initializer_list<unsigned> choices) {
+    return std::data(choices)[random() % choices.size()];
+  };
+  std::array<int, 2> outcomes{};
+  for (int trial = 0; trial < 150; ++trial) {
+    const Shape shape{one_of({32, 100, 256}), one_of({1, 2, 6})};
+    const unsigned stride = one_of({8, 8, 16, 24});
+    std::vector<StridedAccess> accesses;
+    std::string body;
+    // Each store gives every byte a value that it has not had.
+    for (unsigned number = 1; number <= 3; ++number) {
+      const unsigned size = one_of({1, 2, 4, 8});
+      const StridedAccess& access = accesses.emplace_back(
+          StridedAccess{random() % 2 == 0, size, one_of({stride, stride, stride, stride, size}),
+                        one_of({0, 0, 0, size, stride, 1024 * stride}), one_of({1, 40, 256, 256})});
+      body += fmt::format(
+          "setp.lt.u32 %p0, %tid.x, {0}; mad.wide.u32 %rd0, %thread, {1}, %data;"
+          "mov.u64 %rd1, 0x0{2}0{2}0{2}0{2}0{2}0{2}0{2}0{2};",
+          access.end, access.stride, number);
+      body += fmt::format(fmt::runtime(access.writes ? "@%p0 st.u{0} [%rd0+{1}], %rd1;"
+                                                     : "@%p0 ld.u{0} %rd2, [%rd0+{1}];"),
+                          8 * size, access.start);
+    }
+    const bool races = has_race(accesses, shape);
+    ++outcomes.at(races ? 1 : 0);
+    const Result result = run(kernel(body), Words(1 << 14), shape);
+    ASSERT_EQ(result.code, CUDA_SUCCESS) << result.message;
+    ASSERT_EQ(!result.hazard.empty(), races)
+        << body << shape.threads << ' ' << shape.blocks << result.hazard;
+  }
+  EXPECT_GT(std::ranges::min(outcomes), 30);
 }
 
 TEST(Hazards, BytesOfOneWordAreToldApart) {

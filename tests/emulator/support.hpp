@@ -42,6 +42,9 @@ struct Shape {
   unsigned threads = 1;
   unsigned blocks = 1;
   unsigned shared_bytes = 0;
+  /// A block's extents along y and z. Together they divide `threads`.
+  unsigned rows = 1;
+  unsigned layers = 1;
 };
 
 struct Result {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/operations.hpp"
+#include "harness/fuzz/screen.hpp"
 #include "harness/fuzz/shrink.hpp"
 #include "harness/fuzz/writer.hpp"
 #include "harness/triage/blame/examination.hpp"
@@ -23,10 +25,20 @@ void expect_sound(std::span<const Program> programs) {
   Executor executor({.host_cache = cache.path()});
   Setting setting = emulated_setting("13.3.33", "sm_80");
   setting.limits.seconds = 600;
-  for (const Check& check : examine(executor, case_of_programs(programs, 5), setting,
+  for (const Check& check : examine(executor, reference_case_of(programs, 5), setting,
                                     setting.driver, Thoroughness::full)) {
     EXPECT_EQ(check.finding, Check::Finding::clear) << check.name << ": " << check.detail;
   }
+}
+
+Names never_generated(Names constructs, Family family) {
+  constructs.erase("");
+  for (std::uint64_t number = 0; number < 2000 && !constructs.empty(); ++number) {
+    for (const std::string& construct : constructs_of(generate_program(1, number, family))) {
+      constructs.erase(construct);
+    }
+  }
+  return constructs;
 }
 
 TEST(Generating, ASeedAndANumberDecideAProgram) {
@@ -42,20 +54,26 @@ TEST(Generating, EveryConstructComesUp) {
       missing.emplace(production.construct);
     }
   }
-  missing.erase("");
-  for (std::uint64_t number = 0; number < 2000; ++number) {
-    for (const std::string& construct : constructs_of(generate_program(1, number))) {
-      missing.erase(construct);
-    }
-  }
-  EXPECT_THAT(missing, IsEmpty());
+  EXPECT_THAT(never_generated(missing, Family::libraries), IsEmpty());
 }
 
-TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
+TEST(Generating, EveryConstructOfALanguageComesUpInIt) {
+  for (const Family family : {Family::ir, Family::ptx}) {
+    Names constructs;
+    for (const auto rows : {value_operations(), statement_operations()}) {
+      for (const LowOperation& row : rows) {
+        constructs.emplace((family == Family::ir ? row.ir : row.ptx).empty() ? "" : row.construct);
+      }
+    }
+    EXPECT_THAT(never_generated(constructs, family), IsEmpty()) << name_of(family);
+  }
+}
+
+std::vector<Program> whole_and_shrunk(Family family, std::uint64_t count) {
   std::vector<Program> programs;
   Dice dice(1);
-  for (std::uint64_t number = 0; number < 40; ++number) {
-    programs.push_back(generate_program(11, number));
+  for (std::uint64_t number = 0; number < count; ++number) {
+    programs.push_back(generate_program(11, number, family));
     // A test that takes a few candidates at random leaves any of the shrinker's steps half done.
     int left = 6;
     programs.push_back(shrink_program(programs.back(), [&](std::span<const Program> candidates) {
@@ -67,7 +85,30 @@ TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
       return failing;
     }));
   }
-  expect_sound(programs);
+  return programs;
+}
+
+TEST(Generating, ProgramsHaveNoUndefinedBehaviourWholeOrShrunk) {
+  expect_sound(whole_and_shrunk(Family::cuda, 40));
+}
+
+TEST(Generating, TheMeaningOfLoweredProgramsHasNoUndefinedBehaviour) {
+  expect_sound(whole_and_shrunk(Family::ir, 15));
+}
+
+// With no optimiser in between, this sets each row's C++ beside its PTX.
+TEST(Generating, PtxAssemblesAndDoesWhatItsMeaningDoes) {
+  Executor executor;
+  Screen screen(executor, 3);
+  std::vector<Program> programs = whole_and_shrunk(Family::ptx, 10);
+  for (std::uint64_t turn = 0; turn < value_operations().size() + statement_operations().size();
+       ++turn) {
+    programs.push_back(generate_program(12, turn, Family::ptx));
+  }
+  for (const Symptom& symptom : screen.symptoms(programs, screen.answers_of_host(programs),
+                                                emulated_setting("13.3.33", "sm_80"))) {
+    EXPECT_EQ(symptom.label + symptom.doubt, "");
+  }
 }
 
 TEST(Generating, EveryRowOfTheGrammarIsDefinedAtTheEdgesOfEveryType) {

@@ -8,8 +8,8 @@ add_dependencies(kerndiff_hardware kerndiff_emulator)
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/probes" "${PROJECT_BINARY_DIR}/share/kerndiff/probes"
      SYMBOLIC)
 
-add_executable(kerndiff-hardware main.cpp)
-target_link_libraries(kerndiff-hardware PRIVATE kerndiff_hardware CLI11::CLI11)
+add_executable(kerndiff-hardware generated.cpp main.cpp)
+target_link_libraries(kerndiff-hardware PRIVATE kerndiff_fuzz kerndiff_hardware CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(skewed_gpu MODULE skewed_gpu.cpp)

@@ -8,6 +8,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
 #include "tests/hardware/comparison.hpp"
+#include "tests/hardware/generated.hpp"
 
 namespace kerndiff::hardware {
 namespace {
@@ -99,6 +100,10 @@ int dispatch(int count, char** arguments) {
   command = app.add_subcommand("capture", "Compare a driver's capture with the emulator's");
   command->add_option("DIR", files)->required()->expected(2);
   command->callback([&] { agrees = report("capture", compare_captures(files[0], files[1])); });
+
+  command = app.add_subcommand("generate", "Write cases of generated PTX");
+  command->add_option("--out", folder)->required();
+  command->callback([&] { write_generated_cases(folder); });
 
   command = app.add_subcommand("unpack", "Write a recording's sweeps as raw words");
   command->add_option("FILE", files)->required()->expected(1);

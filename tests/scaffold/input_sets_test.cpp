@@ -47,6 +47,31 @@ class InputSets : public New {
   }
 };
 
+TEST_F(InputSets, CodeBehindTwoConditionsGetsInputsThatReachIt) {
+  draft("float* out, const float* in, int mode",
+        "float x = in[i]; if (mode == 77) { x = x / in[0]; if (in[i] > 1000) x = sqrtf(x + 1e9f); "
+        "} out[i] = x;",
+        {"--inputs", "branches"});
+  select("branches2");
+  EXPECT_EQ(value("mode"), 77);
+  const std::string text = read_file(source);
+  write_file(source, "#ifdef KERNDIFF_HOST_BUILD\n" + text + "#else\n" +
+                         replaced(text, "1e9f", "2e9f") + "#endif\n");
+  EXPECT_THAT(failures_with("13.0.88"),
+              ElementsAre("k+inputs=branches2 sm_100", "k+inputs=branches2 sm_80"));
+}
+
+TEST_F(InputSets, NoInputsReachCodeByBreakingTheKernelsPreconditions) {
+  draft(
+      "float* out, const float* in, int mode",
+      "assert(mode != 41); out[i] = mode == 42 ? in[i + 9999999] : mode == 43 ? 1 / in[i] : in[i];"
+      "if (mode == 44) out[0] = i;",
+      {"--inputs", "branches"}, "#include <cassert>");
+  select("branches1");
+  EXPECT_EQ(value("mode"), 43);
+  EXPECT_THAT(read_file(manifest), Not(HasSubstr("branches2")));
+}
+
 TEST_F(InputSets, WideIntegersOnTheNewerNvvmFindTheBugInMul24) {
   draft("long long* out, const int* w, const int* h", "out[i] = __mul24(w[i], h[i]);");
   EXPECT_THAT(progress, HasSubstr("k: trying the inputs 'wide'\n"));
