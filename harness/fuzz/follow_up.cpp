@@ -5,6 +5,7 @@
 #include "harness/case/manifest.hpp"
 #include "harness/case/manifest_writer.hpp"
 #include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/grammar.hpp"
 #include "harness/fuzz/shrink.hpp"
 #include "harness/judge/fault.hpp"
 #include "harness/results/known_bug.hpp"
@@ -142,16 +143,32 @@ class FailingProgram {
     }
     // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
     // outcome is tried alone and against the host, and else sought again with more care.
-    Program small = shrink_program(
-        program(), [&](std::span<const Program> programs) { return fail_alike(programs, true); });
+    const Program start = lightest_start();
+    Program small = shrink_program(start, [&](std::span<const Program> programs) { return fail_alike(programs, true); });
     if (!fails_alike(small)) {
-      small = shrink_program(program(), [&](std::span<const Program> programs) {
+      small = shrink_program(start, [&](std::span<const Program> programs) {
         return fail_alike_alone(programs, setting_);
       });
     }
     small.is_inlined = !is_lowered(small.family);
     small.is_inlined = small.is_inlined && fails_alike(small);
     return {small};
+  }
+
+  /// The libraries' headers take most of each compile, so they go first if the failure stays.
+  Program lightest_start() {
+    if (program().family != Family::libraries) {
+      return program();
+    }
+    Program light = program();
+    for (const auto rows : {value_productions(), statement_productions()}) {
+      for (const Production& row : rows) {
+        if (row.feature == Feature::libraries) {
+          light = without_construct(std::move(light), std::string(row.construct));
+        }
+      }
+    }
+    return fails_alike(light) ? light : program();
   }
 
   /// A compiler that hangs cannot be given a short limit.
@@ -163,7 +180,8 @@ class FailingProgram {
     Setting impatient = setting_;
     impatient.limits.run_seconds = seconds_of_shrunk_hang;
     std::size_t hangs = 0;
-    const Program small = shrink_program(program(), [&](std::span<const Program> programs) {
+    const Program start = lightest_start();
+    const Program small = shrink_program(start, [&](std::span<const Program> programs) {
       std::vector<bool> failing(programs.size());
       if (hangs < most_hanging_candidates) {
         failing = fail_alike_alone(programs, impatient);

@@ -61,7 +61,7 @@ TEST_F(Cards, ALostTermOfAProductOnTensorCoresFails) {
 
 TEST_F(Cards, ATileThatIsReadBeforeItsWaitIsTheKernelsFault) {
   const Run ran =
-      run({edited("async/tensor_load", "tensor_copy.cu", "full.wait(0)", "__syncthreads()"),
+      run({edited("async/tensor_load", "tensor_load.cu", "full.wait(0)", "__syncthreads()"),
            "--arch", "sm_90"});
   EXPECT_EQ(ran.result().at("status"), "error");
   EXPECT_THAT(ran.reason(), HasSubstr("does not wait for the bulk copy"));
