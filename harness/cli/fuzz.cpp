@@ -23,6 +23,7 @@ struct FuzzFlags {
   /// The settings, and where and how the campaign runs. It has no cases.
   RunFlags run;
   std::string family = "cuda";
+  std::vector<std::string> without;
   std::uint64_t seed = 1;
   std::optional<std::uint64_t> count;
   std::optional<double> seconds;
@@ -97,10 +98,22 @@ void reduce_findings(const FuzzFlags& flags, const FuzzEnvironment& environment,
   }
 }
 
+Names read_constructs(const std::vector<std::string>& wanted, Family family) {
+  const Names all = wanted.empty() ? Names{} : constructs_in(family);
+  for (const std::string& construct : wanted) {
+    if (!all.contains(construct)) {
+      throw Error("--without: '{}' is no construct of the family {}, which has {}", construct,
+                  name_of(family), join(std::vector(all.begin(), all.end()), ", "));
+    }
+  }
+  return {wanted.begin(), wanted.end()};
+}
+
 int fuzz_command(const FuzzFlags& flags) {
   const Family family = from_name<Family>(flags.family).value();
+  const Names without = read_constructs(flags.without, family);
   if (flags.printed) {
-    Program program = generate_program(flags.seed, *flags.printed, family);
+    Program program = program_of({family, without, flags.seed}, *flags.printed);
     program.is_inlined = true;
     const Case printed = case_of_programs({&program, 1}, 0);
     for (const Source& source : printed.program.sources) {
@@ -119,6 +132,7 @@ int fuzz_command(const FuzzFlags& flags) {
   const DriverSelection selection = open_drivers(execution);
   matrix.drivers = selection.drivers;
   FuzzOptions options{.family = family,
+                      .without = without,
                       .seed = flags.seed,
                       .count = flags.count.value_or(
                           flags.seconds ? std::numeric_limits<std::int64_t>::max() : default_count),
@@ -184,6 +198,8 @@ Action declare_fuzz(CLI::App& command) {
                   "cuda, libraries, nvcc, ir, linked or ptx (default: cuda)")
       ->type_name("NAME")
       ->check(one_of<Family>());
+  add_set(command, "--without", flags->without, "Constructs to leave out, such as a known bug's")
+      ->delimiter(',');
   command.add_option("--seed", flags->seed, "Decides all the programs (default: 1)")
       ->type_name("N")
       ->check(whole_from(0));

@@ -12,7 +12,10 @@
 namespace kerndiff {
 
 Executor::Executor(ExecutorOptions options)
-    : options_(std::move(options)), compilers_(options_), references_(options_) {}
+    : options_(std::move(options)),
+      compilers_(options_),
+      references_(options_),
+      launches_(std::size_t{4} * options_.threads) {}
 
 void Executor::check(const Case& test_case, const Setting& setting) {
   if (!test_case.reference_toolkit.empty()) {
@@ -70,8 +73,8 @@ CaseRun Executor::run(const Case& test_case, const Setting& setting) {
       run.result.verdict = std::move(*skip);
       add_diagnostics(run.result.verdict, pipeline.compilation());
     } else {
-      run.result.verdict =
-          pipeline.judge(devices(setting.driver), options_.saves_buffers ? &run.buffers : nullptr);
+      run.result.verdict = pipeline.judge(
+          devices(setting.driver), options_.saves_buffers ? &run.buffers : nullptr, &launches_);
       pipeline.measure_launch(run.result);
     }
   } catch (const Error& error) {
@@ -133,11 +136,13 @@ void Executor::forget_code(const Case& test_case, const Setting& setting) {
 void Executor::forget(const Case& test_case, const Setting& setting) {
   compilers_.forget(case_prefix(test_case, setting));
   references_.forget(case_prefix(test_case, setting));
+  launches_.forget(case_prefix(test_case, setting));
 }
 
 void Executor::reset() {
   compilers_.forget("");
   references_.forget("");
+  launches_.forget("");
   devices_.forget("");
 }
 

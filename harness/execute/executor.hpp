@@ -7,6 +7,7 @@
 #include "harness/device/device_pool.hpp"
 #include "harness/execute/case_run.hpp"
 #include "harness/execute/compilers.hpp"
+#include "harness/execute/launch_cache.hpp"
 #include "harness/execute/reference_cache.hpp"
 
 namespace kerndiff {
@@ -44,7 +45,7 @@ class Executor {
   Verdict judge(const Case& test_case, const Setting& setting);
 
   /// As `judge`, with all that a run records. Once the case is compiled, the machine's trouble
-  /// becomes the status `error`.
+  /// becomes the status `error`. Toolkits that make the same PTX share one emulated launch.
   CaseRun run(const Case& test_case, const Setting& setting);
 
   /// The part of `run` that needs no launch, which a sweep has too.
@@ -83,6 +84,7 @@ class Executor {
   ExecutorOptions options_;
   Compilers compilers_;
   ReferenceCache references_;
+  LaunchCache launches_;
   Memo<std::unique_ptr<DevicePool>> devices_;
 };
 

@@ -111,8 +111,9 @@ const Compilation* Pipeline::code_for_fallback() {
   return is_unoptimised(case_) ? nullptr : code_of(Build::debug);
 }
 
-Verdict Pipeline::judge(DevicePool& devices, SavedBuffers* saved) {
+Verdict Pipeline::judge(DevicePool& devices, SavedBuffers* saved, LaunchCache* launches) {
   saved_ = saved;
+  launches_ = launches;
   Verdict verdict = judge_on(devices);
   if (verdict.status == Status::skip && reaches_launch(case_) && !is_own_reference_) {
     verdict.skip_cause = SkipCause::launch_prevented;
@@ -298,20 +299,20 @@ Verdict Pipeline::launch_against(DevicePool& devices, const Symbols& symbols,
       .is_emulator = setting_.driver.device.is_emulator,
       .adds_fast_math = fast_math_in(added_options(manifest_case_, setting_.option_set)).any(),
       .uncontracted_reference = uncontracted_reference};
-  const DeviceJob job(case_, setting_, symbols, vector.inputs);
   const Trial trial{case_, vector.inputs, vector.expectation};
   if (case_.contexts == 0) {
-    return try_once(trial, context, job, devices, nullptr);
+    return try_once(trial, context, symbols, devices, nullptr);
   }
   // Later, the contexts hold the device that this would wait for.
   uncontracted_reference();
   return in_contexts(devices, case_.contexts, [&](Device& device) {
-    return try_once(trial, context, job, devices, &device);
+    return try_once(trial, context, symbols, devices, &device);
   });
 }
 
-Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, const DeviceJob& job,
+Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, const Symbols& symbols,
                            DevicePool& devices, Device* held) {
+  const DeviceJob job(case_, setting_, symbols, trial.inputs);
   bool is_first = true;
   const auto execute = [&](const CodeVariant& variant,
                            const Emulation& emulation) -> std::optional<Execution> {
@@ -325,7 +326,13 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
     const auto run = [&](Device& device) {
       return job.run(device, image, emulation, held != nullptr && is_first);
     };
-    Execution execution = without_folder(held != nullptr ? run(*held) : devices.use(run), case_);
+    const auto launch = [&] { return held != nullptr ? run(*held) : devices.use(run); };
+    const bool is_shared =
+        launches_ != nullptr && is_first && context.is_emulator && held == nullptr;
+    Execution execution = without_folder(
+        is_shared ? launches_->get({case_, setting_, symbols, trial.inputs, image}, launch)
+                  : launch(),
+        case_);
     if (refused_launch_ && comes_first(*refused_launch_, execution.failure)) {
       execution = {.failure = refused_launch_};
     } else if (execution.failure) {

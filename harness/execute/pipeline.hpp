@@ -7,6 +7,7 @@
 #include "harness/execute/assembly.hpp"
 #include "harness/execute/built_code.hpp"
 #include "harness/execute/device_job.hpp"
+#include "harness/execute/launch_cache.hpp"
 #include "harness/execute/launcher.hpp"
 #include "harness/execute/saved_buffers.hpp"
 #include "harness/execute/toolkit_reference.hpp"
@@ -23,8 +24,10 @@ class Pipeline {
   Pipeline(const Case& test_case, const Setting& setting, Compilers& compilers,
            ReferenceCache& references);
 
-  /// If `saved` is given, it gets the buffers of the launch that is judged.
-  Verdict judge(DevicePool& devices, SavedBuffers* saved = nullptr);
+  /// If `saved` is given, it gets the buffers of the launch that is judged. With `launches`,
+  /// that launch is shared with the toolkits that make the same code.
+  Verdict judge(DevicePool& devices, SavedBuffers* saved = nullptr,
+                LaunchCache* launches = nullptr);
 
   /// Only the first part of that. Nothing if the case compiles and assembles.
   std::optional<Verdict> judge_build(DevicePool& devices);
@@ -56,7 +59,7 @@ class Pipeline {
   Verdict launch(DevicePool& devices);
   Verdict launch_against(DevicePool& devices, const Symbols& symbols, const TestVector& vector);
   /// One trial. It runs in a new context of `held` if that is given, and otherwise on any device.
-  Verdict try_once(const Trial& trial, const TrialContext& context, const DeviceJob& job,
+  Verdict try_once(const Trial& trial, const TrialContext& context, const Symbols& symbols,
                    DevicePool& devices, Device* held);
   bool needs_fallback(const TestVector& on_host) const;
   /// The unoptimised build as a reference. Null if it fails, or is what the case itself asks for.
@@ -84,6 +87,7 @@ class Pipeline {
   Measurements of_launch_;
   std::optional<Coverage> coverage_;
   SavedBuffers* saved_ = nullptr;
+  LaunchCache* launches_ = nullptr;
   std::string fallback_release_;
 };
 

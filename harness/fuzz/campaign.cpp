@@ -9,6 +9,7 @@
 #include "harness/case/suite.hpp"
 #include "harness/fuzz/batch.hpp"
 #include "harness/fuzz/generator.hpp"
+#include "harness/fuzz/shrink.hpp"
 #include "harness/ptx/statements.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
@@ -26,11 +27,11 @@ constexpr const char* lock_name = ".kerndiff-lock";
 /// How many batches each thread may screen while an earlier one waits to be followed up.
 constexpr std::size_t lead_per_thread = 16;
 
-std::vector<Program> programs_from(Family family, std::uint64_t seed, std::uint64_t first,
+std::vector<Program> programs_from(const FuzzOptions& options, std::uint64_t first,
                                    std::uint64_t end) {
   std::vector<Program> programs;
   for (std::uint64_t number = first; number < end; ++number) {
-    programs.push_back(generate_program(seed, number, family));
+    programs.push_back(program_of(options, number));
   }
   return programs;
 }
@@ -54,11 +55,13 @@ Descriptor claim(const Path& folder) {
 FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& environment) {
   FuzzRecord fresh{
       options.seed, options.shard.text(),
-      digest(case_of_programs(programs_from(options.family, 0, 0, 10 * programs_per_batch), 0)
-                 .source()
-                 .text)};
+      digest(
+          case_of_programs(programs_from({.family = options.family}, 0, 10 * programs_per_batch), 0)
+              .source()
+              .text)};
   std::ranges::transform(environment.settings, std::back_inserter(fresh.settings), label_of);
   fresh.family = options.family;
+  fresh.without = options.without;
   const Path file = environment.folder / fuzz_record_name;
   if (!fs::exists(file)) {
     write_fuzz_record(fresh, file);
@@ -75,6 +78,7 @@ FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& enviro
     }
   };
   require(earlier.family == fresh.family, fmt::format("the family {}", name_of(earlier.family)));
+  require(earlier.without == fresh.without, "another --without");
   require(earlier.seed == fresh.seed, fmt::format("the seed {}", earlier.seed));
   require(earlier.shard == fresh.shard, "the shard " + earlier.shard);
   require(earlier.settings == fresh.settings, "other settings: " + join(earlier.settings, "; "));
@@ -150,7 +154,7 @@ class FuzzCampaign {
     std::optional<ScreenedBatch>& slot = queue_[first];
     lock.unlock();
     Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
-    ScreenedBatch batch{first, programs_from(options_.family, options_.seed, first, end)};
+    ScreenedBatch batch{first, programs_from(options_, first, end)};
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment_.settings) {
       batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
@@ -212,6 +216,14 @@ class FuzzCampaign {
 };
 
 }  // namespace
+
+Program program_of(const FuzzOptions& options, std::uint64_t number) {
+  Program program = generate_program(options.seed, number, options.family);
+  for (const std::string& construct : options.without) {
+    program = without_construct(std::move(program), construct);
+  }
+  return program;
+}
 
 std::vector<Setting> runnable_settings(Executor& executor, Family family,
                                        const std::vector<Setting>& wanted,

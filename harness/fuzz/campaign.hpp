@@ -13,6 +13,8 @@ namespace kerndiff {
 
 struct FuzzOptions {
   Family family = Family::cuda;
+  /// The constructs that are taken out of every program.
+  Names without;
   std::uint64_t seed = 0;
   /// The programs are those below this number, of which the shard takes its batches.
   std::uint64_t count = 0;
@@ -26,6 +28,8 @@ struct FuzzOptions {
   std::function<void(const FuzzRecord&, std::size_t)> advanced = [](const FuzzRecord&,
                                                                     std::size_t) {};
 };
+
+Program program_of(const FuzzOptions& options, std::uint64_t number);
 
 /// Those of `wanted` in which a program can run. The others are added to `skipped`, with why.
 /// Throws if a plain program goes wrong in one.

@@ -385,6 +385,16 @@ Program generate_program(std::uint64_t seed, std::uint64_t number, Family family
   return program;
 }
 
+Names constructs_in(Family family) {
+  // Each row has several turns among so many.
+  constexpr std::uint64_t enough_programs = 2000;
+  Names constructs;
+  for (std::uint64_t number = 0; number < enough_programs; ++number) {
+    constructs.merge(constructs_of(generate_program(1, number, family)));
+  }
+  return constructs;
+}
+
 std::uint64_t input_seed_of(std::uint64_t seed, std::uint64_t number) {
   // JSON tools keep a number of 32 bits whole.
   return short_digest(fmt::format("batch {} {}", seed, number / programs_per_batch)) >> 32;

@@ -12,6 +12,9 @@ inline constexpr std::uint64_t programs_per_batch = 40;
 /// The same on every machine, for one build of the grammar.
 Program generate_program(std::uint64_t seed, std::uint64_t number, Family family = Family::cuda);
 
+/// All that the programs of a family use.
+Names constructs_in(Family family);
+
 /// The seed of the inputs that it runs on, which its batch shares.
 std::uint64_t input_seed_of(std::uint64_t seed, std::uint64_t number);
 

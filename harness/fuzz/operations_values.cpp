@@ -464,8 +464,8 @@ constexpr auto value_rows = std::to_array<LowOperation>({
      "%.z = call <`$0` x `=T`> @same(<`$0` x `=T`> %.c)\n%.i = urem i32 `0`, `$0`\n"
      "%.r = extractelement <`$0` x `=T`> %.z, i32 %.i",
      ""},
-    {"pass-odd-width", {u64},
-     "extended(`T`, `? 1 7 8 12 16 24 33 48`, `? false true`)",
+    {"pass-narrow", {u64},
+     "extended(`T`, `? 1 8 16`, `? false true`)",
      "%.x = trunc i64 `0` to i`$0`\n%.z = call i`$0` @same(i`$0` %.x)\n"
      "%.r = `$1 zext sext` i`$0` %.z to i64",
      ""},

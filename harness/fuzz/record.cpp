@@ -54,7 +54,8 @@ void write_fuzz_record(const FuzzRecord& record, const Path& file) {
             {"settings", record.settings}, {"next_program", record.next_program},
             {"programs", record.programs}, {"seconds", record.seconds},
             {"undecided", Json::object()}, {"findings", Json::array()},
-            {"ruled_out", Json::array()},  {"family", name_of(record.family)}};
+            {"ruled_out", Json::array()},  {"family", name_of(record.family)},
+            {"without", record.without}};
   for (const auto& [reason, programs] : record.undecided) {
     root["undecided"][reason] = {{"program", programs.first}, {"count", programs.count}};
   }
@@ -86,6 +87,10 @@ FuzzRecord read_fuzz_record(const Path& file) {
                     root.at("seconds").number()};
   if (const std::optional<JsonField> family = root.find("family")) {
     record.family = family->named<Family>();
+  }
+  if (const std::optional<JsonField> without = root.find("without")) {
+    const std::vector<std::string> constructs = without->texts();
+    record.without = {constructs.begin(), constructs.end()};
   }
   const JsonField undecided = root.at("undecided");
   for (const std::string& reason : undecided.keys()) {

@@ -44,7 +44,7 @@ struct UndecidedPrograms {
 };
 
 struct FuzzRecord {
-  // A campaign is resumed only if these four are the same.
+  // A campaign is resumed only if these four, `family` and `without` are the same.
   std::uint64_t seed = 0;
   std::string shard;
   /// Differs between builds that make other programs of a seed.
@@ -58,8 +58,8 @@ struct FuzzRecord {
   /// A program counts under its first reason.
   std::map<std::string, UndecidedPrograms> undecided;
   std::vector<FailureGroup> groups;
-  /// This too must be the same.
   Family family = Family::cuda;
+  Names without;
 
   std::uint64_t count_findings() const;
   /// Whether more than 5% of the programs were undecided or ruled out.

@@ -15,8 +15,7 @@ add_dependencies(math_bench kerndiff)
 set_target_properties(math_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
 add_executable(nightly_bench nightly_bench.cpp)
-target_link_libraries(nightly_bench PRIVATE benchmark::benchmark cuda_headers kerndiff_results
-                      kerndiff_toolkit)
+target_link_libraries(nightly_bench PRIVATE benchmark::benchmark cuda_headers kerndiff_run)
 add_dependencies(nightly_bench kerndiff)
 set_target_properties(nightly_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 

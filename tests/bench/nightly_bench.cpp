@@ -8,8 +8,11 @@
 #include <sys/wait.h>
 
 #include <chrono>
+#include <sstream>
 
+#include "harness/case/suite.hpp"
 #include "harness/results/results_file.hpp"
+#include "harness/run/runner.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/shared_library.hpp"
 #include "harness/toolkit/install.hpp"
@@ -124,6 +127,58 @@ void matrix_beside_bare_compiles(benchmark::State& state) {
   }
 }
 
+/// All that the machine's cores have worked. A compiler's process ends without being waited for, so
+/// no parent's count has it.
+double busy_seconds() {
+  std::istringstream fields(read_file("/proc/stat"));
+  std::string name;
+  std::array<double, 3> ticks{};
+  fields >> name >> ticks[0] >> ticks[1] >> ticks[2];
+  return (ticks[0] + ticks[1] + ticks[2]) / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+double busy_seconds_of(const std::function<void()>& work) {
+  const double before = busy_seconds();
+  work();
+  return busy_seconds() - before;
+}
+
+/// Each case's own build and its assembly, in the processes that a run uses too.
+void compile_suite(const Matrix& matrix) {
+  Executor executor({.threads = usable_cores()});
+  const std::vector<Job> jobs = plan_jobs(matrix);
+  for_each_job(executor, matrix, jobs, [&](std::size_t index) {
+    const Job& job = jobs[index];
+    if (job.skip_reason.empty()) {
+      executor.build(matrix.cases[job.test_case], setting_of(matrix, job, 0));
+    }
+  });
+}
+
+/// In CPU time, on an otherwise idle machine. The second run has the host builds of the first.
+void suite_beside_bare_compiles(benchmark::State& state) {
+  const ScratchFolder out;
+  const auto run_suite = [&] {
+    cost_of({"run", "--driver=emulator", "--toolkit", releases.back(), "--known=built-in",
+             "--overwrite", "--out", out.path()},
+            1);
+  };
+  const auto compile = [] {
+    compile_suite(
+        {.cases = select_cases({}, built_in_suite(), Variants::quick),
+         .toolkits = {ToolkitCache().find(Version::parse(releases.back()).value()).value()},
+         .drivers = {open_driver("emulator")},
+         .default_arch = std::string(portable_arch)});
+  };
+  while (state.KeepRunning()) {
+    const double first = busy_seconds_of(run_suite);
+    const double bare = busy_seconds_of([&] { cost_of(compile); });
+    const double second = busy_seconds_of(run_suite);
+    state.counters = {
+        {"bare_s", bare}, {"first_times_bare", first / bare}, {"second_times_bare", second / bare}};
+  }
+}
+
 /// Writes shards with copies of a real run's results under new names. In every other copy, the
 /// toolkits of a `changed` night swap their verdicts.
 void write_shards(const Path& real, std::size_t count, bool changed, const Path& folder) {
@@ -187,6 +242,7 @@ void ten_times_the_results(benchmark::State& state) {
 }
 
 BENCHMARK(matrix_beside_bare_compiles)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(suite_beside_bare_compiles)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(ten_times_the_results)->Iterations(1)->Unit(benchmark::kSecond);
 
 }  // namespace

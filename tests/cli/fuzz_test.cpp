@@ -1,5 +1,5 @@
-// `kerndiff fuzz`. Findings come from a mock GPU with a fault, since real ones are too rare to wait
-// for.
+// `kerndiff fuzz`. Findings in C++ come from a mock GPU with a fault, since real ones are too rare
+// to wait for.
 
 #include "tests/cli/program.hpp"
 
@@ -52,6 +52,31 @@ TEST_F(Fuzzing, AFaultIsFoundOnceAndAResumedCampaignFindsTheSame) {
   EXPECT_TRUE(exists(folder() / "parts" / name / "reduced/reduced.json")) << resumed.out;
 }
 
+TEST_F(Fuzzing, ARealBugInNvvmIrBecomesACaseUnlessItsConstructIsLeftOut) {
+  const Words campaign{"--family", "ir", "--toolkit", "13.3.33", "--count", "11"};
+  const Run found = fuzz("found", campaign);
+  ASSERT_EQ(found.file["findings"].size(), 1) << found.out << found.err;
+  const Json& finding = found.file["findings"][0];
+  EXPECT_THAT(finding.value("known_bug", ""), HasSubstr("faults/memmove_tail_late"));
+  EXPECT_THAT(read_file(folder() / "found" / finding.value("name", "") / "meaning.cu"),
+              HasSubstr("move_bytes"));
+  EXPECT_EQ(run({folder() / "found", "--toolkit", "13.3.33"}).result()["status"], "fail");
+
+  Words rest = campaign;
+  rest.insert(rest.end(), {"--without", "memmove,memcpy"});
+  EXPECT_EQ(fuzz("rest", rest).status, 0);
+  rest.emplace_back("--resume");
+  EXPECT_THAT(fuzz("found", rest).err, HasSubstr("has another --without"));
+}
+
+TEST_F(Fuzzing, EachFamilyReachesItsCompilers) {
+  for (const char* family : {"libraries", "nvcc", "linked", "ptx"}) {
+    const Run ran = fuzz(family, {"--family", family, "--count", "3", "--seed", "2"});
+    EXPECT_EQ(ran.status, 0) << family << ran.out << ran.err;
+    EXPECT_EQ(ran.file["programs"], 3) << family;
+  }
+}
+
 TEST_F(Fuzzing, ShardsDivideTheBatches) {
   const Run second = fuzz("second", {"--count", "45", "--shard", "2/3"});
   EXPECT_EQ(second.file["programs"], 5) << second.err;
@@ -97,8 +122,9 @@ TEST_F(Fuzzing, NothingInTheFolderIsLost) {
 }
 
 TEST_F(Fuzzing, BadNumbersAreRefused) {
-  for (const Words& bad : {Words{"--count", "0"}, Words{"--seed", "-1"}, Words{"--time", "soon"},
-                           Words{"--shard", "4/3"}}) {
+  for (const Words& bad :
+       {Words{"--count", "0"}, Words{"--seed", "-1"}, Words{"--time", "soon"},
+        Words{"--shard", "4/3"}, Words{"--family", "rust"}, Words{"--without", "goto-fail"}}) {
     const Run ran = fuzz("out", bad);
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.err, HasSubstr(bad[0]));

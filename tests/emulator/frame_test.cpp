@@ -86,5 +86,19 @@ TEST(DynamicStack, OverflowsUnlessItIsRestored) {
             CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
+TEST(Frames, AStoreBeyondAParameterFaultsThoughItStaysInTheFrame) {
+  const auto with_store_at = [](int offset) {
+    return run(kernel("{ .param .align 4 .b8 first[4]; .param .align 4 .b8 second[16];"
+                      "st.param.b32 [first+" +
+                      std::to_string(offset) + "], 1; }"),
+               {0}, {3});
+  };
+  EXPECT_EQ(with_store_at(0).code, CUDA_SUCCESS);
+  const Result beyond = with_store_at(4);
+  EXPECT_EQ(beyond.code, CUDA_ERROR_ILLEGAL_ADDRESS);
+  EXPECT_EQ(beyond.faulting_threads, 3U);
+  EXPECT_THAT(beyond.message, testing::HasSubstr("offset 4 of a 4-byte parameter"));
+}
+
 }  // namespace
 }  // namespace kerndiff::emulator::test

@@ -33,10 +33,8 @@ void expect_sound(std::span<const Program> programs) {
 
 Names never_generated(Names constructs, Family family) {
   constructs.erase("");
-  for (std::uint64_t number = 0; number < 2000 && !constructs.empty(); ++number) {
-    for (const std::string& construct : constructs_of(generate_program(1, number, family))) {
-      constructs.erase(construct);
-    }
+  for (const std::string& construct : constructs_in(family)) {
+    constructs.erase(construct);
   }
   return constructs;
 }

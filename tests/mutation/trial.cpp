@@ -67,6 +67,9 @@ class Subject {
       // By now the compile and the reference are at hand, and not in the time.
       const auto start = std::chrono::steady_clock::now();
       ptx_ = run().code.ptx;
+      if (!case_.sweep) {
+        compiler.executor.judge(case_, setting_);  // The run above shared the first one's launch.
+      }
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
       setting_.limits.run_seconds = std::max(least_seconds, slowdown_allowed * taken.count());
     }

@@ -1,5 +1,7 @@
 // Loads, stores, copies, and conversions between address spaces.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -12,6 +14,23 @@ namespace kerndiff::emulator {
 namespace {
 
 using Kind = Access::Kind;
+
+/// A function's parameters lie side by side in its frame, where an access that misses one could
+/// pass for an access to its neighbour.
+void fault_beyond_parameter(Decoder& decoder, const ptx::Operand& address) {
+  const Symbol* const symbol = decoder.scope().find_symbol(address.name);
+  if (symbol == nullptr || !symbol->in_frame || symbol->space != Space::parameter ||
+      symbol->size == 0 || address.value < symbol->size) {
+    return;
+  }
+  const std::string cause = fmt::format("illegal access to offset {} of a {}-byte parameter",
+                                        static_cast<std::int64_t>(address.value), symbol->size);
+  decoder.emit([cause](Batch& batch) {
+    batch.active().for_each([&](Lane lane) {
+      batch.fault_at(lane, CUDA_ERROR_ILLEGAL_ADDRESS, [&] { return cause; });
+    });
+  });
+}
 
 template <Kind kind>
 void load_or_store(Decoder& decoder) {
@@ -53,6 +72,7 @@ void load_or_store(Decoder& decoder) {
   if (decoder.releases()) {
     decoder.mark_fence(Scope::device);
   }
+  fault_beyond_parameter(decoder, decoder.operand(kind == Kind::read ? 1 : 0).parts.front());
   decoder.emit(transfer);
   if (kind == Kind::write) {
     return;

@@ -1,0 +1,12 @@
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+target triple = "nvptx64-nvidia-cuda"
+declare i64 @llvm.fshr.i64(i64, i64, i64)
+define void @k(i64* %out, i64 %value, i64 %amount) {
+  %turned = call i64 @llvm.fshr.i64(i64 %value, i64 %value, i64 %amount)
+  store i64 %turned, i64* %out
+  ret void
+}
+!nvvm.annotations = !{!1}
+!1 = !{void (i64*, i64, i64)* @k, !"kernel", i32 1}
+!nvvmir.version = !{!0}
+!0 = !{i32 2, i32 0}
