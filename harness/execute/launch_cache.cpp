@@ -8,7 +8,8 @@
 
 namespace kerndiff {
 
-Execution LaunchCache::get(const Request& request, const std::function<Execution()>& launch) {
+Execution LaunchCache::get(const Request& request, const std::function<Execution()>& launch,
+                           const std::function<Execution()>& load) {
   const auto& [test_case, setting, symbols, inputs, ptx] = request;
   std::string detail =
       fmt::format("launch {} {} {} {} {}", setting.driver.name, setting.target.arch,
@@ -23,7 +24,7 @@ Execution LaunchCache::get(const Request& request, const std::function<Execution
   });
   const bool is_silent =
       !execution->failure && execution->hazard.empty() && execution->unspecified.empty();
-  return is_own || is_silent ? *execution : launch();
+  return is_own || (is_silent && !load().failure) ? *execution : launch();
 }
 
 }  // namespace kerndiff

@@ -24,8 +24,10 @@ class LaunchCache {
   };
 
   /// `launch` must emulate in the same way at every call. A launch that had anything to say is not
-  /// shared, since its words name lines of its own PTX.
-  Execution get(const Request& request, const std::function<Execution()>& launch);
+  /// shared, since its words name lines of its own PTX. Nor is one shared with PTX that `load`
+  /// refuses, as it may for its `.version` alone.
+  Execution get(const Request& request, const std::function<Execution()>& launch,
+                const std::function<Execution()>& load);
 
   /// Drops the values whose keys start so.
   void forget(const std::string& prefix) { executions_.forget(prefix); }

@@ -177,14 +177,17 @@ Failure Pipeline::read_failure(const Failure& failure) const {
   return read;
 }
 
+Execution Pipeline::load_on(DevicePool& devices, const std::string& image) const {
+  return devices.use(
+      [&](Device& device) { return device.load(image, setting_.limits.for_run(case_)); });
+}
+
 Verdict Pipeline::judge_refused_assembly(DevicePool& devices) {
   const Compilation& assembly = *assembly_;
   // The emulator's own refusal is the same on every release, and comes at a driver's stage.
-  const auto load = [&](Device& device) {
-    return device.load(compilation_.ptx, setting_.limits.for_run(case_));
-  };
-  const std::optional<Failure> refusal =
-      reaches_device(case_, setting_.target.route) ? devices.use(load).failure : std::nullopt;
+  const std::optional<Failure> refusal = reaches_device(case_, setting_.target.route)
+                                             ? load_on(devices, compilation_.ptx).failure
+                                             : std::nullopt;
   if (refusal && refusal->kind == Failure::Kind::reported) {
     return judge_failure(case_, with_driver_log_read(*refusal));
   }
@@ -235,10 +238,7 @@ Verdict Pipeline::load_and_launch(DevicePool& devices) {
   // PTX that does not load has no signature to check.
   if (!reaches_launch(case_) || is_ptx) {
     const std::string& image = compilation_.image_for(devices.driver().device.is_emulator);
-    const auto load = [&](Device& device) {
-      return device.load(image, setting_.limits.for_run(case_));
-    };
-    if (const auto failure = devices.use(load).failure) {
+    if (const auto failure = load_on(devices, image).failure) {
       return judge_failure(case_, read_failure(*failure));
     }
   }
@@ -327,10 +327,11 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
       return job.run(device, image, emulation, held != nullptr && is_first);
     };
     const auto launch = [&] { return held != nullptr ? run(*held) : devices.use(run); };
+    const auto load = [&] { return load_on(devices, image); };
     const bool is_shared =
         launches_ != nullptr && is_first && context.is_emulator && held == nullptr;
     Execution execution = without_folder(
-        is_shared ? launches_->get({case_, setting_, symbols, trial.inputs, image}, launch)
+        is_shared ? launches_->get({case_, setting_, symbols, trial.inputs, image}, launch, load)
                   : launch(),
         case_);
     if (refused_launch_ && comes_first(*refused_launch_, execution.failure)) {

@@ -55,6 +55,7 @@ class Pipeline {
   Verdict judge_refused_assembly(DevicePool& devices);
   /// Puts the root cause first. What only the emulator refuses is no failure of a driver's.
   Failure read_failure(const Failure& failure) const;
+  Execution load_on(DevicePool& devices, const std::string& image) const;
   Verdict load_and_launch(DevicePool& devices);
   Verdict launch(DevicePool& devices);
   Verdict launch_against(DevicePool& devices, const Symbols& symbols, const TestVector& vector);

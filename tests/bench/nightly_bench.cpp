@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 
 #include <chrono>
-#include <sstream>
+#include <fstream>
 
 #include "harness/case/suite.hpp"
 #include "harness/results/results_file.hpp"
@@ -130,7 +130,7 @@ void matrix_beside_bare_compiles(benchmark::State& state) {
 /// All that the machine's cores have worked. A compiler's process ends without being waited for, so
 /// no parent's count has it.
 double busy_seconds() {
-  std::istringstream fields(read_file("/proc/stat"));
+  std::ifstream fields("/proc/stat");
   std::string name;
   std::array<double, 3> ticks{};
   fields >> name >> ticks[0] >> ticks[1] >> ticks[2];

@@ -11,10 +11,12 @@ class SharedLaunches : public testing::Test {
   bool launches(std::string_view body) {
     const std::string ptx = ".entry k() {\n" + std::string(body) + "\n}\n";
     bool is_asked = false;
-    const Execution execution = cache.get({test_case, setting, {{"k"}}, inputs, ptx}, [&] {
+    const auto launch = [&] {
       is_asked = true;
       return answer;
-    });
+    };
+    const Execution execution =
+        cache.get({test_case, setting, {{"k"}}, inputs, ptx}, launch, [&] { return loaded; });
     EXPECT_EQ(execution.instructions, answer.instructions);
     return is_asked;
   }
@@ -24,6 +26,7 @@ class SharedLaunches : public testing::Test {
   Setting setting{.target = {"sm_80"}};
   std::vector<Buffer> inputs{Buffer::filled(ScalarType::u32, 1)};
   Execution answer{.instructions = 5};
+  Execution loaded;
 };
 
 TEST_F(SharedLaunches, EqualCodeOnEqualInputsAndTheSameCardRunsOnce) {
@@ -36,6 +39,12 @@ TEST_F(SharedLaunches, EqualCodeOnEqualInputsAndTheSameCardRunsOnce) {
   EXPECT_TRUE(launches("add.u32 %r1, %r2, 1;"));
   cache.forget("");
   EXPECT_TRUE(launches("add.u32 %r1, %r2, 1;"));
+}
+
+TEST_F(SharedLaunches, PtxThatDoesNotLoadGetsNoOthersLaunch) {
+  EXPECT_TRUE(launches("ret;"));
+  loaded.failure = Failure{};
+  EXPECT_TRUE(launches("ret;"));
 }
 
 TEST_F(SharedLaunches, ALaunchWhoseWordsNameLinesIsRepeated) {

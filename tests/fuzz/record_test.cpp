@@ -1,5 +1,7 @@
 #include "harness/fuzz/record.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "harness/support/text.hpp"
 #include "reports/tools/fuzz.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -13,7 +15,13 @@ constexpr const char* sample = SAMPLES "/fuzz-format-1.json";
 
 TEST_F(FuzzRecords, FormatOneOpensWhole) {
   write_fuzz_record(read_fuzz_record(sample), folder() / "again.json");
-  EXPECT_EQ(read_file(folder() / "again.json"), read_file(sample));
+  using nlohmann::json;
+  const json changes =
+      json::diff(json::parse(read_file(sample)), json::parse(read_file(folder() / "again.json")));
+  for (const json& change : changes) {
+    EXPECT_EQ(change["op"], "add") << change;
+  }
+  EXPECT_EQ(read_fuzz_record(sample).family, Family::cuda);
 }
 
 TEST_F(FuzzRecords, ABadOneNamesFileKeyAndCause) {

@@ -277,7 +277,7 @@ TEST_F(HostNvccSource, NamesWhatDeviceCodeNeedsAndTheHostLacks) {
   EXPECT_THAT(problem_with("__global__ void k(int* out) { *out = clock(); }"), HasSubstr("clock"));
   EXPECT_THAT(problem_with("#include <cooperative_groups.h>\n"
                            "__global__ void k(int*) { sync(cooperative_groups::this_grid()); }"),
-              HasSubstr("a grid cannot wait"));
+              HasSubstr("a grid's barrier in a cooperative launch"));
   EXPECT_THAT(problem_with("#include \"custom.h\"\n__global__ void k(int*) {}"),
               HasSubstr("custom.h"));
 }

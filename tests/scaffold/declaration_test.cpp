@@ -28,7 +28,7 @@ $L1:
 
 std::vector<std::string> slots_of(std::string_view ir) {
   const Kernel kernel = kernels_in(ptx).at(1);
-  const PtxSurvey survey = survey_ptx(ptx, kernels_in(ptx).at(0));
+  const PtxSurvey survey = survey_ptx(ptx, kernel);
   std::vector<std::string> texts;
   for (const Slot& slot : completed(slots_in_code(kernel, survey, ir), kernel, survey)) {
     texts.push_back(fmt::format("{} {}x{}{}{}", slot.name, name_of(slot.type), slot.lanes,
@@ -38,7 +38,7 @@ std::vector<std::string> slots_of(std::string_view ir) {
 }
 
 TEST(Survey, LooksOnlyAtItsOwnKernel) {
-  const PtxSurvey survey = survey_ptx(ptx, kernels_in(ptx).at(0));
+  const PtxSurvey survey = survey_ptx(ptx, kernels_in(ptx).at(1));
   EXPECT_EQ(survey.thread_axes, 2);
   EXPECT_EQ(survey.block_axes, 0);
   EXPECT_EQ(survey.most_threads, 128);
