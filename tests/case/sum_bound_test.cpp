@@ -29,7 +29,7 @@ double added_in_turn(ScalarType type, std::span<const double> terms) {
 }
 
 TEST(SumBound, EveryOrderIsWithinItAndNoLostOrDoubledTerm) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is to be repeatable.
+  std::mt19937 random(1);
   for (const auto& [type, count] : {std::pair{f16, 20}, {bf16, 7}, {f32, 2000}, {f64, 5000}}) {
     for (const bool has_signs : {false, true}) {
       std::vector<double> terms(count);

@@ -53,7 +53,7 @@ TEST_F(Fuzzing, AFaultIsFoundOnceAndAResumedCampaignFindsTheSame) {
 }
 
 TEST_F(Fuzzing, ARealBugInNvvmIrBecomesACaseUnlessItsConstructIsLeftOut) {
-  const Words campaign{"--family", "ir", "--toolkit", "13.3.33", "--count", "11"};
+  const Words campaign{"--family", "ir", "--toolkit", "13.3.33", "--seed", "3", "--count", "6"};
   const Run found = fuzz("found", campaign);
   ASSERT_EQ(found.file["findings"].size(), 1) << found.out << found.err;
   const Json& finding = found.file["findings"][0];

@@ -67,7 +67,7 @@ def driver_run() -> Path:
 def thin_run() -> Path:
     """A pass in which the third line never runs."""
     (FOLDER / "thin.cu").write_text(
-        "__global__ void k(unsigned* x) {\n  if (*x == 77)\n"
+        "__global__ void k(unsigned* x) {\n  if (*x > 77)\n"
         "    for (int turn = 0; turn < 12; ++turn) *x = *x * *x ^ *x >> 3;\n}\n")
     (FOLDER / "thin.json").write_text(json.dumps({
         "source": "thin.cu", "launch": {"grid": [1], "block": [1]},

@@ -167,7 +167,7 @@ TEST(AffineRows, AsAddressesMoveElementsOfEverySizeAndStride) {
       const Result result = run(kernel(body), words(), nine_blocks);
       for (unsigned byte = 0; byte < all_threads * size; ++byte) {
         const unsigned offset = byte / size * stride + byte % size;
-        bytes[destination + offset] = ~bytes[offset];
+        bytes[destination + offset] = static_cast<unsigned char>(~bytes[offset]);
       }
       ASSERT_EQ(result.data, words()) << body << result.message;
     }

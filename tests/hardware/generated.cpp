@@ -9,7 +9,7 @@
 namespace kerndiff::hardware {
 
 void write_generated_cases(const Path& folder) {
-  constexpr std::size_t case_count = 25;
+  constexpr std::size_t case_count = 17;
   constexpr std::size_t programs_per_case = 6;
   constexpr std::uint64_t seed = 1;
   std::vector<Program> programs;

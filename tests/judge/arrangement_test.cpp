@@ -109,7 +109,7 @@ TEST_F(Arranging, PoisonNeverStandsForAValue) {
 }
 
 TEST_F(Arranging, WithAToleranceTheyPassJustIfSomeOrderDoes) {
-  std::mt19937 random(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is to be repeatable.
+  std::mt19937 random(2);
   out.rule.tolerance = {Tolerance::Kind::ulp, 1};
   std::array<int, 2> seen{};
   for (int round = 0; round < 2000; ++round) {

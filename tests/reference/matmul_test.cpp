@@ -142,7 +142,7 @@ TEST_F(Matmul, AnyOrderPassesAndALostOrDoubledTermDoesNot) {
     ScalarType result;
     std::size_t depth;
   };
-  std::mt19937 random(3);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test is to be repeatable.
+  std::mt19937 random(3);
   for (const auto& [operands, accumulator, result, depth] : {Types{f32, f32, f32, 500},
                                                              {f64, f64, f64, 200},
                                                              {f16, f32, f16, 200},

@@ -104,10 +104,11 @@ void RaceCheck::loaded(const Accesses& accesses, const Load& load) {
   const Histories histories = histories_of(accesses);
   Watched& memory = histories.memory;
   const bool is_shared = accesses.space == Space::shared;
-  if (!is_shared && !accesses.is_strong && !memory.is_written &&
-      (memory.early_loads > max_early_loads ||
-       (memory.early_loads += accesses.lanes.count()) > max_early_loads)) {
-    return;
+  if (!is_shared && !accesses.is_strong && !memory.is_written) {
+    memory.early_loads += memory.early_loads > max_early_loads ? 0 : accesses.lanes.count();
+    if (memory.early_loads > max_early_loads) {
+      return;
+    }
   }
   const bool may_pass = memory.is_screened && !accesses.is_strong &&
                         !(is_shared && may_be_unwritten(histories, accesses, load));

@@ -180,10 +180,10 @@ LoggedAccess* RaceScreen::find_cover(const LoggedAccess& access, std::size_t end
                                      Time batch_start) {
   const std::size_t first =
       access.kind == Touch::Kind::strong ? end : end - std::min(end, entries_searched);
-  for (std::size_t index = end; index-- > first && log_[index].time >= batch_start;) {
-    if (log_[index].kind != Touch::Kind::strong &&
-        simd_versions<is_within>[target_](access, log_[index])) {
-      return &log_[index];
+  for (std::size_t index = end; index > first && log_[index - 1].time >= batch_start; --index) {
+    LoggedAccess& earlier = log_[index - 1];
+    if (earlier.kind != Touch::Kind::strong && simd_versions<is_within>[target_](access, earlier)) {
+      return &earlier;
     }
   }
   return nullptr;

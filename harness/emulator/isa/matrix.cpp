@@ -170,7 +170,6 @@ constexpr auto forms = std::to_array<InstructionForm>({
 MatrixForm shape_of(const Decoder& decoder) {
   MatrixForm form;
   for (const std::string_view modifier : decoder.modifiers()) {
-    // NOLINTNEXTLINE(cert-err34-c)
     if (std::sscanf(std::string(modifier).c_str(), "m%3un%3uk%3u", &form.m, &form.n, &form.k) ==
         3) {
       return form;

@@ -23,9 +23,9 @@ void fault_beyond_parameter(Decoder& decoder, const ptx::Operand& address) {
       symbol->size == 0 || address.value < symbol->size) {
     return;
   }
-  const std::string cause = fmt::format("illegal access to offset {} of a {}-byte parameter",
-                                        static_cast<std::int64_t>(address.value), symbol->size);
-  decoder.emit([cause](Batch& batch) {
+  std::string cause = fmt::format("illegal access to offset {} of a {}-byte parameter",
+                                  static_cast<std::int64_t>(address.value), symbol->size);
+  decoder.emit([cause = std::move(cause)](Batch& batch) {
     batch.active().for_each([&](Lane lane) {
       batch.fault_at(lane, CUDA_ERROR_ILLEGAL_ADDRESS, [&] { return cause; });
     });

@@ -21,6 +21,23 @@ void move_one(std::byte* place, Word& word) {
   }
 }
 
+template <class One>
+void for_each_scattered_place(const Places& places, std::size_t offset, const One one) {
+  std::byte* const base = places.base + offset;
+  const Word* const values = places.values;
+  places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
+    const Lane first = warp * warp_size;
+    if (lanes != ~Word{0}) {
+      return for_each_bit(lanes,
+                          [&](Lane lane) { one(base + values[first + lane], first + lane); });
+    }
+#pragma GCC unroll 8
+    for (Lane lane = 0; lane < warp_size; ++lane) {
+      one(base + values[first + lane], first + lane);
+    }
+  });
+}
+
 /// Calls `one(place, lane)` for each lane, except that a whole group whose lanes are `wanted_step`
 /// apart gets one call of `whole(place, first_lane)`.
 template <class One, class Whole>
@@ -39,17 +56,7 @@ void for_each_place(const Places& places, std::size_t offset, Word wanted_step, 
     return;
   }
   if (!places.step) {
-    return places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
-      const Lane first = warp * warp_size;
-      if (lanes != ~Word{0}) {
-        return for_each_bit(lanes,
-                            [&](Lane lane) { one(base + values[first + lane], first + lane); });
-      }
-#pragma GCC unroll 8
-      for (Lane lane = 0; lane < warp_size; ++lane) {
-        one(base + values[first + lane], first + lane);
-      }
-    });
+    return for_each_scattered_place(places, offset, one);
   }
   places.lanes.for_each_warp([&, step = *places.step](std::size_t warp, Word lanes) {
     const Word* const groups = values + warp * (warp_size / group_size);

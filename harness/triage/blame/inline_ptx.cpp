@@ -38,7 +38,7 @@ std::vector<AsmStatement> asm_statements_in(const std::string& text) {
     }
     AsmStatement statement{.qualifiers = static_cast<std::size_t>(head.data() - text.data()),
                            .opening = text.size() - rest.size() - 1,
-                           .is_volatile = head.find("volatile") != re2::StringPiece::npos};
+                           .is_volatile = RE2::PartialMatch(head, "volatile")};
     int depth = 1;
     for (std::string piece; depth > 0 && RE2::FindAndConsume(&rest, token, &piece);) {
       depth += static_cast<int>(piece == "(") - static_cast<int>(piece == ")");
