@@ -225,15 +225,17 @@ Child::Child(const std::function<void()>& body) {
   start(false, body);
 }
 
-void Child::start(bool own_group, const std::function<void()>& body) {
+void Child::start(bool is_program, const std::function<void()>& body) {
   auto [ours, theirs] = Channel::make_pair();
   Pipe out;
   Pipe err;
   const pid_t parent = getpid();
-  id_ = checked(fork(), "start a process");
-  if (id_ == 0) {
+  // A program replaces its memory at once, and a copy of a large run's would cost more than its
+  // start.
+  const pid_t id = is_program ? vfork() : fork();
+  if (id == 0) {
     die_with(parent);
-    if (own_group) {
+    if (is_program) {
       setpgid(0, 0);
     }
     const rlimit no_core_files{0, 0};
@@ -250,7 +252,8 @@ void Child::start(bool own_group, const std::function<void()>& body) {
     }
     _exit(0);
   }
-  own_group_ = own_group;
+  id_ = checked(id, "start a process");
+  own_group_ = is_program;
   channel_ = std::move(ours);
   out_ = std::move(out.reader);
   err_ = std::move(err.reader);

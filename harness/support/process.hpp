@@ -59,7 +59,9 @@ class Child {
  private:
   class Watch;
 
-  void start(bool own_group, const std::function<void()>& body);
+  /// A program gets a process group of its own. Its `body` runs in this process's memory, so it may
+  /// only make system calls.
+  void start(bool is_program, const std::function<void()>& body);
   bool has_ended() const;
   Ending kill_and_reap();
 

@@ -1,9 +1,10 @@
 #include "reference/host/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/case/source.hpp"
 #include "harness/support/process.hpp"
@@ -166,6 +167,32 @@ HostBuild compile_units(const Compiler& compiler, const std::vector<std::string>
   return {library};
 }
 
+/// Where a link to the build lies, if that can be told without preprocessing, which takes as long
+/// as a small kernel's compile for the GPU. It can where the case reads no header, not even by a
+/// name that is spliced or pasted together.
+std::optional<Path> link_to_build(const Case& test_case, const Unit& unit, const Compiler& compiler,
+                                  const HostSettings& settings, SharedStorage storage) {
+  static const RE2 may_read_header(R"(include|import|embed|\\\s|\?\?[=/]|##|%:|__DATE__|__TIME)",
+                                   RE2::Latin1);
+  static const std::string installation = [] {
+    std::set<std::string> files{identity_of("/proc/self/exe")};
+    for (const auto& file :
+         fs::recursive_directory_iterator(installed_path("share/kerndiff/shim"))) {
+      files.insert(file.is_regular_file() ? identity_of(file) : "");
+    }
+    return digest(fmt::format("{}", files));
+  }();
+  const ProgramSpec& program = test_case.program;
+  if (!settings.cache.empty() || !program.has_one_source() || unit.is_for_nvcc ||
+      RE2::PartialMatch(test_case.source().text + join(program.options, " "), may_read_header)) {
+    return std::nullopt;
+  }
+  return cache_folder() / "host-by-source" /
+         digest(fmt::format("{} {} {} {} {} {}", installation, compiler.identity(),
+                            settings.symbols.kernels, settings.symbols.variables,
+                            static_cast<int>(storage), unit.text));
+}
+
 }  // namespace
 
 HostBuild build_for_host(const Case& test_case, const HostSettings& settings, FloatFolding folding,
@@ -193,6 +220,12 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
   }
   const Compiler compiler(settings, flags, instrument);
   const SharedStorage storage = storage_for(test_case, settings.symbols, instrument);
+  const std::vector<Source>& sources = test_case.program.sources;
+  const std::optional<Path> link = link_to_build(test_case, units[0], compiler, settings, storage);
+  if (link && fs::exists(*link)) {
+    return {.library = cache_of(settings) / fs::read_symlink(*link).filename(),
+            .uses_volatile = shares_volatile_memory(sources[0])};
+  }
 
   std::vector<std::string> texts;
   for (const Unit& unit : units) {
@@ -203,7 +236,6 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     }
     texts.push_back(std::move(text));
   }
-  const std::vector<Source>& sources = test_case.program.sources;
   const std::vector<Exports> exports = exports_by_source(sources, texts, settings.symbols);
   DeviceCode code = test_case.program.uses_nvcc()
                         ? device_code_of(texts, shim, names_in(settings.symbols))
@@ -219,6 +251,11 @@ HostBuild build_for_host(const Case& test_case, const HostSettings& settings, Fl
     }
   }
   build.uses_volatile = code.says_volatile;
+  if (link && build.failure.empty()) {
+    std::error_code already_there;
+    fs::create_directories(link->parent_path());
+    fs::create_symlink(".." / Path("host") / build.library.filename(), *link, already_there);
+  }
   return build;
 }
 

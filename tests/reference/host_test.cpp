@@ -165,6 +165,28 @@ TEST_F(HostReference, CachesByContent) {
   EXPECT_EQ(files_in_cache(), 2);
 }
 
+TEST_F(HostReference, FindsTheBuildOfASourceWithoutHeadersBeforePreprocessing) {
+  write_beside("counting++", "#!/bin/sh\necho >>\"$0.calls\"\nexec g++ \"$@\"\n");
+  settings.compiler = test_case.source().path.parent_path() / "counting++";
+  std::filesystem::permissions(settings.compiler, std::filesystem::perms::owner_all);
+  const auto calls = [&] { return read_file(settings.compiler.string() + ".calls").size(); };
+  const std::string source = R"(extern "C" __global__ void k(int* out) { *out = N; })";
+  test_case.program.options = {"-DN=1"};
+  EXPECT_THAT(one_int_from(source), ElementsAre(1));
+  const std::size_t first_calls = calls();
+  EXPECT_THAT(one_int_from(source), ElementsAre(1));
+  EXPECT_EQ(calls(), first_calls);
+  test_case.program.options = {"-DN=2"};
+  EXPECT_THAT(one_int_from(source), ElementsAre(2));
+  std::filesystem::remove_all(cache_folder() / "host");
+  EXPECT_THAT(one_int_from(source), ElementsAre(2));
+  test_case.program.options = {"--pre-include=n.h"};
+  for (const int number : {3, 4}) {
+    write_beside("n.h", "#define N " + std::to_string(number));
+    EXPECT_THAT(one_int_from(source), ElementsAre(number));
+  }
+}
+
 TEST_F(HostReference, NamesADamagedFileInTheCache) {
   EXPECT_EQ(problem_of(run("() {}", {})), "");
   const Path library = *std::filesystem::directory_iterator(cache_folder() / "host");
