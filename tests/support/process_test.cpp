@@ -59,6 +59,7 @@ TEST(Process, OneThatOutlivesItsKillIsLeftBehind) {
     GTEST_SKIP() << "tracing is not allowed here";
   }
   EXPECT_FALSE(child.end());
+  child.channel().send("let go");
 }
 
 class MoodyServer : public ::testing::Test {
