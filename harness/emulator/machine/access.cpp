@@ -85,6 +85,9 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
     }
     survey_around(rows, leaders, address, places);
   }
+  places.ahead = found_in_ == Space::global ? batch_.strides.after(batch_.scheduler.position().step,
+                                                                   data_ + (address - first_))
+                                            : 0;
   if (needs_claims_) {
     batch_.turn.claim(places, size_, use_of(kind_, order_));
   }

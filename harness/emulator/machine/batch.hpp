@@ -108,6 +108,7 @@ class Batch {
   /// Serves each load and store in turn.
   Places places;
   OffsetPatterns offset_patterns;
+  Strides strides;
 
  private:
   void map_shared_memory();

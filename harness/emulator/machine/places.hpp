@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "harness/emulator/machine/lattice.hpp"
@@ -50,6 +51,22 @@ struct Places {
   std::optional<Word> step;
   /// Holds the values, unless they are those of a pattern.
   Rows own_values;
+  /// How many bytes further on the same step is likely to go next, or zero.
+  std::ptrdiff_t ahead = 0;
+};
+
+/// Predicts a step's next place in global memory from its last two. The processor cannot, since all
+/// steps share the same few instructions.
+class Strides {
+ public:
+  std::ptrdiff_t after(std::size_t step, const std::byte* place) {
+    const auto address = reinterpret_cast<std::uintptr_t>(place);
+    return static_cast<std::ptrdiff_t>(address -
+                                       std::exchange(last_[step % last_.size()], address));
+  }
+
+ private:
+  std::array<std::uintptr_t, 128> last_{};
 };
 
 /// The offsets of the groups for the latest few affine rows. A loop's addresses mostly differ only
