@@ -144,7 +144,8 @@ class FailingProgram {
     // A candidate may fail only in its batch, or because the debug build is wrong about it. So the
     // outcome is tried alone and against the host, and else sought again with more care.
     const Program start = lightest_start();
-    Program small = shrink_program(start, [&](std::span<const Program> programs) { return fail_alike(programs, true); });
+    Program small = shrink_program(
+        start, [&](std::span<const Program> programs) { return fail_alike(programs, true); });
     if (!fails_alike(small)) {
       small = shrink_program(start, [&](std::span<const Program> programs) {
         return fail_alike_alone(programs, setting_);
