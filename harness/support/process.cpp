@@ -231,7 +231,8 @@ void Child::start(bool is_program, const std::function<void()>& body) {
   Pipe err;
   const pid_t parent = getpid();
   // A program replaces its memory at once, and a copy of a large run's would cost more than its
-  // start.
+  // start. posix_spawn can set neither limits nor the signal for the parent's death.
+  // NOLINTNEXTLINE(bugprone-unsafe-functions)
   const pid_t id = is_program ? vfork() : fork();
   if (id == 0) {
     die_with(parent);

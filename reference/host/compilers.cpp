@@ -15,6 +15,12 @@ std::optional<Path> chosen_by(const char* variable) {
   return program;
 }
 
+/// A linter's package brings a clang without them.
+bool has_sanitizers(const Path& clang) {
+  const Path root = std::filesystem::canonical(clang).parent_path().parent_path();
+  return !find_paths(root, "lib/clang/*/lib/*/libclang_rt.msan*").empty();
+}
+
 }  // namespace
 
 Path usual_compiler() {
@@ -32,11 +38,18 @@ Path usual_compiler() {
 std::optional<Path> newest_clang() {
   constexpr int oldest = 14;
   constexpr int beyond_newest = 40;
-  std::optional<Path> program = chosen_by("KERNDIFF_CLANG");
-  for (int version = beyond_newest; !program && version >= oldest; --version) {
-    program = find_program(fmt::format("clang++-{}", version));
+  if (std::optional<Path> chosen = chosen_by("KERNDIFF_CLANG")) {
+    return chosen;
   }
-  return program ? program : find_program("clang++");
+  std::optional<Path> newest;
+  for (int version = beyond_newest; version >= oldest; --version) {
+    std::optional<Path> program = find_program(fmt::format("clang++-{}", version));
+    if (program && has_sanitizers(*program)) {
+      return program;
+    }
+    newest = newest ? newest : program;
+  }
+  return newest ? newest : find_program("clang++");
 }
 
 bool is_clang(const Path& compiler) {

@@ -9,7 +9,8 @@ namespace kerndiff {
 /// $KERNDIFF_HOST_CXX, else g++, else clang++. Throws if there is none.
 Path usual_compiler();
 
-/// $KERNDIFF_CLANG, else the newest clang++ in PATH. Throws if that variable names no program.
+/// $KERNDIFF_CLANG, else the newest clang++ in PATH, preferring those with the sanitizers'
+/// libraries. Throws if that variable names no program.
 std::optional<Path> newest_clang();
 
 bool is_clang(const Path& compiler);

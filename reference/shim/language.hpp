@@ -130,6 +130,6 @@ constexpr Type&& forward(typename remove_reference<Type>::type&& value) noexcept
 }  // namespace kerndiff
 
 // Names that arrive by a using-directive give way to the real ones, should <utility> follow.
-namespace std {  // NOLINT(bugprone-std-namespace-modification)
-using namespace kerndiff::standard;
+namespace std {
+using namespace kerndiff::standard;  // NOLINT(bugprone-std-namespace-modification)
 }

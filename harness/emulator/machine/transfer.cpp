@@ -38,6 +38,24 @@ void for_each_scattered_place(const Places& places, std::size_t offset, const On
   });
 }
 
+template <class Whole>
+void for_each_whole_group(const Places& places, std::size_t offset, const Whole whole) {
+  std::byte* const base = places.base + offset;
+  const Word* const values = places.values;
+  const std::ptrdiff_t ahead = places.ahead;
+  for (std::size_t warp = places.lanes.first_warp, end = places.lanes.end_warp; warp < end;
+       ++warp) {
+    for (std::size_t index = 0; index < warp_size / group_size; ++index) {
+      const std::size_t group = warp * (warp_size / group_size) + index;
+      if (ahead != 0 && index % 2 == 0) {
+        const auto place = reinterpret_cast<std::uintptr_t>(base + values[group]);
+        __builtin_prefetch(reinterpret_cast<const void*>(place + ahead), 0, 2);
+      }
+      whole(base + values[group], group * group_size);
+    }
+  }
+}
+
 /// Calls `one(place, lane)` for each lane, except that a whole group whose lanes are `wanted_step`
 /// apart gets one call of `whole(place, first_lane)`.
 template <class One, class Whole>
@@ -46,19 +64,7 @@ void for_each_place(const Places& places, std::size_t offset, Word wanted_step, 
   std::byte* const base = places.base + offset;
   const Word* const values = places.values;
   if (places.lanes.is_full && places.step == wanted_step) {
-    const std::ptrdiff_t ahead = places.ahead;
-    for (std::size_t warp = places.lanes.first_warp, end = places.lanes.end_warp; warp < end;
-         ++warp) {
-      for (std::size_t index = 0; index < warp_size / group_size; ++index) {
-        const std::size_t group = warp * (warp_size / group_size) + index;
-        if (ahead != 0 && index % 2 == 0) {
-          const auto place = reinterpret_cast<std::uintptr_t>(base + values[group]);
-          __builtin_prefetch(reinterpret_cast<const void*>(place + ahead), 0, 2);
-        }
-        whole(base + values[group], group * group_size);
-      }
-    }
-    return;
+    return for_each_whole_group(places, offset, whole);
   }
   if (!places.step) {
     return for_each_scattered_place(places, offset, one);
