@@ -167,9 +167,9 @@ HostBuild compile_units(const Compiler& compiler, const std::vector<std::string>
   return {library};
 }
 
-/// Where a link to the build lies, if that can be told without preprocessing, which takes as long
-/// as a small kernel's compile for the GPU. It can where the case reads no header, not even by a
-/// name that is spliced or pasted together.
+/// Where a link to the build lies, if that can be told without preprocessing, which costs much
+/// beside a small kernel's compile for the GPU. It can where the case reads no header, not even by
+/// a name that is spliced or pasted together.
 std::optional<Path> link_to_build(const Case& test_case, const Unit& unit, const Compiler& compiler,
                                   const HostSettings& settings, SharedStorage storage) {
   static const RE2 may_read_header(R"(include|import|embed|\\\s|\?\?[=/]|##|%:|__DATE__|__TIME)",

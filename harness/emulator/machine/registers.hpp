@@ -156,11 +156,10 @@ class RegisterFile {
   void adopt_samples(Register which) {
     for (unsigned word = 0; word < which.words; ++word) {
       const Word* const values = samples(which.slice(word, 1));
-      Word differences = 0;
-      for (std::size_t index = 0; index < group_size; ++index) {
-        differences |= values[index] ^ values[0];
-      }
-      state_of(which.slice(word, 1)) = {differences == 0 ? Form::uniform : Form::affine, false};
+      Group first;
+      load_group(first, values);
+      state_of(which.slice(word, 1)) = {is_zero(first ^ values[0]) ? Form::uniform : Form::affine,
+                                        false};
     }
   }
 
