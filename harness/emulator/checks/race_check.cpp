@@ -53,7 +53,8 @@ bool RaceCheck::passes_screen(const Histories& histories, const Accesses& access
   if (!memory.is_screened) {
     return false;
   }
-  access.lanes = accesses.lanes;
+  access.lanes = accesses.lanes.view();
+  access.leader = accesses.lanes.leader();
   access.time = order_.now();
   access.size = accesses.size;
   access.start = histories.start + accesses.start;
@@ -148,7 +149,8 @@ void RaceCheck::loaded(const Accesses& accesses, const Load& load) {
 void RaceCheck::stored(const Accesses& accesses, const LaneSet& changed) {
   const Histories histories = histories_of(accesses);
   histories.memory.is_written = true;
-  if (!passes_screen(histories, accesses, {.changed = changed, .kind = Touch::Kind::store},
+  if (!passes_screen(histories, accesses,
+                     {.changed = accesses.lanes.view_of(changed), .kind = Touch::Kind::store},
                      !accesses.is_strong)) {
     check_stores(histories, accesses, changed);
   }

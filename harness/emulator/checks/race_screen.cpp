@@ -17,24 +17,10 @@ constexpr std::uint8_t ever_written = 16;
 /// A thread seldom goes further back for data of its own.
 constexpr std::size_t entries_searched = 12;
 
-constexpr std::uint64_t in_each_byte = 0x0101'0101'0101'0101;
-
 /// What an access does to each of its cells.
 struct Marking {
   std::uint8_t conflicts;
   std::uint8_t adds;
-
-  /// `T` holds one cell or several. Returns the bits that conflict.
-  template <class T>
-  T apply(std::uint8_t* place) const {
-    constexpr auto ones = static_cast<T>(in_each_byte);
-    T cells;
-    std::memcpy(&cells, place, sizeof cells);
-    const auto added = static_cast<T>(adds * ones);
-    const auto marked = static_cast<T>(cells | added | (cells & added & (used * ones)) << 1);
-    std::memcpy(place, &marked, sizeof marked);
-    return static_cast<T>(cells & (conflicts * ones));
-  }
 };
 
 Marking marking_for(Touch::Kind kind, bool is_covered) {
@@ -50,67 +36,79 @@ Marking marking_for(Touch::Kind kind, bool is_covered) {
 
 /// Marks the cells of one access. It holds copies, which no store to a cell can alias.
 struct CellMarker {
-  Marking marking;
-  std::uint8_t* cells;
-  unsigned shift;
-  std::size_t start;
-  /// The cells of one lane.
-  std::size_t width;
-  std::uint64_t conflicts = 0;
+  using Cells [[gnu::vector_size(16)]] = std::uint64_t;
+
+  static constexpr std::uint64_t in_each_byte = 0x0101'0101'0101'0101;
+
+  std::uint64_t adds;
+  /// What the cells had seen before.
+  Cells seen_by_many{};
+  std::uint64_t seen = 0;
 
   template <class T>
-  void mark(Word offset) {
-    std::uint8_t* const first = cells + ((start + offset) >> shift);
-    conflicts |= marking.apply<T>(first);
-    for (std::size_t part = 1; part < width; ++part) {
-      conflicts |= marking.apply<T>(first + part * sizeof(T));
+  T mark(std::uint8_t* place) const {
+    T cells;
+    std::memcpy(&cells, place, sizeof cells);
+    const auto marked = static_cast<T>(cells | adds | (cells & adds & used * in_each_byte) << 1);
+    std::memcpy(place, &marked, sizeof marked);
+    return cells;
+  }
+
+  template <std::size_t count>
+  void mark(std::uint8_t* place) {
+    if constexpr (count == 1) {
+      seen |= mark<std::uint8_t>(place);
+    } else if constexpr (count < sizeof(Cells)) {
+      seen |= mark<std::uint64_t>(place);
+    } else {
+      for (std::size_t first = 0; first < count; first += sizeof(Cells)) {
+        seen_by_many |= mark<Cells>(place + first);
+      }
     }
   }
 
-  void mark_group(Word offset, Word step, Word lanes, bool is_dense) {
-    if (lanes == whole_group && is_dense) {
-      return mark<std::uint64_t>(offset);
-    }
-    // A third thread on the same cells adds nothing.
-    lanes = step == 0 && lanes == whole_group ? 0b11 : lanes;
-    for_each_bit(lanes,
-                 [&](Lane lane) { mark<std::uint8_t>(static_cast<Word>(offset + lane * step)); });
+  bool has_seen(std::uint8_t bits) const {
+    return ((seen | seen_by_many[0] | seen_by_many[1]) & bits * in_each_byte) != 0;
   }
 };
 
 /// Returns whether no cell has a conflict.
 bool mark_cells(const LoggedAccess& access, Marking marking, std::uint8_t* cells, unsigned shift) {
-  CellMarker marker{marking, cells, shift, access.start, access.size >> shift};
-  const LaneOffsets offsets = access.offsets;
-  const bool is_dense = offsets.step == access.size;
-  if (is_dense && access.lanes.is_full) {
-    const std::size_t groups = access.lanes.warp_count() * offsets.per_warp();
-    for (const Word offset : std::span(offsets.of_warp(access.lanes.first_warp), groups)) {
-      marker.mark<std::uint64_t>(offset);
+  CellMarker marker{marking.adds * CellMarker::in_each_byte};
+  const auto mark = [&marker, cells, shift, start = access.start,
+                     width = access.size >> shift]<std::size_t size>(Word offset, Lane,
+                                                                     PieceSize<size>) {
+    std::uint8_t* const first = cells + ((start + offset) >> shift);
+    marker.mark<size>(first);
+    for (std::size_t part = 1; part < width; ++part) {
+      marker.mark<size>(first + part * size);
     }
-    return marker.conflicts == 0;
+  };
+  if (access.offsets.step != 0U) {
+    for_each_piece(access.lanes, access.offsets, static_cast<Word>(access.size),
+                   [&](std::size_t, auto each_piece) { each_piece(mark); });
+  } else {
+    for_each_piece(access.lanes, access.offsets, 0, [&](std::size_t, auto each_piece) {
+      each_piece([&](Word offset, Lane lane, std::size_t lanes) {
+        // A third thread on the same cells adds nothing.
+        for (std::size_t count = std::min<std::size_t>(lanes, 2); count > 0; --count) {
+          mark(offset, lane, PieceSize<1>{});
+        }
+      });
+    });
   }
-  access.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
-    const Word* values = offsets.of_warp(warp);
-    if (!offsets.step) {
-      return for_each_bit(lanes, [&](Lane lane) { marker.mark<std::uint8_t>(values[lane]); });
-    }
-    for (; lanes != 0; lanes >>= group_size) {
-      marker.mark_group(*values++, *offsets.step, lanes & whole_group, is_dense);
-    }
-  });
-  return marker.conflicts == 0;
+  return !marker.has_seen(marking.conflicts);
 }
 
 /// Whether the bytes of each of the access's lanes are among that lane's in `earlier`.
 bool is_within(const LoggedAccess& access, const LoggedAccess& earlier) {
-  const Lane leader = access.lanes.leader();
-  if (!earlier.lanes.set.contains(leader) || access.size > earlier.size) {
+  const Lane leader = access.leader;
+  if (!earlier.lanes.contains(leader) || access.size > earlier.size) {
     return false;
   }
   const std::size_t depth =
       access.start + access.offsets[leader] - earlier.start - earlier.offsets[leader];
-  if (depth > earlier.size - access.size || !(access.lanes.set - earlier.lanes.set).empty()) {
+  if (depth > earlier.size - access.size || !access.lanes.is_within(earlier.lanes)) {
     return false;
   }
   const Word distance = access.offsets[leader] - earlier.offsets[leader];
@@ -124,7 +122,7 @@ bool is_within(const LoggedAccess& access, const LoggedAccess& earlier) {
         differences |= access.offsets[lane] - earlier.offsets[lane] - distance;
       });
     } else if (access.offsets.step) {
-      for (std::size_t group = 0; group < warp_size / group_size; ++group) {
+      for (std::size_t group = 0; group < groups_in_warp; ++group) {
         const bool is_active = static_cast<std::uint8_t>(lanes >> group * group_size) != 0;
         differences |= is_active ? own[group] - other[group] - distance : 0;
       }
@@ -149,27 +147,26 @@ bool writes(Touch::Kind kind) {
 }  // namespace
 
 bool RaceScreen::admit(const LoggedAccess& access, Time batch_start) {
-  if (log_bytes_ > most_log_bytes_) {
+  if (log_.size() * sizeof(LoggedAccess) + pool_.bytes() > most_log_bytes_) {
     return false;
   }
   if (!is_marked_ && writes(access.kind)) {
     is_marked_ = true;
-    for (std::size_t index = 0; index < logged_; ++index) {
+    for (std::size_t index = 0; index < log_.size(); ++index) {
       // Of an earlier batch, only an entry of the same time is known to be of the same threads.
       mark(log_[index],
            find_cover(log_[index], index, std::min(batch_start, log_[index].time)) != nullptr);
     }
   }
-  LoggedAccess* const cover = is_marked_ ? find_cover(access, logged_, batch_start) : nullptr;
+  LoggedAccess* const cover = is_marked_ ? find_cover(access, log_.size(), batch_start) : nullptr;
   if (is_marked_ && !mark(access, cover != nullptr)) {
     return false;
   }
   // A loop over a thread's own data would otherwise fill the log.
-  const bool is_repeat = cover != nullptr && cover->kind == Touch::Kind::store &&
-                         cover->time == access.time && cover->size == access.size &&
-                         (access.kind == Touch::Kind::store ? access.changed - cover->changed
-                                                            : access.lanes.set - cover->changed)
-                             .empty();
+  const bool is_repeat =
+      cover != nullptr && cover->kind == Touch::Kind::store && cover->time == access.time &&
+      cover->size == access.size &&
+      (access.kind == Touch::Kind::store ? access.changed : access.lanes).is_within(cover->changed);
   if (!is_repeat) {
     append(access);
   }
@@ -215,23 +212,21 @@ void RaceScreen::fit_cells_to(std::size_t size) {
 }
 
 void RaceScreen::append(const LoggedAccess& access) {
-  log_.resize(std::max(log_.size(), ++logged_));
-  LoggedAccess& entry = log_[logged_ - 1];
-  std::vector<Word> values = std::move(entry.values);
-  entry = access;
-  const Word* const first = access.offsets.of_warp(access.lanes.first_warp);
-  values.assign(first, first + access.lanes.warp_count() * access.offsets.per_warp());
-  entry.offsets = {values.data(), access.lanes.first_lane(), access.offsets.step};
-  log_bytes_ += sizeof entry + values.size() * sizeof(Word);
-  entry.values = std::move(values);
+  LoggedAccess& entry = log_.emplace_back(access);
+  entry.lanes.words = pool_.keep(access.lanes.words);
+  entry.changed.words = pool_.keep(access.changed.words);
+  const std::span values(access.offsets.of_warp(access.lanes.first_warp),
+                         access.lanes.words.size() * access.offsets.per_warp());
+  entry.offsets.values = pool_.keep(values).data();
+  entry.offsets.first_lane = access.lanes.first_warp * warp_size;
 }
 
 void RaceScreen::forget_accesses() {
   if (std::exchange(is_marked_, false) && cells_ != nullptr) {
     simd_versions<keep_only_writes>[target_](cells_.get(), cell_count());
   }
-  logged_ = 0;
-  log_bytes_ = 0;
+  log_.clear();
+  pool_.clear();
 }
 
 void RaceScreen::forget_writes_too() {

@@ -7,23 +7,23 @@
 #include <vector>
 
 #include "harness/emulator/checks/shadow_memory.hpp"
+#include "harness/emulator/checks/word_pool.hpp"
 
 namespace kerndiff::emulator {
 
 /// What some lanes did with one instruction.
 struct LoggedAccess {
-  ActiveLanes lanes;
+  LaneView lanes;
+  Lane leader = 0;
   /// Of a store.
-  LaneSet changed;
+  LaneView changed;
   /// A load of either kind, a store, or `strong` for an atomic.
   Touch::Kind kind = Touch::Kind::load;
   AtomicUpdate update;
   Time time = no_time;
   std::size_t size = 0;
   std::size_t start = 0;
-  /// They point into `values`.
   LaneOffsets offsets;
-  std::vector<Word> values;
 };
 
 /// Shows cheaply that accesses to one memory cannot race, whatever orders them: no cell is written
@@ -38,11 +38,11 @@ class RaceScreen {
   RaceScreen(std::size_t bytes, std::size_t most_log_bytes, SimdTarget target)
       : bytes_(bytes), most_log_bytes_(most_log_bytes), target_(target) {}
 
-  /// `access` has no values of its own. It is logged if it passes. The lanes of entries from before
+  /// The log gets a copy of `access` if it passes. The lanes of entries from before
   /// `batch_start` were other threads.
   bool admit(const LoggedAccess& access, Time batch_start);
 
-  std::span<const LoggedAccess> log() const { return std::span(log_).first(logged_); }
+  std::span<const LoggedAccess> log() const { return log_; }
   /// For when all accesses so far are ordered before all that follow.
   void forget_accesses();
   void forget_writes_too();
@@ -68,10 +68,9 @@ class RaceScreen {
   /// The system gives a large one its pages only as they are used.
   std::unique_ptr<std::uint8_t, Free> cells_;
   unsigned cell_shift_ = 2;
-  /// Entries beyond `logged_` are kept for their memory.
   std::vector<LoggedAccess> log_;
-  std::size_t logged_ = 0;
-  std::size_t log_bytes_ = 0;
+  /// Has what the entries point to.
+  WordPool pool_;
   /// Whether the cells show the log, as they do from its first write on.
   bool is_marked_ = false;
 };

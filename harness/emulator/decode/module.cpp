@@ -51,7 +51,7 @@ void prepare_frame(Batch& batch) {
                             rows.words);
   }
   if (function.stack_pointer) {
-    const Region stack = batch.dynamic_stack(frame);
+    const Region stack = batch.calls.dynamic_stack(frame);
     batch.registers.fill(*function.stack_pointer, stack.address + stack.size, batch.active());
   }
   batch.local_memory.clear(batch.active(), frame.local_offset + function.signature_end,
@@ -107,6 +107,19 @@ bool may_branch_back(const FunctionScope& scope, const ptx::Instruction& instruc
   }
   const auto target = scope.find_label(instruction.operands.front().name);
   return target && *target <= scope.label_of(index);
+}
+
+bool shows_order_of_blocks(const ptx::Instruction& instruction) {
+  static const std::set<std::string_view> marks{"atom",     "red",     "sured",   "reduce",
+                                                "volatile", "relaxed", "acquire", "release",
+                                                "cg",       "cv",      "wt"};
+  bool is_strong = marks.contains(instruction.opcode);
+  std::optional<Space> first_space;
+  for (const std::string_view modifier : instruction.modifiers) {
+    is_strong |= marks.contains(modifier);
+    first_space = first_space ? first_space : ptx::find_space(modifier);
+  }
+  return is_strong && first_space != Space::shared && !instruction.opcode.starts_with("bar");
 }
 
 Dimensions dimensions_from(std::vector<std::uint64_t> extents) {
@@ -173,6 +186,7 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
     }
     scope.move_to(index);
     program.has_loops |= may_branch_back(scope, instruction, index);
+    function.shows_order_of_blocks |= shows_order_of_blocks(instruction);
     const std::size_t first_step = program.steps.size();
     if (fusions.contains(index)) {
       program.steps.emplace_back([](Batch& batch) { batch.outcome.fusable = true; });
@@ -188,7 +202,7 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
     }
   }
   scope.move_to(source.instructions.size());
-  program.steps.emplace_back(&Batch::return_from_function);
+  program.steps.emplace_back([](Batch& batch) { batch.calls.return_from_function(); });
   program.instructions_started.resize(program.steps.size());
 }
 

@@ -141,6 +141,7 @@ std::vector<Register> RowAllocator::allocate(Program& program, Function& functio
       function.doubtful_registers.push_back(registers.back());
     }
   }
+  function.transient_rows = transient_rows - reserved_transient_rows;
   program.transient_rows = std::max(program.transient_rows, transient_rows);
   return registers;
 }

@@ -225,7 +225,7 @@ struct WordReduction {
     const Word* const operands = batch.registers.read(general.elements[0].operand);
     access.for_each_region(general.memory, [&](const Places& places) {
       const U64 is_in_global = access.found_in() == Space::global ? 1 : 0;
-      places.lanes.for_each([&, base = places.base, offsets = places.offsets()](Lane lane) {
+      places.lanes.for_each([&, base = places.base, offsets = places.offsets](Lane lane) {
         Word word = 0;
         std::memcpy(&word, base + offsets[lane], sizeof word);
         word = adds_integers

@@ -64,7 +64,7 @@ struct Passed {
   std::optional<Register> in_register;
 
   void send(Batch& batch, const ActiveLanes& lanes) const {
-    const std::uint64_t to = batch.callee_offset() + callee_offset;
+    const std::uint64_t to = batch.calls.callee_offset() + callee_offset;
     if (!in_register) {
       return batch.local_memory.copy(lanes, to, caller_start(batch), caller.size);
     }
@@ -72,7 +72,7 @@ struct Passed {
   }
 
   void receive(Batch& batch) const {
-    const std::uint64_t from = batch.callee_offset() + callee_offset;
+    const std::uint64_t from = batch.calls.callee_offset() + callee_offset;
     if (!in_register) {
       return batch.local_memory.copy(batch.active(), caller_start(batch), from, caller.size);
     }
@@ -112,7 +112,7 @@ struct CallSite {
     }
     const ActiveLanes callers =
         lanes == batch.active().set ? batch.active() : ActiveLanes::of(lanes);
-    if (batch.call(callers.set, callee)) {
+    if (batch.calls.call(callers.set, callee)) {
       for (const Passed& argument : arguments) {
         argument.send(batch, callers);
       }
@@ -236,7 +236,7 @@ void call(Decoder& decoder) {
 }
 
 void return_to_caller(Decoder& decoder) {
-  decoder.emit(&Batch::return_from_function);
+  decoder.emit([](Batch& batch) { batch.calls.return_from_function(); });
 }
 
 void exit_thread(Decoder& decoder) {

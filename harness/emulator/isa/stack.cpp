@@ -22,7 +22,7 @@ struct Allocation {
   std::uint64_t alignment;
 
   void operator()(Batch& batch) const {
-    const Region stack = batch.dynamic_stack(batch.scheduler.frame());
+    const Region stack = batch.calls.dynamic_stack(batch.scheduler.frame());
     const RegisterView pointers = batch.registers.view(stack_pointer);
     const RegisterView sizes = batch.registers.view(size);
     batch.active().for_each([&](Lane lane) {

@@ -14,15 +14,15 @@ void interleave(const LocalMemory& stacks, Word start, Places& places) {
   Word* const values = places.own_values.data();
   const std::size_t first = places.lanes.first_lane();
   const std::size_t end = places.lanes.end_warp * warp_size;
-  if (places.step) {
+  if (places.offsets.step) {
     for (Lane lane = end; lane-- > first;) {
-      values[lane] = places.offsets()[lane];
+      values[lane] = places.offsets[lane];
     }
   }
   for_each_lane_in_simd(places.lanes.first_warp, places.lanes.end_warp, [&](Lane lane) {
     values[lane] = stacks.index_of(static_cast<Word>(lane), start + values[lane]);
   });
-  places.step.reset();
+  places.offsets = {values};
 }
 
 Use use_of(Access::Kind kind, Access::Order order) {
@@ -78,16 +78,12 @@ bool Access::locate_together(const MemoryOperand& memory, Places& places) {
     return false;
   }
   if (!is_affine || !try_pattern(low, leaders, address, places)) {
-    places.values = places.own_values.data();
     if (is_affine) {
       registers.lattice().write_groups(places.own_values.data(), samples);
-      places.step = samples[1] - samples[0];
+      places.offsets = {places.own_values.data(), 0, samples[1] - samples[0]};
     }
     survey_around(rows, leaders, address, places);
   }
-  places.ahead = found_in_ == Space::global ? batch_.strides.after(batch_.scheduler.position().step,
-                                                                   data_ + (address - first_))
-                                            : 0;
   if (needs_claims_) {
     batch_.turn.claim(places, size_, use_of(kind_, order_));
   }
@@ -118,7 +114,7 @@ bool Access::try_pattern(Register low, Word leaders, Address address, Places& pl
   if (shared_offsets_ != nullptr) {
     offsets.back() += static_cast<Word>(shared_offsets_[lattice.sample_lanes().back() / warp_size]);
   }
-  batch_.offset_patterns.apply(lattice, offsets, places);
+  places.offsets = batch_.offset_patterns.find(lattice, offsets);
   places.base = is_local ? batch_.local_memory.at(0, local_offset_ + (lowest - first_))
                          : data_ + (lowest - first_);
   return true;
@@ -244,7 +240,7 @@ Region Access::local_region(Address address) const {
   }
   const Function& function = *frame->function;
   if (function.stack_pointer) {
-    if (Region stack = batch_.dynamic_stack(*frame); address >= stack.address) {
+    if (Region stack = batch_.calls.dynamic_stack(*frame); address >= stack.address) {
       return stack;
     }
   }

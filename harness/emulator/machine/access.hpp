@@ -147,9 +147,9 @@ class Access {
             LaneOffsets::none_around(lanes.first_lane())};
   }
   Accesses describe(const Places& places, bool is_strong) const {
-    return {places.lanes,    found_in_, *region_,
-            size_,           is_strong, static_cast<std::size_t>(places.base - data_),
-            places.offsets()};
+    return {places.lanes,  found_in_, *region_,
+            size_,         is_strong, static_cast<std::size_t>(places.base - data_),
+            places.offsets};
   }
 
   /// Each of these is for one lane, and tells the observers, if there are any.

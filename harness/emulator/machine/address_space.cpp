@@ -14,6 +14,7 @@ namespace kerndiff::emulator {
 namespace {
 
 constexpr std::size_t pattern_file_bytes = 2 << 20;
+constexpr std::size_t huge_page_bytes = 2 << 20;
 constexpr std::size_t least_lazy_bytes = 32 << 20;
 /// After memory that the host can see. It belongs to no region, so that an overrun faults.
 constexpr std::size_t host_visible_gap = 1 << 20;
@@ -62,19 +63,27 @@ AddressSpace::Bytes AddressSpace::map_zeros(std::size_t size) {
 }
 
 AddressSpace::Bytes AddressSpace::new_bytes(std::size_t size, bool is_unwritten) {
-  if (size >= least_lazy_bytes) {
+  if (size >= (is_unwritten ? least_lazy_bytes : huge_page_bytes)) {
     Bytes bytes = map_zeros(size);
     if (is_unwritten && !map_unwritten(bytes.get(), size)) {
       throw std::bad_alloc();
     }
     return bytes;
   }
-  Bytes bytes(static_cast<std::byte*>(std::calloc(std::max<std::size_t>(size, 1), 1)), Free{0});
+  // The bytes of a warp should fill whole lines of the cache, and threads stride across pages.
+  const std::size_t unit = size < huge_page_bytes ? cache_line : huge_page_bytes;
+  const std::size_t room = round_up(std::max<std::size_t>(size, 1), unit);
+  Bytes bytes(static_cast<std::byte*>(std::aligned_alloc(unit, room)), Free{0});
   if (bytes == nullptr) {
     throw std::bad_alloc();
   }
+  if (unit == huge_page_bytes) {
+    madvise(bytes.get(), size, MADV_HUGEPAGE);
+  }
   if (is_unwritten) {
     fill_unwritten(bytes.get(), size);
+  } else {
+    std::fill_n(bytes.get(), size, std::byte{0});
   }
   return bytes;
 }

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "harness/emulator/machine/batching.hpp"
+#include "harness/emulator/machine/call_stack.hpp"
 #include "harness/emulator/machine/clusters.hpp"
 #include "harness/emulator/machine/collectives.hpp"
 #include "harness/emulator/machine/launch.hpp"
@@ -20,14 +22,11 @@ namespace kerndiff::emulator {
 
 class Turn;
 
-/// How many times a Batch must run to get through the grid.
-std::uint64_t batch_count(const LaunchShape& shape);
-
 /// The machine that steps act on: one or more whole blocks, run together. Each host thread of a
 /// launch has one, and reuses it until the grid is done, so its memory does not grow with the grid.
 class Batch {
  public:
-  Batch(Launch& launch, DeviceMemory& memory, Turn& own_turn);
+  Batch(Launch& launch, const Batching& batching, DeviceMemory& memory, Turn& own_turn);
 
   /// Runs the batch with this number, and adds to `outcome`. Throws Error if the launch cannot go
   /// on.
@@ -37,7 +36,7 @@ class Batch {
   const Program& program() const { return launch_.program; }
   /// Only for a turn that is alone.
   DeviceQueue& queue() { return launch_.queue; }
-  std::size_t lanes_per_block() const { return lanes_per_block_; }
+  std::size_t lanes_per_block() const { return batching_.lanes_per_block(); }
   /// The place, in the order of blocks, of the one that has the lowest lanes.
   std::uint64_t first_block() const { return first_block_; }
   /// The count of the launch's steps stands in for time.
@@ -48,14 +47,6 @@ class Batch {
   /// The steps of the turn that has ended.
   std::uint64_t take_steps() { return std::exchange(steps_executed_, 0); }
 
-  /// Makes these active lanes enter `function`. False if they fault because their stack is full.
-  bool call(const LaneSet& lanes, const Function& function);
-  /// Where the local memory of a function called from the current frame starts.
-  std::uint64_t callee_offset() const;
-  /// Where `alloca` takes memory, downwards from the end. It follows the rest of the frame, and is
-  /// as large as a thread's whole stack.
-  Region dynamic_stack(const Frame& frame) const;
-  void return_from_function();
   void exit(const LaneSet& lanes);
 
   /// The region of a space other than local that is closest to `address`, or null. For shared
@@ -68,7 +59,7 @@ class Batch {
     return shared_offsets_[rank + 1].data();
   }
   const std::vector<Region>& shared_regions() const { return shared_regions_; }
-  std::size_t shared_bytes_per_block() const { return shared_bytes_.size() / block_capacity_; }
+  std::size_t shared_bytes_per_block() const { return shared_bytes_.size() / batching_.capacity(); }
   std::size_t blocks_per_cluster() const { return launch_.shape.cluster.volume(); }
   /// Whether the block of this rank in a lane's cluster has a thread left.
   bool is_running(Lane lane, std::size_t rank) const;
@@ -100,6 +91,7 @@ class Batch {
   Scheduler scheduler;
   RegisterFile registers;
   LocalMemory local_memory;
+  CallStack calls;
   OpenResults open_results;
   Barriers barriers;
   WarpMeetings warp_meetings;
@@ -108,7 +100,6 @@ class Batch {
   /// Serves each load and store in turn.
   Places places;
   OffsetPatterns offset_patterns;
-  Strides strides;
 
  private:
   void map_shared_memory();
@@ -118,19 +109,14 @@ class Batch {
   void fill_by_block(const Preset& preset, std::size_t blocks);
   void start_blocks();
   void run_to_completion();
-  void enter_frame();
-  std::uint64_t end_of(const Frame& frame) const;
-  bool has_room(std::size_t rows, std::uint64_t local_bytes) const;
-  std::uint64_t recursion_bytes_after_call(const Function& function) const;
   std::string with_place(Lane lane, const std::string& event) const;
 
   Launch& launch_;
-  std::size_t lanes_per_block_;
-  std::size_t block_capacity_;
+  Batching batching_;
   Region parameters_;
   std::vector<const Preset*> block_presets_;
   std::vector<Region> shared_regions_;
-  std::vector<std::byte> shared_bytes_;
+  std::vector<std::byte, boost::alignment::aligned_allocator<std::byte, cache_line>> shared_bytes_;
   std::vector<std::vector<std::size_t>> shared_offsets_;
   std::shared_ptr<const Frame> kernel_frame_;
   std::uint64_t first_block_ = 0;

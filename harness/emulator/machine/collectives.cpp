@@ -35,24 +35,11 @@ Barriers::Barriers(Scheduler& scheduler, RegisterFile& registers, const Observer
     : scheduler_(scheduler),
       registers_(registers),
       observers_(observers),
-      warps_per_block_(warps_per_block),
-      barriers_(registers.lanes() / warp_size / warps_per_block * per_block) {}
-
-void Barriers::reset() {
-  if (std::exchange(in_use_, 0) == 0) {
-    return;
-  }
-  for (Barrier& barrier : barriers_) {
-    if (barrier.in_use) {
-      barrier = {};
-    }
-  }
-}
+      warps_per_block_(warps_per_block) {}
 
 void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
   const std::size_t index = warp / warps_per_block_ * per_block + arrival.barrier;
-  Barrier& barrier = barriers_[index];
-  in_use_ += std::exchange(barrier.in_use, true) ? 0 : 1;
+  Barrier& barrier = in_use_[index];
   barrier.step = scheduler_.position().step;
   barrier.expected_threads = arrival.expected_threads;
   barrier.votes += static_cast<Word>(std::popcount(arrival.votes));
@@ -66,7 +53,7 @@ void Barriers::arrive(std::size_t warp, const Arrival& arrival) {
 
 bool Barriers::try_to_pass_together() {
   const ActiveLanes& active = scheduler_.active();
-  if (!active.is_everyone || in_use_ > 0) {
+  if (!active.is_everyone || !in_use_.empty()) {
     return false;
   }
   std::size_t end_warp = 0;
@@ -89,20 +76,18 @@ bool Barriers::try_to_pass_together() {
 }
 
 bool Barriers::is_awaited_elsewhere(std::size_t warp, std::size_t barrier) const {
-  const Barrier& state = barriers_[warp / warps_per_block_ * per_block + barrier];
-  return state.in_use && state.step != scheduler_.position().step;
+  const auto found = in_use_.find(warp / warps_per_block_ * per_block + barrier);
+  return found != in_use_.end() && found->second.step != scheduler_.position().step;
 }
 
 void Barriers::notice_exits() {
-  for (std::size_t index = 0; in_use_ > 0 && index < barriers_.size(); ++index) {
-    if (barriers_[index].in_use) {
-      open_if_complete(index);
-    }
+  for (auto next = in_use_.begin(); next != in_use_.end();) {
+    open_if_complete(next++->first);
   }
 }
 
 void Barriers::open_if_complete(std::size_t index) {
-  Barrier& barrier = barriers_[index];
+  const Barrier& barrier = in_use_.at(index);
   const std::size_t first_warp = index / per_block * warps_per_block_;
   const std::size_t end_warp = first_warp + warps_per_block_;
 
@@ -119,14 +104,13 @@ void Barriers::open_if_complete(std::size_t index) {
     return;
   }
   ++times_opened_;
-  --in_use_;
   observers_.notify(&Observer::barrier_opened, ActiveLanes{barrier.arrived, first_warp, end_warp},
                     barrier.waiting);
   registers_.fill(collective_result, barrier.votes, {barrier.waiting, first_warp, end_warp});
   for (std::size_t warp = first_warp; warp < end_warp; ++warp) {
     scheduler_.release(warp, barrier.waiting.warps[warp]);
   }
-  barrier = {};
+  in_use_.erase(index);
 }
 
 WarpMeetings::WarpMeetings(Scheduler& scheduler, RegisterFile& registers,
@@ -134,10 +118,10 @@ WarpMeetings::WarpMeetings(Scheduler& scheduler, RegisterFile& registers,
     : scheduler_(scheduler),
       registers_(registers),
       observers_(observers),
-      open_results_(open_results),
-      tables_(registers.lanes() / warp_size) {}
+      open_results_(open_results) {}
 
 bool WarpMeetings::offer(const ActiveLanes& lanes, const Offers& offers) {
+  tables_.resize(registers_.lanes() / warp_size);
   Word any_outsiders = 0;
   lanes.for_each_warp([&](std::size_t warp, Word bits) {
     Table& table = tables_[warp];

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "harness/emulator/machine/observer.hpp"
@@ -30,7 +31,7 @@ class Barriers {
   Barriers(Scheduler& scheduler, RegisterFile& registers, const Observers& observers,
            std::size_t warps_per_block);
 
-  void reset();
+  void reset() { in_use_.clear(); }
   void arrive(std::size_t warp, const Arrival& arrival);
   /// For a barrier of whole blocks that counts no votes. If all live threads are at it and nobody
   /// is at another, it opens without a wait, and this is true.
@@ -48,7 +49,6 @@ class Barriers {
     Word expected_threads = 0;
     Word votes = 0;
     std::size_t step = 0;
-    bool in_use = false;
   };
 
   void open_if_complete(std::size_t index);
@@ -57,8 +57,8 @@ class Barriers {
   RegisterFile& registers_;
   const Observers& observers_;
   std::size_t warps_per_block_;
-  std::vector<Barrier> barriers_;
-  std::size_t in_use_ = 0;
+  /// Those that some thread has come to, by their number among all the batch's.
+  std::map<std::size_t, Barrier> in_use_;
   std::uint64_t times_opened_ = 0;
 };
 

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <span>
 
 namespace kerndiff::emulator {
 
@@ -18,8 +19,11 @@ using WarpNumber = std::uint16_t;
 inline constexpr std::size_t warp_size = 32;
 inline constexpr std::size_t max_block_threads = 1024;
 inline constexpr std::size_t max_block_warps = max_block_threads / warp_size;
-/// Only a cluster or a cooperative grid makes a batch larger than the largest block.
+/// Only a cluster or a cooperative grid makes a batch larger than this.
+inline constexpr std::size_t wide_batch_lanes = 4096;
 inline constexpr std::size_t max_lanes = 1 << 16;
+
+inline constexpr std::size_t cache_line = 64;
 
 /// What memory and registers hold until they are written. As a float it is about -6.3e18.
 inline constexpr Word unwritten_word = 0xdeadbeef;
@@ -36,68 +40,74 @@ void for_each_bit(Word bits, const Visit& visit) {
   }
 }
 
-/// A word for each warp, which is zero until it is set. Those of an ordinary batch take no memory
-/// from the heap.
+/// A word for each warp, which is zero until it is set. Only those that have been set cost time,
+/// and those of an ordinary batch take no memory from the heap.
 class WarpWords {
  public:
-  Word operator[](std::size_t warp) const {
-    if (warp < first_.size()) [[likely]] {
-      return first_[warp];
-    }
-    return warp < size() ? further_[warp - first_.size()] : 0;
-  }
+  WarpWords() = default;
+  // A move would save nothing, and g++ 12 sees an overflow in that of a small_vector.
+  WarpWords(const WarpWords&) = default;
+  WarpWords& operator=(const WarpWords&) = default;
 
-  Word& operator[](std::size_t warp) {
-    if (warp < first_.size()) [[likely]] {
-      return first_[warp];
-    }
-    return further(warp - first_.size());
-  }
+  Word operator[](std::size_t warp) const { return warp < size() ? words_[warp] : 0; }
 
-  /// Those of the largest block's warps.
-  const std::array<Word, max_block_warps>& first() const { return first_; }
+  Word& operator[](std::size_t warp) { return up_to(warp + 1)[warp]; }
 
   /// All words from here on are zero.
-  std::size_t size() const { return first_.size() + further_.size(); }
+  std::size_t size() const { return words_.size(); }
+  const Word* data() const { return words_.data(); }
 
-  /// Each word becomes `join` of it and the other's. Two zeros must give zero.
-  template <class Join>
-  void combine(const WarpWords& other, const Join& join) {
-    for (std::size_t warp = 0; warp < first_.size(); ++warp) {
-      first_[warp] = join(first_[warp], other.first_[warp]);
+  /// The words, of which at least `end` may be changed.
+  Word* up_to(std::size_t end) {
+    if (end > size()) {
+      grow(end);
     }
-    if (!further_.empty() || !other.further_.empty()) [[unlikely]] {
-      for (std::size_t warp = std::max(size(), other.size()); warp-- > first_.size();) {
-        (*this)[warp] = join((*this)[warp], other[warp]);
+    return words_.data();
+  }
+
+  void add(const WarpWords& other) {
+    combine(up_to(other.size()), other.data(), other.size(),
+            [](Word own, Word added) { return own | added; });
+  }
+
+  void remove(const WarpWords& other) {
+    combine(words_.data(), other.data(), std::min(size(), other.size()),
+            [](Word own, Word removed) { return own & ~removed; });
+  }
+
+  bool is_zero(std::size_t first = 0) const {
+    Word any = 0;
+    for (; first < size() && any == 0; first += unit) {
+      for (std::size_t warp = 0; warp < unit; ++warp) {
+        any |= words_[first + warp];
+      }
+    }
+    return any == 0;
+  }
+
+  bool operator==(const WarpWords& other) const {
+    const std::size_t common = std::min(size(), other.size());
+    return std::equal(data(), data() + common, other.data()) && is_zero(common) &&
+           other.is_zero(common);
+  }
+
+ private:
+  /// The size is a multiple of this, so that loops are whole vectors.
+  static constexpr std::size_t unit = 32;
+
+  template <class Join>
+  static void combine(Word* own, const Word* other, std::size_t size, const Join& join) {
+    for (std::size_t first = 0; first < size; first += unit) {
+#pragma omp simd
+      for (std::size_t warp = 0; warp < unit; ++warp) {
+        own[first + warp] = join(own[first + warp], other[first + warp]);
       }
     }
   }
 
-  bool is_zero() const {
-    Word any = 0;
-    for (const Word warp : first_) {
-      any |= warp;
-    }
-    return any == 0 && (further_.empty() || std::ranges::max(further_) == 0);
-  }
+  [[gnu::noinline]] void grow(std::size_t end) { words_.resize(round_up(end, unit)); }
 
-  bool operator==(const WarpWords& other) const {
-    bool is_equal = first_ == other.first_;
-    for (std::size_t warp = first_.size(); is_equal && warp < std::max(size(), other.size());
-         ++warp) {
-      is_equal = (*this)[warp] == other[warp];
-    }
-    return is_equal;
-  }
-
- private:
-  [[gnu::noinline]] Word& further(std::size_t index) {
-    further_.resize(std::max(further_.size(), index + 1));
-    return further_[index];
-  }
-
-  std::array<Word, max_block_warps> first_{};
-  std::vector<Word> further_;
+  boost::container::small_vector<Word, wide_batch_lanes / warp_size> words_;
 };
 
 /// A set of lanes.
@@ -113,9 +123,7 @@ struct LaneSet {
   void insert(Lane lane) { warps[lane / warp_size] |= Word{1} << (lane % warp_size); }
 
   void insert_warps(std::size_t first, std::size_t count) {
-    while (count-- > 0) {
-      warps[first + count] = ~Word{0};
-    }
+    std::fill_n(warps.up_to(first + count) + first, count, ~Word{0});
   }
 
   bool contains(Lane lane) const { return (warps[lane / warp_size] >> lane % warp_size & 1) != 0; }
@@ -131,12 +139,12 @@ struct LaneSet {
   }
 
   LaneSet& operator|=(const LaneSet& other) {
-    warps.combine(other.warps, [](Word own, Word added) { return own | added; });
+    warps.add(other.warps);
     return *this;
   }
 
   LaneSet& operator-=(const LaneSet& other) {
-    warps.combine(other.warps, [](Word own, Word removed) { return own & ~removed; });
+    warps.remove(other.warps);
     return *this;
   }
 
@@ -145,6 +153,45 @@ struct LaneSet {
   friend LaneSet operator-(LaneSet left, const LaneSet& right) {
     left -= right;
     return left;
+  }
+};
+
+/// The part of a set that lies in some warps, without a copy.
+struct LaneView {
+  std::size_t first_warp = 0;
+  std::span<const Word> words;
+
+  std::size_t end_warp() const { return first_warp + words.size(); }
+  Word operator[](std::size_t warp) const {
+    return warp - first_warp < words.size() ? words[warp - first_warp] : 0;
+  }
+  bool contains(Lane lane) const {
+    return ((*this)[lane / warp_size] >> lane % warp_size & 1) != 0;
+  }
+
+  bool is_within(const LaneView& other) const {
+    Word outside = 0;
+    for_each_warp([&](std::size_t warp, Word bits) { outside |= bits & ~other[warp]; });
+    return outside == 0;
+  }
+
+  /// Calls `visit(warp, bits)` for each warp that has a lane.
+  template <class Visit>
+  void for_each_warp(const Visit& visit) const {
+    for (std::size_t warp = first_warp; const Word bits : words) {
+      if (bits != 0) {
+        visit(warp, bits);
+      }
+      ++warp;
+    }
+  }
+
+  /// `visit` may take the lane that it is given from the set.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for_each_warp([&](std::size_t warp, Word bits) {
+      for_each_bit(bits, [&](std::size_t bit) { visit(warp * warp_size + bit); });
+    });
   }
 };
 
@@ -194,22 +241,23 @@ struct ActiveLanes {
     return is_full ? warp_count() * warp_size : set.count_in(first_warp, warp_count());
   }
 
-  /// Calls `visit(warp, bits)` for each warp that has an active lane.
-  template <class Visit>
-  void for_each_warp(const Visit& visit) const {
-    for (std::size_t warp = first_warp, end = end_warp; warp < end; ++warp) {
-      if (set.warps[warp] != 0) {
-        visit(warp, set.warps[warp]);
-      }
-    }
+  /// The part of any set that lies in these warps.
+  LaneView view_of(const LaneSet& other) const {
+    const std::size_t end = std::min(end_warp, other.warps.size());
+    const std::size_t first = std::min(first_warp, end);
+    return {first, {other.warps.data() + first, end - first}};
   }
 
-  /// `visit` may retire the lane that it is given.
+  LaneView view() const { return view_of(set); }
+
+  template <class Visit>
+  void for_each_warp(const Visit& visit) const {
+    view().for_each_warp(visit);
+  }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for_each_warp([&](std::size_t warp, Word bits) {
-      for_each_bit(bits, [&](std::size_t bit) { visit(warp * warp_size + bit); });
-    });
+    view().for_each(visit);
   }
 };
 

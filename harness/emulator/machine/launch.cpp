@@ -80,7 +80,7 @@ void append(Outcome& earlier, Outcome later) {
 class GridRun {
  public:
   GridRun(Launch& launch, DeviceMemory& memory)
-      : launch_(launch), memory_(memory), batches_(batch_count(launch.shape)) {}
+      : launch_(launch), memory_(memory), batching_(launch), batches_(batching_.batches()) {}
 
   Outcome run(void (*add_observers)(Batch&));
 
@@ -93,6 +93,7 @@ class GridRun {
 
   Launch& launch_;
   DeviceMemory& memory_;
+  Batching batching_;
   std::uint64_t batches_;
   Progress progress_;
   /// What ended the launch before its last batch.
@@ -103,7 +104,7 @@ Outcome GridRun::run(void (*add_observers)(Batch&)) {
   Outcome& outcome = progress_.outcome;
   try {
     Turn turn(progress_);
-    Batch batch(launch_, memory_, turn);
+    Batch batch(launch_, batching_, memory_, turn);
     add_observers(batch);
     // Observers must see everything in order, and the last two choices of open results count them.
     if (batches_ <= 2 || !batch.observers.empty() || launch_.program.settings.open >= 2 ||
@@ -189,7 +190,7 @@ void GridRun::take_turns(Relay& relay, ClaimTable& table, const Pacing& pacing,
   std::optional<Turn> turn;
   try {
     turn.emplace(progress_, relay, table);
-    Batch batch(launch_, memory_, *turn);
+    Batch batch(launch_, batching_, memory_, *turn);
     while (const std::optional<Stretch> batches = relay.start_turn()) {
       turn->start(*batches);
       run_turn(batch, *turn, *batches);

@@ -5,7 +5,19 @@
 namespace kerndiff::emulator {
 namespace {
 
-constexpr std::size_t groups_in_warp = warp_size / group_size;
+std::size_t even_lanes_of(const Word* groups, std::size_t warps, Word step) {
+  const Word apart = step * Word{group_size};
+  Word in_halves = 0;
+  Word between_halves = 0;
+  for (const Word* end = groups + warps * groups_in_warp; groups < end; groups += groups_in_warp) {
+    in_halves |= (groups[1] - groups[0] - apart) | (groups[3] - groups[2] - apart);
+    between_halves |= groups[2] - groups[1] - apart;
+  }
+  if (in_halves != 0) {
+    return group_size;
+  }
+  return between_halves != 0 ? warp_size / 2 : warp_size;
+}
 
 /// The range is below 2^31, so an offset beyond it is negative, or leaves negative room.
 template <class Words>
@@ -57,8 +69,8 @@ void survey_lanes(const BaseRows rows, const Reach reach, const std::size_t* shi
       return bits == 0;
     });
   }
-  places.step = is_zero(uneven) ? std::optional(step) : std::nullopt;
-  if (places.step) {
+  places.offsets = {found, 0, is_zero(uneven) ? std::optional(step) : std::nullopt};
+  if (places.offsets.step) {
     for (std::size_t group = lanes.first_warp * groups_in_warp;
          group < lanes.end_warp * groups_in_warp; ++group) {
       found[group] = found[group * group_size];
@@ -68,11 +80,12 @@ void survey_lanes(const BaseRows rows, const Reach reach, const std::size_t* shi
 
 void survey_even_groups(const Reach reach, const std::size_t* shifts, Places& places) {
   using Quad [[gnu::vector_size(groups_in_warp * sizeof(Word))]] = Word;
-  const Word step = *places.step;
+  const Word step = *places.offsets.step;
   // With a short step, the ends of a group tell of all its lanes.
   const bool are_ends_enough = step + (1U << 27) < 1U << 28 && step % reach.alignment == 0;
   Word* const groups = places.own_values.data();
   ActiveLanes& lanes = places.lanes;
+  places.offsets.even_lanes = even_lanes_of(groups, lanes.end_warp, step);
   lanes.for_each_warp([&](std::size_t warp, Word bits) {
     Quad offsets;
     std::memcpy(&offsets, groups + warp * groups_in_warp, sizeof offsets);
@@ -97,7 +110,7 @@ void survey_even_groups(const Reach reach, const std::size_t* shifts, Places& pl
 
 }  // namespace
 
-void OffsetPatterns::apply(const Lattice& lattice, const Samples& samples, Places& places) {
+const LaneOffsets& OffsetPatterns::find(const Lattice& lattice, const Samples& samples) {
   auto* found = std::ranges::find_if(patterns_, [&](const Pattern& pattern) {
     Word differences = 0;
     for (std::size_t index = 0; index < samples.size(); ++index) {
@@ -110,9 +123,11 @@ void OffsetPatterns::apply(const Lattice& lattice, const Samples& samples, Place
     found->samples = samples;
     found->groups.resize(lattice.lanes() / group_size);
     lattice.write_groups(found->groups.data(), samples.data());
+    const Word step = samples[1] - samples[0];
+    found->offsets = {found->groups.data(), 0, step,
+                      even_lanes_of(found->groups.data(), lattice.lanes() / warp_size, step)};
   }
-  places.values = found->groups.data();
-  places.step = samples[1] - samples[0];
+  return found->offsets;
 }
 
 void survey(SimdTarget target, const BaseRows& rows, const Reach& reach, const std::size_t* shifts,

@@ -73,7 +73,8 @@ struct LaunchShape {
 
 /// A row of the fixed bank that is filled before the threads start.
 struct Preset {
-  /// The index of a thread in its block, or of a block in its grid.
+  /// The index of a thread in its block, or of a block in its grid. Without clusters, a value by
+  /// block is affine along a row of the grid.
   enum class Varies { never, by_thread, by_block };
 
   Register row;
@@ -112,6 +113,8 @@ struct Function {
   std::vector<InstructionMark> instructions;
 
   std::uint32_t rows = frame_pointer.words;
+  /// Beyond the reserved ones.
+  std::uint32_t transient_rows = 0;
   /// Those that a thread might read before it writes them.
   std::vector<Register> doubtful_registers;
 
@@ -121,7 +124,7 @@ struct Function {
   std::uint64_t variables_end = 0;
   std::uint64_t frame_end = 0;
 
-  /// Only a function that uses `alloca` has one: see Batch::dynamic_stack.
+  /// Only a function that uses `alloca` has one: see CallStack::dynamic_stack.
   std::optional<Register> stack_pointer;
 
   std::vector<RegisterSlot> register_parameters;
@@ -132,6 +135,9 @@ struct Function {
   std::optional<Dimensions> required_cluster;
   std::optional<std::uint64_t> max_cluster_blocks;
   bool needs_explicit_cluster = false;
+
+  /// Whether it has an atomic or a strong access that may be of global memory.
+  bool shows_order_of_blocks = false;
 
   /// What it names, as indices into the program's lists.
   std::set<std::size_t> functions_used;

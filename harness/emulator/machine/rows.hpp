@@ -11,7 +11,7 @@
 
 namespace kerndiff::emulator {
 
-using Rows = std::vector<Word, boost::alignment::aligned_allocator<Word, 64>>;
+using Rows = std::vector<Word, boost::alignment::aligned_allocator<Word, cache_line>>;
 
 /// Patterns are looked for in groups of this many neighbouring lanes, and not in whole warps,
 /// because the rows of a two-dimensional block are often narrower than a warp.

@@ -42,6 +42,9 @@ bool Scheduler::switch_split() {
   enqueue(active_.set, std::move(position_));
   active_.set = {};
   interrupted_ = false;
+  if (splits_.empty()) {
+    return false;
+  }
   if (activate_first_runnable()) {
     return true;
   }
@@ -131,9 +134,8 @@ LaneSet Scheduler::lanes_that_must_wait() const {
 }
 
 bool Scheduler::activate_first_runnable() {
-  if (order_ == ThreadOrder::together && !splits_.empty() && blocked_.empty() &&
-      stepped_aside_.empty()) {
-    std::swap(active_.set, splits_.front().lanes);
+  if (order_ == ThreadOrder::together && blocked_.empty() && stepped_aside_.empty()) {
+    active_.set = std::exchange(splits_.front().lanes, {});
     activate(splits_.begin());
     return true;
   }
@@ -172,18 +174,27 @@ void Scheduler::activate(std::vector<Split>::iterator split) {
 
 void Scheduler::sum_up_active(Scheduler& scheduler) {
   ActiveLanes& active = scheduler.active_;
-  const WarpWords& lanes = active.set.warps;
-  const WarpWords& live = scheduler.live_.warps;
+  const std::size_t end = scheduler.warps_.size();
+  const Word* const lanes = active.set.warps.up_to(end);
+  const Word* const live = scheduler.live_.warps.up_to(end);
   WarpNumber* const warps = scheduler.warps_.data();
-  std::size_t count = 0;
-  std::size_t threads = 0;
+  Word in_all_warps = ~Word{0};
   Word others = 0;
-  for (std::size_t warp = 0, end = scheduler.warps_.size(); warp < end; ++warp) {
-    const Word bits = lanes[warp];
-    warps[count] = static_cast<WarpNumber>(warp);
-    count += bits != 0 ? 1 : 0;
-    threads += std::popcount(bits);
-    others |= bits != 0 ? bits ^ live[warp] : 0;
+  for (std::size_t warp = 0; warp < end; ++warp) {
+    in_all_warps &= lanes[warp];
+    others |= (lanes[warp] ^ live[warp]) & (lanes[warp] != 0 ? ~Word{0} : 0);
+    warps[warp] = static_cast<WarpNumber>(warp);
+  }
+  std::size_t count = end;
+  std::size_t threads = end * warp_size;
+  if (in_all_warps != ~Word{0}) {
+    count = 0;
+    threads = 0;
+    for (std::size_t warp = 0; warp < end; ++warp) {
+      warps[count] = static_cast<WarpNumber>(warp);
+      count += lanes[warp] != 0 ? 1 : 0;
+      threads += std::popcount(lanes[warp]);
+    }
   }
   scheduler.warp_count_ = count;
   scheduler.active_count_ = threads;

@@ -15,7 +15,7 @@ enum class SimdTarget { portable, avx2, avx512 };
 /// Visits the lanes from 0 up to `count`. No visit may depend on another.
 template <std::size_t count, class Visit>
 void for_lanes_in_simd(Visit visit) {
-#pragma omp simd simdlen(warp_size)
+#pragma omp simd simdlen(count)
   for (Lane lane = 0; lane < count; ++lane) {
     visit(lane);
   }
@@ -42,12 +42,13 @@ inline constexpr auto lane_bits = [] {
 template <class Predicate>
 LaneSet lanes_where(const ActiveLanes& active, Predicate holds) {
   LaneSet set;
+  Word* const words = set.warps.up_to(active.end_warp);
   active.for_each_warp([&](std::size_t warp, Word bits) {
     Word packed = 0;
     for (std::size_t lane = 0; lane < warp_size; ++lane) {
       packed |= lane_bits[lane] & (holds(warp * warp_size + lane) ? ~Word{0} : 0);
     }
-    set.warps[warp] = packed & bits;
+    words[warp] = packed & bits;
   });
   return set;
 }

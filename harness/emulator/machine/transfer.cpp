@@ -21,127 +21,58 @@ void move_one(std::byte* place, Word& word) {
   }
 }
 
-template <class One>
-void for_each_scattered_place(const Places& places, std::size_t offset, const One one) {
-  std::byte* const base = places.base + offset;
-  const Word* const values = places.values;
-  places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
-    const Lane first = warp * warp_size;
-    if (lanes != ~Word{0}) {
-      return for_each_bit(lanes,
-                          [&](Lane lane) { one(base + values[first + lane], first + lane); });
-    }
-#pragma GCC unroll 8
-    for (Lane lane = 0; lane < warp_size; ++lane) {
-      one(base + values[first + lane], first + lane);
-    }
-  });
+template <class T, Kind kind, Word step>
+void move_pieces(const Places& places, std::size_t offset, Word* row) {
+  const auto in_warp = [row, base = places.base + offset](std::size_t warp, auto each_piece) {
+    each_piece([=]<std::size_t size>(Word from, Lane first, PieceSize<size>) {
+      std::byte* const place = base + from;
+      Word* const words = row + warp * warp_size + first;
+      for_lanes_in_simd<size>(
+          [=](Lane lane) { move_one<T, kind>(place + lane * step, words[lane]); });
+    });
+  };
+  for_each_piece(places.lanes.view(), places.offsets, step, in_warp);
 }
-
-template <class Whole>
-void for_each_whole_group(const Places& places, std::size_t offset, const Whole whole) {
-  std::byte* const base = places.base + offset;
-  const Word* const values = places.values;
-  const std::ptrdiff_t ahead = places.ahead;
-  for (std::size_t warp = places.lanes.first_warp, end = places.lanes.end_warp; warp < end;
-       ++warp) {
-    for (std::size_t index = 0; index < warp_size / group_size; ++index) {
-      const std::size_t group = warp * (warp_size / group_size) + index;
-      if (ahead != 0 && index % 2 == 0) {
-        const auto place = reinterpret_cast<std::uintptr_t>(base + values[group]);
-        __builtin_prefetch(reinterpret_cast<const void*>(place + ahead), 0, 2);
-      }
-      whole(base + values[group], group * group_size);
-    }
-  }
-}
-
-/// Calls `one(place, lane)` for each lane, except that a whole group whose lanes are `wanted_step`
-/// apart gets one call of `whole(place, first_lane)`.
-template <class One, class Whole>
-void for_each_place(const Places& places, std::size_t offset, Word wanted_step, const One one,
-                    const Whole whole) {
-  std::byte* const base = places.base + offset;
-  const Word* const values = places.values;
-  if (places.lanes.is_full && places.step == wanted_step) {
-    return for_each_whole_group(places, offset, whole);
-  }
-  if (!places.step) {
-    return for_each_scattered_place(places, offset, one);
-  }
-  places.lanes.for_each_warp([&, step = *places.step](std::size_t warp, Word lanes) {
-    const Word* const groups = values + warp * (warp_size / group_size);
-    const Lane first = warp * warp_size;
-    if (lanes == ~Word{0} && step == wanted_step) {
-      for (std::size_t group = 0; group < warp_size / group_size; ++group) {
-        whole(base + groups[group], first + group * group_size);
-      }
-      return;
-    }
-    for (std::size_t group = 0; lanes != 0; ++group, lanes >>= group_size) {
-      const Lane start = first + group * group_size;
-      const auto one_of_group = [&, value = groups[group]](Lane lane) {
-        one(base + static_cast<Word>(value + lane * step), start + lane);
-      };
-      if ((lanes & whole_group) != whole_group) {
-        for_each_bit(lanes & whole_group, one_of_group);
-      } else if (step == wanted_step) {
-        whole(base + groups[group], start);
-      } else {
-        for (Lane lane = 0; lane < group_size; ++lane) {
-          one_of_group(lane);
-        }
-      }
-    }
-  });
-}
-
-template <class T>
-using Elements [[gnu::vector_size(group_size * sizeof(T))]] = T;
 
 template <class T, Kind kind>
 void move_row(const Places& places, std::size_t offset, Word* row) {
-  const auto one = [row](std::byte* place, Lane lane) { move_one<T, kind>(place, row[lane]); };
-  if (kind == Kind::read && places.step == 0U) {
-    return for_each_place(places, offset, 0, one, [row](std::byte* place, Lane first) {
-      Word word = 0;
-      move_one<T, kind>(place, word);
-      std::fill_n(row + first, group_size, word);
-    });
-  }
-  for_each_place(places, offset, sizeof(T), one, [row](std::byte* place, Lane first) {
-    Elements<T> elements;
-    if constexpr (kind == Kind::read) {
-      std::memcpy(&elements, place, sizeof elements);
-      store_group(row + first, __builtin_convertvector(elements, Group));
-    } else {
-      Group words;
-      load_group(words, row + first);
-      elements = __builtin_convertvector(words, Elements<T>);
-      std::memcpy(place, &elements, sizeof elements);
+  if constexpr (kind == Kind::read) {
+    if (places.offsets.step == 0U) {
+      return move_pieces<T, kind, 0>(places, offset, row);
     }
-  });
+  }
+  move_pieces<T, kind, sizeof(T)>(places, offset, row);
+}
+
+/// Returns a bit for each lane that did not find its value there.
+template <class T, std::size_t size>
+Word replace_piece(std::byte* place, const Word* words) {
+  Word changed = 0;
+#pragma omp simd reduction(| : changed)
+  for (Lane lane = 0; lane < size; ++lane) {
+    const auto value = static_cast<T>(words[lane]);
+    T before;
+    std::memcpy(&before, place + lane * sizeof(T), sizeof(T));
+    std::memcpy(place + lane * sizeof(T), &value, sizeof(T));
+    changed |= lane_bits[lane] & (before != value ? ~Word{0} : 0);
+  }
+  return changed;
 }
 
 template <class T>
-LaneSet replace_row(const Places& places, std::size_t offset, const Word* row, Word* differences) {
-  const auto one = [=](std::byte* place, Lane lane) {
-    const auto value = static_cast<T>(row[lane]);
-    T before;
-    std::memcpy(&before, place, sizeof before);
-    std::memcpy(place, &value, sizeof value);
-    differences[lane] = before ^ value;
+LaneSet replace_row(const Places& places, std::size_t offset, const Word* row) {
+  LaneSet set;
+  const auto in_warp = [row, base = places.base + offset,
+                        warps = set.warps.up_to(places.lanes.end_warp)](std::size_t warp,
+                                                                        auto each_piece) {
+    Word changed = 0;
+    each_piece([&]<std::size_t size>(Word from, Lane first, PieceSize<size>) {
+      changed |= replace_piece<T, size>(base + from, row + warp * warp_size + first) << first;
+    });
+    warps[warp] = changed;
   };
-  for_each_place(places, offset, sizeof(T), one, [=](std::byte* place, Lane first) {
-    Group words;
-    load_group(words, row + first);
-    const auto elements = __builtin_convertvector(words, Elements<T>);
-    Elements<T> before;
-    std::memcpy(&before, place, sizeof before);
-    std::memcpy(place, &elements, sizeof elements);
-    store_group(differences + first, __builtin_convertvector(before ^ elements, Group));
-  });
-  return lanes_where(places.lanes, [=](Lane lane) { return differences[lane] != 0; });
+  for_each_piece(places.lanes.view(), places.offsets, sizeof(T), in_warp);
+  return set;
 }
 
 template <class T, Kind kind>
@@ -185,9 +116,8 @@ bool try_broadcast(const Transfer& transfer, Batch& batch, Access& access) {
     offset += transfer.bytes_per_row;
   }
   if (access.is_observed()) {
-    batch.offset_patterns.apply(registers.lattice(), {}, batch.places);
     Accesses loads = access.describe(active, place, transfer.is_strong);
-    loads.offsets = batch.places.offsets();
+    loads.offsets = batch.offset_patterns.find(registers.lattice(), {});
     batch.observers.notify(&Observer::loaded, loads,
                            Load{transfer.rows.front(), transfer.may_decide});
   }
@@ -214,12 +144,10 @@ void store_rows(const Transfer& transfer, Batch& batch, const Access& access,
   for (std::size_t offset = 0; const Register which : transfer.rows) {
     Word* const row = batch.registers.read(which);
     if (access.is_observed()) {
-      Word* const scratch = batch.registers.overwrite(unmasked_result, batch.active());
       Accesses stores = access.describe(places, transfer.is_strong);
       stores.start += offset;
       stores.size = transfer.bytes_per_row;
-      batch.observers.notify(&Observer::stored, stores,
-                             transfer.move.replace(places, offset, row, scratch));
+      batch.observers.notify(&Observer::stored, stores, transfer.move.replace(places, offset, row));
     } else {
       transfer.move.move(places, access.spread(offset), row);
     }

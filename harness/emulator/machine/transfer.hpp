@@ -10,10 +10,8 @@ namespace kerndiff::emulator {
 /// Moves a word, or less, between a row and what lies `offset` bytes after each lane's place.
 using MoveRow = void(const Places& places, std::size_t offset, Word* row);
 
-/// The same for a store, which gives the lanes that did not find their value there. It overwrites
-/// the row `scratch`.
-using ReplaceRow = LaneSet(const Places& places, std::size_t offset, const Word* row,
-                           Word* scratch);
+/// The same for a store, which gives the lanes that did not find their value there.
+using ReplaceRow = LaneSet(const Places& places, std::size_t offset, const Word* row);
 
 struct Mover {
   MoveRow* move;

@@ -117,7 +117,7 @@ void Turn::claim(const std::byte* place, std::size_t size, Use use) {
 }
 
 void Turn::claim(const Places& places, std::size_t size, Use use) {
-  const LaneOffsets offsets = places.offsets();
+  const LaneOffsets offsets = places.offsets;
   std::size_t first = offsets[places.lanes.leader()];
   std::size_t end = first;
   const auto extend = [&](std::size_t offset, std::size_t bytes) {
@@ -128,16 +128,10 @@ void Turn::claim(const Places& places, std::size_t size, Use use) {
     }
     end = std::max(end, offset + bytes);
   };
-  places.lanes.for_each_warp([&](std::size_t warp, Word lanes) {
-    const Lane start = warp * warp_size;
-    if (places.step == size && lanes == ~Word{0}) {
-      for (Lane lane = start; lane < start + warp_size; lane += group_size) {
-        extend(offsets[lane], size * group_size);
-      }
-    } else {
-      for_each_bit(lanes, [&](Lane lane) { extend(offsets[start + lane], size); });
-    }
-  });
+  for_each_piece(
+      places.lanes.view(), offsets, static_cast<Word>(size), [&](std::size_t, auto each_piece) {
+        each_piece([&](Word offset, Lane, std::size_t lanes) { extend(offset, size * lanes); });
+      });
   want(places.base + first, end - first, use);
   claim_wanted(use);
 }
