@@ -165,3 +165,129 @@ KERNEL activation(GLOBAL float* out, GLOBAL const float* in) {
   const float x = in[INDEX(0)] * 8 - 4;
   out[INDEX(0)] = x * tanh(log(1 + exp(x))) + 2;
 }
+
+// A grid of a fixed size strides over four times as many elements.
+KERNEL strided_loop(GLOBAL float* out, GLOBAL const float* in) {
+  const size_t threads = BLOCKS(0) * BLOCK_SIZE(0);
+  float sum = 0;
+  for (size_t index = INDEX(0); index < 4 * threads; index += threads) {
+    sum = fmax(sum, in[index]);
+  }
+  out[INDEX(0)] = sum;
+}
+
+KERNEL naive_product(GLOBAL float* out, GLOBAL const float* in) {
+  const int size = BLOCKS(0) * 16;
+  const int at = INDEX(1) * size + INDEX(0);
+  out[at] = 0;
+  for (int k = 0; k < size; ++k) {
+    out[at] += in[INDEX(1) * size + k] * in[(size + k) * size + INDEX(0)];
+  }
+}
+
+// Each thread normalises a row of 32.
+KERNEL row_norm(GLOBAL float* out, GLOBAL const float* in) {
+  GLOBAL const float* row = in + INDEX(0) * 32;
+  float mean = 0;
+  for (int column = 0; column < 32; ++column) {
+    mean += row[column] / 32;
+  }
+  float variance = 0;
+  for (int column = 0; column < 32; ++column) {
+    variance += (row[column] - mean) * (row[column] - mean);
+  }
+  out[INDEX(0)] = 4 + (row[0] - mean) / sqrt(variance + 1e-5f);
+}
+
+KERNEL clamped_blur(GLOBAL float* out, GLOBAL const float* in) {
+  const int size = BLOCKS(0) * 16;
+  float sum = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) {
+      const int x = min(max((int)INDEX(0) + dx, 0), size - 1);
+      const int y = min(max((int)INDEX(1) + dy, 0), size - 1);
+      sum += in[y * size + x];
+    }
+  }
+  out[INDEX(1) * size + INDEX(0)] = sum / 9;
+}
+
+KERNEL grey_levels(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  GLOBAL const unsigned char* pixel = (GLOBAL const unsigned char*)in + INDEX(0) * 3;
+  out[INDEX(0)] = (pixel[0] * 77 + pixel[1] * 150 + pixel[2] * 29) / 256;
+}
+
+// Swaps two axes of a tensor whose extents are known only at run time.
+KERNEL permute(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  const int depth = BLOCK_SIZE(0) / 4;
+  const int heads = BLOCK_SIZE(0) / 32;
+  const int rows = BLOCKS(0) * BLOCK_SIZE(0) / depth / heads;
+  const int index = INDEX(0);
+  const int head = index / (rows * depth);
+  const int row = index % (rows * depth) / depth;
+  out[index] = in[(row * heads + head) * depth + index % depth];
+}
+
+KERNEL mandelbrot(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  const int size = BLOCKS(0) * 16;
+  const int real = ((int)INDEX(0) * 3 - size * 2) * 4096 / size;
+  const int imaginary = ((int)INDEX(1) * 2 - size) * 4096 / size;
+  int x = 0;
+  int y = 0;
+  unsigned steps = 0;
+  for (; steps < 64 && x * x + y * y < 4 << 24; ++steps) {
+    const int next = ((x * x - y * y) >> 12) + real;
+    y = (x * y >> 11) + imaginary;
+    x = next;
+  }
+  out[INDEX(1) * size + INDEX(0)] = steps;
+}
+
+KERNEL polynomial(GLOBAL float* out, GLOBAL const float* in) {
+  const double x = in[INDEX(0)];
+  double sum = 1;
+  for (int term = 12; term > 0; --term) {
+    sum = 1 + sum * x * (1.0 / term);
+  }
+  out[INDEX(0)] = (float)sum;
+}
+
+KERNEL wide_hash(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  unsigned long state = in[INDEX(0)];
+  for (int round = 0; round < 4; ++round) {
+    state = (state ^ state >> 29) * 0x9e3779b97f4a7c15 + round;
+  }
+  out[INDEX(0)] = (unsigned)(state >> 32);
+}
+
+KERNEL median(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  unsigned sorted[9];
+  for (int count = 0; count < BLOCK_SIZE(0) / 28; ++count) {
+    const unsigned value = in[INDEX(0) + count];
+    int place = count;
+    for (; place > 0 && sorted[place - 1] > value; --place) {
+      sorted[place] = sorted[place - 1];
+    }
+    sorted[place] = value;
+  }
+  out[INDEX(0)] = sorted[4];
+}
+
+KERNEL binary_search(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  const unsigned wanted = in[INDEX(0)];
+  unsigned low = 0;
+  for (unsigned high = 4096; low < high;) {
+    const unsigned middle = (low + high) / 2;
+    if (in[middle] < wanted) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  out[INDEX(0)] = low;
+}
+
+KERNEL vector_sum(GLOBAL float* out, GLOBAL const float* in) {
+  const float4 parts = ((GLOBAL const float4*)in)[INDEX(0)];
+  out[INDEX(0)] = parts.x + parts.y + parts.z + parts.w;
+}

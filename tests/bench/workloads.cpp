@@ -58,7 +58,19 @@ std::vector<Workload> portable_workloads(unsigned scale) {
           integers("collatz", 64, 1, 99'999),
           integers("hash", 1024, 1, 1 << 30),
           floats("gravity", 8 * scale, 3),
-          floats("activation", 1024 * many, 1)};
+          floats("activation", 1024 * many, 1),
+          floats("strided_loop", 1024, 4),
+          square("naive_product", 12, 2),
+          floats("row_norm", 128, 32),
+          square("clamped_blur", 32, 1),
+          integers("grey_levels", 2048, 1, 1 << 30),
+          integers("permute", 2048, 1, 1 << 30),
+          square("mandelbrot", 16, 1),
+          floats("polynomial", 1024, 1),
+          integers("wide_hash", 1024, 1, 1 << 30),
+          integers("median", 256, 2, 1 << 30),
+          integers("binary_search", 256, 1, 1 << 30),
+          floats("vector_sum", 1024, 4)};
 }
 
 bool agrees(const Workload& workload, const Words& output, const Words& expected) {

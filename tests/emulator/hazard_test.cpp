@@ -171,12 +171,13 @@ TEST(Hazards, ADivergentBarrierIsFound) {
   EXPECT_EQ(hazard_in(split("barrier.sync 0"), 0), "");
 }
 
-/// Batches have at most 1,024 threads, so these are one batch of many blocks, and several of one.
+/// These are one batch of many blocks, several of one, and wide batches.
 constexpr Shape small_blocks{64, 6};
 constexpr Shape large_blocks{640, 3};
+constexpr Shape large_grid{128, 260};
 
-/// The buffer has a zero for each thread, and 16 more at %rd9. %p8 is true in the first thread of
-/// each block, and %p9 in that of the grid.
+/// The buffer has a zero for each thread, and 16 or more at %rd9. %p8 is true in the first thread
+/// of each block, and %p9 in that of the grid.
 std::string global_hazard(const std::string& code, Shape shape, const char* order = "together") {
   const ScopedVariable looks(variable::hazards, "1");
   const ScopedVariable in_order(variable::order, order);
@@ -187,13 +188,13 @@ std::string global_hazard(const std::string& code, Shape shape, const char* orde
                              "{}",
                              threads * 4, code),
                  ".extern .func malloc(); .extern .func free();"),
-          Words(threads + 16), shape);
+          Words(threads + std::max(16U, shape.blocks)), shape);
   EXPECT_EQ(result.code, CUDA_SUCCESS) << result.message;
   return result.hazard;
 }
 
 void expect_race(const std::string& code) {
-  for (const Shape shape : {small_blocks, large_blocks}) {
+  for (const Shape shape : {small_blocks, large_blocks, large_grid}) {
     EXPECT_THAT(global_hazard(code, shape), HasSubstr("races with")) << shape.threads << code;
   }
 }
@@ -204,6 +205,7 @@ void expect_no_race(const std::string& code) {
       EXPECT_EQ(global_hazard(code, shape, order), "") << shape.threads << order << code;
     }
   }
+  EXPECT_EQ(global_hazard(code, large_grid), "") << code;
 }
 
 /// Reads the word of thread `%thread ^ partner`.

@@ -227,6 +227,18 @@ TEST(Integers, BitCounting) {
   });
 }
 
+TEST(Integers, LiteralSelectorsOfBytesAreLikeThoseInRegisters) {
+  std::minstd_rand random(1);
+  for (int round = 0; round < 60; ++round) {
+    const std::uint64_t selectors = random() & (round % 4 == 0 ? 0xfffff : 0x7777);
+    const std::vector<Operands> operands{{0x33a2'1180, 0xf766'd544, selectors}};
+    EXPECT_EQ(
+        evaluate(fmt::format("prmt.b32 a32, a32, b32, {}; mov.b32 d32, a32", selectors), operands),
+        evaluate("prmt.b32 d32, a32, b32, c32", operands))
+        << selectors;
+  }
+}
+
 TEST(Integers, BytesAndMasks) {
   expect_examples({
       {"prmt.b32 d32, a32, b32, c32", {0x3322'1100, 0x7766'5584, 0xc741}, 0xff77'8411},

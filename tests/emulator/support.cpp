@@ -17,9 +17,10 @@ CUresult load_and_launch(const std::string& ptx, CUdeviceptr buffer, Shape shape
     return code;
   }
   std::array<void*, 1> arguments{&buffer};
-  const CUresult code = cuLaunchKernel(
-      function, shape.blocks, 1, 1, shape.threads / shape.rows / shape.layers, shape.rows,
-      shape.layers, shape.shared_bytes, nullptr, arguments.data(), nullptr);
+  const CUresult code =
+      cuLaunchKernel(function, shape.blocks / shape.grid_rows, shape.grid_rows, 1,
+                     shape.threads / shape.rows / shape.layers, shape.rows, shape.layers,
+                     shape.shared_bytes, nullptr, arguments.data(), nullptr);
   return code == CUDA_SUCCESS ? cuCtxSynchronize() : code;
 }
 

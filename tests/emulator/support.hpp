@@ -45,6 +45,8 @@ struct Shape {
   /// A block's extents along y and z. Together they divide `threads`.
   unsigned rows = 1;
   unsigned layers = 1;
+  /// The grid's extent along y, which divides `blocks`.
+  unsigned grid_rows = 1;
 };
 
 struct Result {

@@ -17,7 +17,7 @@
 namespace kerndiff::emulator::test {
 namespace {
 
-/// Blocks of 96 threads go ten to a batch, and their words straddle cache lines and pages.
+/// Blocks of 96 threads have words that straddle cache lines and pages.
 constexpr Shape many_blocks{.threads = 96, .blocks = 403};
 constexpr unsigned grid_threads = many_blocks.threads * many_blocks.blocks;
 
@@ -241,7 +241,7 @@ TEST(Threads, MemoryAfterAFault) {
   }
 }
 
-/// Each block adds one to what the block before has written through another mapping.
+/// Each block adds one to what a block of an earlier batch has written through another mapping.
 bool counts_through_two_mappings() {
   constexpr std::size_t granule = 2 << 20;
   constexpr unsigned blocks = 400;
@@ -261,7 +261,7 @@ bool counts_through_two_mappings() {
 
   const std::string body = fmt::format(R"(
       mad.wide.u32 %rd0, %ctaid.x, 4, %data; ld.u32 %r1, [%rd0+{}]; {}
-      add.u32 %r1, %r1, 1; st.u32 [%rd0+4], %r1;)",
+      add.u32 %r1, %r1, 1; st.u32 [%rd0+16], %r1;)",
                                        granule, churn);
   CUmodule module = nullptr;
   CUfunction function = nullptr;
@@ -271,7 +271,7 @@ bool counts_through_two_mappings() {
   cuLaunchKernel(function, blocks, 1, 1, 1024, 1, 1, 0, nullptr, arguments.data(), nullptr);
   std::uint32_t last = 0;
   cuMemcpyDtoH(&last, range + blocks * sizeof last, sizeof last);
-  return last == blocks;
+  return last == blocks / 4;
 }
 
 TEST(Threads, BlocksThatShareMemoryThroughTwoMappings) {

@@ -27,6 +27,14 @@ bool may_read_first_operand(std::string_view opcode) {
   return std::ranges::count(opcodes, opcode) != 0;
 }
 
+/// Its result may be the same register as any of its inputs that is as wide.
+bool can_work_in_place(const ptx::Instruction& instruction) {
+  static const std::set<std::string_view> opcodes{"abs", "add", "and", "fma", "mad", "max",
+                                                  "min", "mul", "neg", "not", "or",  "shf",
+                                                  "shl", "shr", "sub", "xor"};
+  return opcodes.contains(instruction.opcode);
+}
+
 }  // namespace
 
 bool has_doubtful_result(const ptx::Instruction& instruction) {
@@ -78,7 +86,9 @@ RowAllocator::RowAllocator(const ptx::Function& function)
     const bool stops =
         instruction.opcode != "bra" && (instruction.guard || !never_waits(instruction.opcode));
     stops_before_.push_back(stops_before_.back() + (stops ? 1 : 0));
+    works_in_place_.push_back(!stops && can_work_in_place(instruction));
   }
+  works_in_place_.push_back(false);
   stops_before_.push_back(stops_before_.back());
 }
 
@@ -122,7 +132,10 @@ std::vector<Register> RowAllocator::allocate(Program& program, Function& functio
       registers.emplace_back();
       continue;
     }
-    while (!in_use_until.empty() && in_use_until.begin()->first < life.first) {
+    // A row that has just been read is still in the cache.
+    const bool may_take_an_input = is_brief(life) && works_in_place_[life.first];
+    const std::size_t needed_from = life.first + (may_take_an_input ? 1 : 0);
+    while (!in_use_until.empty() && in_use_until.begin()->first < needed_from) {
       const Register freed = in_use_until.extract(in_use_until.begin()).mapped();
       free[{freed.bank, freed.words}].push_back(freed);
     }

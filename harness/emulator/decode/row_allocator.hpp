@@ -75,6 +75,7 @@ class RowAllocator {
   std::vector<std::size_t> run_of_;
   /// How many of the earlier instructions may make some threads wait while others run.
   std::vector<std::size_t> stops_before_;
+  std::vector<bool> works_in_place_;
   std::vector<Life> lives_;
 };
 

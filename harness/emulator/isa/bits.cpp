@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <utility>
 
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
@@ -115,9 +117,15 @@ U32 funnel_shift(U32 low, U32 high, U32 count) {
               : shift_right(low, limited) | shift_left(high, 32 - limited);
 }
 
-template <class T>
-U32 count_ones(T a) {
-  return std::popcount(a);
+/// Without the processor's instruction, which has no SIMD form on most.
+U32 count_ones(U32 a) {
+  const U32 in_pairs = a - (a >> 1 & 0x5555'5555);
+  const U32 in_fours = (in_pairs & 0x3333'3333) + (in_pairs >> 2 & 0x3333'3333);
+  return ((in_fours + (in_fours >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
+}
+
+U32 count_ones_in_halves(Halves a) {
+  return count_ones(a.low) + count_ones(a.high);
 }
 
 template <class T>
@@ -127,11 +135,13 @@ U32 count_leading_zeros(T a) {
 
 template <class T>
 T reverse(T a) {
-  T result = 0;
-  for (unsigned bit = 0; bit < bits_in<T>; ++bit) {
-    result = result << 1 | (a >> bit & 1);
+  T low_parts = ~T{0};
+#pragma GCC unroll 6
+  for (unsigned width = bits_in<T> / 2; width > 0; width /= 2) {
+    low_parts ^= low_parts << width;
+    a = (a >> width & low_parts) | (a & low_parts) << width;
   }
-  return result;
+  return a;
 }
 
 template <class T, bool as_shift>
@@ -167,9 +177,9 @@ template <class T>
 T extract_field(T a, U32 position_argument, U32 length_argument) {
   const U32 position = field_argument<T>(position_argument);
   const U32 length = std::min(field_argument<T>(length_argument), bits_in<T>);
-  return length == 0
-             ? 0
-             : static_cast<T>(extend(shift_right(a, position), length, std::is_signed_v<T>));
+  const U32 spare = bits_in<T> - length;
+  const auto on_top = static_cast<T>(shift_left(shift_right(a, position), spare));
+  return static_cast<T>(shift_right(on_top, spare));
 }
 
 U32 insert_field(U32 field, U32 base, U32 position_argument, U32 length_argument) {
@@ -209,14 +219,40 @@ T extend_from(T a, U32 width) {
 }
 
 U32 permute_bytes(U32 a, U32 b, U32 selectors) {
-  const U64 bytes = U64{b} << 32 | a;
   U32 result = 0;
   for (unsigned index = 0; index < 4; ++index) {
     const U32 selector = selectors >> (index * 4);
-    const auto byte = static_cast<S8>(bytes >> ((selector & 7) * 8));
-    result |= U32{static_cast<U8>((selector & 8) != 0 ? byte >> 7 : byte)} << (index * 8);
+    const auto on_top = static_cast<S32>(((selector & 4) != 0 ? b : a) << (~selector & 3) * 8);
+    result |= static_cast<U32>((selector & 8) != 0 ? on_top >> 31 : on_top) >> 24 << (index * 8);
   }
   return result;
+}
+
+U32 merge_rotated(U32 merged, U32 word, U32 bits, U32 mask) {
+  return merged | ((word << bits % 32 | word >> -bits % 32) & mask);
+}
+
+/// The selectors are nearly always a literal that copies no sign. Then the bytes that move equally
+/// far from the same word do so together.
+void permute(Decoder& decoder) {
+  const ptx::Operand& selectors = decoder.operand(3);
+  if (selectors.form != ptx::Operand::Form::integer || (selectors.value & 0x8888) != 0) {
+    return simd<permute_bytes>(decoder);
+  }
+  std::map<std::pair<U64, U64>, U32> masks;
+  for (unsigned index = 0; index < 4; ++index) {
+    const U64 byte = selectors.value >> (index * 4) & 7;
+    masks[{byte / 4, (index - byte) % 4 * 8}] |= U32{0xff} << (index * 8);
+  }
+  const std::array words{decoder.input(1), decoder.input(2)};
+  const Register unfinished = decoder.temporary();
+  Register merged = decoder.constant(0);
+  for (std::size_t left = masks.size(); const auto& [move, mask] : masks) {
+    const Register result = --left == 0 ? decoder.output(0) : unfinished;
+    decoder.compute(operation<merge_rotated>, result,
+                    {std::exchange(merged, result), words[move.first],
+                     decoder.constant(move.second), decoder.constant(mask)});
+  }
 }
 
 /// A named mode is four fixed selectors, of which the operand picks one.
@@ -323,11 +359,11 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"shf r wrap b32", simd<funnel_shift<false, false>>},
     {"shf r clamp b32", simd<funnel_shift<false, true>>},
 
-    {"popc b32", scalar<count_ones<U32>>},
-    {"popc b64", scalar<count_ones<U64>>},
+    {"popc b32", simd<count_ones>},
+    {"popc b64", simd<count_ones_in_halves>},
     {"clz b32", simd<count_leading_zeros<U32>>},
     {"clz b64", simd<count_leading_zeros<U64>>},
-    {"brev b32", scalar<reverse<U32>>},
+    {"brev b32", simd<reverse<U32>>},
     {"brev b64", scalar<reverse<U64>>},
     {"bfind s32", scalar<find_top_bit<S32, false>>},
     {"bfind u32", scalar<find_top_bit<U32, false>>},
@@ -339,8 +375,8 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"bfind shiftamt u64", scalar<find_top_bit<U64, true>>},
     {"fns b32", scalar<find_nth_set_bit>},
 
-    {"bfe s32", scalar<extract_field<S32>>},
-    {"bfe u32", scalar<extract_field<U32>>},
+    {"bfe s32", simd<extract_field<S32>>},
+    {"bfe u32", simd<extract_field<U32>>},
     {"bfe s64", scalar<extract_field<S64>>},
     {"bfe u64", scalar<extract_field<U64>>},
     {"bfi b32", simd<insert_field>},
@@ -352,7 +388,7 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {"szext wrap s32", scalar<extend_from<S32, false>>},
     {"szext wrap u32", scalar<extend_from<U32, false>>},
 
-    {"prmt b32", simd<permute_bytes>},
+    {"prmt b32", permute},
     {"prmt b32 f4e", scalar<permute_in_mode<0x3210, 0x4321, 0x5432, 0x6543>>},
     {"prmt b32 b4e", scalar<permute_in_mode<0x5670, 0x6701, 0x7012, 0x0123>>},
     {"prmt b32 rc8", scalar<permute_in_mode<0x0000, 0x1111, 0x2222, 0x3333>>},

@@ -93,22 +93,19 @@ BitsOf<T> absolute_difference(T a, T b) {
 }
 
 /// Decodes `d, a, b, c` as `d = function(a, b) + c`.
-void decode_accumulation(Decoder& decoder, const Signature& signature,
-                         std::uint64_t (*function)(const Inputs&)) {
-  const unsigned words = signature.result_words;
-  const bool saturates = decoder.has("sat");
-  std::vector<Register> inputs = decoder.inputs_for(signature);
-  inputs.push_back(decoder.input(3, words));
-  const auto accumulate = [function, saturates](const Inputs& in) -> U64 {
-    return saturates ? add_saturating(static_cast<S32>(function(in)), static_cast<S32>(in[2]))
-                     : function(in) + in[2];
-  };
-  decoder.compute_each(accumulate, decoder.output(0, words), std::move(inputs));
+void decode_accumulation(Decoder& decoder, const Operation& function) {
+  const unsigned words = function.signature.result_words;
+  const Register term = decoder.temporary(words);
+  decoder.compute(function, term, decoder.inputs_for(function.signature));
+  const Operation& word_sum = decoder.has("sat") ? portable_operation<add_saturating<S32>>
+                                                 : operation<add<U32>, Linearity::in_all>;
+  decoder.compute(words == 1 ? word_sum : address_sum, decoder.output(0, words),
+                  {term, decoder.input(3, words)});
 }
 
 template <auto function>
 void accumulating(Decoder& decoder) {
-  decode_accumulation(decoder, signature_of<function>, on_bits<function>);
+  decode_accumulation(decoder, portable_operation<function>);
 }
 
 template <class T, class Wide>

@@ -67,11 +67,12 @@ void simd(Decoder& decoder) {
                   decoder.output(0, signature_of<function>.result_words), inputs);
 }
 
-/// The same, lane by lane.
+/// The same for a rare one, which is compiled once and not for each target.
 template <auto function>
 void scalar(Decoder& decoder) {
-  decoder.compute_each(on_bits<function>, decoder.output(0, signature_of<function>.result_words),
-                       decoder.inputs_for(signature_of<function>));
+  const std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
+  decoder.compute(portable_operation<function>,
+                  decoder.output(0, signature_of<function>.result_words), inputs);
 }
 
 /// For hints, and for waits that are always over.

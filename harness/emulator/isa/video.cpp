@@ -21,19 +21,36 @@ struct Packing {
   }
 };
 
+template <class Part>
+S32 part_of(U32 word, unsigned index) {
+  using Wide = std::conditional_t<std::is_signed_v<Part>, S32, U32>;
+  constexpr unsigned spare = bits_in<U32> - bits_in<Part>;
+  return static_cast<Wide>(word << (spare - index * bits_in<Part>)) >> spare;
+}
+
+/// Of the parts of `a` and as many low bytes of `b`.
+template <class Part, class Byte>
+U32 add_products(U32 a, U32 b, U32 sum) {
+  for (unsigned index = 0; index < sizeof(U32) / sizeof(Part); ++index) {
+    sum += part_of<Part>(a, index) * part_of<Byte>(b, index);
+  }
+  return sum;
+}
+
+U32 upper_half(U32 word) {
+  return word >> 16;
+}
+
+template <class Signed, class Unsigned>
 void dot_product(Decoder& decoder) {
-  const unsigned count = decoder.opcode() == "dp4a" ? 4 : 2;
-  const auto accumulate = [count, a = Packing{32 / count, decoder.type(0).is_signed()},
-                           b = Packing{8, decoder.type(1).is_signed()},
-                           first_byte = decoder.has("hi") ? 2U : 0U](const Inputs& inputs) {
-    U64 sum = inputs[2];
-    for (unsigned index = 0; index < count; ++index) {
-      sum += a.part(inputs[0], index) * b.part(inputs[1], first_byte + index);
-    }
-    return sum;
-  };
-  decoder.compute_each(accumulate, decoder.output(0),
-                       {decoder.input(1), decoder.input(2), decoder.input(3)});
+  constexpr std::array sums{
+      &operation<add_products<Unsigned, U8>>, &operation<add_products<Unsigned, S8>>,
+      &operation<add_products<Signed, U8>>, &operation<add_products<Signed, S8>>};
+  const int signs = (decoder.type(0).is_signed() ? 2 : 0) + (decoder.type(1).is_signed() ? 1 : 0);
+  const Register bytes = decoder.has("hi")
+                             ? decoder.computed(operation<upper_half>, {decoder.input(2)})
+                             : decoder.input(2);
+  decoder.compute(*sums[signs], decoder.output(0), {decoder.input(1), bytes, decoder.input(3)});
 }
 
 /// Takes values of up to 33 bits.
@@ -297,8 +314,8 @@ U32 add_three(U32 a, U32 b, U32 c) {
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
-    {"dp4a s32|u32 s32|u32", dot_product},
-    {"dp2a lo|hi s32|u32 s32|u32", dot_product},
+    {"dp4a s32|u32 s32|u32", dot_product<S8, U8>},
+    {"dp2a lo|hi s32|u32 s32|u32", dot_product<S16, U16>},
 
     {"vadd2|vadd4 s32|u32 s32|u32 s32|u32 sat|add?", video<sum>},
     {"vsub2|vsub4 s32|u32 s32|u32 s32|u32 sat|add?", video<difference>},

@@ -144,16 +144,6 @@ struct Lifted<function, Result (*)(Inputs...)> {
   static void loop(const OperandRows& rows) {
     over_rows(rows, std::index_sequence_for<Inputs...>{});
   }
-
-  template <std::size_t... index>
-  static std::uint64_t apply(const std::array<std::uint64_t, max_inputs>& bits,
-                             std::index_sequence<index...>) {
-    return to_bits(function(from_bits<Inputs>(static_cast<BitsOf<Inputs>>(bits[index]))...));
-  }
-
-  static std::uint64_t one_lane(const std::array<std::uint64_t, max_inputs>& bits) {
-    return apply(bits, std::index_sequence_for<Inputs...>{});
-  }
 };
 
 }  // namespace detail
@@ -161,12 +151,12 @@ struct Lifted<function, Result (*)(Inputs...)> {
 template <auto function>
 inline constexpr Signature signature_of = detail::Lifted<function>::signature;
 
-/// `function` for one lane, from bits to bits.
-template <auto function>
-inline constexpr auto on_bits = &detail::Lifted<function>::one_lane;
-
 template <auto function, Linearity linearity = Linearity::none>
 inline constexpr Operation operation{signature_of<function>,
                                      simd_versions<&detail::Lifted<function>::loop>, linearity};
+
+template <auto function>
+inline constexpr Operation portable_operation{
+    signature_of<function>, portable_version<&detail::Lifted<function>::loop>, Linearity::none};
 
 }  // namespace kerndiff::emulator

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <type_traits>
 
 #include "harness/emulator/machine/lanes.hpp"
 
@@ -94,5 +95,10 @@ struct SimdCompiler<function, Result (*)(Arguments...)> {
 /// `function` and all that it calls, compiled for each target.
 template <auto function>
 inline constexpr auto simd_versions = detail::SimdCompiler<function>::versions;
+
+/// For what is too rare to be worth the time to compile it thrice.
+template <auto function>
+inline constexpr SimdVersions<std::remove_pointer_t<decltype(function)>> portable_version{
+    {function, function, function}};
 
 }  // namespace kerndiff::emulator

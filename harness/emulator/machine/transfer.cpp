@@ -37,8 +37,18 @@ void move_pieces(const Places& places, std::size_t offset, Word* row) {
 template <class T, Kind kind>
 void move_row(const Places& places, std::size_t offset, Word* row) {
   if constexpr (kind == Kind::read) {
-    if (places.offsets.step == 0U) {
-      return move_pieces<T, kind, 0>(places, offset, row);
+    // Vectors and pixels have up to four parts.
+    switch (places.offsets.step.value_or(sizeof(T))) {
+      case 0:
+        return move_pieces<T, kind, 0>(places, offset, row);
+      case 2 * sizeof(T):
+        return move_pieces<T, kind, 2 * sizeof(T)>(places, offset, row);
+      case 3 * sizeof(T):
+        return move_pieces<T, kind, 3 * sizeof(T)>(places, offset, row);
+      case 4 * sizeof(T):
+        return move_pieces<T, kind, 4 * sizeof(T)>(places, offset, row);
+      default:
+        break;
     }
   }
   move_pieces<T, kind, sizeof(T)>(places, offset, row);
