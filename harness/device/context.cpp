@@ -178,13 +178,14 @@ Failure Context::failure(CUresult status, Stage stage, std::string_view log) con
   if (!error_class) {
     throw trouble(DriverProblem::Kind::unusable_gpu, status, purpose_of(stage)).as_error();
   }
-  if (status == CUDA_ERROR_LAUNCH_TIMEOUT && !is_emulator()) {
-    // It is the same hang, whichever limit ends it.
+  const KerndiffEmulatorReport story = report();
+  if (status == CUDA_ERROR_LAUNCH_TIMEOUT && (!is_emulator() || story.faulting_threads > 0)) {
+    // It is the same hang, whatever ends it.
     Failure hang = failure_of({Ending::Kind::timed_out}, Stage::execute, "", "");
-    hang.message = "the kernel ran past the limit of the GPU's watchdog";
+    hang.message =
+        is_emulator() ? story.message : "the kernel ran past the limit of the GPU's watchdog";
     return hang;
   }
-  const KerndiffEmulatorReport story = report();
   Failure failure{.stage = stage,
                   .error_class = *error_class,
                   .code = status,

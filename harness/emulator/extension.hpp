@@ -49,7 +49,8 @@ struct KerndiffEmulatorReport {
   /// One line naming an executed operation whose result PTX leaves open, such as an integer
   /// division by zero, or "". Valid until the next driver call.
   const char* unspecified;
-  /// How many threads met the fault.
+  /// How many threads met the fault. After a launch timeout, how many are in a loop that has no way
+  /// out, which is none in a deadlock.
   unsigned long long faulting_threads;
   /// Whether an approximate instruction ran, so that a GPU may give other bits.
   bool approximated;

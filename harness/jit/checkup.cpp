@@ -120,9 +120,11 @@ ForkServer start_compiler(const Toolkit& toolkit) {
   if (!std::filesystem::exists(builtins)) {
     throw BrokenToolkit(toolkit, broken(toolkit, "builtins", builtins + " is missing"));
   }
+  // Each compile fills a fresh heap, which takes far fewer faults with huge pages.
   const Command command{
       {installed_path("libexec/kerndiff/kerndiff-compiler"), toolkit.nvrtc, builtins},
-      {"CUDA_CACHE_DISABLE=1"}};
+      {"CUDA_CACHE_DISABLE=1",
+       "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:" + environment("GLIBC_TUNABLES").value_or("")}};
   try {
     return ForkServer(command);
   } catch (const Error& error) {

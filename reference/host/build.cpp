@@ -169,7 +169,8 @@ HostBuild compile_units(const Compiler& compiler, const std::vector<std::string>
 
 /// Where a link to the build lies, if that can be told without preprocessing, which costs much
 /// beside a small kernel's compile for the GPU. It can where the case reads no header, not even by
-/// a name that is spliced or pasted together.
+/// a name that is spliced or pasted together. A cache that the caller names travels to other
+/// installations, which these links would not serve.
 std::optional<Path> link_to_build(const Case& test_case, const Unit& unit, const Compiler& compiler,
                                   const HostSettings& settings, SharedStorage storage) {
   static const RE2 may_read_header(R"(include|import|embed|\\\s|\?\?[=/]|##|%:|__DATE__|__TIME)",

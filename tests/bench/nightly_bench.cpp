@@ -4,6 +4,7 @@
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <nvrtc.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -127,20 +128,43 @@ void matrix_beside_bare_compiles(benchmark::State& state) {
   }
 }
 
-/// All that the machine's cores have worked. A compiler's process ends without being waited for, so
-/// no parent's count has it.
-double busy_seconds() {
+/// All that a core has worked. A compiler's process ends without being waited for, so no parent's
+/// count has it.
+double busy_seconds(int core) {
   std::ifstream fields("/proc/stat");
-  std::string name;
+  for (std::string word; fields >> word && word != fmt::format("cpu{}", core);) {
+  }
   std::array<double, 3> ticks{};
-  fields >> name >> ticks[0] >> ticks[1] >> ticks[2];
+  fields >> ticks[0] >> ticks[1] >> ticks[2];
   return (ticks[0] + ticks[1] + ticks[2]) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
-double busy_seconds_of(const std::function<void()>& work) {
-  const double before = busy_seconds();
-  work();
-  return busy_seconds() - before;
+/// Runs the two at once on a core each, so that both meet the same changes in the machine's speed.
+/// Returns their CPU times.
+std::array<double, 2> side_by_side(const std::array<std::function<void()>, 2>& works) {
+  cpu_set_t allowed;
+  checked(sched_getaffinity(0, sizeof allowed, &allowed), "list the cores");
+  if (CPU_COUNT(&allowed) < 2) {
+    throw Error("this needs two cores");
+  }
+  std::array<double, 2> seconds{};
+  std::array<int, 2> cores{};
+  for (int side = 0, core = 0; side < 2; ++side, ++core) {
+    while (!CPU_ISSET(core, &allowed)) {
+      ++core;
+    }
+    cores[side] = core;
+    seconds[side] = busy_seconds(core);
+    start([&] {
+      CPU_ZERO(&allowed);
+      CPU_SET(core, &allowed);
+      checked(sched_setaffinity(0, sizeof allowed, &allowed), "choose a core");
+      works[side]();
+    });
+  }
+  reap();
+  reap();
+  return {busy_seconds(cores[0]) - seconds[0], busy_seconds(cores[1]) - seconds[1]};
 }
 
 /// Each case's own build and its assembly, in the processes that a run uses too.
@@ -155,7 +179,8 @@ void compile_suite(const Matrix& matrix) {
   });
 }
 
-/// In CPU time, on an otherwise idle machine. The second run has the host builds of the first.
+/// In CPU time, on an otherwise idle machine. The second run has the host builds of the first, and
+/// the other core.
 void suite_beside_bare_compiles(benchmark::State& state) {
   const ScratchFolder out;
   const auto run_suite = [&] {
@@ -171,11 +196,11 @@ void suite_beside_bare_compiles(benchmark::State& state) {
          .default_arch = std::string(portable_arch)});
   };
   while (state.KeepRunning()) {
-    const double first = busy_seconds_of(run_suite);
-    const double bare = busy_seconds_of([&] { cost_of(compile); });
-    const double second = busy_seconds_of(run_suite);
-    state.counters = {
-        {"bare_s", bare}, {"first_times_bare", first / bare}, {"second_times_bare", second / bare}};
+    const auto [first, first_bare] = side_by_side({run_suite, compile});
+    const auto [bare, second] = side_by_side({compile, run_suite});
+    state.counters = {{"bare_s", bare},
+                      {"first_times_bare", first / first_bare},
+                      {"second_times_bare", second / bare}};
   }
 }
 

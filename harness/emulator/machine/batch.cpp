@@ -224,6 +224,12 @@ void Batch::run_to_completion() {
       throw Error(outcome.code, outcome.message);
     }
   }
+  if (!scheduler.stuck().empty()) {
+    const ActiveLanes stuck = ActiveLanes::of(scheduler.stuck());
+    outcome.faulting_threads += outcome.code == CUDA_SUCCESS ? stuck.count() : 0;
+    throw Error(CUDA_ERROR_LAUNCH_TIMEOUT,
+                "the kernel enters a loop that has no way out; " + describe_thread(stuck.leader()));
+  }
   if (!scheduler.live().empty()) {
     throw Error(CUDA_ERROR_LAUNCH_TIMEOUT,
                 "deadlock: every thread waits at a barrier or a warp operation that cannot "

@@ -52,7 +52,12 @@ bool Scheduler::switch_split() {
   return activate_first_runnable();
 }
 
-void Scheduler::note_loop(const LaneSet& lanes) {
+void Scheduler::note_loop(const LaneSet& lanes, std::size_t step) {
+  if (step + 1 == position_.step) [[unlikely]] {
+    stuck_ |= lanes;
+    blocked_ |= lanes;
+    interrupted_ = true;
+  }
   ++loops_taken_;
   if (++impatience_ >= patience) {
     impatience_ = 0;
@@ -63,7 +68,7 @@ void Scheduler::note_loop(const LaneSet& lanes) {
 
 void Scheduler::branch_all(std::size_t step) {
   if (step < position_.step) {
-    note_loop(active_.set);
+    note_loop(active_.set, step);
   }
   position_.step = step;
   interrupted_ |= step >= lead_;
@@ -77,7 +82,7 @@ void Scheduler::branch(const LaneSet& lanes, std::size_t step) {
     return branch_all(step);
   }
   if (step < position_.step) {
-    note_loop(lanes);
+    note_loop(lanes, step);
   }
   transfer(lanes, {position_.frame, step});
 }

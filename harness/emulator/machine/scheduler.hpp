@@ -52,6 +52,9 @@ class Scheduler {
   /// How many lanes were active then.
   std::size_t active_count() const { return active_count_; }
   const LaneSet& live() const { return live_; }
+  /// Those that have taken a branch to itself, which is what compilers leave of an endless loop
+  /// that does nothing. They are blocked for good.
+  const LaneSet& stuck() const { return stuck_; }
   /// While a step executes, this is already the next one.
   const Position& position() const { return position_; }
   const Frame& frame() const { return *position_.frame; }
@@ -80,7 +83,7 @@ class Scheduler {
   LaneSet lanes_that_must_wait() const;
   bool activate_first_runnable();
   void activate(std::vector<Split>::iterator split);
-  void note_loop(const LaneSet& lanes);
+  void note_loop(const LaneSet& lanes, std::size_t step);
   static void sum_up_active(Scheduler& scheduler);
 
   std::vector<Split> splits_;  ///< In order of position. The active lanes are in none.
@@ -93,6 +96,7 @@ class Scheduler {
   std::size_t active_count_ = 0;
   LaneSet live_;
   LaneSet blocked_;
+  LaneSet stuck_;
   LaneSet stepped_aside_;
   bool interrupted_ = false;
   std::size_t next_meeting_ = 0;
