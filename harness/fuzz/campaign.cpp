@@ -27,13 +27,19 @@ constexpr const char* lock_name = ".kerndiff-lock";
 /// How many batches each thread may screen while an earlier one waits to be followed up.
 constexpr std::size_t lead_per_thread = 16;
 
-std::vector<Program> programs_from(const FuzzOptions& options, std::uint64_t first,
-                                   std::uint64_t end) {
+std::vector<Program> programs_with(const FuzzOptions& options,
+                                   std::span<const std::uint64_t> numbers) {
   std::vector<Program> programs;
-  for (std::uint64_t number = first; number < end; ++number) {
+  for (const std::uint64_t number : numbers) {
     programs.push_back(program_of(options, number));
   }
   return programs;
+}
+
+/// Changes with the generator.
+std::string digest_of_programs(Family family) {
+  const std::vector<std::uint64_t> numbers = choose_programs({}, 0, 0, 10 * programs_per_batch, 1);
+  return digest(case_of_programs(programs_with({.family = family}, numbers), 0).source().text);
 }
 
 Descriptor claim(const Path& folder) {
@@ -53,12 +59,7 @@ Descriptor claim(const Path& folder) {
 }
 
 FuzzRecord open_record(const FuzzOptions& options, const FuzzEnvironment& environment) {
-  FuzzRecord fresh{
-      options.seed, options.shard.text(),
-      digest(
-          case_of_programs(programs_from({.family = options.family}, 0, 10 * programs_per_batch), 0)
-              .source()
-              .text)};
+  FuzzRecord fresh{options.seed, options.shard.text(), digest_of_programs(options.family)};
   std::ranges::transform(environment.settings, std::back_inserter(fresh.settings), label_of);
   fresh.family = options.family;
   fresh.without = options.without;
@@ -145,19 +146,23 @@ class FuzzCampaign {
     if (first >= options_.count || seconds() >= options_.seconds) {
       return false;
     }
-    if (queue_.size() >= lead_per_thread * options_.threads) {
+    if (queue_.size() >= lead_per_thread * options_.threads ||
+        (!queue_.empty() && queue_.begin()->first < steering_horizon(first, shards))) {
       moved_.wait(lock);
       return true;
     }
     const std::uint64_t end = std::min(options_.count, (own + 1) * programs_per_batch);
     next_number_ = end;
     std::optional<ScreenedBatch>& slot = queue_[first];
+    ScreenedBatch batch{choose_programs(record_.forms, options_.seed, first, end, shards)};
     lock.unlock();
     Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
-    ScreenedBatch batch{first, programs_from(options_, first, end)};
+    batch.programs = programs_with(options_, batch.numbers);
+    batch.forms.resize(batch.programs.size());
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment_.settings) {
-      batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
+      batch.symptoms.push_back(
+          screen.symptoms(batch.programs, batch.answers, setting, batch.forms));
     }
     lock.lock();
     slot = std::move(batch);
@@ -169,39 +174,43 @@ class FuzzCampaign {
     if (queue_.empty() || !queue_.begin()->second) {
       return false;
     }
+    const std::uint64_t first = queue_.begin()->first;
     const ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
+    count(first, batch);
     lock.unlock();
     const std::size_t old_groups = record_.groups.size();
-    Screen screen(executor_, input_seed_of(options_.seed, batch.first_number),
-                  environment_.settings[0].limits);
+    Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
     follow_up_failures(screen, batch, environment_, record_);
-    count(batch);
+    record_.seconds = seconds();
     write_fuzz_record(record_, environment_.folder / fuzz_record_name);
     options_.advanced(record_, old_groups);
     lock.lock();
-    queue_.erase(batch.first_number);
+    queue_.erase(first);
     moved_.notify_all();
     return true;
   }
 
-  void count(const ScreenedBatch& batch) {
+  void count(std::uint64_t first, const ScreenedBatch& batch) {
     for (std::size_t position = 0; position < batch.programs.size(); ++position) {
       const auto doubted = std::ranges::find_if(
           batch.symptoms, [&](const auto& symptoms) { return !symptoms[position].doubt.empty(); });
       if (doubted != batch.symptoms.end()) {
-        const UndecidedPrograms fresh{.first = batch.first_number + position};
+        const UndecidedPrograms fresh{.first = batch.numbers[position]};
         ++record_.undecided.try_emplace((*doubted)[position].doubt, fresh).first->second.count;
+      } else if (std::ranges::all_of(batch.symptoms, [&](const auto& symptoms) {
+                   return symptoms[position].label.empty();
+                 })) {
+        note_forms(record_.forms, batch.numbers[position], batch.forms[position]);
       }
     }
     record_.programs += batch.programs.size();
-    record_.next_program = batch.first_number + batch.programs.size();
-    record_.seconds = seconds();
+    record_.next_program = first + batch.programs.size();
   }
 
   Executor& executor_;
   const FuzzOptions& options_;
   const FuzzEnvironment& environment_;
-  /// Only the thread that is following up touches it.
+  /// Only the thread that is following up changes it, and its forms only under the lock.
   FuzzRecord record_;
 
   std::mutex mutex_;

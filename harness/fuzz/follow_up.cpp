@@ -206,7 +206,7 @@ class FailingProgram {
 
   FailureGroup group_of(std::span<const Program> programs) {
     FailureGroup group{
-        .program = batch_.first_number + position_, .label = label_, .setting = label_of(setting_)};
+        .program = batch_.numbers[position_], .label = label_, .setting = label_of(setting_)};
     const bool is_shrunk = programs.size() == 1 && is_shrinkable();
     const std::vector<Answer> answers =
         is_shrunk ? screen_.answers_of_host(programs) : batch_.answers;

@@ -13,11 +13,14 @@ namespace kerndiff {
 
 /// A batch with its outcome.
 struct ScreenedBatch {
-  std::uint64_t first_number = 0;
+  /// Of the programs.
+  std::vector<std::uint64_t> numbers;
   std::vector<Program> programs;
   std::vector<Answer> answers;
   /// For each setting, those of all the programs.
   std::vector<std::vector<Symptom>> symptoms;
+  /// For each program, those of its PTX in all settings.
+  std::vector<Names> forms;
 };
 
 /// Where a campaign tries its programs, and keeps what it finds.

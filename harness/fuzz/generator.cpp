@@ -37,7 +37,7 @@ std::vector<ValueType> choose_types(Dice& dice) {
 struct Leanings {
   bool may_use_headers = false;
   bool uses_libraries = false;
-  /// Each row has its turn, so that the ones that suit few types are not seldom seen.
+  /// As in a Lineage.
   std::uint64_t turn = 0;
 };
 
@@ -96,8 +96,10 @@ Swarm choose_swarm(Dice& dice, const Leanings& leanings) {
 
 class ProgramWriter {
  public:
-  ProgramWriter(std::uint64_t seed, const Leanings& leanings)
-      : dice_(seed), swarm_(choose_swarm(dice_, leanings)), kernel_(dice_, swarm_) {}
+  ProgramWriter(const Lineage& lineage, const Leanings& leanings)
+      : dice_(lineage.swarm_seed),
+        swarm_(lineage.inherit(choose_swarm(dice_, leanings), dice_)),
+        kernel_(dice_, swarm_) {}
 
   Program write() {
     for (int left = dice_.between(2, 4); left > 0; --left) {
@@ -373,14 +375,22 @@ class ProgramWriter {
 }  // namespace
 
 Program generate_program(std::uint64_t seed, std::uint64_t number, Family family) {
-  const std::uint64_t own_seed = short_digest(fmt::format("program {} {}", seed, number));
+  const auto seed_of = [&](std::uint64_t one) {
+    return short_digest(fmt::format("program {} {}", seed, one));
+  };
+  const std::uint64_t parent = parent_of(number);
+  Lineage lineage{seed_of(parent), parent};
+  if (parent != number) {
+    lineage.own_seed = seed_of(number);
+    lineage.parents_constructs = constructs_of(generate_program(seed, parent, family));
+  }
   if (is_lowered(family)) {
-    return generate_low_program(own_seed, number, family);
+    return generate_low_program(lineage, family);
   }
   const bool uses_libraries = family == Family::libraries;
   // The headers of the small floats cost as much as several programs, so few batches have them.
-  const bool may_use_headers = uses_libraries || input_seed_of(seed, number) % 8 == 0;
-  Program program = ProgramWriter(own_seed, {may_use_headers, uses_libraries, number}).write();
+  const bool may_use_headers = uses_libraries || input_seed_of(seed, parent) % 8 == 0;
+  Program program = ProgramWriter(lineage, {may_use_headers, uses_libraries, parent}).write();
   program.family = family;
   return program;
 }

@@ -9,6 +9,14 @@ namespace kerndiff {
 /// Programs go to a compiler in runs of this many numbers.
 inline constexpr std::uint64_t programs_per_batch = 40;
 
+/// Programs with numbers from this one on are relatives of those below it.
+inline constexpr std::uint64_t first_relative = 1'000'000'000;
+
+/// A program that is no relative is its own.
+constexpr std::uint64_t parent_of(std::uint64_t number) {
+  return number % first_relative;
+}
+
 /// The same on every machine, for one build of the grammar.
 Program generate_program(std::uint64_t seed, std::uint64_t number, Family family = Family::cuda);
 

@@ -38,10 +38,10 @@ bool fits(const LowOperation& row, Family family) {
 
 class LowProgramWriter {
  public:
-  LowProgramWriter(std::uint64_t seed, std::uint64_t turn, Family family)
-      : dice_(seed),
+  LowProgramWriter(const Lineage& lineage, Family family)
+      : dice_(lineage.swarm_seed),
         program_{.family = family},
-        swarm_(choose_rows(turn)),
+        swarm_(lineage.inherit(choose_rows(lineage.turn), dice_)),
         kernel_(dice_, swarm_, true) {}
 
   Program write() {
@@ -82,7 +82,6 @@ class LowProgramWriter {
         swarm.types.push_back(type);
       }
     }
-    // Each row has its turn, so that the ones that suit few types are not seldom seen.
     const std::array tables{value_operations(), statement_operations()};
     const std::size_t in_turn = turn % (tables[0].size() + tables[1].size());
     std::map<std::string_view, int> weights{{"", 2}};
@@ -309,8 +308,8 @@ class LowProgramWriter {
 
 }  // namespace
 
-Program generate_low_program(std::uint64_t seed, std::uint64_t turn, Family family) {
-  return LowProgramWriter(seed, turn, family).write();
+Program generate_low_program(const Lineage& lineage, Family family) {
+  return LowProgramWriter(lineage, family).write();
 }
 
 }  // namespace kerndiff

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
-#include "harness/fuzz/program.hpp"
+#include "harness/fuzz/lineage.hpp"
 
 namespace kerndiff {
 
-/// For a family that is lowered. `turn` picks a row that the program is to use often.
-Program generate_low_program(std::uint64_t seed, std::uint64_t turn, Family family);
+/// For a family that is lowered.
+Program generate_low_program(const Lineage& lineage, Family family);
 
 }  // namespace kerndiff

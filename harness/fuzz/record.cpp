@@ -55,7 +55,7 @@ void write_fuzz_record(const FuzzRecord& record, const Path& file) {
             {"programs", record.programs}, {"seconds", record.seconds},
             {"undecided", Json::object()}, {"findings", Json::array()},
             {"ruled_out", Json::array()},  {"family", name_of(record.family)},
-            {"without", record.without}};
+            {"without", record.without},   {"forms", record.forms}};
   for (const auto& [reason, programs] : record.undecided) {
     root["undecided"][reason] = {{"program", programs.first}, {"count", programs.count}};
   }
@@ -91,6 +91,12 @@ FuzzRecord read_fuzz_record(const Path& file) {
   if (const std::optional<JsonField> without = root.find("without")) {
     const std::vector<std::string> constructs = without->texts();
     record.without = {constructs.begin(), constructs.end()};
+  }
+  if (const std::optional<JsonField> forms = root.find("forms")) {
+    for (const std::string& form : forms->keys()) {
+      std::ranges::transform(forms->at(form).items(), std::back_inserter(record.forms[form]),
+                             count_in);
+    }
   }
   const JsonField undecided = root.at("undecided");
   for (const std::string& reason : undecided.keys()) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "harness/fuzz/program.hpp"
+#include "harness/fuzz/steering.hpp"
 #include "harness/triage/blame/examination.hpp"
 
 namespace kerndiff {
@@ -60,6 +61,8 @@ struct FuzzRecord {
   std::vector<FailureGroup> groups;
   Family family = Family::cuda;
   Names without;
+  /// Of the programs that passed everywhere, since relatives of the others would fail alike.
+  FormSightings forms;
 
   std::uint64_t count_findings() const;
   /// Whether more than 5% of the programs were undecided or ruled out.

@@ -2,6 +2,7 @@
 
 #include "harness/case/inputs.hpp"
 #include "harness/fuzz/batch.hpp"
+#include "harness/fuzz/steering.hpp"
 #include "harness/judge/fault.hpp"
 #include "harness/model/identity.hpp"
 #include "harness/support/text.hpp"
@@ -90,7 +91,8 @@ std::vector<Answer> Screen::answers_of(std::span<const Program> programs, const 
 }
 
 std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
-                                      std::span<const Answer> answers, const Setting& setting) {
+                                      std::span<const Answer> answers, const Setting& setting,
+                                      std::span<Names> forms) {
   std::vector<Symptom> found(programs.size());
   Symptom whole;
   if (std::ranges::all_of(answers, &std::string::empty, &Answer::problem)) {
@@ -99,6 +101,9 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
 
     const Verdict verdict = executor_.judge(batch, setting);
     whole = symptom_in(verdict);
+    if (!forms.empty()) {
+      add_forms(executor_.compile(batch, setting).ptx, forms);
+    }
     if (!is_remarkable(whole) || programs.size() == 1) {
       found[0] = whole;
       return found;
@@ -120,9 +125,9 @@ std::vector<Symptom> Screen::symptoms(std::span<const Program> programs,
   const std::size_t step = whole.kind.status == Status::timeout ? 1 : (programs.size() + 1) / 2;
   for (std::size_t start = 0; start < programs.size(); start += step) {
     const std::size_t count = std::min(step, programs.size() - start);
-    std::ranges::move(
-        symptoms(programs.subspan(start, count), answers.subspan(start, count), setting),
-        &found[start]);
+    std::ranges::move(symptoms(programs.subspan(start, count), answers.subspan(start, count),
+                               setting, forms.empty() ? forms : forms.subspan(start, count)),
+                      &found[start]);
   }
   return std::ranges::any_of(found, is_remarkable) ? found : std::vector(found.size(), whole);
 }

@@ -36,9 +36,9 @@ class Screen {
   std::vector<Answer> answers_of(std::span<const Program> programs, const Setting& control);
 
   /// Where a whole batch stops, as in a crash, it tries its parts. If none stops, all of the
-  /// batch has the failure.
+  /// batch has the failure. `forms` gets those of each program's PTX, unless it is empty.
   std::vector<Symptom> symptoms(std::span<const Program> programs, std::span<const Answer> answers,
-                                const Setting& setting);
+                                const Setting& setting, std::span<Names> forms = {});
 
   Executor& executor() const { return executor_; }
   std::uint64_t input_seed() const { return input_seed_; }

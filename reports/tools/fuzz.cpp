@@ -70,7 +70,8 @@ std::string format_failure_group(const FuzzEnvironment& environment, const Failu
 }
 
 std::string describe_progress(const FuzzRecord& record) {
-  return fmt::format("{} in {:.0f} s, {}", counted(record.programs, "program"), record.seconds,
+  return fmt::format("{} with {} of PTX in {:.0f} s, {}", counted(record.programs, "program"),
+                     counted(record.forms.size(), "form"), record.seconds,
                      counted(record.count_findings(), "finding"));
 }
 

@@ -1,5 +1,7 @@
 #include "harness/fuzz/follow_up.hpp"
 
+#include <numeric>
+
 #include "harness/case/manifest.hpp"
 #include "harness/fuzz/writer.hpp"
 #include "reports/tools/blame.hpp"
@@ -39,7 +41,8 @@ class FollowingUp : public InFolder {
  protected:
   FuzzRecord follow(std::vector<Program> programs) {
     Screen screen(executor, 9);
-    batch = {100, std::move(programs)};
+    batch = {std::vector<std::uint64_t>(programs.size()), std::move(programs)};
+    std::iota(batch.numbers.begin(), batch.numbers.end(), 100);
     batch.answers = screen.answers_of_host(batch.programs);
     for (const Setting& setting : environment.settings) {
       batch.symptoms.push_back(screen.symptoms(batch.programs, batch.answers, setting));
