@@ -48,7 +48,7 @@ add_library(kerndiff_reference STATIC
   exact/sums.cpp
   host/build.cpp host/compilers.cpp host/declarations.cpp host/device_code.cpp host/exports.cpp
   host/host.cpp host/instrumented.cpp host/observe.cpp host/preprocess.cpp host/rewrite.cpp
-  host/sanitizer_report.cpp host/sorted_tokens.cpp host/tokens.cpp host/unit.cpp
+  host/sanitizer_report.cpp host/sorted_tokens.cpp host/tokens.cpp host/unit.cpp host/zero_signs.cpp
   oracle.cpp sweep/exact_result.cpp sweep/formulas.cpp sweep/operand_block.cpp
   sweep/round_estimates.cpp)
 kerndiff_vectorise(oracle.cpp sweep/operand_block.cpp sweep/round_estimates.cpp)

@@ -327,7 +327,10 @@ Verdict Pipeline::try_once(const Trial& trial, const TrialContext& context, cons
       return job.run(device, image, emulation, held != nullptr && is_first);
     };
     const auto launch = [&] { return held != nullptr ? run(*held) : devices.use(run); };
-    const auto load = [&] { return load_on(devices, image); };
+    const auto load = [&] {
+      const bool has_loaded = has_unchecked_ptx(case_, setting_.target.route);
+      return has_loaded ? Execution{} : load_on(devices, image);
+    };
     const bool is_shared =
         launches_ != nullptr && is_first && context.is_emulator && held == nullptr;
     Execution execution = without_folder(

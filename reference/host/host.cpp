@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <re2/re2.h>
 #include <algorithm>
-#include <cmath>
 
 #include "harness/case/source.hpp"
 #include "harness/model/volume.hpp"
 #include "reference/host/build.hpp"
 #include "reference/host/compilers.hpp"
 #include "reference/host/observe.hpp"
+#include "reference/host/zero_signs.hpp"
 
 namespace kerndiff {
 namespace {
@@ -43,37 +42,6 @@ std::optional<std::string> why_impossible(const Launch& launch) {
     return fmt::format("shared_bytes is {}, more than {}", launch.shared_bytes, most_shared_bytes);
   }
   return std::nullopt;
-}
-
-/// A -0, or the infinity that dividing by one gives.
-bool may_come_of_negative_zero(const ExpectedBuffer& buffer) {
-  const ScalarType type = buffer.values.type;
-  for (std::size_t index = 0; buffer.is_output && is_float(type) && index < buffer.values.size();
-       ++index) {
-    const double value = to_double(type, buffer.values[index]);
-    if (std::isinf(value) || (value == 0 && std::signbit(value))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool reads_signs(const Source& source) {
-  static const RE2 call(R"(copysign|signbit|atan2|_as_u?(int|longlong))", RE2::Latin1);
-  return RE2::PartialMatch(source.text, call);
-}
-
-bool alike_but_for_zero_signs(const ExpectedBuffer& first, const ExpectedBuffer& second) {
-  const ScalarType type = first.values.type;
-  for (std::size_t index = 0; index < first.values.size(); ++index) {
-    const double one = to_double(type, first.values[index]);
-    const double other = to_double(type, second.values[index]);
-    const bool same_float = one == other || (std::isnan(one) && std::isnan(other));
-    if (is_float(type) ? !same_float : first.values[index] != second.values[index]) {
-      return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace
@@ -122,10 +90,7 @@ Expectation run_on_host(const Case& test_case, std::span<const Buffer> inputs,
   }
   HostJob job = job_of(test_case, inputs, settings.symbols, build.library);
   Expectation folded = observe(test_case, job, settings.limits);
-  const bool may_be_misfolded =
-      !folded.buffers.empty() && (std::ranges::any_of(folded.buffers, may_come_of_negative_zero) ||
-                                  std::ranges::any_of(test_case.program.sources, reads_signs));
-  if (!may_be_misfolded ||
+  if (!may_show_sign_of_zero(test_case, folded.buffers) ||
       is_clang(settings.compiler.empty() ? usual_compiler() : settings.compiler)) {
     return folded;
   }

@@ -291,3 +291,57 @@ KERNEL vector_sum(GLOBAL float* out, GLOBAL const float* in) {
   const float4 parts = ((GLOBAL const float4*)in)[INDEX(0)];
   out[INDEX(0)] = parts.x + parts.y + parts.z + parts.w;
 }
+
+// The rest do the work of kernels that `capture` finds in llm.c and in NVIDIA's cuda-samples.
+
+// `in` holds the weights, their gradients and their two moments.
+KERNEL adam_step(GLOBAL float* out, GLOBAL const float* in) {
+  const size_t count = BLOCKS(0) * BLOCK_SIZE(0);
+  const size_t index = INDEX(0);
+  const float gradient = in[count + index];
+  const float mean = (0.9f * in[2 * count + index] + 0.1f * gradient) / 0.41f;
+  const float square = (0.999f * in[3 * count + index] + 0.001f * gradient * gradient) / 0.005f;
+  out[index] = 2 + in[index] - 1e-3f * (mean / (sqrt(square) + 1e-8f) + 0.01f * in[index]);
+}
+
+// Adds the rows of a token and of its position. `in` holds the tokens, then both tables.
+KERNEL embedding(GLOBAL unsigned* out, GLOBAL const unsigned* in) {
+  const int channels = BLOCK_SIZE(0) * 3;
+  const int position = (int)INDEX(0) / channels;
+  const int channel = (int)INDEX(0) % channels;
+  const int token = in[position] % 128;
+  out[INDEX(0)] = in[token * channels + channel] + in[(128 + position % 64) * channels + channel];
+}
+
+KERNEL option_price(GLOBAL float* out, GLOBAL const float* in) {
+  const int count = BLOCKS(0) * BLOCK_SIZE(0);
+  const float ratio = 1 + in[INDEX(0)];
+  const float years = 1 + 4 * in[count + INDEX(0)];
+  const float spread = 0.3f * sqrt(years);
+  const float upper = (log(ratio) + 0.065f * years) / spread;
+  out[INDEX(0)] = ratio * erfc(-0.70710678f * upper) -
+                  exp(-0.02f * years) * erfc(0.70710678f * (spread - upper));
+}
+
+KERNEL convolution(GLOBAL float* out, GLOBAL const float* in) {
+  SHARED float window[256 + 16];
+  window[THREAD(0)] = in[INDEX(0)];
+  if (THREAD(0) < 16) {
+    window[256 + THREAD(0)] = in[INDEX(0) + 256];
+  }
+  BARRIER();
+  float sum = 0;
+  for (int tap = 0; tap <= 16; ++tap) {
+    sum += in[tap] * window[THREAD(0) + tap];
+  }
+  out[INDEX(0)] = sum;
+}
+
+KERNEL column_sums(GLOBAL float* out, GLOBAL const float* in) {
+  const size_t columns = BLOCKS(0) * BLOCK_SIZE(0);
+  double sum = 0;
+  for (size_t row = 0; row < BLOCK_SIZE(0) / 8; ++row) {
+    sum += in[row * columns + INDEX(0)];
+  }
+  out[INDEX(0)] = (float)sum;
+}

@@ -70,7 +70,12 @@ std::vector<Workload> portable_workloads(unsigned scale) {
           integers("wide_hash", 1024, 1, 1 << 30),
           integers("median", 256, 2, 1 << 30),
           integers("binary_search", 256, 1, 1 << 30),
-          floats("vector_sum", 1024, 4)};
+          floats("vector_sum", 1024, 4),
+          floats("adam_step", 1024, 4),
+          integers("embedding", 2048, 1, 1 << 30),
+          floats("option_price", 512, 2),
+          floats("convolution", 1024, 2),
+          floats("column_sums", 128, 32)};
 }
 
 bool agrees(const Workload& workload, const Words& output, const Words& expected) {

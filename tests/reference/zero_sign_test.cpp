@@ -34,6 +34,22 @@ TEST_F(ZeroSign, TheSignIsRightWhereItBecomesSomethingElse) {
       ElementsAre(2));
 }
 
+TEST_F(ZeroSign, TheSignIsRightInABufferOfIntegers) {
+  for (const std::string body :
+       {"(int* out, int zero) { *(double*)out = 0.0 - (double)(unsigned)zero; }",
+        "(int* out, int zero) { float x = 0.0f - (float)zero; memcpy(out, &x, 4); out[1] = *out "
+        ">>= 31; }"}) {
+    EXPECT_THAT(first_buffer(run(body, {output(i32, 2), by_value("zero", i32, {0})})),
+                ElementsAre(0, 0))
+        << body;
+  }
+  EXPECT_THAT(first_buffer(run_source(R"(
+      struct Item { int key; float value; };
+      extern "C" __global__ void k(Item* out, int zero) { *out = {7, 0.0f - (float)zero}; })",
+                                      {output(i32, 2), by_value("zero", i32, {0})})),
+              ElementsAre(7, 0));
+}
+
 TEST_F(ZeroSign, ANegativeZeroLeavesConstantArraysIntact) {
   EXPECT_THAT(first_buffer(run_source(R"(
       __device__ float table[] = {0.1, 0.2, 0.3};
