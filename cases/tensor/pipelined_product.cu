@@ -17,8 +17,8 @@ extern "C" __global__ void k(unsigned* c, const __grid_constant__ TensorMap a,
   }
   hand_over_shared();
   unsigned z[8] = {};
-  for (int turn = 0; turn < depth / 64; ++turn) {
-    const int stage = turn % 2, round = turn / 2;
+  for (int turn = 0; turn * 64 < depth; ++turn) {
+    const unsigned stage = turn % 2, round = turn / 2;
     if (threadIdx.x == 128) {
       if (round > 0) empty[stage].wait((round - 1) % 2);
       full[stage].arrive_expecting(sizeof left[0] + sizeof right[0]);

@@ -11,5 +11,5 @@ extern "C" __global__ void store(unsigned* out, const unsigned* in) {
   asm volatile("stmatrix.sync.aligned.m8n8." TEXT(FORM) ".shared.b16 [%0], " PICK(S_, COUNT) ";"
                :: "r"(row), "r"(in[0]), "r"(in[32]), "r"(in[64]), "r"(in[96]) : "memory");
   __syncthreads();
-  for (int at = threadIdx.x; at < COUNT * 32; at += 32) out[at] = tile[at];
+  for (int i = 0; i < COUNT; ++i) out[i * 32 + threadIdx.x] = tile[i * 32 + threadIdx.x];
 }

@@ -10,8 +10,8 @@ extern "C" __global__ void k(float* c, const half* a, const half* b, int n, int 
   fragment<accumulator, 16, 16, 16, float> sums[2][2];
   for (int i = 0; i < 4; ++i) fill_fragment(sums[i / 2][i % 2], 0);
   for (int start = 0; start < depth; start += step) {
-    for (int at = threadIdx.x; at < 64 * step / 8; at += blockDim.x) {
-      const int line = at / (step / 8), along = at % (step / 8) * 8;
+    for (int first = 0; first < 64; first += 32) {
+      const int line = first + threadIdx.x / 4, along = threadIdx.x % 4 * 8;
       const auto chunk = [&](const half* all, int tile) {
         return *reinterpret_cast<const uint4*>(all + (tile * 64 + line) * depth + start + along);
       };

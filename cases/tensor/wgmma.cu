@@ -12,10 +12,11 @@
 
 constexpr unsigned row_bytes = SWIZZLE == 0 ? 16 : SWIZZLE;
 
-// Copies the chunks of a matrix with so many lines, and describes it.
+// Copies a matrix with so many lines, at most one chunk in each thread, and describes it.
 __device__ unsigned long long place(char* tile, const uint4* chunks, unsigned lines) {
   const unsigned eight_rows = 8 * row_bytes, width = row_bytes / 16;
-  for (unsigned at = threadIdx.x; at < lines * 2; at += blockDim.x) {
+  const unsigned at = threadIdx.x;
+  if (at < lines * 2) {
 #ifdef TRANSPOSED
     const unsigned k = at / (lines / 8), chunk = at % (lines / 8);
     const unsigned offset = (chunk / width * 16 + k) * row_bytes + chunk % width * 16;

@@ -17,5 +17,6 @@ extern "C" __global__ void k(float* d, const half* a, const half* b) {
   for (float& element : sum.x) element *= 4;
   store_matrix_sync(tile, sum, 16, mem_col_major);
   __syncwarp();
-  for (int at = threadIdx.x; at < 256; at += 32) d[at] = tile[at % 16 * 16 + at / 16];
+  const int top = threadIdx.x / 16, column = threadIdx.x % 16;
+  for (int i = 0; i < 16; i += 2) d[(top + i) * 16 + column] = tile[column * 16 + top + i];
 }
