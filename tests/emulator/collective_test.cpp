@@ -92,6 +92,17 @@ TEST(Barriers, ADeadlockIsReportedAndNotWaitedFor) {
   const Result result = run(kernel("bar.sync %warpid;"), {0}, {64});
   EXPECT_EQ(result.code, CUDA_ERROR_LAUNCH_TIMEOUT);
   EXPECT_THAT(result.message, HasSubstr("deadlock"));
+  EXPECT_EQ(result.faulting_threads, 0U);
+}
+
+TEST(Barriers, ThreadsThatBranchToThemselvesAreReportedUnlessAnotherFaults) {
+  const std::string spin = "setp.gt.u32 %p0, %thread, 60; self: @%p0 bra self;";
+  const Result result = run(kernel(spin + "bar.sync 0;"), {0}, {64});
+  EXPECT_EQ(result.code, CUDA_ERROR_LAUNCH_TIMEOUT);
+  EXPECT_EQ(result.faulting_threads, 3U);
+  EXPECT_THAT(result.message, HasSubstr("no way out; block: [0,0,0], thread: [61,0,0]"));
+  EXPECT_EQ(run(kernel(spin + "trap;"), {0}, {64}).code, CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(run(kernel(spin), {0}, {61}).code, CUDA_SUCCESS);
 }
 
 TEST(Barriers, InSharedMemoryGoThroughPhases) {
