@@ -14,12 +14,12 @@ __device__ __noinline__ void fill(Fields& fields, unsigned long long x, unsigned
 }
 
 extern "C" __global__ void k(
-    long long* out, const unsigned long long* xs, const unsigned long long* ys) {
+    long long* out, Fields* stored, const unsigned long long* xs, const unsigned long long* ys) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned long long x = xs[i];
   unsigned long long y = ys[i];
   out += 5 * i;
-  Fields fields{};
+  Fields& fields = stored[i];
   fill(fields, x, y);
   fields.across += 5;
   out[0] = fields.low;

@@ -11,7 +11,7 @@ __device__ __noinline__ unsigned spoil_original(Box box, Box* original, int n) {
 }
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   out += 4 * i;
   Box box{{x, 1, 2, x >> 3, 4, x * 5}};

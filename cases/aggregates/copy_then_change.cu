@@ -1,7 +1,7 @@
 struct Block { unsigned words[9]; unsigned short halves[2]; };
 
 extern "C" __global__ void k(Block* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   Block& first = out[2 * i];
   Block& second = out[2 * i + 1];

@@ -9,7 +9,7 @@ __device__ __noinline__ int down(Right* right) {
 }
 
 extern "C" __global__ void k(int* out, const short* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   short x = xs[i];
   out += 3 * i;
   Both both;

@@ -6,7 +6,9 @@ __device__ Matrix transposed(const Matrix& from) {
 }
 __device__ __noinline__ Matrix shifted(const Matrix& from, const Matrix& other) {
   Matrix to;
-  for (int n = 0; n < 9; ++n) to.at[n / 3][n % 3] = from.at[(n + 1) % 3][n / 3] - other.at[0][0];
+  for (int n = 0; n < 9; ++n) {
+    to.at[n / 3][n % 3] = from.at[(n + 1) % 3][n / 3] - 2 * other.at[n % 3][n / 3];
+  }
   return to;
 }
 

@@ -8,20 +8,28 @@ struct Derived : Base {
   signed char extra;
   short more;
 };
-__device__ __noinline__ void assign(Base& to, const Base& from) { to = from; }
+__device__ __noinline__ void exchange(Base& first, Base& second) {
+  Base kept = first;
+  first = second;
+  second = kept;
+}
+__device__ void report(int* out, const Derived& derived) {
+  out[0] = derived.word;
+  out[1] = derived.byte;
+  out[2] = derived.extra;
+  out[3] = derived.more;
+}
 
 extern "C" __global__ void k(int* out, const int* xs) {
   int i = threadIdx.x;
   int x = xs[i];
-  out += 6 * i;
-  Derived called(x);
-  assign(called, Derived(~x));
+  out += 12 * i;
+  Derived first(x);
+  Derived second(~x);
+  exchange(first, second);
   Derived inlined(x);
-  static_cast<Base&>(inlined) = Base(i);
-  out[0] = called.word;
-  out[1] = called.byte;
-  out[2] = called.extra;
-  out[3] = called.more;
-  out[4] = inlined.word + inlined.byte;
-  out[5] = inlined.extra + inlined.more;
+  static_cast<Base&>(inlined) = Base(x ^ 0x5a5a5a5a);
+  report(out, first);
+  report(out + 4, second);
+  report(out + 8, inlined);
 }

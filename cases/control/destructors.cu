@@ -4,9 +4,9 @@ struct Mark {
   __device__ Mark(unsigned& trace, unsigned id) : trace(trace), id(id) { trace = trace * 11 + id; }
   __device__ ~Mark() { trace = trace * 13 + id; }
 };
-__device__ unsigned walk(unsigned& trace, int way) {
+__device__ unsigned walk(unsigned& trace, unsigned way) {
   Mark outer(trace, 1);
-  for (int n = 0; n < 3; ++n) {
+  for (unsigned n = 0; n < 3; ++n) {
     Mark pair[2] = {{trace, 2}, {trace, 3}};
     if (way % 4 == n) continue;
     const Mark& extended = Mark(trace, 4);
@@ -17,7 +17,7 @@ __device__ unsigned walk(unsigned& trace, int way) {
 }
 
 extern "C" __global__ void k(unsigned* out) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out += 2 * i;
   unsigned trace = 0;
   out[0] = walk(trace, i);

@@ -1,5 +1,5 @@
 extern "C" __global__ void k(unsigned char* out, const unsigned char* bytes) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out += 20 * i;
   int rounds = (i + 4) / 4;
   switch ((i + 1) % 4) {

@@ -1,7 +1,7 @@
-extern "C" __global__ void k(unsigned* out, const int* xs, const int* ys) {
+extern "C" __global__ void k(unsigned* out, const int* values) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  int x = xs[i];
-  int y = ys[i];
+  int x = values[threadIdx.x];
+  int y = values[blockIdx.x];
   unsigned path = 0;
   if (x < y) {
     path |= 1;

@@ -1,5 +1,5 @@
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   out += 2 * i;
   unsigned sum = x;

@@ -5,8 +5,8 @@ __device__ __noinline__ unsigned walk(unsigned seed, unsigned depth) {
   return left * 7 + right + depth;
 }
 
-extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
+extern "C" __global__ void k(unsigned* out, const unsigned* xs, const unsigned* depths) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned x = xs[i];
-  out[i] = walk(x, x % 7);
+  out[i] = walk(x, depths[i]);
 }

@@ -1,9 +1,9 @@
 extern "C" __global__ void k(unsigned* out, const unsigned char* symbols) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out += 2 * i;
   enum { idle, number, escape, word } state = idle;
   unsigned trace = 0;
-  for (int n = 0; n < i / 2; ++n) {
+  for (unsigned n = 0; n < i / 2; ++n) {
     unsigned char symbol = symbols[i + n];
     switch (state) {
       case idle: state = symbol == 0 ? idle : symbol == 1 ? number : word; break;

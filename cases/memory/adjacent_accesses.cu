@@ -1,5 +1,5 @@
 extern "C" __global__ void k(unsigned* out, const unsigned* words) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out += 12 * i;
   const unsigned* from = words + i;
   unsigned* to = out + i % 4;

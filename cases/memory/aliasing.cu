@@ -5,6 +5,6 @@ __device__ __noinline__ int overwrite(int* first, int* second) {
 }
 
 extern "C" __global__ void k(int* out, int* cells) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out[i] = overwrite(&cells[2 * i], &cells[2 * i + i % 2]);
 }

@@ -2,7 +2,7 @@ __device__ __noinline__ void bump(int* place, int amount) { *place += amount; }
 
 extern "C" __global__ void k(int* data) {
   __shared__ int tile[96];
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   int own = 1000;
   tile[i] = 2000;
   bump(i % 3 == 0 ? &data[i] : i % 3 == 1 ? &tile[i] : &own, i);

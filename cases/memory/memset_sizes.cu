@@ -1,5 +1,5 @@
 extern "C" __global__ void k(unsigned* out, const int* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   int x = xs[i];
   out += 64 * i;
   unsigned char* bytes = (unsigned char*)out;

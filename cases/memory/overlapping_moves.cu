@@ -1,8 +1,8 @@
 extern "C" __global__ void k(unsigned char* out) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   out += 48 * i;
   int gap = i % 8;
-  int count = 2 * (i / 8) + 1;
+  int count = i / 16;
   // The first repeats a pattern, which neither memcpy nor memmove does.
   for (int n = 0; n < count; ++n) out[n + gap] = out[n];
   unsigned char* rest = out + 24;

@@ -1,5 +1,5 @@
 extern "C" __global__ void k(unsigned long long* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   out += 8 * i;
   unsigned char* bytes = (unsigned char*)out;

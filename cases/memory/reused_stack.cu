@@ -3,11 +3,11 @@ __device__ __noinline__ void fill(unsigned* to, int count, unsigned seed) {
 }
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
-  out += 2 * i;
-  unsigned lasting[5];
-  fill(lasting, 5, x);
+  out += 5 * i;
+  unsigned lasting[4];
+  fill(lasting, 4, x);
   unsigned sum = 0;
   for (int round = 0; round < 3; ++round) {
     if (i >> round & 1) {
@@ -15,11 +15,11 @@ extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
       fill(small, 3, sum);
       sum += small[i % 3];
     } else {
-      unsigned large[9];
-      fill(large, 9, ~sum);
-      lasting[round] += large[i % 9];
+      unsigned large[11];
+      fill(large, 11, ~sum);
+      lasting[round] += large[i % 11];
     }
   }
   out[0] = sum;
-  out[1] = lasting[i % 5];
+  for (int n = 0; n < 4; ++n) out[1 + n] = lasting[n];
 }

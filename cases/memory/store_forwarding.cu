@@ -17,7 +17,7 @@ extern "C" __global__ void k(
   put(bytes, x);
   put(bytes + 8, ~x);
   put(bytes + 6, y);
-  put(bytes + 3, (short)i);
+  put(bytes + 3, (short)(y >> 11));
   out[0] = get<unsigned long long>(bytes);
   out[1] = get<int>(bytes + 2);
   out[2] = get<short>(bytes + 9);

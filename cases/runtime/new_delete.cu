@@ -1,5 +1,5 @@
 struct Base {
-  unsigned* trace = nullptr;
+  unsigned* trace;
   unsigned mark = 7;
   __device__ virtual ~Base() { *trace = *trace * 31 + mark; }
 };
@@ -14,7 +14,7 @@ extern "C" __global__ void k(unsigned* out, const unsigned* in) {
   *trace = x;
   Base* one = x & 8 ? new Derived : new Base;
   one->trace = trace;
-  unsigned count = x % 4 + 1;
+  unsigned count = threadIdx.x % 16 + 1;
   Derived* several = new Derived[count];
   for (unsigned n = 0; n < count; ++n) {
     several[n].trace = trace;

@@ -4,7 +4,7 @@ struct Node {
 };
 
 struct View {
-  char tag;
+  signed char tag;
   long long* sums;
   int count;
 };

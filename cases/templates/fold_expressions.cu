@@ -10,7 +10,7 @@ __device__ int until_zero(Ts... values) {
 }
 
 extern "C" __global__ void k(long long* out, const short* xs, const short* ys) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   short x = xs[i];
   short y = ys[i];
   out += 5 * i;

@@ -5,7 +5,7 @@ __device__ __noinline__ unsigned twice(Function function) {
 }
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   out += 5 * i;
   unsigned char small = x;

@@ -1,7 +1,7 @@
 __device__ int pick(int x) { return x + 1; }
 __device__ int pick(unsigned x) { return x % 1000 + 2; }
 __device__ int pick(long long x) { return x + 3; }
-__device__ int pick(double x) { return x + 4; }
+__device__ int pick(double x) { return x * 0.7; }
 template <class T, int size = sizeof(T)>
 struct Scale { static constexpr int value = 1; };
 template <class T>

@@ -9,7 +9,7 @@ struct Bits {
 };
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = threadIdx.x;
+  unsigned i = threadIdx.x;
   unsigned x = xs[i];
   out += 3 * i;
   unsigned grid[2][3] = {{x, 1, 2}, {3, ~x, 5}};

@@ -17,16 +17,15 @@ __device__ __noinline__ Mixed changed(Mixed tuple) {
   return tuple;
 }
 
-extern "C" __global__ void k(double* out, const int* xs, const float* ys) {
+extern "C" __global__ void k(int* out, double* doubles, float* floats, const int* xs) {
   int i = threadIdx.x;
   int x = xs[i];
-  float y = ys[i];
-  out += 6 * i;
-  Mixed tuple = changed(Mixed(x, x & 2, x, x >> 8, y, x >> 24));
+  out += 4 * i;
+  Mixed tuple = changed(Mixed(x, x & 2, -doubles[i], x >> 8, -floats[i], x >> 24));
   out[0] = get<0>(tuple);
   out[1] = get<1>(tuple);
-  out[2] = get<2>(tuple);
-  out[3] = get<3>(tuple);
-  out[4] = get<4>(tuple);
-  out[5] = get<5>(tuple);
+  doubles[i] = get<2>(tuple);
+  out[2] = get<3>(tuple);
+  floats[i] = get<4>(tuple);
+  out[3] = get<5>(tuple);
 }
