@@ -1,7 +1,8 @@
 #include "edges.cuh"
 
-// -0, the least subnormal, a third, 1, -1 and the largest float.
-using Operands = Values<unsigned, 0x80000000, 1, 0x3eaaaaab, 0x3f800000, 0xbf800000, 0x7f7fffff>;
+// -0, the least subnormal, a third, 1, 1.7, -1.7 and the largest float.
+using Operands = Values<unsigned, 0x80000000, 1, 0x3eaaaaab, 0x3f800000, 0x3fd9999a, 0xbfd9999a,
+                        0x7f7fffff>;
 
 extern "C" __global__ void k(float* out) {
   each_pair(Operands{}, [&](unsigned first, unsigned second) {

@@ -13,7 +13,7 @@ extern "C" __global__ void k(unsigned char* out, const int* ns, const long long*
   out[6] = n != -0.0f;
   out[7] = (unsigned)n > -1.0f;
   out[8] = (unsigned)n >= 4294967296.0f;
-  out[9] = (int)y < 2147483648.0f;
+  out[9] = (int)(y >> 32) < 2147483648.0f;
   out[10] = y >= 9223372036854775808.0;
   out[11] = (unsigned char)y <= 254.5f;
 }

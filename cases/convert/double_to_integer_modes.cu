@@ -1,8 +1,6 @@
-extern "C" __global__ void k(long long* out, const double* edges, const int* quarters) {
+extern "C" __global__ void k(long long* out, const double* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  double edge = edges[i];
-  int quarter = quarters[i];
-  double x = i < 384 ? edge : quarter * 0.25;
+  double x = xs[i];
   out += 16 * i;
   out[0] = __double2int_rn(x);
   out[1] = __double2int_rz(x);

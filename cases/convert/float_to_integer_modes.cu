@@ -1,8 +1,6 @@
-extern "C" __global__ void k(long long* out, const float* edges, const int* quarters) {
+extern "C" __global__ void k(long long* out, const float* xs) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float edge = edges[i];
-  int quarter = quarters[i];
-  float x = i < 384 ? edge : quarter * 0.25f;
+  float x = xs[i];
   out += 16 * i;
   out[0] = __float2int_rn(x);
   out[1] = __float2int_rz(x);

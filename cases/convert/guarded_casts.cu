@@ -3,8 +3,6 @@ extern "C" __global__ void k(long long* out, const float* xs, const double* ys) 
   float x = xs[i];
   double y = ys[i];
   out += 8 * i;
-  // The last threads take the floats on and beside 2^31 and 2^32, of both signs.
-  if (i >= 240) x = __uint_as_float((0x4f000000u | (i & 8) << 20 | (i & 4u) << 29) + (i & 3) - 1);
   out[0] = x >= 2147483648.0f ? 2147483647 : x >= -2147483648.0f ? (int)x : -5;
   out[1] = x > -1 && x < 4294967296.0f ? (unsigned)x : 7;
   out[2] = (int)fminf(fmaxf(x, -100.5f), 100.5f);

@@ -1,9 +1,9 @@
 extern "C" __global__ void k(
-    double* out, const unsigned long long* xs, const unsigned long long* ys, const unsigned* ns) {
+    double* out, const unsigned long long* xs, const unsigned long long* ys) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   unsigned long long x = xs[i];
   unsigned long long y = ys[i];
-  unsigned n = ns[i];
+  unsigned n = threadIdx.x;
   unsigned __int128 a = ((unsigned __int128)x << 64 | y) >> n;
   out += 5 * i;
   out[0] = (double)a;

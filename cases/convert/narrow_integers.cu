@@ -1,17 +1,18 @@
-extern "C" __global__ void k(double* out, const float* xs, const unsigned* ys) {
+extern "C" __global__ void k(int* narrowed, double* widened, const float* xs, const unsigned* ys) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float x = xs[i];
   unsigned y = ys[i];
-  out += 11 * i;
-  out[0] = (signed char)x;
-  out[1] = (unsigned char)(x + 128);
-  out[2] = (short)(x * 256);
-  out[3] = (unsigned short)((double)x * 256 + 32768);
-  out[4] = (bool)(x - truncf(x * 0.01f));
-  out[5] = (float)(signed char)y;
-  out[6] = (float)(unsigned char)(y >> 8);
-  out[7] = (float)(short)(y >> 16);
-  out[8] = (double)(unsigned short)y;
-  out[9] = (float)(y > 5);
-  out[10] = (float)-(y > 5);
+  narrowed += 5 * i;
+  narrowed[0] = (signed char)x;
+  narrowed[1] = (unsigned char)(x + 128);
+  narrowed[2] = (short)(x * 256);
+  narrowed[3] = (unsigned short)((double)x * 256 + 32768);
+  narrowed[4] = (bool)__uint_as_float(y);
+  widened += 6 * i;
+  widened[0] = (float)(signed char)y;
+  widened[1] = (float)(unsigned char)(y >> 8);
+  widened[2] = (float)(short)(y >> 16);
+  widened[3] = (double)(unsigned short)y;
+  widened[4] = (float)(y > 31);
+  widened[5] = (float)-(y > 31);
 }

@@ -3,6 +3,7 @@ extern "C" __global__ void k(unsigned short* out, const unsigned char* first,
   __shared__ unsigned short table[25][32];
   int row = threadIdx.x + 1;
   table[row][0] = row;
+#pragma unroll 1
   for (int column = threadIdx.x; column < 32; column += 24) table[0][column] = column;
 #pragma unroll 1
   for (int diagonal = 2; diagonal <= 24 + 31; ++diagonal) {

@@ -1,3 +1,9 @@
+// A quarter of a turn, in steps of pi / 32.
+__constant__ float cosines[17] = {1, 0.99518473f, 0.98078528f, 0.95694034f, 0.92387953f,
+                                  0.88192126f, 0.83146961f, 0.77301045f, 0.70710678f, 0.63439328f,
+                                  0.55557023f, 0.47139674f, 0.38268343f, 0.29028468f, 0.19509032f,
+                                  0.09801714f, 0};
+
 extern "C" __global__ void k(float2* out, const float2* in) {
   __shared__ float2 points[64];
   unsigned t = threadIdx.x;
@@ -7,8 +13,9 @@ extern "C" __global__ void k(float2* out, const float2* in) {
     __syncthreads();
     unsigned offset = t & (half - 1);
     unsigned low = 2 * t - offset;
-    float sine, cosine;
-    sincospif(-float(offset) / half, &sine, &cosine);
+    int angle = offset * 32 / half;
+    float sine = -cosines[abs(16 - angle)];
+    float cosine = angle < 16 ? cosines[angle] : -cosines[32 - angle];
     float2 a = points[low];
     float2 b = points[low + half];
     float2 turned = {b.x * cosine - b.y * sine, b.x * sine + b.y * cosine};

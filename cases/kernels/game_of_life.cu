@@ -1,6 +1,6 @@
 extern "C" __global__ void k(unsigned char* cells, int steps) {
   __shared__ unsigned char boards[2][11][13];
-  int x = threadIdx.x, y = threadIdx.y;
+  unsigned x = threadIdx.x, y = threadIdx.y;
   bool alive = cells[13 * y + x];
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {

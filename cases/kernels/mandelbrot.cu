@@ -1,7 +1,7 @@
-extern "C" __global__ void k(unsigned* counts, float* last, unsigned limit) {
+extern "C" __global__ void k(unsigned* counts, float2* last, float pitch, unsigned limit) {
   int column = blockIdx.x * 16 + threadIdx.x;
   int row = blockIdx.y * 8 + threadIdx.y;
-  float real = column * 0.09375f - 2, imaginary = row * 0.125f - 1;
+  float real = (column - 22) * pitch, imaginary = (row - 8) * pitch;
   float x = 0, y = 0;
   unsigned count = 0;
   for (; count < limit && x * x + y * y <= 4; ++count) {
@@ -10,5 +10,5 @@ extern "C" __global__ void k(unsigned* counts, float* last, unsigned limit) {
     x = next;
   }
   counts[row * 32 + column] = count;
-  last[row * 32 + column] = x;
+  last[row * 32 + column] = make_float2(x, y);
 }

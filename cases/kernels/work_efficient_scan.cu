@@ -4,7 +4,9 @@ extern "C" __global__ void k(unsigned* out, const unsigned* in) {
   __shared__ unsigned tree[131];
   unsigned t = threadIdx.x;
   unsigned size = 2 * blockDim.x;
-  for (unsigned i = t; i < size; i += blockDim.x) tree[padded(i)] = in[blockIdx.x * size + i];
+  unsigned upper = t + blockDim.x;
+  tree[padded(t)] = in[blockIdx.x * size + t];
+  tree[padded(upper)] = in[blockIdx.x * size + upper];
   for (unsigned stride = 1; stride < size / 2; stride *= 2) {
     __syncthreads();
     unsigned right = 2 * stride * (t + 1) - 1;
@@ -21,5 +23,6 @@ extern "C" __global__ void k(unsigned* out, const unsigned* in) {
     }
     __syncthreads();
   }
-  for (unsigned i = t; i < size; i += blockDim.x) out[blockIdx.x * size + i] = tree[padded(i)];
+  out[blockIdx.x * size + t] = tree[padded(t)];
+  out[blockIdx.x * size + upper] = tree[padded(upper)];
 }

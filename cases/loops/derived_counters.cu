@@ -1,4 +1,4 @@
-extern "C" __global__ void k(long long* out, const int* xs, const unsigned* ys) {
+extern "C" __global__ void k(long long* out, const int* xs, const unsigned* ys, const int* counts) {
   int i = threadIdx.x;
   int x = xs[i];
   unsigned y = ys[i];
@@ -7,7 +7,7 @@ extern "C" __global__ void k(long long* out, const int* xs, const unsigned* ys) 
   long long quotients = 0;
   long long remainders = 0;
   long long narrowed = 0;
-  for (int n = x; n < x + i % 13; ++n) {
+  for (int n = x; n < x + counts[i]; ++n) {
     products += n * y;
     quotients = quotients * 3 + n / 4 + (n >> 2);
     remainders = remainders * 3 + n % 3;

@@ -8,11 +8,12 @@ __device__ unsigned hash(const unsigned* values, int count) {
 
 extern "C" __global__ void k(unsigned* out, const unsigned* values) {
   int i = threadIdx.x;
+  int count = i - 2;
   out += 6 * i;
-  out[0] = hash<1>(values, i);
-  out[1] = hash<2>(values, i - 1);
-  out[2] = hash<3>(values, i);
-  out[3] = hash<7>(values, i);
-  out[4] = hash<8>(values, i);
-  out[5] = hash<4>(values + i % 8, 13);
+  out[0] = hash<1>(values, count);
+  out[1] = hash<2>(values, count);
+  out[2] = hash<3>(values, count);
+  out[3] = hash<7>(values, count);
+  out[4] = hash<8>(values, count);
+  out[5] = hash<4>(values + (i & 7), 13);
 }

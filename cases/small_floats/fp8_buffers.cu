@@ -6,5 +6,5 @@ __global__ void k(float* wide, FP8* scaled, FP8* saturated, const FP8* x, const 
   wide[i] = static_cast<float>(x[i]);
   scaled[i].__x = __nv_cvt_float_to_fp8(static_cast<float>(x[i]) * static_cast<float>(factor),
                                         __NV_NOSAT, KIND);
-  saturated[i] = FP8(y[i]);
+  saturated[i] = FP8(static_cast<float>(x[i]) * y[i]);
 }

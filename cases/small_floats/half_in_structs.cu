@@ -12,7 +12,7 @@ extern "C" __global__ void k(__half* out, const __half* xs, const __half* ys) {
   __half y = ys[i];
   out += 6 * i;
   Sample sample{x, (unsigned char)(i % 3), __halves2half2(y, __hneg(x)),
-                {__habs(y), __hadd(x, y), __int2half_rn(i)}};
+                {__habs(y), __hadd(x, y), __int2half_rn(1001 * (i - 32))}};
   sample = turned(sample);
   out[0] = sample.first;
   out[1] = __low2half(sample.pair);

@@ -1,12 +1,9 @@
 #include <cuda_fp16.h>
 
-extern "C" __global__ void k(
-    __half* out, const float* edges, const float* scales, const long long* ns) {
+extern "C" __global__ void k(__half* out, const float* xs, const long long* ns) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float edge = edges[i];
-  float scale = scales[i];
+  float x = xs[i];
   long long n = ns[i];
-  float x = i < 256 ? edge : ldexpf(scale, i % 44 - 27);
   out += 30 * i;
   out[0] = __float2half_rn(x);
   out[1] = __float2half_rz(x);
@@ -37,5 +34,5 @@ extern "C" __global__ void k(
   out[26] = __ull2half_ru(n);
   out[27] = __ull2half_rd(n);
   out[28] = __double2half(x * (1 + 0x1p-40));
-  out[29] = __high2half(__floats2half2_rn(edge, x));
+  out[29] = __high2half(__floats2half2_rn(-x, x));
 }
