@@ -36,7 +36,7 @@ extern "C" __global__ void histogram(int* out, const int* in) {
   __shared__ int bins[4];
   if (threadIdx.x < 4) bins[threadIdx.x] = 0;
   cluster_sync();
-  const int at = blockIdx.x * 64 + threadIdx.x;
+  const unsigned at = blockIdx.x * 64 + threadIdx.x;
   atomicAdd(pointer_in_block(bins, at % 16 / 4) + at % 4, in[at]);
   cluster_sync();
   if (threadIdx.x < 4) out[blockIdx.x * 4 + threadIdx.x] = bins[threadIdx.x];

@@ -7,7 +7,7 @@ namespace cg = cooperative_groups;
 extern "C" __global__ void reduce_scatter(int* out, const int* in) {
   extern __shared__ int tile[];
   cg::cluster_group cluster = cg::this_cluster();
-  tile[threadIdx.x] = in[cg::this_grid().thread_rank()];
+  tile[threadIdx.x] = in[blockIdx.x * blockDim.x + threadIdx.x];
   cluster.sync();
   const unsigned slice = blockDim.x / cluster.num_blocks();
   if (threadIdx.x < slice) {
@@ -41,12 +41,13 @@ extern "C" __global__ void __cluster_dims__(2, 2, 1) halo(int* cells) {
 extern "C" __global__ void count_in_first(unsigned* out, const unsigned* in) {
   __shared__ unsigned bins[32];
   cg::cluster_group cluster = cg::this_cluster();
-  if (threadIdx.x < 32) bins[threadIdx.x] = 0;
+  const unsigned at = cg::this_thread_block().thread_rank();
+  if (at < 32) bins[at] = 0;
   cluster.barrier_arrive();
   const unsigned value = in[cg::this_grid().thread_rank()];
   cluster.barrier_wait();
   unsigned* const first = cluster.map_shared_rank(bins, 0);
   atomicAdd(first + value % 32, 1 + cluster.query_shared_rank(bins));
   cluster.sync();
-  if (cluster.thread_rank() < 32) out[cg::this_grid().cluster_rank() * 32 + threadIdx.x] = bins[threadIdx.x];
+  if (cluster.thread_rank() < 32) out[cg::this_grid().cluster_rank() * 32 + at] = bins[at];
 }

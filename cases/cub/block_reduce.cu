@@ -3,9 +3,10 @@
 #endif
 
 extern "C" __global__ void k(unsigned* sums, long long* largest, const unsigned* words,
-                             const long long* longs, int valid) {
-  words += 96 * blockIdx.x;
-  longs += 96 * blockIdx.x;
+                             const long long* longs) {
+  // From block to block one more thread is valid, and the largest value moves to the next lane.
+  int valid = blockIdx.x + 1;
+  longs += blockIdx.x;
   auto larger = [](long long a, long long b) { return a < b ? b : a; };
 #ifdef KERNDIFF_HOST_BUILD
   unsigned sum = 0;

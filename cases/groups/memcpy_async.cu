@@ -3,14 +3,17 @@
 
 namespace cg = cooperative_groups;
 
-extern "C" __global__ void k(unsigned* out, const unsigned* words, const unsigned char* bytes) {
-  __shared__ unsigned staged_words[200];
-  __shared__ unsigned char staged_bytes[78];
+extern "C" __global__ void k(unsigned* out, const unsigned* words, const unsigned char* bytes,
+                             const uint2* offsets) {
+  __shared__ unsigned staged_words[150];
+  __shared__ __align__(16) unsigned char staged_bytes[15 + 150];
   cg::thread_block block = cg::this_thread_block();
-  cg::memcpy_async(block, staged_words, words + 200 * blockIdx.x, sizeof staged_words);
-  cg::memcpy_async(block, staged_bytes, bytes + 77 * blockIdx.x, sizeof staged_bytes);
+  unsigned to = offsets[blockIdx.x].x;
+  unsigned from = offsets[blockIdx.x].y;
+  cg::memcpy_async(block, staged_words, words + from, sizeof staged_words);
+  cg::memcpy_async(block, staged_bytes + to, bytes + from, 150);
   cg::wait(block);
-  for (unsigned i = threadIdx.x; i < 200; i += blockDim.x) {
-    out[200 * blockIdx.x + i] = staged_words[199 - i] + staged_bytes[i % 78];
+  for (unsigned i = block.thread_rank(); i < 150; i += block.size()) {
+    out[150 * blockIdx.x + i] = staged_words[149 - i] + staged_bytes[to + i];
   }
 }

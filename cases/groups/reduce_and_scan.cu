@@ -5,11 +5,13 @@
 namespace cg = cooperative_groups;
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  cg::thread_block block = cg::this_thread_block();
+  unsigned i = blockIdx.x * block.size() + block.thread_rank();
   unsigned x = xs[i];
-  auto tile = cg::tiled_partition<16>(cg::this_thread_block());
-  auto warp = cg::tiled_partition<32>(cg::this_thread_block());
-  auto side = cg::binary_partition(warp, x % 3 == 0);
+  auto tile = cg::tiled_partition<16>(block);
+  auto warp = cg::tiled_partition<32>(block);
+  // From warp to warp, one side grows from no lane to all.
+  auto side = cg::binary_partition(warp, x % 8 < i / 32);
   out += 8 * i;
   out[0] = cg::reduce(tile, x, cg::plus<unsigned>());
   out[1] = cg::reduce(tile, (int)x, cg::less<int>());

@@ -3,9 +3,10 @@
 namespace cg = cooperative_groups;
 
 extern "C" __global__ void k(unsigned* out, const unsigned* xs) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  cg::thread_block block = cg::this_thread_block();
+  unsigned i = blockIdx.x * block.size() + block.thread_rank();
   unsigned x = xs[i];
-  auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  auto warp = cg::tiled_partition<32>(block);
   auto tile = cg::tiled_partition<8>(warp);
   out += 9 * i;
   out[0] = warp.meta_group_rank() * 100 + warp.meta_group_size();

@@ -2,10 +2,10 @@
 #include <cuda_fp16.h>
 
 extern "C" __global__ void k(float* floats, double* doubles, __half* halves,
-                             __nv_bfloat16* bfloats, const int* in) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
+                             __nv_bfloat16* bfloats, const float* in) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   float x = in[i];
-  int bin = i % 4;
+  unsigned bin = i % 4;
   atomicAdd(&floats[bin], x);
   atomicAdd_system(&doubles[bin], x);
   atomicAdd_block(&doubles[4 + blockIdx.x], x);

@@ -1,8 +1,9 @@
 extern "C" __global__ void k(unsigned long long* out, const unsigned long long* in) {
-  unsigned long long x = in[threadIdx.x];
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned long long x = in[i];
   unsigned present = threadIdx.x < 32 ? 0xffffffff : 0x1fff;
   unsigned chosen = __ballot_sync(present, x & 1);
-  out += 3 * threadIdx.x;
+  out += 3 * i;
   if (x & 1) {
     out[0] = __shfl_sync(chosen, x, __ffs(chosen) - 1);
     out[1] = __ballot_sync(chosen, x & 2) & chosen;
