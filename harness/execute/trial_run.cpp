@@ -5,6 +5,7 @@
 #include "harness/execute/rounding_excuse.hpp"
 #include "harness/jit/perturbation.hpp"
 #include "harness/judge/second_opinion.hpp"
+#include "harness/ptx/statements.hpp"
 
 namespace kerndiff {
 namespace {
@@ -152,6 +153,21 @@ bool is_silent_fault(const std::optional<Failure>& failure) {
          failure->error_class != ErrorClass::assertion;
 }
 
+/// The emulator charges the calls of a debug build a byte each, so then only their depth counts.
+std::string marked_as_debug(const std::string& code) {
+  return ptx::rewrite_statements(code, [](const ptx::Statement& statement) {
+    return statement.mnemonic == ".target" ? std::optional(std::string(statement.text) + ", debug")
+                                           : std::nullopt;
+  });
+}
+
+/// An optimiser may make frames larger, but never the recursion deeper.
+bool recurses_deeper_than_source(const Trial& trial, const Execute& execute) {
+  const std::optional<Execution> unoptimised = execute({Build::debug}, {});
+  return unoptimised && passes(trial, *unoptimised) &&
+         execute({Build::own, marked_as_debug}, {}).value().overflowed_stack;
+}
+
 }  // namespace
 
 Verdict run_trial(const Trial& trial, const Execute& execute, const TrialContext& context) {
@@ -173,7 +189,10 @@ Verdict run_trial(const Trial& trial, const Execute& execute, const TrialContext
     }
     verdict = judge_hazard(std::move(verdict), execution, unoptimised);
   }
-  verdict = judge_overflow(std::move(verdict), execution);
+  if (verdict.status == Status::fail && execution.failure && execution.overflowed_stack) {
+    verdict =
+        judge_overflow(std::move(verdict), execution, recurses_deeper_than_source(trial, execute));
+  }
   verdict = reconsider(trial, execute, execution, context, std::move(verdict));
   if (is_open && verdict.status == Status::pass) {
     return first;  // Rounding explains the rest, but not what is unspecified.

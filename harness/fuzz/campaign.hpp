@@ -4,7 +4,8 @@
 //
 // A failing program is a duplicate if it fails wherever an earlier finding does, and passes once
 // one of that finding's constructs is taken out. After shrinking it is one too if it fails in the
-// same settings, and the constructs of one are among the other's.
+// same settings, and the constructs of one are among the other's, or if the two share a construct
+// and resemble the same known bug.
 
 #include "harness/fuzz/follow_up.hpp"
 #include "harness/results/shard.hpp"

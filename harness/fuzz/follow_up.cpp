@@ -38,6 +38,20 @@ bool is_same_group(const FailureGroup& one, const FailureGroup& other) {
          (covers(one.constructs, other.constructs) || covers(other.constructs, one.constructs));
 }
 
+Names common_constructs(const FailureGroup& one, const FailureGroup& other) {
+  Names common;
+  std::ranges::set_intersection(one.constructs, other.constructs,
+                                std::inserter(common, common.end()));
+  return common;
+}
+
+/// One construct in common would be too little to join two new bugs by.
+bool is_same_known_bug(const FailureGroup& one, const FailureGroup& other) {
+  return one.is_finding() && !one.known_bug.empty() && one.known_bug == other.known_bug &&
+         one.label == other.label && one.settings == other.settings &&
+         !common_constructs(one, other).empty();
+}
+
 /// Such as "1207-values-memcpy-memset".
 std::string name_for(const FailureGroup& group, const FaultKind& kind,
                      const std::vector<FailureGroup>& others) {
@@ -90,7 +104,16 @@ class FailingProgram {
       return *group;
     }
     made.name = name_for(made, kind_, record.groups);
-    blame_and_write(programs, record.seed, made);
+    const ScratchFolder draft(environment_.folder);
+    const Suspect suspect = write_and_run(programs, record.seed, draft.path(), made);
+    group = std::ranges::find_if(
+        record.groups, [&](const FailureGroup& known) { return is_same_known_bug(known, made); });
+    if (group != record.groups.end()) {
+      ++group->count;
+      group->constructs = common_constructs(*group, made);
+      return *group;
+    }
+    blame_and_keep(suspect, made);
     return record.groups.emplace_back(std::move(made));
   }
 
@@ -230,9 +253,9 @@ class FailingProgram {
                reference_case_of(programs, screen_.input_seed()).source().text);
   }
 
-  void blame_and_write(std::span<const Program> programs, std::uint64_t seed, FailureGroup& group) {
-    const ScratchFolder draft(environment_.folder);
-    const Path manifest = fs::absolute(manifest_of(draft.path(), group));
+  Suspect write_and_run(std::span<const Program> programs, std::uint64_t seed, const Path& draft,
+                        FailureGroup& group) {
+    const Path manifest = fs::absolute(manifest_of(draft, group));
     Case made = case_of_programs(programs, screen_.input_seed(), manifest);
     made.description = fmt::format("Program {} of seed {}, which goes wrong on {}", group.program,
                                    seed, setting_.release());
@@ -253,6 +276,11 @@ class FailingProgram {
     suspect.verdict = run.result.verdict;
     group.known_bug =
         describe_known_bug(run.result, suspect.test_case, run.code.ptx, environment_.known_bugs);
+    return suspect;
+  }
+
+  void blame_and_keep(const Suspect& suspect, FailureGroup& group) {
+    const Path& manifest = suspect.test_case.manifest;
     const Blame blame = assign_blame(screen_.executor(), suspect, environment_.alternatives);
     group.reason = suspect.verdict.reason;
     group.culprit = blame.side;
@@ -260,7 +288,7 @@ class FailingProgram {
     const std::string evidence = environment_.format_blame(suspect, blame);
     if (!group.is_finding()) {
       write_file(environment_.folder / "ruled-out" / (group.name + ".txt"),
-                 evidence + '\n' + made.source().text);
+                 evidence + '\n' + suspect.test_case.source().text);
       return;
     }
     write_file(manifest.parent_path() / "blame.txt", evidence);

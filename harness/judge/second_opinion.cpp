@@ -156,10 +156,13 @@ Verdict blame_lost_barriers(Verdict verdict, const Execution& unoptimised,
   return verdict;
 }
 
-Verdict judge_overflow(Verdict verdict, const Execution& execution) {
-  if (verdict.status == Status::fail && execution.failure && execution.overflowed_stack) {
+Verdict judge_overflow(Verdict verdict, const Execution& execution, bool is_deeper_than_source) {
+  if (is_deeper_than_source) {
+    verdict.reason =
+        "the optimised code recurses deeper than the source does, and overflows its stack";
+  } else {
     verdict.status = Status::error;
-    verdict.reason = execution.failure->message;
+    verdict.reason = execution.failure.value().message;
   }
   return verdict;
 }

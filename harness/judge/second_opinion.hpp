@@ -51,8 +51,8 @@ bool lacks_barriers(const Execution& unoptimised, const Expectation& expectation
 Verdict blame_lost_barriers(Verdict verdict, const Execution& unoptimised,
                             const Expectation& expectation);
 
-/// Recursion that outgrows the stack counts against no toolkit.
-Verdict judge_overflow(Verdict verdict, const Execution& execution);
+/// Recursion that outgrows the stack counts against no toolkit, unless that has made it deeper.
+Verdict judge_overflow(Verdict verdict, const Execution& execution, bool is_deeper_than_source);
 
 /// What a failure becomes if it shows only in `order`, and `execution`'s hazard is the optimiser's.
 Verdict blame_order(Verdict verdict, const Execution& execution, Emulation::Order order);

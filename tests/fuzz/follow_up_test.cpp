@@ -4,6 +4,7 @@
 
 #include "harness/case/manifest.hpp"
 #include "harness/fuzz/writer.hpp"
+#include "harness/results/known_file.hpp"
 #include "reports/tools/blame.hpp"
 #include "tests/fuzz/settings.hpp"
 #include "tests/helpers/helpers.hpp"
@@ -76,6 +77,23 @@ TEST_F(FollowingUp, ProgramsWithOneRealFaultBecomeOneSmallCase) {
   EXPECT_THAT(written.source().text, AllOf(HasSubstr("__mul24"), Not(HasSubstr("__mulhi"))));
   EXPECT_EQ(executor.judge(written, environment.settings[0]).status, Status::pass);
   EXPECT_EQ(executor.judge(written, environment.settings[1]).status, Status::fail);
+}
+
+TEST_F(FollowingUp, FindingsThatShareAConstructAreJoinedOnlyAsOneKnownBug) {
+  const auto within = [](const char* construct) {
+    return writing({{Piece::Kind::value,
+                     "i64(__mul24(`0`, ints[1]))",
+                     {{Piece::Kind::fixed, "ints[0]", {}, construct}},
+                     "mul24",
+                     ValueType::i64}});
+  };
+  EXPECT_EQ(follow({within("one"), within("other")}).groups.size(), 2);
+  environment.known_bugs = read_known(built_in_known_failures());
+  const FuzzRecord record = follow({within("one"), within("other")});
+  ASSERT_EQ(record.groups.size(), 1);
+  EXPECT_THAT(record.groups[0].known_bug, HasSubstr("mul24"));
+  EXPECT_THAT(record.groups[0].constructs, ElementsAre("mul24"));
+  EXPECT_EQ(record.groups[0].count, 2);
 }
 
 TEST_F(FollowingUp, AProgramWithUndefinedBehaviourIsRuledOut) {

@@ -33,12 +33,14 @@ class FaultyCompiler {
 
  private:
   /// The bug is taken not to depend on contraction, so the build without it has the change too if
-  /// it has the instruction. Any other build stays right, which can only excuse a mutant.
+  /// it has the instruction, as does that of a case's first few steps. Any other build stays right,
+  /// which can only excuse a mutant.
   void alter(Build build, Compilation& code) const {
-    std::optional<Mutation> change = build == Build::own ? mutation_ : std::nullopt;
-    if (mutation_ && build == Build::uncontracted) {
-      change = counterpart(*mutation_, ptx_, code.ptx);
+    if (!mutation_ || (build != Build::own && build != Build::uncontracted)) {
+      return;
     }
+    const std::optional<Mutation> change =
+        code.ptx == ptx_ ? mutation_ : counterpart(*mutation_, ptx_, code.ptx);
     if (change) {
       code.ptx = mutated(code.ptx, *change);
     }

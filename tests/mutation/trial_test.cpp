@@ -99,6 +99,12 @@ TEST_F(Program, AMutantThatDoesNotAssembleIsNotCounted) {
   EXPECT_THAT(ran.out, AllOf(HasSubstr("1 mutant that ptxas refused"), HasSubstr(" of 1 mutant ")));
 }
 
+TEST_F(Program, RecursionThatOnlyTheOptimisedCodeMakesEndlessIsCaught) {
+  const Outcome ran = run_program({{MUTANTS, "control/recursion", "steps/aliased", "--toolkit",
+                                    "13.0.88", "--per-case=25", "--kind=operator"}});
+  EXPECT_THAT(ran.out, AllOf(HasSubstr(" in 2 cases"), Not(HasSubstr("error")))) << ran.err;
+}
+
 TEST_F(Program, ACaseThatFailsAsItIsCatchesNothing) {
   const Outcome ran =
       mutate("(int* out) { *out = 7; }", R"([{"name": "out", "type": "i32", "expected": [8]}])");
