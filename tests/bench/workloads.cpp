@@ -59,23 +59,23 @@ std::vector<Workload> portable_workloads(unsigned scale) {
           integers("hash", 1024, 1, 1 << 30),
           floats("gravity", 8 * scale, 3),
           floats("activation", 1024 * many, 1),
-          floats("strided_loop", 1024, 4),
+          floats("strided_loop", 1024 * many, 4),
           square("naive_product", 12, 2),
-          floats("row_norm", 128, 32),
+          floats("row_norm", 128 * many, 32),
           square("clamped_blur", 32, 1),
           integers("grey_levels", 2048, 1, 1 << 30),
           integers("permute", 2048, 1, 1 << 30),
           square("mandelbrot", 16, 1),
-          floats("polynomial", 1024, 1),
+          floats("polynomial", 1024 * many, 1),
           integers("wide_hash", 1024, 1, 1 << 30),
           integers("median", 256, 2, 1 << 30),
           integers("binary_search", 256, 1, 1 << 30),
-          floats("vector_sum", 1024, 4),
-          floats("adam_step", 1024, 4),
+          floats("vector_sum", 1024 * many, 4),
+          floats("adam_step", 1024 * many, 4),
           integers("embedding", 2048, 1, 1 << 30),
-          floats("option_price", 512, 2),
-          floats("convolution", 1024, 2),
-          floats("column_sums", 128, 32)};
+          floats("option_price", 512 * many, 2),
+          floats("convolution", 1024 * many, 2),
+          floats("column_sums", 128 * many, 32)};
 }
 
 bool agrees(const Workload& workload, const Words& output, const Words& expected) {
