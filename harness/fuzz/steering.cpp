@@ -89,14 +89,14 @@ std::vector<std::uint64_t> choose_programs(const FormSightings& sightings, std::
       parents.push_back(parent_of(*std::prev(known)));
     }
   }
-  std::vector<std::uint64_t> numbers;
+  std::vector<std::uint64_t> chosen;
   for (std::uint64_t place = first; place < end; ++place) {
     Dice dice(short_digest(fmt::format("steering {} {}", seed, place)));
     const bool is_steered =
         !parents.empty() && place < end_of_steering && dice.chance(steered_percent);
-    numbers.push_back(is_steered ? place * first_relative + dice.pick(parents) : place);
+    chosen.push_back(is_steered ? place * first_relative + dice.pick(parents) : place);
   }
-  return numbers;
+  return chosen;
 }
 
 }  // namespace kerndiff
