@@ -42,6 +42,15 @@ std::string digest_of_programs(Family family) {
   return digest(case_of_programs(programs_with({.family = family}, numbers), 0).source().text);
 }
 
+void drop_first(ScreenedBatch& batch, std::size_t count) {
+  const auto drop = [&](auto& list) { list.erase(list.begin(), list.begin() + count); };
+  drop(batch.numbers);
+  drop(batch.programs);
+  drop(batch.answers);
+  drop(batch.forms);
+  std::ranges::for_each(batch.symptoms, drop);
+}
+
 Descriptor claim(const Path& folder) {
   const bool is_unused = !fs::exists(fs::symlink_status(folder)) ||
                          (fs::is_directory(folder) &&
@@ -154,7 +163,9 @@ class FuzzCampaign {
     const std::uint64_t end = std::min(options_.count, (own + 1) * programs_per_batch);
     next_number_ = end;
     std::optional<ScreenedBatch>& slot = queue_[first];
-    ScreenedBatch batch{choose_programs(record_.forms, options_.seed, first, end, shards)};
+    // A program's PTX depends on its neighbours, so a resumed batch is screened from its start.
+    ScreenedBatch batch{
+        choose_programs(record_.forms, options_.seed, own * programs_per_batch, end, shards)};
     lock.unlock();
     Screen screen(executor_, input_seed_of(options_.seed, first), environment_.settings[0].limits);
     batch.programs = programs_with(options_, batch.numbers);
@@ -175,7 +186,11 @@ class FuzzCampaign {
       return false;
     }
     const std::uint64_t first = queue_.begin()->first;
-    const ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
+    ScreenedBatch batch = std::exchange(queue_.begin()->second, std::nullopt).value();
+    if (batch.programs.size() == programs_per_batch) {
+      note_forms_of(batch);
+    }
+    drop_first(batch, first % programs_per_batch);
     count(first, batch);
     lock.unlock();
     const std::size_t old_groups = record_.groups.size();
@@ -190,6 +205,17 @@ class FuzzCampaign {
     return true;
   }
 
+  void note_forms_of(const ScreenedBatch& batch) {
+    for (std::size_t position = 0; position < batch.programs.size(); ++position) {
+      const auto has_passed = [&](const std::vector<Symptom>& symptoms) {
+        return symptoms[position].label.empty() && symptoms[position].doubt.empty();
+      };
+      if (std::ranges::all_of(batch.symptoms, has_passed)) {
+        note_forms(record_.forms, batch.numbers[position], batch.forms[position]);
+      }
+    }
+  }
+
   void count(std::uint64_t first, const ScreenedBatch& batch) {
     for (std::size_t position = 0; position < batch.programs.size(); ++position) {
       const auto doubted = std::ranges::find_if(
@@ -197,10 +223,6 @@ class FuzzCampaign {
       if (doubted != batch.symptoms.end()) {
         const UndecidedPrograms fresh{.first = batch.numbers[position]};
         ++record_.undecided.try_emplace((*doubted)[position].doubt, fresh).first->second.count;
-      } else if (std::ranges::all_of(batch.symptoms, [&](const auto& symptoms) {
-                   return symptoms[position].label.empty();
-                 })) {
-        note_forms(record_.forms, batch.numbers[position], batch.forms[position]);
       }
     }
     record_.programs += batch.programs.size();

@@ -61,7 +61,8 @@ struct FuzzRecord {
   std::vector<FailureGroup> groups;
   Family family = Family::cuda;
   Names without;
-  /// Of the programs that passed everywhere, since relatives of the others would fail alike.
+  /// Of the programs of whole batches that passed everywhere, since relatives of the others would
+  /// fail alike.
   FormSightings forms;
 
   std::uint64_t count_findings() const;

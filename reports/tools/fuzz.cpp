@@ -70,9 +70,11 @@ std::string format_failure_group(const FuzzEnvironment& environment, const Failu
 }
 
 std::string describe_progress(const FuzzRecord& record) {
-  return fmt::format("{} with {} of PTX in {:.0f} s, {}", counted(record.programs, "program"),
-                     counted(record.forms.size(), "form"), record.seconds,
-                     counted(record.count_findings(), "finding"));
+  const std::string forms =
+      record.forms.empty() ? ""
+                           : fmt::format(" with {} of PTX", counted(record.forms.size(), "form"));
+  return fmt::format("{}{} in {:.0f} s, {}", counted(record.programs, "program"), forms,
+                     record.seconds, counted(record.count_findings(), "finding"));
 }
 
 std::string format_fuzz_summary(const FuzzRecord& record, std::span<const std::string> skipped,

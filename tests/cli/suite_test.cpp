@@ -53,7 +53,7 @@ TEST_P(SoundCases, PassUnoptimised) {
   const Path copy = folder() / "suite";
   std::filesystem::copy(suite(), copy, std::filesystem::copy_options::recursive);
   for (const Path& path : find_paths(copy / GetParam(), "{,*/}*.json")) {
-    Json manifest = Json::parse(read_file(path));
+    Json manifest = Json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
     const bool has_ir = manifest.value("source", Json()).dump().find(".ll\"") != std::string::npos;
     if (!has_ir && std::ranges::count(manifest.value("options", Words{}), "-G") == 0) {
       manifest["options"].push_back("-G");
