@@ -59,20 +59,22 @@ std::span<const Forms> families();
 /// Null if no form matches.
 Decode find_decode(const ptx::Instruction& instruction);
 
-/// Decodes `d, a, b...` as `d = function(a, b...)`, in SIMD.
+/// Decodes `d, a, b...` as `d = function(a, b...)`.
+inline void decode_operation(Decoder& decoder, const Operation& function) {
+  const std::vector<Register> inputs = decoder.inputs_for(function.signature);
+  decoder.compute(function, decoder.output(0, function.signature.result_words), inputs);
+}
+
+/// The same in SIMD, as a row of a table.
 template <auto function, Linearity linearity = Linearity::none>
 void simd(Decoder& decoder) {
-  const std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
-  decoder.compute(operation<function, linearity>,
-                  decoder.output(0, signature_of<function>.result_words), inputs);
+  decode_operation(decoder, operation<function, linearity>);
 }
 
 /// The same for a rare one, which is compiled once and not for each target.
 template <auto function>
 void scalar(Decoder& decoder) {
-  const std::vector<Register> inputs = decoder.inputs_for(signature_of<function>);
-  decoder.compute(portable_operation<function>,
-                  decoder.output(0, signature_of<function>.result_words), inputs);
+  decode_operation(decoder, portable_operation<function>);
 }
 
 /// For hints, and for waits that are always over.

@@ -161,7 +161,6 @@ struct LaneView {
   std::size_t first_warp = 0;
   std::span<const Word> words;
 
-  std::size_t end_warp() const { return first_warp + words.size(); }
   Word operator[](std::size_t warp) const {
     return warp - first_warp < words.size() ? words[warp - first_warp] : 0;
   }
