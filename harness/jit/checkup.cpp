@@ -122,9 +122,10 @@ ForkServer start_compiler(const Toolkit& toolkit) {
   }
   // Each compile fills a fresh heap, which takes far fewer faults with huge pages.
   const Command command{
-      {installed_path("libexec/kerndiff/kerndiff-compiler"), toolkit.nvrtc, builtins},
-      {"CUDA_CACHE_DISABLE=1",
-       "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:" + environment("GLIBC_TUNABLES").value_or("")}};
+      .arguments = {installed_path("libexec/kerndiff/kerndiff-compiler"), toolkit.nvrtc, builtins},
+      .environment = {"CUDA_CACHE_DISABLE=1", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:" +
+                                                  environment("GLIBC_TUNABLES").value_or("")},
+      .has_fixed_addresses = true};
   try {
     return ForkServer(command);
   } catch (const Error& error) {

@@ -34,7 +34,8 @@ void give_code_of_driver(Failure& failure, const std::string& arch) {
 }  // namespace
 
 DriverJit::DriverJit(const std::string& library)
-    : server_({{installed_path("libexec/kerndiff/kerndiff-compiler"), library, ""}}) {}
+    : server_({.arguments = {installed_path("libexec/kerndiff/kerndiff-compiler"), library, ""},
+               .has_fixed_addresses = true}) {}
 
 Compilation DriverJit::assemble(const std::string& ptx, const std::string& arch,
                                 const Limits& limits) const {

@@ -93,6 +93,7 @@ Command nvcc_command(const Order& order, const Options& options, const Path& scr
        installed_path("share/kerndiff/nvcc_unit.cu")},
       {"LC_ALL=C", "NVCC_PREPEND_FLAGS=", "NVCC_APPEND_FLAGS=", "TMPDIR=" + scratch.string()},
       order.folder()};
+  command.has_fixed_addresses = true;
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   if (toolkit.is_nvcc_apart) {
     const Path programs = toolkit.nvcc.parent_path();

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -212,6 +213,9 @@ Child::Child(const Command& command) {
     start(true, [&] {
       if (const rlimit cpu{command.cpu_seconds, command.cpu_seconds}; cpu.rlim_cur != 0) {
         setrlimit(RLIMIT_CPU, &cpu);
+      }
+      if (command.has_fixed_addresses) {
+        personality(ADDR_NO_RANDOMIZE);
       }
       if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
         execve(file.c_str(), arguments.data(), variables.data());

@@ -25,6 +25,9 @@ struct Command {
   /// Unless zero, it and each program that it starts end after this much CPU time. That bounds the
   /// life of one that outlives both it and this process.
   unsigned cpu_seconds = 0;
+  /// Turns address randomisation off for it and the programs that it starts, unless the system
+  /// forbids that, as containers may.
+  bool has_fixed_addresses = false;
 };
 
 /// A supervised child process with captured output and a channel to it.

@@ -47,9 +47,20 @@ TEST_F(Fuzzing, AFaultIsFoundOnceAndAResumedCampaignFindsTheSame) {
   fuzz("parts", {"--driver", gpu, "--seed", "5", "--count", "13", "-j", "1"});
   const Run resumed = fuzz("parts", {"--driver", gpu, "--seed", "5", "--count", "60", "--resume",
                                      "--reduce", "--budget", "0"});
-  EXPECT_EQ(resumed.file, whole.file);
+  // The forms are left out, since where addresses are random NVRTC's own output varies.
+  for (const char* key : {"findings", "ruled_out", "undecided", "programs"}) {
+    EXPECT_THAT(Json::diff(whole.file[key], resumed.file[key]), IsEmpty()) << key;
+  }
   const std::string name = whole.file["findings"][0]["name"];
   EXPECT_TRUE(exists(folder() / "parts" / name / "reduced/reduced.json")) << resumed.out;
+}
+
+TEST_F(Fuzzing, ARecordDependsNeitherOnThreadsNorOnResuming) {
+  const Run whole = fuzz("whole", {"--family", "ptx", "--count", "80", "-j", "3"});
+  EXPECT_THAT(whole.file["forms"], Not(IsEmpty())) << whole.err;
+  fuzz("parts", {"--family", "ptx", "--count", "13", "-j", "1"});
+  const Run resumed = fuzz("parts", {"--family", "ptx", "--count", "80", "-j", "1", "--resume"});
+  EXPECT_THAT(Json::diff(whole.file, resumed.file), IsEmpty());
 }
 
 TEST_F(Fuzzing, ARealBugInNvvmIrBecomesACaseUnlessItsConstructIsLeftOut) {

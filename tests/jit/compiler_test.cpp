@@ -61,6 +61,23 @@ TEST_F(Compile, EachReleaseUsesItsOwnLibrariesAndHeaders) {
   }
 }
 
+TEST_F(Compile, CodeThatDependsOnTheCompilersAddressesIsTheSameInEveryRun) {
+  if (!run_program({{"setarch", "--addr-no-randomize", "true"}}).ending.succeeded()) {
+    GTEST_SKIP() << "this system always randomises addresses";
+  }
+  // With random addresses, about one compile in four splits a load of `a` in another way.
+  const Case test_case = source(R"(__global__ void k(unsigned long long* out, const int* in) {
+    signed char a[12] = {1, 2};
+    a[__byte_perm(a[4], in[0], a[unsigned(in[1]) % 12]) % 12] = in[2];
+    memcpy(out, a, 12);
+  })");
+  const std::string first = compile("13.0.88", test_case).ptx;
+  EXPECT_THAT(first, HasSubstr("ld.local"));
+  for (int run = 0; run < 20; ++run) {
+    ASSERT_EQ(compile("13.0.88", test_case).ptx, first);
+  }
+}
+
 TEST_F(Compile, AnErrorIsAValue) {
   const Failure failure = compile("12.6.85", fault("duplicate_after_warnings")).failure.value();
   EXPECT_EQ(failure.kind, Failure::Kind::reported);
