@@ -31,6 +31,7 @@ void apply(const Emulation& emulation) {
   setenv(emulator::variable::order, orders[static_cast<std::size_t>(emulation.order)], 1);
   setenv(emulator::variable::rn, emulation.ignores_rn ? "ignored" : "", 1);
   setenv(emulator::variable::blocks, emulation.reverses_blocks ? "backward" : "", 1);
+  setenv(emulator::variable::shared, emulation.zeroes_shared ? "zero" : "", 1);
   const auto* card =
       std::ranges::find(ptx::architectures, emulation.card, &ptx::Architecture::number);
   setenv(emulator::variable::arch,

@@ -25,6 +25,8 @@ inline constexpr const char* order = "KERNDIFF_EMULATOR_ORDER";
 inline constexpr const char* blocks = "KERNDIFF_EMULATOR_BLOCKS";
 /// `1`, `2` or `3` gives other values to every result that is reported as `unspecified`.
 inline constexpr const char* open = "KERNDIFF_EMULATOR_OPEN";
+/// `zero` starts each block's shared memory as zeros, so that it counts as written.
+inline constexpr const char* shared = "KERNDIFF_EMULATOR_SHARED";
 /// A CUDA release such as `12.4`, whose driver the emulator then stands for.
 inline constexpr const char* driver = "KERNDIFF_EMULATOR_DRIVER";
 /// The device's architecture, from `sm_75` to `sm_121`, read whenever it matters. Without it the

@@ -97,6 +97,7 @@ Settings Settings::from_environment() {
       .order = static_cast<ThreadOrder>(
           choice(variable::order, {"together", "upward", "downward"}).value_or(0)),
       .reverses_blocks = choice(variable::blocks, {"forward", "backward"}) == 1U,
+      .zeroes_shared = choice(variable::shared, {"unwritten", "zero"}) == 1U,
       .open = static_cast<unsigned>(choice(variable::open, {"0", "1", "2", "3"}).value_or(0))};
   if (const auto limit = choice(variable::simd, {"portable", "avx2", "avx512"})) {
     settings.simd_target = std::min(settings.simd_target, static_cast<SimdTarget>(*limit));

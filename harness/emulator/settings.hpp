@@ -30,6 +30,7 @@ struct Settings {
   bool measures_coverage = false;
   ThreadOrder order = ThreadOrder::together;
   bool reverses_blocks = false;
+  bool zeroes_shared = false;
   /// Which values the results take that PTX leaves open: see OpenResults.
   unsigned open = 0;
   /// As cuDriverGetVersion gives it. The default is the newest release that the emulator is for.

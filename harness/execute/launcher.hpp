@@ -25,6 +25,8 @@ struct TrialContext {
   bool is_emulator = false;
   /// Whether the setting's options, as against the manifest's own, ask for fast math.
   bool adds_fast_math = false;
+  /// Whether all that is expected of the buffers comes from the host build.
+  bool is_against_host = false;
   /// What a build without contraction should give, where the reference contracts too. It may give
   /// null.
   std::function<const Expectation*()> uncontracted_reference;

@@ -298,6 +298,8 @@ Verdict Pipeline::launch_against(DevicePool& devices, const Symbols& symbols,
   const TrialContext context{
       .is_emulator = setting_.driver.device.is_emulator,
       .adds_fast_math = fast_math_in(added_options(manifest_case_, setting_.option_set)).any(),
+      .is_against_host =
+          reference_of(case_) == Reference::host && !vector.expectation.is_from_device,
       .uncontracted_reference = uncontracted_reference};
   const Trial trial{case_, vector.inputs, vector.expectation};
   if (case_.contexts == 0) {

@@ -103,6 +103,26 @@ std::optional<Verdict> fail_for_lost_barriers(const Trial& trial, const Execute&
   return std::nullopt;
 }
 
+/// A toolkit's header may lose a write to shared memory from both builds. If the source lacked it,
+/// they would agree with the host build wherever that memory starts alike.
+std::optional<Verdict> fail_for_lost_writes(const Trial& trial, const Execute& execute,
+                                            const Execution& unoptimised,
+                                            const TrialContext& context) {
+  const Execute zeroed = [&execute](const CodeVariant& variant, Emulation emulation) {
+    emulation.zeroes_shared = true;
+    return execute(variant, emulation);
+  };
+  if (unoptimised.hazard.empty() || !context.is_against_host ||
+      !lacks_writes(trial, zeroed({Build::debug}, watchful).value())) {
+    return std::nullopt;
+  }
+  const Execution own = zeroed({Build::own}, {}).value();
+  const Verdict verdict = judge_undefined(
+      reconsider(trial, zeroed, own, context, judge_execution(trial, own)), trial.expectation);
+  return verdict.status == Status::fail ? std::optional(blame_lost_writes(verdict, unoptimised))
+                                        : std::nullopt;
+}
+
 /// The launch, with the expected value in each element that depends on an unspecified result.
 /// Nothing if the way in which the kernel ends depends on one.
 std::optional<Execution> without_unspecified(const Trial& trial, const Execute& execute,
@@ -183,9 +203,11 @@ Verdict run_trial(const Trial& trial, const Execute& execute, const TrialContext
   std::optional<Execution> unoptimised;
   if (!execution.hazard.empty() && !trial.test_case.expect) {
     unoptimised = execute({Build::debug}, watchful);
-    if (auto lost = unoptimised ? fail_for_lost_barriers(trial, execute, *unoptimised, context)
-                                : std::nullopt) {
-      return std::move(*lost);
+    for (const auto fail_for : {fail_for_lost_barriers, fail_for_lost_writes}) {
+      if (auto lost =
+              unoptimised ? fail_for(trial, execute, *unoptimised, context) : std::nullopt) {
+        return std::move(*lost);
+      }
     }
     verdict = judge_hazard(std::move(verdict), execution, unoptimised);
   }

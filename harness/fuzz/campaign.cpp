@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "harness/case/inputs.hpp"
@@ -38,7 +39,8 @@ std::vector<Program> programs_with(const FuzzOptions& options,
 
 /// Changes with the generator.
 std::string digest_of_programs(Family family) {
-  const std::vector<std::uint64_t> numbers = choose_programs({}, 0, 0, 10 * programs_per_batch, 1);
+  std::vector<std::uint64_t> numbers(10 * programs_per_batch);
+  std::iota(numbers.begin(), numbers.end(), 0);
   return digest(case_of_programs(programs_with({.family = family}, numbers), 0).source().text);
 }
 

@@ -43,7 +43,8 @@ Diagnostic LogReader::make(const LogLine& parsed, std::string_view text) const {
           .file = tamed(parsed.file),
           .line = parsed.line,
           .message = tamed(parsed.message),
-          .text = tamed(trim(text))};
+          .text = tamed(trim(text)),
+          .is_internal = parsed.is_internal};
 }
 
 bool LogReader::admit(Severity severity, std::string_view message) {

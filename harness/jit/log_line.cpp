@@ -125,6 +125,7 @@ LogLine parse_log_line(std::string_view line) {
   static const RE2 linking(R"(^(Unresolved extern |Undefined reference |Multiple definition ))"
                            R"(|^Linking globals named )",
                            RE2::Latin1);
+  static const RE2 internal(R"(^(\(C\d+\) )?Internal [Cc]ompiler [Ee]rror)", RE2::Latin1);
   // Echoed source is indented, and so is never taken for an error even if it holds the word.
   if (line.starts_with("  ")) {
     return {};
@@ -141,6 +142,9 @@ LogLine parse_log_line(std::string_view line) {
   }
   promote_numbered_note(parsed);
   parsed.is_about_linking = matches(parsed.message, linking);
+  const std::string_view head = line.substr(0, parsed.message.data() - line.data());
+  parsed.is_internal =
+      matches(parsed.message, internal) || head.find(": internal error") != std::string_view::npos;
   return parsed;
 }
 

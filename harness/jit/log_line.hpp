@@ -29,6 +29,7 @@ struct LogLine {
   std::uint64_t line = 0;
   std::string_view message;
   bool is_about_linking = false;
+  bool is_internal = false;
 };
 
 LogLine parse_log_line(std::string_view line);

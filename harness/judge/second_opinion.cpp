@@ -156,6 +156,17 @@ Verdict blame_lost_barriers(Verdict verdict, const Execution& unoptimised,
   return verdict;
 }
 
+bool lacks_writes(const Trial& trial, const Execution& zeroed) {
+  return !zeroed.failure && zeroed.hazard.empty() && !trial.expectation.fault &&
+         judge_execution(trial, zeroed).status == Status::fail;
+}
+
+Verdict blame_lost_writes(Verdict verdict, const Execution& unoptimised) {
+  verdict.reason +=
+      "; the code may have lost a write to shared memory, as it has this: " + unoptimised.hazard;
+  return verdict;
+}
+
 Verdict judge_overflow(Verdict verdict, const Execution& execution, bool is_deeper_than_source) {
   if (is_deeper_than_source) {
     verdict.reason =

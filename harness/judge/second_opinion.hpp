@@ -51,6 +51,14 @@ bool lacks_barriers(const Execution& unoptimised, const Expectation& expectation
 Verdict blame_lost_barriers(Verdict verdict, const Execution& unoptimised,
                             const Expectation& expectation);
 
+/// Whether a read of unwritten shared memory may be the toolkit's although the debug build has it
+/// too. `zeroed` is that build with shared memory that starts as the host build's does: it has no
+/// other hazard, and still gives other values than the host build, which `trial` expects.
+bool lacks_writes(const Trial& trial, const Execution& zeroed);
+
+/// What a failure becomes once a lack of writes is seen to cause it.
+Verdict blame_lost_writes(Verdict verdict, const Execution& unoptimised);
+
 /// Recursion that outgrows the stack counts against no toolkit, unless that has made it deeper.
 Verdict judge_overflow(Verdict verdict, const Execution& execution, bool is_deeper_than_source);
 

@@ -64,6 +64,8 @@ struct Emulation {
   /// The card that it stands for, such as 90. With zero, it is that of the code's target.
   int card = 0;
   bool measures_coverage = false;
+  /// Whether shared memory starts as it does in the host build, and counts as written.
+  bool zeroes_shared = false;
 };
 
 /// The room that a GPU is asked to keep for printf, and the calls that surely fit there.

@@ -53,6 +53,8 @@ struct Diagnostic {
   /// How often the message stands in the log, at whatever place.
   std::uint64_t count = 1;
   bool is_in_toolkit_header = false;
+  /// Whether the tool calls it an error of its own.
+  bool is_internal = false;
 };
 
 /// What stopped a kernel on its way through the compiler and the device.

@@ -19,6 +19,7 @@
 #include "reference/worker/report.hpp"
 #include "reference/worker/residents.hpp"
 #include "reference/worker/sanitizers.hpp"
+#include "reference/worker/shared_areas.hpp"
 #include "reference/worker/turns.hpp"
 
 using Index = std::array<std::uint32_t, 3>;
@@ -471,6 +472,8 @@ void run_grid(const HostJob& job, const Launch& launch, const std::function<void
     const Turns turns(job.freedoms, count);
     for (std::uint64_t turn = 0; turn < count; ++turn) {
       scheduler().run_block(resident_index(launch, turns[turn], resident_rank()));
+      meet_residents();
+      reset_shared_memory();
       meet_residents();
     }
   });

@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -16,6 +17,8 @@ using SharedArea = std::array<std::span<char>, 2>;
 
 std::span<const GuardedMemory> dynamic_of_rank;
 std::vector<std::span<char>> variables_of_rank;
+/// What a new thread finds at the start of its variables. Zeros follow.
+std::span<const char> initial_variables;
 
 SharedArea area_of(std::size_t rank) {
   return {variables_of_rank[rank], dynamic_of_rank[rank].bytes()};
@@ -35,6 +38,8 @@ int note_thread_locals(dl_phdr_info* library, std::size_t /*size*/, void* anchor
     const std::span variables(static_cast<char*>(library->dlpi_tls_data), segment.p_memsz);
     if (offset_in(variables, anchor) < variables.size()) {
       variables_of_rank[resident_rank()] = variables;
+      initial_variables = {reinterpret_cast<const char*>(library->dlpi_addr + segment.p_vaddr),
+                           segment.p_filesz};
       return 1;
     }
   }
@@ -50,6 +55,13 @@ void set_dynamic_shared(std::span<const GuardedMemory> dynamic) {
 
 void find_shared_variables(const void* anchor) {
   dl_iterate_phdr(note_thread_locals, const_cast<void*>(anchor));
+}
+
+void reset_shared_memory() {
+  const auto [variables, dynamic] = area_of(resident_rank());
+  std::ranges::fill(variables, '\0');
+  std::ranges::copy(initial_variables, variables.begin());
+  std::ranges::fill(dynamic, '\0');
 }
 
 void* runtime::dynamic_shared_memory() {

@@ -15,4 +15,7 @@ void set_dynamic_shared(std::span<const GuardedMemory> dynamic);
 /// The running block's shared variables are the thread-local ones of the library that has this one.
 void find_shared_variables(const void* anchor);
 
+/// Makes the running block's shared memory zeros again, so that the next does not find its values.
+void reset_shared_memory();
+
 }  // namespace kerndiff

@@ -165,6 +165,37 @@ TEST_F(Blaming, ACrashIsTheCompilers) {
   EXPECT_EQ(lookup(found["attempts"], "change", "-G", "effect"), "avoids");
 }
 
+TEST_F(Blaming, AnInternalErrorIsTheCompilersAsSurelyAsACrash) {
+  const Json found =
+      blame({"faults/stmatrix_literal_address", "--toolkit", "13.3.33", "--control", "none"});
+  expect_blame(found, "back-half", "Internal compiler error");
+  EXPECT_EQ(found["certain"], true);
+  expect_blame(
+      blame({kernel("\n#error Internal compiler error: internal error\n"), "--control", "none"}),
+      "kernel", "#error");
+}
+
+TEST_F(Blaming, AByteThatTheToolkitsHeaderDropsIsNotTheKernelsFault) {
+  const std::string manifest = write_case(
+      R"(
+      #include <cooperative_groups.h>
+      #include <cooperative_groups/memcpy_async.h>
+      __global__ void k(unsigned char* out, const unsigned char* in) {
+        __shared__ __align__(16) unsigned char staged[4];
+        auto block = cooperative_groups::this_thread_block();
+        cooperative_groups::memcpy_async(block, staged, in + 2, 3);
+        cooperative_groups::wait(block);
+        out[0] = staged[in[1]];
+      })",
+      R"("options": ["-std=c++17"], "archs": ["sm_80"], "launch": {"grid": 1, "block": 1},
+              "args": [{"name": "out", "type": "u8", "count": 1},
+                       {"name": "in", "type": "u8", "input": [1, 2, 3, 4, 5]}])");
+  EXPECT_THAT(run({manifest}).reason(),
+              AllOf(StartsWith("out[0] is 0, not 5"), HasSubstr("lost a write to shared memory")));
+  expect_blame(blame({manifest, "--control", "none"}), "front-half",
+               "does not do what the source says");
+}
+
 TEST_F(Blaming, AnErrorOfOneReleasesPtxasIsTheBackHalfs) {
   expect_blame(blame({"faults/asm_non_ascii_window", "--control", "12.6.85"}), "back-half",
                "compiles with 12.6.85");

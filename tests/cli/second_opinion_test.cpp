@@ -106,6 +106,24 @@ TEST_F(SecondOpinion, ABarrierThatBothBuildsLackIsAFailureInGlobalMemoryToo) {
                                   HasSubstr("a read from global memory")));
 }
 
+TEST_F(SecondOpinion, AWriteThatTheSourceLacksIsTheKernelsFault) {
+  // The second block lacks what the first wrote, or a barrier is missing.
+  for (const char* body : {"if (blockIdx.x == 0) s[i] = 7; __syncthreads(); *to = s[i];",
+                           "if (blockIdx.x == 0) more[i] = 7; __syncthreads(); *to = more[i];",
+                           "*to = s[63 - i]; s[i] = 7;"}) {
+    const Run ran = run({write_case(
+        fmt::format(
+            "__global__ void k(int* out) {{ __shared__ int s[64]; extern __shared__ int more[];"
+            "int i = threadIdx.x; int* to = out + blockIdx.x * 64 + i; {} }}",
+            body),
+        R"("launch": {"grid": 2, "block": 64, "shared_bytes": 256},
+           "args": [{"name": "out", "type": "i32", "count": 128}])")});
+    EXPECT_THAT(ran.reason(),
+                AllOf(StartsWith("the kernel is at fault"), HasSubstr("comes before any write")))
+        << body;
+  }
+}
+
 TEST_F(SecondOpinion, ARaceOnABufferIsTheKernelsFault) {
   const Run ran =
       run_kernel("int* sum", "*sum += 1;", R"({"name": "sum", "type": "i32", "input": [0]})");

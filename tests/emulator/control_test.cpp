@@ -235,6 +235,20 @@ TEST(Calls, TakeRegistersAndConstantsAsWellAsParameters) {
       ElementsAre(5));
 }
 
+TEST(Calls, DoNotInheritTheArgumentOrTheResultOfAnEarlierOne) {
+  const std::string functions = R"(
+      .func (.param .b64 y) same(.param .b64 x) { .reg .b64 %x; ld.param.b64 %x, [x]; st.param.b64 [y], %x; }
+      .func (.param .b64 y) silent(.param .b64 x) { ret; })";
+  const auto after_a_call = [&](const std::string& second) {
+    return results_of(call("same", {"7"}) + second + "cvt.u32.u64 %r0, %rd0;", {}, functions);
+  };
+  EXPECT_THAT(after_a_call(call("same", {"8"})), ElementsAre(8));
+  EXPECT_THAT(after_a_call(call("silent", {"7"})), ElementsAre(0xdeadbeef));
+  EXPECT_THAT(after_a_call("{ .param .b64 y; .param .b64 x; call (y), same, (x);"
+                           "ld.param.b64 %rd0, [y]; }"),
+              ElementsAre(0xdeadbeef));
+}
+
 TEST(Calls, WithAnArgumentThatPtxasRefusesAreInvalid) {
   const std::string callee = ".func f(.param .b32 a) { ret; }";
   EXPECT_EQ(run(kernel("call f, (param0);", callee), {0}).code, CUDA_ERROR_INVALID_PTX);

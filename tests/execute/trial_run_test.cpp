@@ -67,7 +67,9 @@ Verdict verdict_of(const TrialRow& row) {
     return row.device({emulation, variant.build, variant.rewrite != nullptr});
   };
   return run_trial({test_case, inputs, expectation}, execute,
-                   {true, row.adds_fast_math, [&] { return &expectation; }});
+                   {.is_emulator = true,
+                    .adds_fast_math = row.adds_fast_math,
+                    .uncontracted_reference = [&] { return &expectation; }});
 }
 
 void check(const std::vector<TrialRow>& rows) {

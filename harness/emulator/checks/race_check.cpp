@@ -139,7 +139,7 @@ void RaceCheck::loaded(const Accesses& accesses, const Load& load) {
         was_written |=
             shared_.screen.has_written(histories.start + accesses.offset_of(lane) + byte);
       }
-      if (!was_written) {
+      if (!was_written && !batch_.program().settings.zeroes_shared) {
         report(accesses, lane, "a read from", "comes before any write");
       }
     }

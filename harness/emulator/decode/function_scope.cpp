@@ -237,6 +237,24 @@ const Symbol* FunctionScope::find_symbol(std::string_view name) {
   return symbol;
 }
 
+std::vector<Slot> FunctionScope::parameters_ending_here() const {
+  const std::size_t next = instruction_ + 1;
+  std::optional scope = next < source_.instructions.size() ? source_.instructions[next].scope : 0;
+  while (scope && *scope != scope_) {
+    scope = source_.scopes[*scope].parent;
+  }
+  if (scope) {
+    return {};
+  }
+  std::vector<Slot> slots;
+  for (const ptx::Variable& variable : source_.scopes[scope_].variables) {
+    if (variable.space == Space::parameter && !variable.range) {
+      slots.push_back({symbols_.at(&variable).address, variable.bytes()});
+    }
+  }
+  return slots;
+}
+
 std::optional<Label> FunctionScope::find_label(std::string_view name) const {
   for (std::optional scope = scope_; scope; scope = source_.scopes[*scope].parent) {
     const auto& labels = source_.scopes[*scope].labels;

@@ -37,6 +37,8 @@ class FunctionScope {
   bool may_decide(std::string_view name);
   /// Records that the function uses it.
   const Symbol* find_symbol(std::string_view name);
+  /// The `.param` variables of the scope that this instruction is the last of, if it is.
+  std::vector<Slot> parameters_ending_here() const;
   std::optional<Label> find_label(std::string_view name) const;
   const std::vector<ptx::Operand>* find_branch_table(std::string_view name) const;
   Label label_of(std::size_t instruction) const { return first_label_ + instruction; }

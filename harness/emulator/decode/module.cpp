@@ -55,7 +55,7 @@ void prepare_frame(Batch& batch) {
     batch.registers.fill(*function.stack_pointer, stack.address + stack.size, batch.active());
   }
   batch.local_memory.clear(batch.active(), frame.local_offset + function.signature_end,
-                           frame.local_offset + function.variables_end);
+                           frame.local_offset + function.frame_end);
 }
 
 /// Sends to `target` the lanes whose guard is true, or those whose guard is false.
@@ -97,6 +97,16 @@ void decode_instruction(FunctionScope& scope, const ptx::Instruction& instructio
   } catch (const Unsupported& unsupported) {
     steps.resize(first_step);
     steps.emplace_back([unsupported](Batch&) { throw Unsupported(unsupported); });
+  }
+}
+
+/// A call whose argument a compiler has failed to store must not get the one of the call before.
+void forget_arguments(FunctionScope& scope) {
+  for (const Slot slot : scope.parameters_ending_here()) {
+    scope.linker().program().steps.emplace_back([slot](Batch& batch) {
+      const std::uint64_t start = batch.scheduler.frame().local_offset + slot.offset;
+      batch.local_memory.clear(batch.active(), start, start + slot.size);
+    });
   }
 }
 
@@ -200,6 +210,7 @@ void decode_function(Linker& linker, const ptx::Module& module, ptx::Function& s
           std::min(instruction.guard ? after_guard : first_step, program.steps.size() - 1);
       function.instructions.push_back({step, instruction.line});
     }
+    forget_arguments(scope);
   }
   scope.move_to(source.instructions.size());
   program.steps.emplace_back([](Batch& batch) { batch.calls.return_from_function(); });

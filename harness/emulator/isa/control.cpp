@@ -116,6 +116,10 @@ struct CallSite {
       for (const Passed& argument : arguments) {
         argument.send(batch, callers);
       }
+      for (const Passed& result : results) {
+        const std::uint64_t start = batch.calls.callee_offset() + result.callee_offset;
+        batch.local_memory.clear(callers, start, start + result.caller.size);
+      }
     }
   }
 

@@ -111,13 +111,14 @@ std::map<std::string_view, std::vector<Pattern>> index_by_opcode() {
 }  // namespace
 
 std::span<const Forms> families() {
-  static const std::array all{
-      bulk_forms(),    bulk_tensor_forms(),   memory_barrier_forms(), stack_forms(),
-      integer_forms(), bit_forms(),           float_forms(),          approximate_forms(),
-      half_forms(),    comparison_forms(),    conversion_forms(),     memory_forms(),
-      atomic_forms(),  control_forms(),       collective_forms(),     video_forms(),
-      matrix_forms(),  matrix_memory_forms(), warpgroup_forms(),      cluster_forms(),
-      texture_forms(), surface_forms()};
+  static const std::array all{bulk_forms(),          bulk_tensor_forms(), memory_barrier_forms(),
+                              stack_forms(),         integer_forms(),     move_forms(),
+                              bit_forms(),           float_forms(),       approximate_forms(),
+                              half_forms(),          comparison_forms(),  conversion_forms(),
+                              memory_forms(),        atomic_forms(),      control_forms(),
+                              collective_forms(),    video_forms(),       matrix_forms(),
+                              matrix_memory_forms(), warpgroup_forms(),   cluster_forms(),
+                              texture_forms(),       surface_forms()};
   return all;
 }
 

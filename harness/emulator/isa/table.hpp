@@ -35,6 +35,7 @@ Forms bulk_tensor_forms();
 Forms memory_barrier_forms();
 Forms stack_forms();
 Forms integer_forms();
+Forms move_forms();
 Forms bit_forms();
 Forms float_forms();
 Forms approximate_forms();

@@ -178,7 +178,11 @@ void Batch::start_blocks() {
   for (const Preset* preset : block_presets_) {
     fill_by_block(*preset, blocks);
   }
-  fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
+  if (program().settings.zeroes_shared) {
+    std::ranges::fill(shared_bytes_, std::byte{});
+  } else {
+    fill_unwritten(shared_bytes_.data(), shared_bytes_.size());
+  }
   // Code may read these before it writes them, and must not learn which blocks ran here before.
   registers.fill(carry_flag, 0, {.is_everyone = true});
   local_memory.shrink(launch_.kernel.variables_end);

@@ -88,6 +88,9 @@ class Examination {
     if (!debug->hazard.empty() && lacks_barriers(*debug, host_)) {
       return {name, not_done, "the unoptimised build lacks barriers that the host build has"};
     }
+    if (!debug->hazard.empty() && lacks_writes_of_host()) {
+      return {name, not_done, "the unoptimised build may lack writes that the host build has"};
+    }
     if (const std::string& seen = debug->hazard.empty() ? debug->unspecified : debug->hazard;
         !seen.empty()) {
       return {name, objects, replaced(seen, (case_.source().path.parent_path() / "").string(), "")};
@@ -96,6 +99,14 @@ class Examination {
       return {name, not_done, "the unoptimised build stops: " + debug->failure->message};
     }
     return {name, clear, "no race, read of unwritten shared memory, or divergent barrier"};
+  }
+
+  bool lacks_writes_of_host() {
+    const Compilation code = executor_.compile(case_, emulated_, Build::debug);
+    return !host_.problem &&
+           lacks_writes({case_, inputs_, host_},
+                        executor_.execute(case_, emulated_, code, inputs_,
+                                          {.finds_hazards = true, .zeroes_shared = true}));
   }
 
   Check sanitize_addresses() {
