@@ -195,7 +195,7 @@ Action declare_fuzz(CLI::App& command) {
       ->type_name("NAME=OPTION");
   command
       .add_option("--family", flags->family,
-                  "cuda, libraries, nvcc, ir, linked or ptx (default: cuda)")
+                  "cuda, libraries, nvcc, dormant, ir, linked or ptx (default: cuda)")
       ->type_name("NAME")
       ->check(one_of<Family>());
   add_set(command, "--without", flags->without, "Constructs to leave out, such as a known bug's")

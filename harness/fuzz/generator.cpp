@@ -314,7 +314,8 @@ Program generate_program(std::uint64_t seed, std::uint64_t number, Family family
   const bool uses_libraries = family == Family::libraries;
   // The headers of the small floats cost as much as several programs, so few batches have them.
   const bool may_use_headers = uses_libraries || input_seed_of(seed, parent) % 8 == 0;
-  Program program = ProgramWriter(lineage, {may_use_headers, uses_libraries}).write();
+  Program program =
+      ProgramWriter(lineage, {may_use_headers, uses_libraries, family == Family::dormant}).write();
   program.family = family;
   return program;
 }

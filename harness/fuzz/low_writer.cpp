@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "harness/fuzz/literals.hpp"
 #include "harness/fuzz/lowering.hpp"

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <bit>
+#include <utility>
 
 #include "harness/support/text.hpp"
 

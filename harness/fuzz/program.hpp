@@ -32,6 +32,8 @@ enum class Family {
   libraries,
   /// The programs of the first, for nvcc.
   nvcc,
+  /// CUDA C++ with inline PTX of all kinds on paths that never run.
+  dormant,
   ir,
   /// Units of NVVM IR and of CUDA C++, which call each other and share memory.
   linked,
@@ -39,7 +41,8 @@ enum class Family {
 };
 
 constexpr auto names_of(Family /*tag*/) {
-  return std::to_array<std::string_view>({"cuda", "libraries", "nvcc", "ir", "linked", "ptx"});
+  return std::to_array<std::string_view>(
+      {"cuda", "libraries", "nvcc", "dormant", "ir", "linked", "ptx"});
 }
 
 /// Whether its C++ is for the reference, and the compilers get what its pieces are lowered to.

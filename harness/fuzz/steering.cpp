@@ -20,7 +20,7 @@ constexpr std::uint64_t least_lag = 20 * programs_per_batch;
 /// A relative's number holds its place, and any JSON tool keeps it whole.
 constexpr std::uint64_t end_of_steering = (std::uint64_t{1} << 53) / first_relative;
 
-std::uint64_t place_of(std::uint64_t number) {
+std::uint64_t campaign_place_of(std::uint64_t number) {
   return number < first_relative ? number : number / first_relative;
 }
 
@@ -84,7 +84,7 @@ std::vector<std::uint64_t> choose_programs(const FormSightings& sightings, std::
   std::vector<std::uint64_t> parents;
   for (const auto& [form, programs] : sightings) {
     const auto known =
-        std::ranges::lower_bound(programs, steering_horizon(first, shards), {}, place_of);
+        std::ranges::lower_bound(programs, steering_horizon(first, shards), {}, campaign_place_of);
     if (known != programs.begin() && known - programs.begin() < std::ptrdiff_t{enough_sightings}) {
       parents.push_back(parent_of(*std::prev(known)));
     }

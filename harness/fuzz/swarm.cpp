@@ -74,6 +74,17 @@ Swarm choose_swarm(Dice& dice, const Leanings& leanings, std::uint64_t program_t
   swarm.literal_share = dice.pick(std::array{10, 20, 35, 70});
   swarm.copy_share = dice.pick(std::array{0, 0, 20, 40, 60});
   swarm.expression_depth = dice.between(1, 3);
+  if (leanings.has_dormant_code) {
+    const std::span<const DormantRow> rows = dormant_rows();
+    swarm.dormant = {&rows[program_turn % rows.size()]};
+    for (int left = dice.between(0, 3); left > 0; --left) {
+      swarm.dormant.push_back(&rows[dice.below(rows.size())]);
+    }
+    // ptxas has the most to simplify where operands are constants.
+    swarm.literal_share = std::max(swarm.literal_share, 35);
+    swarm.expression_depth = 1;
+    swarm.copy_share = 0;
+  }
   return swarm;
 }
 

@@ -10,6 +10,7 @@ namespace kerndiff {
 struct Leanings {
   bool may_use_headers = false;
   bool uses_libraries = false;
+  bool has_dormant_code = false;
 };
 
 /// The types and the constructs of one program in CUDA C++. `program_turn` is that of its Lineage.

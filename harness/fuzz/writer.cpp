@@ -148,25 +148,38 @@ Piece FunctionWriter::statement() {
       made->kind = Piece::Kind::statement;
       return *made;
     }
-    const Production& production = *dice_.pick(swarm_.statements);
-    if (!allows(production)) {
-      continue;
+    const bool is_dormant = !swarm_.dormant.empty() && dice_.chance(50);
+    made = is_dormant ? dormant_statement() : statement_by(*dice_.pick(swarm_.statements));
+    if (made) {
+      return *made;
     }
-    Expansion expansion{
-        .piece = {.kind = Piece::Kind::statement},
-        .depth = dice_.between(0, std::min(swarm_.expression_depth, 3 - here_.nesting))};
-    const bool wants_plain = has_hole(production, "var");
-    if (wants_plain || has_hole(production, "place")) {
-      expansion.target = place(production.types, true, wants_plain);
-      if (!expansion.target) {
-        continue;
-      }
-    }
-    expansion.piece.type = expansion.target ? expansion.target->type : type_among(production.types);
-    expansion.counter = {fmt::format("k{}", here_.counters.size()), expansion.piece.type};
-    return expand(production, std::move(expansion));
   }
   return {Piece::Kind::statement, ";"};
+}
+
+std::optional<Piece> FunctionWriter::statement_by(const Production& production) {
+  if (!allows(production)) {
+    return std::nullopt;
+  }
+  Expansion expansion{
+      .piece = {.kind = Piece::Kind::statement},
+      .depth = dice_.between(0, std::min(swarm_.expression_depth, 3 - here_.nesting))};
+  const bool wants_plain = has_hole(production, "var");
+  if (wants_plain || has_hole(production, "place")) {
+    expansion.target = place(production.types, true, wants_plain);
+    if (!expansion.target) {
+      return std::nullopt;
+    }
+  }
+  expansion.piece.type = expansion.target ? expansion.target->type : type_among(production.types);
+  expansion.counter = {fmt::format("k{}", here_.counters.size()), expansion.piece.type};
+  return expand(production, std::move(expansion));
+}
+
+std::optional<Piece> FunctionWriter::dormant_statement() {
+  const DormantRow& row = *dice_.pick(swarm_.dormant);
+  return statement_by({Feature::inline_ptx, row.construct, type_sets::integers,
+                       dormant_pattern(row, dice_), Placement::in_kernel});
 }
 
 Piece FunctionWriter::block(int statement_count) {

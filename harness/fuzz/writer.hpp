@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "harness/fuzz/dormant.hpp"
 #include "harness/fuzz/grammar.hpp"
 #include "harness/fuzz/shapes.hpp"
 
@@ -21,6 +22,8 @@ struct Swarm {
   int input_share = 12;
   int copy_share = 0;
   int expression_depth = 0;
+  /// If there are any, half of the kernel's statements are of these.
+  std::vector<const DormantRow*> dormant;
 };
 
 /// Something that a function can name. It is initialised, and no other thread touches it.
@@ -98,6 +101,8 @@ class FunctionWriter {
   Piece leaf(ValueType type);
   std::string constant(ValueType type);
   Piece statement();
+  std::optional<Piece> statement_by(const Production& production);
+  std::optional<Piece> dormant_statement();
   bool allows(const Production& production) const;
   Piece expand(const Production& production, Expansion expansion);
   std::optional<std::string> word_for(std::string_view hole, Expansion& expansion);

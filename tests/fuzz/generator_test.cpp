@@ -109,6 +109,34 @@ TEST(Generating, PtxAssemblesAndDoesWhatItsMeaningDoes) {
   }
 }
 
+TEST(Generating, EveryDormantRowAssemblesAndChangesNothing) {
+  constexpr int forms_of_each = 4;
+  std::vector<Program> programs(programs_per_batch);
+  Dice dice(5);
+  for (std::size_t turn = 0; const DormantRow& row : dormant_rows()) {
+    // Operands that are known only at run time keep clear of the bugs that the family is to find.
+    const Swarm swarm{.values = {value_productions().data()},
+                      .statements = {statement_productions().data()},
+                      .types = {ValueType::u32},
+                      .input_share = 100,
+                      .dormant = {&row}};
+    FunctionWriter writer(dice, swarm);
+    writer.variables.push_back({"out[0]", scalar_shape(ValueType::u64)});
+    programs[turn++ % programs.size()].body.parts.push_back(writer.block(2 * forms_of_each));
+  }
+  Executor executor;
+  Screen screen(executor, 3);
+  const std::vector<Answer> answers = screen.answers_of_host(programs);
+  for (const auto& [release, arch] : {std::pair{"11.8.89", "sm_90"}, {"13.3.33", "sm_100"}}) {
+    const Setting setting = emulated_setting(release, arch);
+    EXPECT_THAT(executor.compile(case_of_programs(programs, 3), setting).ptx,
+                HasSubstr("stmatrix"));
+    for (const Symptom& symptom : screen.symptoms(programs, answers, setting)) {
+      EXPECT_EQ(symptom.label + symptom.doubt, "") << release;
+    }
+  }
+}
+
 TEST(Generating, EveryRowOfTheGrammarIsDefinedAtTheEdgesOfEveryType) {
   std::vector<Program> programs;
   Dice dice(2);
