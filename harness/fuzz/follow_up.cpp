@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/case/inputs.hpp"
 #include "harness/case/manifest.hpp"
 #include "harness/case/manifest_writer.hpp"
 #include "harness/fuzz/batch.hpp"
@@ -245,12 +246,18 @@ class FailingProgram {
     return group;
   }
 
-  /// The host cannot build such a case, so it states what the same programs give in C++. That
-  /// source is kept beside it.
+  /// The host cannot build a lowered case, so it states what the same programs give in C++, and
+  /// that source is kept beside it. A case that writes nothing states that too, or it could pass
+  /// nowhere.
   void add_expected(std::span<const Program> programs, Case& made) {
-    expect_answers(screen_.answers_of_host(programs), made);
-    write_file(made.manifest.parent_path() / "meaning.cu",
-               reference_case_of(programs, screen_.input_seed()).source().text);
+    const std::vector<Answer> answers = screen_.answers_of_host(programs);
+    if (is_lowered(program().family)) {
+      expect_answers(answers, made);
+      write_file(made.manifest.parent_path() / "meaning.cu",
+                 reference_case_of(programs, screen_.input_seed()).source().text);
+    } else if (answers[0].bytes == input_of(made.buffers[0]).bytes) {
+      expect_answers(answers, made);
+    }
   }
 
   Suspect write_and_run(std::span<const Program> programs, std::uint64_t seed, const Path& draft,
@@ -265,9 +272,7 @@ class FailingProgram {
       made.timeout_seconds = std::max(setting_.limits.for_run(made).seconds, least_seconds_of_hang);
     }
     made.routes = {setting_.target.route};
-    if (is_lowered(program().family)) {
-      add_expected(programs, made);
-    }
+    add_expected(programs, made);
     write_case_files(made);
 
     Suspect suspect{read_case(manifest), setting_};

@@ -81,7 +81,7 @@ TEST_F(Fuzzing, ARealBugInNvvmIrBecomesACaseUnlessItsConstructIsLeftOut) {
 }
 
 TEST_F(Fuzzing, EachFamilyReachesItsCompilers) {
-  for (const char* family : {"libraries", "nvcc", "linked", "ptx"}) {
+  for (const char* family : {"libraries", "nvcc", "dormant", "linked", "ptx"}) {
     const Run ran = fuzz(family, {"--family", family, "--count", "3", "--seed", "2"});
     EXPECT_EQ(ran.status, 0) << family << ran.out << ran.err;
     EXPECT_EQ(ran.file["programs"], 3) << family;

@@ -79,6 +79,22 @@ TEST_F(FollowingUp, ProgramsWithOneRealFaultBecomeOneSmallCase) {
   EXPECT_EQ(executor.judge(written, environment.settings[1]).status, Status::fail);
 }
 
+TEST_F(FollowingUp, AFindingThatWritesNothingPassesWhereItsBugIsGone) {
+  const Program crashing{
+      .body = {Piece::Kind::block,
+               "",
+               {{Piece::Kind::statement,
+                 "#ifdef __CUDACC_VER_MAJOR__\n"
+                 R"(if (zero) asm volatile("prefetch.local.L1 [%0];" :: "l"(5ull));)"
+                 "\n#endif"}}}};
+  const FuzzRecord record = follow({crashing});
+  ASSERT_THAT(record.groups, Not(IsEmpty()));
+  EXPECT_EQ(record.groups[0].culprit, Culprit::ptxas);
+  const Case written = read_case(manifest_of(folder(), record.groups[0]));
+  EXPECT_EQ(executor.judge(written, environment.settings[1].with_option("-G")).status,
+            Status::pass);
+}
+
 TEST_F(FollowingUp, FindingsThatShareAConstructAreJoinedOnlyAsOneKnownBug) {
   const auto within = [](const char* construct) {
     return writing({{Piece::Kind::value,
