@@ -77,7 +77,7 @@ class AsmWriter {
     const AsmOperandKind& kind =
         *std::ranges::find(asm_operand_kinds, std::tolower(letter), &AsmOperandKind::letter);
     const bool is_result = letter != kind.letter;
-    const std::string word = is_result ? add_result(kind) : add_input(kind);
+    std::string word = is_result ? add_result(kind) : add_input(kind);
     if (kind.letter != 'p') {
       return word;
     }

@@ -28,6 +28,13 @@ std::string hazard_in(const std::string& code, unsigned partner) {
   return result.hazard;
 }
 
+TEST(Hazards, AnMbarrierMustNotBeUsedUntilItsInitialisationIsOrdered) {
+  const std::string init = "setp.eq.u32 %p0, %tid.x, 0; @%p0 mbarrier.init.shared.b64 [words], 64;";
+  const std::string arrive = "mbarrier.arrive.shared.b64 %rd0, [words];";
+  EXPECT_THAT(hazard_in(init + arrive, 0), HasSubstr("races"));
+  EXPECT_EQ(hazard_in(init + "bar.sync 0;" + arrive, 0), "");
+}
+
 TEST(Hazards, ARaceIsFoundUnlessABarrierOrdersIt) {
   const std::string write = "st.shared.u32 [%r1], %thread;";
   const std::string read = "ld.shared.u32 %r0, [%r2];";

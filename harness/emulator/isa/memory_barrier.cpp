@@ -3,6 +3,9 @@
 
 #include "harness/emulator/isa/memory_barrier.hpp"
 
+#include <array>
+#include <bit>
+
 #include "harness/emulator/isa/primitives.hpp"
 #include "harness/emulator/isa/table.hpp"
 #include "harness/emulator/machine/access.hpp"
@@ -39,10 +42,6 @@ struct BarrierState {
 };
 
 using Change = void (*)(BarrierState& state, U64 operand);
-
-void initialize(BarrierState& state, U64 count) {
-  state = {.pending = count, .expected = count};
-}
 
 void expect(BarrierState& state, U64 bytes) {
   state.transactions += bytes;
@@ -99,6 +98,22 @@ void emit_change(Decoder& decoder, std::size_t address, Register token, Register
     batch.active().for_each([&](Lane lane) {
       if (std::byte* const place = access.locate(lane, memory.at(bases[lane]))) {
         tokens.set(lane, change_barrier(batch, access, lane, place, change, operands[lane], {}));
+      }
+    });
+  });
+}
+
+/// It is a plain store, so other threads must synchronise before they use the barrier.
+void initialize(Decoder& decoder) {
+  const MemoryOperand memory = decoder.memory(0, decoder.space());
+  decoder.emit([memory, count = decoder.input(1)](Batch& batch) {
+    Access access = barrier_access(batch, memory.space);
+    const RegisterView bases = batch.registers.view(memory.base);
+    const RegisterView counts = batch.registers.view(count);
+    batch.active().for_each([&](Lane lane) {
+      if (std::byte* const place = access.locate(lane, memory.at(bases[lane]))) {
+        const BarrierState state{.pending = counts[lane], .expected = counts[lane]};
+        access.store_words(lane, place, std::bit_cast<std::array<Word, 2>>(state.bits()).data());
       }
     });
   });
@@ -166,7 +181,7 @@ void test_barrier(Decoder& decoder) {
 }
 
 constexpr auto forms = std::to_array<InstructionForm>({
-    {"mbarrier init <shared>? b64", without_token<initialize>},
+    {"mbarrier init <shared>? b64", initialize},
     {"mbarrier inval <shared>? b64", no_effect},
     {"mbarrier expect_tx relaxed? <scope>? <shared>? b64", without_token<expect>},
     {"mbarrier complete_tx relaxed? <scope>? <shared>? b64", without_token<complete>},
