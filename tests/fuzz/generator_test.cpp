@@ -110,7 +110,7 @@ TEST(Generating, PtxAssemblesAndDoesWhatItsMeaningDoes) {
 }
 
 TEST(Generating, EveryDormantRowAssemblesAndChangesNothing) {
-  constexpr int forms_of_each = 4;
+  constexpr int statements_of_each = 8;
   std::vector<Program> programs(programs_per_batch);
   Dice dice(5);
   for (std::size_t turn = 0; const DormantRow& row : dormant_rows()) {
@@ -122,7 +122,9 @@ TEST(Generating, EveryDormantRowAssemblesAndChangesNothing) {
                       .dormant = {&row}};
     FunctionWriter writer(dice, swarm);
     writer.variables.push_back({"out[0]", scalar_shape(ValueType::u64)});
-    programs[turn++ % programs.size()].body.parts.push_back(writer.block(2 * forms_of_each));
+    const Piece block = writer.block(statements_of_each);
+    EXPECT_THAT(text_of(block), HasSubstr("asm volatile")) << row.ptx;
+    programs[turn++ % programs.size()].body.parts.push_back(block);
   }
   Executor executor;
   Screen screen(executor, 3);

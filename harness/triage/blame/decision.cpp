@@ -32,7 +32,7 @@ class DecisionTree {
     }
     blame_.options = experiments_.find_fewest_options();
     blame_.attempts = experiments_.seek_workarounds();
-    if (fails_to_compile(verdict_) && (verdict_.status != Status::fail || is_internal_error())) {
+    if (fails_to_compile(verdict_) && has_broken_down()) {
       blame_crash();
     } else if (is_about_driver_jit()) {
       blame_driver_jit();
@@ -57,8 +57,10 @@ class DecisionTree {
            (verdict_.error && verdict_.error->stage >= Stage::load);
   }
 
-  bool is_internal_error() const {
-    return verdict_.error && verdict_.error->cause && verdict_.error->cause->is_internal;
+  /// Whether a tool crashed, hung or reported an internal error, which no input excuses.
+  bool has_broken_down() const {
+    return verdict_.status != Status::fail ||
+           (verdict_.error && verdict_.error->cause && verdict_.error->cause->is_internal);
   }
 
   const Attempt* avoiding(Attempt::Kind kind) const {
@@ -162,7 +164,7 @@ class DecisionTree {
     const bool is_alone = other.status == Status::pass;
     blame_.evidence.push_back({"the toolkit's ptxas", is_alone ? clear : objects,
                                is_alone ? "does as the case expects" : other.reason});
-    blame_.is_certain = verdict_.status != Status::fail || is_internal_error();
+    blame_.is_certain = has_broken_down();
     if (is_alone || blame_.is_certain) {
       conclude(Culprit::ptxas, "in the driver's JIT compiler: " + verdict_.reason);
     } else if (case_.expect) {
